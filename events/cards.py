@@ -1,0 +1,23 @@
+"""Playing cards."""
+
+from attrs import field, frozen, validators
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SUITS = ("S", "H", "D", "C")
+
+
+@frozen
+class Card:
+    """One of the 52 cards, such as `Card("10", "H")`. What it is worth is a game's business."""
+
+    rank: str = field(validator=validators.in_(RANKS))
+    suit: str = field(validator=validators.in_(SUITS))
+
+    @classmethod
+    def parse(cls, text: str) -> "Card":
+        """The card that `str` writes as `text`, such as "10H"."""
+        text = text.strip().upper()
+        return cls(text[:-1], text[-1:])
+
+    def __str__(self) -> str:
+        return self.rank + self.suit

@@ -1,0 +1,41 @@
+"""Events and settings as plain data, converted without any coercion."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from .cards import Card
+from .vocabulary import Busted, Dealt, Event, Held, Rolled, Settled
+
+if TYPE_CHECKING:
+    from cattrs import Converter
+
+# Logs hold these tags, so they must outlive any renaming of the classes.
+TAGS = {Rolled: "rolled", Dealt: "dealt", Held: "held", Busted: "busted", Settled: "settled"}
+
+
+def _exactly(*kinds: type) -> Callable[[object, type], object]:
+    def check(value: object, _: type) -> object:
+        if type(value) not in kinds:
+            raise TypeError(f"expected {kinds[0].__name__}, not {type(value).__name__}")
+        return value
+
+    return check
+
+
+@cache
+def converter() -> "Converter":
+    """The strict converter: `True` is no integer, "4" is no number, and no key is spare."""
+    from cattrs import Converter  # not at the top: `--help` should not wait for it
+
+    strict = Converter(forbid_extra_keys=True, detailed_validation=False)
+    for kind in (int, bool, str, bytes):
+        strict.register_structure_hook_func(lambda cls, kind=kind: cls is kind, _exactly(kind))  # type: ignore[misc]
+    strict.register_structure_hook(float, _exactly(float, int))
+    strict.register_unstructure_hook(Card, str)
+    return strict
+
+
+def event_data(event: Event) -> dict[str, Any]:
+    """The event as a map with its tag under "type"."""
+    return {"type": TAGS[type(event)], **converter().unstructure(event)}
