@@ -1,0 +1,66 @@
+"""From a seed to draws, in plain Python. Logs depend on this mapping, so it never changes.
+
+`docs/format.md` specifies it, and `kernels/draws.py` is its compiled twin.
+"""
+
+import secrets
+from collections.abc import Iterator
+from itertools import count
+
+from twentyone.events import Seat
+
+from .games.sources import Source, slot_count, stream_of
+from .limits import MAX_SEED, whole
+
+GENERATOR = "philox4x32-10"
+MULTIPLIERS = (0xD2511F53, 0xCD9E8D57)
+KEY_STEPS = (0x9E3779B9, 0xBB67AE85)
+HALF = 2**32
+WORD = 2**64
+
+Quad = tuple[int, int, int, int]
+
+
+def philox(counter: Quad, key: tuple[int, int]) -> Quad:
+    """One block of Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011)."""
+    a, b, c, d = counter
+    low_key, high_key = key
+    for _ in range(10):
+        high_a, low_a = divmod(a * MULTIPLIERS[0], HALF)
+        high_c, low_c = divmod(c * MULTIPLIERS[1], HALF)
+        a, b, c, d = high_c ^ b ^ low_key, low_c, high_a ^ d ^ high_key, low_a
+        low_key, high_key = (low_key + KEY_STEPS[0]) % HALF, (high_key + KEY_STEPS[1]) % HALF
+    return a, b, c, d
+
+
+def draws_per_word(slots: int) -> int:
+    """The most draws that a 64-bit word can give while their bias stays below 2^-32."""
+    return next(draws for draws in count(1) if slots ** (draws + 1) > HALF)
+
+
+def choose_seed(seed: int | None) -> int:
+    """The given seed, checked, or a fresh one that survives a trip through JSON's doubles."""
+    return secrets.randbits(53) if seed is None else whole("the seed", seed, 0, MAX_SEED)
+
+
+def _outcomes(source: Source, seed: int, number: int, stream: int) -> Iterator[int]:
+    slots = list(range(slot_count(source)))
+    per_word = draws_per_word(len(slots))
+    for block in count():
+        halves = philox((number % HALF, number // HALF, block, 0), (seed % HALF, seed // HALF))
+        word = halves[2 * stream] * HALF + halves[2 * stream + 1]
+        for _ in range(per_word):
+            digit, word = divmod(word * len(slots), WORD)
+            yield (slots.pop(digit) if source.depletes else slots[digit]) // source.weight
+
+
+class Chance:
+    """The draws of one round."""
+
+    def __init__(self, source: Source, seed: int, number: int) -> None:
+        streams = [_outcomes(source, seed, number, stream) for stream in range(len(Seat))]
+        self._streams = {seat: streams[stream_of(source, seat)] for seat in Seat}
+
+    def draw(self, seat: Seat) -> int:
+        """The index, among the source's outcomes, of this seat's next draw."""
+        return next(self._streams[seat])

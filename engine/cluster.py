@@ -1,0 +1,53 @@
+"""A Dask cluster as a standard executor. Jobs carry tables, so workers need no game's code."""
+
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager
+from typing import Any
+
+from .errors import ClusterError
+from .extras import require
+
+CONNECT_SECONDS = 3
+WORKER_SECONDS = 20
+
+
+@contextmanager
+def connect(address: str) -> Iterator[tuple[Executor, int]]:
+    """The cluster's executor, and how many threads its workers have."""
+    require("cluster", "a scheduler")
+    import distributed
+
+    dask: Any = distributed
+    try:
+        client = dask.Client(
+            dask.comm.normalize_address(address.strip()),
+            timeout=CONNECT_SECONDS,
+            set_as_default=False,
+        )
+    except Exception as error:  # Dask has no base class for a bad or silent address
+        raise ClusterError(
+            f"cannot reach a Dask scheduler at {address!r} ({error});"
+            " check the address, or start one with: dask scheduler"
+        ) from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError as error:
+            raise ClusterError(
+                f"the scheduler at {address} has no workers; start one with: dask worker {address}"
+            ) from error
+        try:
+            yield client.get_executor(pure=False), sum(client.nthreads().values())
+        except (
+            CancelledError,
+            ImportError,
+            RuntimeError,
+            dask.KilledWorker,
+            dask.client.ClosedClientError,
+            dask.comm.CommClosedError,
+        ) as error:
+            raise ClusterError(
+                f"the cluster at {address} gave up ({type(error).__name__}: {error}); check that"
+                " it is running, and that every worker has this version of twentyone"
+            ) from error

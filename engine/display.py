@@ -1,0 +1,50 @@
+"""How results reach dataframes and notebooks, and how untrusted text is shown."""
+
+from abc import ABC, abstractmethod
+from html import escape
+from typing import Any
+
+SHOWN_ROWS = 30
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelled out, so that no terminal obeys them."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def one_type_a_column(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The rows with the same columns each, and all text in any column that holds some."""
+    columns = dict.fromkeys(column for row in sorted(rows, key=len, reverse=True) for column in row)
+    text = {column for row in rows for column, value in row.items() if isinstance(value, str)}
+    return [
+        {c: str(row[c]) if c in text and row.get(c) is not None else row.get(c) for c in columns}
+        for row in rows
+    ]
+
+
+def _html(tag: str, value: object) -> str:
+    text = f"{value:.4f}" if isinstance(value, float) else "" if value is None else str(value)
+    return f"<{tag}>{escape(printable(text))}</{tag}>"
+
+
+class Tabular(ABC):
+    """A result that is a caption over rows."""
+
+    @abstractmethod
+    def rows(self) -> list[dict[str, Any]]:
+        """Flat rows, for `pandas.DataFrame` or `polars.DataFrame`."""
+
+    @abstractmethod
+    def _caption(self) -> str: ...
+
+    def _repr_html_(self) -> str:
+        rows = self.rows()
+        lines = ["".join(_html("th", column) for column in row) for row in rows[:1]]
+        lines += [
+            "".join(_html("td", value) for value in row.values()) for row in rows[:SHOWN_ROWS]
+        ]
+        more = len(rows) - SHOWN_ROWS
+        return (
+            f"{_html('p', self._caption())}<table>{''.join(f'<tr>{x}</tr>' for x in lines)}</table>"
+            + (_html("p", f"{more:,} more rows are in .rows()") if more > 0 else "")
+        )

@@ -1,0 +1,21 @@
+"""The errors that the library raises on purpose."""
+
+
+class TwentyOneError(Exception):
+    """The base of them all. Its message names the cause and what to do next."""
+
+
+class UsageError(TwentyOneError, ValueError):
+    """A setting, policy, file or request makes no sense."""
+
+
+class LimitError(UsageError):
+    """A request is past one of the documented limits."""
+
+
+class GameError(UsageError):
+    """The code of a game or a policy broke its contract."""
+
+
+class ClusterError(TwentyOneError):
+    """A Dask cluster could not be reached, or gave up on the work."""

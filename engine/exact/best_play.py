@@ -1,0 +1,121 @@
+"""Backward induction: what every position is worth when the open choices are made best."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from twentyone.events import Outcome, Seat
+
+from ..errors import UsageError
+from ..games.game import Move
+from ..policies import DRAW, EITHER, HOLD, Moves
+from ..referee import Moment
+from ..tables import Tables
+from .positions import NODE_MASK, START, Position, positions_of
+
+
+class Chances(NamedTuple):
+    """The player's exact chances."""
+
+    win: Fraction
+    tie: Fraction
+    loss: Fraction
+
+    @property
+    def value(self) -> Fraction:
+        """Wins minus losses."""
+        return self.win - self.loss
+
+
+class BestPlay:
+    """Settles each open choice so that its seat's wins minus losses are highest."""
+
+    def __init__(self, tables: Tables, moves: Mapping[Seat, Moves]) -> None:
+        self.positions = positions_of(tables)
+        self._tables = tables
+        self._moves = moves
+        scale = self.positions.scale
+        self._worth: dict[Position, tuple[int, int]] = {
+            ~number: (scale * (end.outcome == Outcome.WIN), scale * (end.outcome == Outcome.LOSS))
+            for number, end in enumerate(tables.endings)
+        }
+
+    def _weights(self, position: Position, move: Move | None = None) -> tuple[int, int]:
+        """The weights of a win and of a loss, after `move` or else after the move that is made."""
+        if move == Move.HOLD:
+            return self._weights(self.positions.after(position, None))
+        if move == Move.DRAW:
+            total, branches = self.positions.draws(position)
+            wins = losses = 0
+            for target, ways in branches:
+                win, loss = self._weights(target)
+                wins, losses = wins + ways * win, losses + ways * loss
+            return wins // total, losses // total
+        if position not in self._worth:
+            self._worth[position] = self._weights(position, self.move(position))
+        return self._worth[position]
+
+    def value(self, position: Position, move: Move | None = None) -> int:
+        """The player's wins minus losses, out of `positions.scale`."""
+        win, loss = self._weights(position, move)
+        return win - loss
+
+    def chances(self, position: Position, move: Move) -> Chances:
+        """The player's chances after this move."""
+        win, loss = (Fraction(w, self.positions.scale) for w in self._weights(position, move))
+        return Chances(win, 1 - win - loss, loss)
+
+    def move(self, position: Position) -> Move:
+        """The policy's move, or in an open choice the better one. Level moves hold."""
+        seat = self.positions.node(position).seat
+        fixed = self._moves[seat][position & NODE_MASK]
+        if fixed != EITHER:
+            return Move.HOLD if fixed == HOLD else Move.DRAW
+        gain = self.value(position, Move.DRAW) - self.value(position, Move.HOLD)
+        return Move.DRAW if (gain if seat == Seat.PLAYER else -gain) > 0 else Move.HOLD
+
+    def _choices(self, seat: Seat) -> dict[int, set[Move]]:
+        """The moves made at each of the seat's choices, over all the decks that it may meet."""
+        made = defaultdict(set)
+        # Nearest the end first, so that each value is at hand and nothing recurses deeply.
+        for position in sorted(self.positions.all(), key=self._height):
+            self._weights(position)
+            node = self.positions.node(position)
+            if node.seat == seat and node.is_choice:
+                made[position & NODE_MASK].add(self.move(position))
+        return made
+
+    def _height(self, position: Position) -> int:
+        return self._tables.heights[position & NODE_MASK]
+
+    def moves(self, seat: Seat) -> Moves:
+        """The seat's best play as a policy."""
+        letters = bytearray(self._moves[seat].replace(bytes([EITHER]), bytes([HOLD])))
+        for number, made in self._choices(seat).items():
+            if len(made) > 1:
+                raise UsageError(
+                    f"there is no optimal policy: in {list(self._tables.numbers)[number]!r} the"
+                    " best move depends on cards that the state does not record"
+                )
+            letters[number] = HOLD if Move.HOLD in made else DRAW
+        return bytes(letters)
+
+    def by_total(self) -> dict[int, Move | None]:
+        """The player's best move at each total; `None` where it depends on more than the total."""
+        made: dict[int, set[Move]] = defaultdict(set)
+        for number, moves in self._choices(Seat.PLAYER).items():
+            made[self._tables.nodes[number].total] |= moves
+        return {total: m.pop() if len(m) == 1 else None for total, m in sorted(made.items())}
+
+    def path(self, moments: tuple[Moment, ...]) -> list[tuple[int, Position, Position]]:
+        """For each command so far: its first event's index, and the positions before and after."""
+        path, position, index = [], START, 0
+        while index < len(moments):
+            node = self.positions.node(position)
+            outcome = self._tables.referee.outcome_of.get(moments[index].event)
+            step = node.hold if outcome is None else node.draws[outcome]
+            assert step
+            path.append((index, position, position := self.positions.after(position, outcome)))
+            index += 1 + len(step.rest)
+        return path

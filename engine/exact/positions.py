@@ -1,0 +1,85 @@
+"""A node together with what has left the deck: all that the future of a round depends on."""
+
+from collections import Counter
+from functools import lru_cache
+from math import perm
+
+from ..errors import LimitError
+from ..games.sources import slot_count
+from ..limits import MAX_POSITIONS, MAX_STATES
+from ..tables import Node, Tables
+
+Position = int
+"""`~ending`, or a node in the low bits and above it a count for each kind of card that is gone."""
+START: Position = 0
+NODE_BITS = MAX_STATES.bit_length()
+NODE_MASK = (1 << NODE_BITS) - 1
+COUNT_BITS = 9  # eight decks hold 416 cards
+COUNT_MASK = (1 << COUNT_BITS) - 1
+
+
+class Positions:
+    """The positions of one game.
+
+    Chances are integers out of `scale`, which every product of draws divides. That is as exact as
+    `Fraction` and needs no common divisors.
+    """
+
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        source = tables.referee.source
+        slots, most = slot_count(source), tables.most_draws
+        self.scale: int = perm(slots, most) if source.depletes else slots**most
+        # Outcomes that lead to the same place from every node are one kind: 10, J, Q and K, say.
+        drawing = [node.draws for node in tables.nodes if node.draws]
+        kinds: dict[tuple[int, ...], int] = {}
+        self._kind = [
+            kinds.setdefault(tuple(step.target for step in column), outcome)
+            for outcome, column in enumerate(zip(*drawing, strict=True))
+        ]
+        self._supply = {kind: n * source.weight for kind, n in Counter(self._kind).items()}
+        self._shift = {kind: NODE_BITS + COUNT_BITS * i for i, kind in enumerate(self._supply)}
+        self._depletes = source.depletes
+        self._draws: dict[Position, tuple[int, list[tuple[Position, int]]]] = {}
+
+    def node(self, position: Position) -> Node:
+        return self.tables.nodes[position & NODE_MASK]
+
+    def after(self, position: Position, outcome: int | None) -> Position:
+        """The position after drawing that outcome, or after holding if there is none."""
+        node, gone = self.node(position), position & ~NODE_MASK
+        step = node.hold if outcome is None else node.draws[outcome]
+        assert step
+        if outcome is not None and self._depletes:
+            gone += 1 << self._shift[self._kind[outcome]]
+        return step.target if step.target < 0 else gone | step.target
+
+    def draws(self, position: Position) -> tuple[int, list[tuple[Position, int]]]:
+        """The total weight of a draw, and the weight of each position that it can lead to."""
+        if known := self._draws.get(position):
+            return known
+        if len(self._draws) >= MAX_POSITIONS:
+            raise LimitError(
+                f"{self.tables.referee.game.name} has more than {MAX_POSITIONS:,} positions of"
+                " state and deck, too many to solve exactly; simulate it instead"
+            )
+        weights: Counter[Position] = Counter()
+        for kind, supply in self._supply.items():
+            if left := supply - (position >> self._shift[kind] & COUNT_MASK):
+                weights[self.after(position, kind)] += left
+        return self._draws.setdefault(position, (weights.total(), list(weights.items())))
+
+    def all(self) -> list[Position]:
+        """Every unsettled position that legal moves can reach."""
+        found, seen = [START], {START}
+        for position in found:  # the list grows meanwhile
+            node = self.node(position)
+            ahead = [target for target, _ in self.draws(position)[1]] if node.draws else []
+            for target in [*ahead, self.after(position, None)] if node.hold else ahead:
+                if target >= 0 and target not in seen:
+                    seen.add(target)
+                    found.append(target)
+        return found
+
+
+positions_of = lru_cache(maxsize=4)(Positions)

@@ -1,0 +1,118 @@
+"""The contract between a game and the engine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from enum import StrEnum
+from typing import Any, ClassVar, Final, Generic, Literal, TypeVar
+
+from attrs import field, frozen
+
+from twentyone.events import Card, Event, Seat
+
+from .sources import Source
+
+State = TypeVar("State", bound=Hashable)
+
+BUST: Final = "bust"
+Result = int | Literal["bust"] | None
+"""How a seat finished: on a total, bust, or without playing."""
+
+
+class Move(StrEnum):
+    """What a seat may choose."""
+
+    DRAW = "draw"
+    HOLD = "hold"
+
+
+@frozen
+class Turn:
+    """Who moves, and what is legal. A seat with one legal move makes it unasked."""
+
+    seat: Seat
+    can_draw: bool = field(default=True, kw_only=True)
+    can_hold: bool = field(default=True, kw_only=True)
+
+
+@frozen
+class Roll:
+    """Command: roll, with the faces that came up."""
+
+    seat: Seat
+    faces: tuple[int, ...]
+
+
+@frozen
+class Deal:
+    """Command: deal, with the card that came up."""
+
+    seat: Seat
+    card: Card
+
+
+@frozen
+class Hold:
+    """Command: stop drawing."""
+
+    seat: Seat
+
+
+Command = Roll | Deal | Hold
+
+
+class Game(ABC, Generic[State]):
+    """A game's rules: a frozen attrs class whose fields are settings and whose methods are pure."""
+
+    name: ClassVar[str]
+    """What logs and the command line call the game."""
+    version: ClassVar[int] = 1
+    """Goes up when a change to the rules, or to what a state tells apart, would break old logs."""
+    seats: ClassVar[tuple[Seat, ...]] = (Seat.PLAYER, Seat.DEALER)
+    swept: ClassVar[str | None] = None
+    """The setting that is the stopping rule, in a game without decisions."""
+
+    @property
+    @abstractmethod
+    def source(self) -> Source:
+        """What the seats draw from."""
+
+    @property
+    @abstractmethod
+    def thresholds(self) -> range:
+        """The totals that a seat can be told to hold on, or the values of the swept setting."""
+
+    @property
+    def default_policies(self) -> Mapping[Seat, int]:
+        """A threshold for each seat that has decisions to make."""
+        return {}
+
+    @abstractmethod
+    def initial(self) -> State:
+        """The state before a round's first event."""
+
+    @abstractmethod
+    def turn(self, state: State) -> Turn | None:
+        """Who moves and what is legal, or `None` once the round is settled."""
+
+    @abstractmethod
+    def decide(self, state: State, command: Command) -> Sequence[Event]:
+        """The event that records a legal command, then the events that follow from it."""
+
+    @abstractmethod
+    def evolve(self, state: State, event: Event) -> State:
+        """The state after an event. Raises on an event that the game does not know."""
+
+    @abstractmethod
+    def total(self, state: State, seat: Seat) -> int:
+        """A seat's running total."""
+
+    @abstractmethod
+    def result(self, state: State, seat: Seat) -> Result:
+        """How a seat finished a settled round."""
+
+    def remark(self, before: State, after: State) -> str | None:
+        """What a screen should point out about one event, if anything."""
+        return None
+
+
+AnyGame = Game[Any]

@@ -1,0 +1,123 @@
+"""Finding a game by name, and building one from plain settings."""
+
+import inspect
+import sys
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import attrs
+
+from twentyone.events.wire import converter
+
+from ..errors import GameError, TwentyOneError, UsageError
+from .dice import Dice
+from .game import AnyGame, Game
+from .solitaire import Solitaire
+
+BUILT_IN: dict[str, type[AnyGame]] = {"dice": Dice, "solitaire": Solitaire}
+ENTRY_POINTS = "twentyone.games"
+
+
+@cache
+def _run_file(path: Path, source: bytes) -> ModuleType:
+    module = ModuleType(f"twentyone_file_{abs(hash((path, source)))}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # attrs resolves annotations through this
+    exec(compile(source, path, "exec"), vars(module))
+    return module
+
+
+def load_from_file(reference: str) -> Any:
+    """The object that `FILE.py:NAME` names. This runs the file, so a log never gets to call it."""
+    file, _, name = reference.rpartition(":")
+    if not file.endswith(".py") or not name.isidentifier():
+        raise UsageError(
+            f"write {reference!r} as FILE.py:NAME, with the name that the file defines"
+        )
+    path = Path(file).expanduser().resolve()
+    try:
+        module = _run_file(path, path.read_bytes())
+    except Exception as error:
+        raise GameError(f"cannot load {file}: {type(error).__name__}: {error}") from error
+    if not hasattr(module, name):
+        raise UsageError(f"{file} defines no {name}; check the name after the colon")
+    return getattr(module, name)
+
+
+def _as_game(found: Any, origin: str) -> type[AnyGame]:
+    if not (
+        isinstance(found, type) and issubclass(found, Game) and hasattr(found, "__attrs_attrs__")
+    ):
+        raise GameError(f"{origin} is not a game; make it a frozen attrs subclass of Game")
+    if inspect.isabstract(found) or not hasattr(found, "name"):
+        missing = ", ".join(sorted(found.__abstractmethods__)) or "name"
+        raise GameError(f"{origin} is not a whole game; it still has to define {missing}")
+    return found
+
+
+def installed_game(name: str) -> type[AnyGame] | None:
+    """The built-in or installed game of that name."""
+    if name in BUILT_IN:
+        return BUILT_IN[name]
+    from importlib.metadata import entry_points  # slow to import, and seldom needed
+
+    for entry in entry_points(group=ENTRY_POINTS, name=name):
+        try:
+            return _as_game(entry.load(), entry.value)
+        except Exception as error:
+            raise GameError(f"cannot load the installed game {name}: {error}") from error
+    return None
+
+
+def find_game(reference: str) -> type[AnyGame]:
+    """The game class for a built-in name, an installed name or `FILE.py:NAME`."""
+    reference = reference.strip()
+    if ".py" in reference:
+        return _as_game(load_from_file(reference), reference)
+    if game := installed_game(reference) or installed_game(reference.lower()):
+        return game
+    raise UsageError(
+        f"there is no game {reference!r}; use dice, solitaire, an installed game or FILE.py:NAME"
+    )
+
+
+def settings_of(game: AnyGame) -> dict[str, Any]:
+    """A game's settings as plain data."""
+    return dict(converter().unstructure(game))
+
+
+def setting_fields(kind: Any) -> dict[str, Any]:
+    """A game class's attrs fields, with their types resolved."""
+    return attrs.fields_dict(attrs.resolve_types(kind))
+
+
+def configure(kind: type[AnyGame], settings: Mapping[str, Any]) -> AnyGame:
+    """The game with these plain settings, which are checked and never coerced."""
+    fields = setting_fields(kind)
+    values = {}
+    for name, value in settings.items():
+        if name not in fields:
+            known = ", ".join(fields) or "none"
+            raise UsageError(f"{kind.name} has no setting {name!r}; its settings are: {known}")
+        try:
+            values[name] = converter().structure(value, fields[name].type)
+        except Exception as error:
+            takes = getattr(fields[name].type, "__args__", None)
+            hint = f"choose from {', '.join(map(str, takes))}" if takes else error
+            raise UsageError(f"{name} cannot be {value!r:.60}: {hint}") from error
+    try:
+        return kind(**values)
+    except TwentyOneError:
+        raise
+    except Exception as error:
+        raise UsageError(f"{kind.name} refuses these settings: {error}") from error
+
+
+def swept_values(kind: type[AnyGame]) -> range:
+    """The values of a game's swept setting, found by building it with the value 1."""
+    assert kind.swept
+    default = setting_fields(kind)[kind.swept].default
+    return configure(kind, {kind.swept: 1} if default is attrs.NOTHING else {}).thresholds

@@ -1,0 +1,93 @@
+"""From a seed to draws, for many rounds at once: the compiled twin of `chance.py`.
+
+Each loop runs over lanes, one a round, and has no branch, so it becomes vector instructions.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy import uint64
+
+from ..chance import KEY_STEPS, MULTIPLIERS, draws_per_word
+from ..games.sources import Source, slot_count
+from .jit import U16, U32, U64, Word, inlined, kernel
+
+LOW = uint64(0xFFFFFFFF)
+HALF = uint64(32)
+
+
+class Urn(NamedTuple):
+    """All that a kernel knows of a source."""
+
+    slots: int
+    per_word: int
+    depletes: bool
+
+    @classmethod
+    def of(cls, source: Source) -> "Urn":
+        return cls(slot_count(source), draws_per_word(slot_count(source)), source.depletes)
+
+
+@inlined
+def philox(seed: Word, number: Word, block: Word) -> tuple[Word, Word]:
+    """Both streams' words. The halves sit in 64-bit lanes, where a product needs no widening."""
+    a, b, c, d = number & LOW, number >> HALF, block, uint64(0)
+    low_key, high_key = seed & LOW, seed >> HALF
+    for _ in range(10):
+        first, second = (a & LOW) * uint64(MULTIPLIERS[0]), (c & LOW) * uint64(MULTIPLIERS[1])
+        a, b, c, d = (second >> HALF) ^ b ^ low_key, second, (first >> HALF) ^ d ^ high_key, first
+        low_key, high_key = low_key + uint64(KEY_STEPS[0]), high_key + uint64(KEY_STEPS[1])
+    return a << HALF | b & LOW, c << HALF | d & LOW
+
+
+@inlined
+def split(word: Word, radix: Word) -> tuple[Word, Word]:
+    """The high and low words of `word * radix`, from 32-bit products, which vector units have."""
+    low = (word & LOW) * (radix & LOW)
+    high = (word >> HALF) * (radix & LOW) + (low >> HALF)
+    return high >> HALF, high << HALF | low & LOW
+
+
+@kernel
+def fill_words(seed: Word, first: int, block: int, player: U64, dealer: U64) -> None:
+    """One Philox block for each round from `first` on."""
+    for lane in range(len(player)):
+        player[lane], dealer[lane] = philox(seed, uint64(first + lane), uint64(block))
+
+
+@kernel
+def take_digits(words: U64, radix: int, digits: U32) -> None:
+    """Moves the next digit out of each word. One of radix 216 is three of radix 6, in order."""
+    for lane in range(len(words)):
+        digits[lane], words[lane] = split(words[lane], uint64(radix))
+
+
+@kernel
+def skip_dealt(digits: U32, earlier: U32, draw: int) -> None:
+    """Turns "the d-th card that remains" into its place in the whole deck, with no shuffle.
+
+    Putting the earlier cards back, latest first, moves it up by one for each that lay before it.
+    """
+    for lane in range(len(digits)):
+        earlier[draw, lane] = digits[lane]
+    for before in range(draw - 1, -1, -1):
+        for lane in range(len(digits)):
+            digits[lane] += np.uint32(digits[lane] >= earlier[before, lane])
+
+
+@kernel
+def fill_draws(urn: Urn, seed: Word, first: int, draws: U16) -> None:
+    """Fills `draws[stream, k, lane]` with the slot of draw k in round `first + lane`."""
+    streams, depth, lanes = draws.shape
+    words = np.empty((2, lanes), np.uint64)
+    digits = np.empty(lanes, np.uint32)
+    earlier = np.empty((depth if urn.depletes else 0, lanes), np.uint32)
+    for draw in range(depth):
+        if draw % urn.per_word == 0:
+            fill_words(seed, first, draw // urn.per_word, words[0], words[1])
+        for stream in range(streams):
+            take_digits(words[stream], urn.slots - draw * urn.depletes, digits)
+            if urn.depletes:
+                skip_dealt(digits, earlier, draw)
+            for lane in range(lanes):
+                draws[stream, draw, lane] = digits[lane]

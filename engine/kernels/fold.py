@@ -1,0 +1,110 @@
+"""The kernels that read recorded events. Any bytes at all are safe to give them."""
+
+import numpy as np
+from numpy import uint64
+
+from twentyone.events.codebook import ROUND_ENDS
+
+from .jit import I32, I64, U8, U32, Word, inlined, kernel
+from .parser import ILLEGAL, PARTIAL, Parser
+
+LANES = 6  # as many as fit in registers
+
+
+@inlined
+def _fits(parser: Parser, data: U8) -> bool:
+    """Whether every byte has a column, and the last one ends a round."""
+    highest = np.uint8(0)
+    for index in range(len(data)):
+        highest = max(highest, data[index])
+    return len(data) > 0 and bool(highest < parser.width and data[-1] < ROUND_ENDS)
+
+
+@inlined
+def _read(table: U32, hits: U32, row: Word, byte: Word) -> Word:
+    cell = row + uint64(byte)
+    hits[cell] += np.uint32(1)
+    return uint64(table[cell])
+
+
+@inlined
+def _cut_into_lanes(data: U8) -> I64:
+    """Offsets that split the bytes, between rounds, into lanes of about equal length."""
+    cuts = np.zeros(LANES + 1, np.int64)
+    for lane in range(1, LANES + 1):
+        cut = max(1, len(data) * lane // LANES)
+        while data[cut - 1] >= ROUND_ENDS:
+            cut += 1
+        cuts[lane] = cut
+    return cuts
+
+
+@kernel
+def _fold(parser: Parser, data: U8, counts: I64) -> None:
+    if not _fits(parser, data):
+        counts[ILLEGAL] += 1
+        return
+    table, hits = parser.next, np.zeros(len(parser.next), np.uint32)
+    cuts = _cut_into_lanes(data)
+    shared = len(data)
+    for lane in range(LANES):
+        shared = min(shared, cuts[lane + 1] - cuts[lane])
+    # Each look-up waits for the one before it, so six independent walks run side by side.
+    a = b = c = d = e = f = uint64(0)
+    in_a, in_b, in_c = data[cuts[0] :], data[cuts[1] :], data[cuts[2] :]
+    in_d, in_e, in_f = data[cuts[3] :], data[cuts[4] :], data[cuts[5] :]
+    for index in range(shared):
+        a, b = _read(table, hits, a, in_a[index]), _read(table, hits, b, in_b[index])
+        c, d = _read(table, hits, c, in_c[index]), _read(table, hits, d, in_d[index])
+        e, f = _read(table, hits, e, in_e[index]), _read(table, hits, f, in_f[index])
+    for lane, row in enumerate((a, b, c, d, e, f)):
+        for index in range(cuts[lane] + shared, cuts[lane + 1]):
+            row = _read(table, hits, row, data[index])
+    for cell in range(len(hits)):
+        if hits[cell]:
+            counts[parser.mark[cell]] += hits[cell]
+
+
+@kernel
+def _trace(parser: Parser, data: U8, marks: U32) -> int:
+    if not _fits(parser, data):
+        return -1
+    row, events = uint64(0), 0
+    for byte in data:
+        cell = row + uint64(byte)
+        row, mark = uint64(parser.next[cell]), parser.mark[cell]
+        if mark == ILLEGAL:
+            return -1
+        marks[events] = mark
+        events += int(mark != PARTIAL)
+    return events
+
+
+def count_marks(parser: Parser, data: bytes) -> I64 | None:
+    """How often each mark comes up, or `None` unless the bytes are whole, legal rounds."""
+    counts = np.zeros(parser.marks, np.int64)
+    _fold(parser, np.frombuffer(data, np.uint8), counts)
+    return None if counts[ILLEGAL] else counts
+
+
+def trace_marks(parser: Parser, data: bytes) -> U32 | None:
+    """Each event's mark, or `None` unless the bytes are whole, legal rounds."""
+    marks = np.empty(len(data), np.uint32)
+    events = _trace(parser, np.frombuffer(data, np.uint8), marks)
+    return None if events < 0 else marks[:events]
+
+
+@kernel
+def tally_rounds(marks: U32, actions: I32, tallies: I32) -> None:
+    """Fills a column of `tallies` for each traced round: each seat's last mark and number of
+    draws, then the mark of its ending. `actions[mark]` is a seat, or -1, and whether it draws.
+    """
+    lane = 0
+    for mark in marks:
+        seat = actions[mark, 0]
+        if seat < 0:
+            tallies[4, lane] = mark
+            lane += 1
+        else:
+            tallies[2 * seat, lane] = mark
+            tallies[2 * seat + 1, lane] += actions[mark, 1]

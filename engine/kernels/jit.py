@@ -1,0 +1,53 @@
+"""How kernels are compiled, and the array types that they share."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+U8 = NDArray[np.uint8]
+U16 = NDArray[np.uint16]
+U32 = NDArray[np.uint32]
+U64 = NDArray[np.uint64]
+I32 = NDArray[np.int32]
+I64 = NDArray[np.int64]
+Word = Any
+"""An unsigned 64-bit scalar. numba turns one into a float if it meets a signed integer."""
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _CompileNotice(event.Listener):
+    """Logs each kernel that is not in the cache, since compiling it takes some seconds."""
+
+    def on_start(self, started: Any) -> None:
+        function = started.data["dispatcher"].py_func
+        if str(function.__module__).startswith(str(__package__)):
+            logging.getLogger("twentyone").info("compiling", extra={"kernel": function.__name__})
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-call]
+
+
+def kernel(function: Function) -> Function:
+    """Compiles without the GIL or bounds checks, and caches the result where that is possible.
+
+    numba's cache notices changes to a kernel's own file only. After editing a kernel that others
+    call, delete this folder's `__pycache__`.
+    """
+    try:
+        return cast("Function", numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    except RuntimeError:  # neither the install nor the user's cache folder can be written
+        return cast("Function", numba.njit(nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """A piece of a kernel that is pasted into its caller, so that the loop around it vectorises."""
+    return cast("Function", numba.njit(inline="always")(function))

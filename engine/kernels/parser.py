@@ -1,0 +1,98 @@
+"""A match as an automaton over a log's bytes, for the fold kernel."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from twentyone.events import Event, Held, Seat
+
+from ..match import Match
+from ..policies import DRAW, HOLD
+from ..referee import Ending
+from ..tables import Step
+from .jit import U32
+
+ILLEGAL, PARTIAL = 0, 1
+"""The marks of a byte that no legal round has there, and of one that only starts a wide code."""
+
+
+class Parser(NamedTuple):
+    """A cell is the start of a row plus a byte. Rounds start on row 0, and end there."""
+
+    width: int
+    next: U32
+    """For each cell, the start of the next row."""
+    mark: U32
+    """For each cell, what reading it means."""
+    marks: int
+
+
+class Meaning(NamedTuple):
+    """An event with its seat's total, or `Settled` with the round's ending."""
+
+    event: Event
+    total: int | None
+    ending: Ending | None
+    choice: int | None = None
+    """The node, if this event shows what the player chose there."""
+
+
+class _Builder:
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.packed = match.referee.codebook.packed
+        self.width = 1 + max(max(code) for code in self.packed.values())
+        self.rows: dict[Hashable, int] = {0: 0}
+        self.queue = [0]
+        self.cells: dict[int, tuple[int, int]] = {}
+        self.marks: dict[Meaning, int] = {}
+
+    def row(self, key: Hashable) -> int:
+        return self.rows.setdefault(key, len(self.rows) * self.width)
+
+    def link(self, row: int, meaning: Meaning, target: int) -> None:
+        *prefix, last = self.packed[meaning.event]
+        for byte in prefix:
+            self.cells[row + byte] = (self.row((row, byte)), PARTIAL)
+            row = self.row((row, byte))
+        self.cells[row + last] = (
+            target,
+            self.marks.setdefault(meaning, PARTIAL + 1 + len(self.marks)),
+        )
+
+    def row_before(self, rest: tuple[tuple[Event, int | None], ...], target: int) -> int:
+        """The row that reads these events and then goes on to the target."""
+        if not rest:
+            if target > 0 and target not in self.rows:
+                self.queue.append(target)
+            return self.row(max(target, 0))
+        if (rest, target) not in self.rows:
+            ending = self.match.tables.endings[~target] if len(rest) == 1 and target < 0 else None
+            row = self.row((rest, target))
+            self.link(row, Meaning(*rest[0], ending), self.row_before(rest[1:], target))
+        return self.row((rest, target))
+
+    def add_node(self, number: int) -> None:
+        node = self.match.tables.nodes[number]
+        move = self.match.moves[node.seat][number]
+        commands: list[tuple[Event, Step]] = []
+        if node.hold and move != DRAW:
+            commands.append((Held(node.seat), node.hold))
+        if move != HOLD:
+            commands += zip(self.match.referee.draws[node.seat], node.draws, strict=True)
+        choice = number if node.seat == Seat.PLAYER and node.is_choice else None
+        for event, step in commands:
+            target = self.row_before(step.rest, step.target)
+            self.link(self.row(number), Meaning(event, step.total, None, choice), target)
+
+
+def build_parser(match: Match) -> tuple[Parser, dict[int, Meaning]]:
+    """The automaton that accepts what the rules and policies allow, and what its marks mean."""
+    builder = _Builder(match)
+    for number in builder.queue:  # the queue grows meanwhile
+        builder.add_node(number)
+    table = np.zeros((2, len(builder.rows) * builder.width), np.uint32)
+    table[:, list(builder.cells)] = np.array(list(builder.cells.values())).T
+    meanings = {mark: meaning for meaning, mark in builder.marks.items()}
+    return Parser(builder.width, table[0], table[1], PARTIAL + 1 + len(meanings)), meanings

@@ -1,0 +1,43 @@
+"""Every limit on games and runs. `docs/trust.md` has the table."""
+
+import operator
+from typing import Any
+
+import attrs
+
+from .errors import LimitError, UsageError
+
+MAX_DICE = 8
+MAX_SIDES = 100
+MAX_TARGET = 100
+MAX_DECKS = 8
+MAX_OUTCOMES = 1296
+MAX_STATES = 25_000
+MAX_TRANSITIONS = 500_000
+MAX_ROUND_EVENTS = 255
+MAX_POSITIONS = 200_000
+MAX_CELLS = 11_000
+MAX_ROUND = 10**15
+MAX_SEED = 2**64 - 1
+MAX_WORKERS = 256
+MAX_NAME = 200
+
+
+def whole(what: str, value: Any, low: int, high: int) -> int:
+    """`value` as an `int`, if it is a whole number from `low` to `high`."""
+    need = f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}"
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise UsageError(need)
+    if not low <= value <= high:
+        raise (LimitError if value > high else UsageError)(need)
+    return operator.index(value)
+
+
+def setting(low: int, high: int, *, default: Any = attrs.NOTHING) -> Any:
+    """An attrs field for a game's setting that takes whole numbers from `low` to `high`."""
+
+    def check(value: Any, field: "attrs.Attribute[int]") -> int:
+        return whole(field.name.replace("_", " "), value, low, high)
+
+    converter: Any = attrs.Converter(check, takes_field=True)
+    return attrs.field(default=default, converter=converter)

@@ -1,0 +1,102 @@
+"""A game with its seats filled."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from attrs import frozen
+
+from twentyone.events import Seat
+
+from .errors import UsageError
+from .exact.best_play import BestPlay
+from .games.game import AnyGame, Game, Move
+from .policies import (
+    HOLD,
+    HUMAN,
+    OPTIMAL,
+    Dealer,
+    Moves,
+    Player,
+    Policy,
+    Rule,
+    check_name,
+    label,
+    open_moves,
+    rule_for,
+    simple_move,
+)
+from .referee import Referee, referee_of
+from .statistics.cells import Matchup
+from .tables import Tables, tables_of, vet
+
+
+@frozen
+class Match:
+    """Everything that decides a round, but for the seed and a human's moves."""
+
+    game: AnyGame
+    player: Rule | None
+    dealer: Rule | None
+    name: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        game: AnyGame,
+        player: Player | Policy | None = None,
+        dealer: Dealer | Policy | None = None,
+        *,
+        live: bool = False,
+    ) -> "Match":
+        """The checked match. Only a live one may seat a human."""
+        if not isinstance(game, Game):
+            raise UsageError(f"expected a game with its settings, such as Dice(), not {game!r}")
+        vet(game)
+        player = player if isinstance(player, Player) else Player(player)
+        dealer = dealer if isinstance(dealer, Dealer) else Dealer(dealer)
+        if player.policy == HUMAN and not live:
+            raise UsageError("a human cannot be simulated; use play, or give the player a policy")
+        name = None if player.name is None else check_name("a player's name", player.name)
+        return cls(game, rule_for(game, player), rule_for(game, dealer), name)
+
+    @cached_property
+    def referee(self) -> Referee:
+        return referee_of(self.game)
+
+    @cached_property
+    def tables(self) -> Tables:
+        return tables_of(self.game)
+
+    @property
+    def rules(self) -> Mapping[Seat, Rule | None]:
+        return {Seat.PLAYER: self.player, Seat.DEALER: self.dealer}
+
+    @property
+    def matchup(self) -> Matchup:
+        """This match's place in a table."""
+        bound = getattr(self.game, self.game.swept) if self.game.swept else None
+        return Matchup(label(self.player), label(self.dealer), self.name, bound)
+
+    @cached_property
+    def moves(self) -> Mapping[Seat, Moves]:
+        """Each seat's policy on the tables. Only a human's choices stay open."""
+        moves = {seat: open_moves(self.tables, seat, rule) for seat, rule in self.rules.items()}
+        if optimal := [seat for seat, rule in self.rules.items() if rule == OPTIMAL]:
+            best = BestPlay(self.tables, moves)
+            return moves | {seat: best.moves(seat) for seat in optimal}
+        return moves
+
+    def choice(self, state: Any, seat: Seat) -> Move | None:
+        """What the seat's policy does when both moves are legal; `None` asks the human."""
+        rule = self.rules[seat]
+        if rule == HUMAN:
+            return None
+        if move := simple_move(self.referee, state, seat, rule):
+            return move
+        return Move.HOLD if self.moves[seat][self.tables.numbers[state]] == HOLD else Move.DRAW
+
+    def best_play(self) -> BestPlay:
+        """The player's best play against this dealer."""
+        free = open_moves(self.tables, Seat.PLAYER, HUMAN)
+        return BestPlay(self.tables, {**self.moves, Seat.PLAYER: free})

@@ -1,0 +1,57 @@
+"""Computer against computer, through the compiled kernel."""
+
+import logging
+from functools import partial
+
+from attrs import evolve
+
+from .chance import choose_seed
+from .games.game import AnyGame
+from .match import Match
+from .policies import Dealer, Player, Policy
+from .solver import beside_exact
+from .statistics.cells import Cell
+from .statistics.table import Table
+from .workers import Progress, Workers, open_workers, round_range, spans
+
+SPAN = 2**20  # rounds to a task: a hundredth of a second
+
+log = logging.getLogger("twentyone")
+
+
+def count_rounds(
+    match: Match, seed: int, rounds: range, workers: Workers, progress: Progress | None
+) -> Cell:
+    """The counts of these rounds, none of which is kept."""
+    from .kernels.machine import build_machine
+    from .kernels.play import count_endings
+
+    machine, endings = build_machine(match)
+    log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
+    total = count_endings(machine, seed, range(0))
+    for counts in workers.map(partial(count_endings, machine, seed), spans(rounds, SPAN)):
+        total += counts
+        log.debug("chunk", extra={"rounds": (done := int(counts.sum()))})
+        if progress:
+            progress(done)
+    return Cell.count(match.matchup, zip(endings, total.tolist(), strict=True), match.game.seats)
+
+
+def simulate(
+    game: AnyGame,
+    rounds: int,
+    *,
+    player: Player | Policy | None = None,
+    dealer: Dealer | Policy | None = None,
+    seed: int | None = None,
+    first_round: int = 1,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Table[Cell]:
+    """The statistics of a run, as a table of one cell. `twentyone.replays.record` also logs it."""
+    numbers, seed = round_range(rounds, first_round), choose_seed(seed)
+    match = Match.of(game, player, dealer)
+    with open_workers(workers, scheduler) as pool:
+        cell = count_rounds(match, seed, numbers, pool, progress)
+    return evolve(Table.of(game, beside_exact([cell], [match])), seed=seed)

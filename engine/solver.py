@@ -1,0 +1,65 @@
+"""Whole tables, in exact fractions."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from twentyone.events import Seat
+
+from .errors import LimitError
+from .exact.odds import odds_of
+from .lineup import Games, Policies, line_up
+from .match import Match
+from .policies import HUMAN, label
+from .statistics.cells import Cell, Odds
+from .statistics.table import BestMoves, Table
+from .workers import Progress
+
+MAX_UNASKED_WORK = 10**9  # cells times transitions, up to which measured cells get exact values
+
+
+def _best_moves(matches: Sequence[Match], table: Table[Odds]) -> BestMoves | None:
+    """The best moves against the table's only dealer, or else against its safest."""
+    if table.verdict and table.verdict.safest:
+        matches = [match for match in matches if match.dealer == table.verdict.safest.dealer]
+    match = matches[0]
+    if Seat.PLAYER not in match.game.default_policies:
+        return None
+    if any((other.game, other.dealer) != (match.game, match.dealer) for other in matches):
+        return None
+    return BestMoves(label(match.dealer), match.best_play().by_total())
+
+
+def solve(
+    game: Games,
+    *,
+    player: Policies = None,
+    dealer: Policies = None,
+    progress: Progress | None = None,
+) -> Table[Odds]:
+    """The exact table for these policies, by default every pair of thresholds.
+
+    `progress` counts cells.
+    """
+    matches = [match for variant in line_up(game, player, dealer) for match in variant]
+    cells = []
+    for match in matches:
+        cells.append(odds_of(match))
+        if progress:
+            progress(1)
+    table = Table.of(matches[0].game, cells)
+    return evolve(table, best_moves=_best_moves(matches, table))
+
+
+def beside_exact(cells: Sequence[Cell], matches: Sequence[Match]) -> list[Cell]:
+    """The cells with their exact values, where the solver can give them in a few seconds."""
+    work = sum(len(m.tables.nodes) * len(m.referee.source.outcomes) for m in matches)
+    if work > MAX_UNASKED_WORK:
+        return list(cells)
+    try:
+        return [
+            cell if match.player == HUMAN else evolve(cell, exact=odds_of(match))
+            for cell, match in zip(cells, matches, strict=True)
+        ]
+    except LimitError:
+        return list(cells)

@@ -1,0 +1,159 @@
+"""One cell of a table: what was counted, or what is exactly so, for one pair of stopping rules."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+
+from attrs import evolve, field, frozen
+
+from twentyone.events import Outcome, Seat
+
+from ..games.game import BUST
+from ..referee import Ending
+from .intervals import Interval, edge_interval, wilson
+
+Label = int | str
+Total = int | str
+Key = tuple[Label | None, Label | None, str | None, int | None]
+
+
+def in_order(value: int | str | None) -> tuple[bool, int | str]:
+    """A sort key that puts numbers before words."""
+    return not isinstance(value, int), "" if value is None else value
+
+
+def _sorted(counts: Mapping[Total, int]) -> dict[Total, int]:
+    return {total: counts[total] for total in sorted(counts, key=in_order) if counts[total]}
+
+
+def margins(
+    endings: Iterable[tuple[Ending, int]], seats: Sequence[Seat]
+) -> tuple[Counter[Outcome], dict[Seat, dict[Total, int]]]:
+    """Weighted endings, summed by outcome and by each seat's result."""
+    outcomes: Counter[Outcome] = Counter()
+    totals: list[Counter[Total]] = [Counter(), Counter()]
+    for (outcome, *results), weight in endings:
+        outcomes[outcome] += weight
+        for counts, result in zip(totals, results, strict=True):
+            if result is not None:
+                counts[result] += weight
+    return outcomes, {seat: _sorted(counts) for seat, counts in zip(seats, totals, strict=False)}
+
+
+@frozen
+class Matchup:
+    """Which cell: the policies, a human player's name, and the value of the swept setting."""
+
+    player: Label | None
+    dealer: Label | None
+    name: str | None
+    bound: int | None
+
+    @property
+    def key(self) -> Key:
+        return self.player, self.dealer, self.name, self.bound
+
+
+@frozen(kw_only=True)
+class Odds(Matchup):
+    """Exact chances. `totals` has the chance that a round ends with a seat on each total."""
+
+    win: Fraction
+    tie: Fraction
+    loss: Fraction
+    totals: Mapping[Seat, Mapping[Total, Fraction]] = field(repr=False)
+
+    @property
+    def edge(self) -> Fraction:
+        """The dealer's edge: losses minus wins, per round."""
+        return self.loss - self.win
+
+    def bust_rate(self, seat: Seat) -> Fraction | None:
+        """The chance of a bust in the rounds that the seat plays, if it plays any."""
+        played = sum(self.totals[seat].values())
+        return self.totals[seat].get(BUST, Fraction(0)) / played if played else None
+
+
+@frozen(kw_only=True)
+class Cell(Matchup):
+    """Counted rounds. Only a fold counts `draws`, and `exact` needs a match that can be solved."""
+
+    wins: int
+    ties: int
+    losses: int
+    totals: Mapping[Seat, Mapping[Total, int]] = field(repr=False)
+    draws: Mapping[Seat, int] | None = field(default=None, eq=False, repr=False)
+    exact: Odds | None = field(default=None, eq=False, repr=False)
+
+    @classmethod
+    def count(
+        cls,
+        matchup: Matchup,
+        endings: Iterable[tuple[Ending, int]],
+        seats: Sequence[Seat],
+        draws: Mapping[Seat, int] | None = None,
+    ) -> "Cell":
+        outcomes, totals = margins(endings, seats)
+        wins, ties, losses = (outcomes[outcome] for outcome in Outcome)
+        return cls(*matchup.key, wins=wins, ties=ties, losses=losses, totals=totals, draws=draws)
+
+    def __add__(self, other: "Cell") -> "Cell":
+        return evolve(
+            self,
+            wins=self.wins + other.wins,
+            ties=self.ties + other.ties,
+            losses=self.losses + other.losses,
+            totals={
+                seat: _sorted(Counter(counts) + Counter(other.totals[seat]))
+                for seat, counts in self.totals.items()
+            },
+            draws=self.draws
+            and other.draws
+            and {s: n + other.draws[s] for s, n in self.draws.items()},
+        )
+
+    @property
+    def rounds(self) -> int:
+        return self.wins + self.ties + self.losses
+
+    @property
+    def win(self) -> float:
+        return self.wins / self.rounds
+
+    @property
+    def tie(self) -> float:
+        return self.ties / self.rounds
+
+    @property
+    def loss(self) -> float:
+        return self.losses / self.rounds
+
+    @property
+    def edge(self) -> float:
+        """The dealer's edge: losses minus wins, per round."""
+        return (self.losses - self.wins) / self.rounds
+
+    @property
+    def win_interval(self) -> Interval:
+        return wilson(self.wins, self.rounds)
+
+    @property
+    def tie_interval(self) -> Interval:
+        return wilson(self.ties, self.rounds)
+
+    @property
+    def loss_interval(self) -> Interval:
+        return wilson(self.losses, self.rounds)
+
+    @property
+    def edge_interval(self) -> Interval:
+        return edge_interval(self.wins, self.losses, self.rounds)
+
+    def bust_rate(self, seat: Seat) -> float | None:
+        """The share of busts in the rounds that the seat played, if it played any."""
+        played = sum(self.totals[seat].values())
+        return self.totals[seat].get(BUST, 0) / played if played else None
+
+    def bust_interval(self, seat: Seat) -> Interval | None:
+        played = sum(self.totals[seat].values())
+        return wilson(self.totals[seat].get(BUST, 0), played) if played else None

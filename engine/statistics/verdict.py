@@ -1,0 +1,109 @@
+"""Which dealer threshold is best against each player, which is safest, and how sure that is."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import ceil
+
+from attrs import frozen
+
+from .cells import Cell, Label, Odds
+from .intervals import critical_z
+from .pairing import Paired, Pairing
+
+AnyCell = Cell | Odds
+
+
+@frozen
+class Pick:
+    """A rule that came out on top, with the cell in which it did."""
+
+    player: Label | None
+    name: str | None
+    dealer: int
+    rivals: tuple[Label, ...]
+    """The rules that the data cannot separate from it at 95%."""
+    level: tuple[Label, ...]
+    """Those of the rivals that differed from it in no round, or are exactly as good."""
+    rounds_to_settle: int | None
+    """About how many rounds a cell would separate the other rivals, if their gaps stay as seen."""
+
+
+@frozen
+class Verdict:
+    """The answer that a table of two or more dealer thresholds gives."""
+
+    best: tuple[Pick, ...]
+    """The dealer threshold with the highest edge against each player."""
+    safest: Pick | None
+    """The threshold whose lowest edge is highest, among those that met every player."""
+    reply: Pick | None
+    """The player's best reply to it. The rivals here are other players."""
+    paired: bool
+    """Whether every comparison was made round by round, on the same draws."""
+
+
+class _Judge:
+    def __init__(self, groups: Iterable[Paired], comparisons: int) -> None:
+        self.pairing = Pairing(groups)
+        self.z = critical_z(comparisons)
+        self.paired = True
+
+    def pick(self, top: AnyCell, claims: Mapping[Label, list[tuple[AnyCell, AnyCell]]]) -> Pick:
+        """Another rule is beaten if, in each of its pairs, the first edge is surely the higher."""
+        rivals, level, needs = [], [], []
+        for rule, pairs in claims.items():
+            doubts = [doubt for pair in pairs if (doubt := self._doubt(*pair))]
+            if doubts:
+                rivals.append(rule)
+                if not any(error for error, _ in doubts):
+                    level.append(rule)
+                needs += [need for _, need in doubts if need]
+        assert isinstance(top.dealer, int)
+        needed = int(float(f"{max(needs):.1e}")) if needs else None
+        return Pick(top.player, top.name, top.dealer, tuple(rivals), tuple(level), needed)
+
+    def _doubt(self, high: AnyCell, low: AnyCell) -> tuple[float, int | None] | None:
+        """The error and the rounds needed, unless the gap is already sure."""
+        error, paired = self.pairing.error(high, low)
+        self.paired &= paired
+        gap = high.edge - low.edge
+        if gap > self.z * error:
+            return None
+        if not (gap and isinstance(high, Cell) and isinstance(low, Cell)):
+            return error, None
+        # Twice the rounds at which the gap would just reach the bar, since half of such runs miss.
+        return error, ceil(2 * max(high.rounds, low.rounds) * (self.z * error / gap) ** 2)
+
+
+def _who(cell: AnyCell) -> Label:
+    assert cell.player is not None
+    return cell.name or cell.player
+
+
+def judge(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Verdict | None:
+    """The verdict on sorted cells, where `max` and `min` give ties to the lowest threshold."""
+    rows: dict[object, dict[int, AnyCell]] = defaultdict(dict)
+    for cell in cells:
+        if isinstance(cell.dealer, int):  # any other dealer is a variant, and is never ranked
+            rows[cell.player, cell.name][cell.dealer] = cell
+    dealers = sorted({dealer for row in rows.values() for dealer in row})
+    if len(dealers) < 2 or len({cell.bound for cell in cells}) > 1:
+        return None
+    court = _Judge(groups, (len(rows) + 1) * (len(dealers) - 1) + len(rows) - 1)
+
+    best = []
+    for row in rows.values():
+        top = max(row.values(), key=lambda cell: cell.edge)
+        best.append(court.pick(top, {d: [(top, c)] for d, c in row.items() if c is not top}))
+
+    met_all = [dealer for dealer in dealers if all(dealer in row for row in rows.values())]
+    if len(met_all) < 2:
+        return Verdict(tuple(best), None, None, court.paired)
+    columns = {dealer: [row[dealer] for row in rows.values()] for dealer in met_all}
+    worst = {dealer: min(cells, key=lambda cell: cell.edge) for dealer, cells in columns.items()}
+    dealer = max(worst, key=lambda dealer: worst[dealer].edge)
+    top, column = worst[dealer], columns[dealer]
+    # To be safer than another rule, it must beat that rule's worst case against every player.
+    safest = court.pick(top, {d: [(c, w) for c in column] for d, w in worst.items() if d != dealer})
+    replies = {_who(cell): [(cell, top)] for cell in column if cell is not top}
+    return Verdict(tuple(best), safest, court.pick(top, replies), court.paired)

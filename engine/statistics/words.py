@@ -1,0 +1,113 @@
+"""A table's answer in sentences, shared by the terminal, the report and notebooks."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from .cells import Cell, Label, Matchup, Odds
+from .verdict import Pick
+
+if TYPE_CHECKING:
+    from .table import Table
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(rules: Iterable[Label]) -> str:
+    """The rules with runs of thresholds shortened, as in "1, 11, 17-21, optimal"."""
+    parts = []
+    for _, pairs in groupby(
+        enumerate(rules), lambda p: p if isinstance(p[1], str) else p[1] - p[0]
+    ):
+        run = [str(rule) for _, rule in pairs]
+        parts += [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run
+    return ", ".join(parts)
+
+
+def who(cell: Matchup | Pick) -> str:
+    """The player of a cell, as a phrase."""
+    if isinstance(cell.player, int):
+        return f"a player who holds on {cell.player}"
+    return cell.name or f"the {cell.player} player"
+
+
+def edge_words(cell: Cell | Odds) -> str:
+    """An edge with its interval."""
+    if isinstance(cell, Odds):
+        return f"{float(cell.edge):+.6f}"
+    low, high = cell.edge_interval
+    return f"{cell.edge:+.4f} (95%: {low:+.4f} to {high:+.4f})"
+
+
+def doubt(pick: Pick) -> str:
+    """Which rules a pick has not been separated from; empty if there are none."""
+    parts = []
+    if close := [rule for rule in pick.rivals if rule not in pick.level]:
+        parts.append(f"too close to call against {listing(close)}")
+        if pick.rounds_to_settle:
+            parts[0] += f" (about {pick.rounds_to_settle:,} rounds would settle it)"
+    if pick.level:
+        parts.append(f"level with {listing(pick.level)}")
+    return ", and ".join(parts)
+
+
+def _verdict(table: "Table[Any]") -> list[str]:
+    assert table.verdict
+    best, safest, reply = table.verdict.best, table.verdict.safest, table.verdict.reply
+    if not (safest and reply):
+        return ["No dealer rule is the safest: fewer than two of them met every player."]
+    edge = edge_words(table.cell(safest.player, safest.dealer, name=safest.name))
+    if len(best) == 1:
+        lines = [
+            f"Against {who(safest)}, the best dealer rule here is to hold on {safest.dealer},"
+            f" with an edge of {edge} a round."
+        ]
+    else:
+        response = f"to hold on {reply.player}" if isinstance(reply.player, int) else who(reply)
+        lines = [
+            f"The safest dealer rule is to hold on {safest.dealer}: its edge is {edge} a round"
+            f" against the player's best reply here, which is {response}."
+        ]
+    if safest.rivals:
+        lines.append(f"That rule is {doubt(safest)}.")
+    if reply.rivals:
+        lines.append(f"That reply is {doubt(reply)}.")
+    return lines
+
+
+def _rates(cell: Cell | Odds) -> str:
+    if isinstance(cell, Odds):
+        return f"wins {float(cell.win):.4%} of rounds"
+    low, high = cell.win_interval
+    return f"wins {cell.win:.2%} (95%: {low:.2%} to {high:.2%}) of {plural(cell.rounds, 'round')}"
+
+
+def answer(table: "Table[Any]") -> str:
+    """What the table says. It names an opponent wherever it names a best rule."""
+    cells = table.cells
+    if not cells:
+        return "There are no rounds to count."
+    if table.verdict:
+        unpaired = (
+            "The comparison is unpaired, at least in part: it uses each log's counts, not"
+            " round-by-round differences, so it is less sharp than a sweep or a what-if."
+        )
+        return " ".join(_verdict(table) + ([] if table.verdict.paired else [unpaired]))
+    if len(cells) == 1:
+        edge = "" if table.swept else f" The dealer's edge is {edge_words(cells[0])} a round."
+        return f"The player {_rates(cells[0])}.{edge}"
+    top = min(cells, key=lambda cell: cell.edge)
+    if table.swept:
+        level = [cell.bound for cell in cells if cell.edge == top.edge]
+        bottom = max(cells, key=lambda cell: cell.edge)
+        return (
+            f"The best {table.swept.replace('_', ' ')} here is {listing(level)}: it {_rates(top)}."
+            + ("" if bottom is top else f" The worst is {bottom.bound}: it {_rates(bottom)}.")
+        )
+    return (
+        f"The highest score here is that of {who(top)}"
+        + ("" if top.dealer is None else f" against the dealer rule {top.dealer}")
+        + f", where the edge is {edge_words(top)}. A verdict needs two dealer thresholds."
+    )

@@ -1,0 +1,74 @@
+"""Every pair of stopping rules, or every bound, on the same draws."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+
+from attrs import evolve
+
+from .chance import choose_seed
+from .lineup import Games, Policies, line_up
+from .match import Match
+from .simulation import count_rounds
+from .solver import beside_exact
+from .statistics.cells import Cell
+from .statistics.pairing import Paired
+from .statistics.table import Table
+from .workers import Progress, Workers, open_workers, round_range, spans
+
+DEFAULT_ROUNDS = 1_000_000
+SPAN = 2**16  # rounds to a task
+
+log = logging.getLogger("twentyone")
+
+
+def _compare(
+    matches: Sequence[Match], seed: int, rounds: range, workers: Workers, progress: Progress | None
+) -> tuple[list[Cell], list[Paired]]:
+    from .kernels.comparison import Comparison
+
+    if len(matches) == 1:  # nothing to share or to pair, and the lockstep kernel is faster
+        return [count_rounds(matches[0], seed, rounds, workers, progress)], []
+    comparison = Comparison(matches)
+    log.info("run", extra={"cells": len(matches), "seed": seed, "rounds": rounds})
+    total = comparison.walker.zeros()
+    for sums in workers.map(partial(comparison.walker.fresh, seed), spans(rounds, SPAN)):
+        total.add(sums)
+        log.debug("chunk", extra={"rounds": (done := int(sums.rounds[0]))})
+        if progress:
+            progress(done * len(matches))
+    return comparison.results(total)
+
+
+def sweep_lineup(
+    lineup: list[list[Match]], seed: int, rounds: range, workers: Workers, progress: Progress | None
+) -> Table[Cell]:
+    """The table of matches that `line_up` gave."""
+    cells: list[Cell] = []
+    pairs: list[Paired] = []
+    for matches in lineup:
+        more_cells, more_pairs = _compare(matches, seed, rounds, workers, progress)
+        cells += beside_exact(more_cells, matches)
+        pairs += more_pairs
+    return evolve(Table.of(lineup[0][0].game, cells, pairs), seed=seed)
+
+
+def sweep(
+    game: Games,
+    rounds: int = DEFAULT_ROUNDS,
+    *,
+    player: Policies = None,
+    dealer: Policies = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Table[Cell]:
+    """A cell for each pair of policies, each equal to `simulate` with this seed, and a verdict.
+
+    `progress` counts rounds times cells.
+    """
+    numbers, seed = round_range(rounds), choose_seed(seed)
+    lineup = line_up(game, player, dealer)
+    with open_workers(workers, scheduler) as pool:
+        return sweep_lineup(lineup, seed, numbers, pool, progress)

@@ -1,0 +1,173 @@
+"""The compile step: walks a game's reducers once and writes down every transition.
+
+Kernels and solver see only these tables, so they hold no rule. States are numbered breadth first,
+holding before drawing and outcomes in order. Logs store custom policies in that order.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from attrs import frozen
+
+from twentyone.events import Event, Seat
+
+from .errors import GameError, LimitError
+from .games.game import AnyGame
+from .games.registry import BUILT_IN
+from .games.sources import slot_count
+from .limits import MAX_ROUND_EVENTS, MAX_STATES, MAX_TRANSITIONS
+from .referee import Ending, Referee, referee_of
+
+
+class Step(NamedTuple):
+    """One transition. The command implies its first event, so equal steps can be shared."""
+
+    total: int | None
+    """The mover's total after that first event."""
+    rest: tuple[tuple[Event, int | None], ...]
+    """The events that follow, each with its seat's total."""
+    target: int
+    """The next node, or `~ending`."""
+
+
+class Node(NamedTuple):
+    """A state in which a seat moves, with a step for each legal command."""
+
+    seat: Seat
+    total: int
+    hold: Step | None
+    draws: tuple[Step, ...]
+
+    @property
+    def is_choice(self) -> bool:
+        return bool(self.hold and self.draws)
+
+    @property
+    def steps(self) -> set[Step]:
+        return {self.hold, *self.draws} if self.hold else set(self.draws)
+
+
+@frozen(eq=False)
+class Tables:
+    """A whole game as numbered nodes. A round starts on node 0."""
+
+    referee: Referee
+    numbers: dict[Hashable, int]
+    nodes: tuple[Node, ...]
+    endings: tuple[Ending, ...]
+    heights: tuple[int, ...]
+    """For each node, the most events that can still follow. It falls with every move."""
+    most_draws: int
+
+    @property
+    def longest_bytes(self) -> int:
+        """No round takes more bytes than this in a log."""
+        return self.heights[0] * max(map(len, self.referee.codebook.packed.values()))
+
+
+class _Explorer:
+    """Numbers states and endings as it meets them, and stops at the limits."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.referee = referee_of(game)
+        self.outcomes = len(self.referee.source.outcomes)
+        self.most_states = min(MAX_STATES, MAX_TRANSITIONS // self.outcomes)
+        self.states: list[Hashable] = []
+        self.numbers: dict[Hashable, int] = {}
+        self.endings: dict[Ending, int] = {}
+        self.shared: dict[Step, Step] = {}
+        self._number(self.referee.initial)
+
+    def _number(self, state: Hashable) -> int:
+        try:
+            number = self.numbers.setdefault(state, len(self.states))
+        except TypeError as error:
+            cause = f"it cannot be hashed ({error}); use frozen classes and tuples"
+            raise self.referee.fault(state, cause) from error
+        if number == len(self.states):
+            self.states.append(state)
+        return number
+
+    def _step(self, state: Hashable, seat: Seat, outcome: int | None) -> Step:
+        moments = self.referee.move(state, seat, outcome)
+        if ending := self.referee.ending(moments[-1]):
+            target = ~self.endings.setdefault(ending, len(self.endings))
+        else:
+            target = self._number(moments[-1].state)
+        step = Step(moments[0].total, tuple((m.event, m.total) for m in moments[1:]), target)
+        return self.shared.setdefault(step, step)
+
+    def nodes(self, outcomes: Iterable[int]) -> Iterator[Node]:
+        """Each node that these outcomes reach."""
+        for state in self.states:  # the list grows meanwhile
+            turn = self.referee.turn(state)
+            hold = self._step(state, turn.seat, None) if turn.can_hold else None
+            draws = tuple(self._step(state, turn.seat, o) for o in outcomes if turn.can_draw)
+            if len(self.states) > self.most_states or len(self.endings) > MAX_STATES:
+                raise LimitError(
+                    f"{self.referee.game.name} is too big, or its round may never end: it has over"
+                    f" {self.most_states:,} states or endings, such as {self.states[-1]!r}."
+                    f" The limits are {MAX_STATES:,} states and {MAX_TRANSITIONS:,} states times"
+                    f" outcomes (here {self.outcomes:,}); use smaller settings"
+                )
+            yield Node(turn.seat, self.referee.total(state, turn.seat), hold, draws)
+
+
+@lru_cache(maxsize=64)
+def _probe(game: AnyGame) -> None:
+    """Refuses an oversized game early: a few outcomes already reach nearly every state."""
+    explorer = _Explorer(game)
+    for _ in explorer.nodes(range(min(3, explorer.outcomes))):
+        pass
+
+
+def _measure(explorer: _Explorer, nodes: tuple[Node, ...]) -> tuple[tuple[int, ...], int]:
+    """Each node's height and the most draws in a round, if every round ends."""
+    name = explorer.referee.game.name
+    graph = {n: {s.target for s in node.steps if s.target >= 0} for n, node in enumerate(nodes)}
+    events: dict[int, int] = {}
+    draws: dict[int, int] = {}
+    try:
+        for number in TopologicalSorter(graph).static_order():
+            node = nodes[number]
+            events[number] = max(1 + len(s.rest) + events.get(s.target, 0) for s in node.steps)
+            drawing = (1 + draws.get(step.target, 0) for step in set(node.draws))
+            draws[number] = max([*drawing, draws.get(node.hold.target, 0) if node.hold else 0])
+    except CycleError as error:
+        state = explorer.states[error.args[1][0]]
+        raise GameError(
+            f"a round of {name} may never end: the state {state!r} can come back."
+            " Every move must bring the round closer to its end"
+        ) from None
+    source = explorer.referee.source
+    if events[0] > MAX_ROUND_EVENTS:
+        raise LimitError(
+            f"a round of {name} can take {events[0]:,} events, and the limit is {MAX_ROUND_EVENTS}"
+        )
+    if source.depletes and draws[0] > slot_count(source):
+        raise LimitError(f"a round of {name} may need {draws[0]} cards; give it more decks")
+    return tuple(events[number] for number in range(len(nodes))), draws[0]
+
+
+@lru_cache(maxsize=32)
+def _compile(game: AnyGame) -> Tables:
+    explorer = _Explorer(game)
+    nodes = tuple(explorer.nodes(range(explorer.outcomes)))
+    endings = tuple(explorer.endings)
+    return Tables(explorer.referee, explorer.numbers, nodes, endings, *_measure(explorer, nodes))
+
+
+def vet(game: AnyGame) -> None:
+    """Refuses a game that could not be compiled. Of a built-in one only the size is in doubt."""
+    referee_of(game)
+    _probe(game)
+    if type(game) not in BUILT_IN.values():
+        _compile(game)
+
+
+def tables_of(game: AnyGame) -> Tables:
+    """The game's tables."""
+    vet(game)
+    return _compile(game)

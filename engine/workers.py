@@ -1,0 +1,86 @@
+"""Runs independent pieces of work on threads or on a Dask cluster, and keeps their order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+from attrs import frozen
+
+from .errors import TwentyOneError, UsageError
+from .limits import MAX_ROUND, MAX_WORKERS, whole
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+Progress = Callable[[int], object]
+"""Told how many more rounds are done."""
+
+
+@frozen
+class Workers:
+    """An executor, or none for working in the calling thread."""
+
+    executor: Executor | None
+    count: int
+
+    def map(self, job: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
+        """`job` of each item, in order. Only a few are under way at once, so memory stays flat."""
+        if self.executor is None:
+            yield from map(job, items)
+            return
+        pending: deque[Future[Value]] = deque()
+        source = iter(items)
+        failure = None
+        while True:
+            try:
+                pending.append(self.executor.submit(job, next(source)))
+            except StopIteration:
+                break
+            except TwentyOneError as error:  # the earlier items still come first
+                failure = error
+                break
+            if len(pending) > 2 * self.count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+        if failure:
+            raise failure
+
+
+@contextmanager
+def open_workers(count: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
+    """`count` threads, by default one a core, or the workers of a Dask scheduler."""
+    if scheduler is not None:
+        if count is not None:
+            raise UsageError("give workers or a scheduler, not both: a cluster has its own workers")
+        from .cluster import connect
+
+        with connect(scheduler) as (executor, threads):
+            yield Workers(executor, threads)
+        return
+    count = min(os.cpu_count() or 1, MAX_WORKERS) if count is None else count
+    if whole("the number of workers", count, 1, MAX_WORKERS) == 1:
+        yield Workers(None, 1)
+        return
+    pool = ThreadPoolExecutor(count)
+    try:
+        yield Workers(pool, count)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def round_range(rounds: int, first_round: int = 1) -> range:
+    """The numbers of that many rounds, checked against the limits."""
+    first = whole("the first round", first_round, 1, MAX_ROUND)
+    return range(first, first + whole("the number of rounds", rounds, 1, MAX_ROUND - first + 1))
+
+
+def spans(rounds: range, size: int) -> Iterator[range]:
+    """The rounds in pieces that end on multiples of `size`, wherever the first one starts."""
+    start = rounds.start
+    while start < rounds.stop:
+        stop = min(rounds.stop, start + size - (start - 1) % size)
+        yield range(start, stop)
+        start = stop
