@@ -1,0 +1,157 @@
+"""The audit: structure, hashes, legality, policies, and every draw against the seed."""
+
+import logging
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any
+
+from attrs import asdict, frozen
+
+from twentyone.engine import Move, UsageError
+from twentyone.engine.chance import Chance
+from twentyone.engine.display import Tabular
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.rounds import describe, unfold
+from twentyone.engine.workers import Progress, open_workers
+from twentyone.events import Event, Held
+from twentyone.events.codebook import UnknownCodeError, split_rounds
+
+from .errors import LogError, Status
+from .format.reader import Chunk
+from .log import Log, LogSource, Rounds, open_log, require_complete
+
+if TYPE_CHECKING:
+    from twentyone.engine.kernels.machine import Machine
+
+PLAIN_ROUNDS = 500  # up to here the reducers finish before numba would have loaded
+
+logger = logging.getLogger("twentyone")
+
+
+@frozen
+class Audit(Tabular):
+    """What an audit found. It is true only if the status is "ok"."""
+
+    status: Status
+    rounds: int
+    """How many rounds passed."""
+    digest: str | None
+    first_bad_round: int | None = None
+    problem: str | None = None
+    recorded: str | None = None
+    expected: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == Status.OK
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [asdict(self) | {"status": self.status.value}]
+
+    def _caption(self) -> str:
+        return self.problem or "Every round is legal and comes from the seed."
+
+
+def _check_round(log: Log, number: int, data: bytes) -> None:
+    """Holds one recorded round against the round that the seed gives with the same human moves."""
+    match = log._match
+    recorded: tuple[Event, ...] = ()
+    with suppress(UnknownCodeError):
+        recorded = match.referee.codebook.decode(data)
+    expected: list[Event] = []
+
+    def ask(_: object) -> Move:
+        holds = any(isinstance(event, Held) for event in recorded[len(expected) :][:1])
+        return Move.HOLD if holds else Move.DRAW
+
+    for moment in unfold(match, Chance(match.referee.source, log.header.seed, number).draw, ask):
+        expected.append(moment.event)
+    if recorded == tuple(expected):
+        return
+    status = Status.SEED_MISMATCH
+    message = f"round {number:,} of {log.path} is legal, but its draws do not come from the seed"
+    try:
+        log._retrace(number, data)
+    except LogError as error:
+        status, message = error.status, error.message
+    shown = describe(recorded[: 2 * len(expected) + 20]) if recorded else data[:40].hex(" ")
+    raise LogError(status, message, number, shown, describe(expected))
+
+
+def _check_plainly(log: Log, chunk: Chunk, sound: int = 0) -> Chunk:
+    """Checks each round but the first `sound` through the reducers."""
+    content = chunk.read()
+    for number, data in zip(chunk.wanted, split_rounds(content), strict=False):
+        if number >= chunk.wanted.start + sound:
+            _check_round(log, number, data)
+    chunk.check_count(content, len(chunk.wanted))
+    return chunk
+
+
+def _check_compiled(log: Log, machine: "Machine", chunk: Chunk) -> Chunk:
+    """Simulates the chunk again and compares bytes. The reducers only explain a mismatch."""
+    from twentyone.engine.kernels.play import write_events
+
+    content, (_, expected) = chunk.read(), write_events(machine, log.header.seed, chunk.wanted)
+    if content == expected:
+        return chunk
+    pairs = zip(split_rounds(content), split_rounds(expected), strict=False)
+    return _check_plainly(log, chunk, sum(1 for _ in takewhile(lambda p: p[0] == p[1], pairs)))
+
+
+def _checker(log: Log, rounds: range | None) -> Callable[[Chunk], Chunk]:
+    match, few = log._match, False
+    with suppress(LogError):  # damage further on must not keep the rounds before it from passing
+        few = len(rounds or log.numbers) <= PLAIN_ROUNDS
+    if few or log.header.live:
+        return partial(_check_plainly, log)
+    from twentyone.engine.kernels.machine import build_machine
+
+    return partial(_check_compiled, log, build_machine(match)[0])
+
+
+def _check_digest(log: Log, digest: str) -> None:
+    if log.digest != digest:
+        message = f"{log.path} is sound, but it is not the log that has the given digest"
+        raise LogError(Status.DIGEST_MISMATCH, message, None, log.digest, digest)
+
+
+def audit(
+    log: LogSource,
+    rounds: Rounds = None,
+    *,
+    digest: str | None = None,
+    game: type[AnyGame] | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Audit:
+    """Checks a whole log, or some rounds. A fault is the result, and is not raised."""
+    if digest is not None and not re.fullmatch("[0-9a-f]{64}", digest := digest.strip().lower()):
+        raise UsageError("a digest is 64 hexadecimal digits; copy the whole of it")
+    passed, opened, start = 0, None, 0
+    try:
+        opened = open_log(log, game)
+        wanted = opened._select(rounds)
+        start = wanted.start if wanted else opened.header.first_round
+        with open_workers(workers) as pool:
+            for chunk in pool.map(_checker(opened, wanted), opened._chunks(wanted)):
+                passed += len(chunk.wanted)
+                if progress:
+                    progress(len(chunk.wanted))
+            if digest and wanted:  # a digest vouches for nothing until the whole chain is hashed
+                for _ in pool.map(Chunk.read, opened._chunks()):
+                    pass
+        require_complete(opened)
+        if digest:
+            _check_digest(opened, digest)
+    except LogError as fault:
+        logger.info("fault", extra={"status": fault.status.value, "round": fault.round})
+        if fault.round and fault.status in (Status.ILLEGAL, Status.SEED_MISMATCH):
+            passed = fault.round - start
+        chain_holds = fault.status in (Status.UNFINISHED, Status.DIGEST_MISMATCH)
+        found = opened.digest if opened is not None and chain_holds else None
+        details = (fault.round, fault.message, fault.recorded, fault.expected)
+        return Audit(fault.status, passed, found, *details)
+    return Audit(Status.OK, passed, opened.digest)

@@ -1,0 +1,95 @@
+"""One suite for every game, built in or not: each path through the engine against another."""
+
+from collections.abc import Iterator
+from math import log, sqrt
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from twentyone.engine import GameError, Move, play_round, simulate, solve, sweep
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.tables import tables_of
+from twentyone.events import Seat
+
+from .audits import audit
+from .folding import stats
+from .live import play
+from .log import open_log
+from .recording import record
+from .reviews import review
+
+ROUNDS = 20_000
+PLAIN_ROUNDS = 300
+FALSE_ALARMS = 1e-9
+
+
+def _is_pure(game: AnyGame) -> bool:
+    """Whether each move, played again, leads where the tables say."""
+    tables = tables_of(game)
+    for state, node in zip(tables.numbers, tables.nodes, strict=True):
+        steps = [*enumerate(node.draws), *([(None, node.hold)] if node.hold else [])]
+        for outcome, step in steps:
+            last = tables.referee.move(state, node.seat, outcome)[-1]
+            if step.target < 0:
+                if tables.referee.ending(last) != tables.endings[~step.target]:
+                    return False
+            elif tables.numbers.get(last.state) != step.target:
+                return False
+    return True
+
+
+def _checks(game: AnyGame, seed: int, folder: Path) -> Iterator[tuple[str, bool]]:
+    yield "the reducers are pure", _is_pure(game)
+    run = record(folder / "run.t21", game, ROUNDS, seed=seed).cell()
+    recorded = open_log(folder / "run.t21", type(game))
+    numbers = range(1, PLAIN_ROUNDS + 1)
+    yield (
+        "the kernel's events equal the reducers'",
+        list(recorded.rounds(numbers)) == [play_round(game, n, seed=seed) for n in numbers],
+    )
+    yield (
+        "a settled state has no turn",
+        not any(game.turn(each.moments[-1].state) for each in recorded.rounds(numbers)),
+    )
+    yield "recording changes no count", simulate(game, ROUNDS, seed=seed).cell() == run
+    yield "folding the log equals folding the run", stats(recorded).cell() == run
+    yield "the log passes its audit", bool(audit(recorded))
+
+    few = {
+        seat.value: {policy, game.thresholds[0], game.thresholds[-1]}
+        for seat, policy in game.default_policies.items()
+    }
+    swept = sweep(game, ROUNDS, player=few.get("player"), dealer=few.get("dealer"), seed=seed)
+    yield "a sweep's cell equals the run", swept.cell(run.player, run.dealer) == run
+
+    exact = solve(game, player=run.player, dealer=run.dealer).cell()
+    reach = sqrt(log(2 / FALSE_ALARMS) / (2 * ROUNDS))  # Hoeffding's bound holds for any rate
+    yield (
+        "the simulation agrees with the solver",
+        abs(run.win - exact.win) < reach and abs(run.tie - exact.tie) < reach,
+    )
+
+    with play(folder / "live.t21", game, seed=seed) as live:
+        for _ in range(20):
+            live.play_round(
+                lambda state: Move.HOLD if game.total(state, Seat.PLAYER) % 3 else Move.DRAW
+            )
+    judged = review(folder / "live.t21", game=type(game))
+    yield "a live game passes its audit", bool(audit(folder / "live.t21", game=type(game)))
+    yield (
+        "its review adds up",
+        judged.result == judged.expected + judged.luck - judged.cost,
+    )
+
+
+def check_game(game: AnyGame, seed: int = 21) -> list[str]:
+    """The checks that the game passed. The first one that it fails raises `GameError`."""
+    passed = []
+    with TemporaryDirectory() as folder:
+        for claim, holds in _checks(game, seed, Path(folder)):
+            if not holds:
+                raise GameError(
+                    f"{game.name} fails the check that {claim}; see that its methods depend on"
+                    " nothing but their arguments and the settings"
+                )
+            passed.append(claim)
+    return passed

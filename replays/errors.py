@@ -1,0 +1,60 @@
+"""What can go wrong with a log."""
+
+from enum import StrEnum
+
+from twentyone.engine import TwentyOneError
+
+
+class Status(StrEnum):
+    """What an audit found."""
+
+    OK = "ok"
+    UNFINISHED = "unfinished"
+    CORRUPT = "corrupt"
+    ILLEGAL = "illegal"
+    SEED_MISMATCH = "seed-mismatch"
+    DIGEST_MISMATCH = "digest-mismatch"
+
+
+class LogError(TwentyOneError):
+    """A log failed a check. `round` is the first round in doubt, where one can be named."""
+
+    def __init__(
+        self,
+        status: Status,
+        message: str,
+        round: int | None = None,
+        recorded: str | None = None,
+        expected: str | None = None,
+    ) -> None:
+        super().__init__(status, message, round, recorded, expected)
+        self.status, self.message, self.round = status, message, round
+        self.recorded, self.expected = recorded, expected
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class WriteError(TwentyOneError):
+    """A file could not be written."""
+
+
+def corrupt(path: object, cause: str, round: int | None = None) -> LogError:
+    """The error for damaged bytes. With no round to name, it is the header that is damaged."""
+    if round is None:
+        return LogError(Status.CORRUPT, f"{path} is corrupt: {cause}. Use another copy of it")
+    return LogError(
+        Status.CORRUPT,
+        f"{path} is corrupt from round {round:,}: {cause}. `twentyone recover` saves the rounds"
+        " before that",
+        round,
+    )
+
+
+def unfinished(path: object) -> LogError:
+    """The error for a log that stops without its end record."""
+    return LogError(
+        Status.UNFINISHED,
+        f"{path} is unfinished: it was cut short, or is still being written. Carry on with"
+        " --resume, or save its intact rounds with `twentyone recover`",
+    )

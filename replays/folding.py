@@ -1,0 +1,110 @@
+"""Statistics from logs alone."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from attrs import evolve
+
+from twentyone.engine import Cell, Table, UsageError
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.registry import configure, settings_of
+from twentyone.engine.lineup import fixed_rules
+from twentyone.engine.match import Match
+from twentyone.engine.policies import label
+from twentyone.engine.solver import beside_exact
+from twentyone.engine.statistics.cells import Key
+from twentyone.engine.statistics.pairing import Paired
+from twentyone.engine.workers import Progress, open_workers
+
+from .log import Log, LogSource, Rounds, open_logs
+
+
+def earlier_stops(log: Log) -> list[list[Match]]:
+    """The recorded match and those that stop sooner, grouped by their game."""
+    match = log._match
+    game = match.game
+    if game.swept:
+        bounds = [bound for bound in game.thresholds if bound <= getattr(game, game.swept)]
+        games = [configure(type(game), settings_of(game) | {game.swept: b}) for b in bounds]
+        return [[evolve(match, game=variant)] for variant in games]
+    if not isinstance(match.dealer, int):
+        has = "no dealer policy" if match.dealer is None else f"the dealer {label(match.dealer)}"
+        raise UsageError(
+            f"a what-if lowers the dealer's threshold, but {log.path} has {has};"
+            " record with a threshold, such as --dealer 21"
+        )
+    return [[evolve(match, dealer=lower) for lower in game.thresholds if lower <= match.dealer]]
+
+
+def _check_same_rules(logs: Sequence[Log]) -> None:
+    first = fixed_rules(logs[0].game)
+    for log in logs:
+        for name, value in fixed_rules(log.game).items():
+            if value != first.get(name):
+                raise UsageError(
+                    f"{logs[0].path} and {log.path} have different rules ({name} {first.get(name)}"
+                    f" and {value}), so they cannot be mixed; count them separately"
+                )
+
+
+def _match_by_cell(plans: dict[Log, list[list[Match]]], rounds: Rounds) -> dict[Key, Match]:
+    """Each cell's match, once it is sure that no cell mixes policies or counts a round twice."""
+    matches: dict[Key, Match] = {}
+    runs: dict[object, list[tuple[range, Log]]] = defaultdict(list)
+    for log, lineup in plans.items():
+        numbers = log._select(rounds) or log.numbers
+        for match in (match for variant in lineup for match in variant):
+            if matches.setdefault(match.matchup.key, match) != match:
+                raise UsageError(
+                    f"{log.path} and an earlier log have different policies of the same name,"
+                    " so they cannot be mixed; count them separately"
+                )
+            if numbers and not log.header.live:
+                runs[log.header.seed, evolve(match, name=None)].append((numbers, log))
+    for run in runs.values():
+        for (early, one), (late, other) in pairwise(sorted(run, key=lambda part: part[0].start)):
+            if late.start < early.stop:
+                raise UsageError(
+                    f"{one.path} and {other.path} overlap: with the same seed and policies, both"
+                    f" give round {late.start:,}, which would be counted twice; leave one out"
+                )
+    return matches
+
+
+def stats(
+    *logs: LogSource,
+    rounds: Rounds = None,
+    what_if: bool = False,
+    game: type[AnyGame] | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Table[Cell]:
+    """The table of these logs, or of the logs in these folders.
+
+    A corrupt log raises `LogError`. An unfinished one counts its intact rounds, and the table's
+    `complete` is then false. `what_if` adds every earlier stop that the recorded draws decide.
+    """
+    opened = open_logs(logs, game)
+    _check_same_rules(opened)
+    plans = {log: earlier_stops(log) if what_if else [[log._match]] for log in opened}
+    matches = _match_by_cell(plans, rounds)
+
+    from .scanning import Scanner
+    from .what_if import rejudge
+
+    cells: dict[Key, Cell] = {}
+    pairs: list[Paired] = []
+    with open_workers(workers) as pool:
+        for log, lineup in plans.items():
+            if what_if:
+                counted, paired = rejudge(log, lineup, rounds, pool, progress)
+                pairs += paired
+            else:
+                counted = [Scanner(log).fold(rounds, pool, progress)]
+            for cell in counted:
+                if cell.rounds:
+                    cells[cell.key] = cells[cell.key] + cell if cell.key in cells else cell
+    measured = beside_exact(list(cells.values()), [matches[key] for key in cells])
+    table = Table.of(opened[0].game, measured, pairs)
+    return evolve(table, complete=all(log.complete for log in opened))

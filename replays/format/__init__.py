@@ -1,0 +1,1 @@
+"""The bytes of a `.t21` file, as `docs/format.md` specifies them."""

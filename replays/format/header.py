@@ -1,0 +1,161 @@
+"""A log's header: all that is needed to re-derive its rounds."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import msgpack
+from attrs import field, frozen
+
+from twentyone.engine import GameError, LimitError, Player, UsageError
+from twentyone.engine.chance import GENERATOR
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.registry import configure, installed_game, settings_of
+from twentyone.engine.limits import MAX_ROUND, MAX_SEED, whole
+from twentyone.engine.match import Match
+from twentyone.engine.policies import Chart, Rule
+from twentyone.events.wire import converter, event_data
+
+from ..errors import corrupt
+
+if TYPE_CHECKING:
+    from cattrs import Converter
+
+FORMAT = 1
+Setting = int | str | bool | float | None
+
+
+@frozen
+class Header:
+    """What a log says about itself."""
+
+    format: int
+    game: str
+    version: int
+    rules: dict[str, Setting]
+    player: Rule | None
+    dealer: Rule | None
+    name: str | None
+    seed: int
+    generator: str
+    first_round: int
+    live: bool
+    """Whether a person played it, round by round."""
+    events: list[dict[str, Any]] = field(repr=False)
+
+
+@cache
+def _converter() -> "Converter":
+    headers = converter().copy()
+
+    def setting(value: object, _: object) -> object:
+        if not isinstance(value, Setting):
+            raise TypeError(f"a setting cannot be a {type(value).__name__}")
+        return value
+
+    def rule(value: object, _: object) -> object:
+        simple = value is None or type(value) in (int, str)
+        return value if simple else headers.structure(value, Chart)
+
+    headers.register_structure_hook(Setting, setting)
+    headers.register_structure_hook(Rule | None, rule)
+    return headers
+
+
+def unpack_map(body: bytes) -> Any:
+    """A record's msgpack content. The limits stop a declared length from claiming memory."""
+    return msgpack.unpackb(body, max_array_len=4096, max_map_len=64, max_ext_len=0)
+
+
+def _event_table(match: Match) -> list[dict[str, Any]]:
+    events = match.referee.codebook.events
+    table = [{"code": code, **event_data(event)} for code, event in events.items()]
+    return list(unpack_map(msgpack.packb(table)))  # as a reader will see it
+
+
+def encode_header(match: Match, seed: int, first_round: int, *, live: bool = False) -> bytes:
+    """The header's bytes, which are sure to read back as this match."""
+    game = match.game
+    header = Header(
+        format=FORMAT,
+        game=game.name,
+        version=game.version,
+        rules=settings_of(game),
+        player=match.player,
+        dealer=match.dealer,
+        name=match.name,
+        seed=seed,
+        generator=GENERATOR,
+        first_round=first_round,
+        live=live,
+        events=_event_table(match),
+    )
+    try:
+        body: bytes = msgpack.packb(_converter().unstructure(header))
+        if configure(type(game), _converter().structure(unpack_map(body), Header).rules) == game:
+            return body
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise GameError(
+        f"a log cannot hold the settings of {game!r}; give each a type among int, float, bool and"
+        " str, and a value of that type"
+    )
+
+
+def _too_new(path: object, what: str) -> UsageError:
+    return UsageError(f"{path} uses {what}, which is newer than this install; upgrade to read it")
+
+
+def decode_header(path: object, body: bytes) -> Header:
+    """The header in these bytes, with every field's type and range checked."""
+    try:
+        data = unpack_map(body)
+        if type(data["format"]) is int and data["format"] > FORMAT:
+            raise _too_new(path, f"twentyone's log format {data['format']}")
+        header = _converter().structure(data, Header)
+    except UsageError:
+        raise
+    except Exception as error:  # neither msgpack nor cattrs has one base class for bad data
+        cause = f"its header is malformed ({type(error).__name__}: {error!s:.80})"
+        raise corrupt(path, cause) from error
+    known = header.format == FORMAT and header.generator == GENERATOR
+    if not (known and header.first_round > 0 and 0 <= header.seed <= MAX_SEED):
+        raise corrupt(path, "its header has an impossible format, generator, seed or first round")
+    whole(f"the first round of {path}", header.first_round, 1, MAX_ROUND)
+    return header
+
+
+def game_class(path: object, header: Header, given: type[AnyGame] | None) -> type[AnyGame]:
+    """The log's game. Only an installed or a given one: a log never gets a file run."""
+    kind = given or installed_game(header.game)
+    if kind is None:
+        raise UsageError(
+            f"{path} is a log of {header.game!r:.60}, which is not installed; give its file as"
+            " --game FILE.py:NAME, or its class as game= in Python"
+        )
+    if kind.name != header.game:
+        raise UsageError(f"{path} is a log of {header.game!r:.60}, not of {kind.name}")
+    if header.version > kind.version:
+        raise _too_new(path, f"version {header.version} of the rules of {kind.name}")
+    if header.version < kind.version:
+        raise UsageError(
+            f"{path} uses version {header.version} of the rules of {kind.name}, not version"
+            f" {kind.version}; read it with that version of the game"
+        )
+    return kind
+
+
+def match_of(path: object, header: Header, given: type[AnyGame] | None) -> Match:
+    """The match that the header describes."""
+    kind = game_class(path, header, given)
+    try:
+        game = configure(kind, header.rules)
+        match = Match.of(game, Player(header.player, header.name), header.dealer, live=header.live)
+    except (LimitError, GameError) as error:
+        raise type(error)(f"cannot read {path}: {error}") from error
+    except UsageError as error:
+        raise corrupt(path, f"in its header, {error}") from error
+    if (match.player, match.dealer) != (header.player, header.dealer):
+        raise corrupt(path, "its header lacks a policy")
+    if header.events != _event_table(match):
+        raise corrupt(path, "its table of events does not fit its rules")
+    return match

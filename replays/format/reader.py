@@ -1,0 +1,219 @@
+"""Walks a log's records, and tells a torn tail from damage."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from itertools import zip_longest
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from twentyone.engine import UsageError
+from twentyone.engine.limits import MAX_ROUND
+from twentyone.events.codebook import ROUND_ENDS, count_rounds, skip_rounds
+
+from ..errors import LogError, Status, corrupt
+from .header import decode_header
+from .index import Index, Summary
+from .records import (
+    CHUNK,
+    END,
+    HEAD_OPENINGS,
+    HEAD_SIZE,
+    HEADER,
+    MAGIC,
+    NO_DIGEST,
+    TRAILER_MARK,
+    TRAILER_SIZE,
+    Cursor,
+    Head,
+    is_plausible,
+    trailer,
+    unseal,
+)
+
+log = logging.getLogger("twentyone")
+
+
+class Chunk(NamedTuple):
+    """A chunk as it is stored, and which of its rounds are wanted. Its body is not yet checked."""
+
+    path: Path
+    head: Head
+    body: bytes
+    previous: bytes
+    wanted: range
+
+    def fault(self, cause: str) -> LogError:
+        return corrupt(self.path, f"in that chunk, {cause}", self.head.first)
+
+    def check_count(self, content: bytes, rounds: int) -> None:
+        if count_rounds(content) != rounds or content[-1] >= ROUND_ENDS:
+            raise self.fault(f"the events do not make up the {rounds:,} rounds that it declares")
+
+    def read(self) -> bytes:
+        """The events of the wanted rounds, after the hashes are checked."""
+        head = self.head
+        try:
+            content = unseal(head, self.body, self.previous)
+        except ValueError as error:
+            raise self.fault(str(error)) from None
+        if len(self.wanted) == head.rounds:
+            return content
+        self.check_count(content, head.rounds)
+        content = content[skip_rounds(content, self.wanted.start - head.first) :]
+        return content[: skip_rounds(content, len(self.wanted))]
+
+
+class Extent(NamedTuple):
+    """Where a log's chunks stop, and its index if it is complete."""
+
+    end: Cursor
+    entries: list[Cursor] | None
+
+
+class Reader:
+    """The structure of one log file. It holds the file open only while it reads."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._open() as file:
+            self._size = os.fstat(file.fileno()).st_size
+            if file.read(len(MAGIC)) != MAGIC:
+                raise UsageError(f"{path} is not a twentyone log; give a file that it recorded")
+            before = Cursor(0, len(MAGIC), NO_DIGEST)
+            head = self._head(file, before, (HEADER,))
+            if head is None:
+                message = f"{path} is unfinished: it stops inside its header, so start it again"
+                raise LogError(Status.UNFINISHED, message)
+            try:
+                self.header_bytes = unseal(head, file.read(head.length), NO_DIGEST)
+            except ValueError as error:
+                raise corrupt(path, f"in its header, {error}") from None
+        self.header = decode_header(path, self.header_bytes)
+        self.start = before.past(head)._replace(round=self.header.first_round)
+
+    @contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        try:
+            if self.path.exists() and not self.path.is_file():
+                raise UsageError(f"{self.path} is not a file; give the path of a log")
+            with self.path.open("rb", buffering=0) as file:
+                yield file
+        except OSError as error:
+            raise UsageError(
+                f"cannot read {self.path}: {error.strerror}; check the path"
+            ) from error
+
+    def _last_bytes(self, file: BinaryIO) -> bytes:
+        file.seek(max(0, self._size - TRAILER_SIZE))
+        return file.read(TRAILER_SIZE)
+
+    def _head(self, file: BinaryIO, at: Cursor, kinds: tuple[bytes, ...]) -> Head | None:
+        """The head of the whole record at the cursor, or `None` where writing stopped."""
+        number = at.round or None
+        file.seek(at.offset)
+        data = file.read(min(HEAD_SIZE, self._size - at.offset))
+        if len(data) < HEAD_SIZE:
+            if not any(opening[: len(data)] == data[: len(opening)] for opening in HEAD_OPENINGS):
+                raise corrupt(self.path, "it ends in bytes that start no record", number)
+        elif not (head := Head.unpack(data)):
+            raise corrupt(self.path, "the head of a record does not match its checksum", number)
+        elif head.kind not in kinds or head.first != at.round:
+            raise corrupt(self.path, "a record is missing, repeated or out of order", number)
+        elif not is_plausible(head) or head.first + head.rounds > MAX_ROUND + 1:
+            raise corrupt(self.path, "a record declares a size that no log has", number)
+        elif at.past(head).offset + TRAILER_SIZE * (head.kind == END) <= self._size:
+            return head
+        if self._last_bytes(file).endswith(TRAILER_MARK):
+            raise corrupt(self.path, "bytes are missing from the middle", number)
+        return None
+
+    def _index(self, file: BinaryIO, at: Cursor, head: Head) -> list[Cursor]:
+        """The index in the end record, whose head was just read."""
+        try:
+            summary = Summary.decode(unseal(head, file.read(head.length), at.digest))
+        except ValueError as error:
+            raise corrupt(self.path, f"in its end record, {error}", at.round) from None
+        if file.read(TRAILER_SIZE + 1) != trailer(at.offset):
+            raise corrupt(self.path, "its trailer is wrong, or more bytes follow it", at.round)
+        if summary.rounds != at.round - self.start.round or summary.rounds < 0:
+            raise corrupt(self.path, "its end record has the wrong round count", at.round)
+        return [Cursor(*entry) for entry in summary.index]
+
+    def heads(self, at: Cursor) -> Iterator[tuple[Cursor, Head]]:
+        """The place and head of each chunk from the cursor on. No body is read."""
+        with self._open() as file:
+            while (head := self._head(file, at, (CHUNK, END))) and head.kind == CHUNK:
+                yield at, head
+                at = at.past(head)
+            if head:
+                self._index(file, at, head)
+
+    @cached_property
+    def _claimed_extent(self) -> Extent | None:
+        """What a sound end record says, found through the trailer."""
+        with self._open() as file, suppress(LogError):
+            offset = int.from_bytes(self._last_bytes(file)[2:10])
+            if self.start.offset <= offset <= self._size - HEAD_SIZE:
+                file.seek(offset)
+                if claim := Head.unpack(file.read(HEAD_SIZE)):
+                    end = Cursor(claim.first, offset, claim.digest)
+                    if self._head(file, end, (END,)):
+                        return Extent(end, self._index(file, end, claim))
+        return None
+
+    @cached_property
+    def extent(self) -> Extent:
+        """From the end record at once, or else from every head, which may show damage."""
+        if self._claimed_extent:
+            return self._claimed_extent
+        end = self.start
+        for at, head in self.heads(end):
+            end = at.past(head)
+        return Extent(end, None)
+
+    def _seek(self, number: int) -> Cursor:
+        """The last indexed place at or before that round."""
+        end, index = self._claimed_extent or (self.start, None)
+        places = (p for p in index or () if self.start.offset <= p.offset < end.offset)
+        return max((p for p in places if self.start.round < p.round <= number), default=self.start)
+
+    def chunks(self, rounds: range | None = None) -> Iterator[Chunk]:
+        """The chunks that hold these rounds. Reading all of them also checks the index."""
+        index = Index()
+        end = self._seek(rounds.start) if rounds else self.start
+        with self._open() as file:
+            for at, head in self.heads(end):
+                index.add(at)
+                end = at.past(head)
+                wanted = range(head.first, end.round)
+                if rounds:
+                    wanted = range(max(rounds.start, head.first), min(rounds.stop, end.round))
+                if wanted:
+                    log.debug("chunk", extra={"rounds": wanted, "bytes": head.length})
+                    file.seek(at.offset + HEAD_SIZE)
+                    yield Chunk(self.path, head, file.read(head.length), at.digest, wanted)
+                if rounds and end.round >= rounds.stop:
+                    return
+        if self.extent.end != end:
+            raise corrupt(self.path, "its chunks do not lead to its end record", end.round)
+        if rounds is None and self.extent.entries is not None:
+            self._check_index(self.extent.entries, index.entries)
+
+    def _check_index(self, recorded: list[Cursor], expected: list[Cursor]) -> None:
+        for pair in zip_longest(recorded, expected):
+            if pair[0] != pair[1]:
+                words = [
+                    f"round {at.round} at byte {at.offset} after {at.digest.hex()[:64]}"
+                    if at
+                    else "no entry"
+                    for at in pair
+                ]
+                number = pair[1].round if pair[1] else self.extent.end.round
+                message = (
+                    f"{self.path} is corrupt: its index is false at round {number:,}."
+                    " `twentyone recover` copies the rounds and builds a new one"
+                )
+                raise LogError(Status.CORRUPT, message, number, *words)

@@ -1,0 +1,143 @@
+"""One record of a log: a head of fixed size that checks itself, then a body."""
+
+import struct
+import zlib
+from hashlib import sha256
+from typing import NamedTuple
+
+MAGIC = b"\xadtwentyone log"
+HEADER, CHUNK, END = b"head", b"data", b"tail"
+RAW, ZSTD = 0, 1
+NO_DIGEST = bytes(32)
+
+CHUNK_ROUNDS = 2**16
+MAX_CHUNK_BYTES = 2**24
+MAX_MAP_BYTES = 2**20
+"""For the bodies of the header and of the end record."""
+
+# A msgpack array whose numbers keep their full width; each `s` is a run of msgpack type bytes.
+_FIELDS = struct.Struct(">2s4s1sQ1sI1sI1sB1sI2s32s2s32s")
+_TYPES = (b"\x9a\xa4", b"\xcf", b"\xce", b"\xce", b"\xcc", b"\xce", b"\xc4\x20", b"\xc4\x20")
+_CLOSE = struct.Struct(">BIBI")
+HEAD_SIZE = _FIELDS.size + _CLOSE.size
+HEAD_OPENINGS = tuple(_TYPES[0] + kind for kind in (HEADER, CHUNK, END))
+
+TRAILER_MARK = b"t21\xc1end\n"
+TRAILER_SIZE = 18
+
+
+class Head(NamedTuple):
+    """What a record holds. `size` counts the content, and `length` the body that stores it."""
+
+    kind: bytes
+    first: int
+    rounds: int
+    size: int
+    codec: int
+    length: int
+    checksum: bytes
+    digest: bytes
+
+    def pack(self) -> bytes:
+        fields = _FIELDS.pack(*(part for pair in zip(_TYPES, self, strict=True) for part in pair))
+        return fields + _CLOSE.pack(0xCE, zlib.crc32(fields), 0xC6, self.length)
+
+    @classmethod
+    def unpack(cls, data: bytes) -> "Head | None":
+        """The head in these bytes, unless any of them is wrong."""
+        head = cls(*_FIELDS.unpack_from(data)[1::2])
+        return head if head.pack() == data else None
+
+
+class Cursor(NamedTuple):
+    """A place between two records: the next round, the byte offset, and the digest so far."""
+
+    round: int
+    offset: int
+    digest: bytes
+
+    def past(self, head: Head) -> "Cursor":
+        return Cursor(self.round + head.rounds, self.offset + HEAD_SIZE + head.length, head.digest)
+
+
+class Sealed(NamedTuple):
+    """Content that is compressed and hashed, and so only waits for its place in the chain."""
+
+    rounds: int
+    size: int
+    codec: int
+    body: bytes
+    checksum: bytes
+    content_hash: bytes
+
+    def head(self, kind: bytes, first: int, previous: bytes) -> Head:
+        digest = previous if kind == END else link(previous, first, self.rounds, self.content_hash)
+        return Head(
+            kind, first, self.rounds, self.size, self.codec, len(self.body), self.checksum, digest
+        )
+
+
+def link(previous: bytes, first: int, rounds: int, content_hash: bytes) -> bytes:
+    """The next digest in the chain."""
+    return sha256(previous + struct.pack(">QI", first, rounds) + content_hash).digest()
+
+
+def trailer(end_offset: int) -> bytes:
+    """The last bytes of a complete log."""
+    return b"\xc4\x10" + end_offset.to_bytes(8) + TRAILER_MARK
+
+
+def seal(content: bytes, rounds: int = 0, *, compress: bool = False) -> Sealed:
+    """The costly part of writing a record, which any worker can do."""
+    content_hash = sha256(content).digest()
+    if not compress:
+        return Sealed(rounds, len(content), RAW, content, content_hash, content_hash)
+    import zstandard
+
+    # Draws are random, so a search for matches finds little: the gain is in the entropy coder.
+    settings = zstandard.ZstdCompressionParameters(
+        strategy=zstandard.STRATEGY_FAST, hash_log=6, min_match=7, write_content_size=True
+    )
+    body = zstandard.ZstdCompressor(compression_params=settings).compress(content)
+    return Sealed(rounds, len(content), ZSTD, body, sha256(body).digest(), content_hash)
+
+
+def _inflate(body: bytes, size: int) -> bytes:
+    import zstandard
+
+    try:
+        # zstd believes the frame's own size over any limit, so that size is checked first.
+        if zstandard.frame_content_size(body) == size:
+            return zstandard.ZstdDecompressor().decompress(body, allow_extra_data=False)
+    except zstandard.ZstdError:
+        pass
+    raise ValueError("its compressed bytes do not inflate to their declared size")
+
+
+def unseal(head: Head, body: bytes, previous: bytes) -> bytes:
+    """A record's content, after all its hashes are checked. `ValueError` says what is wrong."""
+    if (content_hash := sha256(body).digest()) != head.checksum:
+        raise ValueError("its bytes do not match their checksum")
+    content = body
+    if head.codec == ZSTD:
+        content = _inflate(body, head.size)
+        content_hash = sha256(content).digest()
+    expected = (
+        previous if head.kind == END else link(previous, head.first, head.rounds, content_hash)
+    )
+    if head.digest != expected:
+        raise ValueError("it breaks the hash chain")
+    return content
+
+
+def is_plausible(head: Head) -> bool:
+    """Whether every declared size is within its bounds, so that it is safe to act on."""
+    stored_plainly = head.codec == RAW and head.length == head.size
+    if head.kind != CHUNK:
+        return stored_plainly and head.rounds == 0 and head.size <= MAX_MAP_BYTES
+    compressed = head.codec == ZSTD and head.length <= head.size + head.size // 64 + 64
+    return (
+        (stored_plainly or compressed)
+        and 0 < head.rounds <= CHUNK_ROUNDS
+        and head.rounds <= head.size <= MAX_CHUNK_BYTES
+    )

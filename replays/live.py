@@ -1,0 +1,137 @@
+"""A person plays, and each finished round goes to the disk before anyone hears how it ended."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from twentyone.engine import Dealer, Moment, Move, Player, Round, UsageError
+from twentyone.engine.chance import Chance, choose_seed
+from twentyone.engine.exact.best_play import BestPlay, Chances
+from twentyone.engine.exact.positions import START
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.limits import MAX_ROUND, whole
+from twentyone.engine.match import Match
+from twentyone.engine.policies import HUMAN, Policy
+from twentyone.engine.rounds import unfold
+from twentyone.events import Outcome, Seat, Settled
+
+from .errors import WriteError
+from .files import PathLike, as_path, check_output
+from .format.header import encode_header
+from .format.records import seal
+from .format.writer import Writer
+from .resuming import check_mode, resumable
+
+
+class LiveGame:
+    """A game in progress, as `play` gives it."""
+
+    def __init__(self, match: Match, seed: int, writer: Writer | None, compress: bool) -> None:
+        self.seed = seed
+        self.score: Counter[Outcome] = Counter()
+        """The outcomes so far, those of a resumed log included."""
+        self.digest: str | None = None
+        """The log's digest, once the game is over."""
+        self._match, self._writer, self._compress = match, writer, compress
+        self._moments: list[Moment] = []
+
+    @property
+    def next_round(self) -> int:
+        return self._writer.cursor.round if self._writer else self.score.total() + 1
+
+    @cached_property
+    def _best(self) -> BestPlay:
+        return self._match.best_play()
+
+    def odds(self) -> dict[Move, Chances]:
+        """For use inside `choose`: the exact chances of each move, with best play after it."""
+        path = self._best.path(tuple(self._moments))
+        position = path[-1][2] if path else START
+        if position < 0 or not self._best.positions.node(position).is_choice:
+            raise UsageError("there are odds only while the player has a choice; ask inside choose")
+        return {move: self._best.chances(position, move) for move in Move}
+
+    def play_round(
+        self,
+        choose: Callable[[Any], Move] | None = None,
+        watch: Callable[[Moment], object] | None = None,
+    ) -> Round:
+        """Plays the next round. `choose` gets the state at each choice; `watch` sees each event.
+
+        If either of them raises, the unfinished round is dropped.
+        """
+
+        def ask(state: Any) -> Move:
+            move = choose(state) if choose else None
+            if move not in list(Move):
+                raise UsageError(f"choose must return Move.DRAW or Move.HOLD, not {move!r}")
+            return Move(move)
+
+        referee, number = self._match.referee, whole("the round", self.next_round, 1, MAX_ROUND)
+        self._moments = moments = []
+        for moment in unfold(self._match, Chance(referee.source, self.seed, number).draw, ask):
+            moments.append(moment)
+            if isinstance(moment.event, Settled):
+                if self._writer:
+                    content = referee.codebook.encode(each.event for each in moments)
+                    self._writer.append(seal(content, 1, compress=self._compress))
+                    self._writer.sync()
+                self.score[moment.event.outcome] += 1
+            if watch:
+                watch(moment)
+        return Round(number, tuple(moments))
+
+
+@contextmanager
+def _completing(live: LiveGame, writer: Writer) -> Iterator[LiveGame]:
+    """Completes the log however the game ends, unless it is the disk that has failed."""
+    try:
+        yield live
+    except WriteError:
+        raise
+    except BaseException:
+        live.digest = writer.finish()
+        raise
+    live.digest = writer.finish()
+
+
+@contextmanager
+def play(
+    path: PathLike | None,
+    game: AnyGame,
+    *,
+    name: str | None = None,
+    dealer: Dealer | Policy | None = None,
+    seed: int | None = None,
+    compress: bool = False,
+    force: bool = False,
+    resume: bool = False,
+) -> Iterator[LiveGame]:
+    """A live game, recorded at `path` unless that is `None`. Leaving the block ends the log."""
+    check_mode(force=force, resume=resume)
+    player = Player(HUMAN if Seat.PLAYER in game.default_policies else None, name)
+    if resume:
+        if path is None:
+            raise UsageError("resuming needs the log to continue; name it with --out")
+        with Writer.reopen(out := as_path(path)) as writer:
+            log = resumable(out, game, player, dealer, seed, None, live=True)
+            live = LiveGame(log._match, log.header.seed, writer, compress)
+            live.score.update(each.outcome for each in islice(log, len(log)))
+            writer.continue_from(log._reader, log.numbers.stop)
+            with _completing(live, writer):
+                yield live
+        return
+    match, seed = Match.of(game, player, dealer, live=True), choose_seed(seed)
+    if path is None:
+        yield LiveGame(match, seed, None, compress)
+        return
+    check_output(out := as_path(path), force=force)
+    header = encode_header(match, seed, 1, live=True)
+    with (
+        Writer.create(out, header, 1, force=force) as writer,
+        _completing(LiveGame(match, seed, writer, compress), writer) as live,
+    ):
+        yield live

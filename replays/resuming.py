@@ -1,0 +1,72 @@
+"""What `simulate --resume` and `play --resume` check before they touch a log."""
+
+from pathlib import Path
+
+from twentyone.engine import Dealer, Player, UsageError
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.registry import settings_of
+from twentyone.engine.match import Match
+from twentyone.engine.policies import Policy
+
+from .audits import audit
+from .errors import LogError, Status
+from .log import Log
+
+
+def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[str, object]:
+    seats = {"player": match.player, "dealer": match.dealer, "name": match.name}
+    return settings_of(match.game) | seats | {"seed": seed, "first round": first_round}
+
+
+def resumable(
+    path: Path,
+    game: AnyGame,
+    player: Player | Policy | None,
+    dealer: Dealer | Policy | None,
+    seed: int | None,
+    first_round: int | None,
+    workers: int | None = None,
+    *,
+    live: bool = False,
+) -> Log:
+    """The log, if it passes an audit and agrees with each setting that is given."""
+    log = Log(path, type(game))
+    header = log.header
+    if header.live != live:
+        kind, command = ("live game", "play") if header.live else ("simulation", "simulate")
+        raise UsageError(f"{path} is a {kind}; continue it with {command} --resume")
+    player = player if isinstance(player, Player) else Player(player)
+    dealer = dealer if isinstance(dealer, Dealer) else Dealer(dealer)
+    recorded = _settings(log._match, header.seed, header.first_round)
+    asked = Match.of(
+        game,
+        Player(
+            header.player if player.policy is None else player.policy, player.name or header.name
+        ),
+        header.dealer if dealer.policy is None else dealer,
+        live=live,
+    )
+    for name, value in _settings(asked, seed, first_round).items():
+        if value is not None and value != recorded[name]:
+            raise UsageError(
+                f"{path} was recorded with {name} {recorded[name]}, not {value}; leave that"
+                " setting out to resume it, or start a new log"
+            )
+    found = audit(log, workers=workers)
+    if found.status not in (Status.OK, Status.UNFINISHED):
+        raise LogError(found.status, f"cannot resume: {found.problem}", found.first_bad_round)
+    return log
+
+
+def check_total(path: Path, held: int, rounds: int) -> None:
+    """Refuses a new total that would drop rounds."""
+    if rounds < held:
+        raise UsageError(
+            f"{path} already holds {held:,} rounds; --rounds is the new total, so give"
+            " at least that many"
+        )
+
+
+def check_mode(*, force: bool, resume: bool) -> None:
+    if force and resume:
+        raise UsageError("--force replaces a log and --resume continues it; give only one")

@@ -1,0 +1,198 @@
+"""Splits a player's result, exactly, into what was expected, luck, and the cost of mistakes."""
+
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from attrs import field, frozen
+
+from twentyone.engine import Move, Round
+from twentyone.engine.display import Tabular
+from twentyone.engine.exact.positions import START, Position
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.workers import Progress
+from twentyone.events import Dealt, Held, Outcome, Rolled, Seat
+
+from .log import Log, LogSource, Rounds, open_log
+
+MAX_MISTAKES = 1000
+DETAILED_ROUNDS = 200
+POINTS = {Outcome.WIN: 1, Outcome.TIE: 0, Outcome.LOSS: -1}
+
+
+@frozen
+class Decision:
+    """A mistake: the move made at a total, and how much less it was worth than the best one."""
+
+    round: int
+    total: int
+    move: Move
+    best: Move
+    cost: Fraction
+
+
+@frozen
+class Luck:
+    """How much one draw, by either seat, changed what the round was worth to the player."""
+
+    round: int
+    event: Rolled | Dealt
+    total: int
+    luck: Fraction
+
+
+@frozen(kw_only=True)
+class Review(Tabular):
+    """Sums over rounds, with a win as 1 and a loss as -1: `result = expected + luck - cost`."""
+
+    log: Path
+    name: str | None
+    rounds: int
+    choices: int
+    """How many decisions the player made."""
+    expected: Fraction
+    luck: Fraction
+    cost: Fraction
+    result: int
+    decisions: tuple[Decision, ...] = field(repr=False)
+    """The costliest mistakes first, at most 1,000."""
+    draws: tuple[Luck, ...] = field(repr=False)
+    """Every draw of the first 200 rounds."""
+    complete: bool
+
+    @property
+    def cost_per_decision(self) -> Fraction:
+        return self.cost / max(1, self.choices)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One row a mistake."""
+        return [
+            {"round": d.round, "total": d.total, "move": d.move.value, "best": d.best.value}
+            | {"cost": float(d.cost)}
+            for d in self.decisions
+        ]
+
+    def _caption(self) -> str:
+        return (
+            f"Result {self.result:+} = expected {float(self.expected):+.2f}"
+            f" + luck {float(self.luck):+.2f} - cost {float(self.cost):.2f}"
+        )
+
+
+class _Ledger:
+    """Running sums. Luck and cost are integers out of `scale`."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self.best = log._match.best_play()
+        self.scale = self.best.positions.scale
+        self.rounds = self.choices = self.result = self.luck = self.cost = 0
+        self.mistakes: list[Decision] = []
+        self.draws: list[Luck] = []
+
+    def cost_of(self, position: Position, move: Move) -> int:
+        return self.best.value(position) - self.best.value(position, move)
+
+    def add_mistake(self, number: int, position: Position, move: Move) -> None:
+        cost = Fraction(self.cost_of(position, move), self.scale)
+        total = self.best.positions.node(position).total
+        self.mistakes.append(Decision(number, total, move, self.best.move(position), cost))
+
+    def rank_mistakes(self) -> None:
+        self.mistakes.sort(key=lambda mistake: mistake.cost, reverse=True)
+        del self.mistakes[MAX_MISTAKES:]
+
+    def add_round(self, played: Round) -> None:
+        for index, before, after in self.best.path(played.moments):
+            event, _, total = played.moments[index]
+            node = self.best.positions.node(before)
+            move = Move.HOLD if isinstance(event, Held) else Move.DRAW
+            if node.seat == Seat.PLAYER and node.is_choice:
+                self.choices += 1
+                if cost := self.cost_of(before, move):
+                    self.cost += cost
+                    self.add_mistake(played.number, before, move)
+            if isinstance(event, Rolled | Dealt) and total is not None:
+                self.luck += (luck := self.best.value(after) - self.best.value(before, move))
+                if self.rounds < DETAILED_ROUNDS:
+                    self.draws.append(Luck(played.number, event, total, Fraction(luck, self.scale)))
+        self.rounds += 1
+        self.result += POINTS[played.outcome]
+        if len(self.mistakes) > 2 * MAX_MISTAKES:
+            self.rank_mistakes()
+
+    def add_compiled(self, rounds: range, progress: Progress | None) -> None:
+        """Adds rounds through the fold kernel, where a choice costs the same whatever was drawn."""
+        import numpy as np
+
+        from .scanning import Scanner
+
+        scanner = Scanner(self.log)
+        choices = {
+            mark: (meaning.choice, Move.HOLD if isinstance(meaning.event, Held) else Move.DRAW)
+            for mark, meaning in scanner.meanings.items()
+            if meaning.choice is not None
+        }
+        costs = np.zeros(scanner.marks)
+        costs[list(choices)] = [self.cost_of(*choice) / self.scale for choice in choices.values()]
+        counts = np.zeros(scanner.marks, np.int64)
+        for chunk in self.log._chunks(rounds):
+            marks = scanner.trace(chunk)
+            counts += (seen := np.bincount(marks, minlength=scanner.marks))
+            self.rank_mistakes()
+            bar = float(self.mistakes[-1].cost) if len(self.mistakes) == MAX_MISTAKES else 0
+            if seen[costs > bar].any():
+                numbers = chunk.wanted.start + np.cumsum(scanner.ends[marks])
+                for event in np.argsort(-costs[marks], kind="stable")[:MAX_MISTAKES]:
+                    if costs[marks[event]] > bar:
+                        self.add_mistake(int(numbers[event]), *choices[marks[event]])
+            if progress:
+                progress(len(chunk.wanted))
+        endings = ((m.ending, int(counts[mark])) for mark, m in scanner.meanings.items())
+        result = sum(POINTS[ending.outcome] * count for ending, count in endings if ending)
+        cost = sum(self.cost_of(*choice) * int(counts[mark]) for mark, choice in choices.items())
+        self.rounds += len(rounds)
+        self.choices += int(counts[list(choices)].sum())
+        self.result += result
+        self.cost += cost
+        # The luck of a round's draws telescopes to whatever its choices leave unexplained.
+        self.luck += result * self.scale - len(rounds) * self.best.value(START) + cost
+
+
+def review(
+    log: LogSource,
+    rounds: Rounds = None,
+    *,
+    game: type[AnyGame] | None = None,
+    progress: Progress | None = None,
+) -> Review:
+    """The player's rounds held against best play. An unfinished log gives its intact rounds."""
+    opened = open_log(log, game)
+    numbers, ledger, match = (
+        opened._select(rounds) or opened.numbers,
+        _Ledger(opened),
+        opened._match,
+    )
+    deck_matters = match.referee.source.depletes and Seat.PLAYER in match.game.default_policies
+    plain = numbers if deck_matters or opened.header.live else numbers[:DETAILED_ROUNDS]
+    for played in islice(opened.rounds(plain or None), len(plain)):
+        ledger.add_round(played)
+        if progress:
+            progress(1)
+    if rest := numbers[len(plain) :]:
+        ledger.add_compiled(rest, progress)
+    ledger.rank_mistakes()
+    return Review(
+        log=opened.path,
+        name=opened.header.name,
+        rounds=ledger.rounds,
+        choices=ledger.choices,
+        expected=Fraction(ledger.rounds * ledger.best.value(START), ledger.scale),
+        luck=Fraction(ledger.luck, ledger.scale),
+        cost=Fraction(ledger.cost, ledger.scale),
+        result=ledger.result,
+        decisions=tuple(ledger.mistakes),
+        draws=tuple(ledger.draws),
+        complete=opened.complete,
+    )

@@ -1,0 +1,67 @@
+"""Reads a log's chunks through the fold kernels. Importing this loads numba."""
+
+from collections import Counter
+from typing import NoReturn
+
+import numpy as np
+
+from twentyone.engine import Cell
+from twentyone.engine.kernels.fold import count_marks, trace_marks
+from twentyone.engine.kernels.jit import I64, U32
+from twentyone.engine.kernels.parser import build_parser
+from twentyone.engine.workers import Progress, Workers
+from twentyone.events import Dealt, Rolled, Seat
+from twentyone.events.codebook import split_rounds
+
+from .format.reader import Chunk
+from .log import Log, Rounds
+
+
+class Scanner:
+    """Turns chunks into marks, each of which stands for an event in its place."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self._parser, self.meanings = build_parser(log._match)
+        self.marks = self._parser.marks
+        self.ends = np.zeros(self.marks, np.bool_)
+        self.ends[[mark for mark, meaning in self.meanings.items() if meaning.ending]] = True
+
+    def _explain(self, chunk: Chunk, content: bytes) -> NoReturn:
+        """Lets the reducers name the fault in a chunk that the kernel refused."""
+        for number, data in zip(chunk.wanted, split_rounds(content), strict=False):
+            if count_marks(self._parser, data) is None:
+                self.log._retrace(number, data)
+        raise chunk.fault(f"the events do not make up the {len(chunk.wanted):,} rounds declared")
+
+    def count(self, chunk: Chunk) -> I64:
+        """How often each mark comes up."""
+        counts = count_marks(self._parser, content := chunk.read())
+        if counts is None or counts[self.ends].sum() != len(chunk.wanted):
+            self._explain(chunk, content)
+        return counts
+
+    def trace(self, chunk: Chunk) -> U32:
+        """Each event's mark."""
+        marks = trace_marks(self._parser, content := chunk.read())
+        if marks is None:
+            self._explain(chunk, content)
+        chunk.check_count(content, len(chunk.wanted))
+        return marks
+
+    def fold(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
+        """The log's counts, draws included."""
+        total = np.zeros(self.marks, np.int64)
+        for counts in workers.map(self.count, self.log._chunks(rounds)):
+            total += counts
+            if progress:
+                progress(int(counts[self.ends].sum()))
+        match = self.log._match
+        counted = [(meaning, int(total[mark])) for mark, meaning in self.meanings.items()]
+        draws: Counter[Seat] = Counter()
+        for meaning, count in counted:
+            if isinstance(meaning.event, Rolled | Dealt):
+                draws[meaning.event.seat] += count
+        endings = [(meaning.ending, count) for meaning, count in counted if meaning.ending]
+        by_seat = {seat: draws[seat] for seat in match.game.seats}
+        return Cell.count(match.matchup, endings, match.game.seats, by_seat)

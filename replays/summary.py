@@ -1,0 +1,33 @@
+"""What a log holds, without reading its rounds."""
+
+from attrs import frozen
+
+from .format.header import Header
+from .log import LogSource, open_log
+
+CHECKED_BYTES = 2**24  # hashing this much takes a hundredth of a second
+
+
+@frozen
+class Info:
+    """A log's header and extent. `checked` says whether the hashes of its chunks were verified."""
+
+    header: Header
+    rounds: int
+    digest: str
+    complete: bool
+    size: int
+    checked: bool
+
+
+def info(log: LogSource) -> Info:
+    """Answers at once from the end record, and needs no game.
+
+    A small log is hashed too. So is one without an end record, lest damage pass as unfinished.
+    """
+    opened = open_log(log)
+    size = opened.path.stat().st_size
+    if checked := size <= CHECKED_BYTES or not opened.complete:
+        for chunk in opened._chunks():
+            chunk.read()
+    return Info(opened.header, len(opened), opened.digest, opened.complete, size, checked)

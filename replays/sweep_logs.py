@@ -1,0 +1,118 @@
+"""A sweep that also writes one log for each cell."""
+
+import re
+import shutil
+from collections.abc import Callable, Sequence
+from itertools import count
+from math import gcd
+from pathlib import Path
+
+from twentyone.engine import Cell, LimitError, Table, UsageError
+from twentyone.engine.chance import choose_seed
+from twentyone.engine.lineup import Games, Policies, line_up
+from twentyone.engine.match import Match
+from twentyone.engine.sweeps import DEFAULT_ROUNDS, sweep_lineup
+from twentyone.engine.workers import Progress, open_workers, round_range
+
+from .files import PathLike, as_path, check_output, writing
+from .format.header import encode_header
+from .format.records import HEAD_SIZE
+from .format.writer import Writer
+from .log import Log
+from .recording import chunk_rounds, extend, make_chunk, record_match
+from .resuming import check_mode, resumable
+
+PILOT_ROUNDS = 8192
+PILOT_CELLS = 48
+
+
+def size_words(size: float) -> str:
+    """A number of bytes, such as "5.7 GB"."""
+    power = min(5, (len(str(int(size))) - 1) // 3)
+    return f"{size / 1000**power:,.1f} {' kMGTP'[power].strip()}B"
+
+
+def _file_name(match: Match) -> str:
+    player, dealer, _, bound = match.matchup.key
+    parts = {"player": player, "dealer": dealer, "bound": bound}
+    name = "-".join([match.game.name, *(f"{k}-{v}" for k, v in parts.items() if v is not None)])
+    return re.sub(r"[^\w-]", "_", name) + ".t21"
+
+
+def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) -> int:
+    """The bytes of all the logs, from a short run of cells that are spread over the table."""
+    from twentyone.engine.kernels.machine import build_machine
+
+    step = next(n for n in count(max(1, len(matches) // PILOT_CELLS)) if gcd(n, len(matches)) == 1)
+    pilot, sizes = round_range(min(rounds, PILOT_ROUNDS)), []
+    for match in matches[::step]:
+        _, chunk = make_chunk(build_machine(match)[0], seed, compress, pilot)
+        heads = HEAD_SIZE * (3 + rounds // chunk_rounds(match))
+        sizes.append(
+            len(chunk.body) * rounds / len(pilot) + heads + len(encode_header(match, 0, 1))
+        )
+    return round(sum(sizes) / len(sizes) * len(matches))
+
+
+def _check_room(folder: Path, size: int, taken: Sequence[Path]) -> None:
+    with writing(folder):
+        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+        free = shutil.disk_usage(nearest).free + sum(path.stat().st_size for path in taken)
+    if size > free:
+        raise LimitError(
+            f"the logs need about {size_words(size)}, but {folder} has room for {size_words(free)};"
+            " use fewer rounds or rules, or --compress"
+        )
+
+
+def record_sweep(
+    folder: PathLike,
+    game: Games,
+    rounds: int = DEFAULT_ROUNDS,
+    *,
+    player: Policies = None,
+    dealer: Policies = None,
+    seed: int | None = None,
+    compress: bool = False,
+    force: bool = False,
+    resume: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    on_estimate: Callable[[int], object] | None = None,
+) -> Table[Cell]:
+    """Sweeps as `twentyone.engine.sweep` does, and records each cell in the folder.
+
+    `on_estimate` hears how many bytes that will take, before anything is written.
+    """
+    check_mode(force=force, resume=resume)
+    out, numbers, lineup = as_path(folder), round_range(rounds), line_up(game, player, dealer)
+    logs = {out / _file_name(match): match for variant in lineup for match in variant}
+    if len(logs) < sum(map(len, lineup)):
+        raise UsageError("two policies would share a file name; rename one")
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"{out} is not a folder; a sweep writes one log for each cell")
+    taken = [path for path in logs if path.exists()]
+    for path in taken:
+        check_output(path, force=force or resume)
+    if resume and taken:
+        seed = Log(taken[0]).header.seed if seed is None else seed
+    seed = choose_seed(seed)
+    size = _estimate(list(logs.values()), seed, rounds, compress)
+    if on_estimate:
+        on_estimate(size)
+    _check_room(out, size, taken)
+
+    with open_workers(workers, scheduler) as pool:
+        with writing(out):
+            out.mkdir(parents=True, exist_ok=True)
+        for path, match in logs.items():
+            if resume and path.exists():
+                with Writer.reopen(path) as writer:
+                    log = resumable(path, match.game, match.player, match.dealer, seed, 1, workers)
+                    extend(writer, log, rounds, pool, progress, compress=compress)
+            else:
+                record_match(
+                    path, match, seed, numbers, pool, progress, compress=compress, force=force
+                )
+        return sweep_lineup(lineup, seed, numbers, pool, None)

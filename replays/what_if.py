@@ -1,0 +1,48 @@
+"""Re-judges recorded draws under every earlier stop. Importing this loads numba."""
+
+import numpy as np
+
+from twentyone.engine import Cell
+from twentyone.engine.kernels.comparison import Comparison, Sums
+from twentyone.engine.kernels.walk import gather_draws
+from twentyone.engine.match import Match
+from twentyone.engine.statistics.pairing import Paired
+from twentyone.engine.workers import Progress, Workers
+from twentyone.events import Dealt, Rolled, Seat
+
+from .format.reader import Chunk
+from .log import Log, Rounds
+from .scanning import Scanner
+
+
+def rejudge(
+    log: Log, lineup: list[list[Match]], rounds: Rounds, workers: Workers, progress: Progress | None
+) -> tuple[list[Cell], list[Paired]]:
+    """The cells of these matches, played on the log's draws with the player's recorded moves."""
+    scanner, tables = Scanner(log), log._match.tables
+    comparisons = [Comparison(matches, recorded=True) for matches in lineup]
+    actions = np.full((scanner.marks, 2), -1, np.int32)
+    for mark, (event, _, ending, _) in scanner.meanings.items():
+        if isinstance(event, Rolled | Dealt):
+            actions[mark] = event.seat == Seat.DEALER, tables.referee.outcome_of[event]
+        else:
+            actions[mark, 1] = ending is not None
+
+    def walk(chunk: Chunk) -> list[Sums]:
+        marks = scanner.trace(chunk)
+        draws = np.empty((len(Seat), tables.most_draws, len(chunk.wanted)), np.uint16)
+        drawn = np.zeros((len(Seat), len(chunk.wanted)), np.uint16)
+        gather_draws(marks, actions, draws, drawn)
+        parts = [comparison.walker.zeros() for comparison in comparisons]
+        for comparison, sums in zip(comparisons, parts, strict=True):
+            comparison.walker.add(sums, draws, drawn)
+        return parts
+
+    totals = [comparison.walker.zeros() for comparison in comparisons]
+    for parts in workers.map(walk, log._chunks(rounds)):
+        for total, sums in zip(totals, parts, strict=True):
+            total.add(sums)
+        if progress:
+            progress(int(parts[0].rounds[0]))
+    results = [c.results(total) for c, total in zip(comparisons, totals, strict=True)]
+    return [c for cells, _ in results for c in cells], [p for _, pairs in results for p in pairs]
