@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO := build/demo.t21
+
+.PHONY: demo test fuzz bench figures
+
+demo: .venv/run
+	@mkdir -p build
+	$(BIN)/twentyone simulate dice --player 18 --dealer 17 --rounds 10M --seed 21 --out $(DEMO) --force
+	$(BIN)/twentyone stats $(DEMO)
+	$(BIN)/twentyone audit $(DEMO)
+	$(BIN)/twentyone replay $(DEMO) --round 5M
+	$(BIN)/twentyone sweep dice --dice 1 --seed 21 --brief
+	$(BIN)/twentyone sweep dice --dice 2 --seed 21 --brief
+
+test: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/pytest -q -n 2
+
+# A long run of the log fuzzer, with numba's bounds checks on.
+fuzz: .venv/dev
+	FUZZ_CASES=$${FUZZ_CASES:-20000} NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=build/checked \
+		$(BIN)/pytest -q -n 2 tests/replays/test_fuzz.py
+
+bench: .venv/dev build/peers/ready
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+figures: .venv/dev
+	$(BIN)/python docs/figures/draw.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/run: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	@touch $@
+
+# mypy cannot follow an editable install, so it sees the checkout through a link.
+.venv/dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e ".[dev]"
+	@mkdir -p .venv/typing/twentyone
+	@for package in events engine replays cli; do \
+		ln -sfn ../../../$$package .venv/typing/twentyone/$$package; done
+	@touch $@ .venv/run
+
+build/peers/ready: benchmarks/peers.txt
+	$(PYTHON) -m venv build/peers
+	build/peers/bin/python -m pip install -q -r benchmarks/peers.txt
+	@touch $@

@@ -1,0 +1,145 @@
+"""The program: its commands, and the one place where errors become words and exit codes."""
+
+import inspect
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Annotated, Any
+
+import attrs
+import typer
+
+from twentyone.engine import TwentyOneError
+from twentyone.replays import LogError, WriteError
+
+from .commands import checking, comparing, playing, reading, simulating
+from .diagnostics import be_verbose, diagnostics, logger
+from .terminal import note
+
+FAILED, BAD_USAGE, INTERRUPTED = 1, 2, 130
+COMMANDS: tuple[Callable[..., int | None], ...] = (
+    playing.play,
+    simulating.simulate,
+    reading.info,
+    comparing.stats,
+    reading.replay,
+    checking.audit,
+    comparing.sweep,
+    comparing.solve,
+    reading.review,
+    comparing.report,
+    reading.export,
+    checking.recover,
+    checking.check,
+)
+Verbose = Annotated[bool, typer.Option("--verbose", help="Structured diagnostics on stderr.")]
+
+
+def _flattened(command: Callable[..., int | None]) -> Callable[..., int | None]:
+    """The command as typer wants it: each attrs class of shared flags is spread into parameters."""
+    parameters = inspect.signature(command).parameters.values()
+    groups = {p.name: p.annotation for p in parameters if attrs.has(p.annotation)}
+
+    @wraps(command)
+    def run(verbose: bool, **flags: Any) -> int | None:
+        if verbose:
+            be_verbose()
+        for name, group in groups.items():
+            flags[name] = group(**{field: flags.pop(field) for field in attrs.fields_dict(group)})
+        try:
+            return command(**flags)
+        except BrokenPipeError:  # typer would call this a failure
+            return _reader_left()
+
+    flat = [
+        flag.replace(kind=flag.KEYWORD_ONLY)
+        for p in parameters
+        for flag in (
+            inspect.signature(p.annotation).parameters.values() if p.name in groups else [p]
+        )
+    ]
+    flat.append(inspect.Parameter("verbose", flat[0].kind, default=False, annotation=Verbose))
+    run.__doc__ = inspect.cleandoc(command.__doc__ or "").replace("Example: ", "\b\nExample:\n  ")
+    run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    run.__annotations__ = {flag.name: flag.annotation for flag in flat}
+    return run
+
+
+def _reader_left() -> int:
+    """Ends quietly after `| head`, leaving Python nothing to flush into the closed pipe."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"twentyone {version('twentyone')}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+    verbose: Verbose = False,
+) -> None:
+    """Play, simulate, audit and solve games of 21.
+
+    Start with: twentyone play dice
+    """
+    if verbose:
+        be_verbose()
+
+
+def _application() -> typer.Typer:
+    app = typer.Typer(
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_top)
+    for command in COMMANDS:
+        app.command()(_flattened(command))
+    return app
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    try:
+        code = _application()(arguments, prog_name="twentyone", standalone_mode=False)
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        note(f"error: {error.format_message()}")
+        note(f"See: {context.command_path if context else 'twentyone'} --help")
+        return BAD_USAGE
+    except TwentyOneError as error:
+        logger.info("fault", extra={"kind": type(error).__name__, "cause": str(error)})
+        note(f"error: {error}")
+        return FAILED if isinstance(error, LogError | WriteError) else BAD_USAGE
+    if code == INTERRUPTED:
+        note("Interrupted.")
+    return code or 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs one command, and returns its exit code."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors != "backslashreplace":
+            stream.reconfigure(errors="backslashreplace")
+    with diagnostics():
+        try:
+            code = _run(arguments)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            return _reader_left()
+        except OSError as error:  # the library wraps its own, so this one is from stdout
+            _reader_left()
+            note(f"error: cannot write the output: {error.strerror}")
+            return FAILED
+        except KeyboardInterrupt:
+            return INTERRUPTED
+    return code

@@ -1,0 +1,164 @@
+"""The commands that give a table of stopping rules: `stats`, `sweep`, `solve` and `report`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from twentyone import engine, replays
+from twentyone.engine import Cell, Table
+from twentyone.engine.lineup import line_up
+from twentyone.engine.sweeps import DEFAULT_ROUNDS
+from twentyone.replays import Log
+from twentyone.replays.files import as_path
+from twentyone.replays.log import open_logs, require_complete
+from twentyone.replays.sweep_logs import size_words
+
+from ..flags import (
+    Force,
+    GameFlags,
+    LogPaths,
+    PolicyLists,
+    Reading,
+    Scheduler,
+    Seed,
+    TableFormat,
+    WorkerCount,
+    Writing,
+    switch,
+    text,
+)
+from ..parsing import number, optional_number
+from ..terminal import note, progress_bar, say
+from ..views.report import check_report, write_report
+from ..views.reproduce import command, log_command, table_command
+from ..views.screens import show_table
+
+WhatIf = Annotated[bool, switch("--what-if", "Re-judge the draws under every earlier stop.")]
+Report = Annotated[Path | None, text("--report", "FILE.html", "Also write a page of charts.")]
+Brief = Annotated[bool, switch("--brief", "Print the answer alone.")]
+SHOWN_LOGS = 12
+
+
+def _fold(logs: list[Log], reading: Reading, what_if: bool, workers: str | None) -> Table[Cell]:
+    with progress_bar("Reading", sum(map(reading.count, logs))) as progress:
+        return replays.stats(
+            *logs,
+            rounds=reading.rounds,
+            what_if=what_if,
+            workers=optional_number("--workers", workers),
+            progress=progress,
+        )
+
+
+def stats(
+    logs: LogPaths,
+    reading: Reading,
+    form: TableFormat,
+    what_if: WhatIf = False,
+    workers: WorkerCount = None,
+) -> None:
+    """Fold logs into statistics.
+
+    Example: twentyone stats run.t21 --what-if
+    """
+    opened = open_logs(logs, reading.kind)
+    show_table(_fold(opened, reading, what_if, workers), form)
+    require_complete(*opened)
+
+
+def report(
+    logs: LogPaths,
+    reading: Reading,
+    out: Annotated[Path, text("--out", "FILE.html", "The page to write.")],
+    what_if: WhatIf = False,
+    force: Force = False,
+    workers: WorkerCount = None,
+) -> None:
+    """Write one self-contained page of tables and charts.
+
+    Example: twentyone report run.t21 --what-if --out run.html
+    """
+    opened = open_logs(logs, reading.kind)
+    check_report(as_path(out), force=force, inputs=[log.path for log in opened])
+    table = _fold(opened, reading, what_if, workers)
+    commands = [log_command(log, reading.game) for log in opened[:SHOWN_LOGS]]
+    if len(opened) > SHOWN_LOGS:
+        commands.append(
+            f"# and {len(opened) - SHOWN_LOGS:,} more logs: `twentyone info` has each seed"
+        )
+    flags = {"round": reading.round, "game": reading.game, "what_if": what_if, "out": out}
+    write_report(table, out, commands=[*commands, command("report", *logs, **flags)], force=force)
+    say(f"Wrote {out}")
+    require_complete(*opened)
+
+
+def _cell_count(games: list[Any], seats: dict[str, Any]) -> int:
+    return sum(map(len, line_up(games, seats.get("player"), seats.get("dealer"))))
+
+
+def sweep(
+    settings: GameFlags,
+    policies: PolicyLists,
+    writing: Writing,
+    form: TableFormat,
+    rounds: Annotated[str, text("--rounds", "N", "Rounds for each cell.")] = f"{DEFAULT_ROUNDS:,}",
+    seed: Seed = None,
+    out: Annotated[Path | None, text("--out", "DIR", "Record one log for each cell here.")] = None,
+    report: Report = None,
+    brief: Brief = False,
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Compare every stopping rule on the same draws.
+
+    Example: twentyone sweep dice --dice 2 --dealer 15-21 --report sweep.html
+    """
+    games, seats, count = settings.every(), policies.parsed(), number("--rounds", rounds)
+    options = writing.options(out)
+    if report:
+        check_report(as_path(report), force=writing.force)
+    run: dict[str, Any] = {
+        "seed": optional_number("--seed", seed),
+        "workers": optional_number("--workers", workers),
+        "scheduler": scheduler,
+    }
+
+    def announce(size: int) -> None:
+        note(f"The logs will take about {size_words(size)} of disk in {out}.")
+
+    with progress_bar("Sweeping", count * _cell_count(games, seats)) as run["progress"]:
+        if out is None:
+            table = engine.sweep(games, count, **seats, **run)
+        else:
+            table = replays.record_sweep(
+                out, games, count, **seats, **run, **options, on_estimate=announce
+            )
+    if form.csv and seed is None:
+        note(f"Seed: {table.seed}")
+    if report:
+        commands = [table_command("sweep", settings.game, table)]
+        write_report(table, report, commands=commands, force=writing.force)
+    show_table(table, form, brief=brief)
+
+
+def solve(
+    settings: GameFlags,
+    policies: PolicyLists,
+    form: TableFormat,
+    report: Report = None,
+    force: Force = False,
+    brief: Brief = False,
+) -> None:
+    """Give the same table as sweep, exactly.
+
+    Example: twentyone solve solitaire --lower-bound 17-21
+    """
+    games, seats = settings.every(), policies.parsed()
+    if report:
+        check_report(as_path(report), force=force)
+    with progress_bar("Solving", _cell_count(games, seats)) as progress:
+        table = engine.solve(games, **seats, progress=progress)
+    if report:
+        write_report(
+            table, report, commands=[table_command("solve", settings.game, table)], force=force
+        )
+    show_table(table, form, brief=brief)

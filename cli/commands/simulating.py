@@ -1,0 +1,83 @@
+"""`simulate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from twentyone import engine, replays
+from twentyone.engine import UsageError
+from twentyone.engine.chance import choose_seed
+from twentyone.engine.match import Match
+from twentyone.engine.rounds import derive
+from twentyone.engine.workers import round_range
+
+from ..flags import (
+    DealerPolicy,
+    GameFlags,
+    OnePolicy,
+    Scheduler,
+    Seed,
+    TableFormat,
+    WorkerCount,
+    Writing,
+    one_policy,
+    switch,
+    text,
+)
+from ..parsing import number, optional_number
+from ..terminal import note, progress_bar
+from ..views.screens import show_table
+from ..views.story import show_round
+
+
+def simulate(
+    settings: GameFlags,
+    writing: Writing,
+    form: TableFormat,
+    rounds: Annotated[str, text("--rounds", "N", "How many, such as 1000 or 10M.")],
+    player: Annotated[str | None, text("--player", "POLICY", OnePolicy)] = None,
+    dealer: DealerPolicy = None,
+    seed: Seed = None,
+    first_round: Annotated[str | None, text("--first-round", "N", "Start a slice here.")] = None,
+    out: Annotated[Path | None, text("--out", "LOG", "Record every event in this log.")] = None,
+    show: Annotated[bool, switch("--show", "Print the rounds, as replay does.")] = False,
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Play computer against computer.
+
+    Example: twentyone simulate dice --player 18 --dealer 17 --rounds 10M --out run.t21
+    """
+    first = optional_number("--first-round", first_round)
+    numbers = round_range(number("--rounds", rounds), 1 if first is None else first)
+    options = writing.options(out)
+    if show and form.csv:
+        raise UsageError("--show has no CSV form; record with --out, and export that log")
+    seats = one_policy("player", player), one_policy("dealer", dealer)
+    run: dict[str, Any] = {
+        "player": seats[0],
+        "dealer": seats[1],
+        "seed": optional_number("--seed", seed),
+        "workers": optional_number("--workers", workers),
+        "scheduler": scheduler,
+    }
+    game = settings.one(out if writing.resume else None)
+    if out is None:
+        run["seed"] = choose_seed(run["seed"])
+        match = Match.of(game, *seats)
+        for each in numbers if show else ():  # first, so that `| head` need not wait for the run
+            show_round(game, derive(match, run["seed"], each), json=form.json)
+    try:
+        with progress_bar("Simulating", len(numbers)) as run["progress"]:
+            if out is None:
+                table = engine.simulate(game, len(numbers), first_round=numbers.start, **run)
+            else:
+                table = replays.record(out, game, len(numbers), first_round=first, **run, **options)
+    except KeyboardInterrupt:
+        if out and out.exists():
+            note(f"The finished chunks are in {out}; add --resume to carry on.")
+        raise
+    for played in replays.open_log(out, type(game)) if out and show else ():
+        show_round(game, played, json=form.json)
+    if form.csv and seed is None:
+        note(f"Seed: {table.seed}")
+    show_table(table, form)

@@ -1,0 +1,53 @@
+"""What the library logs: all of it with `--verbose`, and otherwise only that it is compiling."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from .terminal import note
+
+logger = logging.getLogger("twentyone")
+
+
+class _CompileNotice(logging.Handler):
+    told = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.msg == "compiling" and not self.told:
+            self.told = True
+            note("First run: compiling kernels for some seconds. Later runs use the cache.")
+
+
+def be_verbose() -> None:
+    """Renders every record through structlog, on stderr."""
+    if logger.level == logging.DEBUG:
+        return
+    from structlog import dev, processors, stdlib
+
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(
+        stdlib.ProcessorFormatter(
+            foreign_pre_chain=[
+                stdlib.add_log_level,
+                stdlib.ExtraAdder(),
+                processors.TimeStamper("iso"),
+            ],
+            processor=dev.ConsoleRenderer(colors=False, repr_native_str=True),
+        )
+    )
+    logger.addHandler(handler)
+    logger.setLevel(logging.DEBUG)
+
+
+@contextmanager
+def diagnostics() -> Iterator[None]:
+    """Listens to the library for the length of one command."""
+    handlers, level = logger.handlers, logger.level
+    logger.handlers = [*handlers, _CompileNotice()]
+    logger.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        logger.handlers = handlers
+        logger.setLevel(level)

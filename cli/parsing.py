@@ -1,0 +1,102 @@
+"""Numbers, ranges and policies as people type them."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+from twentyone.engine import LimitError, UsageError
+from twentyone.engine.games.registry import load_from_file
+from twentyone.engine.limits import MAX_CELLS
+from twentyone.engine.policies import CHASE, OPTIMAL, Policy
+
+_NUMBER = re.compile(
+    r"""(?P<digits> [+-]?
+            ( \d+ (_\d+)* | \d{1,3} (?P<mark>[, ']) \d{3} ((?P=mark)\d{3})* )
+            (\.\d+)? (e\+?\d{1,2})? )
+        [ ]? (?P<unit>[kmbgt]?)""",
+    re.VERBOSE,
+)
+_UNITS = {"": 0, "k": 3, "m": 6, "b": 9, "g": 9, "t": 12}
+_DASH = re.compile(r"(?<=\S) ?(?:[-\u2010-\u2015\u2212]|\.\.| to ) ?")
+
+
+def tidy(text: str) -> str:
+    """The text without wide forms, a byte order mark or space around it."""
+    return unicodedata.normalize("NFKC", text).replace("\ufeff", "").strip()
+
+
+def number(what: str, text: str) -> int:
+    """A whole number typed as 1000000, 1_000_000, 1,000,000, 1e6 or 1M."""
+    typed = tidy(text).lower()
+    if re.fullmatch(r"\d{1,3}\.\d{3}", typed):
+        raise UsageError(f"{what} {text!r} could mean two numbers; write it without the dot")
+    if len(typed) < 100 and (found := _NUMBER.fullmatch(typed)):
+        top, bottom = Decimal(re.sub("[_, ']", "", found["digits"])).as_integer_ratio()
+        whole, rest = divmod(top * 10 ** _UNITS[found["unit"]], bottom)
+        if not rest:
+            return int(whole)
+    raise UsageError(f"{what} must be a whole number, such as 17, 1,000 or 1M, not {text!r:.60}")
+
+
+def optional_number(what: str, text: str | None) -> int | None:
+    return None if text is None else number(what, text)
+
+
+def span(what: str, text: str) -> range:
+    """One number, or the numbers A-B."""
+    ends = [number(what, end) for end in _DASH.split(tidy(text), maxsplit=1)]
+    if ends[0] > ends[-1]:
+        raise UsageError(f"the range {text!r} of {what} runs backward; write {ends[-1]}-{ends[0]}")
+    return range(ends[0], ends[-1] + 1)
+
+
+def _items(what: str, text: str) -> list[str]:
+    items = [item.strip() for item in re.split("[,;\uff0c]", text) if item.strip()]
+    if not items:
+        raise UsageError(f"{what} is empty; give a number, a range such as 15-21, or a list")
+    return items
+
+
+def numbers(what: str, text: str) -> list[int]:
+    """A list of numbers and ranges, such as 1,11,17-21."""
+    parts = [part for item in _items(what, text) for part in _DASH.sub("-", item).split()]
+    spans = [span(what, part) for part in parts]
+    if sum(part.stop - part.start for part in spans) > MAX_CELLS:
+        raise LimitError(f"{what} lists more than {MAX_CELLS:,} values; give a shorter range")
+    return [value for part in spans for value in part]
+
+
+def policy(what: str, text: str) -> Policy:
+    """A threshold, a named policy, or the function that FILE.py:NAME names."""
+    if ".py" in text:
+        function = load_from_file(text.strip())
+        if not callable(function):
+            raise UsageError(f"{text} is not a function; a policy maps a state to a move")
+        named: Any = partial(function)
+        named.__name__ = PurePath(text.strip()).name  # no folder, so that digests are portable
+        return named  # type: ignore[no-any-return]
+    if (word := tidy(text).lower()) in (OPTIMAL, CHASE):
+        return word
+    try:
+        return number(what, text)
+    except UsageError:
+        raise UsageError(
+            f"{what} takes one threshold, optimal, chase or FILE.py:NAME, not {text!r:.60}"
+        ) from None
+
+
+def policies(what: str, text: str) -> list[Policy]:
+    """A list of policies, in which thresholds may come as ranges."""
+    found: list[Policy] = []
+    for item in _items(what, text):
+        is_numeric = ".py" not in item and any(letter.isdigit() for letter in item)
+        found += numbers(what, item) if is_numeric else [policy(what, item)]
+    return found
+
+
+def name(text: str) -> str:
+    """A person's name in one spelling, so that their games pool."""
+    return unicodedata.normalize("NFC", text).strip()

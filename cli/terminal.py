@@ -1,0 +1,78 @@
+"""Lines in and out. Results go to stdout; prompts, notes and progress go to stderr."""
+
+import os
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from twentyone.engine.display import printable
+from twentyone.engine.workers import Progress
+
+from .parsing import tidy
+
+
+def width() -> int:
+    """The columns to draw in: 80, or fewer on a narrow terminal."""
+    return min(80, shutil.get_terminal_size().columns) if sys.stdout.isatty() else 80
+
+
+def has_colour() -> bool:
+    return sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+
+
+def has_unicode() -> bool:
+    return (sys.stdout.encoding or "").lower().startswith("utf")
+
+
+def paint(text: str, colour: str | None = None, *, bold: bool = False) -> str:
+    """The text made safe to print, and coloured on a terminal."""
+    text = printable(text)
+    return typer.style(text, fg=colour, bold=bold or None) if has_colour() else text
+
+
+def say(text: str = "", colour: str | None = None, *, bold: bool = False) -> None:
+    """One line of results."""
+    print(paint(text, colour, bold=bold) if colour or bold else printable(text))
+
+
+def paragraph(text: str, *, bold: bool = False) -> None:
+    for line in textwrap.wrap(
+        printable(text), width(), break_long_words=False, break_on_hyphens=False
+    ):
+        say(line, bold=bold)
+
+
+def note(text: str) -> None:
+    """One line that is not a result."""
+    sys.stdout.flush()
+    print(printable(text), file=sys.stderr)
+
+
+def ask(prompt: str) -> str | None:
+    """The next line of input, tidied and in lower case, or `None` once input has ended."""
+    sys.stdout.flush()
+    print(prompt, end=" ", file=sys.stderr, flush=True)
+    line = sys.stdin.readline()
+    if not (line and sys.stdin.isatty()):  # nothing echoed the end of the line
+        print(file=sys.stderr)
+    return tidy(line).lower() if line else None
+
+
+@contextmanager
+def progress_bar(doing: str, total: int | None) -> Iterator[Progress | None]:
+    """A bar that vanishes when the work is done. There is none in a pipe."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(doing, total=total)
+        yield lambda done: bar.advance(task, done)

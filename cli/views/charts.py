@@ -1,0 +1,144 @@
+"""A table's charts. Importing this loads matplotlib."""
+
+import io
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from twentyone.engine import Cell, Odds
+from twentyone.engine.display import printable
+from twentyone.engine.statistics.cells import in_order
+
+from .sheets import AnyTable, exact_of, player_of
+
+COLOURS = {
+    "win": "#0072b2",
+    "tie": "#8a8a8a",
+    "loss": "#d55e00",
+    "player": "#0072b2",
+    "dealer": "#d55e00",
+}
+MOST_TICKS = 26
+STYLE: Any = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "font.size": 10,
+    "svg.fonttype": "none",
+    "text.parse_math": False,  # a dollar sign in a name is only a dollar sign
+}
+
+
+def svg(draw: Callable[[Axes], None], name: str, height: float = 4.2) -> str:
+    """The chart as an `<svg>` element. The same table gives the same text."""
+    with matplotlib.rc_context(STYLE | {"svg.hashsalt": name}), warnings.catch_warnings():
+        warnings.simplefilter(
+            "ignore", UserWarning
+        )  # missing glyphs: the browser has its own fonts
+        figure = Figure(figsize=(8, height), layout="constrained")
+        draw(figure.subplots())
+        text = io.StringIO()
+        figure.savefig(
+            text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        )
+    return text.getvalue()[text.getvalue().index("<svg") :]
+
+
+def _ticks(labels: Sequence[object]) -> tuple[range, list[str]]:
+    places = range(0, len(labels), 1 + (len(labels) - 1) // MOST_TICKS)
+    return places, [printable(str(labels[place]))[:24] for place in places]
+
+
+def heat_map(table: AnyTable, axes: Axes) -> None:
+    """The dealer's edge in every cell, with each side's best replies marked."""
+    players = list(dict.fromkeys(map(player_of, table.cells)))
+    dealers = sorted({cell.dealer for cell in table.cells}, key=in_order)
+    edges = np.full((len(players), len(dealers)), np.nan)
+    places = {}
+    for cell in table.cells:
+        place = places[cell.key[:3]] = players.index(player_of(cell)), dealers.index(cell.dealer)
+        edges[place] = cell.edge
+    reach = max(0.01, float(np.nanmax(np.abs(edges))))
+    mesh = axes.imshow(
+        edges,
+        cmap="RdBu_r",
+        vmin=-reach,
+        vmax=reach,
+        origin="lower",
+        aspect="auto",
+        interpolation="none",
+    )
+    axes.figure.colorbar(mesh, label="Dealer's edge: losses minus wins, per round")
+    size = min(9.0, 200 / max(edges.shape))
+    style: Any = {"linestyle": "none", "markersize": size, "markeredgecolor": "black"}
+    replies = np.nanargmin(edges, axis=0)
+    axes.plot(
+        range(len(dealers)),
+        replies,
+        marker="s",
+        color="white",
+        label="Player's best reply",
+        **style,
+    )
+    if table.verdict:
+        rows, columns = zip(
+            *(places[p.player, p.dealer, p.name] for p in table.verdict.best), strict=True
+        )
+        style |= {"markersize": 0.8 * size, "markeredgecolor": "white"}
+        axes.plot(columns, rows, marker="o", color="black", label="Dealer's best reply", **style)
+    if safest := table.verdict and table.verdict.safest:
+        column = dealers.index(safest.dealer)
+        axes.axvspan(
+            column - 0.5, column + 0.5, fill=False, linewidth=1.2, label="Safest dealer rule"
+        )
+    axes.set_xticks(*_ticks(dealers))
+    axes.set_yticks(*_ticks(players))
+    axes.set(xlabel="Dealer holds on", ylabel="Player holds on")
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
+
+
+def rate_curves(
+    cells: Sequence[Cell | Odds], labels: Sequence[object], along: str, axes: Axes
+) -> None:
+    """Measured rates with their intervals, over the exact curves."""
+    for name in ("win", "tie", "loss"):
+        if name == "tie" and not any(cell.tie for cell in cells):
+            continue
+        exact = [float(getattr(odds, name)) if odds else np.nan for odds in map(exact_of, cells)]
+        if not np.isnan(exact).all():
+            axes.plot(exact, color=COLOURS[name], marker="_", linewidth=1.2, label=f"{name}, exact")
+        if isinstance(cells[0], Cell):
+            rates = np.array([getattr(cell, name) for cell in cells])
+            ends = np.array([getattr(cell, f"{name}_interval") for cell in cells]).T
+            axes.errorbar(
+                *(range(len(cells)), rates, np.abs(ends - rates)),
+                fmt="o",
+                color=COLOURS[name],
+                markersize=3.5,
+                capsize=3,
+                label=f"{name}, measured (95%)",
+            )
+    axes.set_xticks(*_ticks(labels))
+    axes.set(xlabel=along, ylabel="Share of the player's rounds", ylim=(-0.02, 1.02))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y", alpha=0.25)
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+
+
+def final_totals(cell: Any, axes: Axes) -> None:
+    """Each seat's final totals, as shares of the rounds that it played."""
+    totals = sorted({total for counts in cell.totals.values() for total in counts}, key=in_order)
+    bar = 0.8 / len(cell.totals)
+    for place, (seat, counts) in enumerate(cell.totals.items()):
+        shares = [float(counts.get(total, 0) / (sum(counts.values()) or 1)) for total in totals]
+        offsets = np.arange(len(totals)) - 0.4 + bar * (place + 0.5)
+        axes.bar(offsets, shares, bar, color=COLOURS[seat], label=seat.value)
+    axes.set_xticks(*_ticks(totals))
+    axes.set(xlabel="Final total", ylabel="Share of the seat's rounds")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)

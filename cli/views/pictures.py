@@ -1,0 +1,50 @@
+"""Dice and cards, drawn in a terminal."""
+
+from collections.abc import Sequence
+
+from twentyone.events import Card, Dealt, Event, Rolled
+
+from ..terminal import has_unicode, paint, width
+
+PIPS = {
+    1: ("     ", "  o  ", "     "),
+    2: ("o    ", "     ", "    o"),
+    3: ("o    ", "  o  ", "    o"),
+    4: ("o   o", "     ", "o   o"),
+    5: ("o   o", "  o  ", "o   o"),
+    6: ("o   o", "o   o", "o   o"),
+}
+SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+TILE_WIDTH = 10
+
+
+def _tile(rows: Sequence[str], colour: str | None = None) -> list[str]:
+    top, side, bottom = (
+        ("╭───────╮", "│", "╰───────╯") if has_unicode() else ("+-------+", "|", "+-------+")
+    )
+    return [top, *(f"{side} {paint(row, colour)} {side}" for row in rows), bottom]
+
+
+def _die(face: int) -> list[str]:
+    rows = PIPS.get(face, (" " * 5, f"{face:^5}", " " * 5))
+    return _tile([row.replace("o", "●") for row in rows] if has_unicode() else rows)
+
+
+def _card(card: Card) -> list[str]:
+    suit = SUIT_SIGNS[card.suit] if has_unicode() else card.suit
+    rows = (f"{card.rank:<5}", f"{suit:^5}", f"{card.rank:>5}")
+    return _tile(rows, "red" if card.suit in "HD" else None)
+
+
+def draw_hand(events: Sequence[Event]) -> None:
+    """Every die or card that these events show, side by side."""
+    tiles = []
+    for event in events:
+        if isinstance(event, Rolled):
+            tiles += [_die(face) for face in event.faces]
+        elif isinstance(event, Dealt):
+            tiles.append(_card(event.card))
+    per_line = max(1, (width() - 1) // TILE_WIDTH)
+    for start in range(0, len(tiles), per_line):
+        for pieces in zip(*tiles[start : start + per_line], strict=True):
+            print("  " + " ".join(pieces))

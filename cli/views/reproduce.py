@@ -1,0 +1,71 @@
+"""The commands that bring a result back."""
+
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+from twentyone.engine.policies import label
+from twentyone.engine.statistics.cells import Label, in_order
+from twentyone.engine.statistics.words import listing
+from twentyone.replays import Log
+
+from ..flags import SETTING_FLAGS
+from .sheets import AnyTable
+
+
+def command(verb: str, *subjects: object, **flags: object) -> str:
+    """A command line, quoted for a shell. Flags that are `None` or `False` are left out."""
+    words = ["twentyone", verb, *(_subject(subject) for subject in subjects)]
+    for name, value in flags.items():
+        for each in value if isinstance(value, list) else [value]:
+            if each is not None and each is not False:
+                words += [f"--{name.replace('_', '-')}", *([] if each is True else [str(each)])]
+    return shlex.join(words)
+
+
+def _subject(subject: object) -> str:
+    return f"./{subject}" if isinstance(subject, Path) and str(subject)[0] == "-" else str(subject)
+
+
+def _setting_flags(rules: Mapping[str, object]) -> dict[str, object]:
+    others = [f"{name}={value}" for name, value in rules.items() if name not in SETTING_FLAGS]
+    return {name: value for name, value in rules.items() if name in SETTING_FLAGS} | {
+        "rule": others
+    }
+
+
+def _listed(values: set[Label | None]) -> str | None:
+    return (
+        listing(sorted((v for v in values if v is not None), key=in_order)).replace(", ", ",")
+        or None
+    )
+
+
+def table_command(verb: str, game: str, table: AnyTable) -> str:
+    """The `sweep` or `solve` that gives this table."""
+    players, dealers, _, bounds = map(set, zip(*(cell.key for cell in table.cells), strict=True))
+    swept = {table.swept: _listed(bounds)} if table.swept else {}
+    return command(
+        verb,
+        game,
+        **_setting_flags({**table.rules, **swept}),
+        player=_listed(players),
+        dealer=_listed(dealers),
+        rounds=getattr(table.cells[0], "rounds", None),
+        seed=table.seed,
+    )
+
+
+def log_command(log: Log, game: str | None) -> str:
+    """The `simulate` that gives this log, or the `play` that deals the same draws."""
+    header = log.header
+    return command(
+        "play" if header.live else "simulate",
+        game or header.game,
+        **_setting_flags(header.rules),
+        player=None if header.live else label(header.player),
+        dealer=label(header.dealer),
+        first_round=None if header.first_round == 1 else header.first_round,
+        rounds=len(log),
+        seed=header.seed,
+    )

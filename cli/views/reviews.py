@@ -1,0 +1,72 @@
+"""A review, or a ranking of several, in a terminal."""
+
+from collections.abc import Sequence
+
+from twentyone.engine.rounds import describe
+from twentyone.engine.statistics.words import plural
+from twentyone.replays import Review
+
+from ..terminal import paragraph, say
+from .reproduce import command
+from .screens import show_sheet
+from .sheets import Sheet
+
+SHOWN_MISTAKES = 10
+SHOWN_DRAWS = 40
+
+
+def _draws(review: Review) -> None:
+    draws, title = list(review.draws), "The luck of each draw, for the player"
+    if len(draws) > SHOWN_DRAWS and review.rounds > 1:
+        title = (
+            f"The best and worst draws of rounds {draws[0].round:,} to {draws[-1].round:,}"
+            " (--round N shows each draw of a round)"
+        )
+        draws.sort(key=lambda draw: draw.luck, reverse=True)
+        draws = draws[:3] + draws[-3:]
+    rows = [
+        [f"{d.round:,}", describe([d.event]), str(d.total), f"{float(d.luck):+.4f}"] for d in draws
+    ]
+    if rows:
+        show_sheet(Sheet(title, ["Round", "Draw", "Total", "Luck"], rows))
+
+
+def show_review(review: Review, game: str | None) -> None:
+    whose = f"{review.name}: " if review.name else ""
+    say(f"{whose}{plural(review.rounds, 'round')}, {plural(review.choices, 'decision')}", bold=True)
+    say(f"  Expected with best play {float(review.expected):+14,.4f}")
+    say(f"  Luck                    {float(review.luck):+14,.4f}")
+    say(f"  Cost of mistakes        {float(review.cost):14,.4f}")
+    say(f"  Result                  {review.result:+9,}  (wins minus losses)")
+    say()
+    if not review.decisions:
+        paragraph(
+            "Every decision was the best one." if review.choices else "No decisions: only luck."
+        )
+    else:
+        say("The costliest mistakes", bold=True)
+    for mistake in review.decisions[:SHOWN_MISTAKES]:
+        say(
+            f"  Round {mistake.round:,}: chose to {mistake.move} on {mistake.total}, where best is"
+            f" to {mistake.best}. Cost {float(mistake.cost):.4f}"
+        )
+        say(f"    {command('replay', review.log, round=mistake.round, game=game)}", "cyan")
+    _draws(review)
+
+
+def show_ranking(reviews: Sequence[Review]) -> None:
+    rows = [
+        [
+            *(
+                str(rank),
+                review.name or str(review.log),
+                f"{review.rounds:,}",
+                f"{review.choices:,}",
+            ),
+            f"{float(review.cost_per_decision):.4f}" if review.choices else "",
+            *(f"{float(review.luck):+,.2f}", f"{review.result:+,}"),
+        ]
+        for rank, review in enumerate(reviews, 1)
+    ]
+    columns = ["Rank", "Log", "Rounds", "Decisions", "Cost each", "Luck", "Result"]
+    show_sheet(Sheet("Ranked by cost per decision, the best play first", columns, rows))

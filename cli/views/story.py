@@ -1,0 +1,61 @@
+"""A round told event by event."""
+
+from twentyone.engine import Moment, Round
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.rounds import describe
+from twentyone.events import Dealt, Outcome, Rolled, Seat, Settled
+
+from ..terminal import say
+from .data import print_json, round_data
+from .pictures import draw_hand
+
+ENDINGS = {
+    Outcome.WIN: ("The player wins.", "green"),
+    Outcome.TIE: ("It is a tie.", "yellow"),
+    Outcome.LOSS: ("The player loses.", "red"),
+}
+
+
+class Storyteller:
+    """Tells one round as its moments arrive. With `pictures` it also draws each seat's hand."""
+
+    def __init__(self, game: AnyGame, number: int, *, pictures: bool) -> None:
+        self.moments: list[Moment] = []
+        self._game, self._pictures = game, pictures
+        self._undrawn: Seat | None = None
+        say(f"Round {number:,}", bold=True)
+
+    def show_hand(self) -> None:
+        """Draws the hand that has grown since the last picture, if one has."""
+        if self._pictures and self._undrawn:
+            events = [moment.event for moment in self.moments]
+            draw_hand(
+                [e for e in events if isinstance(e, Rolled | Dealt) and e.seat == self._undrawn]
+            )
+        self._undrawn = None
+
+    def tell(self, moment: Moment) -> None:
+        event, state, total = moment
+        before = self.moments[-1].state if self.moments else self._game.initial()
+        drawer = event.seat if isinstance(event, Rolled | Dealt) else None
+        if drawer != self._undrawn:
+            self.show_hand()
+        self.moments.append(moment)
+        self._undrawn = drawer
+        if isinstance(event, Settled):
+            words, colour = ENDINGS[event.outcome]
+            say(f"  {words}", colour, bold=True)
+            return
+        words = describe([event])
+        line = f"{words}: total {total}" if drawer else f"{words} on {total}"
+        remark = self._game.remark(before, state)
+        say(f"  {line[0].upper()}{line[1:]}" + (f" ({remark})" if remark else ""))
+
+
+def show_round(game: AnyGame, played: Round, *, json: bool, pictures: bool = False) -> None:
+    if json:
+        print_json(round_data(played))
+        return
+    teller = Storyteller(game, played.number, pictures=pictures)
+    for moment in played.moments:
+        teller.tell(moment)
