@@ -92,7 +92,7 @@ class Match:
         rule = self.rules[seat]
         if rule == HUMAN:
             return None
-        if move := simple_move(self.referee, state, seat, rule):
+        if move := simple_move(self.referee, state, self.referee.total(state, seat), rule):
             return move
         return Move.HOLD if self.moves[seat][self.tables.numbers[state]] == HOLD else Move.DRAW
 

@@ -70,17 +70,15 @@ def check_name(what: str, name: str) -> str:
 
 def _chart(game: AnyGame, seat: Seat, function: Callable[[Any], Move]) -> Chart:
     name = getattr(function, "__name__", type(function).__name__)
-    tables = tables_of(game)
     letters = []
-    for state, node in zip(tables.numbers, tables.nodes, strict=True):
-        if node.seat == seat and node.is_choice:
-            try:
-                letters.append(Move(function(state))[0])
-            except Exception as error:
-                raise GameError(
-                    f"the policy {name} fails in the state {state!r}: {type(error).__name__}:"
-                    f" {error}. It must return Move.DRAW or Move.HOLD"
-                ) from error
+    for state in tables_of(game).choices[seat].values():
+        try:
+            letters.append(Move(function(state))[0])
+        except Exception as error:
+            raise GameError(
+                f"the policy {name} fails in the state {state!r}: {type(error).__name__}:"
+                f" {error}. It must return Move.DRAW or Move.HOLD"
+            ) from error
     return Chart(f"{name}()" if name in NAMED else name, "".join(letters))
 
 
@@ -96,7 +94,7 @@ def rule_for(game: AnyGame, occupant: Player | Dealer) -> Rule | None:
     if callable(policy):
         policy = _chart(game, seat, policy)
     if isinstance(policy, Chart):
-        choices = sum(node.seat == seat and node.is_choice for node in tables_of(game).nodes)
+        choices = len(tables_of(game).choices[seat])
         if len(policy.moves) != choices or policy.moves.strip("dh") or policy.name in NAMED:
             raise UsageError(f"the {seat}'s chart does not fit {game.name}")
         check_name("a policy's name", policy.name)
@@ -110,12 +108,12 @@ def rule_for(game: AnyGame, occupant: Player | Dealer) -> Rule | None:
     return policy
 
 
-def simple_move(referee: Referee, state: Any, seat: Seat, rule: Rule | None) -> Move | None:
+def simple_move(referee: Referee, state: Any, total: int, rule: Rule | None) -> Move | None:
     """The choice of a policy that needs no tables, or `None` from any other."""
     if isinstance(rule, int):
-        holds = referee.total(state, seat) >= rule
+        holds = total >= rule
     elif rule == CHASE:
-        holds = referee.total(state, seat) > referee.total(state, Seat.PLAYER)
+        holds = total > referee.total(state, Seat.PLAYER)
     else:
         return None
     return Move.HOLD if holds else Move.DRAW
@@ -124,11 +122,9 @@ def simple_move(referee: Referee, state: Any, seat: Seat, rule: Rule | None) -> 
 @lru_cache(maxsize=512)
 def open_moves(tables: Tables, seat: Seat, rule: Rule | None) -> Moves:
     """A policy on tables, with the choices of a human or of `optimal` left open."""
+    moves = bytearray([DRAW if node.draws else HOLD for node in tables.nodes])
     chart = iter(rule.moves if isinstance(rule, Chart) else "")
-    letters = []
-    for state, node in zip(tables.numbers, tables.nodes, strict=True):
-        if node.seat != seat or not node.is_choice:
-            letters.append("d" if node.draws else "h")
-        else:
-            letters.append((simple_move(tables.referee, state, seat, rule) or next(chart, "?"))[0])
-    return "".join(letters).encode()
+    for number, state in tables.choices[seat].items():
+        move = simple_move(tables.referee, state, tables.nodes[number].total, rule)
+        moves[number] = ord((move or next(chart, "?"))[0])
+    return bytes(moves)

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from functools import lru_cache
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from twentyone.events import Busted, Dealt, Event, Held, Outcome, Rolled, Seat, Settled
@@ -12,6 +11,7 @@ from .errors import GameError, TwentyOneError
 from .games.game import BUST, AnyGame, Command, Deal, Hold, Result, Roll, Turn
 from .games.sources import CardDeck, Die
 
+SEATS = tuple(Seat)
 MAX_TOTAL = 2**31 - 1
 
 
@@ -31,8 +31,20 @@ class Ending(NamedTuple):
     dealer: Result
 
 
-def _is_total(value: object) -> bool:
-    return type(value) is int and abs(value) <= MAX_TOTAL
+def _whole(total: object) -> int:
+    if type(total) is not int or abs(total) > MAX_TOTAL:
+        raise TypeError(f"a total must be a whole number, not {total!r}")
+    return total
+
+
+def _command(event: Rolled | Dealt | Held) -> Command:
+    """The command that this event records."""
+    match event:
+        case Rolled(seat, faces):
+            return Roll(seat, faces)
+        case Dealt(seat, card):
+            return Deal(seat, card)
+    return Hold(event.seat)
 
 
 class Referee:
@@ -43,7 +55,7 @@ class Referee:
         self.source = game.source
         if not isinstance(self.source, Die | CardDeck):
             raise TypeError("its source must be a Die or a CardDeck")
-        if tuple(game.seats) not in (tuple(Seat), (Seat.PLAYER,)):
+        if tuple(game.seats) not in (SEATS, SEATS[:1]):
             raise TypeError("its seats must be the player, or the player and the dealer")
         if not all(policy in game.thresholds for policy in game.default_policies.values()):
             raise ValueError("its default policies must be among its thresholds")
@@ -52,6 +64,10 @@ class Referee:
             seat: self.source.events(seat) for seat in game.seats
         }
         self.codebook = Codebook(event for seat in game.seats for event in self.draws[seat])
+        firsts: dict[Seat, list[Rolled | Dealt | Held]] = {
+            s: [*draws, Held(s)] for s, draws in self.draws.items()
+        }
+        self._commands = {s: [(e, _command(e)) for e in events] for s, events in firsts.items()}
         self.outcome_of: dict[Event, int] = {
             event: outcome for events in self.draws.values() for outcome, event in enumerate(events)
         }
@@ -79,52 +95,39 @@ class Referee:
     def total(self, state: Hashable, seat: Seat) -> int:
         """A seat's running total."""
         try:
-            total = self.game.total(state, seat)
+            return _whole(self.game.total(state, seat))
         except Exception as error:
             raise self.fault(state, error) from error
-        if not _is_total(total):
-            raise self.fault(state, f"a total must be a whole number, not {total!r}")
-        return total
 
     def move(self, state: Hashable, seat: Seat, outcome: int | None) -> list[Moment]:
         """What follows when the seat draws that outcome, or holds if there is none."""
-        first, command = self._command(seat, outcome)
+        game, (first, command) = self.game, self._commands[seat][-1 if outcome is None else outcome]
+        moments, after = [], state
         try:
-            events = list(self.game.decide(state, command))
-            states = list(accumulate(events, self.game.evolve, initial=state))[1:]
+            events = list(game.decide(state, command))
+            for event in events:
+                after = game.evolve(after, event)
+                total = (
+                    None if isinstance(event, Settled) else _whole(game.total(after, event.seat))
+                )
+                moments.append(Moment(event, after, total))
         except Exception as error:
             raise self.fault(state, f"on {command}, {type(error).__name__}: {error}") from error
-        if not events or events[0] != first:
+        if not (events and events[0] == first):
             raise self.fault(state, f"decide must answer {command} with {first} first")
-        for place, event in enumerate(events[1:], 2):
-            allowed = (Held, Busted, Settled) if place == len(events) else (Held, Busted)
-            if not isinstance(event, allowed) or event not in self.codebook.packed:
-                raise self.fault(state, f"{event!r} cannot come at place {place} of {events}")
-        return [
-            Moment(event, new, None if isinstance(event, Settled) else self.total(new, event.seat))
-            for event, new in zip(events, states, strict=True)
-        ]
+        for place in range(1, len(events)):
+            allowed = (Held, Busted, Settled) if place + 1 == len(events) else (Held, Busted)
+            if type(events[place]) not in allowed or events[place] not in self.codebook.packed:
+                raise self.fault(state, f"{events[place]!r} cannot come where it does in {events}")
+        return moments
 
-    def _command(self, seat: Seat, outcome: int | None) -> tuple[Event, Command]:
-        if outcome is None:
-            return Held(seat), Hold(seat)
-        event = self.draws[seat][outcome]
-        return event, Roll(seat, event.faces) if isinstance(event, Rolled) else Deal(
-            seat, event.card
-        )
-
-    def ending(self, moment: Moment) -> Ending | None:
-        """How the round ended, if it did so in this moment."""
-        if not isinstance(moment.event, Settled):
-            return None
-        state = moment.state
+    def ending(self, outcome: Outcome, state: Hashable) -> Ending:
+        """What to keep of a settled state."""
         try:
-            results = [self.game.result(state, s) if s in self.draws else None for s in Seat]
+            results = [self.game.result(state, s) if s in self.draws else None for s in SEATS]
+            return Ending(outcome, *[r if r is None or r == BUST else _whole(r) for r in results])
         except Exception as error:
             raise self.fault(state, error) from error
-        if not all(result is None or result == BUST or _is_total(result) for result in results):
-            raise self.fault(state, f"a result must be a total, BUST or None, not {results!r}")
-        return Ending(Outcome(moment.event.outcome), *results)
 
 
 _cached_referee = lru_cache(maxsize=64)(Referee)

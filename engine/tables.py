@@ -5,13 +5,13 @@ holding before drawing and outcomes in order. Logs store custom policies in that
 """
 
 from collections.abc import Hashable, Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from attrs import frozen
 
-from twentyone.events import Event, Seat
+from twentyone.events import Event, Seat, Settled
 
 from .errors import GameError, LimitError
 from .games.game import AnyGame
@@ -45,8 +45,8 @@ class Node(NamedTuple):
         return bool(self.hold and self.draws)
 
     @property
-    def steps(self) -> set[Step]:
-        return {self.hold, *self.draws} if self.hold else set(self.draws)
+    def steps(self) -> tuple[Step, ...]:
+        return (self.hold, *self.draws) if self.hold else self.draws
 
 
 @frozen(eq=False)
@@ -60,6 +60,15 @@ class Tables:
     heights: tuple[int, ...]
     """For each node, the most events that can still follow. It falls with every move."""
     most_draws: int
+
+    @cached_property
+    def choices(self) -> dict[Seat, dict[int, Hashable]]:
+        """For each seat, the number and state of every node at which it may draw or hold."""
+        found: dict[Seat, dict[int, Hashable]] = {seat: {} for seat in Seat}
+        for state, number in self.numbers.items():
+            if self.nodes[number].is_choice:
+                found[self.nodes[number].seat][number] = state
+        return found
 
     @property
     def longest_bytes(self) -> int:
@@ -91,12 +100,14 @@ class _Explorer:
         return number
 
     def _step(self, state: Hashable, seat: Seat, outcome: int | None) -> Step:
-        moments = self.referee.move(state, seat, outcome)
-        if ending := self.referee.ending(moments[-1]):
+        first, *rest = self.referee.move(state, seat, outcome)
+        last, after, _ = rest[-1] if rest else first
+        if type(last) is Settled:
+            ending = self.referee.ending(last.outcome, after)
             target = ~self.endings.setdefault(ending, len(self.endings))
         else:
-            target = self._number(moments[-1].state)
-        step = Step(moments[0].total, tuple((m.event, m.total) for m in moments[1:]), target)
+            target = self._number(after)
+        step = Step(first.total, tuple([(event, total) for event, _, total in rest]), target)
         return self.shared.setdefault(step, step)
 
     def nodes(self, outcomes: Iterable[int]) -> Iterator[Node]:
@@ -133,7 +144,7 @@ def _measure(explorer: _Explorer, nodes: tuple[Node, ...]) -> tuple[tuple[int, .
         for number in TopologicalSorter(graph).static_order():
             node = nodes[number]
             events[number] = max(1 + len(s.rest) + events.get(s.target, 0) for s in node.steps)
-            drawing = (1 + draws.get(step.target, 0) for step in set(node.draws))
+            drawing = (1 + draws.get(step.target, 0) for step in node.draws)
             draws[number] = max([*drawing, draws.get(node.hold.target, 0) if node.hold else 0])
     except CycleError as error:
         state = explorer.states[error.args[1][0]]
@@ -160,10 +171,15 @@ def _compile(game: AnyGame) -> Tables:
 
 
 def vet(game: AnyGame) -> None:
-    """Refuses a game that could not be compiled. Of a built-in one only the size is in doubt."""
-    referee_of(game)
-    _probe(game)
-    if type(game) not in BUILT_IN.values():
+    """Refuses a game that could not be compiled.
+
+    A built-in game is sound and has few enough states, so only the joint bound is in doubt.
+    """
+    outcomes = len(referee_of(game).source.outcomes)
+    is_built_in = type(game) in BUILT_IN.values()
+    if not is_built_in or outcomes * MAX_STATES > MAX_TRANSITIONS:
+        _probe(game)
+    if not is_built_in:
         _compile(game)
 
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from typing import TypeVar
 
 from attrs import frozen
@@ -18,6 +19,29 @@ Progress = Callable[[int], object]
 """Told how many more rounds are done."""
 
 
+Partial = tuple[list[Value], TwentyOneError | None]
+
+
+def _gather(values: Iterable[Value]) -> Partial[Value]:
+    """The values that come before any error, and that error."""
+    gathered: list[Value] = []
+    try:
+        gathered.extend(values)
+    except TwentyOneError as error:
+        return gathered, error
+    return gathered, None
+
+
+def _run_batch(job: Callable[[Item], Value], items: list[Item]) -> Partial[Value]:
+    return _gather(map(job, items))
+
+
+def _release(values: list[Value], error: TwentyOneError | None) -> Iterator[Value]:
+    yield from values
+    if error:
+        raise error
+
+
 @frozen
 class Workers:
     """An executor, or none for working in the calling thread."""
@@ -25,28 +49,28 @@ class Workers:
     executor: Executor | None
     count: int
 
-    def map(self, job: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
-        """`job` of each item, in order. Only a few are under way at once, so memory stays flat."""
+    def map(
+        self, job: Callable[[Item], Value], items: Iterable[Item], batch: int = 1
+    ) -> Iterator[Value]:
+        """`job` of each item, in order, and any error in its turn.
+
+        Only a few tasks of `batch` items are under way at once, so memory stays flat.
+        """
         if self.executor is None:
             yield from map(job, items)
             return
-        pending: deque[Future[Value]] = deque()
-        source = iter(items)
-        failure = None
-        while True:
-            try:
-                pending.append(self.executor.submit(job, next(source)))
-            except StopIteration:
+        pending: deque[Future[Partial[Value]]] = deque()
+        source, failure = iter(items), None
+        while not failure:
+            some, failure = _gather(islice(source, batch))
+            if not some:
                 break
-            except TwentyOneError as error:  # the earlier items still come first
-                failure = error
-                break
+            pending.append(self.executor.submit(_run_batch, job, some))
             if len(pending) > 2 * self.count:
-                yield pending.popleft().result()
+                yield from _release(*pending.popleft().result())
         while pending:
-            yield pending.popleft().result()
-        if failure:
-            raise failure
+            yield from _release(*pending.popleft().result())
+        yield from _release([], failure)
 
 
 @contextmanager

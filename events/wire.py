@@ -1,6 +1,7 @@
 """Events and settings as plain data, converted without any coercion."""
 
 from collections.abc import Callable
+from enum import Enum
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,9 @@ TAGS = {Rolled: "rolled", Dealt: "dealt", Held: "held", Busted: "busted", Settle
 
 
 def _exactly(*kinds: type) -> Callable[[object, type], object]:
-    def check(value: object, _: type) -> object:
+    def check(value: object, wanted: type) -> object:
+        if issubclass(wanted, Enum):  # a hook on `str` is asked about a `StrEnum` too
+            return wanted(value)
         if type(value) not in kinds:
             raise TypeError(f"expected {kinds[0].__name__}, not {type(value).__name__}")
         return value
@@ -30,7 +33,7 @@ def converter() -> "Converter":
 
     strict = Converter(forbid_extra_keys=True, detailed_validation=False)
     for kind in (int, bool, str, bytes):
-        strict.register_structure_hook_func(lambda cls, kind=kind: cls is kind, _exactly(kind))  # type: ignore[misc]
+        strict.register_structure_hook(kind, _exactly(kind))
     strict.register_structure_hook(float, _exactly(float, int))
     strict.register_unstructure_hook(Card, str)
     return strict

@@ -20,7 +20,7 @@ from twentyone.events import Event, Held
 from twentyone.events.codebook import UnknownCodeError, split_rounds
 
 from .errors import LogError, Status
-from .format.reader import Chunk
+from .format.reader import BATCH, Chunk
 from .log import Log, LogSource, Rounds, open_log, require_complete
 
 if TYPE_CHECKING:
@@ -136,7 +136,7 @@ def audit(
         wanted = opened._select(rounds)
         start = wanted.start if wanted else opened.header.first_round
         with open_workers(workers) as pool:
-            for chunk in pool.map(_checker(opened, wanted), opened._chunks(wanted)):
+            for chunk in pool.map(_checker(opened, wanted), opened._chunks(wanted), BATCH):
                 passed += len(chunk.wanted)
                 if progress:
                     progress(len(chunk.wanted))

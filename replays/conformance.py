@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from twentyone.engine import GameError, Move, play_round, simulate, solve, sweep
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.tables import tables_of
-from twentyone.events import Seat
+from twentyone.events import Seat, Settled
 
 from .audits import audit
 from .folding import stats
@@ -29,8 +29,9 @@ def _is_pure(game: AnyGame) -> bool:
         steps = [*enumerate(node.draws), *([(None, node.hold)] if node.hold else [])]
         for outcome, step in steps:
             last = tables.referee.move(state, node.seat, outcome)[-1]
-            if step.target < 0:
-                if tables.referee.ending(last) != tables.endings[~step.target]:
+            if isinstance(last.event, Settled):
+                ending = tables.referee.ending(last.event.outcome, last.state)
+                if step.target >= 0 or ending != tables.endings[~step.target]:
                     return False
             elif tables.numbers.get(last.state) != step.target:
                 return False

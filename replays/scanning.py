@@ -13,7 +13,7 @@ from twentyone.engine.workers import Progress, Workers
 from twentyone.events import Dealt, Rolled, Seat
 from twentyone.events.codebook import split_rounds
 
-from .format.reader import Chunk
+from .format.reader import BATCH, Chunk
 from .log import Log, Rounds
 
 
@@ -52,7 +52,7 @@ class Scanner:
     def fold(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
         """The log's counts, draws included."""
         total = np.zeros(self.marks, np.int64)
-        for counts in workers.map(self.count, self.log._chunks(rounds)):
+        for counts in workers.map(self.count, self.log._chunks(rounds), BATCH):
             total += counts
             if progress:
                 progress(int(counts[self.ends].sum()))

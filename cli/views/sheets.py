@@ -33,8 +33,13 @@ def settings_words(rules: Mapping[str, object]) -> str:
     return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in rules.items())
 
 
+def sentence(text: str) -> str:
+    """The text with a capital first letter. Names further on keep theirs."""
+    return text[:1].upper() + text[1:]
+
+
 def title(table: AnyTable) -> str:
-    return f"{table.game.capitalize()} ({settings_words(table.rules)})"
+    return f"{sentence(table.game)} ({settings_words(table.rules)})"
 
 
 def player_of(cell: Matchup) -> Label | None:
@@ -99,7 +104,7 @@ def rates(table: AnyTable, cell: Cell | Odds) -> Sheet:
     rows = [
         dict(zip(columns, [name, *line], strict=True)) for name, line in lines.items() if any(line)
     ]
-    return _sheet(settings_words(table.heading(cell)).capitalize(), rows)
+    return _sheet(sentence(settings_words(table.heading(cell))), rows)
 
 
 def _counts(cell: Cell | Odds) -> dict[str, str]:

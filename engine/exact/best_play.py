@@ -48,7 +48,7 @@ class BestPlay:
         if move == Move.DRAW:
             total, branches = self.positions.draws(position)
             wins = losses = 0
-            for target, ways in branches:
+            for target, ways, _ in branches:
                 win, loss = self._weights(target)
                 wins, losses = wins + ways * win, losses + ways * loss
             return wins // total, losses // total
@@ -79,15 +79,11 @@ class BestPlay:
         """The moves made at each of the seat's choices, over all the decks that it may meet."""
         made = defaultdict(set)
         # Nearest the end first, so that each value is at hand and nothing recurses deeply.
-        for position in sorted(self.positions.all(), key=self._height):
+        for position in sorted(self.positions.all(), key=self.positions.height):
             self._weights(position)
-            node = self.positions.node(position)
-            if node.seat == seat and node.is_choice:
+            if position & NODE_MASK in self._tables.choices[seat]:
                 made[position & NODE_MASK].add(self.move(position))
         return made
-
-    def _height(self, position: Position) -> int:
-        return self._tables.heights[position & NODE_MASK]
 
     def moves(self, seat: Seat) -> Moves:
         """The seat's best play as a policy."""
@@ -95,7 +91,7 @@ class BestPlay:
         for number, made in self._choices(seat).items():
             if len(made) > 1:
                 raise UsageError(
-                    f"there is no optimal policy: in {list(self._tables.numbers)[number]!r} the"
+                    f"there is no optimal policy: in {self._tables.choices[seat][number]!r} the"
                     " best move depends on cards that the state does not record"
                 )
             letters[number] = HOLD if Move.HOLD in made else DRAW

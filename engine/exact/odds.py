@@ -1,39 +1,70 @@
 """The exact odds of one match: pushes all the probability from the start to the endings."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
-from twentyone.events import Outcome
+from twentyone.events import Outcome, Seat
 
 from ..match import Match
-from ..policies import HOLD
+from ..policies import HOLD, Moves
 from ..statistics.cells import Odds, margins
-from .positions import NODE_MASK, START, Position, positions_of
+from .positions import NODE_MASK, START, Position, Positions, positions_of
+
+Weights = Iterable[tuple[Position, int]]
+
+
+@lru_cache(maxsize=2**14)
+def _push(
+    positions: Positions, start: Position, player: Moves | None, dealer: Moves | None
+) -> Weights:
+    """Where the whole weight of one position comes to rest: on endings, and on the positions of
+    a seat that is given no policy.
+    """
+    nodes, moves = positions.tables.nodes, {Seat.PLAYER: player, Seat.DEALER: dealer}
+    # Every move lowers the height, so a position has all its weight when its layer comes up.
+    layers: list[dict[Position, int]] = [
+        defaultdict(int) for _ in range(positions.height(start) + 1)
+    ]
+    layers[-1][start] = positions.scale
+    for layer in layers[:0:-1]:
+        for position, weight in layer.items():
+            number = position & NODE_MASK
+            if (policy := moves[nodes[number].seat]) is None:
+                layers[0][position] += weight
+            elif policy[number] == HOLD:
+                target = positions.after(position, None)
+                layers[positions.height(target)][target] += weight
+            else:
+                total, branches = positions.draws(position)
+                unit = weight // total
+                for target, ways, height in branches:
+                    layers[height][target] += unit * ways
+    return tuple(layers[0].items())
+
+
+def _endings(positions: Positions, player: Moves, dealer: Moves) -> tuple[Weights, int]:
+    """The weight of each ending, and what they add up to."""
+    if not positions.is_relay:
+        return _push(positions, START, player, dealer), positions.scale
+    # Each turn depends on one policy alone, so the cells of a table share them.
+    weights: dict[Position, int] = defaultdict(int)
+    for handover, weight in _push(positions, START, player, None):
+        for ending, onward in _push(positions, handover, None, dealer):
+            weights[ending] += weight * onward
+    return weights.items(), positions.scale**2
 
 
 def odds_of(match: Match) -> Odds:
     """The chance of each outcome, and of each seat's totals, between two computer seats."""
     tables, moves = match.tables, match.moves
-    positions = positions_of(tables)
-    nodes, heights = tables.nodes, tables.heights
-    # Every move lowers the height, so a position has all its weight when its layer comes up.
-    layers: list[dict[Position, int]] = [defaultdict(int) for _ in range(heights[START] + 1)]
-    layers[-1][START] = positions.scale
-    for layer in layers[:0:-1]:
-        for position, weight in layer.items():
-            number = position & NODE_MASK
-            if moves[nodes[number].seat][number] == HOLD:
-                total, branches = 1, [(positions.after(position, None), 1)]
-            else:
-                total, branches = positions.draws(position)
-            unit = weight // total
-            for target, ways in branches:
-                layers[0 if target < 0 else heights[target & NODE_MASK]][target] += unit * ways
-    endings = ((tables.endings[~position], weight) for position, weight in layers[0].items())
+    weights, scale = _endings(positions_of(tables), moves[Seat.PLAYER], moves[Seat.DEALER])
+    endings = ((tables.endings[~ending], weight) for ending, weight in weights)
     outcomes, totals = margins(endings, match.game.seats)
-    win, tie, loss = (Fraction(outcomes[outcome], positions.scale) for outcome in Outcome)
+    win, tie, loss = (Fraction(outcomes[outcome], scale) for outcome in Outcome)
     shares = {
-        seat: {total: Fraction(weight, positions.scale) for total, weight in weights.items()}
-        for seat, weights in totals.items()
+        seat: {total: Fraction(weight, scale) for total, weight in by_total.items()}
+        for seat, by_total in totals.items()
     }
     return Odds(*match.matchup.key, win=win, tie=tie, loss=loss, totals=shares)

@@ -1,8 +1,10 @@
 """A node together with what has left the deck: all that the future of a round depends on."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import perm
+
+from twentyone.events import Seat
 
 from ..errors import LimitError
 from ..games.sources import slot_count
@@ -11,6 +13,8 @@ from ..tables import Node, Tables
 
 Position = int
 """`~ending`, or a node in the low bits and above it a count for each kind of card that is gone."""
+Draw = tuple[int, list[tuple[Position, int, int]]]
+"""The total weight of a draw, and each position that it can lead to, with its weight and height."""
 START: Position = 0
 NODE_BITS = MAX_STATES.bit_length()
 NODE_MASK = (1 << NODE_BITS) - 1
@@ -40,10 +44,21 @@ class Positions:
         self._supply = {kind: n * source.weight for kind, n in Counter(self._kind).items()}
         self._shift = {kind: NODE_BITS + COUNT_BITS * i for i, kind in enumerate(self._supply)}
         self._depletes = source.depletes
-        self._draws: dict[Position, tuple[int, list[tuple[Position, int]]]] = {}
+        self._draws: dict[Position, Draw] = {}
+
+    @cached_property
+    def is_relay(self) -> bool:
+        """Whether the player hands the dealer only a node: no changed deck, and no way back."""
+        nodes = self.tables.nodes
+        dealers = (node for node in nodes if node.seat == Seat.DEALER)
+        onward = {step.target for node in dealers for step in node.steps if step.target >= 0}
+        return not self._depletes and all(nodes[target].seat == Seat.DEALER for target in onward)
 
     def node(self, position: Position) -> Node:
         return self.tables.nodes[position & NODE_MASK]
+
+    def height(self, position: Position) -> int:
+        return 0 if position < 0 else self.tables.heights[position & NODE_MASK]
 
     def after(self, position: Position, outcome: int | None) -> Position:
         """The position after drawing that outcome, or after holding if there is none."""
@@ -54,8 +69,7 @@ class Positions:
             gone += 1 << self._shift[self._kind[outcome]]
         return step.target if step.target < 0 else gone | step.target
 
-    def draws(self, position: Position) -> tuple[int, list[tuple[Position, int]]]:
-        """The total weight of a draw, and the weight of each position that it can lead to."""
+    def draws(self, position: Position) -> Draw:
         if known := self._draws.get(position):
             return known
         if len(self._draws) >= MAX_POSITIONS:
@@ -67,14 +81,15 @@ class Positions:
         for kind, supply in self._supply.items():
             if left := supply - (position >> self._shift[kind] & COUNT_MASK):
                 weights[self.after(position, kind)] += left
-        return self._draws.setdefault(position, (weights.total(), list(weights.items())))
+        branches = [(target, ways, self.height(target)) for target, ways in weights.items()]
+        return self._draws.setdefault(position, (weights.total(), branches))
 
     def all(self) -> list[Position]:
         """Every unsettled position that legal moves can reach."""
         found, seen = [START], {START}
         for position in found:  # the list grows meanwhile
             node = self.node(position)
-            ahead = [target for target, _ in self.draws(position)[1]] if node.draws else []
+            ahead = [target for target, _, _ in self.draws(position)[1]] if node.draws else []
             for target in [*ahead, self.after(position, None)] if node.hold else ahead:
                 if target >= 0 and target not in seen:
                     seen.add(target)

@@ -10,7 +10,7 @@ from numpy import uint64
 
 from ..chance import KEY_STEPS, MULTIPLIERS, draws_per_word
 from ..games.sources import Source, slot_count
-from .jit import U16, U32, U64, Word, inlined, kernel
+from .jit import U16, U32, U64, Word, inlined, kernel, step
 
 LOW = uint64(0xFFFFFFFF)
 HALF = uint64(32)
@@ -48,21 +48,21 @@ def split(word: Word, radix: Word) -> tuple[Word, Word]:
     return high >> HALF, high << HALF | low & LOW
 
 
-@kernel
+@step
 def fill_words(seed: Word, first: int, block: int, player: U64, dealer: U64) -> None:
     """One Philox block for each round from `first` on."""
     for lane in range(len(player)):
         player[lane], dealer[lane] = philox(seed, uint64(first + lane), uint64(block))
 
 
-@kernel
+@step
 def take_digits(words: U64, radix: int, digits: U32) -> None:
     """Moves the next digit out of each word. One of radix 216 is three of radix 6, in order."""
     for lane in range(len(words)):
         digits[lane], words[lane] = split(words[lane], uint64(radix))
 
 
-@kernel
+@step
 def skip_dealt(digits: U32, earlier: U32, draw: int) -> None:
     """Turns "the d-th card that remains" into its place in the whole deck, with no shuffle.
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -36,16 +37,30 @@ class _CompileNotice(event.Listener):
 event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-call]
 
 
-def kernel(function: Function) -> Function:
+def _compiled(function: Function, **options: bool) -> Function:
     """Compiles without the GIL or bounds checks, and caches the result where that is possible.
 
     numba's cache notices changes to a kernel's own file only. After editing a kernel that others
     call, delete this folder's `__pycache__`.
     """
+    compiler: Any = partial(numba.njit, nogil=True, error_model="numpy", **options)
     try:
-        return cast("Function", numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+        return cast("Function", compiler(cache=True)(function))
     except RuntimeError:  # neither the install nor the user's cache folder can be written
-        return cast("Function", numba.njit(nogil=True, error_model="numpy")(function))
+        return cast("Function", compiler()(function))
+
+
+def kernel(function: Function) -> Function:
+    """A compiled function that Python calls, and that may allocate arrays."""
+    return _compiled(function)
+
+
+def step(function: Function) -> Function:
+    """A part of a kernel that only borrows arrays.
+
+    It needs no atomic reference counts, which would cost a third of a simulation's time.
+    """
+    return _compiled(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 def inlined(function: Function) -> Function:

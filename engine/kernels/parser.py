@@ -81,7 +81,7 @@ class _Builder:
             commands.append((Held(node.seat), node.hold))
         if move != HOLD:
             commands += zip(self.match.referee.draws[node.seat], node.draws, strict=True)
-        choice = number if node.seat == Seat.PLAYER and node.is_choice else None
+        choice = number if number in self.match.tables.choices[Seat.PLAYER] else None
         for event, step in commands:
             target = self.row_before(step.rest, step.target)
             self.link(self.row(number), Meaning(event, step.total, None, choice), target)

@@ -6,7 +6,7 @@ from numpy.lib.stride_tricks import as_strided
 
 from ..limits import MAX_ROUND_EVENTS
 from .draws import fill_words, philox, skip_dealt, split, take_digits
-from .jit import I64, U8, U16, U32, U64, Word, inlined, kernel
+from .jit import I64, U8, U16, U32, U64, Word, kernel, step
 from .machine import TEXT_BYTES, Machine
 
 LANES = 512  # a block's arrays stay in the first-level cache
@@ -15,7 +15,7 @@ MAX_LOOKUPS = 32  # in one phase
 COUNT_SHIFT = uint64(8 * TEXT_BYTES)
 
 
-@kernel
+@step
 def _look_up(table: U16, offset: int, radix: int, digits: U32, rows: U16, cells: U32) -> None:
     """Moves every lane on by one look-up. The sums are a loop of their own, so they vectorise."""
     for lane in range(LANES):
@@ -24,7 +24,7 @@ def _look_up(table: U16, offset: int, radix: int, digits: U32, rows: U16, cells:
         rows[lane] = table[cells[lane]]
 
 
-@kernel
+@step
 def _count_between(rows: U16, low: int, high: int) -> int:
     count = 0
     for lane in range(LANES):
@@ -32,9 +32,16 @@ def _count_between(rows: U16, low: int, high: int) -> int:
     return count
 
 
-@kernel
+@step
 def _lockstep(
-    machine: Machine, seed: Word, first: int, words: U64, digits: U32, rows: U16, cells: U32
+    machine: Machine,
+    seed: Word,
+    first: int,
+    words: U64,
+    digits: U32,
+    dealt: U32,
+    rows: U16,
+    cells: U32,
 ) -> int:
     """Plays each stream in turn until few lanes still draw from it. Returns the look-ups made."""
     urn = machine.urn
@@ -48,70 +55,98 @@ def _lockstep(
             if draw and draw % urn.per_word == 0:  # the other stream's word goes to a spare row
                 player, dealer = (0, 2) if stream == 0 else (2, 1)
                 fill_words(seed, first, draw // urn.per_word, words[player], words[dealer])
-            take_digits(words[stream], width - draw * urn.depletes, digits[-1])
+            take_digits(words[stream], width - draw * urn.depletes, digits)
             if urn.depletes:
-                skip_dealt(digits[-1], digits, draw)
+                skip_dealt(digits, dealt, draw)
             offset = phase * machine.rows * width
-            _look_up(machine.lookup_next, offset, width, digits[-1], rows, cells[lookups])
+            _look_up(machine.lookup_next, offset, width, digits, rows, cells[lookups])
             lookups += 1
             if _count_between(rows, low, high) <= STRAGGLERS:
                 break
     return lookups
 
 
-@inlined
+@step
 def _play_singly(
-    machine: Machine, seed: Word, number: int, scratch: U64, out: U8, end: int
-) -> tuple[int, int]:
+    machine: Machine, seed: Word, number: int, earlier: U64, out: U8, end: int
+) -> tuple[Word, int]:
     """Plays one round a draw at a time. Returns its ending row and the new end of the text."""
     urn = machine.urn
-    row = 0
-    scratch[:4] = 0  # for each stream its draws so far, then its word; after those, earlier cards
+    row: Word = uint16(0)
+    word = other_word = uint64(0)
+    draw = other_draw = phase = 0
     while row < machine.redo:
-        stream = machine.phase_streams[int(row >= machine.phase_rows[1])]
-        draw = int(scratch[stream])
-        scratch[stream] = draw + 1
-        block, place = divmod(uint32(draw), uint32(urn.per_word))
-        if place == 0:
-            scratch[2 + stream] = philox(seed, uint64(number), uint64(block))[stream]
-        radix = uint64(urn.slots - np.int64(draw) * urn.depletes)
-        slot, scratch[2 + stream] = split(scratch[2 + stream], radix)
+        if int(row >= machine.phase_rows[1]) != phase:
+            phase, word, other_word, draw, other_draw = (
+                1 - phase,
+                other_word,
+                word,
+                other_draw,
+                draw,
+            )
+        if draw % urn.per_word == 0:
+            words = philox(seed, uint64(number), uint64(draw // urn.per_word))
+            word = words[1] if machine.phase_streams[phase] else words[0]
+        slot, word = split(word, uint64(urn.slots - draw * urn.depletes))
         if urn.depletes:
-            scratch[4 + np.int64(draw)] = slot
-            for before in range(np.int64(draw) - 1, -1, -1):
-                slot += uint64(slot >= scratch[4 + before])
+            earlier[draw] = slot
+            for before in range(draw - 1, -1, -1):
+                slot += uint64(slot >= earlier[before])
         if len(out):
             for index in range(machine.single_length[row, slot]):
                 out[end] = machine.single_text[row, slot, index]
                 end += 1
-        row = np.int64(machine.single_next[row, slot])
+        row = machine.single_next[row, slot]
+        draw += 1
     return row, end
+
+
+@step
+def _write_lanes(text: U64, cells: U32, start: int, stop: int, out: U64, end: int) -> int:
+    """Writes the events of settled lanes. One store takes a look-up's text, whatever its length."""
+    at: Word = uint64(end)
+    for lane in range(uint64(start), uint64(stop)):
+        for lookup in range(len(cells)):
+            word = text[cells[lookup, lane]]
+            out[at] = word
+            at += word >> COUNT_SHIFT
+    return np.int64(at)  # type: ignore[return-value]
+
+
+@step
+def _count_settled(rows: U16, start: int, stop: int, redo: int, counts: I64) -> int:
+    """Counts lanes up to the first straggler, and returns where that is."""
+    for lane in range(uint64(start), uint64(stop)):
+        if rows[lane] <= redo:
+            return np.int64(lane)  # type: ignore[return-value]
+        counts[rows[lane]] += 1
+    return stop
 
 
 @kernel
 def _play(machine: Machine, seed: Word, first: int, rounds: int, counts: I64, out: U8) -> int:
-    """Counts the rounds' ending rows. Writes their events unless `out` is empty; returns the size."""
+    """Counts the rounds' ending rows, and writes their events unless `out` is empty."""
     words = np.empty((3, LANES), np.uint64)
-    digits = np.empty((MAX_LOOKUPS + 1, LANES), np.uint32)  # earlier cards, then the current digit
-    cells = np.empty((2 * MAX_LOOKUPS, LANES + 16), np.uint32)  # padded: rows avoid one cache set
+    digits = np.empty(LANES, np.uint32)
+    dealt = np.empty((MAX_LOOKUPS, LANES + 16), np.uint32)  # padded: rows avoid one cache set
+    cells = np.empty((2 * MAX_LOOKUPS, LANES + 16), np.uint32)
     rows = np.empty(LANES, np.uint16)
-    scratch = np.empty(4 + MAX_ROUND_EVENTS, np.uint64)
-    # A word at every byte offset: one store writes an entry's events, whatever their count.
-    unaligned = as_strided(out.view(np.uint64), (max(0, len(out) - 7),), (1,))
-    text = machine.lookup_text
+    earlier = np.empty(MAX_ROUND_EVENTS, np.uint64)
+    unaligned = as_strided(
+        out.view(np.uint64), (max(0, len(out) - 7),), (1,)
+    )  # a word at each byte
     end = 0
-    for start in range(0, rounds, LANES):
-        lookups = _lockstep(machine, seed, first + start, words, digits, rows, cells)
-        for lane in range(min(LANES, rounds - start)):
-            row = np.int64(rows[lane])
-            if row <= machine.redo:
-                row, end = _play_singly(machine, seed, first + start + lane, scratch, out, end)
-            elif len(out):
-                for lookup in range(lookups):
-                    word = text[cells[lookup, lane]]
-                    unaligned[uint64(end)] = word
-                    end += np.int64(word >> COUNT_SHIFT)
-            counts[uint64(row)] += 1
+    for block in range(first, first + rounds, LANES):
+        taken = cells[: _lockstep(machine, seed, block, words, digits, dealt, rows, cells)]
+        lane, lanes = 0, min(LANES, first + rounds - block)
+        while lane < lanes:
+            straggler = _count_settled(rows, lane, lanes, machine.redo, counts)
+            if len(out):
+                end = _write_lanes(machine.lookup_text, taken, lane, straggler, unaligned, end)
+            if straggler < lanes:
+                row, end = _play_singly(machine, seed, block + straggler, earlier, out, end)
+                counts[row] += 1
+            lane = straggler + 1
     return end
 
 

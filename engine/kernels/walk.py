@@ -9,20 +9,22 @@ from numpy import uint32, uint64
 
 from ..limits import MAX_ROUND_EVENTS
 from .grid import AS_RECORDED, Grid
-from .jit import I32, I64, U16, U32, U64, Word, inlined, kernel
+from .jit import I32, I64, U16, U32, U64, Word, inlined, kernel, step
 
 ROUNDS_A_WORD = 64
 WIN, LOSS = 0, 2  # places in Outcome
 
 
-@inlined
+@step
 def _walk_round(
     grid: Grid, draws: U16, drawn: U16, lane: int, stack: I32, corners: I64, flips: U64
 ) -> bool:
     """Walks one round. False if some policy needs a draw that is not there."""
     bit = uint64(1) << uint64(lane % ROUNDS_A_WORD)
     across = grid.dealers + 1
-    node, top, bottom, left, right, first_k, second_k = 0, 0, grid.players, 0, grid.dealers, 0, 0
+    node, top, bottom, left, right = 0, 0, grid.players, 0, grid.dealers
+    first_k: Word = 0
+    second_k: Word = 0
     waiting = 0
     while True:
         while node >= 0:
@@ -66,7 +68,7 @@ def _walk_round(
         first_k, second_k = rest[5], rest[6]
 
 
-@inlined
+@step
 def _fill_rectangles(flips: U64, players: int, dealers: int) -> None:
     """Running XORs across and down turn flipped corners into filled rectangles."""
     across = dealers + 1

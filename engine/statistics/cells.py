@@ -1,8 +1,10 @@
 """One cell of a table: what was counted, or what is exactly so, for one pair of stopping rules."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
+from typing import Any
 
 from attrs import evolve, field, frozen
 
@@ -23,20 +25,23 @@ def in_order(value: int | str | None) -> tuple[bool, int | str]:
 
 
 def _sorted(counts: Mapping[Total, int]) -> dict[Total, int]:
-    return {total: counts[total] for total in sorted(counts, key=in_order) if counts[total]}
+    return {
+        total: counts[total]
+        for total in sorted(counts, key=in_order)
+        if counts[total] and total is not None
+    }
 
 
 def margins(
     endings: Iterable[tuple[Ending, int]], seats: Sequence[Seat]
-) -> tuple[Counter[Outcome], dict[Seat, dict[Total, int]]]:
+) -> tuple[dict[Outcome, int], dict[Seat, dict[Total, int]]]:
     """Weighted endings, summed by outcome and by each seat's result."""
-    outcomes: Counter[Outcome] = Counter()
-    totals: list[Counter[Total]] = [Counter(), Counter()]
-    for (outcome, *results), weight in endings:
+    outcomes = dict.fromkeys(Outcome, 0)
+    totals: list[dict[Any, int]] = [defaultdict(int), defaultdict(int)]
+    for (outcome, player, dealer), weight in endings:
         outcomes[outcome] += weight
-        for counts, result in zip(totals, results, strict=True):
-            if result is not None:
-                counts[result] += weight
+        totals[0][player] += weight
+        totals[1][dealer] += weight
     return outcomes, {seat: _sorted(counts) for seat, counts in zip(seats, totals, strict=False)}
 
 
@@ -63,7 +68,7 @@ class Odds(Matchup):
     loss: Fraction
     totals: Mapping[Seat, Mapping[Total, Fraction]] = field(repr=False)
 
-    @property
+    @cached_property
     def edge(self) -> Fraction:
         """The dealer's edge: losses minus wins, per round."""
         return self.loss - self.win

@@ -48,9 +48,7 @@ class Table(Tabular, Generic[C]):
         if game.swept and len({cell.bound for cell in ordered}) > 1:
             del rules[game.swept]
         verdict = judge(ordered, groups)
-        return cls(
-            game=game.name, rules=rules, swept=game.swept, cells=ordered, verdict=verdict
-        )
+        return cls(game=game.name, rules=rules, swept=game.swept, cells=ordered, verdict=verdict)
 
     def cell(
         self,

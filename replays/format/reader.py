@@ -18,6 +18,7 @@ from .header import decode_header
 from .index import Index, Summary
 from .records import (
     CHUNK,
+    CHUNK_ROUNDS,
     END,
     HEAD_OPENINGS,
     HEAD_SIZE,
@@ -36,13 +37,25 @@ from .records import (
 log = logging.getLogger("twentyone")
 
 
+BATCH = 8
+"""Chunks to a task of reading: one alone takes little longer than waking a thread."""
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb", buffering=0) as file:
+            yield file
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}; check the path") from error
+
+
 class Chunk(NamedTuple):
-    """A chunk as it is stored, and which of its rounds are wanted. Its body is not yet checked."""
+    """A chunk's place and head, and which of its rounds are wanted. Its body is not yet read."""
 
     path: Path
+    at: Cursor
     head: Head
-    body: bytes
-    previous: bytes
     wanted: range
 
     def fault(self, cause: str) -> LogError:
@@ -55,8 +68,11 @@ class Chunk(NamedTuple):
     def read(self) -> bytes:
         """The events of the wanted rounds, after the hashes are checked."""
         head = self.head
+        with _opened(self.path) as file:  # here, so the bytes land in the cache of the core at work
+            file.seek(self.at.offset + HEAD_SIZE)
+            body = file.read(head.length)
         try:
-            content = unseal(head, self.body, self.previous)
+            content = unseal(head, body, self.at.digest)
         except ValueError as error:
             raise self.fault(str(error)) from None
         if len(self.wanted) == head.rounds:
@@ -78,7 +94,9 @@ class Reader:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self._open() as file:
+        if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - never raise
+            raise UsageError(f"{path} is not a file; give the path of a log")
+        with _opened(self.path) as file:
             self._size = os.fstat(file.fileno()).st_size
             if file.read(len(MAGIC)) != MAGIC:
                 raise UsageError(f"{path} is not a twentyone log; give a file that it recorded")
@@ -93,18 +111,6 @@ class Reader:
                 raise corrupt(path, f"in its header, {error}") from None
         self.header = decode_header(path, self.header_bytes)
         self.start = before.past(head)._replace(round=self.header.first_round)
-
-    @contextmanager
-    def _open(self) -> Iterator[BinaryIO]:
-        try:
-            if self.path.exists() and not self.path.is_file():
-                raise UsageError(f"{self.path} is not a file; give the path of a log")
-            with self.path.open("rb", buffering=0) as file:
-                yield file
-        except OSError as error:
-            raise UsageError(
-                f"cannot read {self.path}: {error.strerror}; check the path"
-            ) from error
 
     def _last_bytes(self, file: BinaryIO) -> bytes:
         file.seek(max(0, self._size - TRAILER_SIZE))
@@ -144,7 +150,7 @@ class Reader:
 
     def heads(self, at: Cursor) -> Iterator[tuple[Cursor, Head]]:
         """The place and head of each chunk from the cursor on. No body is read."""
-        with self._open() as file:
+        with _opened(self.path) as file:
             while (head := self._head(file, at, (CHUNK, END))) and head.kind == CHUNK:
                 yield at, head
                 at = at.past(head)
@@ -154,13 +160,14 @@ class Reader:
     @cached_property
     def _claimed_extent(self) -> Extent | None:
         """What a sound end record says, found through the trailer."""
-        with self._open() as file, suppress(LogError):
+        with _opened(self.path) as file, suppress(LogError):
             offset = int.from_bytes(self._last_bytes(file)[2:10])
             if self.start.offset <= offset <= self._size - HEAD_SIZE:
                 file.seek(offset)
                 if claim := Head.unpack(file.read(HEAD_SIZE)):
                     end = Cursor(claim.first, offset, claim.digest)
-                    if self._head(file, end, (END,)):
+                    room = offset // HEAD_SIZE * CHUNK_ROUNDS
+                    if end.round - self.start.round <= room and self._head(file, end, (END,)):
                         return Extent(end, self._index(file, end, claim))
         return None
 
@@ -184,19 +191,17 @@ class Reader:
         """The chunks that hold these rounds. Reading all of them also checks the index."""
         index = Index()
         end = self._seek(rounds.start) if rounds else self.start
-        with self._open() as file:
-            for at, head in self.heads(end):
-                index.add(at)
-                end = at.past(head)
-                wanted = range(head.first, end.round)
-                if rounds:
-                    wanted = range(max(rounds.start, head.first), min(rounds.stop, end.round))
-                if wanted:
-                    log.debug("chunk", extra={"rounds": wanted, "bytes": head.length})
-                    file.seek(at.offset + HEAD_SIZE)
-                    yield Chunk(self.path, head, file.read(head.length), at.digest, wanted)
-                if rounds and end.round >= rounds.stop:
-                    return
+        for at, head in self.heads(end):
+            index.add(at)
+            end = at.past(head)
+            wanted = range(head.first, end.round)
+            if rounds:
+                wanted = range(max(rounds.start, head.first), min(rounds.stop, end.round))
+            if wanted:
+                log.debug("chunk", extra={"rounds": wanted, "bytes": head.length})
+                yield Chunk(self.path, at, head, wanted)
+            if rounds and end.round >= rounds.stop:
+                return
         if self.extent.end != end:
             raise corrupt(self.path, "its chunks do not lead to its end record", end.round)
         if rounds is None and self.extent.entries is not None:

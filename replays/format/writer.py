@@ -73,7 +73,7 @@ class Writer:
             opening = MAGIC + head.pack() + header
             try:
                 writer._write(opening)
-            except WriteError:
+            except BaseException:
                 if is_new:  # half a header is of no use, and would be in the way of a second try
                     path.unlink()
                 raise
