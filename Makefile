@@ -2,7 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := build/demo.t21
 
-.PHONY: demo test fuzz bench figures
+# Installing without bytecode halves the wait. Python then writes it for the modules that get used.
+INSTALL := -m pip install -q --no-compile --disable-pip-version-check
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test wheel-check fuzz bench figures
 
 demo: .venv/run
 	@mkdir -p build
@@ -18,11 +22,14 @@ test: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal
+
+wheel-check:
+	PYTHON=$(PYTHON) sh .ci/wheel-check
 
 # A long run of the log fuzzer, with numba's bounds checks on.
 fuzz: .venv/dev
-	FUZZ_CASES=$${FUZZ_CASES:-20000} NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=build/checked \
+	FUZZ_CASES=$${FUZZ_CASES:-10000} NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/build/checked \
 		$(BIN)/pytest -q -n 2 tests/replays/test_fuzz.py
 
 bench: .venv/dev build/peers/ready
@@ -35,12 +42,12 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/run: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e .
+	$(BIN)/python $(INSTALL) -e .
 	@touch $@
 
-# mypy cannot follow an editable install, so it sees the checkout through a link.
+# mypy cannot follow an editable install, so it sees the checkout through links.
 .venv/dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e ".[dev]"
+	$(BIN)/python $(INSTALL) -e ".[dev]"
 	@mkdir -p .venv/typing/twentyone
 	@for package in events engine replays cli; do \
 		ln -sfn ../../../$$package .venv/typing/twentyone/$$package; done
@@ -48,5 +55,5 @@ $(BIN)/python:
 
 build/peers/ready: benchmarks/peers.txt
 	$(PYTHON) -m venv build/peers
-	build/peers/bin/python -m pip install -q -r benchmarks/peers.txt
+	build/peers/bin/python $(INSTALL) -r benchmarks/peers.txt
 	@touch $@

@@ -1,0 +1,86 @@
+"""What only shows in a real process: pipes, encodings, imports and the numba cache."""
+
+import os
+import subprocess
+import sys
+
+import program
+import pytest
+from odd_games import ROOT
+
+from twentyone.replays import audit
+
+SAMPLE = ROOT / "replays/samples/dice-v1.t21"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "replay big.t21",
+        "simulate dice --rounds 1e12 --show",
+        "play solitaire --lower-bound 17 --rounds 1M --out live.t21",
+    ],
+)
+def test_a_reader_that_leaves_early_ends_the_command_quietly(cli, line):
+    cli("simulate dice --rounds 100k --out big.t21")
+    with program.start(line) as process:
+        assert process.stdout.readline() == "Round 1\n"
+        process.stdout.close()
+        assert "Error" not in process.stderr.read() and process.wait() == 0
+    assert "live" not in line or audit("live.t21")
+
+
+def test_an_ascii_terminal_gets_ascii():
+    ascii_only = {"PYTHONIOENCODING": "ascii"}
+    played = program.run("play solitaire --lower-bound 17 --name Zoë --out s.t21", env=ascii_only)
+    folded = program.run("stats s.t21", env=ascii_only)
+    assert "+-------+" in played.stdout and "####" in folded.stdout and "Zo\\xeb" in folded.stdout
+    assert (played.stdout + folded.stdout).isascii()
+
+
+def python(code):
+    return subprocess.run(
+        [sys.executable, "-c", code], input="h\n", capture_output=True, text=True, check=True
+    )
+
+
+def test_help_play_replay_and_solve_never_load_numba():
+    lines = [
+        "--help",
+        "play dice --hints --dealer optimal",
+        f"replay {SAMPLE}",
+        "solve dice --dealer 17",
+    ]
+    ran = python(
+        "import sys; from twentyone.cli import main\n"
+        f"print([main(line.split()) for line in {lines}], {{'numba', 'numpy'}} & set(sys.modules))"
+    )
+    assert ran.stdout.splitlines()[-1] == "[0, 0, 0, 0] set()"
+
+
+def test_the_library_prints_and_configures_nothing():
+    ran = python(
+        "import logging, sys; from twentyone import engine, replays\n"
+        "replays.record('run.t21', engine.Dice(), 10); replays.audit('run.t21', digest='0' * 64)\n"
+        "assert not logging.root.handlers and 'structlog' not in sys.modules"
+    )
+    assert ran.stdout + ran.stderr == ""
+
+
+def test_with_nowhere_to_keep_a_cache_it_compiles_and_says_so():
+    nowhere = {
+        "NUMBA_CACHE_LOCATOR_CLASSES": "UserWideCacheLocator",
+        "XDG_CACHE_HOME": os.devnull,
+        "HOME": os.devnull,
+    }
+    ran = program.run(f"stats {SAMPLE}", env=nowhere)
+    assert ran.returncode == 0 and ran.stderr.count("compiling") == 1
+
+
+def test_the_shell_can_complete_a_command():
+    asking = {
+        "_TWENTYONE_COMPLETE": "complete_bash",
+        "COMP_WORDS": "twentyone sw",
+        "COMP_CWORD": "1",
+    }
+    assert program.run("", env=asking).stdout.split() == ["sweep"]

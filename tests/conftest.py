@@ -1,0 +1,79 @@
+import io
+import json
+import logging
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from twentyone.cli import main
+from twentyone.replays import audits
+from twentyone.replays.format import records
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def words(self):
+        """The output without its line breaks."""
+        return " ".join(self.out.split())
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command in this process. The first argument is split on spaces; the others are not."""
+
+    def run(line, *more, typed=""):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        code = main([*line.split(), *map(str, more)])
+        return Ran(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    """Eight rounds to a chunk, so that a tiny log has several."""
+    monkeypatch.setattr(records, "CHUNK_ROUNDS", 8)
+
+
+@pytest.fixture(params=["plain", "compiled"])
+def both_audits(request, monkeypatch):
+    monkeypatch.setattr(audits, "PLAIN_ROUNDS", 10**9 if request.param == "plain" else -1)
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A real Dask cluster: two worker processes on loopback."""
+    from distributed import LocalCluster
+
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "silence_logs": logging.CRITICAL,
+    }
+    with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as local:
+        yield local

@@ -1,0 +1,38 @@
+import os
+import signal
+import socket
+
+from distributed import Client
+from odd_games import PIG
+
+from twentyone.engine import Dice, sweep
+from twentyone.replays import record
+
+
+def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster, cli):
+    address = cluster.scheduler_address
+    assert sweep(Dice(), 140_000, seed=1) == sweep(Dice(), 140_000, seed=1, scheduler=address)
+
+    line = f"simulate {PIG} --rounds 200k --seed 2 --json --compress --out"
+    assert cli(line, "here.t21").json == cli(line, "there.t21", "--scheduler", address).json
+
+    with Client(address, set_as_default=False) as client:
+        victims = list(client.run(os.getpid).values())[:1]
+
+    def kill_a_worker(_):
+        while victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    remote = record(
+        "remote.t21", Dice(), 2_000_000, seed=3, scheduler=address, progress=kill_a_worker
+    )
+    assert not victims and remote == record("local.t21", Dice(), 2_000_000, seed=3)
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(cli, tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        ran = cli(f"simulate dice --rounds 10 --out run.t21 --scheduler {address}")
+    assert ran.code == 2 and f"cannot reach a Dask scheduler at '{address}'" in ran.err
+    assert not (tmp_path / "run.t21").exists()

@@ -1,0 +1,98 @@
+"""Each kernel against its plain twin."""
+
+import numpy as np
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from odd_games import Leapfrog, Pig
+
+from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
+from twentyone.engine.chance import Chance
+from twentyone.engine.kernels.comparison import Comparison
+from twentyone.engine.kernels.draws import Urn, fill_draws
+from twentyone.engine.lineup import line_up
+from twentyone.engine.match import Match
+from twentyone.engine.rounds import derive
+from twentyone.events import Seat
+from twentyone.replays import audit, open_log, record, stats
+
+POINTS = {"win": 1, "tie": 0, "loss": -1}
+
+
+def on_primes(state):
+    return Move.HOLD if getattr(state, state.seat) in (2, 7, 11, 17, 19) else Move.DRAW
+
+
+@st.composite
+def matches(draw):
+    game = draw(
+        st.builds(
+            Dice,
+            st.integers(1, 2),
+            st.integers(2, 7),
+            st.integers(1, 24),
+            st.sampled_from(["push", "dealer", "player"]),
+        )
+        | st.builds(Solitaire, st.integers(1, 21), st.integers(1, 8))
+        | st.builds(Pig, st.integers(2, 25))
+        | st.builds(Leapfrog)
+    )
+    if not game.default_policies:
+        return game, None, None
+    policies = st.sampled_from([*game.thresholds, "optimal", on_primes])
+    return game, draw(policies), draw(policies | st.just("chase"))
+
+
+@settings(max_examples=40)
+@given(matches(), st.integers(0, 2**64 - 1), st.sampled_from([1, 65_500, 2**32 - 99, 10**15 - 600]))
+@example((Dice(dice=3), 15, 14), 2**64 - 1, 1)
+@example((Dice(sides=100), 3, 9), 1, 1)
+@example((Dice(sides=2, target=60), 58, 59), 2, 1)
+@example((Leapfrog(), 0, 0), 3, 1)
+@example((Leapfrog(cards=True), 8, 7), 4, 1)
+def test_the_kernels_events_equal_the_reducers_and_a_log_folds_to_its_run(match, seed, first):
+    game, player, dealer = match
+    run = {"player": player, "dealer": dealer, "seed": seed, "first_round": first, "workers": 1}
+    recorded = record("run.t21", game, 530, force=True, **run)
+    log, plain = open_log("run.t21", type(game)), Match.of(game, player, dealer)
+    rounds = [derive(plain, seed, number) for number in range(first, first + 530)]
+    assert list(log) == rounds
+    folded = stats(log).cell()
+    assert folded == recorded.cell() == simulate(game, 530, **run).cell()
+    assert folded.wins == sum(each.outcome == "win" for each in rounds)
+    draws = [e for each in rounds for e in each.events if e in plain.referee.outcome_of]
+    assert folded.draws == {seat: sum(e.seat == seat for e in draws) for seat in game.seats}
+    assert audit(log)
+
+
+@pytest.mark.parametrize("source", [Die(), Die(6, 3), Die(100), CardDeck(), CardDeck(8)])
+def test_bulk_draws_equal_the_plain_ones(source):
+    draws = np.empty((1 if source.depletes else 2, 30, 20), np.uint16)
+    fill_draws(Urn.of(source), np.uint64(2**63 + 5), 2**32 - 10, draws)
+    for lane in range(20):
+        chance = Chance(source, 2**63 + 5, 2**32 - 10 + lane)
+        for seat, stream in zip(Seat, draws, strict=False):
+            assert list(stream[:, lane] // source.weight) == [chance.draw(seat) for _ in range(30)]
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "dealers"),
+    [
+        (Dice(), [19, 3, 18, "optimal", on_primes], [17, 20, "chase", "optimal"]),
+        (Pig(12), [2, 9, 12], [1, 5, 11]),
+        (Leapfrog(cards=True), [0, 4, 8], [0, 5, 6]),
+    ],
+)
+def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(game, players, dealers):
+    [lineup] = line_up(game, players, dealers)
+    comparison = Comparison(lineup)
+    cells, groups = comparison.results(comparison.walker.fresh(5, range(1, 131)))
+    points = {
+        m.matchup.key: [POINTS[derive(m, 5, n).outcome] for n in range(1, 131)] for m in lineup
+    }
+    for cell, match in zip(cells, lineup, strict=True):
+        assert cell == simulate(game, 130, player=match.player, dealer=match.dealer, seed=5).cell()
+    assert len(groups) == len(players) + len(dealers)
+    for keys, _, squares in groups:
+        plain = [[int((np.subtract(points[a], points[b]) ** 2).sum()) for b in keys] for a in keys]
+        assert squares == plain

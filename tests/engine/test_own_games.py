@@ -1,0 +1,163 @@
+"""Games and policies that users write."""
+
+import pytest
+from attrs import evolve, frozen
+from odd_games import Leapfrog, Pig
+
+from twentyone.engine import (
+    BUST,
+    Dice,
+    GameError,
+    LimitError,
+    Move,
+    Solitaire,
+    Turn,
+    UsageError,
+    simulate,
+    solve,
+)
+from twentyone.events import Held, Outcome, Rolled, Seat, Settled
+from twentyone.replays import audit, check_game, record, stats
+
+GAMES = [
+    Dice(),
+    Dice(dice=2),
+    Solitaire(17),
+    Solitaire(21, 8),
+    Pig(),
+    Leapfrog(),
+    Leapfrog(cards=True),
+]
+
+
+@pytest.mark.parametrize("game", GAMES, ids=repr)
+def test_every_game_passes_the_conformance_suite(game):
+    assert "the kernel's events equal the reducers'" in check_game(game)
+
+
+def test_pig_matches_its_published_totals():
+    # Todd Neller, Nifty Assignments 2010: one turn, holding on 20.
+    known = {
+        BUST: 0.624541,
+        20: 0.099713,
+        21: 0.094991,
+        22: 0.074189,
+        23: 0.054196,
+        24: 0.035198,
+        25: 0.017173,
+    }
+    totals = solve(Pig(), player=20, dealer=20).cell().totals
+    assert totals["player"] == totals["dealer"] == pytest.approx(known, abs=1e-6)
+
+
+@frozen
+class Raises(Leapfrog):
+    def evolve(self, state, event):
+        return Leapfrog.evolve(self, state, event) if state.player != 3 else 1 / 0
+
+
+@frozen
+class Unhashable(Leapfrog):
+    def evolve(self, state, event):
+        return evolve(Leapfrog.evolve(self, state, event), player=[])
+
+    def total(self, state, seat):
+        return 0
+
+
+@frozen
+class Circles(Leapfrog):
+    def evolve(self, state, event):
+        stays = isinstance(event, Rolled) and event.faces == (4,)
+        return state if stays else Leapfrog.evolve(self, state, event)
+
+
+@frozen
+class Grows(Leapfrog):
+    def turn(self, state):
+        return Turn(state.seat, can_hold=False)
+
+
+@frozen
+class NeverSettles(Leapfrog):
+    def decide(self, state, command):
+        return Leapfrog.decide(self, state, command)[:1]
+
+
+@frozen
+class Misreports(Leapfrog):
+    def decide(self, state, command):
+        return [Held(command.seat)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [
+        (Raises, r"state Race\(player=3.*ZeroDivisionError"),
+        (Unhashable, r"state Race\(player=\[\].*cannot be hashed"),
+        (Circles, r"may never end: the state Race\(.*can come back"),
+        (Grows, r"may never end.*such as Race\("),
+        (NeverSettles, r"state Race\(.*not settled"),
+        (Misreports, r"state Race\(.*decide must answer Roll"),
+    ],
+)
+def test_a_broken_game_is_refused_with_the_state_and_the_cause(kind, message):
+    with pytest.raises((GameError, LimitError), match=message):
+        simulate(kind(), 10)
+
+
+def test_the_suite_catches_a_reducer_that_is_not_pure():
+    seen = set()
+
+    @frozen
+    class Forgetful(Leapfrog):
+        def evolve(self, state, event):
+            again = (state, event) in seen and event == Rolled("player", (4,))
+            seen.add((state, event))
+            return Leapfrog.evolve(self, state, Rolled("player", (1,)) if again else event)
+
+    with pytest.raises(GameError, match="pure"):
+        check_game(Forgetful())
+
+
+def test_a_policy_is_logged_as_data_so_an_audit_needs_none_of_its_code():
+    def eighteen(state):
+        return Move.HOLD if state.player >= 18 else Move.DRAW
+
+    own = record("own.t21", Dice(), 2000, player=eighteen, seed=1).cell()
+    assert evolve(own, player=18) == simulate(Dice(), 2000, player=18, seed=1).cell()
+    assert audit("own.t21") and stats("own.t21").cell("eighteen") == own
+
+
+@pytest.mark.parametrize("policy", [lambda state: state.nothing, lambda state: True])
+def test_a_broken_policy_is_refused_with_the_state(policy):
+    with pytest.raises(GameError, match=r"policy <lambda> fails in the state DiceState\(player=1"):
+        simulate(Dice(), 10, player=policy)
+
+
+@frozen
+class LastWord(Leapfrog):
+    """A dealer who holds on less than 4 makes the player draw once more."""
+
+    def turn(self, state):
+        return (
+            Turn(Seat.PLAYER, can_hold=False)
+            if state.seat == "last"
+            else Leapfrog.turn(self, state)
+        )
+
+    def decide(self, state, command):
+        events = Leapfrog.decide(self, state, command)
+        if state.seat == "last":
+            return [*events, Settled(Outcome.WIN)]
+        return events[:1] if command.seat == Seat.DEALER and state.dealer < 4 else events
+
+    def evolve(self, state, event):
+        after = Leapfrog.evolve(self, state, event)
+        return evolve(after, seat="last") if event == Held(Seat.DEALER) else after
+
+
+def test_what_if_is_refused_where_the_recorded_draws_do_not_decide_it():
+    record("run.t21", LastWord(), 200, player=0, seed=1)
+    with pytest.raises(UsageError, match="draws that the log does not hold"):
+        stats("run.t21", what_if=True, game=LastWord)

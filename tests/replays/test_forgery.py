@@ -1,0 +1,143 @@
+"""Logs that are rewritten with every hash valid again."""
+
+import pytest
+import zstandard
+from forge import Forgery
+
+from twentyone.engine import Dice, Move, Solitaire, play_round
+from twentyone.engine.rounds import describe
+from twentyone.replays import audit, open_log, play, record, recover
+
+WIN, TIE, LOSS, PLAYER_HELD, DEALER_HELD = range(5)
+
+
+@pytest.fixture(params=[False, True], ids=["raw", "zstd"])
+def forgery(request, small_chunks, both_audits):
+    record("run.t21", Dice(), 40, player=18, seed=1, compress=request.param)
+    return Forgery.of("run.t21")
+
+
+def first_round(forgery, wanted):
+    return next((number, codes) for number, codes in forgery.numbered()[10:] if wanted(codes))
+
+
+def assert_caught(path, status, number):
+    found = audit(path)
+    assert (found.status, found.first_bad_round, found.rounds) == (status, number, number - 1)
+    assert f"round {number} " in found.problem and found.recorded != found.expected
+    return found
+
+
+def test_one_changed_face(forgery):
+    # One pip more, in a round that the player busts anyway, leaves it legal.
+    six = forgery.code(seat="player", faces=[6])
+    number, codes = first_round(forgery, lambda c: PLAYER_HELD not in c and c[-3] != six)
+    codes[-3] += 1
+    found = assert_caught(forgery.write(), "seed-mismatch", number)
+    assert found.expected == describe(play_round(Dice(), number, player=18, seed=1).events)
+    assert found.recorded == describe(open_log("forged.t21")[number].events)
+
+
+def test_a_dealer_who_holds_early(forgery, cli):
+    number, codes = first_round(forgery, lambda codes: codes[-2:] == [DEALER_HELD, WIN])
+    del codes[-3]
+    assert "have the dealer draw" in assert_caught(forgery.write(), "illegal", number).problem
+    for command in ("stats", "stats --what-if", "review", "export --out rows.csv"):
+        ran = cli(f"{command} forged.t21")
+        assert (ran.code, ran.out) == (
+            1,
+            "",
+        ) and f"round {number} of forged.t21 is illegal" in ran.err
+
+
+def test_a_false_outcome(forgery, cli):
+    number, codes = first_round(forgery, lambda codes: codes[-1] == LOSS)
+    codes[-1] = WIN
+    found = assert_caught(forgery.write(), "illegal", number)
+    ran = cli("audit forged.t21")
+    assert ran.code == 1 and f"Recorded: {found.recorded}\nExpected: {found.expected}" in ran.out
+    assert audit("forged.t21", number - 1) and not audit("forged.t21", number)
+    assert recover("forged.t21", "saved.t21").rounds == number - 1 and audit("saved.t21")
+
+
+@pytest.mark.parametrize("recount", [True, False])
+def test_a_losing_round_removed(forgery, recount):
+    number, _ = first_round(forgery, lambda codes: codes[-1] == LOSS)
+    del forgery.chunks[(number - 1) // 8][(number - 1) % 8]
+    tamper = None if recount else lambda _, fields: fields.update(rounds=8)
+    assert_caught(forgery.write(tamper=tamper), "seed-mismatch", number)
+
+
+def test_two_rounds_swapped(forgery):
+    forgery.chunks[1][2], forgery.chunks[3][0] = forgery.chunks[3][0], forgery.chunks[1][2]
+    assert_caught(forgery.write(), "seed-mismatch", 11)
+
+
+def test_another_seed(forgery):
+    forgery.header["seed"] = 2
+    assert_caught(forgery.write(), "seed-mismatch", 1)
+
+
+def test_other_rules(forgery):
+    forgery.header["rules"]["ties"] = "dealer"
+    assert_caught(
+        forgery.write(), "illegal", next(n for n, c in forgery.numbered() if c[-1] == TIE)
+    )
+
+
+def test_a_false_table_of_events(forgery):
+    forgery.header["events"][WIN]["outcome"] = "loss"
+    assert "table of events" in audit(forgery.write()).problem
+
+
+def test_a_false_index(forgery, cli):
+    def misdirect(summary):
+        summary["index"][2][1:] = summary["index"][1][1:]
+        return summary
+
+    found = audit(forgery.write(end=misdirect))
+    assert (found.status, found.first_bad_round) == (
+        "corrupt",
+        17,
+    ) and found.recorded != found.expected
+    ran = cli("replay forged.t21 --round 18")
+    assert (ran.code, ran.out) == (1, "")
+    assert recover("forged.t21", "saved.t21").digest == open_log("run.t21").digest
+
+
+def test_only_a_digest_catches_a_log_that_is_shortened_or_replaced(forgery):
+    digest = open_log("run.t21").digest
+    del forgery.chunks[-1]
+    record("other.t21", Dice(), 40, player=18, seed=2)
+    for path in (forgery.write(), "other.t21"):
+        assert audit(path) and audit(path, digest=digest).status == "digest-mismatch"
+        assert audit(path, 3, digest=digest).status == "digest-mismatch"
+    assert audit("run.t21", digest=f" {digest.upper()}\n")
+
+
+def test_a_card_dealt_twice(small_chunks, both_audits):
+    record("run.t21", Solitaire(21), 40, seed=1)
+    forgery = Forgery.of("run.t21")
+    number, codes = first_round(forgery, lambda codes: len(codes) > 4)
+    codes[1] = codes[0]
+    assert "already left the deck" in assert_caught(forgery.write(), "illegal", number).problem
+
+
+def test_a_live_game_with_a_better_roll():
+    with play("live.t21", Dice(), seed=3) as live:
+        live.play_round(lambda _: Move.HOLD)
+    forgery = Forgery.of("live.t21")
+    forgery.chunks[0][0][0] = forgery.code(seat="player", faces=[6])
+    assert_caught(forgery.write(), "seed-mismatch", 1)
+
+
+@pytest.mark.parametrize("declares_size", [True, False])
+def test_a_chunk_that_inflates_past_its_declared_size(forgery, declares_size):
+    bomb = zstandard.ZstdCompressor(write_content_size=declares_size).compress(bytes(2**27))
+
+    def tamper(number, fields):
+        if number == 1:
+            fields.update(codec=1, size=len(bomb), body=bomb)
+
+    found = audit(forgery.write(tamper=tamper))
+    assert (found.status, found.first_bad_round) == ("corrupt", 9) and "inflate" in found.problem

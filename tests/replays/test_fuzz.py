@@ -1,0 +1,173 @@
+"""Structure-aware mutations that keep every checksum valid, so they reach parser and kernels.
+
+`make fuzz` runs many more cases. FUZZ_SEED picks other ones.
+"""
+
+import copy
+import os
+import random
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+from forge import Forgery
+from odd_games import ROOT
+
+from twentyone.engine import Dice, Move, Solitaire, TwentyOneError
+from twentyone.replays import (
+    audit,
+    audits,
+    export,
+    info,
+    open_log,
+    play,
+    record,
+    recover,
+    review,
+    reviews,
+    stats,
+)
+
+CASES = int(os.environ.get("FUZZ_CASES", "150"))
+VALUES = [
+    *(None, True, -1, 0, 1, 2, 3, 21, 101, 65_537, 2**32, 10**15, 2**63, 2**64 - 1, -(2**63), 1.5),
+    *(
+        "",
+        "human",
+        "optimal",
+        "chase",
+        "dice",
+        "solitaire",
+        "x.py:Game",
+        "\x1b[31m",
+        b"\xff",
+        [],
+        {},
+        [[1]],
+    ),
+    *(
+        {"name": "x", "moves": "dh"},
+        {"name": "", "moves": "h" * 20},
+        {"name": "x", "moves": "d?" * 10},
+    ),
+]
+
+
+def live(path):
+    with play(path, Dice(), seed=1, name="Ada") as game:
+        for _ in range(4):
+            game.play_round(lambda state: Move.HOLD if state.player > 12 else Move.DRAW)
+
+
+def odd_totals(state):
+    return Move.HOLD if state.player % 2 else Move.DRAW
+
+
+ORIGINALS = {
+    "dice": lambda path: record(path, Dice(), 20, player=odd_totals, seed=1),
+    "wide": lambda path: record(path, Dice(dice=3, target=9), 20, seed=1, compress=True),
+    "cards": lambda path: record(path, Solitaire(14), 20, seed=1),
+    "live": live,
+}
+
+
+def mutate_tree(rng, tree):
+    key = rng.choice(list(tree) if isinstance(tree, dict) else range(len(tree)))
+    if isinstance(tree[key], dict | list) and tree[key] and rng.random() < 0.8:
+        mutate_tree(rng, tree[key])
+    elif rng.random() < 0.15:
+        del tree[key]
+    else:
+        tree[key] = rng.choice(VALUES)
+    return tree
+
+
+def mutate_bytes(rng, data):
+    start = rng.randrange(len(data) + 1)
+    byte = rng.choice([rng.randrange(256), rng.randrange(20), 0xCC, 0xCD])
+    new = rng.choice(
+        [b"", bytes([byte]), bytes([byte]) * 300, data[start // 2 :][:20], rng.randbytes(5)]
+    )
+    return data[:start] + new + data[start + rng.choice([0, 1, 1, 9, len(data)]) :]
+
+
+def mutant(rng, forgery):
+    victim = rng.randrange(len(forgery.chunks))
+
+    def tamper(number, fields):
+        if number == victim and rng.random() < 0.75:
+            fields["content"] = mutate_bytes(rng, fields["content"])
+        elif number == victim:
+            name = rng.choice(["first", "rounds", "size", "length", "codec"])
+            fields[name] = rng.choice([0, 1, 2, 7, 9, 255] + [2**32 - 1] * (name != "codec"))
+
+    match rng.randrange(6):
+        case 0 | 1:
+            mutate_tree(rng, forgery.header)
+            return forgery.write()
+        case 2:
+            return forgery.write(end=lambda summary: mutate_tree(rng, summary))
+    return forgery.write(tamper=tamper)
+
+
+@pytest.mark.parametrize("kind", ORIGINALS)
+def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_chunks, monkeypatch):
+    monkeypatch.setattr(audits, "PLAIN_ROUNDS", -1)
+    monkeypatch.setattr(reviews, "DETAILED_ROUNDS", 1)
+    ORIGINALS[kind]("good.t21")
+    original, good = Forgery.of("good.t21"), [each.events for each in open_log("good.t21")]
+    readers = [
+        info,
+        review,
+        lambda path: list(open_log(path)),
+        lambda path: open_log(path)[-1],
+        lambda path: stats(path, workers=1),
+        lambda path: stats(path, rounds=range(2, 4), what_if=True, workers=1),
+        lambda path: export(path, "rows.csv", per="round", force=True),
+        lambda path: export(path, "rows.jsonl", force=True),
+    ]
+    caught = 0
+    for case in range(CASES):
+        rng = random.Random(f"{os.environ.get('FUZZ_SEED')} {kind} {case}")
+        path = mutant(rng, copy.deepcopy(original))
+        for read in readers:
+            with suppress(TwentyOneError):
+                read(path)
+        found = saved = None
+        with suppress(TwentyOneError):
+            found = audit(path, workers=1)
+            saved = recover(path, "saved.t21", force=True, workers=1)
+        caught += not found
+        if saved:
+            kept = open_log("saved.t21")
+            assert audit(kept) and len(kept) == found.rounds
+            if kept.header == open_log("good.t21").header and kind != "live":
+                assert [each.events for each in kept] == good[: len(kept)]
+    assert caught > 0.7 * CASES
+
+
+def test_no_kernel_leaves_its_arrays_with_bounds_checks_on():
+    tests = ["replays/test_fuzz.py", "replays/test_forgery.py", "engine/test_kernels.py"]
+    if os.environ.get("NUMBA_BOUNDSCHECK"):
+        tests = tests[1:]
+    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(ROOT / "build/checked")}
+    ran = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-q",
+            "-p",
+            "no:cacheprovider",
+            "-k",
+            "not bounds_checks",
+            *tests,
+        ],
+        cwd=ROOT / "tests",
+        env=os.environ | checked,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert ran.returncode == 0, ran.stdout

@@ -1,0 +1,44 @@
+"""Logs that were written by a release. These files and their transcripts must never change."""
+
+from pathlib import Path
+
+import pytest
+from forge import Forgery
+from odd_games import PIG, ROOT, Pig
+
+from twentyone.engine.games.registry import BUILT_IN
+from twentyone.replays import audit, open_log, record
+from twentyone.replays.format.header import FORMAT
+
+TRANSCRIPTS = Path(__file__).with_name("transcripts")
+SAMPLES = sorted([*(ROOT / "replays/samples").glob("*.t21"), *TRANSCRIPTS.glob("*.t21")])
+
+
+def test_every_game_has_a_sample_in_every_format():
+    headers = [open_log(path).header for path in SAMPLES]
+    wanted = {(game, version) for game in [*BUILT_IN, "pig"] for version in range(1, FORMAT + 1)}
+    assert {(header.game, header.format) for header in headers} == wanted
+    assert any(header.live for header in headers)
+
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
+def test_a_sample_replays_and_audits_to_its_transcript(path, cli, both_audits):
+    game = ["--game", PIG] * path.name.startswith("pig")
+    shown = cli("replay", path, *game).out + cli("audit", path, *game).out
+    assert shown == (TRANSCRIPTS / path.name).with_suffix(".txt").read_text()
+
+
+@pytest.mark.parametrize("path", [p for p in SAMPLES if "live" not in p.name], ids=lambda p: p.name)
+def test_the_same_seed_still_gives_the_same_digest(path):
+    log = open_log(path, Pig if path.name.startswith("pig") else None)
+    run = {name: getattr(log.header, name) for name in ("player", "dealer", "seed", "first_round")}
+    assert audit(log, digest=record("again.t21", log.game, len(log), **run).digest)
+
+
+@pytest.mark.parametrize("change", [{"format": 2, "new": []}, {"version": 2}])
+@pytest.mark.parametrize("command", ["stats", "replay", "audit", "recover --out new.t21"])
+def test_a_newer_log_says_to_upgrade(cli, change, command):
+    forgery = Forgery.of(ROOT / "replays/samples/dice-v1.t21")
+    forgery.header |= change
+    ran = cli(command, forgery.write())
+    assert ran.code == 2 and "upgrade" in ran.err

@@ -1,0 +1,89 @@
+"""Runs every example in the README and the docs. Lines that install or build are left to CI."""
+
+import doctest
+import io
+import re
+import shlex
+import sys
+from itertools import islice
+from pathlib import Path
+
+import pytest
+from odd_games import ROOT
+
+from twentyone import engine
+from twentyone.cli import main
+from twentyone.cli.views.data import round_data
+from twentyone.replays import open_log, record
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MOVES = "r\nh\n" * 9
+SCHEDULER = "tcp://127.0.0.1:8786"
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+def having(language):
+    return pytest.mark.parametrize(
+        "page", [p for p in PAGES if blocks(p, language)], ids=lambda p: p.name
+    )
+
+
+@having("sh")
+def test_the_commands_run(page, cli, request):
+    Path("docs").symlink_to(ROOT / "docs")
+    script = "".join(blocks(page, "sh"))
+    if SCHEDULER in script:
+        script = script.replace(SCHEDULER, request.getfixturevalue("cluster").scheduler_address)
+    for program, *arguments in (shlex.split(line, comments=True) for line in script.splitlines()):
+        assert program in ("twentyone", "make", "pip", "dask")
+        if program == "twentyone":
+            ran = cli("", *arguments, typed=MOVES)
+            assert ran.code == 0 and ran.out, (arguments, ran.err)
+
+
+@having("pycon")
+def test_the_python_sessions_print_what_they_show(page):
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
+    failed, attempted = doctest.DocTestRunner().run(session)
+    assert attempted and not failed
+
+
+def test_the_classroom_table_works(cli, monkeypatch):
+    rows = re.findall(r"\| `twentyone (.*?)` \| `(.*?)` \|", PAGES[0].read_text("utf-8"))
+    assert len(rows) == 5
+    for line, call in rows:
+        assert cli(line, typed=MOVES).code == 0
+        monkeypatch.setattr(sys, "stdin", io.StringIO(MOVES))
+        assert re.search(
+            r"^0$|hold on 1[79]|losses=", str(eval(call, vars(engine) | {"main": main}))
+        )
+
+
+def test_the_format_pages_reader_and_generator_agree_with_the_product():
+    page = {}
+    exec("\n".join(blocks(ROOT / "docs/format.md", "python")), page)
+    for game in (engine.Dice(dice=3), engine.Solitaire(17), engine.Dice(target=90)):
+        record("run.t21", game, 60, seed=2**63 + 1, first_round=2**32 - 30, force=True)
+        rounds = [round_data(each)["events"] for each in open_log("run.t21")]
+        for read, events in zip(page["read_rounds"]("run.t21"), rounds, strict=True):
+            assert [(e["type"], e.get("card"), tuple(e.get("faces", ()))) for e in read] == [
+                (e["type"], e.get("card"), tuple(e.get("faces", ()))) for e in events
+            ]
+    for number, events in enumerate(rounds, 2**32 - 30):
+        for stream, seat in enumerate(("player", "dealer")):
+            faces = [e["faces"][0] for e in events if e.get("seat") == seat and "faces" in e]
+            assert faces == list(islice(page["one_die"](2**63 + 1, number, stream), len(faces)))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        headings = re.findall(r"^#+ (.*)", (page.parent / path).read_text("utf-8"), re.MULTILINE)
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
