@@ -1,0 +1,82 @@
+"""Times whole commands, and turns repeated timings into rows of a table."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+PROGRAM = Path(sys.executable).with_name("twentyone")
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def run(*command, cores=1, copies=1, typed=""):
+    """Runs copies of a command at once, on so many cores. Any failure ends the benchmark."""
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    start = time.perf_counter()
+    processes = [
+        subprocess.Popen(
+            list(map(str, command)),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+        )
+        for _ in range(copies)
+    ]
+    for process in processes:
+        process.stdin.write(typed)
+        process.stdin.close()
+        output = process.stdout.read()
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode:
+            sys.exit(f"{command} failed:\n{output}")
+    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+
+
+def twentyone(line, cores=1, typed=""):
+    return run(PROGRAM, *line.split(), cores=cores, typed=typed)
+
+
+def last_json(ran):
+    return json.loads(ran.output.splitlines()[-1])
+
+
+def check_rate(who, wins, rounds, expected, slack=0.0):
+    """Ends the benchmark if a contender was timed doing the wrong thing."""
+    if abs(wins / rounds - expected) > slack + 5 * (0.25 / rounds) ** 0.5:
+        sys.exit(f"{who} won {wins / rounds:.5f} of its rounds, not {expected:.5f}")
+
+
+def _figure(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+
+
+class Results:
+    """Samples, by what was measured, its unit and its target."""
+
+    def __init__(self):
+        self.samples = defaultdict(list)
+
+    def add(self, what, value, unit, target=""):
+        self.samples[what, unit, target].append(value)
+
+    def table(self):
+        lines = [
+            "| Measure | Median | Lowest to highest | Unit | Target |",
+            "|---|--:|--:|---|---|",
+        ]
+        for (what, unit, target), values in self.samples.items():
+            spread = f"{_figure(min(values))} to {_figure(max(values))}"
+            lines.append(f"| {what} | {_figure(median(values))} | {spread} | {unit} | {target} |")
+        return "\n".join(lines)
