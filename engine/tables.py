@@ -128,9 +128,12 @@ class _Explorer:
 
 @lru_cache(maxsize=64)
 def _probe(game: AnyGame) -> None:
-    """Refuses an oversized game early: a few outcomes already reach nearly every state."""
+    """Refuses an oversized game early: a few outcomes that differ reach nearly every state."""
     explorer = _Explorer(game)
-    for _ in explorer.nodes(range(min(3, explorer.outcomes))):
+    first = next(explorer.nodes(range(explorer.outcomes)))
+    distinct = {step.target: outcome for outcome, step in enumerate(first.draws)}
+    sample = list(distinct.values()) or range(explorer.outcomes)
+    for _ in explorer.nodes(sample[: max(3, min(8, explorer.outcomes // 10))]):
         pass
 
 
