@@ -70,6 +70,14 @@ def _setting(kind: type[AnyGame], name: str, typed: str) -> object:
     return next((choice for choice in choices if str(choice).lower() == word.lower()), word)
 
 
+def _recorded_settings(kind: type[AnyGame], log: Path | None) -> dict[str, object]:
+    if log is None:
+        return {}
+    header = open_log(log).header
+    game_class(log, header, kind)
+    return dict(header.rules)
+
+
 def _ask_for_bound(kind: type[AnyGame], name: str) -> int:
     values, words = swept_values(kind), name.replace("_", " ")
     while (reply := ask(f"{words.capitalize()} ({values[0]} to {values[-1]})?")) not in (
@@ -122,20 +130,18 @@ class GameFlags:
         """The game, with omitted settings from the log being resumed. Asks for a missing bound."""
         kind = find_game(self.game)
         settings = {name: _setting(kind, name, typed) for name, typed in self._typed().items()}
-        if resuming:
-            header = open_log(resuming).header
-            settings = {**header.rules, **settings}
-            game_class(resuming, header, kind)
+        settings = _recorded_settings(kind, resuming) | settings
         if kind.swept and kind.swept not in settings:
             configure(kind, settings | {kind.swept: swept_values(kind)[0]})  # refuse before asking
             settings[kind.swept] = _ask_for_bound(kind, kind.swept)
         return configure(kind, settings)
 
-    def every(self) -> list[AnyGame]:
+    def every(self, resuming: Path | None = None) -> list[AnyGame]:
         """The game at each listed value of its swept setting, by default all of them."""
         kind, typed = find_game(self.game), self._typed()
         listed = typed.pop(kind.swept, None) if kind.swept else None
         settings = {name: _setting(kind, name, value) for name, value in typed.items()}
+        settings = _recorded_settings(kind, resuming) | settings
         if not kind.swept:
             return [configure(kind, settings)]
         what = kind.swept.replace("_", " ")

@@ -1,25 +1,30 @@
 """All that needs no file: games, policies, simulation, sweeps and exact odds."""
 
 from .errors import ClusterError, GameError, LimitError, TwentyOneError, UsageError
+from .exact.best_play import Chances
 from .games.dice import Dice, DiceState
 from .games.game import BUST, Command, Deal, Game, Hold, Move, Result, Roll, Turn
 from .games.solitaire import Solitaire
 from .games.sources import CardDeck, Die
 from .limits import setting
-from .policies import Dealer, Player
+from .policies import Chart, Dealer, Player, Policy
 from .referee import Moment
 from .rounds import Round, play_round
 from .simulation import simulate
 from .solver import solve
 from .statistics.cells import Cell, Odds
-from .statistics.table import Table
+from .statistics.intervals import Interval
+from .statistics.table import BestMoves, Table
 from .statistics.verdict import Pick, Verdict
 from .sweeps import sweep
 
 __all__ = [
     "BUST",
+    "BestMoves",
     "CardDeck",
     "Cell",
+    "Chances",
+    "Chart",
     "ClusterError",
     "Command",
     "Deal",
@@ -30,12 +35,14 @@ __all__ = [
     "Game",
     "GameError",
     "Hold",
+    "Interval",
     "LimitError",
     "Moment",
     "Move",
     "Odds",
     "Pick",
     "Player",
+    "Policy",
     "Result",
     "Roll",
     "Round",

@@ -31,6 +31,11 @@ from .statistics.cells import Matchup
 from .tables import Tables, tables_of, vet
 
 
+def check_is_game(game: object) -> None:
+    if not isinstance(game, Game):
+        raise UsageError(f"expected a game with its settings, such as Dice(), not {game!r}")
+
+
 @frozen
 class Match:
     """Everything that decides a round, but for the seed and a human's moves."""
@@ -50,8 +55,7 @@ class Match:
         live: bool = False,
     ) -> "Match":
         """The checked match. Only a live one may seat a human."""
-        if not isinstance(game, Game):
-            raise UsageError(f"expected a game with its settings, such as Dice(), not {game!r}")
+        check_is_game(game)
         vet(game)
         player = player if isinstance(player, Player) else Player(player)
         dealer = dealer if isinstance(dealer, Dealer) else Dealer(dealer)

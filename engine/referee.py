@@ -59,6 +59,8 @@ class Referee:
             raise TypeError("its seats must be the player, or the player and the dealer")
         if not all(policy in game.thresholds for policy in game.default_policies.values()):
             raise ValueError("its default policies must be among its thresholds")
+        if game.swept and not hasattr(game, game.swept):
+            raise ValueError(f"its swept setting {game.swept!r} is not one of its fields")
         self.initial: Hashable = game.initial()
         self.draws: dict[Seat, tuple[Rolled | Dealt, ...]] = {
             seat: self.source.events(seat) for seat in game.seats
@@ -120,6 +122,13 @@ class Referee:
             if type(events[place]) not in allowed or events[place] not in self.codebook.packed:
                 raise self.fault(state, f"{events[place]!r} cannot come where it does in {events}")
         return moments
+
+    def remark(self, before: Hashable, after: Hashable) -> str | None:
+        """What the game has to say about one event."""
+        try:
+            return self.game.remark(before, after)
+        except Exception as error:
+            raise self.fault(after, error) from error
 
     def ending(self, outcome: Outcome, state: Hashable) -> Ending:
         """What to keep of a settled state."""

@@ -27,7 +27,10 @@ def _best_moves(matches: Sequence[Match], table: Table[Odds]) -> BestMoves | Non
         return None
     if any((other.game, other.dealer) != (match.game, match.dealer) for other in matches):
         return None
-    return BestMoves(label(match.dealer), match.best_play().by_total())
+    try:
+        return BestMoves(label(match.dealer), match.best_play().by_total())
+    except LimitError:  # every way to play has more positions than the policies in the table
+        return None
 
 
 def solve(

@@ -13,11 +13,5 @@ class Card:
     rank: str = field(validator=validators.in_(RANKS))
     suit: str = field(validator=validators.in_(SUITS))
 
-    @classmethod
-    def parse(cls, text: str) -> "Card":
-        """The card that `str` writes as `text`, such as "10H"."""
-        text = text.strip().upper()
-        return cls(text[:-1], text[-1:])
-
     def __str__(self) -> str:
         return self.rank + self.suit

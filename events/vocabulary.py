@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from attrs import frozen
+from attrs import field, frozen
 
 from .cards import Card
 
@@ -56,7 +56,7 @@ class Busted:
 class Settled:
     """The round is over."""
 
-    outcome: Outcome
+    outcome: Outcome = field(converter=Outcome)
 
 
 Event = Rolled | Dealt | Held | Busted | Settled

@@ -1,11 +1,21 @@
 """One suite for every game, built in or not: each path through the engine against another."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from math import log, sqrt
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from twentyone.engine import GameError, Move, play_round, simulate, solve, sweep
+from twentyone.engine import (
+    GameError,
+    LimitError,
+    Move,
+    UsageError,
+    play_round,
+    simulate,
+    solve,
+    sweep,
+)
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.tables import tables_of
 from twentyone.events import Seat, Settled
@@ -62,24 +72,24 @@ def _checks(game: AnyGame, seed: int, folder: Path) -> Iterator[tuple[str, bool]
     swept = sweep(game, ROUNDS, player=few.get("player"), dealer=few.get("dealer"), seed=seed)
     yield "a sweep's cell equals the run", swept.cell(run.player, run.dealer) == run
 
-    exact = solve(game, player=run.player, dealer=run.dealer).cell()
-    reach = sqrt(log(2 / FALSE_ALARMS) / (2 * ROUNDS))  # Hoeffding's bound holds for any rate
-    yield (
-        "the simulation agrees with the solver",
-        abs(run.win - exact.win) < reach and abs(run.tie - exact.tie) < reach,
-    )
+    with suppress(UsageError):  # not every game has a what-if
+        judged = stats(recorded, what_if=True).cells[-1]
+        yield "a what-if's recorded rule equals the run", judged == run
+
+    with suppress(LimitError):  # a deck can have too many positions to solve
+        exact = solve(game, player=run.player, dealer=run.dealer).cell()
+        reach = sqrt(log(2 / FALSE_ALARMS) / (2 * ROUNDS))  # Hoeffding's bound holds for any rate
+        close = abs(run.win - exact.win) < reach and abs(run.tie - exact.tie) < reach
+        yield "the simulation agrees with the solver", close
 
     with play(folder / "live.t21", game, seed=seed) as live:
         for _ in range(20):
-            live.play_round(
-                lambda state: Move.HOLD if game.total(state, Seat.PLAYER) % 3 else Move.DRAW
-            )
-    judged = review(folder / "live.t21", game=type(game))
-    yield "a live game passes its audit", bool(audit(folder / "live.t21", game=type(game)))
-    yield (
-        "its review adds up",
-        judged.result == judged.expected + judged.luck - judged.cost,
-    )
+            live.play_round(lambda s: Move.HOLD if game.total(s, Seat.PLAYER) % 3 else Move.DRAW)
+    played = open_log(folder / "live.t21", type(game))
+    yield "a live game passes its audit", bool(audit(played))
+    with suppress(LimitError):
+        sums = review(played)
+        yield "its review adds up", sums.result == sums.expected + sums.luck - sums.cost
 
 
 def check_game(game: AnyGame, seed: int = 21) -> list[str]:

@@ -8,33 +8,15 @@ from attrs import evolve
 
 from twentyone.engine import Cell, Table, UsageError
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.games.registry import configure, settings_of
 from twentyone.engine.lineup import fixed_rules
 from twentyone.engine.match import Match
-from twentyone.engine.policies import label
 from twentyone.engine.solver import beside_exact
 from twentyone.engine.statistics.cells import Key
 from twentyone.engine.statistics.pairing import Paired
 from twentyone.engine.workers import Progress, open_workers
 
+from .earlier_stops import earlier_stops
 from .log import Log, LogSource, Rounds, open_logs
-
-
-def earlier_stops(log: Log) -> list[list[Match]]:
-    """The recorded match and those that stop sooner, grouped by their game."""
-    match = log._match
-    game = match.game
-    if game.swept:
-        bounds = [bound for bound in game.thresholds if bound <= getattr(game, game.swept)]
-        games = [configure(type(game), settings_of(game) | {game.swept: b}) for b in bounds]
-        return [[evolve(match, game=variant)] for variant in games]
-    if not isinstance(match.dealer, int):
-        has = "no dealer policy" if match.dealer is None else f"the dealer {label(match.dealer)}"
-        raise UsageError(
-            f"a what-if lowers the dealer's threshold, but {log.path} has {has};"
-            " record with a threshold, such as --dealer 21"
-        )
-    return [[evolve(match, dealer=lower) for lower in game.thresholds if lower <= match.dealer]]
 
 
 def _check_same_rules(logs: Sequence[Log]) -> None:

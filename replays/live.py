@@ -13,7 +13,7 @@ from twentyone.engine.exact.best_play import BestPlay, Chances
 from twentyone.engine.exact.positions import START
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.limits import MAX_ROUND, whole
-from twentyone.engine.match import Match
+from twentyone.engine.match import Match, check_is_game
 from twentyone.engine.policies import HUMAN, Policy
 from twentyone.engine.rounds import unfold
 from twentyone.events import Outcome, Seat, Settled
@@ -23,7 +23,7 @@ from .files import PathLike, as_path, check_output
 from .format.header import encode_header
 from .format.records import seal
 from .format.writer import Writer
-from .resuming import check_mode, resumable
+from .resuming import audited, check_mode, same_settings
 
 
 class LiveGame:
@@ -63,6 +63,9 @@ class LiveGame:
 
         If either of them raises, the unfinished round is dropped.
         """
+
+        if self.digest:
+            raise UsageError("this game is over; play inside the with block, or resume its log")
 
         def ask(state: Any) -> Move:
             move = choose(state) if choose else None
@@ -112,12 +115,13 @@ def play(
 ) -> Iterator[LiveGame]:
     """A live game, recorded at `path` unless that is `None`. Leaving the block ends the log."""
     check_mode(force=force, resume=resume)
+    check_is_game(game)
     player = Player(HUMAN if Seat.PLAYER in game.default_policies else None, name)
     if resume:
         if path is None:
             raise UsageError("resuming needs the log to continue; name it with --out")
         with Writer.reopen(out := as_path(path)) as writer:
-            log = resumable(out, game, player, dealer, seed, None, live=True)
+            log = audited(same_settings(out, game, player, dealer, seed, None, live=True))
             live = LiveGame(log._match, log.header.seed, writer, compress)
             live.score.update(each.outcome for each in islice(log, len(log)))
             writer.continue_from(log._reader, log.numbers.stop)

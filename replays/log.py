@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from twentyone.engine import Round, UsageError
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.registry import BUILT_IN
 from twentyone.engine.match import Match
 from twentyone.engine.rounds import IllegalRoundError, retrace
 from twentyone.events import Event, Outcome, Settled
@@ -19,8 +20,12 @@ from .format.header import Header, match_of
 from .format.reader import Chunk, Reader
 
 Value = TypeVar("Value")
-Rounds = range | int | None
-"""Round numbers: a range, a single one, or `None` for all."""
+Rounds = range | None
+"""Round numbers, or `None` for all."""
+
+
+class MissingRoundError(UsageError, IndexError):
+    """A round that the log does not hold."""
 
 
 class Log:
@@ -70,7 +75,11 @@ class Log:
 
     def __getitem__(self, number: int) -> Round:
         number = operator.index(number)
-        return next(self.rounds(self.numbers.stop + number if number < 0 else number))
+        number += self.numbers.stop * (number < 0)
+        return next(self.rounds(range(number, number + 1)))
+
+    def __reversed__(self) -> Iterator[Round]:
+        return map(self.__getitem__, reversed(self.numbers))
 
     def __iter__(self) -> Iterator[Round]:
         return self.rounds()
@@ -105,9 +114,8 @@ class Log:
         """The rounds as a range, which the log is sure to claim."""
         if rounds is None:
             return None
-        wanted = rounds if isinstance(rounds, range) else range(rounds, rounds + 1)
-        if not wanted or wanted.step != 1:
-            raise UsageError(f"{wanted} is not a run of rounds; give the lower number first")
+        if not isinstance(wanted := rounds, range) or not wanted or wanted.step != 1:
+            raise UsageError(f"{wanted!r} is no run of round numbers, such as range(1, 101)")
         held = self.numbers
         if wanted.start >= held.start and wanted.stop <= held.stop:
             return wanted
@@ -115,7 +123,7 @@ class Log:
             require_complete(self)  # the rounds may be among those that it lost
         lacking = wanted[-1] if wanted.start in held else wanted.start
         holds = f"rounds {held.start:,} to {held[-1]:,}" if held else "no rounds"
-        raise UsageError(f"{self.path} has no round {lacking:,}; it holds {holds}")
+        raise MissingRoundError(f"{self.path} has no round {lacking:,}; it holds {holds}")
 
     def _chunks(self, rounds: Rounds = None) -> Iterator[Chunk]:
         return self._reader.chunks(self._select(rounds))
@@ -126,6 +134,8 @@ class Log:
             return retrace(match, number, match.referee.codebook.decode(data))
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
+            if match.game.name not in BUILT_IN:
+                message += f" (or the code of {match.game.name} has changed since it was recorded)"
             raise LogError(Status.ILLEGAL, message, number) from None
 
 

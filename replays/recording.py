@@ -21,7 +21,7 @@ from .format.header import encode_header
 from .format.records import MAX_CHUNK_BYTES, ZSTD, Sealed, seal
 from .format.writer import Writer
 from .log import Log
-from .resuming import check_mode, check_total, resumable
+from .resuming import audited, check_mode, check_total, same_settings
 
 if TYPE_CHECKING:
     from twentyone.engine.kernels.jit import I64
@@ -143,7 +143,7 @@ def record(
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
         with Writer.reopen(out) as writer, open_workers(workers, scheduler) as pool:
-            log = resumable(out, game, player, dealer, seed, first_round, workers)
+            log = audited(same_settings(out, game, player, dealer, seed, first_round), workers)
             match, seed = log._match, log.header.seed
             cell, digest = extend(writer, log, rounds, pool, progress, compress=compress)
     else:

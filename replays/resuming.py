@@ -5,7 +5,7 @@ from pathlib import Path
 from twentyone.engine import Dealer, Player, UsageError
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.registry import settings_of
-from twentyone.engine.match import Match
+from twentyone.engine.match import Match, check_is_game
 from twentyone.engine.policies import Policy
 
 from .audits import audit
@@ -18,18 +18,18 @@ def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[s
     return settings_of(match.game) | seats | {"seed": seed, "first round": first_round}
 
 
-def resumable(
+def same_settings(
     path: Path,
     game: AnyGame,
     player: Player | Policy | None,
     dealer: Dealer | Policy | None,
     seed: int | None,
     first_round: int | None,
-    workers: int | None = None,
     *,
     live: bool = False,
 ) -> Log:
-    """The log, if it passes an audit and agrees with each setting that is given."""
+    """The log, if it agrees with each setting that is given."""
+    check_is_game(game)
     log = Log(path, type(game))
     header = log.header
     if header.live != live:
@@ -52,6 +52,11 @@ def resumable(
                 f"{path} was recorded with {name} {recorded[name]}, not {value}; leave that"
                 " setting out to resume it, or start a new log"
             )
+    return log
+
+
+def audited(log: Log, workers: int | None = None) -> Log:
+    """The log, if nothing is wrong with it but that it may be unfinished."""
     found = audit(log, workers=workers)
     if found.status not in (Status.OK, Status.UNFINISHED):
         raise LogError(found.status, f"cannot resume: {found.problem}", found.first_bad_round)

@@ -20,7 +20,7 @@ from .format.records import HEAD_SIZE
 from .format.writer import Writer
 from .log import Log
 from .recording import chunk_rounds, extend, make_chunk, record_match
-from .resuming import check_mode, resumable
+from .resuming import audited, check_mode, check_total, same_settings
 
 PILOT_ROUNDS = 8192
 PILOT_CELLS = 48
@@ -37,6 +37,11 @@ def _file_name(match: Match) -> str:
     parts = {"player": player, "dealer": dealer, "bound": bound}
     name = "-".join([match.game.name, *(f"{k}-{v}" for k, v in parts.items() if v is not None)])
     return re.sub(r"[^\w-]", "_", name) + ".t21"
+
+
+def started_logs(folder: Path) -> list[Path]:
+    """The logs of an earlier sweep. One that was killed while still empty counts as none."""
+    return [path for path in sorted(folder.glob("*.t21")) if path.stat().st_size]
 
 
 def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) -> int:
@@ -95,9 +100,13 @@ def record_sweep(
     taken = [path for path in logs if path.exists()]
     for path in taken:
         check_output(path, force=force or resume)
-    if resume and taken:
-        seed = Log(taken[0]).header.seed if seed is None else seed
-    seed = choose_seed(seed)
+    begun = started_logs(out) if resume else []
+    seed = choose_seed(Log(begun[0]).header.seed if begun and seed is None else seed)
+    for path in set(begun) & set(logs):  # refuse before any log is touched
+        match = logs[path]
+        check_total(
+            path, len(same_settings(path, match.game, match.player, match.dealer, seed, 1)), rounds
+        )
     size = _estimate(list(logs.values()), seed, rounds, compress)
     if on_estimate:
         on_estimate(size)
@@ -107,12 +116,19 @@ def record_sweep(
         with writing(out):
             out.mkdir(parents=True, exist_ok=True)
         for path, match in logs.items():
-            if resume and path.exists():
+            if path in begun:
                 with Writer.reopen(path) as writer:
-                    log = resumable(path, match.game, match.player, match.dealer, seed, 1, workers)
+                    log = audited(Log(path, type(match.game)), workers)
                     extend(writer, log, rounds, pool, progress, compress=compress)
             else:
                 record_match(
-                    path, match, seed, numbers, pool, progress, compress=compress, force=force
+                    path,
+                    match,
+                    seed,
+                    numbers,
+                    pool,
+                    progress,
+                    compress=compress,
+                    force=force or resume,
                 )
         return sweep_lineup(lineup, seed, numbers, pool, None)

@@ -10,7 +10,7 @@ from twentyone.engine.sweeps import DEFAULT_ROUNDS
 from twentyone.replays import Log
 from twentyone.replays.files import as_path
 from twentyone.replays.log import open_logs, require_complete
-from twentyone.replays.sweep_logs import size_words
+from twentyone.replays.sweep_logs import size_words, started_logs
 
 from ..flags import (
     Force,
@@ -112,7 +112,9 @@ def sweep(
 
     Example: twentyone sweep dice --dice 2 --dealer 15-21 --report sweep.html
     """
-    games, seats, count = settings.every(), policies.parsed(), number("--rounds", rounds)
+    begun = started_logs(as_path(out)) if out and writing.resume else []
+    games = settings.every(begun[0] if begun else None)
+    seats, count = policies.parsed(), number("--rounds", rounds)
     options = writing.options(out)
     if report:
         check_report(as_path(report), force=writing.force)

@@ -140,6 +140,8 @@ def play(
     except NoAnswerError:
         return
     path = out or (None if no_record or writing.resume else _dated_name(game))
+    if out and total and writing.resume:
+        check_total(out, len(replays.open_log(out)), total)
     live = None
     try:
         with replays.play(
@@ -150,8 +152,6 @@ def play(
             seed=parsing.optional_number("--seed", seed),
             **writing.options(path),
         ) as started:
-            if path and total:
-                check_total(path, started.score.total(), total)
             if path:
                 note(f"Recording to {path}")
             live = started

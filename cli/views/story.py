@@ -2,6 +2,7 @@
 
 from twentyone.engine import Moment, Round
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.referee import referee_of
 from twentyone.engine.rounds import describe
 from twentyone.events import Dealt, Outcome, Rolled, Seat, Settled
 
@@ -21,7 +22,7 @@ class Storyteller:
 
     def __init__(self, game: AnyGame, number: int, *, pictures: bool) -> None:
         self.moments: list[Moment] = []
-        self._game, self._pictures = game, pictures
+        self._referee, self._pictures = referee_of(game), pictures
         self._undrawn: Seat | None = None
         say(f"Round {number:,}", bold=True)
 
@@ -36,7 +37,7 @@ class Storyteller:
 
     def tell(self, moment: Moment) -> None:
         event, state, total = moment
-        before = self.moments[-1].state if self.moments else self._game.initial()
+        before = self.moments[-1].state if self.moments else self._referee.initial
         drawer = event.seat if isinstance(event, Rolled | Dealt) else None
         if drawer != self._undrawn:
             self.show_hand()
@@ -48,7 +49,7 @@ class Storyteller:
             return
         words = describe([event])
         line = f"{words}: total {total}" if drawer else f"{words} on {total}"
-        remark = self._game.remark(before, state)
+        remark = self._referee.remark(before, state)
         say(f"  {line[0].upper()}{line[1:]}" + (f" ({remark})" if remark else ""))
 
 

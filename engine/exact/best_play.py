@@ -53,8 +53,22 @@ class BestPlay:
                 wins, losses = wins + ways * win, losses + ways * loss
             return wins // total, losses // total
         if position not in self._worth:
-            self._worth[position] = self._weights(position, self.move(position))
+            # Nearest the end first, so that each value is at hand and nothing recurses deeply.
+            for each in sorted(self._unknown(position), key=self.positions.height):
+                self._worth[each] = self._weights(each, self.move(each))
         return self._worth[position]
+
+    def _unknown(self, start: Position) -> set[Position]:
+        """The positions that the policies can reach from here, and that have no value yet."""
+        found, waiting = {start}, [start]
+        while waiting:
+            position = waiting.pop()
+            fixed = self._moves[self.positions.node(position).seat][position & NODE_MASK]
+            for target in self.positions.ahead(position, draw=fixed != HOLD, hold=fixed != DRAW):
+                if target not in self._worth and target not in found:
+                    found.add(target)
+                    waiting.append(target)
+        return found
 
     def value(self, position: Position, move: Move | None = None) -> int:
         """The player's wins minus losses, out of `positions.scale`."""
@@ -78,9 +92,7 @@ class BestPlay:
     def _choices(self, seat: Seat) -> dict[int, set[Move]]:
         """The moves made at each of the seat's choices, over all the decks that it may meet."""
         made = defaultdict(set)
-        # Nearest the end first, so that each value is at hand and nothing recurses deeply.
-        for position in sorted(self.positions.all(), key=self.positions.height):
-            self._weights(position)
+        for position in self.positions.all():
             if position & NODE_MASK in self._tables.choices[seat]:
                 made[position & NODE_MASK].add(self.move(position))
         return made

@@ -73,6 +73,7 @@ class Positions:
         if known := self._draws.get(position):
             return known
         if len(self._draws) >= MAX_POSITIONS:
+            self._draws.clear()  # so that the next question starts afresh
             raise LimitError(
                 f"{self.tables.referee.game.name} has more than {MAX_POSITIONS:,} positions of"
                 " state and deck, too many to solve exactly; simulate it instead"
@@ -84,13 +85,17 @@ class Positions:
         branches = [(target, ways, self.height(target)) for target, ways in weights.items()]
         return self._draws.setdefault(position, (weights.total(), branches))
 
+    def ahead(self, position: Position, *, draw: bool, hold: bool) -> list[Position]:
+        """Where these moves can lead."""
+        drawn = [target for target, _, _ in self.draws(position)[1]] if draw else []
+        return [*drawn, self.after(position, None)] if hold else drawn
+
     def all(self) -> list[Position]:
         """Every unsettled position that legal moves can reach."""
         found, seen = [START], {START}
         for position in found:  # the list grows meanwhile
             node = self.node(position)
-            ahead = [target for target, _, _ in self.draws(position)[1]] if node.draws else []
-            for target in [*ahead, self.after(position, None)] if node.hold else ahead:
+            for target in self.ahead(position, draw=bool(node.draws), hold=bool(node.hold)):
                 if target >= 0 and target not in seen:
                     seen.add(target)
                     found.append(target)

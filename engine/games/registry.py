@@ -118,6 +118,7 @@ def configure(kind: type[AnyGame], settings: Mapping[str, Any]) -> AnyGame:
 
 def swept_values(kind: type[AnyGame]) -> range:
     """The values of a game's swept setting, found by building it with the value 1."""
-    assert kind.swept
+    if kind.swept not in setting_fields(kind):
+        raise GameError(f"the swept setting {kind.swept!r} is not a field of {kind.name}")
     default = setting_fields(kind)[kind.swept].default
     return configure(kind, {kind.swept: 1} if default is attrs.NOTHING else {}).thresholds

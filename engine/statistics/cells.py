@@ -10,6 +10,7 @@ from attrs import evolve, field, frozen
 
 from twentyone.events import Outcome, Seat
 
+from ..errors import UsageError
 from ..games.game import BUST
 from ..referee import Ending
 from .intervals import Interval, edge_interval, wilson
@@ -103,6 +104,8 @@ class Cell(Matchup):
         return cls(*matchup.key, wins=wins, ties=ties, losses=losses, totals=totals, draws=draws)
 
     def __add__(self, other: "Cell") -> "Cell":
+        if other.key != self.key:
+            raise UsageError(f"cells of different rules do not add up: {self.key} and {other.key}")
         return evolve(
             self,
             wins=self.wins + other.wins,

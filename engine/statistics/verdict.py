@@ -33,7 +33,7 @@ class Verdict:
     """The answer that a table of two or more dealer thresholds gives."""
 
     best: tuple[Pick, ...]
-    """The dealer threshold with the highest edge against each player."""
+    """The dealer threshold with the highest edge against each player who met two or more."""
     safest: Pick | None
     """The threshold whose lowest edge is highest, among those that met every player."""
     reply: Pick | None
@@ -87,12 +87,12 @@ def judge(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Verdict | 
         if isinstance(cell.dealer, int):  # any other dealer is a variant, and is never ranked
             rows[cell.player, cell.name][cell.dealer] = cell
     dealers = sorted({dealer for row in rows.values() for dealer in row})
-    if len(dealers) < 2 or len({cell.bound for cell in cells}) > 1:
+    if all(len(row) < 2 for row in rows.values()) or len({cell.bound for cell in cells}) > 1:
         return None
     court = _Judge(groups, (len(rows) + 1) * (len(dealers) - 1) + len(rows) - 1)
 
     best = []
-    for row in rows.values():
+    for row in (row for row in rows.values() if len(row) > 1):
         top = max(row.values(), key=lambda cell: cell.edge)
         best.append(court.pick(top, {d: [(top, c)] for d, c in row.items() if c is not top}))
 

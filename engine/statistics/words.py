@@ -30,7 +30,7 @@ def who(cell: Matchup | Pick) -> str:
     """The player of a cell, as a phrase."""
     if isinstance(cell.player, int):
         return f"a player who holds on {cell.player}"
-    return cell.name or f"the {cell.player} player"
+    return cell.name or f"the player '{cell.player}'"
 
 
 def edge_words(cell: Cell | Odds) -> str:
@@ -109,5 +109,6 @@ def answer(table: "Table[Any]") -> str:
     return (
         f"The highest score here is that of {who(top)}"
         + ("" if top.dealer is None else f" against the dealer rule {top.dealer}")
-        + f", where the edge is {edge_words(top)}. A verdict needs two dealer thresholds."
+        + f", where the edge is {edge_words(top)}."
+        + " A verdict needs two dealer thresholds against one player."
     )

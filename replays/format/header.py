@@ -9,7 +9,7 @@ from attrs import field, frozen
 from twentyone.engine import GameError, LimitError, Player, UsageError
 from twentyone.engine.chance import GENERATOR
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.games.registry import configure, installed_game, settings_of
+from twentyone.engine.games.registry import BUILT_IN, configure, installed_game, settings_of
 from twentyone.engine.limits import MAX_ROUND, MAX_SEED, whole
 from twentyone.engine.match import Match
 from twentyone.engine.policies import Chart, Rule
@@ -75,6 +75,11 @@ def _event_table(match: Match) -> list[dict[str, Any]]:
 def encode_header(match: Match, seed: int, first_round: int, *, live: bool = False) -> bytes:
     """The header's bytes, which are sure to read back as this match."""
     game = match.game
+    if BUILT_IN.get(game.name, type(game)) is not type(game):
+        raise GameError(
+            f"{type(game).__name__} would be read back as the built-in {game.name};"
+            " give it a name of its own"
+        )
     header = Header(
         format=FORMAT,
         game=game.name,

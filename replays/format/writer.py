@@ -42,6 +42,7 @@ class Writer:
         self._first_round = 0
         self._index = Index()
         self._at_cursor = False
+        self._displaced = b""
 
     @classmethod
     @contextmanager
@@ -51,14 +52,16 @@ class Writer:
                 descriptor = os.open(path, os.O_WRONLY | flags | getattr(os, "O_BINARY", 0), 0o666)
             except FileExistsError:
                 raise already_exists(path) from None
+        writer = cls(path, descriptor)
         try:
             try:
                 _lock(descriptor)
             except OSError as error:
                 message = f"another program is writing {path}; wait for it, or choose another name"
                 raise WriteError(message) from error
-            yield cls(path, descriptor)
+            yield writer
         finally:
+            writer._descriptor = -1  # its number will soon stand for some other file
             os.close(descriptor)
 
     @classmethod
@@ -91,12 +94,15 @@ class Writer:
             yield writer
 
     def continue_from(self, reader: Reader, number: int) -> None:
-        """Moves past every chunk that ends before that round. The next write drops the rest."""
+        """Moves past every chunk that ends before that round. The next write replaces the rest."""
         self.cursor, self._first_round = reader.start, reader.start.round
         for at, head in reader.heads(reader.start):
             if at.past(head).round <= number:
                 self._index.add(at)
                 self.cursor = at.past(head)
+        with writing(self.path), self.path.open("rb") as file:
+            file.seek(self.cursor.offset)
+            self._displaced = file.read(reader.extent.end.offset - self.cursor.offset)
 
     def _write(self, *parts: bytes) -> None:
         with writing(self.path):
@@ -111,10 +117,16 @@ class Writer:
             self._at_cursor = True
 
     def append(self, chunk: Sealed) -> None:
-        """Writes the next chunk."""
+        """Writes the next chunk. If that fails, any chunk that it was to replace is put back."""
         at = self.cursor
         head = chunk.head(CHUNK, at.round, at.digest)
-        self._write(head.pack(), chunk.body)
+        displaced, self._displaced = self._displaced, b""
+        try:
+            self._write(head.pack(), chunk.body)
+        except BaseException:
+            if displaced:
+                self._write(displaced)
+            raise
         self._index.add(at)
         self.cursor = at.past(head)
         log.debug(
@@ -130,7 +142,11 @@ class Writer:
     def finish(self) -> str:
         """Completes and syncs the log, and returns its digest."""
         at = self.cursor
-        summary = seal(Summary(at.round - self._first_round, [*self._index.entries]).encode())
+        # Ctrl-C can fall between noting a chunk and moving past it.
+        entries: list[tuple[int, int, bytes]] = [
+            e for e in self._index.entries if e.round < at.round
+        ]
+        summary = seal(Summary(at.round - self._first_round, entries).encode())
         self._at_cursor = False
         self.sync()  # the chunks first, so that no end record on the disk speaks for missing ones
         self._write(

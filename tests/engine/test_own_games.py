@@ -1,12 +1,16 @@
 """Games and policies that users write."""
 
+from pathlib import Path
+
 import pytest
 from attrs import evolve, frozen
 from odd_games import Leapfrog, Pig
 
 from twentyone.engine import (
     BUST,
+    CardDeck,
     Dice,
+    Die,
     GameError,
     LimitError,
     Move,
@@ -16,8 +20,9 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.events import Held, Outcome, Rolled, Seat, Settled
-from twentyone.replays import audit, check_game, record, stats
+from twentyone.engine.exact import positions
+from twentyone.events import Held, Rolled, Seat
+from twentyone.replays import audit, check_game, record, review, stats
 
 GAMES = [
     Dice(),
@@ -136,28 +141,86 @@ def test_a_broken_policy_is_refused_with_the_state(policy):
 
 
 @frozen
-class LastWord(Leapfrog):
-    """A dealer who holds on less than 4 makes the player draw once more."""
+class Falling(Solitaire):
+    """A lower bound means more cards here, not fewer."""
+
+    name = "falling"
 
     def turn(self, state):
-        return (
-            Turn(Seat.PLAYER, can_hold=False)
-            if state.seat == "last"
-            else Leapfrog.turn(self, state)
-        )
+        return Solitaire(22 - self.lower_bound).turn(state)
 
-    def decide(self, state, command):
-        events = Leapfrog.decide(self, state, command)
-        if state.seat == "last":
-            return [*events, Settled(Outcome.WIN)]
-        return events[:1] if command.seat == Seat.DEALER and state.dealer < 4 else events
+
+@frozen
+class MoreDecks(Solitaire):
+    name = "more-decks"
+
+    @property
+    def source(self):
+        return CardDeck(min(8, self.lower_bound))
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"),
+    [
+        (Leapfrog(), "draw after a stop"),
+        (Falling(5), "does not hold"),
+        (MoreDecks(5), "what is drawn"),
+    ],
+)
+def test_what_if_is_refused_where_the_recorded_draws_do_not_decide_it(game, cause):
+    record("run.t21", game, 200, seed=1)
+    with pytest.raises(UsageError, match=cause):
+        stats("run.t21", what_if=True, game=type(game))
+
+
+def test_a_variant_of_a_built_in_game_is_not_logged_under_its_name():
+    @frozen
+    class House(Dice):
+        pass
+
+    with pytest.raises(GameError, match="name of its own"):
+        record("run.t21", House(), 1)
+
+
+@frozen
+class Marathon(Leapfrog):
+    """One seat, with a choice after each of up to 250 tosses."""
+
+    seats, source, thresholds = (Seat.PLAYER,), Die(2), range(251)
+
+    @property
+    def default_policies(self):
+        return {Seat.PLAYER: 250}
+
+    def turn(self, state):
+        return state.seat and Turn(Seat.PLAYER, can_draw=state.player < 250)
 
     def evolve(self, state, event):
-        after = Leapfrog.evolve(self, state, event)
-        return evolve(after, seat="last") if event == Held(Seat.DEALER) else after
+        return evolve(
+            Leapfrog.evolve(self, state, event), player=state.player + isinstance(event, Rolled)
+        )
 
 
-def test_what_if_is_refused_where_the_recorded_draws_do_not_decide_it():
-    record("run.t21", LastWord(), 200, player=0, seed=1)
-    with pytest.raises(UsageError, match="draws that the log does not hold"):
-        stats("run.t21", what_if=True, game=LastWord)
+def test_the_longest_round_can_be_reviewed():
+    record("run.t21", Marathon(), 2, seed=1)
+    assert review("run.t21", game=Marathon).choices == 500
+
+
+def test_odds_survive_where_best_play_has_too_many_positions(monkeypatch):
+    monkeypatch.setattr(positions, "MAX_POSITIONS", 20)
+    positions.positions_of.cache_clear()
+    table = solve(Leapfrog(cards=True), player=1, dealer=1)
+    assert (
+        table.best_moves is None
+        and table.cell() == simulate(Leapfrog(cards=True), 1, player=1, dealer=1).cell().exact
+    )
+
+
+def test_a_remark_that_raises_is_the_games_fault(cli):
+    Path("loud.py").write_text(
+        "import attrs, twentyone.engine as engine\n@attrs.frozen\nclass Loud(engine.Dice):\n"
+        "    def remark(self, before, after): return 1 / 0\n"
+        "@attrs.frozen\nclass Typo(engine.Dice):\n    swept = 'taget'\n"
+    )
+    assert "ZeroDivisionError" in cli("simulate loud.py:Loud --rounds 1 --show").err
+    assert "'taget' is not a field" in cli("sweep loud.py:Typo").err

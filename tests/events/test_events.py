@@ -27,10 +27,10 @@ def test_events_have_fixed_wire_forms():
     assert event_data(Settled(Outcome.TIE)) == {"type": "settled", "outcome": "tie"}
 
 
-def test_each_of_the_52_cards_parses_from_its_text():
-    assert len({Card.parse(str(card).lower()) for card in CardDeck.outcomes}) == 52
+def test_there_are_52_cards_and_no_others():
+    assert len(set(map(str, CardDeck.outcomes))) == 52
     with pytest.raises(ValueError, match="rank"):
-        Card.parse("1H")
+        Card("1", "H")
 
 
 @pytest.mark.parametrize(

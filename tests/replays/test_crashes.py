@@ -177,3 +177,30 @@ def test_iterating_an_unfinished_log_gives_its_rounds_and_then_says_so(small_chu
     assert [each.number for each in islice(rounds, 20)] == list(range(1, 21))
     with pytest.raises(LogError, match="unfinished"):
         next(rounds)
+
+
+def test_a_full_disk_while_extending_puts_the_short_chunk_back(monkeypatch):
+    record(LOG, Dice(), 20, seed=1)
+    for nth in (2, 3):  # the head and the body; the first call truncates
+        with monkeypatch.context() as patch, pytest.raises(WriteError):
+            failing(patch, nth, OSError(errno.ENOSPC, "No space left"))
+            record(LOG, Dice(), 50, resume=True)
+        assert audit(LOG).rounds == 20
+
+
+def test_a_game_that_is_over_writes_nowhere():
+    with play(LOG, Dice(), seed=1) as live:
+        pass
+    with Path("thesis.txt").open("w"), pytest.raises(UsageError, match="game is over"):
+        live.play_round(hold)
+    assert Path("thesis.txt").read_text() == ""
+
+
+def test_a_sweep_resumes_with_its_recorded_settings_or_touches_nothing(cli):
+    lists = "--player 17 --dealer 17-18 --out logs --json"
+    cli(f"sweep dice --dice 2 --rounds 50 --seed 1 {lists}")
+    Path("logs/dice-player-17-dealer-18.t21").write_bytes(b"")
+    assert cli("sweep dice --dice 1 --rounds 99 --resume --out logs").code == 2
+    assert len(list(Path("logs").iterdir())) == 2
+    resumed = cli(f"sweep dice --rounds 99 --resume {lists}").json
+    assert resumed == cli(f"sweep dice --dice 2 --rounds 99 --seed 1 --force {lists}").json

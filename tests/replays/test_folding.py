@@ -73,3 +73,17 @@ def test_a_what_if_keeps_a_humans_recorded_moves():
     play_some("live.t21", None, 40, hold_on=15, dealer=20, seed=3)
     judged = [evolve(cell, player=15) for cell in stats("live.t21", what_if=True).cells]
     assert judged == list(sweep(Dice(), 40, player=15, dealer=range(1, 21), seed=3).cells)
+
+
+def test_a_what_if_keeps_an_optimal_player_to_the_recorded_dealer():
+    record("run.t21", Dice(), 50_000, player="optimal", dealer=21, seed=1)
+    for cell in stats("run.t21", what_if=True).cells:
+        assert cell.player == "optimal against 21" and abs(cell.edge - cell.exact.edge) < 0.02
+
+
+def test_rules_that_met_different_players_get_no_verdict():
+    one = record("a.t21", Dice(), 100, player=18, dealer=5, seed=1).cell()
+    other = record("b.t21", Dice(), 100, player=10, dealer=21, seed=1).cell()
+    assert stats("a.t21", "b.t21").verdict is None
+    with pytest.raises(UsageError, match="do not add up"):
+        one + other

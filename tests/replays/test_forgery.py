@@ -56,7 +56,9 @@ def test_a_false_outcome(forgery, cli):
     found = assert_caught(forgery.write(), "illegal", number)
     ran = cli("audit forged.t21")
     assert ran.code == 1 and f"Recorded: {found.recorded}\nExpected: {found.expected}" in ran.out
-    assert audit("forged.t21", number - 1) and not audit("forged.t21", number)
+    assert audit("forged.t21", range(1, number)) and not audit(
+        "forged.t21", range(number, number + 1)
+    )
     assert recover("forged.t21", "saved.t21").rounds == number - 1 and audit("saved.t21")
 
 
@@ -111,7 +113,7 @@ def test_only_a_digest_catches_a_log_that_is_shortened_or_replaced(forgery):
     record("other.t21", Dice(), 40, player=18, seed=2)
     for path in (forgery.write(), "other.t21"):
         assert audit(path) and audit(path, digest=digest).status == "digest-mismatch"
-        assert audit(path, 3, digest=digest).status == "digest-mismatch"
+        assert audit(path, range(3, 4), digest=digest).status == "digest-mismatch"
     assert audit("run.t21", digest=f" {digest.upper()}\n")
 
 

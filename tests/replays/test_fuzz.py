@@ -151,7 +151,11 @@ def test_no_kernel_leaves_its_arrays_with_bounds_checks_on():
     tests = ["replays/test_fuzz.py", "replays/test_forgery.py", "engine/test_kernels.py"]
     if os.environ.get("NUMBA_BOUNDSCHECK"):
         tests = tests[1:]
-    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(ROOT / "build/checked")}
+    checked = {
+        "FUZZ_CASES": "60",
+        "NUMBA_BOUNDSCHECK": "1",
+        "NUMBA_CACHE_DIR": str(ROOT / "build/checked"),
+    }
     ran = subprocess.run(
         [
             sys.executable,

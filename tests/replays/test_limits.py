@@ -54,7 +54,17 @@ def test_a_flag_past_a_limit_is_refused(cli, flags):
 
 
 @pytest.mark.parametrize(
-    "game", [Dice(3, 6, 100), Dice(1, 100, 100), Dice(4, 6, 30), Dice(2, 8, 95), Dice(4, 6, 22), Dice(8, 2, 51), Dice(6, 2, 93)], ids=repr
+    "game",
+    [
+        Dice(3, 6, 100),
+        Dice(1, 100, 100),
+        Dice(4, 6, 30),
+        Dice(2, 8, 95),
+        Dice(4, 6, 22),
+        Dice(8, 2, 51),
+        Dice(6, 2, 93),
+    ],
+    ids=repr,
 )
 def test_the_joint_bound_is_found_without_walking_every_outcome(game, monkeypatch):
     moves, real = [], Referee.move

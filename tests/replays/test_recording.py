@@ -86,3 +86,13 @@ def test_a_sweep_that_has_no_room_writes_nothing():
     with pytest.raises(LimitError, match=r"need about .* PB"):
         record_sweep("logs", Dice(), 10**15, player=18)
     assert not Path("logs").exists()
+
+
+def test_a_log_reverses_and_takes_only_ranges_of_its_own_rounds():
+    record("run.t21", Dice(), 3, seed=1)
+    log = open_log("run.t21")
+    assert [each.number for each in reversed(log)] == [3, 2, 1]
+    with pytest.raises(IndexError, match="no round 4"):
+        log[4]
+    with pytest.raises(UsageError, match="such as range"):
+        audit(log, 3)

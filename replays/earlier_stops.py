@@ -1,0 +1,59 @@
+"""Which matches a log's draws decide, besides its own."""
+
+from attrs import evolve
+
+from twentyone.engine import Chart, UsageError
+from twentyone.engine.games.registry import configure, settings_of
+from twentyone.engine.match import Match
+from twentyone.engine.policies import OPTIMAL, label
+from twentyone.events import Seat
+
+from .log import Log
+
+
+def _player_returns(match: Match) -> bool:
+    """Whether the player can draw again after choosing to hold, or after a dealer's choice."""
+    nodes, choices = match.tables.nodes, match.tables.choices
+    steps = [nodes[number].hold for number in choices[Seat.PLAYER]]
+    steps += [step for number in choices[Seat.DEALER] for step in nodes[number].steps]
+    seen: set[int] = set()
+    for step in steps:  # the list grows meanwhile
+        if step and step.target >= 0 and step.target not in seen:
+            seen.add(step.target)
+            steps += nodes[step.target].steps
+    return any(nodes[number].seat == Seat.PLAYER and nodes[number].draws for number in seen)
+
+
+def _as_recorded(match: Match) -> Match:
+    """`optimal` would answer each earlier stop anew, but the log holds its reply to just one."""
+    if match.player != OPTIMAL:
+        return match
+    moves = bytes(match.moves[Seat.PLAYER][number] for number in match.tables.choices[Seat.PLAYER])
+    return evolve(match, player=Chart(f"optimal against {match.dealer}", moves.decode()))
+
+
+def earlier_stops(log: Log) -> list[list[Match]]:
+    """The recorded match and those that stop sooner, grouped by their game."""
+    match, game = log._match, log.game
+    if _player_returns(match):
+        raise UsageError(
+            f"in {game.name} the player can draw after a stop, so recorded moves decide no"
+            " what-if; use sweep instead"
+        )
+    if game.swept:
+        bounds = [bound for bound in game.thresholds if bound <= getattr(game, game.swept)]
+        games = [configure(type(game), settings_of(game) | {game.swept: b}) for b in bounds]
+        if game.default_policies or any(variant.source != game.source for variant in games):
+            raise UsageError(
+                f"in {game.name} the {game.swept} is not the only thing that stops a round, or it"
+                " changes what is drawn, so there is no what-if; use sweep instead"
+            )
+        return [[evolve(match, game=variant)] for variant in games]
+    if not isinstance(match.dealer, int):
+        has = "no dealer policy" if match.dealer is None else f"the dealer {label(match.dealer)}"
+        raise UsageError(
+            f"a what-if lowers the dealer's threshold, but {log.path} has {has};"
+            " record with a threshold, such as --dealer 21"
+        )
+    fixed = _as_recorded(match)
+    return [[evolve(fixed, dealer=lower) for lower in game.thresholds if lower <= match.dealer]]
