@@ -3,13 +3,15 @@
 import gc
 import sys
 
-from .app import main
-
 
 def program() -> int:
     # Imports and tables make many objects and almost no garbage. Collecting seldom, and not at all
     # on the way out, saves a fifth of a short command's time.
     gc.set_threshold(100_000)
+    try:
+        from .app import main
+    except KeyboardInterrupt:
+        return 130
     code = main()
     gc.freeze()
     return code

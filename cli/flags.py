@@ -33,7 +33,7 @@ def switch(flag: str, help: str) -> Any:
 
 
 LogPath = Annotated[Path, typer.Argument(metavar="LOG", help="A .t21 file.")]
-LogPaths = Annotated[list[Path], typer.Argument(metavar="LOG...", help="Logs, or folders of them.")]
+LogPaths = Annotated[list[Path], typer.Argument(metavar="LOG", help="Logs, or folders of them.")]
 Seed = Annotated[str | None, text("--seed", "N", "0 to 2^64-1. By default a fresh one.")]
 WorkerCount = Annotated[str | None, text("--workers", "N", "Threads. By default one a core.")]
 Scheduler = Annotated[str | None, text("--scheduler", "ADDRESS", "Run on this Dask cluster.")]

@@ -47,7 +47,9 @@ def optional_number(what: str, text: str | None) -> int | None:
 
 def span(what: str, text: str) -> range:
     """One number, or the numbers A-B."""
-    ends = [number(what, end) for end in _DASH.split(tidy(text), maxsplit=1)]
+    if not all(typed := _DASH.split(tidy(text), maxsplit=1)):
+        raise UsageError(f"{what} takes a number, or a range with both its ends, not {text!r:.60}")
+    ends = [number(what, end) for end in typed]
     if ends[0] > ends[-1]:
         raise UsageError(f"the range {text!r} of {what} runs backward; write {ends[-1]}-{ends[0]}")
     return range(ends[0], ends[-1] + 1)

@@ -1,5 +1,6 @@
 """Lines in and out. Results go to stdout; prompts, notes and progress go to stderr."""
 
+import locale
 import os
 import shutil
 import sys
@@ -25,7 +26,9 @@ def has_colour() -> bool:
 
 
 def has_unicode() -> bool:
-    return (sys.stdout.encoding or "").lower().startswith("utf")
+    # Python writes UTF-8 even in the C locale, so there it is the locale that knows the terminal.
+    encoding = locale.getencoding() if sys.flags.utf8_mode else sys.stdout.encoding
+    return (encoding or "").lower().startswith("utf")
 
 
 def paint(text: str, colour: str | None = None, *, bold: bool = False) -> str:

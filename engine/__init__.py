@@ -15,7 +15,7 @@ from .solver import solve
 from .statistics.cells import Cell, Odds
 from .statistics.intervals import Interval
 from .statistics.table import BestMoves, Table
-from .statistics.verdict import Pick, Verdict
+from .statistics.verdict import Lead, Verdict
 from .sweeps import sweep
 
 __all__ = [
@@ -36,11 +36,11 @@ __all__ = [
     "GameError",
     "Hold",
     "Interval",
+    "Lead",
     "LimitError",
     "Moment",
     "Move",
     "Odds",
-    "Pick",
     "Player",
     "Policy",
     "Result",

@@ -1,6 +1,6 @@
 """A Dask cluster as a standard executor. Jobs carry tables, so workers need no game's code."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from typing import Any
@@ -9,12 +9,12 @@ from .errors import ClusterError
 from .extras import require
 
 CONNECT_SECONDS = 3
-WORKER_SECONDS = 20
+WORKER_SECONDS = 10
 
 
 @contextmanager
-def connect(address: str) -> Iterator[tuple[Executor, int]]:
-    """The cluster's executor, and how many threads its workers have."""
+def connect(address: str) -> Iterator[tuple[Executor, int, Callable[[], None]]]:
+    """The cluster's executor, its number of threads, and a check that it still has workers."""
     require("cluster", "a scheduler")
     import distributed
 
@@ -30,22 +30,26 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
             f"cannot reach a Dask scheduler at {address!r} ({error});"
             " check the address, or start one with: dask scheduler"
         ) from error
-    with client:
+
+    def check() -> None:
         try:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError as error:
             raise ClusterError(
                 f"the scheduler at {address} has no workers; start one with: dask worker {address}"
             ) from error
+
+    with client:
         try:
-            yield client.get_executor(pure=False), sum(client.nthreads().values())
+            check()
+            yield client.get_executor(pure=False), sum(client.nthreads().values()), check
         except (
             CancelledError,
             ImportError,
+            OSError,
             RuntimeError,
             dask.KilledWorker,
             dask.client.ClosedClientError,
-            dask.comm.CommClosedError,
         ) as error:
             raise ClusterError(
                 f"the cluster at {address} gave up ({type(error).__name__}: {error}); check that"

@@ -26,6 +26,8 @@ MAX_NAME = 200
 def whole(what: str, value: Any, low: int, high: int) -> int:
     """`value` as an `int`, if it is a whole number from `low` to `high`."""
     need = f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}"
+    if isinstance(value, float) and value.is_integer():  # 1e6
+        value = int(value)
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise UsageError(need)
     if not low <= value <= high:

@@ -10,6 +10,7 @@ from .games.registry import configure, settings_of, swept_values
 from .limits import MAX_CELLS
 from .match import Match
 from .policies import Policy, Rule, label
+from .tables import vet
 
 Games = AnyGame | type[AnyGame] | Iterable[AnyGame]
 """A game; its class, for every value of its swept setting; or games that differ only in that."""
@@ -57,6 +58,7 @@ def line_up(games: Games, player: Policies, dealer: Policies) -> list[list[Match
     """For each variant of the game, a match for each pair of policies."""
     lineup: list[list[Match]] = []
     for game in _variants(games):
+        vet(game)
         players, dealers = _rules(game, Seat.PLAYER, player), _rules(game, Seat.DEALER, dealer)
         if sum(map(len, lineup)) + len(players) * len(dealers) > MAX_CELLS:
             raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer policies")

@@ -57,8 +57,10 @@ class Referee:
             raise TypeError("its source must be a Die or a CardDeck")
         if tuple(game.seats) not in (SEATS, SEATS[:1]):
             raise TypeError("its seats must be the player, or the player and the dealer")
-        if not all(policy in game.thresholds for policy in game.default_policies.values()):
-            raise ValueError("its default policies must be among its thresholds")
+        if not game.thresholds or not all(
+            policy in game.thresholds for policy in game.default_policies.values()
+        ):
+            raise ValueError("it must have thresholds, and its default policies must be among them")
         if game.swept and not hasattr(game, game.swept):
             raise ValueError(f"its swept setting {game.swept!r} is not one of its fields")
         self.initial: Hashable = game.initial()

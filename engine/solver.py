@@ -46,7 +46,7 @@ def solve(
     """
     matches = [match for variant in line_up(game, player, dealer) for match in variant]
     cells = []
-    for match in matches:
+    for match in reversed(matches):  # the highest thresholds first: they meet any limit soonest
         cells.append(odds_of(match))
         if progress:
             progress(1)
@@ -57,7 +57,9 @@ def solve(
 def beside_exact(cells: Sequence[Cell], matches: Sequence[Match]) -> list[Cell]:
     """The cells with their exact values, where the solver can give them in a few seconds."""
     work = sum(len(m.tables.nodes) * len(m.referee.source.outcomes) for m in matches)
-    if work > MAX_UNASKED_WORK:
+    # With decisions, the positions of a deck multiply, and nothing says beforehand how far.
+    decks = sum(m.referee.source.depletes and bool(m.game.default_policies) for m in matches)
+    if work > MAX_UNASKED_WORK or decks > 1:
         return list(cells)
     try:
         return [

@@ -110,6 +110,19 @@ class _Explorer:
         step = Step(first.total, tuple([(event, total) for event, _, total in rest]), target)
         return self.shared.setdefault(step, step)
 
+    def _too_big(self) -> LimitError:
+        name, states = self.referee.game.name, len(self.states)
+        if states * self.outcomes > MAX_TRANSITIONS:
+            cause = (
+                f"at least {states:,} states with {self.outcomes:,} outcomes each, and the limit on"
+                f" states times outcomes is {MAX_TRANSITIONS:,}; use smaller settings"
+            )
+        else:
+            cause = f"more than the limit of {MAX_STATES:,} states or endings"
+        if name not in BUILT_IN:
+            cause += f". Its round may never end: it reaches states such as {self.states[-1]!r}"
+        return LimitError(f"{name} is too big: it has {cause}")
+
     def nodes(self, outcomes: Iterable[int]) -> Iterator[Node]:
         """Each node that these outcomes reach."""
         for state in self.states:  # the list grows meanwhile
@@ -117,12 +130,7 @@ class _Explorer:
             hold = self._step(state, turn.seat, None) if turn.can_hold else None
             draws = tuple(self._step(state, turn.seat, o) for o in outcomes if turn.can_draw)
             if len(self.states) > self.most_states or len(self.endings) > MAX_STATES:
-                raise LimitError(
-                    f"{self.referee.game.name} is too big, or its round may never end: it has over"
-                    f" {self.most_states:,} states or endings, such as {self.states[-1]!r}."
-                    f" The limits are {MAX_STATES:,} states and {MAX_TRANSITIONS:,} states times"
-                    f" outcomes (here {self.outcomes:,}); use smaller settings"
-                )
+                raise self._too_big()
             yield Node(turn.seat, self.referee.total(state, turn.seat), hold, draws)
 
 

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
@@ -48,6 +48,13 @@ class Workers:
 
     executor: Executor | None
     count: int
+    check: Callable[[], None] | None = None
+    """Called while a task is overdue, and raises if nobody is left to do it."""
+
+    def _results(self, task: Future[Partial[Value]]) -> Iterator[Value]:
+        while self.check and not wait([task], timeout=1).done and not task.cancelled():
+            self.check()
+        return _release(*task.result())
 
     def map(
         self, job: Callable[[Item], Value], items: Iterable[Item], batch: int = 1
@@ -67,9 +74,9 @@ class Workers:
                 break
             pending.append(self.executor.submit(_run_batch, job, some))
             if len(pending) > 2 * self.count:
-                yield from _release(*pending.popleft().result())
+                yield from self._results(pending.popleft())
         while pending:
-            yield from _release(*pending.popleft().result())
+            yield from self._results(pending.popleft())
         yield from _release([], failure)
 
 
@@ -81,11 +88,11 @@ def open_workers(count: int | None = None, scheduler: str | None = None) -> Iter
             raise UsageError("give workers or a scheduler, not both: a cluster has its own workers")
         from .cluster import connect
 
-        with connect(scheduler) as (executor, threads):
-            yield Workers(executor, threads)
+        with connect(scheduler) as parts:
+            yield Workers(*parts)
         return
     count = min(os.cpu_count() or 1, MAX_WORKERS) if count is None else count
-    if whole("the number of workers", count, 1, MAX_WORKERS) == 1:
+    if (count := whole("the number of workers", count, 1, MAX_WORKERS)) == 1:
         yield Workers(None, 1)
         return
     pool = ThreadPoolExecutor(count)
@@ -98,7 +105,9 @@ def open_workers(count: int | None = None, scheduler: str | None = None) -> Iter
 def round_range(rounds: int, first_round: int = 1) -> range:
     """The numbers of that many rounds, checked against the limits."""
     first = whole("the first round", first_round, 1, MAX_ROUND)
-    return range(first, first + whole("the number of rounds", rounds, 1, MAX_ROUND - first + 1))
+    numbers = range(first, first + whole("the number of rounds", rounds, 1, MAX_ROUND))
+    whole("the first round plus the rest", numbers[-1], 1, MAX_ROUND)
+    return numbers
 
 
 def spans(rounds: range, size: int) -> Iterator[range]:

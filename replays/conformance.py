@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from math import log, sqrt
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -61,6 +62,9 @@ def _checks(game: AnyGame, seed: int, folder: Path) -> Iterator[tuple[str, bool]
         "a settled state has no turn",
         not any(game.turn(each.moments[-1].state) for each in recorded.rounds(numbers)),
     )
+    for each in recorded.rounds(numbers):
+        for before, after in pairwise(moment.state for moment in each.moments):
+            tables_of(game).referee.remark(before, after)  # raises if the game does
     yield "recording changes no count", simulate(game, ROUNDS, seed=seed).cell() == run
     yield "folding the log equals folding the run", stats(recorded).cell() == run
     yield "the log passes its audit", bool(audit(recorded))

@@ -50,9 +50,13 @@ def earlier_stops(log: Log) -> list[list[Match]]:
             )
         return [[evolve(match, game=variant)] for variant in games]
     if not isinstance(match.dealer, int):
-        has = "no dealer policy" if match.dealer is None else f"the dealer {label(match.dealer)}"
+        if match.dealer is None:
+            raise UsageError(
+                f"{game.name} has no dealer or bound for a what-if to lower; use sweep"
+            )
         raise UsageError(
-            f"a what-if lowers the dealer's threshold, but {log.path} has {has};"
+            f"a what-if lowers the dealer's threshold, but {log.path} has the dealer"
+            f" {label(match.dealer)};"
             " record with a threshold, such as --dealer 21"
         )
     fixed = _as_recorded(match)

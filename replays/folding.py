@@ -19,7 +19,8 @@ from .earlier_stops import earlier_stops
 from .log import Log, LogSource, Rounds, open_logs
 
 
-def _check_same_rules(logs: Sequence[Log]) -> None:
+def check_same_rules(logs: Sequence[Log]) -> None:
+    """Refuses logs whose rules differ in more than the swept setting."""
     first = fixed_rules(logs[0].game)
     for log in logs:
         for name, value in fixed_rules(log.game).items():
@@ -44,12 +45,14 @@ def _match_by_cell(plans: dict[Log, list[list[Match]]], rounds: Rounds) -> dict[
                 )
             if numbers and not log.header.live:
                 runs[log.header.seed, evolve(match, name=None)].append((numbers, log))
+            elif numbers and match.name:  # a copy; two unnamed players may really have played alike
+                runs[log.digest, match].append((numbers, log))
     for run in runs.values():
         for (early, one), (late, other) in pairwise(sorted(run, key=lambda part: part[0].start)):
             if late.start < early.stop:
                 raise UsageError(
-                    f"{one.path} and {other.path} overlap: with the same seed and policies, both"
-                    f" give round {late.start:,}, which would be counted twice; leave one out"
+                    f"{one.path} and {other.path} overlap: from the same seed, both give round"
+                    f" {late.start:,} to one cell, where it would be counted twice; leave one out"
                 )
     return matches
 
@@ -68,7 +71,7 @@ def stats(
     `complete` is then false. `what_if` adds every earlier stop that the recorded draws decide.
     """
     opened = open_logs(logs, game)
-    _check_same_rules(opened)
+    check_same_rules(opened)
     plans = {log: earlier_stops(log) if what_if else [[log._match]] for log in opened}
     matches = _match_by_cell(plans, rounds)
 

@@ -1,6 +1,7 @@
 """A log opened for reading: its rounds, by number or in order."""
 
 import operator
+import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, reduce
 from pathlib import Path
@@ -151,6 +152,8 @@ def open_logs(logs: Iterable[LogSource], game: type[AnyGame] | None) -> list[Log
     """Each log, and each `.t21` file in each folder. No file may come twice."""
     opened: dict[tuple[int, int], Log] = {}
     for source in logs:
+        if not isinstance(source, Log | str | os.PathLike):
+            raise UsageError(f"expected a log or its path, not {source!r}; spread a list with *")
         folder = None if isinstance(source, Log) else as_path(source)
         members = sorted(folder.glob("*.t21")) if folder and folder.is_dir() else [source]
         for log in (open_log(member, game) for member in members):

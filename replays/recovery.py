@@ -7,7 +7,7 @@ from twentyone.engine.workers import Progress
 from twentyone.events.codebook import skip_rounds
 
 from .audits import audit
-from .errors import LogError
+from .errors import LogError, Status
 from .files import PathLike, as_path, check_output
 from .format.records import ZSTD, seal
 from .format.writer import Writer
@@ -20,7 +20,7 @@ class Recovery:
 
     rounds: int
     digest: str
-    problem: str | None
+    fault: Status | None
 
 
 def recover(
@@ -47,4 +47,4 @@ def recover(
             content, rounds = chunk.read(), min(left, chunk.head.rounds)
             packed = compress or chunk.head.codec == ZSTD
             writer.append(seal(content[: skip_rounds(content, rounds)], rounds, compress=packed))
-        return Recovery(found.rounds, writer.finish(), found.problem)
+        return Recovery(found.rounds, writer.finish(), None if found else found.status)

@@ -92,6 +92,7 @@ def record_sweep(
     """
     check_mode(force=force, resume=resume)
     out, numbers, lineup = as_path(folder), round_range(rounds), line_up(game, player, dealer)
+    rounds = len(numbers)
     logs = {out / _file_name(match): match for variant in lineup for match in variant}
     if len(logs) < sum(map(len, lineup)):
         raise UsageError("two policies would share a file name; rename one")

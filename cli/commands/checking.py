@@ -78,8 +78,8 @@ def recover(
     if json:
         print_json(plain(saved))
         return
-    if saved.problem:
-        note(f"The audit found: {saved.problem}")
+    if saved.fault:
+        note(f"The audit of {log} says {saved.fault}; the rounds before that fault are kept.")
     say(f"Kept {plural(saved.rounds, 'round')} in {out}")
     say(f"Digest: {saved.digest}")
 

@@ -8,6 +8,7 @@ from twentyone import replays
 from twentyone.engine import UsageError
 from twentyone.engine.limits import MAX_ROUND, whole
 from twentyone.engine.statistics.words import plural
+from twentyone.replays.folding import check_same_rules
 from twentyone.replays.log import open_logs, require_complete
 
 from ..flags import Force, GameFile, Json, LogPath, LogPaths, Reading, switch, text
@@ -87,6 +88,7 @@ def review(logs: LogPaths, reading: Reading, json: Json = False) -> None:
     Example: twentyone review ada.t21 ben.t21
     """
     opened = open_logs(logs, reading.kind)
+    check_same_rules(opened)
     with progress_bar("Reviewing", sum(map(reading.count, opened))) as progress:
         reviews = [replays.review(log, reading.rounds, progress=progress) for log in opened]
     reviews.sort(key=lambda each: (not each.choices, each.cost_per_decision))

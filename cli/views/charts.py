@@ -106,7 +106,7 @@ def rate_curves(
     cells: Sequence[Cell | Odds], labels: Sequence[object], along: str, axes: Axes
 ) -> None:
     """Measured rates with their intervals, over the exact curves."""
-    for name in ("win", "tie", "loss"):
+    for shift, name in enumerate(("win", "tie", "loss"), -1):
         if name == "tie" and not any(cell.tie for cell in cells):
             continue
         exact = [float(getattr(odds, name)) if odds else np.nan for odds in map(exact_of, cells)]
@@ -116,7 +116,7 @@ def rate_curves(
             rates = np.array([getattr(cell, name) for cell in cells])
             ends = np.array([getattr(cell, f"{name}_interval") for cell in cells]).T
             axes.errorbar(
-                *(range(len(cells)), rates, np.abs(ends - rates)),
+                *(np.arange(len(cells)) + 0.003 * len(cells) * shift, rates, np.abs(ends - rates)),
                 fmt="o",
                 color=COLOURS[name],
                 markersize=3.5,

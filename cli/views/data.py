@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from twentyone.engine import Cell, Odds, Pick, Round, Table, Verdict
+from twentyone.engine import Cell, Lead, Odds, Round, Table, Verdict
 from twentyone.engine.display import printable
 from twentyone.engine.policies import Chart
 from twentyone.events import Event
@@ -63,7 +63,7 @@ def _cell_data(cell: Cell | Odds) -> Data:
     return figures | _present(bust_rates=busts, exact=cell.exact and _fractions(cell.exact))
 
 
-def _pick_data(pick: Pick) -> Data:
+def _pick_data(pick: Lead) -> Data:
     always = {"player": pick.player, "dealer": pick.dealer, "rivals": pick.rivals}
     level = pick.level or None
     return always | _present(name=pick.name, level=level, rounds_to_settle=pick.rounds_to_settle)
@@ -95,6 +95,7 @@ def table_data(table: Table[Any]) -> Data:
         **_present(
             best_moves=table.best_moves and plain(table.best_moves), draws_per_round=draws or None
         ),
+        **_present(lead=table.lead and _present(**plain(table.lead))),
         **_present(seed=table.seed, digest=table.digest, complete=table.complete),
         "answer": table.answer,
     }

@@ -23,8 +23,8 @@ def check_report(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> Non
 
 def _focus(table: AnyTable) -> Cell | Odds:
     """The cell that the answer is about, or else the most even one."""
-    if safest := table.verdict and table.verdict.safest:
-        return table.cell(safest.player, safest.dealer, name=safest.name)  # type: ignore[no-any-return]
+    if top := table.verdict.safest if table.verdict else not table.swept and table.lead:
+        return table.cell(top.player, top.dealer, name=top.name)  # type: ignore[no-any-return]
     return min(table.cells, key=lambda cell: abs(cell.edge))  # type: ignore[no-any-return]
 
 
@@ -86,7 +86,7 @@ def write_report(
     if len(table.cells) > 1:
         tables += [
             sheets.cell_list(table, "win"),
-            *([] if table.swept else [sheets.cell_list(table, "edge")]),
+            *([sheets.cell_list(table, "edge")] if table.has_dealer else []),
         ]
     notes = [sheets.best_moves(table)] if table.best_moves else []
     notes += [sheets.VARIANT_NOTE] * sheets.has_variants(table)

@@ -68,4 +68,6 @@ def log_command(log: Log, game: str | None) -> str:
         first_round=None if header.first_round == 1 else header.first_round,
         rounds=len(log),
         seed=header.seed,
+        name=header.name if header.live else None,
+        out=log.path,
     )

@@ -56,7 +56,7 @@ def _details(table: AnyTable) -> None:
         show_grid(table)
     elif table.cells:
         show_sheet(sheets.cell_list(table, "win"))
-        if not table.swept:
+        if table.has_dealer:
             show_sheet(sheets.cell_list(table, "edge"))
     if sheets.has_variants(table):
         say()

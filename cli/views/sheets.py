@@ -39,7 +39,7 @@ def sentence(text: str) -> str:
 
 
 def title(table: AnyTable) -> str:
-    return f"{sentence(table.game)} ({settings_words(table.rules)})"
+    return sentence(table.game) + (f" ({settings_words(table.rules)})" if table.rules else "")
 
 
 def player_of(cell: Matchup) -> Label | None:
@@ -93,7 +93,7 @@ def rates(table: AnyTable, cell: Cell | Odds) -> Sheet:
         f"Player {verb}": _measure(cell, name, ".2%", ".4%")
         for name, verb in (("win", "wins"), ("tie", "ties"), ("loss", "loses"))
     }
-    if not table.swept:
+    if table.has_dealer:
         lines["Dealer's edge"] = _measure(cell, "edge", "+.4f", "+.6f")
     for seat in cell.totals:
         lines[f"{seat.capitalize()} busts"] = _measure(cell, "bust", ".2%", ".4%", seat)
@@ -115,10 +115,11 @@ def _counts(cell: Cell | Odds) -> dict[str, str]:
 def cell_list(table: AnyTable, name: str) -> Sheet:
     """One row a cell, with its "win" rate or its "edge"."""
     styles = ("+.4f", "+.4f") if name == "edge" else (".2%", ".2%")
+    swept = sentence((table.swept or "bound").replace("_", " "))
     heading = "Edge" if name == "edge" else "Win rate"
     rows = []
     for cell in table.cells:
-        place = {"Player": player_of(cell), "Dealer": cell.dealer, "Bound": cell.bound}
+        place = {"Player": player_of(cell), "Dealer": cell.dealer, swept: cell.bound}
         figures = zip(
             (heading, "95% interval", "Exact"), _measure(cell, name, *styles), strict=True
         )

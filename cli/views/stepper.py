@@ -1,6 +1,9 @@
 """`replay --step`: one event at a time, forward and back."""
 
+import re
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 
 import typer
 
@@ -13,20 +16,21 @@ from ..terminal import ask, note
 from .story import Storyteller
 
 KEYS = "n next, b back, ] next round, [ previous round, g go to a round, q quit"
+KEY = re.compile(r"\x1b\[.|\xe0.|.", re.DOTALL)
 FORWARD = ("", "n", "next", "f", "\x1b[c", "\xe0m")
 BACK = ("b", "back", "p", "prev", "\x1b[d", "\xe0k", "\x7f")
 NEXT_ROUND, PREVIOUS_ROUND = ("]", "\x1b[b", "\xe0p"), ("[", "\x1b[a", "\xe0h")
 
 
-def _key() -> str | None:
-    """A key press on a terminal, and a line from a pipe."""
-    if not sys.stdin.isatty():
-        return ask(f"{KEYS}:")
-    note(KEYS)
-    try:
-        return typer.getchar().strip().lower()
-    except EOFError:
-        return None
+def _keys() -> Iterator[str]:
+    """Key presses on a terminal, where several can arrive together, and lines from a pipe."""
+    while not sys.stdin.isatty():
+        if (line := ask(">")) is None:
+            return
+        yield line
+    with suppress(EOFError):
+        while pressed := typer.getchar():
+            yield from (key.strip().lower() for key in KEY.findall(pressed))
 
 
 def _destination(key: str, numbers: range) -> int | None:
@@ -42,6 +46,7 @@ def _destination(key: str, numbers: range) -> int | None:
 def step_through(log: Log, numbers: range, start: int) -> None:
     """Shows the round up to the current event, and moves on each key."""
     played, shown, problem = log[start], 1, None
+    keys = _keys()
     while True:
         if sys.stdout.isatty():
             print("\x1b[2J\x1b[H", end="")
@@ -50,7 +55,8 @@ def step_through(log: Log, numbers: range, start: int) -> None:
             teller.tell(moment)
         teller.show_hand()
         note(problem or f"Event {shown} of {len(played.moments)}")
-        key, number, problem = _key(), played.number, None
+        note(KEYS)
+        key, number, problem = next(keys, None), played.number, None
         if key is None or key in QUIT:
             return
         if key in FORWARD and shown < len(played.moments):

@@ -28,12 +28,15 @@ def pictures(table, stem, *names):
 
 def other_aims(game):
     exact = solve(game)
+    safest = exact.verdict.safest
+    edge = exact.cell(safest.player, safest.dealer).edge
     columns = {d: [cell for cell in exact.cells if cell.dealer == d] for d in game.thresholds}
     ahead = [str(d) for d, cells in columns.items() if min(cell.edge for cell in cells) > 0]
     often = max(columns, key=lambda d: min(cell.loss for cell in columns[d]))
     average = max(columns, key=lambda d: sum(cell.edge for cell in columns[d]))
     return (
-        f"Exactly: {exact.answer} The dealer stays ahead of every threshold only on"
+        f"The solver agrees on {safest.dealer}, with an exact edge of {float(edge):+.6f}."
+        " The dealer stays ahead of every threshold only on"
         f" {', '.join(ahead)}. If the aim is only to win often, with ties counted as not winning,"
         f" the safest rule is {often}. Against a threshold picked at random, the best is {average}."
     )

@@ -76,7 +76,7 @@ class Positions:
             self._draws.clear()  # so that the next question starts afresh
             raise LimitError(
                 f"{self.tables.referee.game.name} has more than {MAX_POSITIONS:,} positions of"
-                " state and deck, too many to solve exactly; simulate it instead"
+                " state and deck, too many for exact odds or best play; use thresholds in a sweep"
             )
         weights: Counter[Position] = Counter()
         for kind, supply in self._supply.items():

@@ -26,6 +26,7 @@ def _run_file(path: Path, source: bytes) -> ModuleType:
     module = ModuleType(f"twentyone_file_{abs(hash((path, source)))}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # attrs resolves annotations through this
+    sys.path += {str(path.parent)} - {*sys.path}  # as for a script, modules beside it import
     exec(compile(source, path, "exec"), vars(module))
     return module
 
@@ -117,8 +118,12 @@ def configure(kind: type[AnyGame], settings: Mapping[str, Any]) -> AnyGame:
 
 
 def swept_values(kind: type[AnyGame]) -> range:
-    """The values of a game's swept setting, found by building it with the value 1."""
+    """The values of a game's swept setting, from an instance with its default, or else with 1."""
     if kind.swept not in setting_fields(kind):
         raise GameError(f"the swept setting {kind.swept!r} is not a field of {kind.name}")
     default = setting_fields(kind)[kind.swept].default
-    return configure(kind, {kind.swept: 1} if default is attrs.NOTHING else {}).thresholds
+    game = configure(kind, {kind.swept: 1} if default is attrs.NOTHING else {})
+    try:
+        return game.thresholds
+    except Exception as error:
+        raise GameError(f"{kind.name} cannot give its thresholds: {error}") from error

@@ -71,6 +71,8 @@ class Pairing:
         """The standard error of the difference in edge, and whether it is a paired one."""
         if isinstance(first, Odds) or isinstance(second, Odds):
             return 0.0, True
+        if first.win == second.win == 1 or first.loss == second.loss == 1:  # no round can differ
+            return 0.0, first.rounds == second.rounds
         if (error := self._paired(first, second)) is not None:
             return error, True
         return hypot(

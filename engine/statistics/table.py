@@ -1,9 +1,11 @@
 """What `simulate`, `stats`, `sweep` and `solve` all give."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from attrs import field, frozen
+
+from twentyone.events import Seat
 
 from ..display import Tabular, one_type_a_column
 from ..errors import UsageError
@@ -11,7 +13,7 @@ from ..games.game import AnyGame, Move
 from ..games.registry import settings_of
 from .cells import Cell, Label, Matchup, Odds, in_order
 from .pairing import Paired
-from .verdict import Verdict, judge
+from .verdict import Lead, Verdict, judge, leader
 from .words import answer
 
 C = TypeVar("C", Cell, Odds)
@@ -34,6 +36,8 @@ class Table(Tabular, Generic[C]):
     swept: str | None = field(repr=False)
     cells: tuple[C, ...]
     verdict: Verdict | None = None
+    lead: Lead | None = None
+    """Against a single dealer, or none: the best player, or the best bound."""
     best_moves: BestMoves | None = None
     seed: int | None = None
     digest: str | None = None
@@ -41,14 +45,20 @@ class Table(Tabular, Generic[C]):
     """From logs: whether every one of them has its end record."""
 
     @classmethod
-    def of(cls, game: AnyGame, cells: Iterable[C], groups: Iterable[Paired] = ()) -> "Table[C]":
+    def of(cls, game: AnyGame, cells: Iterable[C], groups: Sequence[Paired] = ()) -> "Table[C]":
         """The cells sorted, with their verdict."""
         ordered: tuple[Any, ...] = tuple(sorted(cells, key=_sort_key))
         rules = settings_of(game)
         if game.swept and len({cell.bound for cell in ordered}) > 1:
             del rules[game.swept]
-        verdict = judge(ordered, groups)
-        return cls(game=game.name, rules=rules, swept=game.swept, cells=ordered, verdict=verdict)
+        return cls(
+            game=game.name,
+            rules=rules,
+            swept=game.swept,
+            cells=ordered,
+            verdict=judge(ordered, groups),
+            lead=leader(ordered, groups),
+        )
 
     def cell(
         self,
@@ -69,6 +79,10 @@ class Table(Tabular, Generic[C]):
         if len(found) != 1:
             raise UsageError(f"{len(found)} cells fit, not one; name a player, dealer or bound")
         return found[0]
+
+    @property
+    def has_dealer(self) -> bool:
+        return any(Seat.DEALER in cell.totals for cell in self.cells)
 
     @property
     def answer(self) -> str:

@@ -14,12 +14,13 @@ AnyCell = Cell | Odds
 
 
 @frozen
-class Pick:
-    """A rule that came out on top, with the cell in which it did."""
+class Lead:
+    """The cell that came out on top, and how sure that is."""
 
     player: Label | None
+    dealer: Label | None
     name: str | None
-    dealer: int
+    bound: int | None
     rivals: tuple[Label, ...]
     """The rules that the data cannot separate from it at 95%."""
     level: tuple[Label, ...]
@@ -32,11 +33,11 @@ class Pick:
 class Verdict:
     """The answer that a table of two or more dealer thresholds gives."""
 
-    best: tuple[Pick, ...]
+    best: tuple[Lead, ...]
     """The dealer threshold with the highest edge against each player who met two or more."""
-    safest: Pick | None
+    safest: Lead | None
     """The threshold whose lowest edge is highest, among those that met every player."""
-    reply: Pick | None
+    reply: Lead | None
     """The player's best reply to it. The rivals here are other players."""
     paired: bool
     """Whether every comparison was made round by round, on the same draws."""
@@ -48,7 +49,7 @@ class _Judge:
         self.z = critical_z(comparisons)
         self.paired = True
 
-    def pick(self, top: AnyCell, claims: Mapping[Label, list[tuple[AnyCell, AnyCell]]]) -> Pick:
+    def pick(self, top: AnyCell, claims: Mapping[Label, list[tuple[AnyCell, AnyCell]]]) -> Lead:
         """Another rule is beaten if, in each of its pairs, the first edge is surely the higher."""
         rivals, level, needs = [], [], []
         for rule, pairs in claims.items():
@@ -58,9 +59,8 @@ class _Judge:
                 if not any(error for error, _ in doubts):
                     level.append(rule)
                 needs += [need for _, need in doubts if need]
-        assert isinstance(top.dealer, int)
         needed = int(float(f"{max(needs):.1e}")) if needs else None
-        return Pick(top.player, top.name, top.dealer, tuple(rivals), tuple(level), needed)
+        return Lead(*top.key, tuple(rivals), tuple(level), needed)
 
     def _doubt(self, high: AnyCell, low: AnyCell) -> tuple[float, int | None] | None:
         """The error and the rounds needed, unless the gap is already sure."""
@@ -76,8 +76,18 @@ class _Judge:
 
 
 def _who(cell: AnyCell) -> Label:
-    assert cell.player is not None
-    return cell.name or cell.player
+    return cell.name or cell.player or 0
+
+
+def leader(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Lead | None:
+    """What is best for the player, among cells that differ only in the player or in the bound."""
+    dealers, bounds = {cell.dealer for cell in cells}, {cell.bound for cell in cells}
+    by_bound = len({(cell.player, cell.name) for cell in cells}) == 1
+    if len(cells) < 2 or len(dealers) > 1 or not (by_bound or len(bounds) == 1):
+        return None
+    top = min(cells, key=lambda cell: cell.edge)
+    others = {(c.bound or 0) if by_bound else _who(c): [(c, top)] for c in cells if c is not top}
+    return _Judge(groups, len(others)).pick(top, others)
 
 
 def judge(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Verdict | None:

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from .cells import Cell, Label, Matchup, Odds
-from .verdict import Pick
+from .verdict import Lead
 
 if TYPE_CHECKING:
     from .table import Table
@@ -26,7 +26,7 @@ def listing(rules: Iterable[Label]) -> str:
     return ", ".join(parts)
 
 
-def who(cell: Matchup | Pick) -> str:
+def who(cell: Matchup | Lead) -> str:
     """The player of a cell, as a phrase."""
     if isinstance(cell.player, int):
         return f"a player who holds on {cell.player}"
@@ -41,7 +41,7 @@ def edge_words(cell: Cell | Odds) -> str:
     return f"{cell.edge:+.4f} (95%: {low:+.4f} to {high:+.4f})"
 
 
-def doubt(pick: Pick) -> str:
+def doubt(pick: Lead) -> str:
     """Which rules a pick has not been separated from; empty if there are none."""
     parts = []
     if close := [rule for rule in pick.rivals if rule not in pick.level]:
@@ -84,6 +84,24 @@ def _rates(cell: Cell | Odds) -> str:
     return f"wins {cell.win:.2%} (95%: {low:.2%} to {high:.2%}) of {plural(cell.rounds, 'round')}"
 
 
+def _edge_sentence(table: "Table[Any]", cell: Cell | Odds) -> str:
+    return f" The dealer's edge is {edge_words(cell)} a round." if table.has_dealer else ""
+
+
+def _lead(table: "Table[Any]") -> list[str]:
+    lead, last = table.lead, table.cells[-1]
+    assert lead
+    top = table.cell(lead.player, lead.dealer, name=lead.name, bound=lead.bound)
+    if table.swept and table.cells[0].bound != last.bound:
+        lines = [f"The best {table.swept.replace('_', ' ')} here is {top.bound}: it {_rates(top)}."]
+        after = [] if last is top else [f"At {last.bound}, the player {_rates(last)}."]
+    else:
+        against = "" if top.dealer is None else f" against the dealer rule {top.dealer}"
+        lines = [f"The best result here{against} is that of {who(top)}, who {_rates(top)}."]
+        after = [_edge_sentence(table, top).strip()] * table.has_dealer
+    return lines + ([f"That is {doubt(lead)}."] if lead.rivals else []) + after
+
+
 def answer(table: "Table[Any]") -> str:
     """What the table says. It names an opponent wherever it names a best rule."""
     cells = table.cells
@@ -95,20 +113,8 @@ def answer(table: "Table[Any]") -> str:
             " round-by-round differences, so it is less sharp than a sweep or a what-if."
         )
         return " ".join(_verdict(table) + ([] if table.verdict.paired else [unpaired]))
+    if table.lead:
+        return " ".join(_lead(table))
     if len(cells) == 1:
-        edge = "" if table.swept else f" The dealer's edge is {edge_words(cells[0])} a round."
-        return f"The player {_rates(cells[0])}.{edge}"
-    top = min(cells, key=lambda cell: cell.edge)
-    if table.swept:
-        level = [cell.bound for cell in cells if cell.edge == top.edge]
-        bottom = max(cells, key=lambda cell: cell.edge)
-        return (
-            f"The best {table.swept.replace('_', ' ')} here is {listing(level)}: it {_rates(top)}."
-            + ("" if bottom is top else f" The worst is {bottom.bound}: it {_rates(bottom)}.")
-        )
-    return (
-        f"The highest score here is that of {who(top)}"
-        + ("" if top.dealer is None else f" against the dealer rule {top.dealer}")
-        + f", where the edge is {edge_words(top)}."
-        + " A verdict needs two dealer thresholds against one player."
-    )
+        return f"The player {_rates(cells[0])}.{_edge_sentence(table, cells[0])}"
+    return "These rules cannot be ranked: that takes two dealer thresholds against one player."

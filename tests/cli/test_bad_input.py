@@ -77,6 +77,7 @@ def test_a_list_may_be_typed_in_many_ways(typed):
         ("stats run.t21 --round 1-1e30", "has no round"),
         ("replay run.t21 --outcome maybe", "win, tie or loss"),
         ("audit run.t21 --digest abc", "64 hexadecimal digits"),
+        ("replay run.t21 --round 5-", "both its ends"),
         ("stats run.t21 --what-if", "has the dealer chase"),
         ("export run.t21 --out rows.xlsx", ".jsonl, .csv or .parquet"),
         ("export run.t21 --out notes.csv", "already exists"),

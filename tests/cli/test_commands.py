@@ -187,7 +187,8 @@ def test_a_report_from_a_log_has_the_command_that_makes_that_log(cli):
     ).json
     assert cli("report s.t21 --what-if --out page.html").code == 0
     line = re.search("<pre>twentyone (.*)</pre>", Path("page.html").read_text())[1]
-    assert cli(line, "--out", "again.t21", "--json").json["digest"] == made["digest"]
+    Path("s.t21").unlink()
+    assert cli(line, "--json").json["digest"] == made["digest"]
 
 
 def test_every_command_works_on_a_game_from_a_file(cli):
@@ -240,3 +241,8 @@ def test_each_commands_help_has_an_example(cli, command):
 
 def test_the_version_is_the_packages(cli):
     assert f'version = "{cli("--version").out.split()[1]}"' in (ROOT / "pyproject.toml").read_text()
+
+
+def test_review_does_not_rank_different_games(cli, run):
+    cli("simulate dice --dice 2 --rounds 5 --seed 1 --out two.t21")
+    assert "different rules" in cli("review run.t21 two.t21").err

@@ -2,10 +2,11 @@ import os
 import signal
 import socket
 
-from distributed import Client
+import pytest
+from distributed import Client, LocalCluster
 from odd_games import PIG
 
-from twentyone.engine import Dice, sweep
+from twentyone.engine import ClusterError, Dice, simulate, sweep
 from twentyone.replays import record
 
 
@@ -36,3 +37,13 @@ def test_an_unreachable_scheduler_is_a_clear_error(cli, tmp_path):
         ran = cli(f"simulate dice --rounds 10 --out run.t21 --scheduler {address}")
     assert ran.code == 2 and f"cannot reach a Dask scheduler at '{address}'" in ran.err
     assert not (tmp_path / "run.t21").exists()
+
+
+def test_a_cluster_that_loses_its_last_worker_is_a_clear_error(monkeypatch):
+    monkeypatch.setattr("twentyone.engine.cluster.WORKER_SECONDS", 0.2)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=1, **options) as own,
+        pytest.raises(ClusterError, match="no workers"),
+    ):
+        simulate(Dice(), 10**12, scheduler=own.scheduler_address, progress=lambda _: own.scale(0))

@@ -116,3 +116,14 @@ def test_results_go_into_dataframes_and_notebooks():
 def test_a_request_that_makes_no_sense_is_refused(call, cause):
     with pytest.raises(UsageError, match=cause):
         call()
+
+
+def test_the_best_player_or_bound_comes_with_its_doubts():
+    close = sweep(Dice(dice=2), 10_000, player=[15, 16, 21], dealer=17, seed=3)
+    assert {close.lead.player, *close.lead.rivals} == {
+        15,
+        16,
+    } and "too close to call" in close.answer
+    assert {*sweep(Solitaire, 5, seed=1).lead.rivals} >= {*range(2, 20)}
+    for lead in (sweep(Solitaire, 1e4, seed=1).lead, solve(Solitaire).lead):
+        assert (lead.bound, lead.rivals, lead.level) == (1, (*range(2, 13),), (*range(2, 13),))

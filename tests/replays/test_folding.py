@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from attrs import evolve
 from odd_games import Pig
@@ -52,6 +54,9 @@ def test_a_classs_live_games_pool_with_a_cell_for_each_name():
         ("human", "Ada", 8, None),
         ("human", "Ben", 4, None),
     ]
+    shutil.copy("1.t21", "copy.t21")
+    with pytest.raises(UsageError, match="counted twice"):
+        stats("1.t21", "copy.t21")
     with pytest.raises(UsageError, match="given twice"):
         stats("1.t21", "./1.t21")
 

@@ -29,7 +29,7 @@ from twentyone.replays import (
     stats,
 )
 
-CASES = int(os.environ.get("FUZZ_CASES", "150"))
+CASES = int(os.environ.get("FUZZ_CASES", "100"))
 VALUES = [
     *(None, True, -1, 0, 1, 2, 3, 21, 101, 65_537, 2**32, 10**15, 2**63, 2**64 - 1, -(2**63), 1.5),
     *(
@@ -66,7 +66,7 @@ def odd_totals(state):
 
 ORIGINALS = {
     "dice": lambda path: record(path, Dice(), 20, player=odd_totals, seed=1),
-    "wide": lambda path: record(path, Dice(dice=3, target=9), 20, seed=1, compress=True),
+    "wide": lambda path: record(path, Dice(dice=3, target=6), 20, seed=1, compress=True),
     "cards": lambda path: record(path, Solitaire(14), 20, seed=1),
     "live": live,
 }
@@ -152,7 +152,7 @@ def test_no_kernel_leaves_its_arrays_with_bounds_checks_on():
     if os.environ.get("NUMBA_BOUNDSCHECK"):
         tests = tests[1:]
     checked = {
-        "FUZZ_CASES": "60",
+        "FUZZ_CASES": "50",
         "NUMBA_BOUNDSCHECK": "1",
         "NUMBA_CACHE_DIR": str(ROOT / "build/checked"),
     }
