@@ -7,24 +7,28 @@ import json
 import random
 import sys
 import time
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+Found = dict[str, Any]
+Played = list[list[Found]]
 SOLITAIRE_BOUNDS = (1, 11, 17, 18, 19, 20, 21)
 
 
-def timed(work):
+def timed(work: Callable[[], Found]) -> Found:
     start = time.perf_counter()
     return work() | {"seconds": time.perf_counter() - start}
 
 
-def open_spiel(_, rounds=100_000):
+def open_spiel(_: Path, rounds: int = 100_000) -> Found:
     """Blackjack from one deck, hitting below 17."""
     import pyspiel
 
     game, rng = pyspiel.load_game("blackjack"), random.Random(1)
 
-    def play():
+    def play() -> Found:
         wins = 0
         for _ in range(rounds):
             state = game.new_initial_state()
@@ -39,13 +43,13 @@ def open_spiel(_, rounds=100_000):
     return timed(play)
 
 
-def env_pool(_, rounds=500_000):
+def env_pool(_: Path, rounds: int = 500_000) -> Found:
     """Blackjack from an endless deck, hitting below 17, on one thread."""
     import envpool
 
     tables = envpool.make_gymnasium("Blackjack-v1", num_envs=1024, num_threads=1, seed=1)
 
-    def play():
+    def play() -> Found:
         seen, _ = tables.reset()
         played = wins = 0
         while played < rounds:
@@ -57,7 +61,7 @@ def env_pool(_, rounds=500_000):
     return timed(play)
 
 
-def dice_rounds(rounds):
+def dice_rounds(rounds: int) -> Played:
     """Ready-made events of one die, 18 against 17, so that a store is timed on storing alone."""
     rng, played = random.Random(1), []
     for _ in range(rounds):
@@ -77,7 +81,9 @@ def dice_rounds(rounds):
     return played
 
 
-def store(path, rounds, write, fold):
+def store(
+    path: Path, rounds: int, write: Callable[[Played], None], fold: Callable[[], int]
+) -> Found:
     played = dice_rounds(rounds)
     written = timed(lambda: write(played) or {})
     folded = timed(lambda: {"wins": fold()})
@@ -90,22 +96,22 @@ def store(path, rounds, write, fold):
     }
 
 
-def json_lines(folder):
+def json_lines(folder: Path) -> Found:
     path = folder / "events.jsonl"
 
-    def write(played):
+    def write(played: Played) -> None:
         with path.open("w") as file:
             for number, events in enumerate(played, 1):
                 file.writelines(json.dumps({"round": number, **event}) + "\n" for event in events)
 
-    def fold():
+    def fold() -> int:
         with path.open() as file:
             return sum(json.loads(line).get("outcome") == "win" for line in file)
 
     return store(path, 30_000, write, fold)
 
 
-def event_sourcing(folder):
+def event_sourcing(folder: Path) -> Found:
     from eventsourcing.application import Application
     from eventsourcing.domain import Aggregate, event
 
@@ -113,14 +119,14 @@ def event_sourcing(folder):
 
     class Round(Aggregate):
         @event("Happened")
-        def happen(self, data):
+        def happen(self, data: Found) -> None:
             self.last = data
 
     path = folder / "events.sqlite"
     app = Application({"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)})
     ids = []
 
-    def write(played):
+    def write(played: Played) -> None:
         for start in range(0, len(played), 500):
             batch = []
             for events in played[start : start + 500]:
@@ -130,7 +136,7 @@ def event_sourcing(folder):
             app.save(*batch)
             ids.extend(each.id for each in batch)
 
-    def fold():
+    def fold() -> int:
         wins = sum(app.repository.get(each).last["outcome"] == "win" for each in ids)
         app.close()
         return wins
@@ -138,17 +144,17 @@ def event_sourcing(folder):
     return store(path, 4000, write, fold)
 
 
-def icepool_dice(_):
+def icepool_dice(_: Path) -> Found:
     """All 441 pairs. Each threshold's turn is worked out once."""
     import icepool
 
-    def turn(threshold):
+    def turn(threshold: int) -> icepool.Die:
         return icepool.d6.map(lambda t: t if t >= threshold else t + icepool.d6, repeat=threshold)
 
-    def outcome(player, dealer):
+    def outcome(player: int, dealer: int) -> int:
         return -1 if player > 21 else 1 if dealer > 21 else (player > dealer) - (player < dealer)
 
-    def solve():
+    def solve() -> Found:
         turns = {threshold: turn(threshold) for threshold in range(1, 22)}
         table = {(p, d): icepool.map(outcome, turns[p], turns[d]) for p in turns for d in turns}
         odds = {pair: [die.probability(k) for k in (1, 0, -1)] for pair, die in table.items()}
@@ -157,11 +163,11 @@ def icepool_dice(_):
     return timed(solve)
 
 
-def icepool_solitaire(_):
+def icepool_solitaire(_: Path) -> Found:
     import icepool
 
     @cache
-    def wins(hand, bound):
+    def wins(hand: tuple[int, ...], bound: int) -> icepool.Die | bool:
         total = sum(hand) + 10 * (1 in hand and sum(hand) <= 11)
         if total >= bound:
             return total <= 21
@@ -173,7 +179,7 @@ def icepool_solitaire(_):
     )
 
 
-def twentyone_dice(_):
+def twentyone_dice(_: Path) -> Found:
     from twentyone.engine import Dice, solve
 
     solve(Dice(target=2))  # finishes the imports, and shares no table with the timed game
@@ -181,7 +187,7 @@ def twentyone_dice(_):
     return timed(lambda: {"win": float(solve(Dice()).cell(18, 17).win)})
 
 
-def twentyone_solitaire(_):
+def twentyone_solitaire(_: Path) -> Found:
     from twentyone.engine import Solitaire, solve
 
     solve(Solitaire(2))  # likewise

@@ -10,7 +10,7 @@ import sys
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stopwatch import Results, check_rate, last_json, run, twentyone
 
@@ -63,13 +63,13 @@ JOBS = {
 }
 
 
-def c_loop(case, rounds, copies=1):
+def c_loop(case: Case, rounds: int, copies: int = 1) -> float:
     ran = run(BASELINE, case.in_c[0], rounds, *case.in_c[1:], cores=copies, copies=copies)
     check_rate("baseline.c", int(ran.output.split()[0]), rounds, case.win)
     return ran.seconds
 
 
-def prepare(log, rounds):
+def prepare(log: Path, rounds: int) -> None:
     """Fills the RAM disk and frees it again, so that the run gets pages that the machine has used.
 
     In a virtual machine the first use of a page faults in the host, at more cost than the run.
@@ -81,7 +81,7 @@ def prepare(log, rounds):
     log.unlink()
 
 
-def job(line, case, rounds, folder, cores=1):
+def job(line: str, case: Case, rounds: int, folder: Path, cores: int = 1) -> tuple[float, float]:
     """One checked job: its seconds less those of its start-up, and its peak memory."""
     runs = []
     for count in (SMALL, rounds):
@@ -98,7 +98,7 @@ def job(line, case, rounds, folder, cores=1):
     return runs[1].seconds - runs[0].seconds, runs[1].megabytes
 
 
-def speed(results, folder, rounds):
+def speed(results: Results, folder: Path, rounds: int) -> None:
     for case in CASES:
         c_one = c_loop(case, rounds)
         c_gain = 2 * c_one / c_loop(case, rounds, copies=2)
@@ -115,7 +115,7 @@ def speed(results, folder, rounds):
             )
 
 
-def compression(results, folder, rounds):
+def compression(results: Results, folder: Path, rounds: int) -> None:
     seconds = []
     for name, flag, target in (
         ("Log", "", "at most 14"),
@@ -131,7 +131,7 @@ def compression(results, folder, rounds):
     results.add("`--compress`, one die", seconds[0] / seconds[1], "times plain recording", 0.5)
 
 
-def sweeps(results, _, rounds):
+def sweeps(results: Results, _: Path, rounds: int) -> None:
     rounds //= 300  # for each pair
     for case in CASES[:2]:
         dice = case.in_c[1]
@@ -156,7 +156,7 @@ def sweeps(results, _, rounds):
         results.add(f"Two dice: `sweep` memory at {count:,} rounds", ran.megabytes, "MB", "flat")
 
 
-def start_up(results, folder, rounds):
+def start_up(results: Results, folder: Path, rounds: int) -> None:
     for count in (SMALL, rounds):
         twentyone(f"simulate {ONE_DIE.flags} --rounds {count} --out {folder}/{count}.t21 --force")
     lines = {
@@ -181,7 +181,7 @@ def start_up(results, folder, rounds):
             )
 
 
-def scale(results, folder, rounds):
+def scale(results: Results, folder: Path, rounds: int) -> None:
     for count in (rounds // 30, rounds // 3, rounds * 10 // 3):
         for name in ("`simulate --out`", "`stats`", "`audit`"):
             seconds, megabytes = job(JOBS[name], ONE_DIE, count, folder)
@@ -191,7 +191,7 @@ def scale(results, folder, rounds):
         (folder / f"{count}.t21").unlink()
 
 
-def parquet(results, folder, rounds):
+def parquet(results: Results, folder: Path, rounds: int) -> None:
     seconds = []
     for count in (SMALL, rounds := rounds // 10):
         twentyone(f"simulate {ONE_DIE.flags} --rounds {count} --out {folder}/export.t21 --force")
@@ -209,8 +209,8 @@ def parquet(results, folder, rounds):
     )
 
 
-def peers(results, folder, _):
-    def peer(name, python=PEERS):
+def peers(results: Results, folder: Path, _: int) -> None:
+    def peer(name: str, python: object = PEERS) -> dict[str, Any]:
         return last_json(run(python, HERE / "peers.py", name, folder))
 
     for name, key in (("OpenSpiel", "open_spiel"), ("EnvPool", "env_pool")):
@@ -237,7 +237,7 @@ def peers(results, folder, _):
 SECTIONS = {f.__name__: f for f in (speed, compression, sweeps, start_up, scale, parquet, peers)}
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     parser.add_argument("--rounds", type=int, default=300_000_000)

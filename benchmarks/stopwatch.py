@@ -8,7 +8,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 PROGRAM = Path(sys.executable).with_name("twentyone")
 
@@ -19,7 +19,7 @@ class Run(NamedTuple):
     output: str
 
 
-def run(*command, cores=1, copies=1, typed=""):
+def run(*command: object, cores: int = 1, copies: int = 1, typed: str = "") -> Run:
     """Runs copies of a command at once, on so many cores. Any failure ends the benchmark."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     start = time.perf_counter()
@@ -44,34 +44,34 @@ def run(*command, cores=1, copies=1, typed=""):
     return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
 
 
-def twentyone(line, cores=1, typed=""):
+def twentyone(line: str, cores: int = 1, typed: str = "") -> Run:
     return run(PROGRAM, *line.split(), cores=cores, typed=typed)
 
 
-def last_json(ran):
+def last_json(ran: Run) -> dict[str, Any]:
     return json.loads(ran.output.splitlines()[-1])
 
 
-def check_rate(who, wins, rounds, expected, slack=0.0):
+def check_rate(who: str, wins: int, rounds: int, expected: float, slack: float = 0.0) -> None:
     """Ends the benchmark if a contender was timed doing the wrong thing."""
     if abs(wins / rounds - expected) > slack + 5 * (0.25 / rounds) ** 0.5:
         sys.exit(f"{who} won {wins / rounds:.5f} of its rounds, not {expected:.5f}")
 
 
-def _figure(value):
+def _figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
 
 
 class Results:
     """Samples, by what was measured, its unit and its target."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         self.samples = defaultdict(list)
 
-    def add(self, what, value, unit, target=""):
+    def add(self, what: str, value: float, unit: str, target: object = "") -> None:
         self.samples[what, unit, target].append(value)
 
-    def table(self):
+    def table(self) -> str:
         lines = [
             "| Measure | Median | Lowest to highest | Unit | Target |",
             "|---|--:|--:|---|---|",

@@ -11,9 +11,11 @@ from contextlib import contextmanager
 import typer
 
 from twentyone.engine.display import printable
-from twentyone.engine.workers import Progress
+from twentyone.engine.runs.workers import Progress
 
 from .parsing import tidy
+
+QUIT = ("q", "quit", "exit")
 
 
 def width() -> int:

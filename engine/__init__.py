@@ -10,13 +10,13 @@ from .limits import setting
 from .policies import Chart, Dealer, Player, Policy
 from .referee import Moment
 from .rounds import Round, play_round
-from .simulation import simulate
-from .solver import solve
+from .runs.simulation import simulate
+from .runs.solver import solve
+from .runs.sweeps import sweep
 from .statistics.cells import Cell, Odds
 from .statistics.intervals import Interval
 from .statistics.table import BestMoves, Table
 from .statistics.verdict import Lead, Verdict
-from .sweeps import sweep
 
 __all__ = [
     "BUST",

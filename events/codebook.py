@@ -4,13 +4,14 @@ The three `Settled` events have the codes 0 to 2, and no other code contains suc
 reader finds where rounds end, from any offset, without decoding anything.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 import msgpack
 
 from .vocabulary import Busted, Event, Held, Outcome, Seat, Settled
 
+WIDEST_CODE = 3
 ROUND_ENDS = len(Outcome)
 """A byte below this ends a round."""
 
@@ -61,8 +62,9 @@ def skip_rounds(data: bytes, rounds: int) -> int:
     return len(data) - len(data.translate(_END_MARKS).split(b"\1", rounds)[-1])
 
 
-def split_rounds(data: bytes) -> Iterable[bytes]:
+def split_rounds(data: bytes) -> Iterator[bytes]:
     """Each whole round's bytes."""
-    start = 0
-    for body in data.translate(_END_MARKS).split(b"\1")[:-1]:
-        yield data[start : (start := start + len(body) + 1)]
+    marks, start = data.translate(_END_MARKS), 0
+    while end := marks.find(1, start) + 1:
+        yield data[start:end]
+        start = end

@@ -1,18 +1,18 @@
 """All that needs a log: record, read, fold, audit, review, recover and export."""
 
+from .analysis.exports import Export, export
+from .analysis.folding import stats
+from .analysis.reviews import Decision, Luck, Review, review
 from .audits import Audit, audit
 from .conformance import check_game
 from .errors import LogError, Status, WriteError
-from .exports import Export, export
-from .folding import stats
 from .format.header import Header
-from .live import LiveGame, play
 from .log import Log, open_log
-from .recording import record
-from .recovery import Recovery, recover
-from .reviews import Decision, Luck, Review, review
 from .summary import Info, info
-from .sweep_logs import record_sweep
+from .writing.live import LiveGame, play
+from .writing.recording import record
+from .writing.recovery import Recovery, recover
+from .writing.sweep_logs import record_sweep
 
 __all__ = [
     "Audit",

@@ -15,7 +15,7 @@ from twentyone.engine.chance import Chance
 from twentyone.engine.display import Tabular
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.rounds import describe, unfold
-from twentyone.engine.workers import Progress, open_workers
+from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.events import Event, Held
 from twentyone.events.codebook import UnknownCodeError, split_rounds
 
@@ -59,7 +59,7 @@ def _check_round(log: Log, number: int, data: bytes) -> None:
     match = log._match
     recorded: tuple[Event, ...] = ()
     with suppress(UnknownCodeError):
-        recorded = match.referee.codebook.decode(data)
+        recorded = log._decode(data)
     expected: list[Event] = []
 
     def ask(_: object) -> Move:

@@ -21,12 +21,12 @@ from twentyone.engine.games.game import AnyGame
 from twentyone.engine.tables import tables_of
 from twentyone.events import Seat, Settled
 
+from .analysis.folding import stats
+from .analysis.reviews import review
 from .audits import audit
-from .folding import stats
-from .live import play
 from .log import open_log
-from .recording import record
-from .reviews import review
+from .writing.live import play
+from .writing.recording import record
 
 ROUNDS = 20_000
 PLAIN_ROUNDS = 300

@@ -10,10 +10,11 @@ from typing import TypeVar
 from twentyone.engine import Round, UsageError
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.registry import BUILT_IN
+from twentyone.engine.limits import MAX_ROUND_EVENTS
 from twentyone.engine.match import Match
 from twentyone.engine.rounds import IllegalRoundError, retrace
 from twentyone.events import Event, Outcome, Settled
-from twentyone.events.codebook import UnknownCodeError, split_rounds
+from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, split_rounds
 
 from .errors import LogError, Status, unfinished
 from .files import PathLike, as_path
@@ -129,10 +130,14 @@ class Log:
     def _chunks(self, rounds: Rounds = None) -> Iterator[Chunk]:
         return self._reader.chunks(self._select(rounds))
 
+    def _decode(self, data: bytes) -> tuple[Event, ...]:
+        """A round's events. One too long to be legal is cut short, so that it costs no memory."""
+        return self._match.referee.codebook.decode(data[: WIDEST_CODE * MAX_ROUND_EVENTS])
+
     def _retrace(self, number: int, data: bytes) -> Round:
         match = self._match
         try:
-            return retrace(match, number, match.referee.codebook.decode(data))
+            return retrace(match, number, self._decode(data))
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
             if match.game.name not in BUILT_IN:

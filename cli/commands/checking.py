@@ -6,8 +6,9 @@ from typing import Annotated
 from twentyone import replays
 from twentyone.engine.statistics.words import plural
 
-from ..flags import Compress, Force, GameFile, GameFlags, Json, LogPath, Reading, WorkerCount, text
+from ..flags import Compress, Force, GameFile, Json, LogPath, Reading, WorkerCount, text
 from ..parsing import optional_number
+from ..settings import GameFlags
 from ..terminal import note, progress_bar, say
 from ..views.data import plain, print_json
 

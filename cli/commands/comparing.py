@@ -5,16 +5,15 @@ from typing import Annotated, Any
 
 from twentyone import engine, replays
 from twentyone.engine import Cell, Table
-from twentyone.engine.lineup import line_up
-from twentyone.engine.sweeps import DEFAULT_ROUNDS
+from twentyone.engine.runs.lineup import line_up
+from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS
 from twentyone.replays import Log
 from twentyone.replays.files import as_path
 from twentyone.replays.log import open_logs, require_complete
-from twentyone.replays.sweep_logs import size_words, started_logs
+from twentyone.replays.writing.sweep_logs import size_words, started_logs
 
 from ..flags import (
     Force,
-    GameFlags,
     LogPaths,
     PolicyLists,
     Reading,
@@ -27,6 +26,7 @@ from ..flags import (
     text,
 )
 from ..parsing import number, optional_number
+from ..settings import GameFlags
 from ..terminal import note, progress_bar, say
 from ..views.report import check_report, write_report
 from ..views.reproduce import command, log_command, table_command

@@ -13,22 +13,12 @@ from twentyone.engine.games.game import AnyGame
 from twentyone.engine.limits import MAX_ROUND, whole
 from twentyone.events import Outcome, Seat
 from twentyone.replays import LiveGame
-from twentyone.replays.resuming import check_total
+from twentyone.replays.writing.resuming import check_total
 
 from .. import parsing
-from ..flags import (
-    QUIT,
-    DealerPolicy,
-    GameFlags,
-    Json,
-    NoAnswerError,
-    Seed,
-    Writing,
-    one_policy,
-    switch,
-    text,
-)
-from ..terminal import ask, note, say
+from ..flags import DealerPolicy, Json, Seed, Writing, one_policy, switch, text
+from ..settings import GameFlags, NoAnswerError
+from ..terminal import QUIT, ask, note, say
 from ..views.data import print_json, round_data
 from ..views.story import Storyteller
 

@@ -8,7 +8,7 @@ from twentyone import replays
 from twentyone.engine import UsageError
 from twentyone.engine.limits import MAX_ROUND, whole
 from twentyone.engine.statistics.words import plural
-from twentyone.replays.folding import check_same_rules
+from twentyone.replays.analysis.folding import check_same_rules
 from twentyone.replays.log import open_logs, require_complete
 
 from ..flags import Force, GameFile, Json, LogPath, LogPaths, Reading, switch, text

@@ -8,11 +8,10 @@ from twentyone.engine import UsageError
 from twentyone.engine.chance import choose_seed
 from twentyone.engine.match import Match
 from twentyone.engine.rounds import derive
-from twentyone.engine.workers import round_range
+from twentyone.engine.runs.workers import round_range
 
 from ..flags import (
     DealerPolicy,
-    GameFlags,
     OnePolicy,
     Scheduler,
     Seed,
@@ -24,6 +23,7 @@ from ..flags import (
     text,
 )
 from ..parsing import number, optional_number
+from ..settings import GameFlags
 from ..terminal import note, progress_bar
 from ..views.screens import show_table
 from ..views.story import show_round

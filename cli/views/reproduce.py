@@ -9,7 +9,7 @@ from twentyone.engine.statistics.cells import Label, in_order
 from twentyone.engine.statistics.words import listing
 from twentyone.replays import Log
 
-from ..flags import SETTING_FLAGS
+from ..settings import SETTING_FLAGS
 from .sheets import AnyTable
 
 

@@ -11,8 +11,7 @@ from twentyone.engine import UsageError
 from twentyone.replays import Log
 
 from .. import parsing
-from ..flags import QUIT
-from ..terminal import ask, note
+from ..terminal import QUIT, ask, note
 from .story import Storyteller
 
 KEYS = "n next, b back, ] next round, [ previous round, g go to a round, q quit"

@@ -2,8 +2,8 @@
 
 from attrs import evolve, frozen
 
-from twentyone.engine import BUST, Die, Game, Hold, Roll, Turn, setting
-from twentyone.events import Busted, Held, Outcome, Rolled, Seat, Settled
+from twentyone.engine import BUST, Command, Die, Game, Hold, Result, Roll, Turn, setting
+from twentyone.events import Busted, Event, Held, Outcome, Rolled, Seat, Settled
 
 
 @frozen
@@ -21,23 +21,23 @@ class Pig(Game[Scores]):
     target: int = setting(2, 100, default=50)
 
     @property
-    def thresholds(self):
+    def thresholds(self) -> range:
         return range(1, self.target + 1)
 
     @property
-    def default_policies(self):
+    def default_policies(self) -> dict[Seat, int]:
         return dict.fromkeys(self.seats, min(20, self.target))
 
-    def initial(self):
+    def initial(self) -> Scores:
         return Scores()
 
-    def turn(self, state):
+    def turn(self, state: Scores) -> Turn | None:
         if state.seat is None:
             return None
         total = self.total(state, state.seat)
         return Turn(state.seat, can_draw=total < self.target, can_hold=total > 0)
 
-    def decide(self, state, command):
+    def decide(self, state: Scores, command: Command) -> list[Event]:
         match command:
             case Roll(seat, (1,)):
                 events, score = [Rolled(seat, (1,)), Busted(seat)], 0
@@ -51,7 +51,7 @@ class Pig(Game[Scores]):
             return [*events, Settled(Outcome.TIE)]
         return [*events, Settled(Outcome.WIN if state.player > score else Outcome.LOSS)]
 
-    def evolve(self, state, event):
+    def evolve(self, state: Scores, event: Event) -> Scores:
         match event:
             case Rolled(seat, (face,)):
                 return evolve(state, **{seat: 0 if face == 1 else self.total(state, seat) + face})
@@ -61,8 +61,8 @@ class Pig(Game[Scores]):
                 return evolve(state, seat=None)
         raise ValueError(f"pig has no event {event}")
 
-    def total(self, state, seat):
+    def total(self, state: Scores, seat: Seat) -> int:
         return getattr(state, seat)
 
-    def result(self, state, seat):
+    def result(self, state: Scores, seat: Seat) -> Result:
         return self.total(state, seat) or BUST

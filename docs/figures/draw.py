@@ -1,5 +1,6 @@
 """Writes the results section of `docs/experiments.md`, and its charts."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from twentyone.cli.views import sheets
@@ -12,21 +13,21 @@ MARK = "<!-- results -->\n"
 SEED = 21
 
 
-def markdown(sheet, rows):
+def markdown(sheet: sheets.Sheet, rows: slice) -> str:
     """These rows of a sheet, without columns that are blank in them."""
     kept = [i for i in range(len(sheet.columns)) if any(row[i] for row in sheet.rows[rows])]
     lines = [sheet.columns, ["--:"] * len(sheet.columns), *sheet.rows[rows]]
     return "\n".join(f"| {' | '.join(line[i] for i in kept)} |" for line in lines)
 
 
-def pictures(table, stem, *names):
+def pictures(table: sheets.AnyTable, stem: str, *names: str) -> Iterator[str]:
     for name, (heading, svg) in charts_of(table).items():
         if name in names:
             (HERE / f"{stem}-{name}.svg").write_text(svg, "utf-8")
             yield f"![{heading}](figures/{stem}-{name}.svg)"
 
 
-def other_aims(game):
+def other_aims(game: Dice) -> str:
     exact = solve(game)
     safest = exact.verdict.safest
     edge = exact.cell(safest.player, safest.dealer).edge
@@ -42,7 +43,7 @@ def other_aims(game):
     )
 
 
-def sections():
+def sections() -> Iterator[str]:
     for title, stem, game in (("One die", "one-die", Dice()), ("Two dice", "two-dice", Dice(2))):
         table = sweep(game, seed=SEED)
         yield from (f"### {title}", table.answer, other_aims(game))

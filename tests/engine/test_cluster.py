@@ -40,7 +40,7 @@ def test_an_unreachable_scheduler_is_a_clear_error(cli, tmp_path):
 
 
 def test_a_cluster_that_loses_its_last_worker_is_a_clear_error(monkeypatch):
-    monkeypatch.setattr("twentyone.engine.cluster.WORKER_SECONDS", 0.2)
+    monkeypatch.setattr("twentyone.engine.runs.cluster.WORKER_SECONDS", 0.2)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     with (
         LocalCluster(n_workers=1, threads_per_worker=1, **options) as own,

@@ -10,9 +10,9 @@ from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
 from twentyone.engine.chance import Chance
 from twentyone.engine.kernels.comparison import Comparison
 from twentyone.engine.kernels.draws import Urn, fill_draws
-from twentyone.engine.lineup import line_up
 from twentyone.engine.match import Match
 from twentyone.engine.rounds import derive
+from twentyone.engine.runs.lineup import line_up
 from twentyone.events import Seat
 from twentyone.replays import audit, open_log, record, stats
 

@@ -25,9 +25,9 @@ from twentyone.replays import (
     record,
     recover,
     review,
-    reviews,
     stats,
 )
+from twentyone.replays.analysis import reviews
 
 CASES = int(os.environ.get("FUZZ_CASES", "100"))
 VALUES = [

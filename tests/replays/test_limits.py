@@ -95,6 +95,17 @@ def test_deep_nesting_and_huge_lengths_are_refused_under_a_memory_cap(forgery, b
         assert ran.returncode == 1 and "malformed" in ran.stdout
 
 
+@pytest.mark.parametrize(
+    "content", [b"\x07" * (2**24 - 1) + b"\0", bytes(2**24)], ids=["one", "many"]
+)
+def test_a_chunk_of_one_endless_round_or_of_millions_is_refused_under_a_memory_cap(
+    forgery, content
+):
+    forgery.compress = True
+    ran = capped(f"audit {forgery.write(tamper=lambda _, fields: fields.update(content=content))}")
+    assert ran.returncode == 1 and "round 1 of forged.t21 is illegal" in ran.stdout
+
+
 def test_a_record_that_declares_four_gigabytes_is_corrupt(forgery):
     huge = 2**32 - 1
     Path("header.t21").write_bytes(MAGIC + pack_record("head", 0, 0, huge, 0, b"", bytes(32), huge))

@@ -5,7 +5,8 @@ import pytest
 from odd_games import Leapfrog, Pig
 
 from twentyone.engine import Dice, Move, Solitaire, solve
-from twentyone.replays import play, record, review, reviews
+from twentyone.replays import play, record, review
+from twentyone.replays.analysis import reviews
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,14 @@ from functools import partial
 
 from attrs import evolve
 
-from .chance import choose_seed
+from ..chance import choose_seed
+from ..match import Match
+from ..statistics.cells import Cell
+from ..statistics.pairing import Paired
+from ..statistics.table import Table
 from .lineup import Games, Policies, line_up
-from .match import Match
 from .simulation import count_rounds
 from .solver import beside_exact
-from .statistics.cells import Cell
-from .statistics.pairing import Paired
-from .statistics.table import Table
 from .workers import Progress, Workers, open_workers, round_range, spans
 
 DEFAULT_ROUNDS = 1_000_000
@@ -25,7 +25,7 @@ log = logging.getLogger("twentyone")
 def _compare(
     matches: Sequence[Match], seed: int, rounds: range, workers: Workers, progress: Progress | None
 ) -> tuple[list[Cell], list[Paired]]:
-    from .kernels.comparison import Comparison
+    from ..kernels.comparison import Comparison
 
     if len(matches) == 1:  # nothing to share or to pair, and the lockstep kernel is faster
         return [count_rounds(matches[0], seed, rounds, workers, progress)], []

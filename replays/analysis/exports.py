@@ -15,10 +15,10 @@ from attrs import frozen
 from twentyone.engine import UsageError
 from twentyone.engine.extras import require
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.workers import Progress
+from twentyone.engine.runs.workers import Progress
 
-from .files import PathLike, as_path, check_output, whole_file
-from .log import LogSource, Rounds, open_log
+from ..files import PathLike, as_path, check_output, whole_file
+from ..log import LogSource, Rounds, open_log
 
 if TYPE_CHECKING:
     from .columns import Batch, Column

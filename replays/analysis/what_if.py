@@ -6,12 +6,12 @@ from twentyone.engine import Cell
 from twentyone.engine.kernels.comparison import Comparison, Sums
 from twentyone.engine.kernels.walk import gather_draws
 from twentyone.engine.match import Match
+from twentyone.engine.runs.workers import Progress, Workers
 from twentyone.engine.statistics.pairing import Paired
-from twentyone.engine.workers import Progress, Workers
 from twentyone.events import Dealt, Rolled, Seat
 
-from .format.reader import Chunk
-from .log import Log, Rounds
+from ..format.reader import Chunk
+from ..log import Log, Rounds
 from .scanning import Scanner
 
 

@@ -8,9 +8,9 @@ from twentyone.engine.games.registry import settings_of
 from twentyone.engine.match import Match, check_is_game
 from twentyone.engine.policies import Policy
 
-from .audits import audit
-from .errors import LogError, Status
-from .log import Log
+from ..audits import audit
+from ..errors import LogError, Status
+from ..log import Log
 
 
 def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[str, object]:

@@ -11,10 +11,10 @@ from twentyone.engine import Move, Round
 from twentyone.engine.display import Tabular
 from twentyone.engine.exact.positions import START, Position
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.workers import Progress
+from twentyone.engine.runs.workers import Progress
 from twentyone.events import Dealt, Held, Outcome, Rolled, Seat
 
-from .log import Log, LogSource, Rounds, open_log
+from ..log import Log, LogSource, Rounds, open_log
 
 MAX_MISTAKES = 1000
 DETAILED_ROUNDS = 200

@@ -9,16 +9,16 @@ from pathlib import Path
 
 from twentyone.engine import Cell, LimitError, Table, UsageError
 from twentyone.engine.chance import choose_seed
-from twentyone.engine.lineup import Games, Policies, line_up
 from twentyone.engine.match import Match
-from twentyone.engine.sweeps import DEFAULT_ROUNDS, sweep_lineup
-from twentyone.engine.workers import Progress, open_workers, round_range
+from twentyone.engine.runs.lineup import Games, Policies, line_up
+from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS, sweep_lineup
+from twentyone.engine.runs.workers import Progress, open_workers, round_range
 
-from .files import PathLike, as_path, check_output, writing
-from .format.header import encode_header
-from .format.records import HEAD_SIZE
-from .format.writer import Writer
-from .log import Log
+from ..files import PathLike, as_path, check_output, writing
+from ..format.header import encode_header
+from ..format.records import HEAD_SIZE
+from ..format.writer import Writer
+from ..log import Log
 from .recording import chunk_rounds, extend, make_chunk, record_match
 from .resuming import audited, check_mode, check_total, same_settings
 

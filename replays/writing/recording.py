@@ -12,15 +12,15 @@ from twentyone.engine.chance import choose_seed
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.match import Match
 from twentyone.engine.policies import Policy
-from twentyone.engine.solver import beside_exact
-from twentyone.engine.workers import Progress, Workers, open_workers, round_range, spans
+from twentyone.engine.runs.solver import beside_exact
+from twentyone.engine.runs.workers import Progress, Workers, open_workers, round_range, spans
 
-from .files import PathLike, as_path, check_output
-from .format import records
-from .format.header import encode_header
-from .format.records import MAX_CHUNK_BYTES, ZSTD, Sealed, seal
-from .format.writer import Writer
-from .log import Log
+from ..files import PathLike, as_path, check_output
+from ..format import records
+from ..format.header import encode_header
+from ..format.records import MAX_CHUNK_BYTES, ZSTD, Sealed, seal
+from ..format.writer import Writer
+from ..log import Log
 from .resuming import audited, check_mode, check_total, same_settings
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def extend(
     compress: bool,
 ) -> tuple[Cell, str]:
     """Brings an audited log up to `total` rounds. Returns all their counts, and its digest."""
-    from .scanning import Scanner
+    from ..analysis.scanning import Scanner
 
     match, header, reader = log._match, log.header, log._reader
     stop = round_range(total, header.first_round).stop

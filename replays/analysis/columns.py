@@ -12,7 +12,7 @@ from twentyone.engine.limits import MAX_ROUND_EVENTS
 from twentyone.events import Dealt, Rolled, Settled
 from twentyone.events.wire import event_data
 
-from .format.reader import Chunk
+from ..format.reader import Chunk
 from .scanning import Scanner
 
 Ids = NDArray[np.integer[Any]]

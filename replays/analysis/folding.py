@@ -8,15 +8,15 @@ from attrs import evolve
 
 from twentyone.engine import Cell, Table, UsageError
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.lineup import fixed_rules
 from twentyone.engine.match import Match
-from twentyone.engine.solver import beside_exact
+from twentyone.engine.runs.lineup import fixed_rules
+from twentyone.engine.runs.solver import beside_exact
+from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.cells import Key
 from twentyone.engine.statistics.pairing import Paired
-from twentyone.engine.workers import Progress, open_workers
 
+from ..log import Log, LogSource, Rounds, open_logs
 from .earlier_stops import earlier_stops
-from .log import Log, LogSource, Rounds, open_logs
 
 
 def check_same_rules(logs: Sequence[Log]) -> None:

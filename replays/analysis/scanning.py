@@ -9,12 +9,12 @@ from twentyone.engine import Cell
 from twentyone.engine.kernels.fold import count_marks, trace_marks
 from twentyone.engine.kernels.jit import I64, U32
 from twentyone.engine.kernels.parser import build_parser
-from twentyone.engine.workers import Progress, Workers
+from twentyone.engine.runs.workers import Progress, Workers
 from twentyone.events import Dealt, Rolled, Seat
 from twentyone.events.codebook import split_rounds
 
-from .format.reader import BATCH, Chunk
-from .log import Log, Rounds
+from ..format.reader import BATCH, Chunk
+from ..log import Log, Rounds
 
 
 class Scanner:

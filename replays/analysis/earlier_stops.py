@@ -8,7 +8,7 @@ from twentyone.engine.match import Match
 from twentyone.engine.policies import OPTIMAL, label
 from twentyone.events import Seat
 
-from .log import Log
+from ..log import Log
 
 
 def _player_returns(match: Match) -> bool:

@@ -3,15 +3,15 @@
 from attrs import frozen
 
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.workers import Progress
+from twentyone.engine.runs.workers import Progress
 from twentyone.events.codebook import skip_rounds
 
-from .audits import audit
-from .errors import LogError, Status
-from .files import PathLike, as_path, check_output
-from .format.records import ZSTD, seal
-from .format.writer import Writer
-from .log import LogSource, open_log
+from ..audits import audit
+from ..errors import LogError, Status
+from ..files import PathLike, as_path, check_output
+from ..format.records import ZSTD, seal
+from ..format.writer import Writer
+from ..log import LogSource, open_log
 
 
 @frozen

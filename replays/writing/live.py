@@ -18,11 +18,11 @@ from twentyone.engine.policies import HUMAN, Policy
 from twentyone.engine.rounds import unfold
 from twentyone.events import Outcome, Seat, Settled
 
-from .errors import WriteError
-from .files import PathLike, as_path, check_output
-from .format.header import encode_header
-from .format.records import seal
-from .format.writer import Writer
+from ..errors import WriteError
+from ..files import PathLike, as_path, check_output
+from ..format.header import encode_header
+from ..format.records import seal
+from ..format.writer import Writer
 from .resuming import audited, check_mode, same_settings
 
 

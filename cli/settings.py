@@ -1,0 +1,124 @@
+"""A game and its settings, from flags, from a log being resumed, or from a prompt."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from attrs import frozen
+
+from twentyone.engine import UsageError
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.registry import configure, find_game, setting_fields, swept_values
+from twentyone.engine.limits import whole
+from twentyone.replays import open_log
+from twentyone.replays.format.header import game_class
+
+from . import parsing
+from .flags import text
+from .terminal import QUIT, ask, note
+
+SETTING_FLAGS = ("dice", "sides", "target", "ties", "lower_bound", "decks")
+TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
+FALSEHOODS = {"false": False, "no": False, "off": False, "0": False}
+
+
+class NoAnswerError(UsageError):
+    """The user quit, or the input ended, before a setting was given."""
+
+
+def _setting(kind: type[AnyGame], name: str, typed: str) -> object:
+    """Typed text as the plain value that the setting takes."""
+    field = setting_fields(kind).get(name)
+    word = parsing.tidy(typed)
+    if field is None or field.type is str:
+        return word
+    if field.type is int:
+        return parsing.number(name.replace("_", " "), typed)
+    if field.type is bool:
+        return (TRUTHS | FALSEHOODS).get(word.lower(), word)
+    if field.type is float:
+        try:
+            return float(word)
+        except ValueError:
+            return word
+    choices = getattr(field.type, "__args__", ())
+    return next((choice for choice in choices if str(choice).lower() == word.lower()), word)
+
+
+def _recorded_settings(kind: type[AnyGame], log: Path | None) -> dict[str, object]:
+    if log is None:
+        return {}
+    header = open_log(log).header
+    game_class(log, header, kind)
+    return dict(header.rules)
+
+
+def _ask_for_bound(kind: type[AnyGame], name: str) -> int:
+    values, words = swept_values(kind), name.replace("_", " ")
+    while (reply := ask(f"{words.capitalize()} ({values[0]} to {values[-1]})?")) not in (
+        None,
+        *QUIT,
+    ):
+        try:
+            return whole(
+                f"the {words}", parsing.number(f"the {words}", reply or ""), values[0], values[-1]
+            )
+        except UsageError:
+            note(f"The {words} must be a whole number from {values[0]} to {values[-1]}. Try again.")
+    flag = f"--{words.replace(' ', '-')} N" if name in SETTING_FLAGS else f"--rule {name}=N"
+    raise NoAnswerError(f"no {words} was given; type one, or pass {flag}")
+
+
+@frozen
+class GameFlags:
+    """A game and its settings."""
+
+    game: Annotated[
+        str,
+        typer.Argument(metavar="GAME", help="dice, solitaire, an installed game or FILE.py:NAME."),
+    ]
+    dice: Annotated[str | None, text("--dice", "N", "Dice: how many to a roll (1).")] = None
+    sides: Annotated[str | None, text("--sides", "N", "Dice: the sides of a die (6).")] = None
+    target: Annotated[str | None, text("--target", "N", "Dice: the highest total (21).")] = None
+    ties: Annotated[str | None, text("--ties", "RULE", "Dice: push, dealer or player (push).")] = (
+        None
+    )
+    lower_bound: Annotated[
+        str | None, text("--lower-bound", "N", "Solitaire: the lowest total that wins.")
+    ] = None
+    decks: Annotated[str | None, text("--decks", "N", "Solitaire: decks in the shoe (1).")] = None
+    rule: Annotated[list[str] | None, text("--rule", "NAME=VALUE", "A setting of any game.")] = None
+
+    def _typed(self) -> dict[str, str]:
+        typed = {
+            name: value for name in SETTING_FLAGS if (value := getattr(self, name)) is not None
+        }
+        for rule in self.rule or ():
+            name, equals, value = rule.partition("=")
+            if not equals:
+                raise UsageError(f"write --rule as NAME=VALUE, not {rule!r}")
+            if typed.setdefault(name := name.strip().replace("-", "_"), value) != value:
+                raise UsageError(f"{name} is given twice; keep one value")
+        return typed
+
+    def one(self, resuming: Path | None = None) -> AnyGame:
+        """The game, with omitted settings from the log being resumed. Asks for a missing bound."""
+        kind = find_game(self.game)
+        settings = {name: _setting(kind, name, typed) for name, typed in self._typed().items()}
+        settings = _recorded_settings(kind, resuming) | settings
+        if kind.swept and kind.swept not in settings:
+            configure(kind, settings | {kind.swept: swept_values(kind)[0]})  # refuse before asking
+            settings[kind.swept] = _ask_for_bound(kind, kind.swept)
+        return configure(kind, settings)
+
+    def every(self, resuming: Path | None = None) -> list[AnyGame]:
+        """The game at each listed value of its swept setting, by default all of them."""
+        kind, typed = find_game(self.game), self._typed()
+        listed = typed.pop(kind.swept, None) if kind.swept else None
+        settings = {name: _setting(kind, name, value) for name, value in typed.items()}
+        settings = _recorded_settings(kind, resuming) | settings
+        if not kind.swept:
+            return [configure(kind, settings)]
+        what = kind.swept.replace("_", " ")
+        values = swept_values(kind) if listed is None else parsing.numbers(what, listed)
+        return [configure(kind, settings | {kind.swept: value}) for value in values]

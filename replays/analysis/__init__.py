@@ -1,0 +1,1 @@
+"""What folds a log into something else: statistics, what-ifs, reviews and exports."""

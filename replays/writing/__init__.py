@@ -1,0 +1,1 @@
+"""What writes a log: simulations, sweeps, live games and recovery."""
