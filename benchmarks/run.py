@@ -152,8 +152,8 @@ def sweeps(results: Results, _: Path, rounds: int) -> None:
             )
         ratio = 5 * (sum(ran.seconds for ran in in_c) - idle) / (full.seconds - small.seconds)
         results.add(f"{case.name}: `sweep` of 441 pairs", ratio, "times C", 10)
-    for count, ran in ((1, small), (5 * rounds, full)):
-        results.add(f"Two dice: `sweep` memory at {count:,} rounds", ran.megabytes, "MB", "flat")
+    for size, ran in (("one round", small), (f"{5 * rounds:,} rounds", full)):
+        results.add(f"Two dice: `sweep` memory at {size}", ran.megabytes, "MB", "flat")
 
 
 def start_up(results: Results, folder: Path, rounds: int) -> None:
@@ -247,9 +247,8 @@ def main() -> None:
     need = 14 * options.rounds * (3.4 if "scale" in options.only else 1)
     if shutil.disk_usage(options.folder).free < need:
         sys.exit(f"{options.folder} needs {need / 1e9:.0f} GB free; lower --rounds, or use --only")
-    run(
-        sys.executable, "-m", "compileall", "-q", *(HERE.parent / p for p in PACKAGES)
-    )  # as pip does
+    sources = [HERE.parent / package for package in PACKAGES]
+    run(sys.executable, "-m", "compileall", "-q", *sources)  # as pip does
     BASELINE.parent.mkdir(exist_ok=True)
     run("cc", "-O3", "-march=native", HERE / "baseline.c", "-o", BASELINE)
     results = Results()

@@ -67,10 +67,12 @@ def skip_dealt(digits: U32, earlier: U32, draw: int) -> None:
     """Turns "the d-th card that remains" into its place in the whole deck, with no shuffle.
 
     Putting the earlier cards back, latest first, moves it up by one for each that lay before it.
+    `earlier` fills from its last row, since a loop that walks down the rows does not vectorise.
     """
+    latest = uint64(len(earlier) - 1 - draw)
     for lane in range(len(digits)):
-        earlier[draw, lane] = digits[lane]
-    for before in range(draw - 1, -1, -1):
+        earlier[latest, lane] = digits[lane]
+    for before in range(latest + uint64(1), uint64(len(earlier))):
         for lane in range(len(digits)):
             digits[lane] += np.uint32(digits[lane] >= earlier[before, lane])
 

@@ -51,7 +51,7 @@ def _compiled(function: Function, **options: bool) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """A compiled function that Python calls, and that may allocate arrays."""
+    """A compiled function that may make arrays or views, and that Python may call."""
     return _compiled(function)
 
 

@@ -14,7 +14,9 @@ from ..tables import Step
 from .draws import Urn
 from .jit import I64, U8, U16, U64
 
-MAX_LOOKUP_CELLS = 2**16  # a bigger table loses more in the cache than it saves in look-ups
+# A bigger table loses more in the cache than it saves in look-ups. Counting reads no text, so it
+# can afford more cells.
+MAX_WRITING_CELLS, MAX_COUNTING_CELLS = 2**16, 2**18
 TEXT_BYTES = 7  # a word of text keeps its top byte for the count
 
 
@@ -93,7 +95,7 @@ def _lookups(
     return np.where(fits, next_n, redo).ravel(), words.ravel()
 
 
-def build_machine(match: Match) -> tuple[Machine, list[Ending]]:
+def build_machine(match: Match, *, writes: bool = True) -> tuple[Machine, list[Ending]]:
     """The machine, and what each of its ending rows stands for."""
     source, nodes = match.referee.source, match.tables.nodes
     urn, stops = Urn.of(source), _stops(match)
@@ -112,10 +114,11 @@ def build_machine(match: Match) -> tuple[Machine, list[Ending]]:
     padded = bytearray().join(text.ljust(width, b"\0") for text, _ in entries)
     text = np.frombuffer(padded, np.uint8).reshape(*shape, width)
 
+    room = MAX_WRITING_CELLS if writes else MAX_COUNTING_CELLS
     stride = max(
         n
         for n in range(1, 2 if urn.depletes else 5)
-        if n == 1 or (urn.per_word % n == 0 and len(row) * urn.slots**n <= MAX_LOOKUP_CELLS)
+        if n == 1 or (urn.per_word % n == 0 and len(row) * urn.slots**n <= room)
     )
     bounds = np.cumsum([0, *map(len, phases)])
     lookups = [

@@ -10,7 +10,7 @@ from .jit import I64, U8, U16, U32, U64, Word, kernel, step
 from .machine import TEXT_BYTES, Machine
 
 LANES = 512  # a block's arrays stay in the first-level cache
-STRAGGLERS = 10  # redoing this many rounds singly costs about as much as one more look-up for all
+STRAGGLERS = 6  # redoing this many rounds singly costs about as much as one more look-up for all
 MAX_LOOKUPS = 32  # in one phase
 COUNT_SHIFT = uint64(8 * TEXT_BYTES)
 
@@ -26,10 +26,10 @@ def _look_up(table: U16, offset: int, radix: int, digits: U32, rows: U16, cells:
 
 @step
 def _count_between(rows: U16, low: int, high: int) -> int:
-    count = 0
+    count = uint16(0)  # a narrow sum fits four times as many lanes in a vector
     for lane in range(LANES):
-        count += int(uint16(rows[lane] - low) < uint16(high - low))
-    return count
+        count = uint16(count + uint16(uint16(rows[lane] - low) < uint16(high - low)))
+    return int(count)
 
 
 @step
@@ -77,13 +77,9 @@ def _play_singly(
     draw = other_draw = phase = 0
     while row < machine.redo:
         if int(row >= machine.phase_rows[1]) != phase:
-            phase, word, other_word, draw, other_draw = (
-                1 - phase,
-                other_word,
-                word,
-                other_draw,
-                draw,
-            )
+            phase = 1 - phase
+            word, other_word = other_word, word
+            draw, other_draw = other_draw, draw
         if draw % urn.per_word == 0:
             words = philox(seed, uint64(number), uint64(draw // urn.per_word))
             word = words[1] if machine.phase_streams[phase] else words[0]
@@ -101,14 +97,16 @@ def _play_singly(
     return row, end
 
 
-@step
-def _write_lanes(text: U64, cells: U32, start: int, stop: int, out: U64, end: int) -> int:
+@kernel
+def _write_lanes(text: U64, cells: U32, start: int, stop: int, out: U8, end: int) -> int:
     """Writes the events of settled lanes. One store takes a look-up's text, whatever its length."""
+    # A word at each byte. The view is made here, where the compiler can see that its stride is 1.
+    unaligned = as_strided(out.view(np.uint64), (len(out) - 7,), (1,))
     at: Word = uint64(end)
     for lane in range(uint64(start), uint64(stop)):
         for lookup in range(len(cells)):
             word = text[cells[lookup, lane]]
-            out[at] = word
+            unaligned[at] = word
             at += word >> COUNT_SHIFT
     return np.int64(at)  # type: ignore[return-value]
 
@@ -132,9 +130,6 @@ def _play(machine: Machine, seed: Word, first: int, rounds: int, counts: I64, ou
     cells = np.empty((2 * MAX_LOOKUPS, LANES + 16), np.uint32)
     rows = np.empty(LANES, np.uint16)
     earlier = np.empty(MAX_ROUND_EVENTS, np.uint64)
-    unaligned = as_strided(
-        out.view(np.uint64), (max(0, len(out) - 7),), (1,)
-    )  # a word at each byte
     end = 0
     for block in range(first, first + rounds, LANES):
         taken = cells[: _lockstep(machine, seed, block, words, digits, dealt, rows, cells)]
@@ -142,7 +137,7 @@ def _play(machine: Machine, seed: Word, first: int, rounds: int, counts: I64, ou
         while lane < lanes:
             straggler = _count_settled(rows, lane, lanes, machine.redo, counts)
             if len(out):
-                end = _write_lanes(machine.lookup_text, taken, lane, straggler, unaligned, end)
+                end = _write_lanes(machine.lookup_text, taken, lane, straggler, out, end)
             if straggler < lanes:
                 row, end = _play_singly(machine, seed, block + straggler, earlier, out, end)
                 counts[row] += 1

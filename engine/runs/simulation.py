@@ -26,7 +26,7 @@ def count_rounds(
     from ..kernels.machine import build_machine
     from ..kernels.play import count_endings
 
-    machine, endings = build_machine(match)
+    machine, endings = build_machine(match, writes=False)
     log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
     total = count_endings(machine, seed, range(0))
     for counts in workers.map(partial(count_endings, machine, seed), spans(rounds, SPAN)):
