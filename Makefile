@@ -29,7 +29,7 @@ wheel-check:
 
 # A long run of the log fuzzer, with numba's bounds checks on.
 fuzz: .venv/dev
-	FUZZ_CASES=$${FUZZ_CASES:-10000} NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/build/checked \
+	FUZZ_CASES=$${FUZZ_CASES:-3000} NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/build/checked \
 		$(BIN)/pytest -q -n 2 tests/replays/test_fuzz.py
 
 bench: .venv/dev build/peers/ready

@@ -11,12 +11,13 @@ from forge import MAGIC, pieces
 from twentyone.engine import Dice, UsageError, simulate
 from twentyone.replays import LogError, audit, info, open_log, record, recover, stats
 
-GAME, ROUNDS = Dice(sides=2, target=5), 30
+GAME, ROUNDS, CHUNK = Dice(sides=2, target=5), 7, 2
 DAMAGED = Path("damaged.t21")
 
 
 @pytest.fixture(params=[False, True], ids=["raw", "zstd"])
-def parts(request, small_chunks):
+def parts(request, monkeypatch):
+    monkeypatch.setattr("twentyone.replays.format.records.CHUNK_ROUNDS", CHUNK)
     record("good.t21", GAME, ROUNDS, player=4, dealer=3, seed=1, compress=request.param)
     return pieces("good.t21")
 
@@ -24,10 +25,11 @@ def parts(request, small_chunks):
 def rounds_within(parts, offset):
     """The rounds of the chunks that end by that offset."""
     ends = list(accumulate(map(len, parts)))[2:-2]
-    return min(ROUNDS, 8 * sum(end <= offset for end in ends))
+    return min(ROUNDS, CHUNK * sum(end <= offset for end in ends))
 
 
 def audited(data):
+    DAMAGED.unlink(missing_ok=True)  # ext4 flushes a file that is rewritten, which is slow
     DAMAGED.write_bytes(data)
     return audit(DAMAGED, workers=1)
 
@@ -41,7 +43,7 @@ def assert_no_wrong_figures():
             assert cell == simulate(GAME, cell.rounds, player=4, dealer=3, seed=1, workers=1).cell()
     with suppress(LogError):
         assert not info(DAMAGED).complete
-    for number in (1, 20, ROUNDS):
+    for number in (1, 5, ROUNDS):
         with suppress(LogError):
             assert open_log(DAMAGED)[number] == good[number]
 
@@ -117,13 +119,13 @@ def test_damage_before_a_torn_tail_is_corrupt_for_every_command(parts, cli):
     assert audited(b"".join(parts[:-2])).status == "corrupt"
     for command in ("info", "stats", "review", "export --out rows.csv"):
         ran = cli(f"{command} {DAMAGED}")
-        assert (ran.code, ran.out) == (1, "") and "corrupt from round 9" in ran.err
+        assert (ran.code, ran.out) == (1, "") and "corrupt from round 3" in ran.err
 
 
 def test_a_chunk_from_another_log_breaks_the_chain(parts):
     record("other.t21", GAME, ROUNDS, player=4, dealer=3, seed=2)
     parts[3] = pieces("other.t21")[3]
-    assert audited(b"".join(parts)).first_bad_round == 9
+    assert audited(b"".join(parts)).first_bad_round == 3
 
 
 @pytest.mark.parametrize("damage", ["cut", "flip"])

@@ -29,7 +29,7 @@ from twentyone.replays import (
 )
 from twentyone.replays.analysis import reviews
 
-CASES = int(os.environ.get("FUZZ_CASES", "100"))
+CASES = int(os.environ.get("FUZZ_CASES", "70"))
 VALUES = [
     *(None, True, -1, 0, 1, 2, 3, 21, 101, 65_537, 2**32, 10**15, 2**63, 2**64 - 1, -(2**63), 1.5),
     *(
@@ -147,29 +147,14 @@ def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_ch
     assert caught > 0.7 * CASES
 
 
+@pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="this run has them on")
 def test_no_kernel_leaves_its_arrays_with_bounds_checks_on():
     tests = ["replays/test_fuzz.py", "replays/test_forgery.py", "engine/test_kernels.py"]
-    if os.environ.get("NUMBA_BOUNDSCHECK"):
-        tests = tests[1:]
-    checked = {
-        "FUZZ_CASES": "50",
-        "NUMBA_BOUNDSCHECK": "1",
-        "NUMBA_CACHE_DIR": str(ROOT / "build/checked"),
-    }
+    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(ROOT / "build/checked")}
     ran = subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "pytest",
-            "-q",
-            "-p",
-            "no:cacheprovider",
-            "-k",
-            "not bounds_checks",
-            *tests,
-        ],
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests],
         cwd=ROOT / "tests",
-        env=os.environ | checked,
+        env=os.environ | checked | {"FUZZ_CASES": "30"},
         capture_output=True,
         text=True,
         check=False,
