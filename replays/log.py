@@ -116,14 +116,14 @@ class Log:
         """The rounds as a range, which the log is sure to claim."""
         if rounds is None:
             return None
-        if not isinstance(wanted := rounds, range) or not wanted or wanted.step != 1:
-            raise UsageError(f"{wanted!r} is no run of round numbers, such as range(1, 101)")
+        if not isinstance(rounds, range) or not rounds or rounds.step != 1:
+            raise UsageError(f"{rounds!r} is no run of round numbers, such as range(1, 101)")
         held = self.numbers
-        if wanted.start >= held.start and wanted.stop <= held.stop:
-            return wanted
-        if wanted.start >= held.start:
+        if rounds.start >= held.start and rounds.stop <= held.stop:
+            return rounds
+        if rounds.start >= held.start:
             require_complete(self)  # the rounds may be among those that it lost
-        lacking = wanted[-1] if wanted.start in held else wanted.start
+        lacking = rounds[-1] if rounds.start in held else rounds.start
         holds = f"rounds {held.start:,} to {held[-1]:,}" if held else "no rounds"
         raise MissingRoundError(f"{self.path} has no round {lacking:,}; it holds {holds}")
 

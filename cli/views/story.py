@@ -9,6 +9,7 @@ from twentyone.events import Dealt, Outcome, Rolled, Seat, Settled
 from ..terminal import say
 from .data import print_json, round_data
 from .pictures import draw_hand
+from .sheets import sentence
 
 ENDINGS = {
     Outcome.WIN: ("The player wins.", "green"),
@@ -50,7 +51,7 @@ class Storyteller:
         words = describe([event])
         line = f"{words}: total {total}" if drawer else f"{words} on {total}"
         remark = self._referee.remark(before, state)
-        say(f"  {line[0].upper()}{line[1:]}" + (f" ({remark})" if remark else ""))
+        say(f"  {sentence(line)}" + (f" ({remark})" if remark else ""))
 
 
 def show_round(game: AnyGame, played: Round, *, json: bool, pictures: bool = False) -> None:

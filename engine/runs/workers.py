@@ -77,7 +77,8 @@ class Workers:
                 yield from self._results(pending.popleft())
         while pending:
             yield from self._results(pending.popleft())
-        yield from _release([], failure)
+        if failure:
+            raise failure
 
 
 @contextmanager

@@ -84,8 +84,8 @@ def _rates(cell: Cell | Odds) -> str:
     return f"wins {cell.win:.2%} (95%: {low:.2%} to {high:.2%}) of {plural(cell.rounds, 'round')}"
 
 
-def _edge_sentence(table: "Table[Any]", cell: Cell | Odds) -> str:
-    return f" The dealer's edge is {edge_words(cell)} a round." if table.has_dealer else ""
+def _edge_lines(table: "Table[Any]", cell: Cell | Odds) -> list[str]:
+    return [f"The dealer's edge is {edge_words(cell)} a round."] if table.has_dealer else []
 
 
 def _lead(table: "Table[Any]") -> list[str]:
@@ -98,7 +98,7 @@ def _lead(table: "Table[Any]") -> list[str]:
     else:
         against = "" if top.dealer is None else f" against the dealer rule {top.dealer}"
         lines = [f"The best result here{against} is that of {who(top)}, who {_rates(top)}."]
-        after = [_edge_sentence(table, top).strip()] * table.has_dealer
+        after = _edge_lines(table, top)
     return lines + ([f"That is {doubt(lead)}."] if lead.rivals else []) + after
 
 
@@ -116,5 +116,5 @@ def answer(table: "Table[Any]") -> str:
     if table.lead:
         return " ".join(_lead(table))
     if len(cells) == 1:
-        return f"The player {_rates(cells[0])}.{_edge_sentence(table, cells[0])}"
+        return " ".join([f"The player {_rates(cells[0])}.", *_edge_lines(table, cells[0])])
     return "These rules cannot be ranked: that takes two dealer thresholds against one player."

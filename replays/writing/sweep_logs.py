@@ -103,7 +103,8 @@ def record_sweep(
         check_output(path, force=force or resume)
     begun = started_logs(out) if resume else []
     seed = choose_seed(Log(begun[0]).header.seed if begun and seed is None else seed)
-    for path in set(begun) & set(logs):  # refuse before any log is touched
+    resumed = logs.keys() & begun
+    for path in resumed:  # refuse before any log is touched
         match = logs[path]
         check_total(
             path, len(same_settings(path, match.game, match.player, match.dealer, seed, 1)), rounds
@@ -117,7 +118,7 @@ def record_sweep(
         with writing(out):
             out.mkdir(parents=True, exist_ok=True)
         for path, match in logs.items():
-            if path in begun:
+            if path in resumed:
                 with Writer.reopen(path) as writer:
                     log = audited(Log(path, type(match.game)), workers)
                     extend(writer, log, rounds, pool, progress, compress=compress)
