@@ -1,0 +1,62 @@
+"""What a program or a log of the last release relies on. The two JSON files came from it."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import surface
+from odd_games import ROOT
+
+RELEASED = json.loads(Path(__file__).with_name("surface.json").read_text())
+RUNS = json.loads(Path(__file__).with_name("runs.json").read_text())
+
+
+def accepts_every_old_call(old, new):
+    by_position = [p for p in old if not p.startswith(("keyword ", "*"))]
+    added = [p for p in new if p not in old]
+    return (
+        new[: len(by_position)] == by_position
+        and set(old) <= set(new)
+        and all("=" in p for p in added)
+    )
+
+
+def is_kept(key, old, new):
+    if new is None or isinstance(old, str):
+        return new == old
+    return accepts_every_old_call(old, new) if key.endswith("()") else set(old) <= set(new)
+
+
+def test_every_public_name_signature_and_flag_is_kept():
+    today = surface.describe()
+    broken = {k: today.get(k) for k, old in RELEASED.items() if not is_kept(k, old, today.get(k))}
+    assert broken == {}
+
+
+@pytest.mark.parametrize(
+    "new", [["b=1", "a"], ["a"], ["a", "b=2"], ["a", "keyword b=1"], ["a", "b=1", "keyword c"]]
+)
+def test_the_pin_notices_a_signature_that_breaks_a_call(new):
+    assert not accepts_every_old_call(["a", "b=1"], new)
+
+
+def only_old_keys(new, old):
+    """The new value without the keys that were added since."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: only_old_keys(new[key], old[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(only_old_keys, new, old))
+    return new
+
+
+def test_seeded_runs_keep_their_digests_keys_and_values(cli):
+    shutil.copytree(ROOT / "docs/examples", ".", dirs_exist_ok=True)
+    for line, old in RUNS.items():
+        ran = cli(line, typed="r\nh\n")
+        if "--csv" in line:
+            new, old = (list(csv.DictReader(text.splitlines())) for text in (ran.out, old))
+        else:
+            new = ran.json
+        assert (ran.code, only_old_keys(new, old)) == (0, old), line
