@@ -9,8 +9,8 @@ from attrs import frozen
 
 from twentyone.engine import UsageError
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.policies import Policy
 from twentyone.engine.games.registry import find_game
-from twentyone.engine.policies import Policy
 from twentyone.replays import Log, LogError, open_log
 
 from . import parsing

@@ -8,9 +8,9 @@ from pathlib import PurePath
 from typing import Any
 
 from twentyone.engine import LimitError, UsageError
+from twentyone.engine.basics.limits import MAX_CELLS
+from twentyone.engine.games.policies import CHASE, OPTIMAL, Policy
 from twentyone.engine.games.registry import load_from_file
-from twentyone.engine.limits import MAX_CELLS
-from twentyone.engine.policies import CHASE, OPTIMAL, Policy
 
 _NUMBER = re.compile(
     r"""(?P<digits> [+-]?

@@ -7,9 +7,9 @@ import typer
 from attrs import frozen
 
 from twentyone.engine import UsageError
+from twentyone.engine.basics.limits import whole
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.registry import configure, find_game, setting_fields, swept_values
-from twentyone.engine.limits import whole
 from twentyone.replays import open_log
 from twentyone.replays.format.header import game_class
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import typer
 
-from twentyone.engine.display import printable
+from twentyone.engine.basics.display import printable
 from twentyone.engine.runs.workers import Progress
 
 from .parsing import tidy

@@ -1,18 +1,18 @@
 """All that needs no file: games, policies, simulation, sweeps and exact odds."""
 
-from .errors import ClusterError, GameError, LimitError, TwentyOneError, UsageError
-from .exact.best_play import Chances
+from .basics.errors import ClusterError, GameError, LimitError, TwentyOneError, UsageError
+from .basics.limits import setting
 from .games.dice import Dice, DiceState
 from .games.game import BUST, Command, Deal, Game, Hold, Move, Result, Roll, Turn
+from .games.policies import Chart, Dealer, Player, Policy
+from .games.referee import Moment
 from .games.solitaire import Solitaire
 from .games.sources import CardDeck, Die
-from .limits import setting
-from .policies import Chart, Dealer, Player, Policy
-from .referee import Moment
-from .rounds import Round, play_round
+from .plain.rounds import Round, play_round
 from .runs.simulation import simulate
-from .runs.solver import solve
+from .runs.solving import solve
 from .runs.sweeps import sweep
+from .solver.best_play import Chances
 from .statistics.cells import Cell, Odds
 from .statistics.intervals import Interval
 from .statistics.table import BestMoves, Table

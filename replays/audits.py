@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from attrs import asdict, frozen
 
 from twentyone.engine import Move, UsageError
-from twentyone.engine.chance import Chance
-from twentyone.engine.display import Tabular
+from twentyone.engine.basics.display import Tabular
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.rounds import describe, unfold
+from twentyone.engine.plain.draws import Chance
+from twentyone.engine.plain.rounds import describe, unfold
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.events import Event, Held
 from twentyone.events.codebook import UnknownCodeError, split_rounds
@@ -24,7 +24,7 @@ from .format.reader import BATCH, Chunk
 from .log import Log, LogSource, Rounds, open_log, require_complete
 
 if TYPE_CHECKING:
-    from twentyone.engine.kernels.machine import Machine
+    from twentyone.engine.compiler.play_arrays import Machine
 
 PLAIN_ROUNDS = 500  # up to here the reducers finish before numba would have loaded
 
@@ -107,7 +107,7 @@ def _checker(log: Log, rounds: range | None) -> Callable[[Chunk], Chunk]:
         few = len(rounds or log.numbers) <= PLAIN_ROUNDS
     if few or log.header.live:
         return partial(_check_plainly, log)
-    from twentyone.engine.kernels.machine import build_machine
+    from twentyone.engine.compiler.play_arrays import build_machine
 
     return partial(_check_compiled, log, build_machine(match)[0])
 

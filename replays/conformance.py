@@ -17,8 +17,8 @@ from twentyone.engine import (
     solve,
     sweep,
 )
+from twentyone.engine.compiler.graph import tables_of
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.tables import tables_of
 from twentyone.events import Seat, Settled
 
 from .analysis.folding import stats

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from twentyone.engine import Round, UsageError
+from twentyone.engine.basics.limits import MAX_ROUND_EVENTS
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.registry import BUILT_IN
-from twentyone.engine.limits import MAX_ROUND_EVENTS
-from twentyone.engine.match import Match
-from twentyone.engine.rounds import IllegalRoundError, retrace
+from twentyone.engine.plain.rounds import IllegalRoundError, retrace
+from twentyone.engine.runs.match import Match
 from twentyone.events import Event, Outcome, Settled
 from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, split_rounds
 

@@ -9,8 +9,8 @@ from typing import Annotated
 
 from twentyone import replays
 from twentyone.engine import Move, UsageError
+from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.limits import MAX_ROUND, whole
 from twentyone.events import Outcome, Seat
 from twentyone.replays import LiveGame
 from twentyone.replays.writing.resuming import check_total

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from twentyone import engine, replays
 from twentyone.engine import UsageError
-from twentyone.engine.chance import choose_seed
-from twentyone.engine.match import Match
-from twentyone.engine.rounds import derive
+from twentyone.engine.plain.draws import choose_seed
+from twentyone.engine.plain.rounds import derive
+from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.workers import round_range
 
 from ..flags import (

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from twentyone.engine import Cell, Odds
-from twentyone.engine.display import printable
+from twentyone.engine.basics.display import printable
 from twentyone.engine.statistics.cells import in_order
 
 from .sheets import AnyTable, exact_of, player_of

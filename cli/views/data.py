@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from twentyone.engine import Cell, Lead, Odds, Round, Table, Verdict
-from twentyone.engine.display import printable
-from twentyone.engine.policies import Chart
+from twentyone.engine.basics.display import printable
+from twentyone.engine.games.policies import Chart
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
 from twentyone.replays import Info, Review

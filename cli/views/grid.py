@@ -5,7 +5,7 @@ from typing import Any
 
 import typer
 
-from twentyone.engine.display import printable
+from twentyone.engine.basics.display import printable
 from twentyone.engine.statistics.cells import in_order
 
 from ..terminal import has_colour, say, width

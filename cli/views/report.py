@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from twentyone.engine import Cell, Odds, Table, UsageError
-from twentyone.engine.display import printable
-from twentyone.engine.extras import require
+from twentyone.engine.basics.display import printable
+from twentyone.engine.basics.extras import require
 from twentyone.engine.statistics.words import who
 from twentyone.replays.files import PathLike, as_path, check_output, whole_file
 

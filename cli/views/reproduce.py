@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
-from twentyone.engine.policies import label
+from twentyone.engine.games.policies import label
 from twentyone.engine.statistics.cells import Label, in_order
 from twentyone.engine.statistics.words import listing
 from twentyone.replays import Log

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from twentyone.engine.rounds import describe
+from twentyone.engine.plain.rounds import describe
 from twentyone.engine.statistics.words import plural
 from twentyone.replays import Review
 

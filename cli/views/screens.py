@@ -1,7 +1,7 @@
 """Tables in a terminal, within 80 columns."""
 
 from twentyone.engine import Cell, Odds
-from twentyone.engine.display import printable
+from twentyone.engine.basics.display import printable
 
 from ..flags import TableFormat
 from ..terminal import has_colour, has_unicode, paragraph, say, width

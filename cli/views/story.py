@@ -2,8 +2,8 @@
 
 from twentyone.engine import Moment, Round
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.referee import referee_of
-from twentyone.engine.rounds import describe
+from twentyone.engine.games.referee import referee_of
+from twentyone.engine.plain.rounds import describe
 from twentyone.events import Dealt, Outcome, Rolled, Seat, Settled
 
 from ..terminal import say

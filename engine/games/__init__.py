@@ -1,1 +1,1 @@
-"""What a game is, the built-in games, and how others are found."""
+"""The rules: what a game and a policy are, the built-in games, and how others are found."""

@@ -7,8 +7,8 @@ from attrs import field, frozen
 
 from twentyone.events import Busted, Event, Held, Outcome, Rolled, Seat, Settled
 
-from ..errors import UsageError
-from ..limits import MAX_DICE, MAX_SIDES, MAX_TARGET, setting
+from ..basics.errors import UsageError
+from ..basics.limits import MAX_DICE, MAX_SIDES, MAX_TARGET, setting
 from .game import BUST, Command, Game, Hold, Result, Roll, Turn
 from .sources import Die
 

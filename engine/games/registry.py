@@ -12,7 +12,7 @@ import attrs
 
 from twentyone.events.wire import converter
 
-from ..errors import GameError, TwentyOneError, UsageError
+from ..basics.errors import GameError, TwentyOneError, UsageError
 from .dice import Dice
 from .game import AnyGame, Game
 from .solitaire import Solitaire

@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from twentyone.events import Busted, Card, Dealt, Event, Held, Outcome, Seat, Settled
 
-from ..limits import MAX_DECKS, setting
+from ..basics.limits import MAX_DECKS, setting
 from .game import BUST, Command, Deal, Game, Hold, Result, Turn
 from .sources import CardDeck
 

@@ -9,8 +9,8 @@ from attrs import frozen
 from twentyone.events import Card, Dealt, Rolled, Seat
 from twentyone.events.cards import RANKS, SUITS
 
-from ..errors import LimitError
-from ..limits import MAX_DECKS, MAX_DICE, MAX_OUTCOMES, MAX_SIDES, setting
+from ..basics.errors import LimitError
+from ..basics.limits import MAX_DECKS, MAX_DICE, MAX_OUTCOMES, MAX_SIDES, setting
 
 
 @frozen

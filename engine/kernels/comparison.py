@@ -8,13 +8,13 @@ import numpy as np
 
 from twentyone.events import Seat
 
-from ..errors import UsageError
-from ..match import Match
-from ..policies import HUMAN, open_moves
+from ..basics.errors import UsageError
+from ..compiler.grid import Grid, build_grid
+from ..games.policies import HUMAN, open_moves
+from ..runs.match import Match
 from ..statistics.cells import Cell
 from ..statistics.pairing import Paired
 from .draws import Urn, fill_draws
-from .grid import Grid, build_grid
 from .jit import I64, U16
 from .walk import ROUNDS_A_WORD, add_squares, walk
 

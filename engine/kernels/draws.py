@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint64
 
-from ..chance import KEY_STEPS, MULTIPLIERS, draws_per_word
 from ..games.sources import Source, slot_count
+from ..plain.draws import KEY_STEPS, MULTIPLIERS, draws_per_word
 from .jit import U16, U32, U64, Word, inlined, kernel, step
 
 LOW = uint64(0xFFFFFFFF)

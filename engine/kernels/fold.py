@@ -5,8 +5,8 @@ from numpy import uint64
 
 from twentyone.events.codebook import ROUND_ENDS
 
+from ..compiler.parser import ILLEGAL, PARTIAL, Parser
 from .jit import I32, I64, U8, U32, Word, inlined, kernel
-from .parser import ILLEGAL, PARTIAL, Parser
 
 LANES = 6  # as many as fit in registers
 

@@ -4,10 +4,10 @@ import numpy as np
 from numpy import uint16, uint32, uint64
 from numpy.lib.stride_tricks import as_strided
 
-from ..limits import MAX_ROUND_EVENTS
+from ..basics.limits import MAX_ROUND_EVENTS
+from ..compiler.play_arrays import TEXT_BYTES, Machine
 from .draws import fill_words, philox, skip_dealt, split, take_digits
 from .jit import I64, U8, U16, U32, U64, Word, kernel, step
-from .machine import TEXT_BYTES, Machine
 
 LANES = 512  # a block's arrays stay in the first-level cache
 STRAGGLERS = 6  # redoing this many rounds singly costs about as much as one more look-up for all

@@ -7,8 +7,8 @@ ending it marks its four corners only; running sums over the grid then fill in e
 import numpy as np
 from numpy import uint32, uint64
 
-from ..limits import MAX_ROUND_EVENTS
-from .grid import AS_RECORDED, Grid
+from ..basics.limits import MAX_ROUND_EVENTS
+from ..compiler.grid import AS_RECORDED, Grid
 from .jit import I32, I64, U16, U32, U64, Word, inlined, kernel, step
 
 ROUNDS_A_WORD = 64

@@ -5,8 +5,8 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from typing import Any
 
-from ..errors import ClusterError
-from ..extras import require
+from ..basics.errors import ClusterError
+from ..basics.extras import require
 
 CONNECT_SECONDS = 3
 WORKER_SECONDS = 10

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from twentyone.events import Seat
 
-from ..errors import LimitError, UsageError
+from ..basics.errors import LimitError, UsageError
+from ..basics.limits import MAX_CELLS
+from ..compiler.graph import vet
 from ..games.game import AnyGame, Game
+from ..games.policies import Policy, Rule, label
 from ..games.registry import configure, settings_of, swept_values
-from ..limits import MAX_CELLS
-from ..match import Match
-from ..policies import Policy, Rule, label
-from ..tables import vet
+from .match import Match
 
 Games = AnyGame | type[AnyGame] | Iterable[AnyGame]
 """A game; its class, for every value of its swept setting; or games that differ only in that."""

@@ -5,13 +5,13 @@ from functools import partial
 
 from attrs import evolve
 
-from ..chance import choose_seed
 from ..games.game import AnyGame
-from ..match import Match
-from ..policies import Dealer, Player, Policy
+from ..games.policies import Dealer, Player, Policy
+from ..plain.draws import choose_seed
 from ..statistics.cells import Cell
 from ..statistics.table import Table
-from .solver import beside_exact
+from .match import Match
+from .solving import beside_exact
 from .workers import Progress, Workers, open_workers, round_range, spans
 
 SPAN = 2**20  # rounds to a task: a hundredth of a second
@@ -23,7 +23,7 @@ def count_rounds(
     match: Match, seed: int, rounds: range, workers: Workers, progress: Progress | None
 ) -> Cell:
     """The counts of these rounds, none of which is kept."""
-    from ..kernels.machine import build_machine
+    from ..compiler.play_arrays import build_machine
     from ..kernels.play import count_endings
 
     machine, endings = build_machine(match, writes=False)

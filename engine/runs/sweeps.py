@@ -6,14 +6,14 @@ from functools import partial
 
 from attrs import evolve
 
-from ..chance import choose_seed
-from ..match import Match
+from ..plain.draws import choose_seed
 from ..statistics.cells import Cell
 from ..statistics.pairing import Paired
 from ..statistics.table import Table
 from .lineup import Games, Policies, line_up
+from .match import Match
 from .simulation import count_rounds
-from .solver import beside_exact
+from .solving import beside_exact
 from .workers import Progress, Workers, open_workers, round_range, spans
 
 DEFAULT_ROUNDS = 1_000_000

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from attrs import frozen
 
-from ..errors import TwentyOneError, UsageError
-from ..limits import MAX_ROUND, MAX_WORKERS, whole
+from ..basics.errors import TwentyOneError, UsageError
+from ..basics.limits import MAX_ROUND, MAX_WORKERS, whole
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")

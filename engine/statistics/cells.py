@@ -10,9 +10,9 @@ from attrs import evolve, field, frozen
 
 from twentyone.events import Outcome, Seat
 
-from ..errors import UsageError
+from ..basics.errors import UsageError
 from ..games.game import BUST
-from ..referee import Ending
+from ..games.referee import Ending
 from .intervals import Interval, edge_interval, wilson
 
 Label = int | str

@@ -7,8 +7,8 @@ from attrs import field, frozen
 
 from twentyone.events import Seat
 
-from ..display import Tabular, one_type_a_column
-from ..errors import UsageError
+from ..basics.display import Tabular, one_type_a_column
+from ..basics.errors import UsageError
 from ..games.game import AnyGame, Move
 from ..games.registry import settings_of
 from .cells import Cell, Label, Matchup, Odds, in_order

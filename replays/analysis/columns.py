@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twentyone.engine import BUST
+from twentyone.engine.basics.limits import MAX_ROUND_EVENTS
 from twentyone.engine.kernels.fold import tally_rounds
-from twentyone.engine.limits import MAX_ROUND_EVENTS
 from twentyone.events import Dealt, Rolled, Settled
 from twentyone.events.wire import event_data
 

@@ -3,9 +3,9 @@
 from attrs import evolve
 
 from twentyone.engine import Chart, UsageError
+from twentyone.engine.games.policies import OPTIMAL, label
 from twentyone.engine.games.registry import configure, settings_of
-from twentyone.engine.match import Match
-from twentyone.engine.policies import OPTIMAL, label
+from twentyone.engine.runs.match import Match
 from twentyone.events import Seat
 
 from ..log import Log

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from attrs import frozen
 
 from twentyone.engine import UsageError
-from twentyone.engine.extras import require
+from twentyone.engine.basics.extras import require
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.runs.workers import Progress
 

@@ -8,9 +8,9 @@ from attrs import evolve
 
 from twentyone.engine import Cell, Table, UsageError
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.match import Match
 from twentyone.engine.runs.lineup import fixed_rules
-from twentyone.engine.runs.solver import beside_exact
+from twentyone.engine.runs.match import Match
+from twentyone.engine.runs.solving import beside_exact
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.cells import Key
 from twentyone.engine.statistics.pairing import Paired

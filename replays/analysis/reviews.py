@@ -8,10 +8,10 @@ from typing import Any
 from attrs import field, frozen
 
 from twentyone.engine import Move, Round
-from twentyone.engine.display import Tabular
-from twentyone.engine.exact.positions import START, Position
+from twentyone.engine.basics.display import Tabular
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.runs.workers import Progress
+from twentyone.engine.solver.positions import START, Position
 from twentyone.events import Dealt, Held, Outcome, Rolled, Seat
 
 from ..log import Log, LogSource, Rounds, open_log

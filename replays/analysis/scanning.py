@@ -6,9 +6,9 @@ from typing import NoReturn
 import numpy as np
 
 from twentyone.engine import Cell
+from twentyone.engine.compiler.parser import build_parser
 from twentyone.engine.kernels.fold import count_marks, trace_marks
 from twentyone.engine.kernels.jit import I64, U32
-from twentyone.engine.kernels.parser import build_parser
 from twentyone.engine.runs.workers import Progress, Workers
 from twentyone.events import Dealt, Rolled, Seat
 from twentyone.events.codebook import split_rounds

@@ -5,7 +5,7 @@ import numpy as np
 from twentyone.engine import Cell
 from twentyone.engine.kernels.comparison import Comparison, Sums
 from twentyone.engine.kernels.walk import gather_draws
-from twentyone.engine.match import Match
+from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.workers import Progress, Workers
 from twentyone.engine.statistics.pairing import Paired
 from twentyone.events import Dealt, Rolled, Seat

@@ -7,12 +7,12 @@ import msgpack
 from attrs import field, frozen
 
 from twentyone.engine import GameError, LimitError, Player, UsageError
-from twentyone.engine.chance import GENERATOR
+from twentyone.engine.basics.limits import MAX_ROUND, MAX_SEED, whole
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.policies import Chart, Rule
 from twentyone.engine.games.registry import BUILT_IN, configure, installed_game, settings_of
-from twentyone.engine.limits import MAX_ROUND, MAX_SEED, whole
-from twentyone.engine.match import Match
-from twentyone.engine.policies import Chart, Rule
+from twentyone.engine.plain.draws import GENERATOR
+from twentyone.engine.runs.match import Match
 from twentyone.events.wire import converter, event_data
 
 from ..errors import corrupt

@@ -8,14 +8,14 @@ from itertools import islice
 from typing import Any
 
 from twentyone.engine import Dealer, Moment, Move, Player, Round, UsageError
-from twentyone.engine.chance import Chance, choose_seed
-from twentyone.engine.exact.best_play import BestPlay, Chances
-from twentyone.engine.exact.positions import START
+from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.limits import MAX_ROUND, whole
-from twentyone.engine.match import Match, check_is_game
-from twentyone.engine.policies import HUMAN, Policy
-from twentyone.engine.rounds import unfold
+from twentyone.engine.games.policies import HUMAN, Policy
+from twentyone.engine.plain.draws import Chance, choose_seed
+from twentyone.engine.plain.rounds import unfold
+from twentyone.engine.runs.match import Match, check_is_game
+from twentyone.engine.solver.best_play import BestPlay, Chances
+from twentyone.engine.solver.positions import START
 from twentyone.events import Outcome, Seat, Settled
 
 from ..errors import WriteError

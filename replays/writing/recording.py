@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from twentyone.engine import Cell, Dealer, Player, Table
-from twentyone.engine.chance import choose_seed
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.match import Match
-from twentyone.engine.policies import Policy
-from twentyone.engine.runs.solver import beside_exact
+from twentyone.engine.games.policies import Policy
+from twentyone.engine.plain.draws import choose_seed
+from twentyone.engine.runs.match import Match
+from twentyone.engine.runs.solving import beside_exact
 from twentyone.engine.runs.workers import Progress, Workers, open_workers, round_range, spans
 
 from ..files import PathLike, as_path, check_output
@@ -24,8 +24,8 @@ from ..log import Log
 from .resuming import audited, check_mode, check_total, same_settings
 
 if TYPE_CHECKING:
+    from twentyone.engine.compiler.play_arrays import Machine
     from twentyone.engine.kernels.jit import I64
-    from twentyone.engine.kernels.machine import Machine
 
 logger = logging.getLogger("twentyone")
 
@@ -60,7 +60,7 @@ def _fill(
     """Writes the rounds from the writer's cursor up to `stop`, and counts them."""
     import numpy as np
 
-    from twentyone.engine.kernels.machine import build_machine
+    from twentyone.engine.compiler.play_arrays import build_machine
 
     machine, endings = build_machine(match)
     rounds = range(writer.cursor.round, stop)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from twentyone.engine import Dealer, Player, UsageError
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.policies import Policy
 from twentyone.engine.games.registry import settings_of
-from twentyone.engine.match import Match, check_is_game
-from twentyone.engine.policies import Policy
+from twentyone.engine.runs.match import Match, check_is_game
 
 from ..audits import audit
 from ..errors import LogError, Status

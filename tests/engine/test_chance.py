@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from twentyone.engine import CardDeck, Dice, Die, play_round
-from twentyone.engine.chance import Chance, draws_per_word, philox
+from twentyone.engine.plain.draws import Chance, draws_per_word, philox
 from twentyone.events import Rolled, Seat
 
 # Random123's known answers: counter, key, output.

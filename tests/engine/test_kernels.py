@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from odd_games import Leapfrog, Pig
 
 from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
-from twentyone.engine.chance import Chance
 from twentyone.engine.kernels.comparison import Comparison
 from twentyone.engine.kernels.draws import Urn, fill_draws
-from twentyone.engine.match import Match
-from twentyone.engine.rounds import derive
+from twentyone.engine.plain.draws import Chance
+from twentyone.engine.plain.rounds import derive
 from twentyone.engine.runs.lineup import line_up
+from twentyone.engine.runs.match import Match
 from twentyone.events import Seat
 from twentyone.replays import audit, open_log, record, stats
 

@@ -20,7 +20,7 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.exact import positions
+from twentyone.engine.solver import positions
 from twentyone.events import Held, Rolled, Seat
 from twentyone.replays import audit, check_game, record, review, stats
 

@@ -17,7 +17,7 @@ from twentyone.engine import (
     UsageError,
     play_round,
 )
-from twentyone.engine.match import Match
+from twentyone.engine.runs.match import Match
 from twentyone.events import Busted, Card, Dealt, Held, Outcome, Rolled, Seat, Settled
 
 PLAYER, DEALER = Seat

@@ -8,8 +8,8 @@ from forge import MAGIC, Forgery, pack_record
 from odd_games import ROOT
 
 from twentyone.engine import Dice, LimitError, Solitaire
-from twentyone.engine.referee import Referee
-from twentyone.engine.tables import tables_of
+from twentyone.engine.compiler.graph import tables_of
+from twentyone.engine.games.referee import Referee
 from twentyone.replays import audit, record, stats
 
 

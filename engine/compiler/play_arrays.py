@@ -6,13 +6,13 @@ import numpy as np
 
 from twentyone.events import Held
 
+from ..games.policies import HOLD
+from ..games.referee import Ending
 from ..games.sources import stream_of
-from ..match import Match
-from ..policies import HOLD
-from ..referee import Ending
-from ..tables import Step
-from .draws import Urn
-from .jit import I64, U8, U16, U64
+from ..kernels.draws import Urn
+from ..kernels.jit import I64, U8, U16, U64
+from ..runs.match import Match
+from .graph import Step
 
 # A bigger table loses more in the cache than it saves in look-ups. Counting reads no text, so it
 # can afford more cells.

@@ -11,13 +11,13 @@ from attrs import frozen
 
 from twentyone.events import Dealt, Event, Held, Outcome, Rolled, Seat, Settled
 
-from .chance import Chance, choose_seed
-from .errors import TwentyOneError
-from .games.game import AnyGame, Move
-from .limits import MAX_ROUND, whole
-from .match import Match
-from .policies import Dealer, Player, Policy
-from .referee import Moment
+from ..basics.errors import TwentyOneError
+from ..basics.limits import MAX_ROUND, whole
+from ..games.game import AnyGame, Move
+from ..games.policies import Dealer, Player, Policy
+from ..games.referee import Moment
+from ..runs.match import Match
+from .draws import Chance, choose_seed
 
 
 @frozen(repr=False)

@@ -7,11 +7,11 @@ import numpy as np
 
 from twentyone.events import Outcome, Seat
 
+from ..games.policies import EITHER, HOLD, Moves
 from ..games.sources import stream_of
-from ..policies import EITHER, HOLD, Moves
+from ..kernels.jit import I32, I64
 from ..statistics.cells import Total, in_order
-from ..tables import Tables
-from .jit import I32, I64
+from .graph import Tables
 
 AS_RECORDED = 0
 

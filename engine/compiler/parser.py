@@ -7,11 +7,11 @@ import numpy as np
 
 from twentyone.events import Event, Held, Seat
 
-from ..match import Match
-from ..policies import DRAW, HOLD
-from ..referee import Ending
-from ..tables import Step
-from .jit import U32
+from ..games.policies import DRAW, HOLD
+from ..games.referee import Ending
+from ..kernels.jit import U32
+from ..runs.match import Match
+from .graph import Step
 
 ILLEGAL, PARTIAL = 0, 1
 """The marks of a byte that no legal round has there, and of one that only starts a wide code."""

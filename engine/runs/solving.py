@@ -6,13 +6,13 @@ from attrs import evolve
 
 from twentyone.events import Seat
 
-from ..errors import LimitError
-from ..exact.odds import odds_of
-from ..match import Match
-from ..policies import HUMAN, label
+from ..basics.errors import LimitError
+from ..games.policies import HUMAN, label
+from ..solver.odds import odds_of
 from ..statistics.cells import Cell, Odds
 from ..statistics.table import BestMoves, Table
 from .lineup import Games, Policies, line_up
+from .match import Match
 from .workers import Progress
 
 MAX_UNASKED_WORK = 10**9  # cells times transitions, up to which measured cells get exact values

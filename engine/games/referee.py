@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from twentyone.events import Busted, Dealt, Event, Held, Outcome, Rolled, Seat, Settled
 from twentyone.events.codebook import Codebook
 
-from .errors import GameError, TwentyOneError
-from .games.game import BUST, AnyGame, Command, Deal, Hold, Result, Roll, Turn
-from .games.sources import CardDeck, Die
+from ..basics.errors import GameError, TwentyOneError
+from .game import BUST, AnyGame, Command, Deal, Hold, Result, Roll, Turn
+from .sources import CardDeck, Die
 
 SEATS = tuple(Seat)
 MAX_TOTAL = 2**31 - 1

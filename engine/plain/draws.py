@@ -9,8 +9,8 @@ from itertools import count
 
 from twentyone.events import Seat
 
-from .games.sources import Source, slot_count, stream_of
-from .limits import MAX_SEED, whole
+from ..basics.limits import MAX_SEED, whole
+from ..games.sources import Source, slot_count, stream_of
 
 GENERATOR = "philox4x32-10"
 MULTIPLIERS = (0xD2511F53, 0xCD9E8D57)

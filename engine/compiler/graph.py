@@ -13,12 +13,12 @@ from attrs import frozen
 
 from twentyone.events import Event, Seat, Settled
 
-from .errors import GameError, LimitError
-from .games.game import AnyGame
-from .games.registry import BUILT_IN
-from .games.sources import slot_count
-from .limits import MAX_ROUND_EVENTS, MAX_STATES, MAX_TRANSITIONS
-from .referee import Ending, Referee, referee_of
+from ..basics.errors import GameError, LimitError
+from ..basics.limits import MAX_ROUND_EVENTS, MAX_STATES, MAX_TRANSITIONS
+from ..games.game import AnyGame
+from ..games.referee import Ending, Referee, referee_of
+from ..games.registry import BUILT_IN
+from ..games.sources import slot_count
 
 
 class Step(NamedTuple):

@@ -8,10 +8,10 @@ from attrs import frozen
 
 from twentyone.events import Seat
 
-from .errors import UsageError
-from .exact.best_play import BestPlay
-from .games.game import AnyGame, Game, Move
-from .policies import (
+from ..basics.errors import UsageError
+from ..compiler.graph import Tables, tables_of, vet
+from ..games.game import AnyGame, Game, Move
+from ..games.policies import (
     HOLD,
     HUMAN,
     OPTIMAL,
@@ -26,9 +26,9 @@ from .policies import (
     rule_for,
     simple_move,
 )
-from .referee import Referee, referee_of
-from .statistics.cells import Matchup
-from .tables import Tables, tables_of, vet
+from ..games.referee import Referee, referee_of
+from ..solver.best_play import BestPlay
+from ..statistics.cells import Matchup
 
 
 def check_is_game(game: object) -> None:

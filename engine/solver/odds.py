@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from twentyone.events import Outcome, Seat
 
-from ..match import Match
-from ..policies import HOLD, Moves
+from ..games.policies import HOLD, Moves
+from ..runs.match import Match
 from ..statistics.cells import Odds, margins
 from .positions import NODE_MASK, START, Position, Positions, positions_of
 

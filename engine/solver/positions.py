@@ -6,10 +6,10 @@ from math import perm
 
 from twentyone.events import Seat
 
-from ..errors import LimitError
+from ..basics.errors import LimitError
+from ..basics.limits import MAX_POSITIONS, MAX_STATES
+from ..compiler.graph import Node, Tables
 from ..games.sources import slot_count
-from ..limits import MAX_POSITIONS, MAX_STATES
-from ..tables import Node, Tables
 
 Position = int
 """`~ending`, or a node in the low bits and above it a count for each kind of card that is gone."""

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from twentyone.events import Outcome, Seat
 
-from ..errors import UsageError
+from ..basics.errors import UsageError
+from ..compiler.graph import Tables
 from ..games.game import Move
-from ..policies import DRAW, EITHER, HOLD, Moves
-from ..referee import Moment
-from ..tables import Tables
+from ..games.policies import DRAW, EITHER, HOLD, Moves
+from ..games.referee import Moment
 from .positions import NODE_MASK, START, Position, positions_of
 
 

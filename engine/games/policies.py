@@ -8,12 +8,12 @@ from attrs import field, frozen
 
 from twentyone.events import Seat
 
-from .errors import GameError, UsageError
-from .games.game import AnyGame, Move
-from .limits import MAX_NAME, whole
+from ..basics.errors import GameError, UsageError
+from ..basics.limits import MAX_NAME, whole
+from ..compiler.graph import Tables, tables_of
+from ..statistics.cells import Label
+from .game import AnyGame, Move
 from .referee import Referee
-from .statistics.cells import Label
-from .tables import Tables, tables_of
 
 OPTIMAL: Final = "optimal"
 CHASE: Final = "chase"

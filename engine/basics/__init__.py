@@ -1,0 +1,1 @@
+"""What every other room uses: errors, limits, optional extras and safe display."""

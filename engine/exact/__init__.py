@@ -1,1 +1,0 @@
-"""Exact odds and best play, from the compiled tables alone."""

@@ -1,0 +1,1 @@
+"""Exact odds and best play, from the graph of states alone."""
