@@ -13,7 +13,7 @@ from attrs import asdict, frozen
 from twentyone.engine import Move, UsageError
 from twentyone.engine.basics.display import Tabular
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.plain.draws import Chance
+from twentyone.engine.plain.draws import SeedDraws
 from twentyone.engine.plain.rounds import describe, unfold
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.events import Event, Held
@@ -24,7 +24,7 @@ from .format.reader import BATCH, Chunk
 from .log import Log, LogSource, Rounds, open_log, require_complete
 
 if TYPE_CHECKING:
-    from twentyone.engine.compiler.play_arrays import Machine
+    from twentyone.engine.compiler.play_arrays import PlayArrays
 
 PLAIN_ROUNDS = 500  # up to here the reducers finish before numba would have loaded
 
@@ -66,14 +66,14 @@ def _check_round(log: Log, number: int, data: bytes) -> None:
         holds = any(isinstance(event, Held) for event in recorded[len(expected) :][:1])
         return Move.HOLD if holds else Move.DRAW
 
-    for moment in unfold(match, Chance(match.referee.source, log.header.seed, number).draw, ask):
+    for moment in unfold(match, SeedDraws(match.referee.source, log.header.seed, number).draw, ask):
         expected.append(moment.event)
     if recorded == tuple(expected):
         return
     status = Status.SEED_MISMATCH
     message = f"round {number:,} of {log.path} is legal, but its draws do not come from the seed"
     try:
-        log._retrace(number, data)
+        log._round_from_bytes(number, data)
     except LogError as error:
         status, message = error.status, error.message
     shown = describe(recorded[: 2 * len(expected) + 20]) if recorded else data[:40].hex(" ")
@@ -90,11 +90,11 @@ def _check_plainly(log: Log, chunk: Chunk, sound: int = 0) -> Chunk:
     return chunk
 
 
-def _check_compiled(log: Log, machine: "Machine", chunk: Chunk) -> Chunk:
+def _check_compiled(log: Log, arrays: "PlayArrays", chunk: Chunk) -> Chunk:
     """Simulates the chunk again and compares bytes. The reducers only explain a mismatch."""
     from twentyone.engine.kernels.play import write_events
 
-    content, (_, expected) = chunk.read(), write_events(machine, log.header.seed, chunk.wanted)
+    content, (_, expected) = chunk.read(), write_events(arrays, log.header.seed, chunk.wanted)
     if content == expected:
         return chunk
     pairs = zip(split_rounds(content), split_rounds(expected), strict=False)
@@ -107,9 +107,9 @@ def _checker(log: Log, rounds: range | None) -> Callable[[Chunk], Chunk]:
         few = len(rounds or log.numbers) <= PLAIN_ROUNDS
     if few or log.header.live:
         return partial(_check_plainly, log)
-    from twentyone.engine.compiler.play_arrays import build_machine
+    from twentyone.engine.compiler.play_arrays import build_play_arrays
 
-    return partial(_check_compiled, log, build_machine(match)[0])
+    return partial(_check_compiled, log, build_play_arrays(match)[0])
 
 
 def _check_digest(log: Log, digest: str) -> None:

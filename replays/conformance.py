@@ -17,7 +17,7 @@ from twentyone.engine import (
     solve,
     sweep,
 )
-from twentyone.engine.compiler.graph import tables_of
+from twentyone.engine.compiler.graph import graph_of
 from twentyone.engine.games.game import AnyGame
 from twentyone.events import Seat, Settled
 
@@ -35,16 +35,16 @@ FALSE_ALARMS = 1e-9
 
 def _is_pure(game: AnyGame) -> bool:
     """Whether each move, played again, leads where the tables say."""
-    tables = tables_of(game)
-    for state, node in zip(tables.numbers, tables.nodes, strict=True):
-        steps = [*enumerate(node.draws), *([(None, node.hold)] if node.hold else [])]
-        for outcome, step in steps:
-            last = tables.referee.move(state, node.seat, outcome)[-1]
+    graph = graph_of(game)
+    for state, node in zip(graph.numbers, graph.nodes, strict=True):
+        edges = [*enumerate(node.draws), *([(None, node.hold)] if node.hold else [])]
+        for outcome, edge in edges:
+            last = graph.referee.move(state, node.seat, outcome)[-1]
             if isinstance(last.event, Settled):
-                ending = tables.referee.ending(last.event.outcome, last.state)
-                if step.target >= 0 or ending != tables.endings[~step.target]:
+                ending = graph.referee.ending(last.event.outcome, last.state)
+                if edge.target >= 0 or ending != graph.endings[~edge.target]:
                     return False
-            elif tables.numbers.get(last.state) != step.target:
+            elif graph.numbers.get(last.state) != edge.target:
                 return False
     return True
 
@@ -64,7 +64,7 @@ def _checks(game: AnyGame, seed: int, folder: Path) -> Iterator[tuple[str, bool]
     )
     for each in recorded.rounds(numbers):
         for before, after in pairwise(moment.state for moment in each.moments):
-            tables_of(game).referee.remark(before, after)  # raises if the game does
+            graph_of(game).referee.remark(before, after)  # raises if the game does
     yield "recording changes no count", simulate(game, ROUNDS, seed=seed).cell() == run
     yield "folding the log equals folding the run", stats(recorded).cell() == run
     yield "the log passes its audit", bool(audit(recorded))

@@ -11,7 +11,7 @@ from twentyone.engine import Round, UsageError
 from twentyone.engine.basics.limits import MAX_ROUND_EVENTS
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.registry import BUILT_IN
-from twentyone.engine.plain.rounds import IllegalRoundError, retrace
+from twentyone.engine.plain.rounds import IllegalRoundError, round_from_events
 from twentyone.engine.runs.match import Match
 from twentyone.events import Event, Outcome, Settled
 from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, split_rounds
@@ -103,8 +103,8 @@ class Log:
             for number, data in zip(chunk.wanted, split_rounds(content), strict=True):
                 if not data.endswith(ending) or len(data) <= min_draws:
                     continue  # most of a search ends here, on bytes alone
-                found = self._retrace(number, data)
-                if sum(event in referee.outcome_of for event in found.events) >= min_draws:
+                found = self._round_from_bytes(number, data)
+                if sum(event in referee.draw_of for event in found.events) >= min_draws:
                     yield found
         require_complete(self)
 
@@ -134,10 +134,10 @@ class Log:
         """A round's events. One too long to be legal is cut short, so that it costs no memory."""
         return self._match.referee.codebook.decode(data[: WIDEST_CODE * MAX_ROUND_EVENTS])
 
-    def _retrace(self, number: int, data: bytes) -> Round:
+    def _round_from_bytes(self, number: int, data: bytes) -> Round:
         match = self._match
         try:
-            return retrace(match, number, self._decode(data))
+            return round_from_events(match, number, self._decode(data))
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
             if match.game.name not in BUILT_IN:

@@ -1,6 +1,6 @@
 """The compile step: walks a game's reducers once and writes down every transition.
 
-Kernels and solver see only these tables, so they hold no rule. States are numbered breadth first,
+Kernels and solver see only this graph, so they hold no rule. States are numbered breadth first,
 holding before drawing and outcomes in order. Logs store custom policies in that order.
 """
 
@@ -21,8 +21,8 @@ from ..games.registry import BUILT_IN
 from ..games.sources import slot_count
 
 
-class Step(NamedTuple):
-    """One transition. The command implies its first event, so equal steps can be shared."""
+class Edge(NamedTuple):
+    """What one command leads to. Its first event is left out, so that equal edges can be shared."""
 
     total: int | None
     """The mover's total after that first event."""
@@ -33,24 +33,24 @@ class Step(NamedTuple):
 
 
 class Node(NamedTuple):
-    """A state in which a seat moves, with a step for each legal command."""
+    """A state in which a seat moves, with an edge for each legal command."""
 
     seat: Seat
     total: int
-    hold: Step | None
-    draws: tuple[Step, ...]
+    hold: Edge | None
+    draws: tuple[Edge, ...]
 
     @property
     def is_choice(self) -> bool:
         return bool(self.hold and self.draws)
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def edges(self) -> tuple[Edge, ...]:
         return (self.hold, *self.draws) if self.hold else self.draws
 
 
 @frozen(eq=False)
-class Tables:
+class StateGraph:
     """A whole game as numbered nodes. A round starts on node 0."""
 
     referee: Referee
@@ -86,7 +86,7 @@ class _Explorer:
         self.states: list[Hashable] = []
         self.numbers: dict[Hashable, int] = {}
         self.endings: dict[Ending, int] = {}
-        self.shared: dict[Step, Step] = {}
+        self.shared: dict[Edge, Edge] = {}
         self._number(self.referee.initial)
 
     def _number(self, state: Hashable) -> int:
@@ -99,16 +99,16 @@ class _Explorer:
             self.states.append(state)
         return number
 
-    def _step(self, state: Hashable, seat: Seat, outcome: int | None) -> Step:
-        first, *rest = self.referee.move(state, seat, outcome)
+    def _edge(self, state: Hashable, seat: Seat, draw: int | None) -> Edge:
+        first, *rest = self.referee.move(state, seat, draw)
         last, after, _ = rest[-1] if rest else first
         if type(last) is Settled:
             ending = self.referee.ending(last.outcome, after)
             target = ~self.endings.setdefault(ending, len(self.endings))
         else:
             target = self._number(after)
-        step = Step(first.total, tuple([(event, total) for event, _, total in rest]), target)
-        return self.shared.setdefault(step, step)
+        edge = Edge(first.total, tuple([(event, total) for event, _, total in rest]), target)
+        return self.shared.setdefault(edge, edge)
 
     def _too_big(self) -> LimitError:
         name, states = self.referee.game.name, len(self.states)
@@ -123,12 +123,12 @@ class _Explorer:
             cause += f". Its round may never end: it reaches states such as {self.states[-1]!r}"
         return LimitError(f"{name} is too big: it has {cause}")
 
-    def nodes(self, outcomes: Iterable[int]) -> Iterator[Node]:
-        """Each node that these outcomes reach."""
+    def nodes(self, tried: Iterable[int]) -> Iterator[Node]:
+        """Each node that can be reached with only these draws."""
         for state in self.states:  # the list grows meanwhile
             turn = self.referee.turn(state)
-            hold = self._step(state, turn.seat, None) if turn.can_hold else None
-            draws = tuple(self._step(state, turn.seat, o) for o in outcomes if turn.can_draw)
+            hold = self._edge(state, turn.seat, None) if turn.can_hold else None
+            draws = tuple(self._edge(state, turn.seat, d) for d in tried if turn.can_draw)
             if len(self.states) > self.most_states or len(self.endings) > MAX_STATES:
                 raise self._too_big()
             yield Node(turn.seat, self.referee.total(state, turn.seat), hold, draws)
@@ -139,7 +139,7 @@ def _probe(game: AnyGame) -> None:
     """Refuses an oversized game early: a few outcomes that differ reach nearly every state."""
     explorer = _Explorer(game)
     first = next(explorer.nodes(range(explorer.outcomes)))
-    distinct = {step.target: outcome for outcome, step in enumerate(first.draws)}
+    distinct = {edge.target: draw for draw, edge in enumerate(first.draws)}
     sample = list(distinct.values()) or range(explorer.outcomes)
     for _ in explorer.nodes(sample[: max(3, min(8, explorer.outcomes // 10))]):
         pass
@@ -148,14 +148,14 @@ def _probe(game: AnyGame) -> None:
 def _measure(explorer: _Explorer, nodes: tuple[Node, ...]) -> tuple[tuple[int, ...], int]:
     """Each node's height and the most draws in a round, if every round ends."""
     name = explorer.referee.game.name
-    graph = {n: {s.target for s in node.steps if s.target >= 0} for n, node in enumerate(nodes)}
+    graph = {n: {s.target for s in node.edges if s.target >= 0} for n, node in enumerate(nodes)}
     events: dict[int, int] = {}
     draws: dict[int, int] = {}
     try:
         for number in TopologicalSorter(graph).static_order():
             node = nodes[number]
-            events[number] = max(1 + len(s.rest) + events.get(s.target, 0) for s in node.steps)
-            drawing = (1 + draws.get(step.target, 0) for step in node.draws)
+            events[number] = max(1 + len(s.rest) + events.get(s.target, 0) for s in node.edges)
+            drawing = (1 + draws.get(edge.target, 0) for edge in node.draws)
             draws[number] = max([*drawing, draws.get(node.hold.target, 0) if node.hold else 0])
     except CycleError as error:
         state = explorer.states[error.args[1][0]]
@@ -174,14 +174,16 @@ def _measure(explorer: _Explorer, nodes: tuple[Node, ...]) -> tuple[tuple[int, .
 
 
 @lru_cache(maxsize=32)
-def _compile(game: AnyGame) -> Tables:
+def _compile(game: AnyGame) -> StateGraph:
     explorer = _Explorer(game)
     nodes = tuple(explorer.nodes(range(explorer.outcomes)))
     endings = tuple(explorer.endings)
-    return Tables(explorer.referee, explorer.numbers, nodes, endings, *_measure(explorer, nodes))
+    return StateGraph(
+        explorer.referee, explorer.numbers, nodes, endings, *_measure(explorer, nodes)
+    )
 
 
-def vet(game: AnyGame) -> None:
+def check_compilable(game: AnyGame) -> None:
     """Refuses a game that could not be compiled.
 
     A built-in game is sound and has few enough states, so only the joint bound is in doubt.
@@ -194,7 +196,7 @@ def vet(game: AnyGame) -> None:
         _compile(game)
 
 
-def tables_of(game: AnyGame) -> Tables:
-    """The game's tables."""
-    vet(game)
+def graph_of(game: AnyGame) -> StateGraph:
+    """The game's graph of states."""
+    check_compilable(game)
     return _compile(game)

@@ -11,7 +11,7 @@ from ..games.policies import EITHER, HOLD, Moves
 from ..games.sources import stream_of
 from ..kernels.jit import I32, I64
 from ..statistics.cells import Total, in_order
-from .graph import Tables
+from .graph import StateGraph
 
 AS_RECORDED = 0
 
@@ -45,13 +45,13 @@ def _runs(policies: Sequence[Moves]) -> I32:
 
 
 def build_grid(
-    tables: Tables, cells: Sequence[tuple[Moves, Moves]], *, recorded: bool
+    graph: StateGraph, cells: Sequence[tuple[Moves, Moves]], *, recorded: bool
 ) -> tuple[Grid, list[tuple[Seat, Total | None]]]:
     """The grid for each cell's two policies, and the result that each counting column stands for.
 
     Recorded draws are kept by seat, even where fresh ones would come from one shared deck.
     """
-    source, nodes = tables.referee.source, tables.nodes
+    source, nodes = graph.referee.source, graph.nodes
     axes = [
         {moves: i for i, moves in enumerate(dict.fromkeys(side))}
         for side in zip(*cells, strict=True)
@@ -61,14 +61,14 @@ def build_grid(
     for side, axis in enumerate(axes):
         runs[seat == side, : len(axis)] = _runs(list(axis))[seat == side]
 
-    results = {pair for ending in tables.endings for pair in zip(Seat, ending[1:], strict=True)}
+    results = {pair for ending in graph.endings for pair in zip(Seat, ending[1:], strict=True)}
     column = {
         pair: i for i, pair in enumerate(sorted(results, key=lambda p: (p[0], in_order(p[1]))))
     }
     outcomes = list(Outcome)
     endings = [
         (outcomes.index(outcome), column[Seat.PLAYER, player], column[Seat.DEALER, dealer])
-        for outcome, player, dealer in tables.endings
+        for outcome, player, dealer in graph.endings
     ]
     never = [0] * len(source.outcomes)
     grid = Grid(

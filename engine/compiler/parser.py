@@ -11,10 +11,10 @@ from ..games.policies import DRAW, HOLD
 from ..games.referee import Ending
 from ..kernels.jit import U32
 from ..runs.match import Match
-from .graph import Step
+from .graph import Edge
 
 ILLEGAL, PARTIAL = 0, 1
-"""The marks of a byte that no legal round has there, and of one that only starts a wide code."""
+"""The ids of a byte that no legal round has there, and of one that only starts a wide code."""
 
 
 class Parser(NamedTuple):
@@ -23,13 +23,13 @@ class Parser(NamedTuple):
     width: int
     next: U32
     """For each cell, the start of the next row."""
-    mark: U32
-    """For each cell, what reading it means."""
-    marks: int
+    event_id: U32
+    """For each cell, the id of the event that reading it completes."""
+    id_count: int
 
 
-class Meaning(NamedTuple):
-    """An event with its seat's total, or `Settled` with the round's ending."""
+class ParsedEvent(NamedTuple):
+    """An event with its seat's total, or `Settled` with the round's ending. Each has its own id."""
 
     event: Event
     total: int | None
@@ -46,19 +46,19 @@ class _Builder:
         self.rows: dict[Hashable, int] = {0: 0}
         self.queue = [0]
         self.cells: dict[int, tuple[int, int]] = {}
-        self.marks: dict[Meaning, int] = {}
+        self.ids: dict[ParsedEvent, int] = {}
 
     def row(self, key: Hashable) -> int:
         return self.rows.setdefault(key, len(self.rows) * self.width)
 
-    def link(self, row: int, meaning: Meaning, target: int) -> None:
-        *prefix, last = self.packed[meaning.event]
+    def link(self, row: int, parsed: ParsedEvent, target: int) -> None:
+        *prefix, last = self.packed[parsed.event]
         for byte in prefix:
             self.cells[row + byte] = (self.row((row, byte)), PARTIAL)
             row = self.row((row, byte))
         self.cells[row + last] = (
             target,
-            self.marks.setdefault(meaning, PARTIAL + 1 + len(self.marks)),
+            self.ids.setdefault(parsed, PARTIAL + 1 + len(self.ids)),
         )
 
     def row_before(self, rest: tuple[tuple[Event, int | None], ...], target: int) -> int:
@@ -68,31 +68,33 @@ class _Builder:
                 self.queue.append(target)
             return self.row(max(target, 0))
         if (rest, target) not in self.rows:
-            ending = self.match.tables.endings[~target] if len(rest) == 1 and target < 0 else None
+            ending = self.match.graph.endings[~target] if len(rest) == 1 and target < 0 else None
             row = self.row((rest, target))
-            self.link(row, Meaning(*rest[0], ending), self.row_before(rest[1:], target))
+            self.link(row, ParsedEvent(*rest[0], ending), self.row_before(rest[1:], target))
         return self.row((rest, target))
 
     def add_node(self, number: int) -> None:
-        node = self.match.tables.nodes[number]
+        node = self.match.graph.nodes[number]
         move = self.match.moves[node.seat][number]
-        commands: list[tuple[Event, Step]] = []
+        commands: list[tuple[Event, Edge]] = []
         if node.hold and move != DRAW:
             commands.append((Held(node.seat), node.hold))
         if move != HOLD:
             commands += zip(self.match.referee.draws[node.seat], node.draws, strict=True)
-        choice = number if number in self.match.tables.choices[Seat.PLAYER] else None
-        for event, step in commands:
-            target = self.row_before(step.rest, step.target)
-            self.link(self.row(number), Meaning(event, step.total, None, choice), target)
+        choice = number if number in self.match.graph.choices[Seat.PLAYER] else None
+        for event, edge in commands:
+            target = self.row_before(edge.rest, edge.target)
+            self.link(self.row(number), ParsedEvent(event, edge.total, None, choice), target)
 
 
-def build_parser(match: Match) -> tuple[Parser, dict[int, Meaning]]:
-    """The automaton that accepts what the rules and policies allow, and what its marks mean."""
+def build_parser(match: Match) -> tuple[Parser, dict[int, ParsedEvent]]:
+    """The automaton that accepts what the rules and policies allow, and each id's event."""
     builder = _Builder(match)
     for number in builder.queue:  # the queue grows meanwhile
         builder.add_node(number)
     table = np.zeros((2, len(builder.rows) * builder.width), np.uint32)
     table[:, list(builder.cells)] = np.array(list(builder.cells.values())).T
-    meanings = {mark: meaning for meaning, mark in builder.marks.items()}
-    return Parser(builder.width, table[0], table[1], PARTIAL + 1 + len(meanings)), meanings
+    parsed_events = {event_id: parsed for parsed, event_id in builder.ids.items()}
+    return Parser(
+        builder.width, table[0], table[1], PARTIAL + 1 + len(parsed_events)
+    ), parsed_events

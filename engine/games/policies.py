@@ -10,7 +10,7 @@ from twentyone.events import Seat
 
 from ..basics.errors import GameError, UsageError
 from ..basics.limits import MAX_NAME, whole
-from ..compiler.graph import Tables, tables_of
+from ..compiler.graph import StateGraph, graph_of
 from ..statistics.cells import Label
 from .game import AnyGame, Move
 from .referee import Referee
@@ -33,9 +33,9 @@ class Chart:
     moves: str = field(repr=False)
 
 
-Rule = int | str | Chart
+StoredPolicy = int | str | Chart
 """A policy in the form that a log can hold."""
-Policy = Rule | Callable[[Any], Move]
+Policy = StoredPolicy | Callable[[Any], Move]
 """A threshold to hold on, "optimal", "chase", or a pure function from state to move."""
 
 
@@ -56,7 +56,7 @@ class Dealer:
     seat: ClassVar[Seat] = Seat.DEALER
 
 
-def label(rule: Rule | None) -> Label | None:
+def label(rule: StoredPolicy | None) -> Label | None:
     """What tables and JSON call a policy."""
     return rule.name if isinstance(rule, Chart) else rule
 
@@ -71,7 +71,7 @@ def check_name(what: str, name: str) -> str:
 def _chart(game: AnyGame, seat: Seat, function: Callable[[Any], Move]) -> Chart:
     name = getattr(function, "__name__", type(function).__name__)
     letters = []
-    for state in tables_of(game).choices[seat].values():
+    for state in graph_of(game).choices[seat].values():
         try:
             letters.append(Move(function(state))[0])
         except Exception as error:
@@ -82,7 +82,7 @@ def _chart(game: AnyGame, seat: Seat, function: Callable[[Any], Move]) -> Chart:
     return Chart(f"{name}()" if name in NAMED else name, "".join(letters))
 
 
-def rule_for(game: AnyGame, occupant: Player | Dealer) -> Rule | None:
+def stored_policy(game: AnyGame, occupant: Player | Dealer) -> StoredPolicy | None:
     """A seat's policy, checked against the game and turned into data; `None` if it needs none."""
     seat, policy = occupant.seat, occupant.policy
     if seat not in game.default_policies:
@@ -94,7 +94,7 @@ def rule_for(game: AnyGame, occupant: Player | Dealer) -> Rule | None:
     if callable(policy):
         policy = _chart(game, seat, policy)
     if isinstance(policy, Chart):
-        choices = len(tables_of(game).choices[seat])
+        choices = len(graph_of(game).choices[seat])
         if len(policy.moves) != choices or policy.moves.strip("dh") or policy.name in NAMED:
             raise UsageError(f"the {seat}'s chart does not fit {game.name}")
         check_name("a policy's name", policy.name)
@@ -108,7 +108,7 @@ def rule_for(game: AnyGame, occupant: Player | Dealer) -> Rule | None:
     return policy
 
 
-def simple_move(referee: Referee, state: Any, total: int, rule: Rule | None) -> Move | None:
+def simple_move(referee: Referee, state: Any, total: int, rule: StoredPolicy | None) -> Move | None:
     """The choice of a policy that needs no tables, or `None` from any other."""
     if isinstance(rule, int):
         holds = total >= rule
@@ -120,11 +120,11 @@ def simple_move(referee: Referee, state: Any, total: int, rule: Rule | None) -> 
 
 
 @lru_cache(maxsize=512)
-def open_moves(tables: Tables, seat: Seat, rule: Rule | None) -> Moves:
+def open_moves(graph: StateGraph, seat: Seat, rule: StoredPolicy | None) -> Moves:
     """A policy on tables, with the choices of a human or of `optimal` left open."""
-    moves = bytearray([DRAW if node.draws else HOLD for node in tables.nodes])
+    moves = bytearray([DRAW if node.draws else HOLD for node in graph.nodes])
     chart = iter(rule.moves if isinstance(rule, Chart) else "")
-    for number, state in tables.choices[seat].items():
-        move = simple_move(tables.referee, state, tables.nodes[number].total, rule)
+    for number, state in graph.choices[seat].items():
+        move = simple_move(graph.referee, state, graph.nodes[number].total, rule)
         moves[number] = ord((move or next(chart, "?"))[0])
     return bytes(moves)

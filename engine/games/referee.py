@@ -72,8 +72,8 @@ class Referee:
             s: [*draws, Held(s)] for s, draws in self.draws.items()
         }
         self._commands = {s: [(e, _command(e)) for e in events] for s, events in firsts.items()}
-        self.outcome_of: dict[Event, int] = {
-            event: outcome for events in self.draws.values() for outcome, event in enumerate(events)
+        self.draw_of: dict[Event, int] = {
+            event: draw for events in self.draws.values() for draw, event in enumerate(events)
         }
 
     def fault(self, state: object, cause: object) -> GameError:
@@ -103,9 +103,9 @@ class Referee:
         except Exception as error:
             raise self.fault(state, error) from error
 
-    def move(self, state: Hashable, seat: Seat, outcome: int | None) -> list[Moment]:
-        """What follows when the seat draws that outcome, or holds if there is none."""
-        game, (first, command) = self.game, self._commands[seat][-1 if outcome is None else outcome]
+    def move(self, state: Hashable, seat: Seat, draw: int | None) -> list[Moment]:
+        """What follows when the seat makes that draw, or holds if there is none."""
+        game, (first, command) = self.game, self._commands[seat][-1 if draw is None else draw]
         moments, after = [], state
         try:
             events = list(game.decide(state, command))

@@ -14,7 +14,7 @@ from ..games.policies import HUMAN, open_moves
 from ..runs.match import Match
 from ..statistics.cells import Cell
 from ..statistics.pairing import Paired
-from .draws import Urn, fill_draws
+from .draws import DrawSpec, fill_draws
 from .jit import I64, U16
 from .walk import ROUNDS_A_WORD, add_squares, walk
 
@@ -41,7 +41,7 @@ class Walker(NamedTuple):
 
     grid: Grid
     groups: list[I64]
-    urn: Urn
+    spec: DrawSpec
     depth: int
 
     def zeros(self) -> Sums:
@@ -70,11 +70,11 @@ class Walker(NamedTuple):
     def fresh(self, seed: int, rounds: range) -> Sums:
         """The sums of these rounds, drawn from the seed."""
         sums = self.zeros()
-        copies = self.urn.slots // self.grid.after_draw.shape[1]
+        copies = self.spec.slots // self.grid.after_draw.shape[1]
         for first in rounds[::BLOCK]:
             lanes = min(BLOCK, rounds.stop - first)
-            draws = np.empty((1 if self.urn.depletes else 2, self.depth, lanes), np.uint16)
-            fill_draws(self.urn, np.uint64(seed), first, draws)
+            draws = np.empty((1 if self.spec.depletes else 2, self.depth, lanes), np.uint16)
+            fill_draws(self.spec, np.uint64(seed), first, draws)
             draws //= copies
             self.add(sums, draws, np.full((2, lanes), self.depth, np.uint16))
         return sums
@@ -86,19 +86,19 @@ class Comparison:
     def __init__(self, matches: Sequence[Match], *, recorded: bool = False) -> None:
         """With `recorded`, the player's moves are those in the log."""
         self.matches = matches
-        tables = matches[0].tables
-        replayed = open_moves(tables, Seat.PLAYER, HUMAN)
+        graph = matches[0].graph
+        replayed = open_moves(graph, Seat.PLAYER, HUMAN)
         policies = [
             (replayed if recorded else match.moves[Seat.PLAYER], match.moves[Seat.DEALER])
             for match in matches
         ]
-        grid, self._columns = build_grid(tables, policies, recorded=recorded)
+        grid, self._columns = build_grid(graph, policies, recorded=recorded)
         lines = defaultdict(list)
         for cell, match in enumerate(matches):
-            for line in match.rules.items():
+            for line in match.policies.items():
                 lines[line].append(cell)
         groups = [np.array(cells) for cells in lines.values() if len(cells) > 1]
-        self.walker = Walker(grid, groups, Urn.of(tables.referee.source), tables.most_draws)
+        self.walker = Walker(grid, groups, DrawSpec.of(graph.referee.source), graph.most_draws)
 
     def results(self, sums: Sums) -> tuple[list[Cell], list[Paired]]:
         grid, rounds = self.walker.grid, int(sums.rounds[0])

@@ -10,13 +10,13 @@ from numpy import uint64
 
 from ..games.sources import Source, slot_count
 from ..plain.draws import KEY_STEPS, MULTIPLIERS, draws_per_word
-from .jit import U16, U32, U64, Word, inlined, kernel, step
+from .jit import U16, U32, U64, Word, borrowing, inlined, kernel
 
 LOW = uint64(0xFFFFFFFF)
 HALF = uint64(32)
 
 
-class Urn(NamedTuple):
+class DrawSpec(NamedTuple):
     """All that a kernel knows of a source."""
 
     slots: int
@@ -24,7 +24,7 @@ class Urn(NamedTuple):
     depletes: bool
 
     @classmethod
-    def of(cls, source: Source) -> "Urn":
+    def of(cls, source: Source) -> "DrawSpec":
         return cls(slot_count(source), draws_per_word(slot_count(source)), source.depletes)
 
 
@@ -48,21 +48,21 @@ def split(word: Word, radix: Word) -> tuple[Word, Word]:
     return high >> HALF, high << HALF | low & LOW
 
 
-@step
+@borrowing
 def fill_words(seed: Word, first: int, block: int, player: U64, dealer: U64) -> None:
     """One Philox block for each round from `first` on."""
     for lane in range(len(player)):
         player[lane], dealer[lane] = philox(seed, uint64(first + lane), uint64(block))
 
 
-@step
+@borrowing
 def take_digits(words: U64, radix: int, digits: U32) -> None:
     """Moves the next digit out of each word. One of radix 216 is three of radix 6, in order."""
     for lane in range(len(words)):
         digits[lane], words[lane] = split(words[lane], uint64(radix))
 
 
-@step
+@borrowing
 def skip_dealt(digits: U32, earlier: U32, draw: int) -> None:
     """Turns "the d-th card that remains" into its place in the whole deck, with no shuffle.
 
@@ -78,18 +78,18 @@ def skip_dealt(digits: U32, earlier: U32, draw: int) -> None:
 
 
 @kernel
-def fill_draws(urn: Urn, seed: Word, first: int, draws: U16) -> None:
+def fill_draws(spec: DrawSpec, seed: Word, first: int, draws: U16) -> None:
     """Fills `draws[stream, k, lane]` with the slot of draw k in round `first + lane`."""
     streams, depth, lanes = draws.shape
     words = np.empty((2, lanes), np.uint64)
     digits = np.empty(lanes, np.uint32)
-    earlier = np.empty((depth if urn.depletes else 0, lanes), np.uint32)
+    earlier = np.empty((depth if spec.depletes else 0, lanes), np.uint32)
     for draw in range(depth):
-        if draw % urn.per_word == 0:
-            fill_words(seed, first, draw // urn.per_word, words[0], words[1])
+        if draw % spec.per_word == 0:
+            fill_words(seed, first, draw // spec.per_word, words[0], words[1])
         for stream in range(streams):
-            take_digits(words[stream], urn.slots - draw * urn.depletes, digits)
-            if urn.depletes:
+            take_digits(words[stream], spec.slots - draw * spec.depletes, digits)
+            if spec.depletes:
                 skip_dealt(digits, earlier, draw)
             for lane in range(lanes):
                 draws[stream, draw, lane] = digits[lane]

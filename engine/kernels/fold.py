@@ -62,49 +62,49 @@ def _fold(parser: Parser, data: U8, counts: I64) -> None:
             row = _read(table, hits, row, data[index])
     for cell in range(len(hits)):
         if hits[cell]:
-            counts[parser.mark[cell]] += hits[cell]
+            counts[parser.event_id[cell]] += hits[cell]
 
 
 @kernel
-def _trace(parser: Parser, data: U8, marks: U32) -> int:
+def _trace(parser: Parser, data: U8, event_ids: U32) -> int:
     if not _fits(parser, data):
         return -1
     row, events = uint64(0), 0
     for byte in data:
         cell = row + uint64(byte)
-        row, mark = uint64(parser.next[cell]), parser.mark[cell]
-        if mark == ILLEGAL:
+        row, event_id = uint64(parser.next[cell]), parser.event_id[cell]
+        if event_id == ILLEGAL:
             return -1
-        marks[events] = mark
-        events += int(mark != PARTIAL)
+        event_ids[events] = event_id
+        events += int(event_id != PARTIAL)
     return events
 
 
-def count_marks(parser: Parser, data: bytes) -> I64 | None:
-    """How often each mark comes up, or `None` unless the bytes are whole, legal rounds."""
-    counts = np.zeros(parser.marks, np.int64)
+def count_events(parser: Parser, data: bytes) -> I64 | None:
+    """How often each event id comes up, or `None` unless the bytes are whole, legal rounds."""
+    counts = np.zeros(parser.id_count, np.int64)
     _fold(parser, np.frombuffer(data, np.uint8), counts)
     return None if counts[ILLEGAL] else counts
 
 
-def trace_marks(parser: Parser, data: bytes) -> U32 | None:
-    """Each event's mark, or `None` unless the bytes are whole, legal rounds."""
-    marks = np.empty(len(data), np.uint32)
-    events = _trace(parser, np.frombuffer(data, np.uint8), marks)
-    return None if events < 0 else marks[:events]
+def list_events(parser: Parser, data: bytes) -> U32 | None:
+    """Each event's id, or `None` unless the bytes are whole, legal rounds."""
+    event_ids = np.empty(len(data), np.uint32)
+    events = _trace(parser, np.frombuffer(data, np.uint8), event_ids)
+    return None if events < 0 else event_ids[:events]
 
 
 @kernel
-def tally_rounds(marks: U32, actions: I32, tallies: I32) -> None:
-    """Fills a column of `tallies` for each traced round: each seat's last mark and number of
-    draws, then the mark of its ending. `actions[mark]` is a seat, or -1, and whether it draws.
+def tally_rounds(event_ids: U32, actions: I32, tallies: I32) -> None:
+    """Fills a column of `tallies` for each traced round: each seat's last event id and number of
+    draws, then the id of its ending. `actions[id]` is a seat, or -1, and whether it draws.
     """
     lane = 0
-    for mark in marks:
-        seat = actions[mark, 0]
+    for event_id in event_ids:
+        seat = actions[event_id, 0]
         if seat < 0:
-            tallies[4, lane] = mark
+            tallies[4, lane] = event_id
             lane += 1
         else:
-            tallies[2 * seat, lane] = mark
-            tallies[2 * seat + 1, lane] += actions[mark, 1]
+            tallies[2 * seat, lane] = event_id
+            tallies[2 * seat + 1, lane] += actions[event_id, 1]

@@ -55,7 +55,7 @@ def kernel(function: Function) -> Function:
     return _compiled(function)
 
 
-def step(function: Function) -> Function:
+def borrowing(function: Function) -> Function:
     """A part of a kernel that only borrows arrays.
 
     It needs no atomic reference counts, which would cost a third of a simulation's time.

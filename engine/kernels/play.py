@@ -5,17 +5,17 @@ from numpy import uint16, uint32, uint64
 from numpy.lib.stride_tricks import as_strided
 
 from ..basics.limits import MAX_ROUND_EVENTS
-from ..compiler.play_arrays import TEXT_BYTES, Machine
+from ..compiler.play_arrays import ENCODED_BYTES, PlayArrays
 from .draws import fill_words, philox, skip_dealt, split, take_digits
-from .jit import I64, U8, U16, U32, U64, Word, kernel, step
+from .jit import I64, U8, U16, U32, U64, Word, borrowing, kernel
 
 LANES = 512  # a block's arrays stay in the first-level cache
 STRAGGLERS = 6  # redoing this many rounds singly costs about as much as one more look-up for all
 MAX_LOOKUPS = 32  # in one phase
-COUNT_SHIFT = uint64(8 * TEXT_BYTES)
+COUNT_SHIFT = uint64(8 * ENCODED_BYTES)
 
 
-@step
+@borrowing
 def _look_up(table: U16, offset: int, radix: int, digits: U32, rows: U16, cells: U32) -> None:
     """Moves every lane on by one look-up. The sums are a loop of their own, so they vectorise."""
     for lane in range(LANES):
@@ -24,7 +24,7 @@ def _look_up(table: U16, offset: int, radix: int, digits: U32, rows: U16, cells:
         rows[lane] = table[cells[lane]]
 
 
-@step
+@borrowing
 def _count_between(rows: U16, low: int, high: int) -> int:
     count = uint16(0)  # a narrow sum fits four times as many lanes in a vector
     for lane in range(LANES):
@@ -32,9 +32,9 @@ def _count_between(rows: U16, low: int, high: int) -> int:
     return int(count)
 
 
-@step
+@borrowing
 def _lockstep(
-    machine: Machine,
+    arrays: PlayArrays,
     seed: Word,
     first: int,
     words: U64,
@@ -44,74 +44,74 @@ def _lockstep(
     cells: U32,
 ) -> int:
     """Plays each stream in turn until few lanes still draw from it. Returns the look-ups made."""
-    urn = machine.urn
-    width = urn.slots**machine.stride
+    spec = arrays.spec
+    width = spec.slots**arrays.stride
     fill_words(seed, first, 0, words[0], words[1])
     rows[:] = 0
     lookups = 0
-    for phase, stream in enumerate(machine.phase_streams):
-        low, high = machine.phase_rows[phase], machine.phase_rows[phase + 1]
-        for draw in range(0, MAX_LOOKUPS * machine.stride, machine.stride):
-            if draw and draw % urn.per_word == 0:  # the other stream's word goes to a spare row
+    for phase, stream in enumerate(arrays.phase_streams):
+        low, high = arrays.phase_rows[phase], arrays.phase_rows[phase + 1]
+        for draw in range(0, MAX_LOOKUPS * arrays.stride, arrays.stride):
+            if draw and draw % spec.per_word == 0:  # the other stream's word goes to a spare row
                 player, dealer = (0, 2) if stream == 0 else (2, 1)
-                fill_words(seed, first, draw // urn.per_word, words[player], words[dealer])
-            take_digits(words[stream], width - draw * urn.depletes, digits)
-            if urn.depletes:
+                fill_words(seed, first, draw // spec.per_word, words[player], words[dealer])
+            take_digits(words[stream], width - draw * spec.depletes, digits)
+            if spec.depletes:
                 skip_dealt(digits, dealt, draw)
-            offset = phase * machine.rows * width
-            _look_up(machine.lookup_next, offset, width, digits, rows, cells[lookups])
+            offset = phase * arrays.rows * width
+            _look_up(arrays.lookup_next, offset, width, digits, rows, cells[lookups])
             lookups += 1
             if _count_between(rows, low, high) <= STRAGGLERS:
                 break
     return lookups
 
 
-@step
+@borrowing
 def _play_singly(
-    machine: Machine, seed: Word, number: int, earlier: U64, out: U8, end: int
+    arrays: PlayArrays, seed: Word, number: int, earlier: U64, out: U8, end: int
 ) -> tuple[Word, int]:
-    """Plays one round a draw at a time. Returns its ending row and the new end of the text."""
-    urn = machine.urn
+    """Plays one round a draw at a time. Returns its ending row and the new end of the output."""
+    spec = arrays.spec
     row: Word = uint16(0)
     word = other_word = uint64(0)
     draw = other_draw = phase = 0
-    while row < machine.redo:
-        if int(row >= machine.phase_rows[1]) != phase:
+    while row < arrays.redo:
+        if int(row >= arrays.phase_rows[1]) != phase:
             phase = 1 - phase
             word, other_word = other_word, word
             draw, other_draw = other_draw, draw
-        if draw % urn.per_word == 0:
-            words = philox(seed, uint64(number), uint64(draw // urn.per_word))
-            word = words[1] if machine.phase_streams[phase] else words[0]
-        slot, word = split(word, uint64(urn.slots - draw * urn.depletes))
-        if urn.depletes:
+        if draw % spec.per_word == 0:
+            words = philox(seed, uint64(number), uint64(draw // spec.per_word))
+            word = words[1] if arrays.phase_streams[phase] else words[0]
+        slot, word = split(word, uint64(spec.slots - draw * spec.depletes))
+        if spec.depletes:
             earlier[draw] = slot
             for before in range(draw - 1, -1, -1):
                 slot += uint64(slot >= earlier[before])
         if len(out):
-            for index in range(machine.single_length[row, slot]):
-                out[end] = machine.single_text[row, slot, index]
+            for index in range(arrays.single_length[row, slot]):
+                out[end] = arrays.single_encoded[row, slot, index]
                 end += 1
-        row = machine.single_next[row, slot]
+        row = arrays.single_next[row, slot]
         draw += 1
     return row, end
 
 
 @kernel
-def _write_lanes(text: U64, cells: U32, start: int, stop: int, out: U8, end: int) -> int:
-    """Writes the events of settled lanes. One store takes a look-up's text, whatever its length."""
+def _write_lanes(encoded: U64, cells: U32, start: int, stop: int, out: U8, end: int) -> int:
+    """Writes the events of settled lanes. One store takes all of a look-up's events."""
     # A word at each byte. The view is made here, where the compiler can see that its stride is 1.
     unaligned = as_strided(out.view(np.uint64), (len(out) - 7,), (1,))
     at: Word = uint64(end)
     for lane in range(uint64(start), uint64(stop)):
         for lookup in range(len(cells)):
-            word = text[cells[lookup, lane]]
+            word = encoded[cells[lookup, lane]]
             unaligned[at] = word
             at += word >> COUNT_SHIFT
     return np.int64(at)  # type: ignore[return-value]
 
 
-@step
+@borrowing
 def _count_settled(rows: U16, start: int, stop: int, redo: int, counts: I64) -> int:
     """Counts lanes up to the first straggler, and returns where that is."""
     for lane in range(uint64(start), uint64(stop)):
@@ -122,7 +122,7 @@ def _count_settled(rows: U16, start: int, stop: int, redo: int, counts: I64) -> 
 
 
 @kernel
-def _play(machine: Machine, seed: Word, first: int, rounds: int, counts: I64, out: U8) -> int:
+def _play(arrays: PlayArrays, seed: Word, first: int, rounds: int, counts: I64, out: U8) -> int:
     """Counts the rounds' ending rows, and writes their events unless `out` is empty."""
     words = np.empty((3, LANES), np.uint64)
     digits = np.empty(LANES, np.uint32)
@@ -132,29 +132,29 @@ def _play(machine: Machine, seed: Word, first: int, rounds: int, counts: I64, ou
     earlier = np.empty(MAX_ROUND_EVENTS, np.uint64)
     end = 0
     for block in range(first, first + rounds, LANES):
-        taken = cells[: _lockstep(machine, seed, block, words, digits, dealt, rows, cells)]
+        taken = cells[: _lockstep(arrays, seed, block, words, digits, dealt, rows, cells)]
         lane, lanes = 0, min(LANES, first + rounds - block)
         while lane < lanes:
-            straggler = _count_settled(rows, lane, lanes, machine.redo, counts)
+            straggler = _count_settled(rows, lane, lanes, arrays.redo, counts)
             if len(out):
-                end = _write_lanes(machine.lookup_text, taken, lane, straggler, out, end)
+                end = _write_lanes(arrays.lookup_encoded, taken, lane, straggler, out, end)
             if straggler < lanes:
-                row, end = _play_singly(machine, seed, block + straggler, earlier, out, end)
+                row, end = _play_singly(arrays, seed, block + straggler, earlier, out, end)
                 counts[row] += 1
             lane = straggler + 1
     return end
 
 
-def count_endings(machine: Machine, seed: int, rounds: range) -> I64:
-    """How often each of the machine's endings comes up in these rounds."""
-    counts = np.zeros(machine.rows, np.int64)
-    _play(machine, uint64(seed), rounds.start, len(rounds), counts, np.empty(0, np.uint8))
-    return counts[machine.redo + 1 :]
+def count_endings(arrays: PlayArrays, seed: int, rounds: range) -> I64:
+    """How often each of the arrays' endings comes up in these rounds."""
+    counts = np.zeros(arrays.rows, np.int64)
+    _play(arrays, uint64(seed), rounds.start, len(rounds), counts, np.empty(0, np.uint8))
+    return counts[arrays.redo + 1 :]
 
 
-def write_events(machine: Machine, seed: int, rounds: range) -> tuple[I64, bytes]:
+def write_events(arrays: PlayArrays, seed: int, rounds: range) -> tuple[I64, bytes]:
     """The same counts, and the rounds' encoded events."""
-    counts = np.zeros(machine.rows, np.int64)
-    out = np.empty(len(rounds) * machine.longest // 8 + 2, np.uint64).view(np.uint8)
-    end = _play(machine, uint64(seed), rounds.start, len(rounds), counts, out)
-    return counts[machine.redo + 1 :], out[:end].tobytes()
+    counts = np.zeros(arrays.rows, np.int64)
+    out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
+    end = _play(arrays, uint64(seed), rounds.start, len(rounds), counts, out)
+    return counts[arrays.redo + 1 :], out[:end].tobytes()

@@ -9,13 +9,13 @@ from numpy import uint32, uint64
 
 from ..basics.limits import MAX_ROUND_EVENTS
 from ..compiler.grid import AS_RECORDED, Grid
-from .jit import I32, I64, U16, U32, U64, Word, inlined, kernel, step
+from .jit import I32, I64, U16, U32, U64, Word, borrowing, inlined, kernel
 
 ROUNDS_A_WORD = 64
 WIN, LOSS = 0, 2  # places in Outcome
 
 
-@step
+@borrowing
 def _walk_round(
     grid: Grid, draws: U16, drawn: U16, lane: int, stack: I32, corners: I64, flips: U64
 ) -> bool:
@@ -68,7 +68,7 @@ def _walk_round(
         first_k, second_k = rest[5], rest[6]
 
 
-@step
+@borrowing
 def _fill_rectangles(flips: U64, players: int, dealers: int) -> None:
     """Running XORs across and down turn flipped corners into filled rectangles."""
     across = dealers + 1
@@ -124,14 +124,14 @@ def add_squares(wins: U64, losses: U64, cells: I64, squares: I64) -> None:
 
 
 @kernel
-def gather_draws(marks: U32, actions: I32, draws: U16, drawn: U16) -> None:
+def gather_draws(event_ids: U32, actions: I32, draws: U16, drawn: U16) -> None:
     """Lays out the draws of traced rounds for the walk.
 
-    `actions[mark]` is a draw's seat and outcome, or -1 and whether the event ends a round.
+    `actions[event_id]` is a draw's seat and outcome, or -1 and whether the event ends a round.
     """
     lane = 0
-    for mark in marks:
-        seat, value = actions[mark, 0], actions[mark, 1]
+    for event_id in event_ids:
+        seat, value = actions[event_id, 0], actions[event_id, 1]
         if seat < 0:
             lane += value
         else:

@@ -54,7 +54,7 @@ def _outcomes(source: Source, seed: int, number: int, stream: int) -> Iterator[i
             yield (slots.pop(digit) if source.depletes else slots[digit]) // source.weight
 
 
-class Chance:
+class SeedDraws:
     """The draws of one round."""
 
     def __init__(self, source: Source, seed: int, number: int) -> None:

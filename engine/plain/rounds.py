@@ -17,7 +17,7 @@ from ..games.game import AnyGame, Move
 from ..games.policies import Dealer, Player, Policy
 from ..games.referee import Moment
 from ..runs.match import Match
-from .draws import Chance, choose_seed
+from .draws import SeedDraws, choose_seed
 
 
 @frozen(repr=False)
@@ -79,9 +79,9 @@ def unfold(
         state = moments[-1].state
 
 
-def derive(match: Match, seed: int, number: int) -> Round:
+def round_from_seed(match: Match, seed: int, number: int) -> Round:
     """The round of that number, from the seed alone."""
-    return Round(number, tuple(unfold(match, Chance(match.referee.source, seed, number).draw)))
+    return Round(number, tuple(unfold(match, SeedDraws(match.referee.source, seed, number).draw)))
 
 
 def play_round(
@@ -94,10 +94,10 @@ def play_round(
 ) -> Round:
     """One round between computers, exactly as a simulation with this seed plays it."""
     number = whole("the round", number, 1, MAX_ROUND)
-    return derive(Match.of(game, player, dealer), choose_seed(seed), number)
+    return round_from_seed(Match.of(game, player, dealer), choose_seed(seed), number)
 
 
-def retrace(match: Match, number: int, events: Sequence[Event]) -> Round:
+def round_from_events(match: Match, number: int, events: Sequence[Event]) -> Round:
     """The round that these recorded events make. It takes the draws as given: no seed is used."""
     referee = match.referee
     moments: list[Moment] = []
@@ -114,7 +114,7 @@ def retrace(match: Match, number: int, events: Sequence[Event]) -> Round:
         event = recorded()
         if not isinstance(event, Rolled | Dealt) or event.seat != seat:
             raise illegal(f"the rules and policies have the {seat} draw there")
-        outcome = referee.outcome_of[event]
+        outcome = referee.draw_of[event]
         drawn[outcome] += 1
         if referee.source.depletes and drawn[outcome] > referee.source.weight:
             raise illegal("that card has already left the deck")

@@ -6,9 +6,9 @@ from twentyone.events import Seat
 
 from ..basics.errors import LimitError, UsageError
 from ..basics.limits import MAX_CELLS
-from ..compiler.graph import vet
+from ..compiler.graph import check_compilable
 from ..games.game import AnyGame, Game
-from ..games.policies import Policy, Rule, label
+from ..games.policies import Policy, StoredPolicy, label
 from ..games.registry import configure, settings_of, swept_values
 from .match import Match
 
@@ -39,14 +39,14 @@ def _variants(games: Games) -> list[AnyGame]:
     return variants
 
 
-def _rules(game: AnyGame, seat: Seat, policies: Policies) -> list[Rule | None]:
+def _rules(game: AnyGame, seat: Seat, policies: Policies) -> list[StoredPolicy | None]:
     chosen: Iterable[Policy | None]
     if policies is None:
         chosen = game.thresholds if seat in game.default_policies and not game.swept else [None]
     else:
         many = isinstance(policies, Iterable) and not isinstance(policies, str)
         chosen = policies if many else [policies]  # type: ignore[assignment,list-item]
-    rules = list(dict.fromkeys(Match.of(game, **{seat.value: p}).rules[seat] for p in chosen))  # type: ignore[arg-type]
+    rules = list(dict.fromkeys(Match.of(game, **{seat.value: p}).policies[seat] for p in chosen))  # type: ignore[arg-type]
     if not rules:
         raise UsageError(f"the list of {seat} policies is empty; give at least one")
     if len({label(rule) for rule in rules}) < len(rules):
@@ -58,7 +58,7 @@ def line_up(games: Games, player: Policies, dealer: Policies) -> list[list[Match
     """For each variant of the game, a match for each pair of policies."""
     lineup: list[list[Match]] = []
     for game in _variants(games):
-        vet(game)
+        check_compilable(game)
         players, dealers = _rules(game, Seat.PLAYER, player), _rules(game, Seat.DEALER, dealer)
         if sum(map(len, lineup)) + len(players) * len(dealers) > MAX_CELLS:
             raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer policies")

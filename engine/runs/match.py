@@ -9,7 +9,7 @@ from attrs import frozen
 from twentyone.events import Seat
 
 from ..basics.errors import UsageError
-from ..compiler.graph import Tables, tables_of, vet
+from ..compiler.graph import StateGraph, check_compilable, graph_of
 from ..games.game import AnyGame, Game, Move
 from ..games.policies import (
     HOLD,
@@ -19,12 +19,12 @@ from ..games.policies import (
     Moves,
     Player,
     Policy,
-    Rule,
+    StoredPolicy,
     check_name,
     label,
     open_moves,
-    rule_for,
     simple_move,
+    stored_policy,
 )
 from ..games.referee import Referee, referee_of
 from ..solver.best_play import BestPlay
@@ -41,8 +41,8 @@ class Match:
     """Everything that decides a round, but for the seed and a human's moves."""
 
     game: AnyGame
-    player: Rule | None
-    dealer: Rule | None
+    player: StoredPolicy | None
+    dealer: StoredPolicy | None
     name: str | None = None
 
     @classmethod
@@ -56,24 +56,24 @@ class Match:
     ) -> "Match":
         """The checked match. Only a live one may seat a human."""
         check_is_game(game)
-        vet(game)
+        check_compilable(game)
         player = player if isinstance(player, Player) else Player(player)
         dealer = dealer if isinstance(dealer, Dealer) else Dealer(dealer)
         if player.policy == HUMAN and not live:
             raise UsageError("a human cannot be simulated; use play, or give the player a policy")
         name = None if player.name is None else check_name("a player's name", player.name)
-        return cls(game, rule_for(game, player), rule_for(game, dealer), name)
+        return cls(game, stored_policy(game, player), stored_policy(game, dealer), name)
 
     @cached_property
     def referee(self) -> Referee:
         return referee_of(self.game)
 
     @cached_property
-    def tables(self) -> Tables:
-        return tables_of(self.game)
+    def graph(self) -> StateGraph:
+        return graph_of(self.game)
 
     @property
-    def rules(self) -> Mapping[Seat, Rule | None]:
+    def policies(self) -> Mapping[Seat, StoredPolicy | None]:
         return {Seat.PLAYER: self.player, Seat.DEALER: self.dealer}
 
     @property
@@ -85,22 +85,22 @@ class Match:
     @cached_property
     def moves(self) -> Mapping[Seat, Moves]:
         """Each seat's policy on the tables. Only a human's choices stay open."""
-        moves = {seat: open_moves(self.tables, seat, rule) for seat, rule in self.rules.items()}
-        if optimal := [seat for seat, rule in self.rules.items() if rule == OPTIMAL]:
-            best = BestPlay(self.tables, moves)
+        moves = {seat: open_moves(self.graph, seat, rule) for seat, rule in self.policies.items()}
+        if optimal := [seat for seat, rule in self.policies.items() if rule == OPTIMAL]:
+            best = BestPlay(self.graph, moves)
             return moves | {seat: best.moves(seat) for seat in optimal}
         return moves
 
     def choice(self, state: Any, seat: Seat) -> Move | None:
         """What the seat's policy does when both moves are legal; `None` asks the human."""
-        rule = self.rules[seat]
+        rule = self.policies[seat]
         if rule == HUMAN:
             return None
         if move := simple_move(self.referee, state, self.referee.total(state, seat), rule):
             return move
-        return Move.HOLD if self.moves[seat][self.tables.numbers[state]] == HOLD else Move.DRAW
+        return Move.HOLD if self.moves[seat][self.graph.numbers[state]] == HOLD else Move.DRAW
 
     def best_play(self) -> BestPlay:
         """The player's best play against this dealer."""
-        free = open_moves(self.tables, Seat.PLAYER, HUMAN)
-        return BestPlay(self.tables, {**self.moves, Seat.PLAYER: free})
+        free = open_moves(self.graph, Seat.PLAYER, HUMAN)
+        return BestPlay(self.graph, {**self.moves, Seat.PLAYER: free})

@@ -11,7 +11,7 @@ from ..plain.draws import choose_seed
 from ..statistics.cells import Cell
 from ..statistics.table import Table
 from .match import Match
-from .solving import beside_exact
+from .solving import with_exact_values
 from .workers import Progress, Workers, open_workers, round_range, spans
 
 SPAN = 2**20  # rounds to a task: a hundredth of a second
@@ -23,13 +23,13 @@ def count_rounds(
     match: Match, seed: int, rounds: range, workers: Workers, progress: Progress | None
 ) -> Cell:
     """The counts of these rounds, none of which is kept."""
-    from ..compiler.play_arrays import build_machine
+    from ..compiler.play_arrays import build_play_arrays
     from ..kernels.play import count_endings
 
-    machine, endings = build_machine(match, writes=False)
+    arrays, endings = build_play_arrays(match, writes=False)
     log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
-    total = count_endings(machine, seed, range(0))
-    for counts in workers.map(partial(count_endings, machine, seed), spans(rounds, SPAN)):
+    total = count_endings(arrays, seed, range(0))
+    for counts in workers.map(partial(count_endings, arrays, seed), spans(rounds, SPAN)):
         total += counts
         log.debug("chunk", extra={"rounds": (done := int(counts.sum()))})
         if progress:
@@ -54,4 +54,4 @@ def simulate(
     match = Match.of(game, player, dealer)
     with open_workers(workers, scheduler) as pool:
         cell = count_rounds(match, seed, numbers, pool, progress)
-    return evolve(Table.of(game, beside_exact([cell], [match])), seed=seed)
+    return evolve(Table.of(game, with_exact_values([cell], [match])), seed=seed)

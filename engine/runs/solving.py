@@ -54,9 +54,9 @@ def solve(
     return evolve(table, best_moves=_best_moves(matches, table))
 
 
-def beside_exact(cells: Sequence[Cell], matches: Sequence[Match]) -> list[Cell]:
+def with_exact_values(cells: Sequence[Cell], matches: Sequence[Match]) -> list[Cell]:
     """The cells with their exact values, where the solver can give them in a few seconds."""
-    work = sum(len(m.tables.nodes) * len(m.referee.source.outcomes) for m in matches)
+    work = sum(len(m.graph.nodes) * len(m.referee.source.outcomes) for m in matches)
     # With decisions, the positions of a deck multiply, and nothing says beforehand how far.
     decks = sum(m.referee.source.depletes and bool(m.game.default_policies) for m in matches)
     if work > MAX_UNASKED_WORK or decks > 1:

@@ -13,7 +13,7 @@ from ..statistics.table import Table
 from .lineup import Games, Policies, line_up
 from .match import Match
 from .simulation import count_rounds
-from .solving import beside_exact
+from .solving import with_exact_values
 from .workers import Progress, Workers, open_workers, round_range, spans
 
 DEFAULT_ROUNDS = 1_000_000
@@ -48,7 +48,7 @@ def sweep_lineup(
     pairs: list[Paired] = []
     for matches in lineup:
         more_cells, more_pairs = _compare(matches, seed, rounds, workers, progress)
-        cells += beside_exact(more_cells, matches)
+        cells += with_exact_values(more_cells, matches)
         pairs += more_pairs
     return evolve(Table.of(lineup[0][0].game, cells, pairs), seed=seed)
 

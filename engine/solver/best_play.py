@@ -8,7 +8,7 @@ from typing import NamedTuple
 from twentyone.events import Outcome, Seat
 
 from ..basics.errors import UsageError
-from ..compiler.graph import Tables
+from ..compiler.graph import StateGraph
 from ..games.game import Move
 from ..games.policies import DRAW, EITHER, HOLD, Moves
 from ..games.referee import Moment
@@ -31,14 +31,14 @@ class Chances(NamedTuple):
 class BestPlay:
     """Settles each open choice so that its seat's wins minus losses are highest."""
 
-    def __init__(self, tables: Tables, moves: Mapping[Seat, Moves]) -> None:
-        self.positions = positions_of(tables)
-        self._tables = tables
+    def __init__(self, graph: StateGraph, moves: Mapping[Seat, Moves]) -> None:
+        self.positions = positions_of(graph)
+        self._graph = graph
         self._moves = moves
         scale = self.positions.scale
         self._worth: dict[Position, tuple[int, int]] = {
             ~number: (scale * (end.outcome == Outcome.WIN), scale * (end.outcome == Outcome.LOSS))
-            for number, end in enumerate(tables.endings)
+            for number, end in enumerate(graph.endings)
         }
 
     def _weights(self, position: Position, move: Move | None = None) -> tuple[int, int]:
@@ -93,7 +93,7 @@ class BestPlay:
         """The moves made at each of the seat's choices, over all the decks that it may meet."""
         made = defaultdict(set)
         for position in self.positions.all():
-            if position & NODE_MASK in self._tables.choices[seat]:
+            if position & NODE_MASK in self._graph.choices[seat]:
                 made[position & NODE_MASK].add(self.move(position))
         return made
 
@@ -103,7 +103,7 @@ class BestPlay:
         for number, made in self._choices(seat).items():
             if len(made) > 1:
                 raise UsageError(
-                    f"there is no optimal policy: in {self._tables.choices[seat][number]!r} the"
+                    f"there is no optimal policy: in {self._graph.choices[seat][number]!r} the"
                     " best move depends on cards that the state does not record"
                 )
             letters[number] = HOLD if Move.HOLD in made else DRAW
@@ -113,7 +113,7 @@ class BestPlay:
         """The player's best move at each total; `None` where it depends on more than the total."""
         made: dict[int, set[Move]] = defaultdict(set)
         for number, moves in self._choices(Seat.PLAYER).items():
-            made[self._tables.nodes[number].total] |= moves
+            made[self._graph.nodes[number].total] |= moves
         return {total: m.pop() if len(m) == 1 else None for total, m in sorted(made.items())}
 
     def path(self, moments: tuple[Moment, ...]) -> list[tuple[int, Position, Position]]:
@@ -121,9 +121,9 @@ class BestPlay:
         path, position, index = [], START, 0
         while index < len(moments):
             node = self.positions.node(position)
-            outcome = self._tables.referee.outcome_of.get(moments[index].event)
-            step = node.hold if outcome is None else node.draws[outcome]
-            assert step
-            path.append((index, position, position := self.positions.after(position, outcome)))
-            index += 1 + len(step.rest)
+            draw = self._graph.referee.draw_of.get(moments[index].event)
+            edge = node.hold if draw is None else node.draws[draw]
+            assert edge
+            path.append((index, position, position := self.positions.after(position, draw)))
+            index += 1 + len(edge.rest)
         return path

@@ -22,7 +22,7 @@ def _push(
     """Where the whole weight of one position comes to rest: on endings, and on the positions of
     a seat that is given no policy.
     """
-    nodes, moves = positions.tables.nodes, {Seat.PLAYER: player, Seat.DEALER: dealer}
+    nodes, moves = positions.graph.nodes, {Seat.PLAYER: player, Seat.DEALER: dealer}
     # Every move lowers the height, so a position has all its weight when its layer comes up.
     layers: list[dict[Position, int]] = [
         defaultdict(int) for _ in range(positions.height(start) + 1)
@@ -46,7 +46,7 @@ def _push(
 
 def _endings(positions: Positions, player: Moves, dealer: Moves) -> tuple[Weights, int]:
     """The weight of each ending, and what they add up to."""
-    if not positions.is_relay:
+    if not positions.turns_are_separate:
         return _push(positions, START, player, dealer), positions.scale
     # Each turn depends on one policy alone, so the cells of a table share them.
     weights: dict[Position, int] = defaultdict(int)
@@ -58,11 +58,11 @@ def _endings(positions: Positions, player: Moves, dealer: Moves) -> tuple[Weight
 
 def odds_of(match: Match) -> Odds:
     """The chance of each outcome, and of each seat's totals, between two computer seats."""
-    tables, moves = match.tables, match.moves
-    weights, scale = _endings(positions_of(tables), moves[Seat.PLAYER], moves[Seat.DEALER])
-    endings = ((tables.endings[~ending], weight) for ending, weight in weights)
+    graph, moves = match.graph, match.moves
+    weights, scale = _endings(positions_of(graph), moves[Seat.PLAYER], moves[Seat.DEALER])
+    endings = ((graph.endings[~ending], weight) for ending, weight in weights)
     outcomes, totals = margins(endings, match.game.seats)
-    win, tie, loss = (Fraction(outcomes[outcome], scale) for outcome in Outcome)
+    win, tie, loss = (Fraction(outcomes[draw], scale) for draw in Outcome)
     shares = {
         seat: {total: Fraction(weight, scale) for total, weight in by_total.items()}
         for seat, by_total in totals.items()

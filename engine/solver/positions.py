@@ -8,7 +8,7 @@ from twentyone.events import Seat
 
 from ..basics.errors import LimitError
 from ..basics.limits import MAX_POSITIONS, MAX_STATES
-from ..compiler.graph import Node, Tables
+from ..compiler.graph import Node, StateGraph
 from ..games.sources import slot_count
 
 Position = int
@@ -29,17 +29,17 @@ class Positions:
     `Fraction` and needs no common divisors.
     """
 
-    def __init__(self, tables: Tables) -> None:
-        self.tables = tables
-        source = tables.referee.source
-        slots, most = slot_count(source), tables.most_draws
+    def __init__(self, graph: StateGraph) -> None:
+        self.graph = graph
+        source = graph.referee.source
+        slots, most = slot_count(source), graph.most_draws
         self.scale: int = perm(slots, most) if source.depletes else slots**most
         # Outcomes that lead to the same place from every node are one kind: 10, J, Q and K, say.
-        drawing = [node.draws for node in tables.nodes if node.draws]
+        drawing = [node.draws for node in graph.nodes if node.draws]
         kinds: dict[tuple[int, ...], int] = {}
         self._kind = [
-            kinds.setdefault(tuple(step.target for step in column), outcome)
-            for outcome, column in enumerate(zip(*drawing, strict=True))
+            kinds.setdefault(tuple(edge.target for edge in column), draw)
+            for draw, column in enumerate(zip(*drawing, strict=True))
         ]
         self._supply = {kind: n * source.weight for kind, n in Counter(self._kind).items()}
         self._shift = {kind: NODE_BITS + COUNT_BITS * i for i, kind in enumerate(self._supply)}
@@ -47,27 +47,27 @@ class Positions:
         self._draws: dict[Position, Draw] = {}
 
     @cached_property
-    def is_relay(self) -> bool:
-        """Whether the player hands the dealer only a node: no changed deck, and no way back."""
-        nodes = self.tables.nodes
+    def turns_are_separate(self) -> bool:
+        """Whether the dealer plays only once the player is done, and there is no deck to share."""
+        nodes = self.graph.nodes
         dealers = (node for node in nodes if node.seat == Seat.DEALER)
-        onward = {step.target for node in dealers for step in node.steps if step.target >= 0}
+        onward = {edge.target for node in dealers for edge in node.edges if edge.target >= 0}
         return not self._depletes and all(nodes[target].seat == Seat.DEALER for target in onward)
 
     def node(self, position: Position) -> Node:
-        return self.tables.nodes[position & NODE_MASK]
+        return self.graph.nodes[position & NODE_MASK]
 
     def height(self, position: Position) -> int:
-        return 0 if position < 0 else self.tables.heights[position & NODE_MASK]
+        return 0 if position < 0 else self.graph.heights[position & NODE_MASK]
 
-    def after(self, position: Position, outcome: int | None) -> Position:
-        """The position after drawing that outcome, or after holding if there is none."""
+    def after(self, position: Position, draw: int | None) -> Position:
+        """The position after that draw, or after holding if there is none."""
         node, gone = self.node(position), position & ~NODE_MASK
-        step = node.hold if outcome is None else node.draws[outcome]
-        assert step
-        if outcome is not None and self._depletes:
-            gone += 1 << self._shift[self._kind[outcome]]
-        return step.target if step.target < 0 else gone | step.target
+        edge = node.hold if draw is None else node.draws[draw]
+        assert edge
+        if draw is not None and self._depletes:
+            gone += 1 << self._shift[self._kind[draw]]
+        return edge.target if edge.target < 0 else gone | edge.target
 
     def draws(self, position: Position) -> Draw:
         if known := self._draws.get(position):
@@ -75,7 +75,7 @@ class Positions:
         if len(self._draws) >= MAX_POSITIONS:
             self._draws.clear()  # so that the next question starts afresh
             raise LimitError(
-                f"{self.tables.referee.game.name} has more than {MAX_POSITIONS:,} positions of"
+                f"{self.graph.referee.game.name} has more than {MAX_POSITIONS:,} positions of"
                 " state and deck, too many for exact odds or best play; use thresholds in a sweep"
             )
         weights: Counter[Position] = Counter()

@@ -37,16 +37,16 @@ class ByEvent:
 
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
-        rows: list[dict[str, Any]] = [{}] * scanner.marks
-        for mark, meaning in scanner.meanings.items():
-            rows[mark] = event_data(meaning.event) | {"total": meaning.total}
+        rows: list[dict[str, Any]] = [{}] * scanner.id_count
+        for event_id, parsed in scanner.parsed_events.items():
+            rows[event_id] = event_data(parsed.event) | {"total": parsed.total}
         kinds = {"type": str, "seat": str, "faces": list, "card": str, "total": int, "outcome": str}
         self.columns = [Column(n, kind, [row.get(n) for row in rows]) for n, kind in kinds.items()]
 
     def batches(self, chunk: Chunk) -> Iterator[Batch]:
-        marks, first = self._scanner.trace(chunk), chunk.wanted.start
-        for start in range(0, len(marks), BATCH_ROWS):
-            ends = self._scanner.ends[part := marks[start : start + BATCH_ROWS]]
+        event_ids, first = self._scanner.trace(chunk), chunk.wanted.start
+        for start in range(0, len(event_ids), BATCH_ROWS):
+            ends = self._scanner.ends[part := event_ids[start : start + BATCH_ROWS]]
             yield Batch(first + np.cumsum(ends) - ends, [part] * len(self.columns))
             first += int(ends.sum())
 
@@ -57,24 +57,24 @@ class ByRound:
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
         seats = list(scanner.log.game.seats)
-        self._actions = np.full((scanner.marks, 2), -1, np.int32)
-        # For each seat and mark, a total's index: the seat's own events give their running total,
+        self._actions = np.full((scanner.id_count, 2), -1, np.int32)
+        # For each seat and event id, a total's index. The seat's own events give a running total,
         # and an ending overrides that unless the seat is bust.
-        self._totals = np.full((len(seats), scanner.marks), -1, np.int32)
+        self._totals = np.full((len(seats), scanner.id_count), -1, np.int32)
         totals: dict[object, int] = {}
-        outcomes: list[str | None] = [None] * scanner.marks
-        busts = [[False] * scanner.marks for _ in seats]
-        for mark, (event, total, ending, _) in scanner.meanings.items():
+        outcomes: list[str | None] = [None] * scanner.id_count
+        busts = [[False] * scanner.id_count for _ in seats]
+        for event_id, (event, total, ending, _) in scanner.parsed_events.items():
             if not isinstance(event, Settled):
-                self._actions[mark] = seats.index(event.seat), isinstance(event, Rolled | Dealt)
-                self._totals[:, mark] = totals.setdefault(total, len(totals))
+                self._actions[event_id] = seats.index(event.seat), isinstance(event, Rolled | Dealt)
+                self._totals[:, event_id] = totals.setdefault(total, len(totals))
                 continue
             assert ending
-            outcomes[mark] = event.outcome.value
+            outcomes[event_id] = event.outcome.value
             for seat, result in enumerate(ending[1 : 1 + len(seats)]):
-                busts[seat][mark] = result == BUST
+                busts[seat][event_id] = result == BUST
                 if result != BUST:
-                    self._totals[seat, mark] = totals.setdefault(result, len(totals))
+                    self._totals[seat, event_id] = totals.setdefault(result, len(totals))
         self._totals[:, 0] = totals.setdefault(None, len(totals))  # a seat without an event
         self.columns = [Column("outcome", str, outcomes)]
         for name, bust in zip(seats, busts, strict=True):

@@ -13,14 +13,14 @@ from ..log import Log
 
 def _player_returns(match: Match) -> bool:
     """Whether the player can draw again after choosing to hold, or after a dealer's choice."""
-    nodes, choices = match.tables.nodes, match.tables.choices
-    steps = [nodes[number].hold for number in choices[Seat.PLAYER]]
-    steps += [step for number in choices[Seat.DEALER] for step in nodes[number].steps]
+    nodes, choices = match.graph.nodes, match.graph.choices
+    edges = [nodes[number].hold for number in choices[Seat.PLAYER]]
+    edges += [edge for number in choices[Seat.DEALER] for edge in nodes[number].edges]
     seen: set[int] = set()
-    for step in steps:  # the list grows meanwhile
-        if step and step.target >= 0 and step.target not in seen:
-            seen.add(step.target)
-            steps += nodes[step.target].steps
+    for edge in edges:  # the list grows meanwhile
+        if edge and edge.target >= 0 and edge.target not in seen:
+            seen.add(edge.target)
+            edges += nodes[edge.target].edges
     return any(nodes[number].seat == Seat.PLAYER and nodes[number].draws for number in seen)
 
 
@@ -28,7 +28,7 @@ def _as_recorded(match: Match) -> Match:
     """`optimal` would answer each earlier stop anew, but the log holds its reply to just one."""
     if match.player != OPTIMAL:
         return match
-    moves = bytes(match.moves[Seat.PLAYER][number] for number in match.tables.choices[Seat.PLAYER])
+    moves = bytes(match.moves[Seat.PLAYER][number] for number in match.graph.choices[Seat.PLAYER])
     return evolve(match, player=Chart(f"optimal against {match.dealer}", moves.decode()))
 
 

@@ -10,7 +10,7 @@ from twentyone.engine import Cell, Table, UsageError
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.runs.lineup import fixed_rules
 from twentyone.engine.runs.match import Match
-from twentyone.engine.runs.solving import beside_exact
+from twentyone.engine.runs.solving import with_exact_values
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.cells import Key
 from twentyone.engine.statistics.pairing import Paired
@@ -90,6 +90,6 @@ def stats(
             for cell in counted:
                 if cell.rounds:
                     cells[cell.key] = cells[cell.key] + cell if cell.key in cells else cell
-    measured = beside_exact(list(cells.values()), [matches[key] for key in cells])
+    measured = with_exact_values(list(cells.values()), [matches[key] for key in cells])
     table = Table.of(opened[0].game, measured, pairs)
     return evolve(table, complete=all(log.complete for log in opened))

@@ -130,28 +130,32 @@ class _Ledger:
 
         scanner = Scanner(self.log)
         choices = {
-            mark: (meaning.choice, Move.HOLD if isinstance(meaning.event, Held) else Move.DRAW)
-            for mark, meaning in scanner.meanings.items()
-            if meaning.choice is not None
+            event_id: (parsed.choice, Move.HOLD if isinstance(parsed.event, Held) else Move.DRAW)
+            for event_id, parsed in scanner.parsed_events.items()
+            if parsed.choice is not None
         }
-        costs = np.zeros(scanner.marks)
+        costs = np.zeros(scanner.id_count)
         costs[list(choices)] = [self.cost_of(*choice) / self.scale for choice in choices.values()]
-        counts = np.zeros(scanner.marks, np.int64)
+        counts = np.zeros(scanner.id_count, np.int64)
         for chunk in self.log._chunks(rounds):
-            marks = scanner.trace(chunk)
-            counts += (seen := np.bincount(marks, minlength=scanner.marks))
+            event_ids = scanner.trace(chunk)
+            counts += (seen := np.bincount(event_ids, minlength=scanner.id_count))
             self.rank_mistakes()
             bar = float(self.mistakes[-1].cost) if len(self.mistakes) == MAX_MISTAKES else 0
             if seen[costs > bar].any():
-                numbers = chunk.wanted.start + np.cumsum(scanner.ends[marks])
-                for event in np.argsort(-costs[marks], kind="stable")[:MAX_MISTAKES]:
-                    if costs[marks[event]] > bar:
-                        self.add_mistake(int(numbers[event]), *choices[marks[event]])
+                numbers = chunk.wanted.start + np.cumsum(scanner.ends[event_ids])
+                for event in np.argsort(-costs[event_ids], kind="stable")[:MAX_MISTAKES]:
+                    if costs[event_ids[event]] > bar:
+                        self.add_mistake(int(numbers[event]), *choices[event_ids[event]])
             if progress:
                 progress(len(chunk.wanted))
-        endings = ((m.ending, int(counts[mark])) for mark, m in scanner.meanings.items())
+        endings = (
+            (m.ending, int(counts[event_id])) for event_id, m in scanner.parsed_events.items()
+        )
         result = sum(POINTS[ending.outcome] * count for ending, count in endings if ending)
-        cost = sum(self.cost_of(*choice) * int(counts[mark]) for mark, choice in choices.items())
+        cost = sum(
+            self.cost_of(*choice) * int(counts[event_id]) for event_id, choice in choices.items()
+        )
         self.rounds += len(rounds)
         self.choices += int(counts[list(choices)].sum())
         self.result += result

@@ -7,7 +7,7 @@ import numpy as np
 
 from twentyone.engine import Cell
 from twentyone.engine.compiler.parser import build_parser
-from twentyone.engine.kernels.fold import count_marks, trace_marks
+from twentyone.engine.kernels.fold import count_events, list_events
 from twentyone.engine.kernels.jit import I64, U32
 from twentyone.engine.runs.workers import Progress, Workers
 from twentyone.events import Dealt, Rolled, Seat
@@ -18,50 +18,54 @@ from ..log import Log, Rounds
 
 
 class Scanner:
-    """Turns chunks into marks, each of which stands for an event in its place."""
+    """Turns chunks into event ids, each of which stands for an event and the total after it."""
 
     def __init__(self, log: Log) -> None:
         self.log = log
-        self._parser, self.meanings = build_parser(log._match)
-        self.marks = self._parser.marks
-        self.ends = np.zeros(self.marks, np.bool_)
-        self.ends[[mark for mark, meaning in self.meanings.items() if meaning.ending]] = True
+        self._parser, self.parsed_events = build_parser(log._match)
+        self.id_count = self._parser.id_count
+        self.ends = np.zeros(self.id_count, np.bool_)
+        self.ends[
+            [event_id for event_id, parsed in self.parsed_events.items() if parsed.ending]
+        ] = True
 
     def _explain(self, chunk: Chunk, content: bytes) -> NoReturn:
         """Lets the reducers name the fault in a chunk that the kernel refused."""
         for number, data in zip(chunk.wanted, split_rounds(content), strict=False):
-            if count_marks(self._parser, data) is None:
-                self.log._retrace(number, data)
+            if count_events(self._parser, data) is None:
+                self.log._round_from_bytes(number, data)
         raise chunk.fault(f"the events do not make up the {len(chunk.wanted):,} rounds declared")
 
     def count(self, chunk: Chunk) -> I64:
-        """How often each mark comes up."""
-        counts = count_marks(self._parser, content := chunk.read())
+        """How often each event id comes up."""
+        counts = count_events(self._parser, content := chunk.read())
         if counts is None or counts[self.ends].sum() != len(chunk.wanted):
             self._explain(chunk, content)
         return counts
 
     def trace(self, chunk: Chunk) -> U32:
-        """Each event's mark."""
-        marks = trace_marks(self._parser, content := chunk.read())
-        if marks is None:
+        """Each event's id."""
+        event_ids = list_events(self._parser, content := chunk.read())
+        if event_ids is None:
             self._explain(chunk, content)
         chunk.check_count(content, len(chunk.wanted))
-        return marks
+        return event_ids
 
     def fold(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
         """The log's counts, draws included."""
-        total = np.zeros(self.marks, np.int64)
+        total = np.zeros(self.id_count, np.int64)
         for counts in workers.map(self.count, self.log._chunks(rounds), BATCH):
             total += counts
             if progress:
                 progress(int(counts[self.ends].sum()))
         match = self.log._match
-        counted = [(meaning, int(total[mark])) for mark, meaning in self.meanings.items()]
+        counted = [
+            (parsed, int(total[event_id])) for event_id, parsed in self.parsed_events.items()
+        ]
         draws: Counter[Seat] = Counter()
-        for meaning, count in counted:
-            if isinstance(meaning.event, Rolled | Dealt):
-                draws[meaning.event.seat] += count
-        endings = [(meaning.ending, count) for meaning, count in counted if meaning.ending]
+        for parsed, count in counted:
+            if isinstance(parsed.event, Rolled | Dealt):
+                draws[parsed.event.seat] += count
+        endings = [(parsed.ending, count) for parsed, count in counted if parsed.ending]
         by_seat = {seat: draws[seat] for seat in match.game.seats}
         return Cell.count(match.matchup, endings, match.game.seats, by_seat)

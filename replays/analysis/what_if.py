@@ -19,20 +19,20 @@ def rejudge(
     log: Log, lineup: list[list[Match]], rounds: Rounds, workers: Workers, progress: Progress | None
 ) -> tuple[list[Cell], list[Paired]]:
     """The cells of these matches, played on the log's draws with the player's recorded moves."""
-    scanner, tables = Scanner(log), log._match.tables
+    scanner, graph = Scanner(log), log._match.graph
     comparisons = [Comparison(matches, recorded=True) for matches in lineup]
-    actions = np.full((scanner.marks, 2), -1, np.int32)
-    for mark, (event, _, ending, _) in scanner.meanings.items():
+    actions = np.full((scanner.id_count, 2), -1, np.int32)
+    for event_id, (event, _, ending, _) in scanner.parsed_events.items():
         if isinstance(event, Rolled | Dealt):
-            actions[mark] = event.seat == Seat.DEALER, tables.referee.outcome_of[event]
+            actions[event_id] = event.seat == Seat.DEALER, graph.referee.draw_of[event]
         else:
-            actions[mark, 1] = ending is not None
+            actions[event_id, 1] = ending is not None
 
     def walk(chunk: Chunk) -> list[Sums]:
-        marks = scanner.trace(chunk)
-        draws = np.empty((len(Seat), tables.most_draws, len(chunk.wanted)), np.uint16)
+        event_ids = scanner.trace(chunk)
+        draws = np.empty((len(Seat), graph.most_draws, len(chunk.wanted)), np.uint16)
         drawn = np.zeros((len(Seat), len(chunk.wanted)), np.uint16)
-        gather_draws(marks, actions, draws, drawn)
+        gather_draws(event_ids, actions, draws, drawn)
         parts = [comparison.walker.zeros() for comparison in comparisons]
         for comparison, sums in zip(comparisons, parts, strict=True):
             comparison.walker.add(sums, draws, drawn)

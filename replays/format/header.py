@@ -9,7 +9,7 @@ from attrs import field, frozen
 from twentyone.engine import GameError, LimitError, Player, UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, MAX_SEED, whole
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.games.policies import Chart, Rule
+from twentyone.engine.games.policies import Chart, StoredPolicy
 from twentyone.engine.games.registry import BUILT_IN, configure, installed_game, settings_of
 from twentyone.engine.plain.draws import GENERATOR
 from twentyone.engine.runs.match import Match
@@ -32,8 +32,8 @@ class Header:
     game: str
     version: int
     rules: dict[str, Setting]
-    player: Rule | None
-    dealer: Rule | None
+    player: StoredPolicy | None
+    dealer: StoredPolicy | None
     name: str | None
     seed: int
     generator: str
@@ -57,7 +57,7 @@ def _converter() -> "Converter":
         return value if simple else headers.structure(value, Chart)
 
     headers.register_structure_hook(Setting, setting)
-    headers.register_structure_hook(Rule | None, rule)
+    headers.register_structure_hook(StoredPolicy | None, rule)
     return headers
 
 

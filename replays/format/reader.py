@@ -20,15 +20,15 @@ from .records import (
     CHUNK,
     CHUNK_ROUNDS,
     END,
-    HEAD_OPENINGS,
-    HEAD_SIZE,
+    FRAME_OPENINGS,
+    FRAME_SIZE,
     HEADER,
     MAGIC,
     NO_DIGEST,
     TRAILER_MARK,
     TRAILER_SIZE,
     Cursor,
-    Head,
+    Frame,
     is_plausible,
     trailer,
     unseal,
@@ -51,15 +51,15 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
 
 
 class Chunk(NamedTuple):
-    """A chunk's place and head, and which of its rounds are wanted. Its body is not yet read."""
+    """A chunk's place and frame, and which of its rounds are wanted. Its body is not yet read."""
 
     path: Path
     at: Cursor
-    head: Head
+    frame: Frame
     wanted: range
 
     def fault(self, cause: str) -> LogError:
-        return corrupt(self.path, f"in that chunk, {cause}", self.head.first)
+        return corrupt(self.path, f"in that chunk, {cause}", self.frame.first)
 
     def check_count(self, content: bytes, rounds: int) -> None:
         if count_rounds(content) != rounds or content[-1] >= ROUND_ENDS:
@@ -67,18 +67,18 @@ class Chunk(NamedTuple):
 
     def read(self) -> bytes:
         """The events of the wanted rounds, after the hashes are checked."""
-        head = self.head
+        frame = self.frame
         with _opened(self.path) as file:  # here, so the bytes land in the cache of the core at work
-            file.seek(self.at.offset + HEAD_SIZE)
-            body = file.read(head.length)
+            file.seek(self.at.offset + FRAME_SIZE)
+            body = file.read(frame.length)
         try:
-            content = unseal(head, body, self.at.digest)
+            content = unseal(frame, body, self.at.digest)
         except ValueError as error:
             raise self.fault(str(error)) from None
-        if len(self.wanted) == head.rounds:
+        if len(self.wanted) == frame.rounds:
             return content
-        self.check_count(content, head.rounds)
-        content = content[skip_rounds(content, self.wanted.start - head.first) :]
+        self.check_count(content, frame.rounds)
+        content = content[skip_rounds(content, self.wanted.start - frame.first) :]
         return content[: skip_rounds(content, len(self.wanted))]
 
 
@@ -101,45 +101,45 @@ class Reader:
             if file.read(len(MAGIC)) != MAGIC:
                 raise UsageError(f"{path} is not a twentyone log; give a file that it recorded")
             before = Cursor(0, len(MAGIC), NO_DIGEST)
-            head = self._head(file, before, (HEADER,))
-            if head is None:
+            frame = self._frame(file, before, (HEADER,))
+            if frame is None:
                 message = f"{path} is unfinished: it stops inside its header, so start it again"
                 raise LogError(Status.UNFINISHED, message)
             try:
-                self.header_bytes = unseal(head, file.read(head.length), NO_DIGEST)
+                self.header_bytes = unseal(frame, file.read(frame.length), NO_DIGEST)
             except ValueError as error:
                 raise corrupt(path, f"in its header, {error}") from None
         self.header = decode_header(path, self.header_bytes)
-        self.start = before.past(head)._replace(round=self.header.first_round)
+        self.start = before.past(frame)._replace(round=self.header.first_round)
 
     def _last_bytes(self, file: BinaryIO) -> bytes:
         file.seek(max(0, self._size - TRAILER_SIZE))
         return file.read(TRAILER_SIZE)
 
-    def _head(self, file: BinaryIO, at: Cursor, kinds: tuple[bytes, ...]) -> Head | None:
-        """The head of the whole record at the cursor, or `None` where writing stopped."""
+    def _frame(self, file: BinaryIO, at: Cursor, kinds: tuple[bytes, ...]) -> Frame | None:
+        """The frame of the whole record at the cursor, or `None` where writing stopped."""
         number = at.round or None
         file.seek(at.offset)
-        data = file.read(min(HEAD_SIZE, self._size - at.offset))
-        if len(data) < HEAD_SIZE:
-            if not any(opening[: len(data)] == data[: len(opening)] for opening in HEAD_OPENINGS):
+        data = file.read(min(FRAME_SIZE, self._size - at.offset))
+        if len(data) < FRAME_SIZE:
+            if not any(opening[: len(data)] == data[: len(opening)] for opening in FRAME_OPENINGS):
                 raise corrupt(self.path, "it ends in bytes that start no record", number)
-        elif not (head := Head.unpack(data)):
-            raise corrupt(self.path, "the head of a record does not match its checksum", number)
-        elif head.kind not in kinds or head.first != at.round:
+        elif not (frame := Frame.unpack(data)):
+            raise corrupt(self.path, "the frame of a record does not match its checksum", number)
+        elif frame.kind not in kinds or frame.first != at.round:
             raise corrupt(self.path, "a record is missing, repeated or out of order", number)
-        elif not is_plausible(head) or head.first + head.rounds > MAX_ROUND + 1:
+        elif not is_plausible(frame) or frame.first + frame.rounds > MAX_ROUND + 1:
             raise corrupt(self.path, "a record declares a size that no log has", number)
-        elif at.past(head).offset + TRAILER_SIZE * (head.kind == END) <= self._size:
-            return head
+        elif at.past(frame).offset + TRAILER_SIZE * (frame.kind == END) <= self._size:
+            return frame
         if self._last_bytes(file).endswith(TRAILER_MARK):
             raise corrupt(self.path, "bytes are missing from the middle", number)
         return None
 
-    def _index(self, file: BinaryIO, at: Cursor, head: Head) -> list[Cursor]:
-        """The index in the end record, whose head was just read."""
+    def _index(self, file: BinaryIO, at: Cursor, frame: Frame) -> list[Cursor]:
+        """The index in the end record, whose frame was just read."""
         try:
-            summary = Summary.decode(unseal(head, file.read(head.length), at.digest))
+            summary = Summary.decode(unseal(frame, file.read(frame.length), at.digest))
         except ValueError as error:
             raise corrupt(self.path, f"in its end record, {error}", at.round) from None
         if file.read(TRAILER_SIZE + 1) != trailer(at.offset):
@@ -148,37 +148,37 @@ class Reader:
             raise corrupt(self.path, "its end record has the wrong round count", at.round)
         return [Cursor(*entry) for entry in summary.index]
 
-    def heads(self, at: Cursor) -> Iterator[tuple[Cursor, Head]]:
-        """The place and head of each chunk from the cursor on. No body is read."""
+    def frames(self, at: Cursor) -> Iterator[tuple[Cursor, Frame]]:
+        """The place and frame of each chunk from the cursor on. No body is read."""
         with _opened(self.path) as file:
-            while (head := self._head(file, at, (CHUNK, END))) and head.kind == CHUNK:
-                yield at, head
-                at = at.past(head)
-            if head:
-                self._index(file, at, head)
+            while (frame := self._frame(file, at, (CHUNK, END))) and frame.kind == CHUNK:
+                yield at, frame
+                at = at.past(frame)
+            if frame:
+                self._index(file, at, frame)
 
     @cached_property
     def _claimed_extent(self) -> Extent | None:
         """What a sound end record says, found through the trailer."""
         with _opened(self.path) as file, suppress(LogError):
             offset = int.from_bytes(self._last_bytes(file)[2:10])
-            if self.start.offset <= offset <= self._size - HEAD_SIZE:
+            if self.start.offset <= offset <= self._size - FRAME_SIZE:
                 file.seek(offset)
-                if claim := Head.unpack(file.read(HEAD_SIZE)):
+                if claim := Frame.unpack(file.read(FRAME_SIZE)):
                     end = Cursor(claim.first, offset, claim.digest)
-                    room = offset // HEAD_SIZE * CHUNK_ROUNDS
-                    if end.round - self.start.round <= room and self._head(file, end, (END,)):
+                    room = offset // FRAME_SIZE * CHUNK_ROUNDS
+                    if end.round - self.start.round <= room and self._frame(file, end, (END,)):
                         return Extent(end, self._index(file, end, claim))
         return None
 
     @cached_property
     def extent(self) -> Extent:
-        """From the end record at once, or else from every head, which may show damage."""
+        """From the end record at once, or else from every frame, which may show damage."""
         if self._claimed_extent:
             return self._claimed_extent
         end = self.start
-        for at, head in self.heads(end):
-            end = at.past(head)
+        for at, frame in self.frames(end):
+            end = at.past(frame)
         return Extent(end, None)
 
     def _seek(self, number: int) -> Cursor:
@@ -191,15 +191,15 @@ class Reader:
         """The chunks that hold these rounds. Reading all of them also checks the index."""
         index = Index()
         end = self._seek(rounds.start) if rounds else self.start
-        for at, head in self.heads(end):
+        for at, frame in self.frames(end):
             index.add(at)
-            end = at.past(head)
-            wanted = range(head.first, end.round)
+            end = at.past(frame)
+            wanted = range(frame.first, end.round)
             if rounds:
-                wanted = range(max(rounds.start, head.first), min(rounds.stop, end.round))
+                wanted = range(max(rounds.start, frame.first), min(rounds.stop, end.round))
             if wanted:
-                log.debug("chunk", extra={"rounds": wanted, "bytes": head.length})
-                yield Chunk(self.path, at, head, wanted)
+                log.debug("chunk", extra={"rounds": wanted, "bytes": frame.length})
+                yield Chunk(self.path, at, frame, wanted)
             if rounds and end.round >= rounds.stop:
                 return
         if self.extent.end != end:

@@ -1,4 +1,4 @@
-"""One record of a log: a head of fixed size that checks itself, then a body."""
+"""One record of a log: a frame of fixed size that checks itself, then the body that it describes."""
 
 import struct
 import zlib
@@ -19,14 +19,14 @@ MAX_MAP_BYTES = 2**20
 _FIELDS = struct.Struct(">2s4s1sQ1sI1sI1sB1sI2s32s2s32s")
 _TYPES = (b"\x9a\xa4", b"\xcf", b"\xce", b"\xce", b"\xcc", b"\xce", b"\xc4\x20", b"\xc4\x20")
 _CLOSE = struct.Struct(">BIBI")
-HEAD_SIZE = _FIELDS.size + _CLOSE.size
-HEAD_OPENINGS = tuple(_TYPES[0] + kind for kind in (HEADER, CHUNK, END))
+FRAME_SIZE = _FIELDS.size + _CLOSE.size
+FRAME_OPENINGS = tuple(_TYPES[0] + kind for kind in (HEADER, CHUNK, END))
 
 TRAILER_MARK = b"t21\xc1end\n"
 TRAILER_SIZE = 18
 
 
-class Head(NamedTuple):
+class Frame(NamedTuple):
     """What a record holds. `size` counts the content, and `length` the body that stores it."""
 
     kind: bytes
@@ -43,10 +43,10 @@ class Head(NamedTuple):
         return fields + _CLOSE.pack(0xCE, zlib.crc32(fields), 0xC6, self.length)
 
     @classmethod
-    def unpack(cls, data: bytes) -> "Head | None":
-        """The head in these bytes, unless any of them is wrong."""
-        head = cls(*_FIELDS.unpack_from(data)[1::2])
-        return head if head.pack() == data else None
+    def unpack(cls, data: bytes) -> "Frame | None":
+        """The frame in these bytes, unless any of them is wrong."""
+        frame = cls(*_FIELDS.unpack_from(data)[1::2])
+        return frame if frame.pack() == data else None
 
 
 class Cursor(NamedTuple):
@@ -56,8 +56,10 @@ class Cursor(NamedTuple):
     offset: int
     digest: bytes
 
-    def past(self, head: Head) -> "Cursor":
-        return Cursor(self.round + head.rounds, self.offset + HEAD_SIZE + head.length, head.digest)
+    def past(self, frame: Frame) -> "Cursor":
+        return Cursor(
+            self.round + frame.rounds, self.offset + FRAME_SIZE + frame.length, frame.digest
+        )
 
 
 class Sealed(NamedTuple):
@@ -70,9 +72,9 @@ class Sealed(NamedTuple):
     checksum: bytes
     content_hash: bytes
 
-    def head(self, kind: bytes, first: int, previous: bytes) -> Head:
+    def frame(self, kind: bytes, first: int, previous: bytes) -> Frame:
         digest = previous if kind == END else link(previous, first, self.rounds, self.content_hash)
-        return Head(
+        return Frame(
             kind, first, self.rounds, self.size, self.codec, len(self.body), self.checksum, digest
         )
 
@@ -114,30 +116,30 @@ def _inflate(body: bytes, size: int) -> bytes:
     raise ValueError("its compressed bytes do not inflate to their declared size")
 
 
-def unseal(head: Head, body: bytes, previous: bytes) -> bytes:
+def unseal(frame: Frame, body: bytes, previous: bytes) -> bytes:
     """A record's content, after all its hashes are checked. `ValueError` says what is wrong."""
-    if (content_hash := sha256(body).digest()) != head.checksum:
+    if (content_hash := sha256(body).digest()) != frame.checksum:
         raise ValueError("its bytes do not match their checksum")
     content = body
-    if head.codec == ZSTD:
-        content = _inflate(body, head.size)
+    if frame.codec == ZSTD:
+        content = _inflate(body, frame.size)
         content_hash = sha256(content).digest()
     expected = (
-        previous if head.kind == END else link(previous, head.first, head.rounds, content_hash)
+        previous if frame.kind == END else link(previous, frame.first, frame.rounds, content_hash)
     )
-    if head.digest != expected:
+    if frame.digest != expected:
         raise ValueError("it breaks the hash chain")
     return content
 
 
-def is_plausible(head: Head) -> bool:
+def is_plausible(frame: Frame) -> bool:
     """Whether every declared size is within its bounds, so that it is safe to act on."""
-    stored_plainly = head.codec == RAW and head.length == head.size
-    if head.kind != CHUNK:
-        return stored_plainly and head.rounds == 0 and head.size <= MAX_MAP_BYTES
-    compressed = head.codec == ZSTD and head.length <= head.size + head.size // 64 + 64
+    stored_plainly = frame.codec == RAW and frame.length == frame.size
+    if frame.kind != CHUNK:
+        return stored_plainly and frame.rounds == 0 and frame.size <= MAX_MAP_BYTES
+    compressed = frame.codec == ZSTD and frame.length <= frame.size + frame.size // 64 + 64
     return (
         (stored_plainly or compressed)
-        and 0 < head.rounds <= CHUNK_ROUNDS
-        and head.rounds <= head.size <= MAX_CHUNK_BYTES
+        and 0 < frame.rounds <= CHUNK_ROUNDS
+        and frame.rounds <= frame.size <= MAX_CHUNK_BYTES
     )

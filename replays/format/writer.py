@@ -72,15 +72,15 @@ class Writer:
         if not is_new and not path.is_file():
             raise UsageError(f"{path} exists and is not a file; choose another name for the log")
         with cls._locked(path, os.O_CREAT | (0 if force else os.O_EXCL)) as writer:
-            head = seal(header).head(HEADER, 0, NO_DIGEST)
-            opening = MAGIC + head.pack() + header
+            frame = seal(header).frame(HEADER, 0, NO_DIGEST)
+            opening = MAGIC + frame.pack() + header
             try:
                 writer._write(opening)
             except BaseException:
                 if is_new:  # half a header is of no use, and would be in the way of a second try
                     path.unlink()
                 raise
-            writer.cursor = Cursor(first_round, len(opening), head.digest)
+            writer.cursor = Cursor(first_round, len(opening), frame.digest)
             writer._first_round = first_round
             yield writer
 
@@ -96,10 +96,10 @@ class Writer:
     def continue_from(self, reader: Reader, number: int) -> None:
         """Moves past every chunk that ends before that round. The next write replaces the rest."""
         self.cursor, self._first_round = reader.start, reader.start.round
-        for at, head in reader.heads(reader.start):
-            if at.past(head).round <= number:
+        for at, frame in reader.frames(reader.start):
+            if at.past(frame).round <= number:
                 self._index.add(at)
-                self.cursor = at.past(head)
+                self.cursor = at.past(frame)
         with writing(self.path), self.path.open("rb") as file:
             file.seek(self.cursor.offset)
             self._displaced = file.read(reader.extent.end.offset - self.cursor.offset)
@@ -119,18 +119,18 @@ class Writer:
     def append(self, chunk: Sealed) -> None:
         """Writes the next chunk. If that fails, any chunk that it was to replace is put back."""
         at = self.cursor
-        head = chunk.head(CHUNK, at.round, at.digest)
+        frame = chunk.frame(CHUNK, at.round, at.digest)
         displaced, self._displaced = self._displaced, b""
         try:
-            self._write(head.pack(), chunk.body)
+            self._write(frame.pack(), chunk.body)
         except BaseException:
             if displaced:
                 self._write(displaced)
             raise
         self._index.add(at)
-        self.cursor = at.past(head)
+        self.cursor = at.past(frame)
         log.debug(
-            "chunk", extra={"rounds": range(at.round, self.cursor.round), "bytes": head.length}
+            "chunk", extra={"rounds": range(at.round, self.cursor.round), "bytes": frame.length}
         )
 
     def sync(self) -> None:
@@ -150,7 +150,7 @@ class Writer:
         self._at_cursor = False
         self.sync()  # the chunks first, so that no end record on the disk speaks for missing ones
         self._write(
-            summary.head(END, at.round, at.digest).pack() + summary.body + trailer(at.offset)
+            summary.frame(END, at.round, at.digest).pack() + summary.body + trailer(at.offset)
         )
         self.sync()
         return at.digest.hex()

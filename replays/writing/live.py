@@ -11,7 +11,7 @@ from twentyone.engine import Dealer, Moment, Move, Player, Round, UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.policies import HUMAN, Policy
-from twentyone.engine.plain.draws import Chance, choose_seed
+from twentyone.engine.plain.draws import SeedDraws, choose_seed
 from twentyone.engine.plain.rounds import unfold
 from twentyone.engine.runs.match import Match, check_is_game
 from twentyone.engine.solver.best_play import BestPlay, Chances
@@ -23,7 +23,7 @@ from ..files import PathLike, as_path, check_output
 from ..format.header import encode_header
 from ..format.records import seal
 from ..format.writer import Writer
-from .resuming import audited, check_mode, same_settings
+from .resuming import audited, check_mode, open_for_resume
 
 
 class LiveGame:
@@ -75,7 +75,7 @@ class LiveGame:
 
         referee, number = self._match.referee, whole("the round", self.next_round, 1, MAX_ROUND)
         self._moments = moments = []
-        for moment in unfold(self._match, Chance(referee.source, self.seed, number).draw, ask):
+        for moment in unfold(self._match, SeedDraws(referee.source, self.seed, number).draw, ask):
             moments.append(moment)
             if isinstance(moment.event, Settled):
                 if self._writer:
@@ -121,7 +121,7 @@ def play(
         if path is None:
             raise UsageError("resuming needs the log to continue; name it with --out")
         with Writer.reopen(out := as_path(path)) as writer:
-            log = audited(same_settings(out, game, player, dealer, seed, None, live=True))
+            log = audited(open_for_resume(out, game, player, dealer, seed, None, live=True))
             live = LiveGame(log._match, log.header.seed, writer, compress)
             live.score.update(each.outcome for each in islice(log, len(log)))
             writer.continue_from(log._reader, log.numbers.stop)

@@ -12,7 +12,7 @@ from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.policies import Policy
 from twentyone.engine.plain.draws import choose_seed
 from twentyone.engine.runs.match import Match
-from twentyone.engine.runs.solving import beside_exact
+from twentyone.engine.runs.solving import with_exact_values
 from twentyone.engine.runs.workers import Progress, Workers, open_workers, round_range, spans
 
 from ..files import PathLike, as_path, check_output
@@ -21,10 +21,10 @@ from ..format.header import encode_header
 from ..format.records import MAX_CHUNK_BYTES, ZSTD, Sealed, seal
 from ..format.writer import Writer
 from ..log import Log
-from .resuming import audited, check_mode, check_total, same_settings
+from .resuming import audited, check_mode, check_total, open_for_resume
 
 if TYPE_CHECKING:
-    from twentyone.engine.compiler.play_arrays import Machine
+    from twentyone.engine.compiler.play_arrays import PlayArrays
     from twentyone.engine.kernels.jit import I64
 
 logger = logging.getLogger("twentyone")
@@ -33,18 +33,18 @@ logger = logging.getLogger("twentyone")
 def chunk_rounds(match: Match) -> int:
     """Chunks end on the multiples of this. It depends on the rules alone, as digests must."""
     rounds = records.CHUNK_ROUNDS
-    while rounds * match.tables.longest_bytes > MAX_CHUNK_BYTES:
+    while rounds * match.graph.longest_bytes > MAX_CHUNK_BYTES:
         rounds //= 2
     return rounds
 
 
 def make_chunk(
-    machine: "Machine", seed: int, compress: bool, rounds: range
+    arrays: "PlayArrays", seed: int, compress: bool, rounds: range
 ) -> tuple["I64", Sealed]:
     """One chunk and its counts, simulated, compressed and hashed by whichever worker gets it."""
     from twentyone.engine.kernels.play import write_events
 
-    counts, content = write_events(machine, seed, rounds)
+    counts, content = write_events(arrays, seed, rounds)
     return counts, seal(content, len(rounds), compress=compress)
 
 
@@ -60,13 +60,13 @@ def _fill(
     """Writes the rounds from the writer's cursor up to `stop`, and counts them."""
     import numpy as np
 
-    from twentyone.engine.compiler.play_arrays import build_machine
+    from twentyone.engine.compiler.play_arrays import build_play_arrays
 
-    machine, endings = build_machine(match)
+    arrays, endings = build_play_arrays(match)
     rounds = range(writer.cursor.round, stop)
     logger.info("run", extra={"match": match, "seed": seed, "rounds": rounds, "log": writer.path})
     total = np.zeros(len(endings), np.int64)
-    job = partial(make_chunk, machine, seed, compress)
+    job = partial(make_chunk, arrays, seed, compress)
     for counts, chunk in workers.map(job, spans(rounds, chunk_rounds(match))):
         writer.append(chunk)
         total += counts
@@ -113,7 +113,7 @@ def extend(
     writer.continue_from(reader, keep if keep == stop else keep - (keep - 1) % chunk_rounds(match))
     kept = range(header.first_round, writer.cursor.round)
     earlier = Scanner(log).fold(kept, Workers(None, 1), progress) if kept else None  # never remote
-    compress |= any(head.codec == ZSTD for _, head in reader.heads(reader.start))
+    compress |= any(frame.codec == ZSTD for _, frame in reader.frames(reader.start))
     cell = _fill(writer, match, header.seed, stop, compress, workers, progress)
     return cell + earlier if earlier else cell, writer.finish()
 
@@ -143,7 +143,7 @@ def record(
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
         with Writer.reopen(out) as writer, open_workers(workers, scheduler) as pool:
-            log = audited(same_settings(out, game, player, dealer, seed, first_round), workers)
+            log = audited(open_for_resume(out, game, player, dealer, seed, first_round), workers)
             match, seed = log._match, log.header.seed
             cell, digest = extend(writer, log, rounds, pool, progress, compress=compress)
     else:
@@ -153,4 +153,4 @@ def record(
             cell, digest = record_match(
                 out, match, seed, numbers, pool, progress, compress=compress, force=force
             )
-    return evolve(Table.of(game, beside_exact([cell], [match])), seed=seed, digest=digest)
+    return evolve(Table.of(game, with_exact_values([cell], [match])), seed=seed, digest=digest)

@@ -44,7 +44,7 @@ def recover(
         chunks = reader.chunks()
         while left := first + found.rounds - writer.cursor.round:
             chunk = next(chunks)
-            content, rounds = chunk.read(), min(left, chunk.head.rounds)
-            packed = compress or chunk.head.codec == ZSTD
+            content, rounds = chunk.read(), min(left, chunk.frame.rounds)
+            packed = compress or chunk.frame.codec == ZSTD
             writer.append(seal(content[: skip_rounds(content, rounds)], rounds, compress=packed))
         return Recovery(found.rounds, writer.finish(), None if found else found.status)

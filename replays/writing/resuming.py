@@ -18,7 +18,7 @@ def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[s
     return settings_of(match.game) | seats | {"seed": seed, "first round": first_round}
 
 
-def same_settings(
+def open_for_resume(
     path: Path,
     game: AnyGame,
     player: Player | Policy | None,

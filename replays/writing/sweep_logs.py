@@ -16,11 +16,11 @@ from twentyone.engine.runs.workers import Progress, open_workers, round_range
 
 from ..files import PathLike, as_path, check_output, writing
 from ..format.header import encode_header
-from ..format.records import HEAD_SIZE
+from ..format.records import FRAME_SIZE
 from ..format.writer import Writer
 from ..log import Log
 from .recording import chunk_rounds, extend, make_chunk, record_match
-from .resuming import audited, check_mode, check_total, same_settings
+from .resuming import audited, check_mode, check_total, open_for_resume
 
 PILOT_ROUNDS = 8192
 PILOT_CELLS = 48
@@ -46,15 +46,15 @@ def started_logs(folder: Path) -> list[Path]:
 
 def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) -> int:
     """The bytes of all the logs, from a short run of cells that are spread over the table."""
-    from twentyone.engine.compiler.play_arrays import build_machine
+    from twentyone.engine.compiler.play_arrays import build_play_arrays
 
     step = next(n for n in count(max(1, len(matches) // PILOT_CELLS)) if gcd(n, len(matches)) == 1)
     pilot, sizes = round_range(min(rounds, PILOT_ROUNDS)), []
     for match in matches[::step]:
-        _, chunk = make_chunk(build_machine(match)[0], seed, compress, pilot)
-        heads = HEAD_SIZE * (3 + rounds // chunk_rounds(match))
+        _, chunk = make_chunk(build_play_arrays(match)[0], seed, compress, pilot)
+        frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match))
         sizes.append(
-            len(chunk.body) * rounds / len(pilot) + heads + len(encode_header(match, 0, 1))
+            len(chunk.body) * rounds / len(pilot) + frames + len(encode_header(match, 0, 1))
         )
     return round(sum(sizes) / len(sizes) * len(matches))
 
@@ -107,7 +107,9 @@ def record_sweep(
     for path in resumed:  # refuse before any log is touched
         match = logs[path]
         check_total(
-            path, len(same_settings(path, match.game, match.player, match.dealer, seed, 1)), rounds
+            path,
+            len(open_for_resume(path, match.game, match.player, match.dealer, seed, 1)),
+            rounds,
         )
     size = _estimate(list(logs.values()), seed, rounds, compress)
     if on_estimate:

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from twentyone.engine import CardDeck, Dice, Die, play_round
-from twentyone.engine.plain.draws import Chance, draws_per_word, philox
+from twentyone.engine.plain.draws import SeedDraws, draws_per_word, philox
 from twentyone.events import Rolled, Seat
 
 # Random123's known answers: counter, key, output.
@@ -25,12 +25,12 @@ def test_a_word_gives_only_as_many_draws_as_keep_the_bias_small():
 
 
 def test_a_deck_deals_each_copy_of_each_card_once():
-    chance = Chance(CardDeck(2), 9, 1)
+    chance = SeedDraws(CardDeck(2), 9, 1)
     assert Counter(chance.draw(Seat.PLAYER) for _ in range(104)) == dict.fromkeys(range(52), 2)
 
 
 def test_faces_are_even_across_words():
-    chance = Chance(Die(), 1, 1)
+    chance = SeedDraws(Die(), 1, 1)
     counts = Counter(chance.draw(Seat.DEALER) for _ in range(60_000))
     chi_squared = sum((counts[face] - 10_000) ** 2 / 10_000 for face in range(6))
     assert chi_squared < 20.5  # the 99.9th percentile at five degrees of freedom

@@ -8,9 +8,9 @@ from odd_games import Leapfrog, Pig
 
 from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
 from twentyone.engine.kernels.comparison import Comparison
-from twentyone.engine.kernels.draws import Urn, fill_draws
-from twentyone.engine.plain.draws import Chance
-from twentyone.engine.plain.rounds import derive
+from twentyone.engine.kernels.draws import DrawSpec, fill_draws
+from twentyone.engine.plain.draws import SeedDraws
+from twentyone.engine.plain.rounds import round_from_seed
 from twentyone.engine.runs.lineup import line_up
 from twentyone.engine.runs.match import Match
 from twentyone.events import Seat
@@ -55,12 +55,12 @@ def test_the_kernels_events_equal_the_reducers_and_a_log_folds_to_its_run(match,
     run = {"player": player, "dealer": dealer, "seed": seed, "first_round": first, "workers": 1}
     recorded = record("run.t21", game, 530, force=True, **run)
     log, plain = open_log("run.t21", type(game)), Match.of(game, player, dealer)
-    rounds = [derive(plain, seed, number) for number in range(first, first + 530)]
+    rounds = [round_from_seed(plain, seed, number) for number in range(first, first + 530)]
     assert list(log) == rounds
     folded = stats(log).cell()
     assert folded == recorded.cell() == simulate(game, 530, **run).cell()
     assert folded.wins == sum(each.outcome == "win" for each in rounds)
-    draws = [e for each in rounds for e in each.events if e in plain.referee.outcome_of]
+    draws = [e for each in rounds for e in each.events if e in plain.referee.draw_of]
     assert folded.draws == {seat: sum(e.seat == seat for e in draws) for seat in game.seats}
     assert audit(log)
 
@@ -68,9 +68,9 @@ def test_the_kernels_events_equal_the_reducers_and_a_log_folds_to_its_run(match,
 @pytest.mark.parametrize("source", [Die(), Die(6, 3), Die(100), CardDeck(), CardDeck(8)])
 def test_bulk_draws_equal_the_plain_ones(source):
     draws = np.empty((1 if source.depletes else 2, 30, 20), np.uint16)
-    fill_draws(Urn.of(source), np.uint64(2**63 + 5), 2**32 - 10, draws)
+    fill_draws(DrawSpec.of(source), np.uint64(2**63 + 5), 2**32 - 10, draws)
     for lane in range(20):
-        chance = Chance(source, 2**63 + 5, 2**32 - 10 + lane)
+        chance = SeedDraws(source, 2**63 + 5, 2**32 - 10 + lane)
         for seat, stream in zip(Seat, draws, strict=False):
             assert list(stream[:, lane] // source.weight) == [chance.draw(seat) for _ in range(30)]
 
@@ -88,7 +88,8 @@ def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(game,
     comparison = Comparison(lineup)
     cells, groups = comparison.results(comparison.walker.fresh(5, range(1, 131)))
     points = {
-        m.matchup.key: [POINTS[derive(m, 5, n).outcome] for n in range(1, 131)] for m in lineup
+        m.matchup.key: [POINTS[round_from_seed(m, 5, n).outcome] for n in range(1, 131)]
+        for m in lineup
     }
     for cell, match in zip(cells, lineup, strict=True):
         assert cell == simulate(game, 130, player=match.player, dealer=match.dealer, seed=5).cell()

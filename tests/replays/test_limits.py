@@ -8,7 +8,7 @@ from forge import MAGIC, Forgery, pack_record
 from odd_games import ROOT
 
 from twentyone.engine import Dice, LimitError, Solitaire
-from twentyone.engine.compiler.graph import tables_of
+from twentyone.engine.compiler.graph import graph_of
 from twentyone.engine.games.referee import Referee
 from twentyone.replays import audit, record, stats
 
@@ -70,7 +70,7 @@ def test_the_joint_bound_is_found_without_walking_every_outcome(game, monkeypatc
     moves, real = [], Referee.move
     monkeypatch.setattr(Referee, "move", lambda *arguments: moves.append(1) or real(*arguments))
     with pytest.raises(LimitError, match="states times outcomes"):
-        tables_of(game)
+        graph_of(game)
     assert len(moves) < 70_000
 
 
