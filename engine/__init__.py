@@ -8,8 +8,8 @@ from .games.policies import Chart, Dealer, Player, Policy
 from .games.referee import Moment
 from .games.solitaire import Solitaire
 from .games.sources import CardDeck, Die
-from .plain.rounds import Round, play_round
-from .runs.simulation import simulate
+from .plain.rounds import Round
+from .runs.simulation import play_round, simulate
 from .runs.solving import solve
 from .runs.sweeps import sweep
 from .solver.best_play import Chances

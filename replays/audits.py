@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import asdict, frozen
 
-from twentyone.engine import Move, UsageError
+from twentyone.engine import UsageError
 from twentyone.engine.basics.display import Tabular
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.plain.draws import SeedDraws
-from twentyone.engine.plain.rounds import describe, unfold
+from twentyone.engine.plain.rounds import describe
 from twentyone.engine.runs.workers import Progress, open_workers
-from twentyone.events import Event, Held
+from twentyone.events import Event
 from twentyone.events.codebook import UnknownCodeError, split_rounds
 
 from .errors import LogError, Status
@@ -60,14 +60,8 @@ def _check_round(log: Log, number: int, data: bytes) -> None:
     recorded: tuple[Event, ...] = ()
     with suppress(UnknownCodeError):
         recorded = log._decode(data)
-    expected: list[Event] = []
-
-    def ask(_: object) -> Move:
-        holds = any(isinstance(event, Held) for event in recorded[len(expected) :][:1])
-        return Move.HOLD if holds else Move.DRAW
-
-    for moment in unfold(match, SeedDraws(match.referee.source, log.header.seed, number).draw, ask):
-        expected.append(moment.event)
+    draws = SeedDraws(match.referee.source, log.header.seed, number)
+    expected = [moment.event for moment in match.recorded(recorded).played_with(draws)]
     if recorded == tuple(expected):
         return
     status = Status.SEED_MISMATCH

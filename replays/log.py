@@ -11,7 +11,7 @@ from twentyone.engine import Round, UsageError
 from twentyone.engine.basics.limits import MAX_ROUND_EVENTS
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.registry import BUILT_IN
-from twentyone.engine.plain.rounds import IllegalRoundError, round_from_events
+from twentyone.engine.plain.recorded import IllegalRoundError
 from twentyone.engine.runs.match import Match
 from twentyone.events import Event, Outcome, Settled
 from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, split_rounds
@@ -137,7 +137,7 @@ class Log:
     def _round_from_bytes(self, number: int, data: bytes) -> Round:
         match = self._match
         try:
-            return round_from_events(match, number, self._decode(data))
+            return match.recorded(self._decode(data)).checked(number)
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
             if match.game.name not in BUILT_IN:

@@ -39,8 +39,7 @@ def _dated_name(game: AnyGame) -> Path:
 
 
 def _hint(live: LiveGame) -> None:
-    odds = live.odds()
-    best = Move.DRAW if odds[Move.DRAW].value > odds[Move.HOLD].value else Move.HOLD
+    odds, best = live.odds(), live.best_move()
     for move, word in ((Move.DRAW, "Roll"), (Move.HOLD, "Hold")):
         win, tie, loss = map(float, odds[move])
         mark = "  <- best" if move == best else ""

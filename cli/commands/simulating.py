@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from twentyone import engine, replays
 from twentyone.engine import UsageError
 from twentyone.engine.plain.draws import choose_seed
-from twentyone.engine.plain.rounds import round_from_seed
 from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.workers import round_range
 
@@ -65,7 +64,7 @@ def simulate(
         run["seed"] = choose_seed(run["seed"])
         match = Match.of(game, *seats)
         for each in numbers if show else ():  # first, so that `| head` need not wait for the run
-            show_round(game, round_from_seed(match, run["seed"], each), json=form.json)
+            show_round(game, match.round_from_seed(run["seed"], each), json=form.json)
     try:
         with progress_bar("Simulating", len(numbers)) as run["progress"]:
             if out is None:

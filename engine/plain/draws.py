@@ -1,11 +1,13 @@
-"""From a seed to draws, in plain Python. Logs depend on this mapping, so it never changes.
+"""Where a round's draws come from, and the mapping from a seed to draws in plain Python.
 
-`docs/format.md` specifies it, and `kernels/draws.py` is its compiled twin.
+Logs depend on that mapping, so it never changes. `docs/format.md` specifies it, and
+`kernels/draws.py` is its compiled twin.
 """
 
 import secrets
 from collections.abc import Iterator
 from itertools import count
+from typing import Protocol
 
 from twentyone.events import Seat
 
@@ -19,6 +21,13 @@ HALF = 2**32
 WORD = 2**64
 
 Quad = tuple[int, int, int, int]
+
+
+class Draws(Protocol):
+    """The draws of one round, from a seed or from a record."""
+
+    def draw(self, seat: Seat) -> int:
+        """The index, among the source's outcomes, of this seat's next draw."""
 
 
 def philox(counter: Quad, key: tuple[int, int]) -> Quad:
@@ -43,7 +52,7 @@ def choose_seed(seed: int | None) -> int:
     return secrets.randbits(53) if seed is None else whole("the seed", seed, 0, MAX_SEED)
 
 
-def _outcomes(source: Source, seed: int, number: int, stream: int) -> Iterator[int]:
+def _stream(source: Source, seed: int, number: int, stream: int) -> Iterator[int]:
     slots = list(range(slot_count(source)))
     per_word = draws_per_word(len(slots))
     for block in count():
@@ -55,12 +64,11 @@ def _outcomes(source: Source, seed: int, number: int, stream: int) -> Iterator[i
 
 
 class SeedDraws:
-    """The draws of one round."""
+    """The draws that a seed gives the round of that number."""
 
     def __init__(self, source: Source, seed: int, number: int) -> None:
-        streams = [_outcomes(source, seed, number, stream) for stream in range(len(Seat))]
+        streams = [_stream(source, seed, number, stream) for stream in range(len(Seat))]
         self._streams = {seat: streams[stream_of(source, seat)] for seat in Seat}
 
     def draw(self, seat: Seat) -> int:
-        """The index, among the source's outcomes, of this seat's next draw."""
         return next(self._streams[seat])

@@ -1,9 +1,5 @@
-"""The plain path: one round, one step at a time, through the reducers.
+"""A whole round, and the loop of steps that plays one."""
 
-It serves play, replay and the audit's explanations, and it is the reference for the kernels.
-"""
-
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -11,13 +7,13 @@ from attrs import frozen
 
 from twentyone.events import Dealt, Event, Held, Outcome, Rolled, Seat, Settled
 
-from ..basics.errors import TwentyOneError
-from ..basics.limits import MAX_ROUND, whole
-from ..games.game import AnyGame, Move
-from ..games.policies import Dealer, Player, Policy
-from ..games.referee import Moment
-from ..runs.match import Match
-from .draws import SeedDraws, choose_seed
+from ..games.game import Move
+from ..games.referee import Moment, Referee
+from .draws import Draws
+from .step import Need, Step, first_step, next_step
+
+Chooser = Callable[[Any, Seat], Move | None]
+"""A seat's move in a state that leaves it a choice, or `None` if a person has to make it."""
 
 
 @frozen(repr=False)
@@ -41,10 +37,6 @@ class Round:
         return f"Round({self.number}: {describe(self.events)})"
 
 
-class IllegalRoundError(TwentyOneError):
-    """Recorded events that the rules, the policies or the deck rule out."""
-
-
 def describe(events: Sequence[Event]) -> str:
     """The events in one line of words."""
 
@@ -61,70 +53,19 @@ def describe(events: Sequence[Event]) -> str:
     return ", ".join(map(words, events)) or "nothing"
 
 
-def unfold(
-    match: Match, draw: Callable[[Seat], int], ask: Callable[[Any], Move] | None = None
-) -> Iterator[Moment]:
-    """A round's moments, with outcomes from `draw` and a human's choices from `ask`."""
-    referee = match.referee
-    state = referee.initial
+def unfold(referee: Referee, step: Step, draws: Draws, choose: Chooser) -> Iterator[Step]:
+    """This step and those after it, until the round ends or `choose` has no move to give."""
     while True:
-        turn = referee.turn(state)
-        holds = turn.can_hold
-        if turn.can_draw and turn.can_hold:
-            holds = (match.choice(state, turn.seat) or (ask and ask(state))) == Move.HOLD
-        moments = referee.move(state, turn.seat, None if holds else draw(turn.seat))
-        yield from moments
-        if isinstance(moments[-1].event, Settled):
+        yield step
+        if step.need == Need.NOTHING:
             return
-        state = moments[-1].state
+        given = draws.draw(step.seat) if step.need == Need.DRAW else choose(step.state, step.seat)
+        if given is None:
+            return
+        step = next_step(referee, step, given)
 
 
-def round_from_seed(match: Match, seed: int, number: int) -> Round:
-    """The round of that number, from the seed alone."""
-    return Round(number, tuple(unfold(match, SeedDraws(match.referee.source, seed, number).draw)))
-
-
-def play_round(
-    game: AnyGame,
-    number: int = 1,
-    *,
-    player: Player | Policy | None = None,
-    dealer: Dealer | Policy | None = None,
-    seed: int | None = None,
-) -> Round:
-    """One round between computers, exactly as a simulation with this seed plays it."""
-    number = whole("the round", number, 1, MAX_ROUND)
-    return round_from_seed(Match.of(game, player, dealer), choose_seed(seed), number)
-
-
-def round_from_events(match: Match, number: int, events: Sequence[Event]) -> Round:
-    """The round that these recorded events make. It takes the draws as given: no seed is used."""
-    referee = match.referee
-    moments: list[Moment] = []
-    drawn: Counter[int] = Counter()
-
-    def recorded() -> Event | None:
-        return events[len(moments)] if len(moments) < len(events) else None
-
-    def illegal(expected: str) -> IllegalRoundError:
-        found = describe(events[len(moments) :][:1])
-        return IllegalRoundError(f"event {len(moments) + 1} is '{found}', but {expected}")
-
-    def draw(seat: Seat) -> int:
-        event = recorded()
-        if not isinstance(event, Rolled | Dealt) or event.seat != seat:
-            raise illegal(f"the rules and policies have the {seat} draw there")
-        outcome = referee.draw_of[event]
-        drawn[outcome] += 1
-        if referee.source.depletes and drawn[outcome] > referee.source.weight:
-            raise illegal("that card has already left the deck")
-        return outcome
-
-    def ask(_: object) -> Move:
-        return Move.HOLD if isinstance(recorded(), Held) else Move.DRAW
-
-    for moment in unfold(match, draw, ask):
-        if moment.event != recorded():
-            raise illegal(f"the rules and policies give '{describe([moment.event])}'")
-        moments.append(moment)
-    return Round(number, tuple(moments))
+def whole_round(referee: Referee, number: int, draws: Draws, choose: Chooser) -> Round:
+    """The round that these draws and moves make."""
+    steps = unfold(referee, first_step(referee), draws, choose)
+    return Round(number, tuple(moment for step in steps for moment in step.moments))

@@ -1,12 +1,12 @@
 """A game with its seats filled."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from attrs import frozen
 
-from twentyone.events import Seat
+from twentyone.events import Event, Seat
 
 from ..basics.errors import UsageError
 from ..compiler.graph import StateGraph, check_compilable, graph_of
@@ -27,6 +27,9 @@ from ..games.policies import (
     stored_policy,
 )
 from ..games.referee import Referee, referee_of
+from ..plain.draws import SeedDraws
+from ..plain.recorded import RecordedRound
+from ..plain.rounds import Round, whole_round
 from ..solver.best_play import BestPlay
 from ..statistics.cells import Matchup
 
@@ -99,6 +102,15 @@ class Match:
         if move := simple_move(self.referee, state, self.referee.total(state, seat), rule):
             return move
         return Move.HOLD if self.moves[seat][self.graph.numbers[state]] == HOLD else Move.DRAW
+
+    def round_from_seed(self, seed: int, number: int) -> Round:
+        """The round of that number, between computers."""
+        draws = SeedDraws(self.referee.source, seed, number)
+        return whole_round(self.referee, number, draws, self.choice)
+
+    def recorded(self, events: Sequence[Event]) -> RecordedRound:
+        """One round's events, ready to be played again."""
+        return RecordedRound(self.referee, events, self.choice)
 
     def best_play(self) -> BestPlay:
         """The player's best play against this dealer."""

@@ -1,13 +1,15 @@
-"""Computer against computer, through the compiled kernel."""
+"""Computer against computer: one round on the plain path, or many through the kernel."""
 
 import logging
 from functools import partial
 
 from attrs import evolve
 
+from ..basics.limits import MAX_ROUND, whole
 from ..games.game import AnyGame
 from ..games.policies import Dealer, Player, Policy
 from ..plain.draws import choose_seed
+from ..plain.rounds import Round
 from ..statistics.cells import Cell
 from ..statistics.table import Table
 from .match import Match
@@ -35,6 +37,19 @@ def count_rounds(
         if progress:
             progress(done)
     return Cell.count(match.matchup, zip(endings, total.tolist(), strict=True), match.game.seats)
+
+
+def play_round(
+    game: AnyGame,
+    number: int = 1,
+    *,
+    player: Player | Policy | None = None,
+    dealer: Dealer | Policy | None = None,
+    seed: int | None = None,
+) -> Round:
+    """One round between computers, exactly as a simulation with this seed plays it."""
+    number = whole("the round", number, 1, MAX_ROUND)
+    return Match.of(game, player, dealer).round_from_seed(choose_seed(seed), number)
 
 
 def simulate(

@@ -10,9 +10,10 @@ from attrs import field, frozen
 from twentyone.engine import Move, Round
 from twentyone.engine.basics.display import Tabular
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.plain.recorded import move_shown_by
 from twentyone.engine.runs.workers import Progress
 from twentyone.engine.solver.positions import START, Position
-from twentyone.events import Dealt, Held, Outcome, Rolled, Seat
+from twentyone.events import Dealt, Outcome, Rolled, Seat
 
 from ..log import Log, LogSource, Rounds, open_log
 
@@ -107,7 +108,7 @@ class _Ledger:
         for index, before, after in self.best.path(played.moments):
             event, _, total = played.moments[index]
             node = self.best.positions.node(before)
-            move = Move.HOLD if isinstance(event, Held) else Move.DRAW
+            move = move_shown_by(event)
             if node.seat == Seat.PLAYER and node.is_choice:
                 self.choices += 1
                 if cost := self.cost_of(before, move):
@@ -130,7 +131,7 @@ class _Ledger:
 
         scanner = Scanner(self.log)
         choices = {
-            event_id: (parsed.choice, Move.HOLD if isinstance(parsed.event, Held) else Move.DRAW)
+            event_id: (parsed.choice, move_shown_by(parsed.event))
             for event_id, parsed in scanner.parsed_events.items()
             if parsed.choice is not None
         }

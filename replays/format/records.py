@@ -1,4 +1,4 @@
-"""One record of a log: a frame of fixed size that checks itself, then the body that it describes."""
+"""One record of a log: a frame of fixed size that checks itself, then a body."""
 
 import struct
 import zlib

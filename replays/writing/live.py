@@ -3,20 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from twentyone.engine import Dealer, Moment, Move, Player, Round, UsageError
-from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.policies import HUMAN, Policy
-from twentyone.engine.plain.draws import SeedDraws, choose_seed
-from twentyone.engine.plain.rounds import unfold
+from twentyone.engine.plain.draws import choose_seed
+from twentyone.engine.runs.live import Sitting
 from twentyone.engine.runs.match import Match, check_is_game
-from twentyone.engine.solver.best_play import BestPlay, Chances
-from twentyone.engine.solver.positions import START
-from twentyone.events import Outcome, Seat, Settled
+from twentyone.engine.solver.best_play import Chances
+from twentyone.events import Outcome, Seat
 
 from ..errors import WriteError
 from ..files import PathLike, as_path, check_output
@@ -27,32 +24,34 @@ from .resuming import audited, check_mode, open_for_resume
 
 
 class LiveGame:
-    """A game in progress, as `play` gives it."""
+    """A game in progress. Only `play` makes one."""
 
     def __init__(self, match: Match, seed: int, writer: Writer | None, compress: bool) -> None:
+        self._codebook, self._writer, self._compress = match.referee.codebook, writer, compress
+        self._sitting = Sitting(match, seed, writer.cursor.round if writer else 1, self._write)
         self.seed = seed
-        self.score: Counter[Outcome] = Counter()
+        self.score: Counter[Outcome] = self._sitting.score
         """The outcomes so far, those of a resumed log included."""
         self.digest: str | None = None
         """The log's digest, once the game is over."""
-        self._match, self._writer, self._compress = match, writer, compress
-        self._moments: list[Moment] = []
+
+    def _write(self, played: Round) -> None:
+        if self._writer:
+            content = self._codebook.encode(played.events)
+            self._writer.append(seal(content, 1, compress=self._compress))
+            self._writer.sync()
 
     @property
     def next_round(self) -> int:
-        return self._writer.cursor.round if self._writer else self.score.total() + 1
-
-    @cached_property
-    def _best(self) -> BestPlay:
-        return self._match.best_play()
+        return self._sitting.next_round
 
     def odds(self) -> dict[Move, Chances]:
         """For use inside `choose`: the exact chances of each move, with best play after it."""
-        path = self._best.path(tuple(self._moments))
-        position = path[-1][2] if path else START
-        if position < 0 or not self._best.positions.node(position).is_choice:
-            raise UsageError("there are odds only while the player has a choice; ask inside choose")
-        return {move: self._best.chances(position, move) for move in Move}
+        return self._sitting.odds()
+
+    def best_move(self) -> Move:
+        """For use inside `choose`: the move whose chances are better. Equal chances hold."""
+        return self._sitting.best_move()
 
     def play_round(
         self,
@@ -63,29 +62,9 @@ class LiveGame:
 
         If either of them raises, the unfinished round is dropped.
         """
-
         if self.digest:
             raise UsageError("this game is over; play inside the with block, or resume its log")
-
-        def ask(state: Any) -> Move:
-            move = choose(state) if choose else None
-            if move not in list(Move):
-                raise UsageError(f"choose must return Move.DRAW or Move.HOLD, not {move!r}")
-            return Move(move)
-
-        referee, number = self._match.referee, whole("the round", self.next_round, 1, MAX_ROUND)
-        self._moments = moments = []
-        for moment in unfold(self._match, SeedDraws(referee.source, self.seed, number).draw, ask):
-            moments.append(moment)
-            if isinstance(moment.event, Settled):
-                if self._writer:
-                    content = referee.codebook.encode(each.event for each in moments)
-                    self._writer.append(seal(content, 1, compress=self._compress))
-                    self._writer.sync()
-                self.score[moment.event.outcome] += 1
-            if watch:
-                watch(moment)
-        return Round(number, tuple(moments))
+        return self._sitting.play_round(choose, watch)
 
 
 @contextmanager
@@ -122,9 +101,9 @@ def play(
             raise UsageError("resuming needs the log to continue; name it with --out")
         with Writer.reopen(out := as_path(path)) as writer:
             log = audited(open_for_resume(out, game, player, dealer, seed, None, live=True))
+            writer.continue_from(log._reader, log.numbers.stop)
             live = LiveGame(log._match, log.header.seed, writer, compress)
             live.score.update(each.outcome for each in islice(log, len(log)))
-            writer.continue_from(log._reader, log.numbers.stop)
             with _completing(live, writer):
                 yield live
         return

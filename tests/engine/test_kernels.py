@@ -10,7 +10,6 @@ from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
 from twentyone.engine.kernels.comparison import Comparison
 from twentyone.engine.kernels.draws import DrawSpec, fill_draws
 from twentyone.engine.plain.draws import SeedDraws
-from twentyone.engine.plain.rounds import round_from_seed
 from twentyone.engine.runs.lineup import line_up
 from twentyone.engine.runs.match import Match
 from twentyone.events import Seat
@@ -55,7 +54,7 @@ def test_the_kernels_events_equal_the_reducers_and_a_log_folds_to_its_run(match,
     run = {"player": player, "dealer": dealer, "seed": seed, "first_round": first, "workers": 1}
     recorded = record("run.t21", game, 530, force=True, **run)
     log, plain = open_log("run.t21", type(game)), Match.of(game, player, dealer)
-    rounds = [round_from_seed(plain, seed, number) for number in range(first, first + 530)]
+    rounds = [plain.round_from_seed(seed, number) for number in range(first, first + 530)]
     assert list(log) == rounds
     folded = stats(log).cell()
     assert folded == recorded.cell() == simulate(game, 530, **run).cell()
@@ -88,7 +87,7 @@ def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(game,
     comparison = Comparison(lineup)
     cells, groups = comparison.results(comparison.walker.fresh(5, range(1, 131)))
     points = {
-        m.matchup.key: [POINTS[round_from_seed(m, 5, n).outcome] for n in range(1, 131)]
+        m.matchup.key: [POINTS[m.round_from_seed(5, n).outcome] for n in range(1, 131)]
         for m in lineup
     }
     for cell, match in zip(cells, lineup, strict=True):

@@ -1,0 +1,38 @@
+"""The pure step, and a live game whose caller owns the loop."""
+
+import pytest
+
+from twentyone.engine import Dice, Move, UsageError, play_round
+from twentyone.engine.games.referee import referee_of
+from twentyone.engine.plain.step import Need, first_step, next_step
+from twentyone.engine.runs.live import Sitting
+from twentyone.engine.runs.match import Match
+from twentyone.events import Busted, Held, Rolled, Settled
+
+
+def test_each_step_says_what_happened_and_what_it_needs_next():
+    referee = referee_of(Dice(target=6))
+    steps = [first_step(referee)]
+    for given in (1, Move.DRAW, 3, 4, Move.DRAW, 5):
+        steps.append(next_step(referee, steps[-1], given))
+    assert [([m.event for m in step.moments], step.need, step.seat) for step in steps] == [
+        ([], Need.DRAW, "player"),
+        ([Rolled("player", (2,))], Need.MOVE, "player"),
+        ([], Need.DRAW, "player"),
+        ([Rolled("player", (4,)), Held("player")], Need.DRAW, "dealer"),
+        ([Rolled("dealer", (5,))], Need.MOVE, "dealer"),
+        ([], Need.DRAW, "dealer"),
+        ([Rolled("dealer", (6,)), Busted("dealer"), Settled("win")], Need.NOTHING, "dealer"),
+    ]
+    assert next_step(referee, steps[2], 3) == steps[3]  # an earlier step can be taken again
+
+
+def test_a_caller_can_play_a_live_round_one_move_at_a_time():
+    kept = []
+    sitting = Sitting(Match.of(Dice(), "human", live=True), 1, 1, kept.append)
+    moments = list(sitting.begin())
+    while not kept:
+        moments += sitting.move(Move.HOLD if moments[-1].total >= 18 else Move.DRAW)
+    assert kept == [play_round(Dice(), player=18, seed=1)] and tuple(moments) == kept[0].moments
+    with pytest.raises(UsageError, match="no choice"):
+        sitting.move(Move.DRAW)
