@@ -103,7 +103,7 @@ def _checker(log: Log, rounds: range | None) -> Callable[[Chunk], Chunk]:
         return partial(_check_plainly, log)
     from twentyone.engine.compiler.play_arrays import build_play_arrays
 
-    return partial(_check_compiled, log, build_play_arrays(match)[0])
+    return partial(_check_compiled, log, build_play_arrays(match.graph, match.moves)[0])
 
 
 def _check_digest(log: Log, digest: str) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from twentyone import replays
-from twentyone.engine.statistics.words import plural
+from twentyone.engine.basics.phrases import plural
 
 from ..flags import Compress, Force, GameFile, Json, LogPath, Reading, WorkerCount, text
 from ..parsing import optional_number

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from twentyone import replays
 from twentyone.engine import UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, whole
-from twentyone.engine.statistics.words import plural
+from twentyone.engine.basics.phrases import plural
 from twentyone.replays.analysis.folding import check_same_rules
 from twentyone.replays.log import open_logs, require_complete
 

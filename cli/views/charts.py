@@ -13,7 +13,7 @@ from matplotlib.ticker import PercentFormatter
 
 from twentyone.engine import Cell, Odds
 from twentyone.engine.basics.display import printable
-from twentyone.engine.statistics.cells import in_order
+from twentyone.engine.basics.phrases import in_order
 
 from .sheets import AnyTable, exact_of, player_of
 

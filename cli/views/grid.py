@@ -6,7 +6,7 @@ from typing import Any
 import typer
 
 from twentyone.engine.basics.display import printable
-from twentyone.engine.statistics.cells import in_order
+from twentyone.engine.basics.phrases import in_order
 
 from ..terminal import has_colour, say, width
 from .sheets import AnyTable, player_of

@@ -4,9 +4,8 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
-from twentyone.engine.games.policies import label
-from twentyone.engine.statistics.cells import Label, in_order
-from twentyone.engine.statistics.words import listing
+from twentyone.engine.basics.phrases import in_order, listing
+from twentyone.engine.games.policies import Label, label
 from twentyone.replays import Log
 
 from ..settings import SETTING_FLAGS

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from twentyone.engine.basics.phrases import plural
 from twentyone.engine.plain.rounds import describe
-from twentyone.engine.statistics.words import plural
 from twentyone.replays import Review
 
 from ..terminal import paragraph, say

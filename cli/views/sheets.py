@@ -6,9 +6,11 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from twentyone.engine import Cell, Odds, Table
-from twentyone.engine.statistics.cells import Label, Matchup
+from twentyone.engine.basics.phrases import listing
+from twentyone.engine.games.policies import Label
+from twentyone.engine.statistics.cells import Matchup
 from twentyone.engine.statistics.intervals import Interval
-from twentyone.engine.statistics.words import doubt, listing
+from twentyone.engine.statistics.words import doubt
 
 AnyTable = Table[Any]
 VARIANT_NOTE = (

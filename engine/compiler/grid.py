@@ -7,11 +7,11 @@ import numpy as np
 
 from twentyone.events import Outcome, Seat
 
-from ..games.policies import EITHER, HOLD, Moves
+from ..games.game import Result
 from ..games.sources import stream_of
-from ..kernels.jit import I32, I64
-from ..statistics.cells import Total, in_order
+from .arrays import I32, I64
 from .graph import StateGraph
+from .moves import EITHER, HOLD, Moves
 
 AS_RECORDED = 0
 
@@ -46,7 +46,7 @@ def _runs(policies: Sequence[Moves]) -> I32:
 
 def build_grid(
     graph: StateGraph, cells: Sequence[tuple[Moves, Moves]], *, recorded: bool
-) -> tuple[Grid, list[tuple[Seat, Total | None]]]:
+) -> tuple[Grid, list[tuple[Seat, Result]]]:
     """The grid for each cell's two policies, and the result that each counting column stands for.
 
     Recorded draws are kept by seat, even where fresh ones would come from one shared deck.
@@ -61,10 +61,8 @@ def build_grid(
     for side, axis in enumerate(axes):
         runs[seat == side, : len(axis)] = _runs(list(axis))[seat == side]
 
-    results = {pair for ending in graph.endings for pair in zip(Seat, ending[1:], strict=True)}
-    column = {
-        pair: i for i, pair in enumerate(sorted(results, key=lambda p: (p[0], in_order(p[1]))))
-    }
+    results = (pair for ending in graph.endings for pair in zip(Seat, ending[1:], strict=True))
+    column = {pair: i for i, pair in enumerate(dict.fromkeys(results))}
     outcomes = list(Outcome)
     endings = [
         (outcomes.index(outcome), column[Seat.PLAYER, player], column[Seat.DEALER, dealer])

@@ -7,11 +7,10 @@ import numpy as np
 
 from twentyone.events import Event, Held, Seat
 
-from ..games.policies import DRAW, HOLD
 from ..games.referee import Ending
-from ..kernels.jit import U32
-from ..runs.match import Match
-from .graph import Edge
+from .arrays import U32
+from .graph import Edge, StateGraph
+from .moves import DRAW, HOLD, SeatMoves
 
 ILLEGAL, PARTIAL = 0, 1
 """The ids of a byte that no legal round has there, and of one that only starts a wide code."""
@@ -39,9 +38,9 @@ class ParsedEvent(NamedTuple):
 
 
 class _Builder:
-    def __init__(self, match: Match) -> None:
-        self.match = match
-        self.packed = match.referee.codebook.packed
+    def __init__(self, graph: StateGraph, moves: SeatMoves) -> None:
+        self.graph, self.moves = graph, moves
+        self.packed = graph.referee.codebook.packed
         self.width = 1 + max(max(code) for code in self.packed.values())
         self.rows: dict[Hashable, int] = {0: 0}
         self.queue = [0]
@@ -68,28 +67,28 @@ class _Builder:
                 self.queue.append(target)
             return self.row(max(target, 0))
         if (rest, target) not in self.rows:
-            ending = self.match.graph.endings[~target] if len(rest) == 1 and target < 0 else None
+            ending = self.graph.endings[~target] if len(rest) == 1 and target < 0 else None
             row = self.row((rest, target))
             self.link(row, ParsedEvent(*rest[0], ending), self.row_before(rest[1:], target))
         return self.row((rest, target))
 
     def add_node(self, number: int) -> None:
-        node = self.match.graph.nodes[number]
-        move = self.match.moves[node.seat][number]
+        node = self.graph.nodes[number]
+        move = self.moves[node.seat][number]
         commands: list[tuple[Event, Edge]] = []
         if node.hold and move != DRAW:
             commands.append((Held(node.seat), node.hold))
         if move != HOLD:
-            commands += zip(self.match.referee.draws[node.seat], node.draws, strict=True)
-        choice = number if number in self.match.graph.choices[Seat.PLAYER] else None
+            commands += zip(self.graph.referee.draws[node.seat], node.draws, strict=True)
+        choice = number if number in self.graph.choices[Seat.PLAYER] else None
         for event, edge in commands:
             target = self.row_before(edge.rest, edge.target)
             self.link(self.row(number), ParsedEvent(event, edge.total, None, choice), target)
 
 
-def build_parser(match: Match) -> tuple[Parser, dict[int, ParsedEvent]]:
+def build_parser(graph: StateGraph, moves: SeatMoves) -> tuple[Parser, dict[int, ParsedEvent]]:
     """The automaton that accepts what the rules and policies allow, and each id's event."""
-    builder = _Builder(match)
+    builder = _Builder(graph, moves)
     for number in builder.queue:  # the queue grows meanwhile
         builder.add_node(number)
     table = np.zeros((2, len(builder.rows) * builder.width), np.uint32)

@@ -6,13 +6,11 @@ import numpy as np
 
 from twentyone.events import Held
 
-from ..games.policies import HOLD
 from ..games.referee import Ending
 from ..games.sources import stream_of
-from ..kernels.draws import DrawSpec
-from ..kernels.jit import I64, U8, U16, U64
-from ..runs.match import Match
-from .graph import Edge
+from .arrays import I64, U8, U16, U64, DrawSpec
+from .graph import Edge, StateGraph
+from .moves import HOLD, SeatMoves
 
 # A bigger table loses more in the cache than it saves in look-ups. Counting reads no events, so it
 # can afford more cells.
@@ -43,30 +41,32 @@ class PlayArrays(NamedTuple):
     """The most bytes that a round can take."""
 
 
-def _through_holds(match: Match, encoded: bytes, target: int) -> tuple[bytes, int]:
+def _through_holds(
+    graph: StateGraph, moves: SeatMoves, encoded: bytes, target: int
+) -> tuple[bytes, int]:
     """The encoded events and the target once every hold that follows at once has been played."""
-    while target >= 0 and match.moves[(node := match.graph.nodes[target]).seat][target] == HOLD:
+    while target >= 0 and moves[(node := graph.nodes[target]).seat][target] == HOLD:
         assert node.hold
-        encoded += match.referee.codebook.encode([Held(node.seat), *(e for e, _ in node.hold.rest)])
+        encoded += graph.referee.codebook.encode([Held(node.seat), *(e for e, _ in node.hold.rest)])
         target = node.hold.target
     return encoded, target
 
 
-def _draw_nodes(match: Match) -> dict[int, list[tuple[bytes, int]]]:
+def _draw_nodes(graph: StateGraph, moves: SeatMoves) -> dict[int, list[tuple[bytes, int]]]:
     """For each reachable node at which a seat draws, each draw's encoded events and target."""
-    codebook, outcomes = match.referee.codebook, len(match.referee.source.outcomes)
-    opening, start = _through_holds(match, b"", 0)
+    codebook, outcomes = graph.referee.codebook, len(graph.referee.source.outcomes)
+    opening, start = _through_holds(graph, moves, b"", 0)
     if start < 0:  # nobody ever draws: one node that ignores its draw
         return {0: [(opening, start)] * outcomes}
     followed: dict[Edge, tuple[bytes, int]] = {}
     draw_nodes: dict[int, list[tuple[bytes, int]]] = {start: []}
     queue = [start]
     for number in queue:  # the queue grows meanwhile
-        node = match.graph.nodes[number]
-        for event, edge in zip(match.referee.draws[node.seat], node.draws, strict=True):
+        node = graph.nodes[number]
+        for event, edge in zip(graph.referee.draws[node.seat], node.draws, strict=True):
             if edge not in followed:
                 rest = codebook.encode(event for event, _ in edge.rest)
-                followed[edge] = _through_holds(match, rest, edge.target)
+                followed[edge] = _through_holds(graph, moves, rest, edge.target)
             rest, target = followed[edge]
             draw_nodes[number].append((opening + codebook.packed[event] + rest, target))
             if target >= 0 and target not in draw_nodes:
@@ -97,10 +97,12 @@ def _lookups(
     return np.where(fits, next_n, redo).ravel(), words.ravel()
 
 
-def build_play_arrays(match: Match, *, writes: bool = True) -> tuple[PlayArrays, list[Ending]]:
+def build_play_arrays(
+    graph: StateGraph, moves: SeatMoves, *, writes: bool = True
+) -> tuple[PlayArrays, list[Ending]]:
     """The arrays, and what each of their ending rows stands for."""
-    source, nodes = match.referee.source, match.graph.nodes
-    spec, draw_nodes = DrawSpec.of(source), _draw_nodes(match)
+    source, nodes = graph.referee.source, graph.nodes
+    spec, draw_nodes = DrawSpec.of(source), _draw_nodes(graph, moves)
     stream = {number: stream_of(source, nodes[number].seat) for number in draw_nodes}
     phase_streams = list(dict.fromkeys(stream.values()))
     phases = [[number for number in draw_nodes if stream[number] == s] for s in phase_streams]
@@ -141,6 +143,6 @@ def build_play_arrays(match: Match, *, writes: bool = True) -> tuple[PlayArrays,
         single_length=length,
         lookup_next=np.concatenate([next_rows for next_rows, _ in lookups]),
         lookup_encoded=np.concatenate([words for _, words in lookups]),
-        longest=match.graph.longest_bytes,
+        longest=graph.longest_bytes,
     )
-    return arrays, [match.graph.endings[~end] for end in ends]
+    return arrays, [graph.endings[~end] for end in ends]

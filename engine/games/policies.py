@@ -1,28 +1,21 @@
 """Policies, and the seats that hold them."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, ClassVar, Final
 
 from attrs import field, frozen
 
 from twentyone.events import Seat
 
-from ..basics.errors import GameError, UsageError
-from ..basics.limits import MAX_NAME, whole
-from ..compiler.graph import StateGraph, graph_of
-from ..statistics.cells import Label
-from .game import AnyGame, Move
+from ..basics.errors import UsageError
+from ..basics.limits import MAX_NAME
+from .game import Move
 from .referee import Referee
 
 OPTIMAL: Final = "optimal"
 CHASE: Final = "chase"
 HUMAN: Final = "human"
 NAMED = (OPTIMAL, CHASE, HUMAN)
-
-DRAW, HOLD, EITHER = b"dh?"
-Moves = bytes
-"""A policy on tables: DRAW or HOLD for each node, or EITHER where the choice is still open."""
 
 
 @frozen
@@ -33,6 +26,8 @@ class Chart:
     moves: str = field(repr=False)
 
 
+Label = int | str
+"""What tables and JSON call a policy."""
 StoredPolicy = int | str | Chart
 """A policy in the form that a log can hold."""
 Policy = StoredPolicy | Callable[[Any], Move]
@@ -56,9 +51,8 @@ class Dealer:
     seat: ClassVar[Seat] = Seat.DEALER
 
 
-def label(rule: StoredPolicy | None) -> Label | None:
-    """What tables and JSON call a policy."""
-    return rule.name if isinstance(rule, Chart) else rule
+def label(policy: StoredPolicy | None) -> Label | None:
+    return policy.name if isinstance(policy, Chart) else policy
 
 
 def check_name(what: str, name: str) -> str:
@@ -68,63 +62,14 @@ def check_name(what: str, name: str) -> str:
     return name
 
 
-def _chart(game: AnyGame, seat: Seat, function: Callable[[Any], Move]) -> Chart:
-    name = getattr(function, "__name__", type(function).__name__)
-    letters = []
-    for state in graph_of(game).choices[seat].values():
-        try:
-            letters.append(Move(function(state))[0])
-        except Exception as error:
-            raise GameError(
-                f"the policy {name} fails in the state {state!r}: {type(error).__name__}:"
-                f" {error}. It must return Move.DRAW or Move.HOLD"
-            ) from error
-    return Chart(f"{name}()" if name in NAMED else name, "".join(letters))
-
-
-def stored_policy(game: AnyGame, occupant: Player | Dealer) -> StoredPolicy | None:
-    """A seat's policy, checked against the game and turned into data; `None` if it needs none."""
-    seat, policy = occupant.seat, occupant.policy
-    if seat not in game.default_policies:
-        if policy is not None:
-            raise UsageError(f"{game.name} has no decisions for a {seat}; give it no policy")
-        return None
-    if policy is None:
-        return game.default_policies[seat]
-    if callable(policy):
-        policy = _chart(game, seat, policy)
-    if isinstance(policy, Chart):
-        choices = len(graph_of(game).choices[seat])
-        if len(policy.moves) != choices or policy.moves.strip("dh") or policy.name in NAMED:
-            raise UsageError(f"the {seat}'s chart does not fit {game.name}")
-        check_name("a policy's name", policy.name)
-        return policy
-    if not isinstance(policy, str):
-        return whole(f"the {seat}'s threshold", policy, game.thresholds[0], game.thresholds[-1])
-    if policy not in (OPTIMAL, HUMAN if seat == Seat.PLAYER else CHASE):
-        others = "optimal" if seat == Seat.PLAYER else "optimal, chase"
-        cause = "chase is for dealers" if policy == CHASE else f"{policy!r:.60} is no {seat} policy"
-        raise UsageError(f"{cause}; give the {seat} a threshold, {others} or FILE.py:NAME")
-    return policy
-
-
-def simple_move(referee: Referee, state: Any, total: int, rule: StoredPolicy | None) -> Move | None:
+def simple_move(
+    referee: Referee, state: Any, total: int, policy: StoredPolicy | None
+) -> Move | None:
     """The choice of a policy that needs no tables, or `None` from any other."""
-    if isinstance(rule, int):
-        holds = total >= rule
-    elif rule == CHASE:
+    if isinstance(policy, int):
+        holds = total >= policy
+    elif policy == CHASE:
         holds = total > referee.total(state, Seat.PLAYER)
     else:
         return None
     return Move.HOLD if holds else Move.DRAW
-
-
-@lru_cache(maxsize=512)
-def open_moves(graph: StateGraph, seat: Seat, rule: StoredPolicy | None) -> Moves:
-    """A policy on tables, with the choices of a human or of `optimal` left open."""
-    moves = bytearray([DRAW if node.draws else HOLD for node in graph.nodes])
-    chart = iter(rule.moves if isinstance(rule, Chart) else "")
-    for number, state in graph.choices[seat].items():
-        move = simple_move(graph.referee, state, graph.nodes[number].total, rule)
-        moves[number] = ord((move or next(chart, "?"))[0])
-    return bytes(moves)

@@ -1,31 +1,17 @@
-"""From a seed to draws, for many rounds at once: the compiled twin of `chance.py`.
+"""From a seed to draws, for many rounds at once: the compiled twin of `plain/draws.py`.
 
 Each loop runs over lanes, one a round, and has no branch, so it becomes vector instructions.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy import uint64
 
-from ..games.sources import Source, slot_count
-from ..plain.draws import KEY_STEPS, MULTIPLIERS, draws_per_word
-from .jit import U16, U32, U64, Word, borrowing, inlined, kernel
+from ..compiler.arrays import U16, U32, U64, DrawSpec
+from ..plain.draws import KEY_STEPS, MULTIPLIERS
+from .jit import Word, borrowing, inlined, kernel
 
 LOW = uint64(0xFFFFFFFF)
 HALF = uint64(32)
-
-
-class DrawSpec(NamedTuple):
-    """All that a kernel knows of a source."""
-
-    slots: int
-    per_word: int
-    depletes: bool
-
-    @classmethod
-    def of(cls, source: Source) -> "DrawSpec":
-        return cls(slot_count(source), draws_per_word(slot_count(source)), source.depletes)
 
 
 @inlined

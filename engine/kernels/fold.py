@@ -5,8 +5,9 @@ from numpy import uint64
 
 from twentyone.events.codebook import ROUND_ENDS
 
+from ..compiler.arrays import I32, I64, U8, U32
 from ..compiler.parser import ILLEGAL, PARTIAL, Parser
-from .jit import I32, I64, U8, U32, Word, inlined, kernel
+from .jit import Word, inlined, kernel
 
 LANES = 6  # as many as fit in registers
 

@@ -1,4 +1,4 @@
-"""How kernels are compiled, and the array types that they share."""
+"""How kernels are compiled and cached."""
 
 import logging
 from collections.abc import Callable
@@ -6,16 +6,8 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from numba.core import event
-from numpy.typing import NDArray
 
-U8 = NDArray[np.uint8]
-U16 = NDArray[np.uint16]
-U32 = NDArray[np.uint32]
-U64 = NDArray[np.uint64]
-I32 = NDArray[np.int32]
-I64 = NDArray[np.int64]
 Word = Any
 """An unsigned 64-bit scalar. numba turns one into a float if it meets a signed integer."""
 

@@ -5,9 +5,10 @@ from numpy import uint16, uint32, uint64
 from numpy.lib.stride_tricks import as_strided
 
 from ..basics.limits import MAX_ROUND_EVENTS
+from ..compiler.arrays import I64, U8, U16, U32, U64
 from ..compiler.play_arrays import ENCODED_BYTES, PlayArrays
 from .draws import fill_words, philox, skip_dealt, split, take_digits
-from .jit import I64, U8, U16, U32, U64, Word, borrowing, kernel
+from .jit import Word, borrowing, kernel
 
 LANES = 512  # a block's arrays stay in the first-level cache
 STRAGGLERS = 6  # redoing this many rounds singly costs about as much as one more look-up for all

@@ -8,8 +8,9 @@ import numpy as np
 from numpy import uint32, uint64
 
 from ..basics.limits import MAX_ROUND_EVENTS
+from ..compiler.arrays import I32, I64, U16, U32, U64
 from ..compiler.grid import AS_RECORDED, Grid
-from .jit import I32, I64, U16, U32, U64, Word, borrowing, inlined, kernel
+from .jit import Word, borrowing, inlined, kernel
 
 ROUNDS_A_WORD = 64
 WIN, LOSS = 0, 2  # places in Outcome

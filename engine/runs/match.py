@@ -1,4 +1,4 @@
-"""A game with its seats filled."""
+"""A game with its seats filled: what every run starts from."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -10,28 +10,26 @@ from twentyone.events import Event, Seat
 
 from ..basics.errors import UsageError
 from ..compiler.graph import StateGraph, check_compilable, graph_of
+from ..compiler.moves import HOLD, Moves, open_moves, stored_policy
 from ..games.game import AnyGame, Game, Move
 from ..games.policies import (
-    HOLD,
     HUMAN,
     OPTIMAL,
     Dealer,
-    Moves,
     Player,
     Policy,
     StoredPolicy,
     check_name,
     label,
-    open_moves,
     simple_move,
-    stored_policy,
 )
 from ..games.referee import Referee, referee_of
 from ..plain.draws import SeedDraws
 from ..plain.recorded import RecordedRound
 from ..plain.rounds import Round, whole_round
 from ..solver.best_play import BestPlay
-from ..statistics.cells import Matchup
+from ..solver.odds import weigh_endings
+from ..statistics.cells import Matchup, Odds, odds_from_weights
 
 
 def check_is_game(game: object) -> None:
@@ -87,19 +85,21 @@ class Match:
 
     @cached_property
     def moves(self) -> Mapping[Seat, Moves]:
-        """Each seat's policy on the tables. Only a human's choices stay open."""
-        moves = {seat: open_moves(self.graph, seat, rule) for seat, rule in self.policies.items()}
-        if optimal := [seat for seat, rule in self.policies.items() if rule == OPTIMAL]:
+        """Each seat's policy on the graph. Only a human's choices stay open."""
+        moves = {
+            seat: open_moves(self.graph, seat, policy) for seat, policy in self.policies.items()
+        }
+        if optimal := [seat for seat, policy in self.policies.items() if policy == OPTIMAL]:
             best = BestPlay(self.graph, moves)
             return moves | {seat: best.moves(seat) for seat in optimal}
         return moves
 
     def choice(self, state: Any, seat: Seat) -> Move | None:
         """What the seat's policy does when both moves are legal; `None` asks the human."""
-        rule = self.policies[seat]
-        if rule == HUMAN:
+        policy = self.policies[seat]
+        if policy == HUMAN:
             return None
-        if move := simple_move(self.referee, state, self.referee.total(state, seat), rule):
+        if move := simple_move(self.referee, state, self.referee.total(state, seat), policy):
             return move
         return Move.HOLD if self.moves[seat][self.graph.numbers[state]] == HOLD else Move.DRAW
 
@@ -111,6 +111,11 @@ class Match:
     def recorded(self, events: Sequence[Event]) -> RecordedRound:
         """One round's events, ready to be played again."""
         return RecordedRound(self.referee, events, self.choice)
+
+    def odds(self) -> Odds:
+        """The exact chance of each outcome and total, between computers."""
+        endings, scale = weigh_endings(self.graph, self.moves)
+        return odds_from_weights(self.matchup, endings, scale, self.game.seats)
 
     def best_play(self) -> BestPlay:
         """The player's best play against this dealer."""

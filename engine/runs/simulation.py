@@ -28,7 +28,7 @@ def count_rounds(
     from ..compiler.play_arrays import build_play_arrays
     from ..kernels.play import count_endings
 
-    arrays, endings = build_play_arrays(match, writes=False)
+    arrays, endings = build_play_arrays(match.graph, match.moves, writes=False)
     log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
     total = count_endings(arrays, seed, range(0))
     for counts in workers.map(partial(count_endings, arrays, seed), spans(rounds, SPAN)):

@@ -8,7 +8,6 @@ from twentyone.events import Seat
 
 from ..basics.errors import LimitError
 from ..games.policies import HUMAN, label
-from ..solver.odds import odds_of
 from ..statistics.cells import Cell, Odds
 from ..statistics.table import BestMoves, Table
 from .lineup import Games, Policies, line_up
@@ -47,7 +46,7 @@ def solve(
     matches = [match for variant in line_up(game, player, dealer) for match in variant]
     cells = []
     for match in reversed(matches):  # the highest thresholds first: they meet any limit soonest
-        cells.append(odds_of(match))
+        cells.append(match.odds())
         if progress:
             progress(1)
     table = Table.of(matches[0].game, cells)
@@ -63,7 +62,7 @@ def with_exact_values(cells: Sequence[Cell], matches: Sequence[Match]) -> list[C
         return list(cells)
     try:
         return [
-            cell if match.player == HUMAN else evolve(cell, exact=odds_of(match))
+            cell if match.player == HUMAN else evolve(cell, exact=match.odds())
             for cell, match in zip(cells, matches, strict=True)
         ]
     except LimitError:

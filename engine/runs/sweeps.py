@@ -25,7 +25,7 @@ log = logging.getLogger("twentyone")
 def _compare(
     matches: Sequence[Match], seed: int, rounds: range, workers: Workers, progress: Progress | None
 ) -> tuple[list[Cell], list[Paired]]:
-    from ..kernels.comparison import Comparison
+    from .comparison import Comparison
 
     if len(matches) == 1:  # nothing to share or to pair, and the lockstep kernel is faster
         return [count_rounds(matches[0], seed, rounds, workers, progress)], []

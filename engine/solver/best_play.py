@@ -9,9 +9,10 @@ from twentyone.events import Outcome, Seat
 
 from ..basics.errors import UsageError
 from ..compiler.graph import StateGraph
+from ..compiler.moves import DRAW, EITHER, HOLD, Moves
 from ..games.game import Move
-from ..games.policies import DRAW, EITHER, HOLD, Moves
 from ..games.referee import Moment
+from ..games.worth import worth
 from .positions import NODE_MASK, START, Position, positions_of
 
 
@@ -25,7 +26,7 @@ class Chances(NamedTuple):
     @property
     def value(self) -> Fraction:
         """Wins minus losses."""
-        return self.win - self.loss
+        return worth(self.win, self.loss)
 
 
 class BestPlay:
@@ -36,7 +37,7 @@ class BestPlay:
         self._graph = graph
         self._moves = moves
         scale = self.positions.scale
-        self._worth: dict[Position, tuple[int, int]] = {
+        self._known: dict[Position, tuple[int, int]] = {
             ~number: (scale * (end.outcome == Outcome.WIN), scale * (end.outcome == Outcome.LOSS))
             for number, end in enumerate(graph.endings)
         }
@@ -52,11 +53,11 @@ class BestPlay:
                 win, loss = self._weights(target)
                 wins, losses = wins + ways * win, losses + ways * loss
             return wins // total, losses // total
-        if position not in self._worth:
+        if position not in self._known:
             # Nearest the end first, so that each value is at hand and nothing recurses deeply.
             for each in sorted(self._unknown(position), key=self.positions.height):
-                self._worth[each] = self._weights(each, self.move(each))
-        return self._worth[position]
+                self._known[each] = self._weights(each, self.move(each))
+        return self._known[position]
 
     def _unknown(self, start: Position) -> set[Position]:
         """The positions that the policies can reach from here, and that have no value yet."""
@@ -65,15 +66,14 @@ class BestPlay:
             position = waiting.pop()
             fixed = self._moves[self.positions.node(position).seat][position & NODE_MASK]
             for target in self.positions.ahead(position, draw=fixed != HOLD, hold=fixed != DRAW):
-                if target not in self._worth and target not in found:
+                if target not in self._known and target not in found:
                     found.add(target)
                     waiting.append(target)
         return found
 
     def value(self, position: Position, move: Move | None = None) -> int:
         """The player's wins minus losses, out of `positions.scale`."""
-        win, loss = self._weights(position, move)
-        return win - loss
+        return worth(*self._weights(position, move))
 
     def chances(self, position: Position, move: Move) -> Chances:
         """The player's chances after this move."""

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from fractions import Fraction
 from functools import lru_cache
 
-from twentyone.events import Outcome, Seat
+from twentyone.events import Seat
 
-from ..games.policies import HOLD, Moves
-from ..runs.match import Match
-from ..statistics.cells import Odds, margins
+from ..compiler.graph import StateGraph
+from ..compiler.moves import HOLD, Moves, SeatMoves
+from ..games.referee import Ending
 from .positions import NODE_MASK, START, Position, Positions, positions_of
 
 Weights = Iterable[tuple[Position, int]]
@@ -44,27 +43,14 @@ def _push(
     return tuple(layers[0].items())
 
 
-def _endings(positions: Positions, player: Moves, dealer: Moves) -> tuple[Weights, int]:
-    """The weight of each ending, and what they add up to."""
+def weigh_endings(graph: StateGraph, moves: SeatMoves) -> tuple[list[tuple[Ending, int]], int]:
+    """The weight of each ending between two computer seats, and what the weights add up to."""
+    positions, player, dealer = positions_of(graph), moves[Seat.PLAYER], moves[Seat.DEALER]
     if not positions.turns_are_separate:
-        return _push(positions, START, player, dealer), positions.scale
-    # Each turn depends on one policy alone, so the cells of a table share them.
-    weights: dict[Position, int] = defaultdict(int)
-    for handover, weight in _push(positions, START, player, None):
-        for ending, onward in _push(positions, handover, None, dealer):
-            weights[ending] += weight * onward
-    return weights.items(), positions.scale**2
-
-
-def odds_of(match: Match) -> Odds:
-    """The chance of each outcome, and of each seat's totals, between two computer seats."""
-    graph, moves = match.graph, match.moves
-    weights, scale = _endings(positions_of(graph), moves[Seat.PLAYER], moves[Seat.DEALER])
-    endings = ((graph.endings[~ending], weight) for ending, weight in weights)
-    outcomes, totals = margins(endings, match.game.seats)
-    win, tie, loss = (Fraction(outcomes[draw], scale) for draw in Outcome)
-    shares = {
-        seat: {total: Fraction(weight, scale) for total, weight in by_total.items()}
-        for seat, by_total in totals.items()
-    }
-    return Odds(*match.matchup.key, win=win, tie=tie, loss=loss, totals=shares)
+        weights, scale = dict(_push(positions, START, player, dealer)), positions.scale
+    else:  # each turn depends on one policy alone, so the cells of a table share them
+        weights, scale = defaultdict(int), positions.scale**2
+        for handover, weight in _push(positions, START, player, None):
+            for ending, onward in _push(positions, handover, None, dealer):
+                weights[ending] += weight * onward
+    return [(graph.endings[~ending], weight) for ending, weight in weights.items()], scale

@@ -11,21 +11,19 @@ from attrs import evolve, field, frozen
 from twentyone.events import Outcome, Seat
 
 from ..basics.errors import UsageError
+from ..basics.phrases import in_order
 from ..games.game import BUST
+from ..games.policies import Label
 from ..games.referee import Ending
+from ..games.worth import worth
 from .intervals import Interval, edge_interval, wilson
 
-Label = int | str
 Total = int | str
 Key = tuple[Label | None, Label | None, str | None, int | None]
 
 
-def in_order(value: int | str | None) -> tuple[bool, int | str]:
-    """A sort key that puts numbers before words."""
-    return not isinstance(value, int), "" if value is None else value
-
-
-def _sorted(counts: Mapping[Total, int]) -> dict[Total, int]:
+def sorted_totals(counts: Mapping[Any, int]) -> dict[Total, int]:
+    """The counts in order, without those of no rounds or of a seat that did not play."""
     return {
         total: counts[total]
         for total in sorted(counts, key=in_order)
@@ -33,7 +31,7 @@ def _sorted(counts: Mapping[Total, int]) -> dict[Total, int]:
     }
 
 
-def margins(
+def _margins(
     endings: Iterable[tuple[Ending, int]], seats: Sequence[Seat]
 ) -> tuple[dict[Outcome, int], dict[Seat, dict[Total, int]]]:
     """Weighted endings, summed by outcome and by each seat's result."""
@@ -43,7 +41,9 @@ def margins(
         outcomes[outcome] += weight
         totals[0][player] += weight
         totals[1][dealer] += weight
-    return outcomes, {seat: _sorted(counts) for seat, counts in zip(seats, totals, strict=False)}
+    return outcomes, {
+        seat: sorted_totals(counts) for seat, counts in zip(seats, totals, strict=False)
+    }
 
 
 @frozen
@@ -72,12 +72,25 @@ class Odds(Matchup):
     @cached_property
     def edge(self) -> Fraction:
         """The dealer's edge: losses minus wins, per round."""
-        return self.loss - self.win
+        return -worth(self.win, self.loss)
 
     def bust_rate(self, seat: Seat) -> Fraction | None:
         """The chance of a bust in the rounds that the seat plays, if it plays any."""
         played = sum(self.totals[seat].values())
         return self.totals[seat].get(BUST, Fraction(0)) / played if played else None
+
+
+def odds_from_weights(
+    matchup: Matchup, endings: Iterable[tuple[Ending, int]], scale: int, seats: Sequence[Seat]
+) -> Odds:
+    """The odds of endings whose weights add up to `scale`."""
+    outcomes, totals = _margins(endings, seats)
+    win, tie, loss = (Fraction(outcomes[outcome], scale) for outcome in Outcome)
+    shares = {
+        seat: {total: Fraction(weight, scale) for total, weight in by_total.items()}
+        for seat, by_total in totals.items()
+    }
+    return Odds(*matchup.key, win=win, tie=tie, loss=loss, totals=shares)
 
 
 @frozen(kw_only=True)
@@ -99,7 +112,7 @@ class Cell(Matchup):
         seats: Sequence[Seat],
         draws: Mapping[Seat, int] | None = None,
     ) -> "Cell":
-        outcomes, totals = margins(endings, seats)
+        outcomes, totals = _margins(endings, seats)
         wins, ties, losses = (outcomes[outcome] for outcome in Outcome)
         return cls(*matchup.key, wins=wins, ties=ties, losses=losses, totals=totals, draws=draws)
 
@@ -112,7 +125,7 @@ class Cell(Matchup):
             ties=self.ties + other.ties,
             losses=self.losses + other.losses,
             totals={
-                seat: _sorted(Counter(counts) + Counter(other.totals[seat]))
+                seat: sorted_totals(Counter(counts) + Counter(other.totals[seat]))
                 for seat, counts in self.totals.items()
             },
             draws=self.draws
@@ -139,7 +152,7 @@ class Cell(Matchup):
     @property
     def edge(self) -> float:
         """The dealer's edge: losses minus wins, per round."""
-        return (self.losses - self.wins) / self.rounds
+        return -worth(self.wins, self.losses) / self.rounds
 
     @property
     def win_interval(self) -> Interval:

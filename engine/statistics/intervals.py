@@ -3,6 +3,8 @@
 from math import sqrt
 from typing import NamedTuple
 
+from ..games.worth import worth
+
 ALPHA = 0.05
 Z95 = 1.959963984540054
 
@@ -26,7 +28,7 @@ def wilson(hits: int, rounds: int) -> Interval:
 def edge_estimate(wins: int, losses: int, rounds: int) -> tuple[float, float]:
     """The edge and its standard error, with one win and one loss added (Bonett and Price, 2012)."""
     size = rounds + 2
-    edge = (losses - wins) / size
+    edge = -worth(wins, losses) / size
     return edge, sqrt(((wins + losses + 2) / size - edge**2) / size)
 
 

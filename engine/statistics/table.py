@@ -9,9 +9,11 @@ from twentyone.events import Seat
 
 from ..basics.display import Tabular, one_type_a_column
 from ..basics.errors import UsageError
+from ..basics.phrases import in_order
 from ..games.game import AnyGame, Move
+from ..games.policies import Label
 from ..games.registry import settings_of
-from .cells import Cell, Label, Matchup, Odds, in_order
+from .cells import Cell, Matchup, Odds
 from .pairing import Paired
 from .verdict import Lead, Verdict, judge, leader
 from .words import answer

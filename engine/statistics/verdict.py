@@ -6,7 +6,8 @@ from math import ceil
 
 from attrs import frozen
 
-from .cells import Cell, Label, Odds
+from ..games.policies import Label
+from .cells import Cell, Odds
 from .intervals import critical_z
 from .pairing import Paired, Pairing
 

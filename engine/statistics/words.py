@@ -1,29 +1,32 @@
 """A table's answer in sentences, shared by the terminal, the report and notebooks."""
 
-from collections.abc import Iterable
-from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any, Protocol
 
-from .cells import Cell, Label, Matchup, Odds
-from .verdict import Lead
+from twentyone.events import Seat
 
-if TYPE_CHECKING:
-    from .table import Table
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from ..basics.phrases import listing, plural
+from .cells import Cell, Matchup, Odds
+from .verdict import Lead, Verdict
 
 
-def listing(rules: Iterable[Label]) -> str:
-    """The rules with runs of thresholds shortened, as in "1, 11, 17-21, optimal"."""
-    parts = []
-    for _, pairs in groupby(
-        enumerate(rules), lambda p: p if isinstance(p[1], str) else p[1] - p[0]
-    ):
-        run = [str(rule) for _, rule in pairs]
-        parts += [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run
-    return ", ".join(parts)
+class Findings(Protocol):
+    """The parts of a table that its answer speaks of."""
+
+    @property
+    def cells(self) -> Sequence[Any]: ...
+    @property
+    def swept(self) -> str | None: ...
+    @property
+    def verdict(self) -> Verdict | None: ...
+    @property
+    def lead(self) -> Lead | None: ...
+
+
+def cell_of(table: Findings, pick: Lead) -> Cell | Odds:
+    """The cell that was picked."""
+    key = pick.player, pick.dealer, pick.name, pick.bound
+    return next(cell for cell in table.cells if cell.key == key)  # type: ignore[no-any-return]
 
 
 def who(cell: Matchup | Lead) -> str:
@@ -53,12 +56,12 @@ def doubt(pick: Lead) -> str:
     return ", and ".join(parts)
 
 
-def _verdict(table: "Table[Any]") -> list[str]:
+def _verdict(table: Findings) -> list[str]:
     assert table.verdict
     best, safest, reply = table.verdict.best, table.verdict.safest, table.verdict.reply
     if not (safest and reply):
         return ["No dealer rule is the safest: fewer than two of them met every player."]
-    edge = edge_words(table.cell(safest.player, safest.dealer, name=safest.name))
+    edge = edge_words(cell_of(table, safest))
     if len(best) == 1:
         lines = [
             f"Against {who(safest)}, the best dealer rule here is to hold on {safest.dealer},"
@@ -84,25 +87,27 @@ def _rates(cell: Cell | Odds) -> str:
     return f"wins {cell.win:.2%} (95%: {low:.2%} to {high:.2%}) of {plural(cell.rounds, 'round')}"
 
 
-def _edge_lines(table: "Table[Any]", cell: Cell | Odds) -> list[str]:
-    return [f"The dealer's edge is {edge_words(cell)} a round."] if table.has_dealer else []
+def _edge_lines(cell: Cell | Odds) -> list[str]:
+    return (
+        [f"The dealer's edge is {edge_words(cell)} a round."] if Seat.DEALER in cell.totals else []
+    )
 
 
-def _lead(table: "Table[Any]") -> list[str]:
+def _lead(table: Findings) -> list[str]:
     lead, last = table.lead, table.cells[-1]
     assert lead
-    top = table.cell(lead.player, lead.dealer, name=lead.name, bound=lead.bound)
+    top = cell_of(table, lead)
     if table.swept and table.cells[0].bound != last.bound:
         lines = [f"The best {table.swept.replace('_', ' ')} here is {top.bound}: it {_rates(top)}."]
         after = [] if last is top else [f"At {last.bound}, the player {_rates(last)}."]
     else:
         against = "" if top.dealer is None else f" against the dealer rule {top.dealer}"
         lines = [f"The best result here{against} is that of {who(top)}, who {_rates(top)}."]
-        after = _edge_lines(table, top)
+        after = _edge_lines(top)
     return lines + ([f"That is {doubt(lead)}."] if lead.rivals else []) + after
 
 
-def answer(table: "Table[Any]") -> str:
+def answer(table: Findings) -> str:
     """What the table says. It names an opponent wherever it names a best rule."""
     cells = table.cells
     if not cells:
@@ -116,5 +121,5 @@ def answer(table: "Table[Any]") -> str:
     if table.lead:
         return " ".join(_lead(table))
     if len(cells) == 1:
-        return " ".join([f"The player {_rates(cells[0])}.", *_edge_lines(table, cells[0])])
+        return " ".join([f"The player {_rates(cells[0])}.", *_edge_lines(cells[0])])
     return "These rules cannot be ranked: that takes two dealer thresholds against one player."

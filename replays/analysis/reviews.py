@@ -10,16 +10,16 @@ from attrs import field, frozen
 from twentyone.engine import Move, Round
 from twentyone.engine.basics.display import Tabular
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.worth import worth_of
 from twentyone.engine.plain.recorded import move_shown_by
 from twentyone.engine.runs.workers import Progress
 from twentyone.engine.solver.positions import START, Position
-from twentyone.events import Dealt, Outcome, Rolled, Seat
+from twentyone.events import Dealt, Rolled, Seat
 
 from ..log import Log, LogSource, Rounds, open_log
 
 MAX_MISTAKES = 1000
 DETAILED_ROUNDS = 200
-POINTS = {Outcome.WIN: 1, Outcome.TIE: 0, Outcome.LOSS: -1}
 
 
 @frozen
@@ -119,7 +119,7 @@ class _Ledger:
                 if self.rounds < DETAILED_ROUNDS:
                     self.draws.append(Luck(played.number, event, total, Fraction(luck, self.scale)))
         self.rounds += 1
-        self.result += POINTS[played.outcome]
+        self.result += worth_of(played.outcome)
         if len(self.mistakes) > 2 * MAX_MISTAKES:
             self.rank_mistakes()
 
@@ -153,7 +153,7 @@ class _Ledger:
         endings = (
             (m.ending, int(counts[event_id])) for event_id, m in scanner.parsed_events.items()
         )
-        result = sum(POINTS[ending.outcome] * count for ending, count in endings if ending)
+        result = sum(worth_of(ending.outcome) * count for ending, count in endings if ending)
         cost = sum(
             self.cost_of(*choice) * int(counts[event_id]) for event_id, choice in choices.items()
         )

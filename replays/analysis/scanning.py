@@ -6,9 +6,9 @@ from typing import NoReturn
 import numpy as np
 
 from twentyone.engine import Cell
+from twentyone.engine.compiler.arrays import I64, U32
 from twentyone.engine.compiler.parser import build_parser
 from twentyone.engine.kernels.fold import count_events, list_events
-from twentyone.engine.kernels.jit import I64, U32
 from twentyone.engine.runs.workers import Progress, Workers
 from twentyone.events import Dealt, Rolled, Seat
 from twentyone.events.codebook import split_rounds
@@ -22,7 +22,7 @@ class Scanner:
 
     def __init__(self, log: Log) -> None:
         self.log = log
-        self._parser, self.parsed_events = build_parser(log._match)
+        self._parser, self.parsed_events = build_parser(log._match.graph, log._match.moves)
         self.id_count = self._parser.id_count
         self.ends = np.zeros(self.id_count, np.bool_)
         self.ends[

@@ -3,8 +3,9 @@
 import numpy as np
 
 from twentyone.engine import Cell
-from twentyone.engine.kernels.comparison import Comparison, Sums
 from twentyone.engine.kernels.walk import gather_draws
+from twentyone.engine.kernels.walker import Sums
+from twentyone.engine.runs.comparison import Comparison
 from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.workers import Progress, Workers
 from twentyone.engine.statistics.pairing import Paired

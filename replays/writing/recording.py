@@ -24,8 +24,8 @@ from ..log import Log
 from .resuming import audited, check_mode, check_total, open_for_resume
 
 if TYPE_CHECKING:
+    from twentyone.engine.compiler.arrays import I64
     from twentyone.engine.compiler.play_arrays import PlayArrays
-    from twentyone.engine.kernels.jit import I64
 
 logger = logging.getLogger("twentyone")
 
@@ -62,7 +62,7 @@ def _fill(
 
     from twentyone.engine.compiler.play_arrays import build_play_arrays
 
-    arrays, endings = build_play_arrays(match)
+    arrays, endings = build_play_arrays(match.graph, match.moves)
     rounds = range(writer.cursor.round, stop)
     logger.info("run", extra={"match": match, "seed": seed, "rounds": rounds, "log": writer.path})
     total = np.zeros(len(endings), np.int64)

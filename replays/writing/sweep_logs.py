@@ -51,7 +51,7 @@ def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) 
     step = next(n for n in count(max(1, len(matches) // PILOT_CELLS)) if gcd(n, len(matches)) == 1)
     pilot, sizes = round_range(min(rounds, PILOT_ROUNDS)), []
     for match in matches[::step]:
-        _, chunk = make_chunk(build_play_arrays(match)[0], seed, compress, pilot)
+        _, chunk = make_chunk(build_play_arrays(match.graph, match.moves)[0], seed, compress, pilot)
         frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match))
         sizes.append(
             len(chunk.body) * rounds / len(pilot) + frames + len(encode_header(match, 0, 1))

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from odd_games import Leapfrog, Pig
 
 from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
-from twentyone.engine.kernels.comparison import Comparison
-from twentyone.engine.kernels.draws import DrawSpec, fill_draws
+from twentyone.engine.compiler.arrays import DrawSpec
+from twentyone.engine.kernels.draws import fill_draws
 from twentyone.engine.plain.draws import SeedDraws
+from twentyone.engine.runs.comparison import Comparison
 from twentyone.engine.runs.lineup import line_up
 from twentyone.engine.runs.match import Match
 from twentyone.events import Seat

@@ -1,0 +1,18 @@
+"""What a result is worth. Edges, best moves and reviews all count by this."""
+
+from fractions import Fraction
+from typing import TypeVar
+
+from twentyone.events import Outcome
+
+Amount = TypeVar("Amount", int, Fraction)
+
+
+def worth(wins: Amount, losses: Amount) -> Amount:
+    """What the player gains, in stakes: a win pays one, a loss costs one and a tie pays nothing."""
+    return wins - losses
+
+
+def worth_of(outcome: Outcome) -> int:
+    """What one round with this outcome gains the player."""
+    return worth(int(outcome == Outcome.WIN), int(outcome == Outcome.LOSS))
