@@ -1,14 +1,14 @@
 """All that needs a log: record, read, fold, audit, review, recover and export."""
 
+from .analysis.audits import Audit, audit
 from .analysis.exports import Export, export
 from .analysis.folding import stats
 from .analysis.reviews import Decision, Luck, Review, review
-from .audits import Audit, audit
+from .analysis.summary import Info, info
 from .conformance import check_game
 from .errors import LogError, Status, WriteError
 from .format.header import Header
 from .log import Log, open_log
-from .summary import Info, info
 from .writing.live import LiveGame, play
 from .writing.recording import record
 from .writing.recovery import Recovery, recover

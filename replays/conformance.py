@@ -21,9 +21,9 @@ from twentyone.engine.compiler.graph import graph_of
 from twentyone.engine.games.game import AnyGame
 from twentyone.events import Seat, Settled
 
+from .analysis.audits import audit
 from .analysis.folding import stats
 from .analysis.reviews import review
-from .audits import audit
 from .log import open_log
 from .writing.live import play
 from .writing.recording import record

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from twentyone.cli import main
-from twentyone.replays import audits
+from twentyone.replays.analysis import audits
 from twentyone.replays.format import records
 
 settings.register_profile(

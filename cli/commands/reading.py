@@ -9,7 +9,7 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.basics.phrases import plural
 from twentyone.replays.analysis.folding import check_same_rules
-from twentyone.replays.log import open_logs, require_complete
+from twentyone.replays.log import file_of, open_logs, require_complete
 
 from ..flags import Force, GameFile, Json, LogPath, LogPaths, Reading, switch, text
 from ..parsing import number, tidy
@@ -88,7 +88,7 @@ def review(logs: LogPaths, reading: Reading, json: Json = False) -> None:
     Example: twentyone review ada.t21 ben.t21
     """
     opened = open_logs(logs, reading.kind)
-    check_same_rules(opened)
+    check_same_rules([file_of(log) for log in opened])
     with progress_bar("Reviewing", sum(map(reading.count, opened))) as progress:
         reviews = [replays.review(log, reading.rounds, progress=progress) for log in opened]
     reviews.sort(key=lambda each: (not each.choices, each.cost_per_decision))

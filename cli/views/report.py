@@ -9,7 +9,7 @@ from twentyone.engine import Cell, Odds, Table, UsageError
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.extras import require
 from twentyone.engine.statistics.words import who
-from twentyone.replays.files import PathLike, as_path, check_output, whole_file
+from twentyone.replays.disk.outputs import PathLike, as_path, check_output, whole_file
 
 from . import sheets
 from .sheets import AnyTable

@@ -1,1 +1,1 @@
-"""What folds a log into something else: statistics, what-ifs, reviews and exports."""
+"""What is made from a log: statistics, what-ifs, audits, reviews and exports."""

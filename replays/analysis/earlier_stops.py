@@ -8,7 +8,7 @@ from twentyone.engine.games.registry import configure, settings_of
 from twentyone.engine.runs.match import Match
 from twentyone.events import Seat
 
-from ..log import Log
+from ..reading.log_file import LogFile
 
 
 def _player_returns(match: Match) -> bool:
@@ -32,9 +32,9 @@ def _as_recorded(match: Match) -> Match:
     return evolve(match, player=Chart(f"optimal against {match.dealer}", moves.decode()))
 
 
-def earlier_stops(log: Log) -> list[list[Match]]:
+def earlier_stops(log: LogFile) -> list[list[Match]]:
     """The recorded match and those that stop sooner, grouped by their game."""
-    match, game = log._match, log.game
+    match, game = log.match, log.match.game
     if _player_returns(match):
         raise UsageError(
             f"in {game.name} the player can draw after a stop, so recorded moves decide no"

@@ -17,11 +17,12 @@ from twentyone.engine.basics.extras import require
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.runs.workers import Progress
 
-from ..files import PathLike, as_path, check_output, whole_file
-from ..log import LogSource, Rounds, open_log
+from ..disk.outputs import PathLike, as_path, check_output, whole_file
+from ..log import LogSource, file_of
+from ..reading.log_file import Rounds
 
 if TYPE_CHECKING:
-    from .columns import Batch, Column
+    from ..reading.columns import Batch, Column
 
 
 @frozen
@@ -115,7 +116,7 @@ def export(
     progress: Progress | None = None,
 ) -> Export:
     """Writes the format that the extension names. A corrupt log leaves no file behind."""
-    source, path = open_log(log, game), as_path(out)
+    source, path = file_of(log, game), as_path(out)
     suffix = path.suffix.lower()
     if suffix not in WRITERS:
         raise UsageError(f"cannot tell a format from {path}; end it in .jsonl, .csv or .parquet")
@@ -124,10 +125,10 @@ def export(
     if suffix == ".parquet":
         require("parquet", "Parquet")
     check_output(path, force=force, inputs=[source.path])
-    chunks, _ = source._chunks(rounds), source.game  # any refusal comes before numba loads
+    chunks, _ = source.chunks(rounds), source.match.game  # any refusal comes before numba loads
 
-    from .columns import ByEvent, ByRound
-    from .scanning import Scanner
+    from ..reading.columns import ByEvent, ByRound
+    from ..reading.scanning import Scanner
 
     layout = (ByEvent if per == "event" else ByRound)(Scanner(source))
     rows = 0

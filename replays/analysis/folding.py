@@ -15,15 +15,16 @@ from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.cells import Key
 from twentyone.engine.statistics.pairing import Paired
 
-from ..log import Log, LogSource, Rounds, open_logs
+from ..log import LogSource, file_of, open_logs
+from ..reading.log_file import LogFile, Rounds
 from .earlier_stops import earlier_stops
 
 
-def check_same_rules(logs: Sequence[Log]) -> None:
+def check_same_rules(logs: Sequence[LogFile]) -> None:
     """Refuses logs whose rules differ in more than the swept setting."""
-    first = fixed_rules(logs[0].game)
+    first = fixed_rules(logs[0].match.game)
     for log in logs:
-        for name, value in fixed_rules(log.game).items():
+        for name, value in fixed_rules(log.match.game).items():
             if value != first.get(name):
                 raise UsageError(
                     f"{logs[0].path} and {log.path} have different rules ({name} {first.get(name)}"
@@ -31,12 +32,12 @@ def check_same_rules(logs: Sequence[Log]) -> None:
                 )
 
 
-def _match_by_cell(plans: dict[Log, list[list[Match]]], rounds: Rounds) -> dict[Key, Match]:
+def _match_by_cell(plans: dict[LogFile, list[list[Match]]], rounds: Rounds) -> dict[Key, Match]:
     """Each cell's match, once it is sure that no cell mixes policies or counts a round twice."""
     matches: dict[Key, Match] = {}
-    runs: dict[object, list[tuple[range, Log]]] = defaultdict(list)
+    runs: dict[object, list[tuple[range, LogFile]]] = defaultdict(list)
     for log, lineup in plans.items():
-        numbers = log._select(rounds) or log.numbers
+        numbers = log.select(rounds) or log.numbers
         for match in (match for variant in lineup for match in variant):
             if matches.setdefault(match.matchup.key, match) != match:
                 raise UsageError(
@@ -70,12 +71,12 @@ def stats(
     A corrupt log raises `LogError`. An unfinished one counts its intact rounds, and the table's
     `complete` is then false. `what_if` adds every earlier stop that the recorded draws decide.
     """
-    opened = open_logs(logs, game)
+    opened = [file_of(log) for log in open_logs(logs, game)]
     check_same_rules(opened)
-    plans = {log: earlier_stops(log) if what_if else [[log._match]] for log in opened}
+    plans = {log: earlier_stops(log) if what_if else [[log.match]] for log in opened}
     matches = _match_by_cell(plans, rounds)
 
-    from .scanning import Scanner
+    from ..reading.scanning import Scanner
     from .what_if import rejudge
 
     cells: dict[Key, Cell] = {}
@@ -91,5 +92,5 @@ def stats(
                 if cell.rounds:
                     cells[cell.key] = cells[cell.key] + cell if cell.key in cells else cell
     measured = with_exact_values(list(cells.values()), [matches[key] for key in cells])
-    table = Table.of(opened[0].game, measured, pairs)
+    table = Table.of(opened[0].match.game, measured, pairs)
     return evolve(table, complete=all(log.complete for log in opened))

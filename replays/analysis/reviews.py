@@ -16,7 +16,8 @@ from twentyone.engine.runs.workers import Progress
 from twentyone.engine.solver.positions import START, Position
 from twentyone.events import Dealt, Rolled, Seat
 
-from ..log import Log, LogSource, Rounds, open_log
+from ..log import LogSource, file_of
+from ..reading.log_file import LogFile, Rounds
 
 MAX_MISTAKES = 1000
 DETAILED_ROUNDS = 200
@@ -84,9 +85,9 @@ class Review(Tabular):
 class _Ledger:
     """Running sums. Luck and cost are integers out of `scale`."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: LogFile) -> None:
         self.log = log
-        self.best = log._match.best_play()
+        self.best = log.match.best_play()
         self.scale = self.best.positions.scale
         self.rounds = self.choices = self.result = self.luck = self.cost = 0
         self.mistakes: list[Decision] = []
@@ -127,7 +128,7 @@ class _Ledger:
         """Adds rounds through the fold kernel, where a choice costs the same whatever was drawn."""
         import numpy as np
 
-        from .scanning import Scanner
+        from ..reading.scanning import Scanner
 
         scanner = Scanner(self.log)
         choices = {
@@ -138,7 +139,7 @@ class _Ledger:
         costs = np.zeros(scanner.id_count)
         costs[list(choices)] = [self.cost_of(*choice) / self.scale for choice in choices.values()]
         counts = np.zeros(scanner.id_count, np.int64)
-        for chunk in self.log._chunks(rounds):
+        for chunk in self.log.chunks(rounds):
             event_ids = scanner.trace(chunk)
             counts += (seen := np.bincount(event_ids, minlength=scanner.id_count))
             self.rank_mistakes()
@@ -173,11 +174,11 @@ def review(
     progress: Progress | None = None,
 ) -> Review:
     """The player's rounds held against best play. An unfinished log gives its intact rounds."""
-    opened = open_log(log, game)
+    opened = file_of(log, game)
     numbers, ledger, match = (
-        opened._select(rounds) or opened.numbers,
+        opened.select(rounds) or opened.numbers,
         _Ledger(opened),
-        opened._match,
+        opened.match,
     )
     deck_matters = match.referee.source.depletes and Seat.PLAYER in match.game.default_policies
     plain = numbers if deck_matters or opened.header.live else numbers[:DETAILED_ROUNDS]

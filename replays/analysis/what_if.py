@@ -12,15 +12,19 @@ from twentyone.engine.statistics.pairing import Paired
 from twentyone.events import Dealt, Rolled, Seat
 
 from ..format.reader import Chunk
-from ..log import Log, Rounds
-from .scanning import Scanner
+from ..reading.log_file import LogFile, Rounds
+from ..reading.scanning import Scanner
 
 
 def rejudge(
-    log: Log, lineup: list[list[Match]], rounds: Rounds, workers: Workers, progress: Progress | None
+    log: LogFile,
+    lineup: list[list[Match]],
+    rounds: Rounds,
+    workers: Workers,
+    progress: Progress | None,
 ) -> tuple[list[Cell], list[Paired]]:
     """The cells of these matches, played on the log's draws with the player's recorded moves."""
-    scanner, graph = Scanner(log), log._match.graph
+    scanner, graph = Scanner(log), log.match.graph
     comparisons = [Comparison(matches, recorded=True) for matches in lineup]
     actions = np.full((scanner.id_count, 2), -1, np.int32)
     for event_id, (event, _, ending, _) in scanner.parsed_events.items():
@@ -40,7 +44,7 @@ def rejudge(
         return parts
 
     totals = [comparison.walker.zeros() for comparison in comparisons]
-    for parts in workers.map(walk, log._chunks(rounds)):
+    for parts in workers.map(walk, log.chunks(rounds)):
         for total, sums in zip(totals, parts, strict=True):
             total.add(sums)
         if progress:

@@ -10,8 +10,8 @@ from typing import Self
 
 from twentyone.engine import UsageError
 
+from ..disk.outputs import already_exists, sync_folder, writing
 from ..errors import WriteError
-from ..files import already_exists, sync_folder, writing
 from .index import Index, Summary
 from .reader import Reader
 from .records import CHUNK, END, HEADER, MAGIC, NO_DIGEST, Cursor, Sealed, seal, trailer

@@ -15,8 +15,8 @@ from twentyone.engine.runs.match import Match, check_is_game
 from twentyone.engine.solver.best_play import Chances
 from twentyone.events import Outcome, Seat
 
+from ..disk.outputs import PathLike, as_path, check_output
 from ..errors import WriteError
-from ..files import PathLike, as_path, check_output
 from ..format.header import encode_header
 from ..format.records import seal
 from ..format.writer import Writer
@@ -101,9 +101,9 @@ def play(
             raise UsageError("resuming needs the log to continue; name it with --out")
         with Writer.reopen(out := as_path(path)) as writer:
             log = audited(open_for_resume(out, game, player, dealer, seed, None, live=True))
-            writer.continue_from(log._reader, log.numbers.stop)
-            live = LiveGame(log._match, log.header.seed, writer, compress)
-            live.score.update(each.outcome for each in islice(log, len(log)))
+            writer.continue_from(log.reader, log.numbers.stop)
+            live = LiveGame(log.match, log.header.seed, writer, compress)
+            live.score.update(each.outcome for each in islice(log.rounds(), len(log.numbers)))
             with _completing(live, writer):
                 yield live
         return

@@ -15,12 +15,12 @@ from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.solving import with_exact_values
 from twentyone.engine.runs.workers import Progress, Workers, open_workers, round_range, spans
 
-from ..files import PathLike, as_path, check_output
+from ..disk.outputs import PathLike, as_path, check_output
 from ..format import records
 from ..format.header import encode_header
 from ..format.records import MAX_CHUNK_BYTES, ZSTD, Sealed, seal
 from ..format.writer import Writer
-from ..log import Log
+from ..reading.log_file import LogFile
 from .resuming import audited, check_mode, check_total, open_for_resume
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ def record_match(
 
 def extend(
     writer: Writer,
-    log: Log,
+    log: LogFile,
     total: int,
     workers: Workers,
     progress: Progress | None,
@@ -103,11 +103,11 @@ def extend(
     compress: bool,
 ) -> tuple[Cell, str]:
     """Brings an audited log up to `total` rounds. Returns all their counts, and its digest."""
-    from ..analysis.scanning import Scanner
+    from ..reading.scanning import Scanner
 
-    match, header, reader = log._match, log.header, log._reader
+    match, header, reader = log.match, log.header, log.reader
     stop = round_range(total, header.first_round).stop
-    check_total(log.path, len(log), total)
+    check_total(log.path, len(log.numbers), total)
     # An unbroken run has no short chunk in its middle, so a short last one is made again.
     keep = log.numbers.stop
     writer.continue_from(reader, keep if keep == stop else keep - (keep - 1) % chunk_rounds(match))
@@ -144,7 +144,7 @@ def record(
     if resume:
         with Writer.reopen(out) as writer, open_workers(workers, scheduler) as pool:
             log = audited(open_for_resume(out, game, player, dealer, seed, first_round), workers)
-            match, seed = log._match, log.header.seed
+            match, seed = log.match, log.header.seed
             cell, digest = extend(writer, log, rounds, pool, progress, compress=compress)
     else:
         match, seed = Match.of(game, player, dealer), choose_seed(seed)

@@ -6,12 +6,12 @@ from twentyone.engine.games.game import AnyGame
 from twentyone.engine.runs.workers import Progress
 from twentyone.events.codebook import skip_rounds
 
-from ..audits import audit
+from ..analysis.audits import audit_file
+from ..disk.outputs import PathLike, as_path, check_output
 from ..errors import LogError, Status
-from ..files import PathLike, as_path, check_output
 from ..format.records import ZSTD, seal
 from ..format.writer import Writer
-from ..log import LogSource, open_log
+from ..log import LogSource, file_of
 
 
 @frozen
@@ -34,12 +34,12 @@ def recover(
     progress: Progress | None = None,
 ) -> Recovery:
     """Copies the rounds that pass an audit into a new, complete log. The input is only read."""
-    source, path = open_log(log, game), as_path(out)
+    source, path = file_of(log, game), as_path(out)
     check_output(path, force=force, inputs=[source.path])
-    found = audit(source, workers=workers, progress=progress)
+    found = audit_file(source, workers=workers, progress=progress)
     if not found and found.first_bad_round is None and found.digest is None:
         raise LogError(found.status, f"nothing can be recovered: {found.problem}")
-    first, reader = source.header.first_round, source._reader
+    first, reader = source.header.first_round, source.reader
     with Writer.create(path, reader.header_bytes, first, force=force) as writer:
         chunks = reader.chunks()
         while left := first + found.rounds - writer.cursor.round:

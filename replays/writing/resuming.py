@@ -8,9 +8,9 @@ from twentyone.engine.games.policies import Policy
 from twentyone.engine.games.registry import settings_of
 from twentyone.engine.runs.match import Match, check_is_game
 
-from ..audits import audit
+from ..analysis.audits import audit_file
 from ..errors import LogError, Status
-from ..log import Log
+from ..reading.log_file import LogFile
 
 
 def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[str, object]:
@@ -27,17 +27,17 @@ def open_for_resume(
     first_round: int | None,
     *,
     live: bool = False,
-) -> Log:
+) -> LogFile:
     """The log, if it agrees with each setting that is given."""
     check_is_game(game)
-    log = Log(path, type(game))
+    log = LogFile(path, type(game))
     header = log.header
     if header.live != live:
         kind, command = ("live game", "play") if header.live else ("simulation", "simulate")
         raise UsageError(f"{path} is a {kind}; continue it with {command} --resume")
     player = player if isinstance(player, Player) else Player(player)
     dealer = dealer if isinstance(dealer, Dealer) else Dealer(dealer)
-    recorded = _settings(log._match, header.seed, header.first_round)
+    recorded = _settings(log.match, header.seed, header.first_round)
     asked = Match.of(
         game,
         Player(
@@ -55,9 +55,9 @@ def open_for_resume(
     return log
 
 
-def audited(log: Log, workers: int | None = None) -> Log:
+def audited(log: LogFile, workers: int | None = None) -> LogFile:
     """The log, if nothing is wrong with it but that it may be unfinished."""
-    found = audit(log, workers=workers)
+    found = audit_file(log, workers=workers)
     if found.status not in (Status.OK, Status.UNFINISHED):
         raise LogError(found.status, f"cannot resume: {found.problem}", found.first_bad_round)
     return log

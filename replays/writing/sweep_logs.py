@@ -14,11 +14,11 @@ from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS, sweep_lineup
 from twentyone.engine.runs.workers import Progress, open_workers, round_range
 
-from ..files import PathLike, as_path, check_output, writing
+from ..disk.outputs import PathLike, as_path, check_output, writing
 from ..format.header import encode_header
 from ..format.records import FRAME_SIZE
 from ..format.writer import Writer
-from ..log import Log
+from ..reading.log_file import LogFile
 from .recording import chunk_rounds, extend, make_chunk, record_match
 from .resuming import audited, check_mode, check_total, open_for_resume
 
@@ -102,15 +102,12 @@ def record_sweep(
     for path in taken:
         check_output(path, force=force or resume)
     begun = started_logs(out) if resume else []
-    seed = choose_seed(Log(begun[0]).header.seed if begun and seed is None else seed)
+    seed = choose_seed(LogFile(begun[0], None).header.seed if begun and seed is None else seed)
     resumed = logs.keys() & begun
     for path in resumed:  # refuse before any log is touched
         match = logs[path]
-        check_total(
-            path,
-            len(open_for_resume(path, match.game, match.player, match.dealer, seed, 1)),
-            rounds,
-        )
+        log = open_for_resume(path, match.game, match.player, match.dealer, seed, 1)
+        check_total(path, len(log.numbers), rounds)
     size = _estimate(list(logs.values()), seed, rounds, compress)
     if on_estimate:
         on_estimate(size)
@@ -122,7 +119,7 @@ def record_sweep(
         for path, match in logs.items():
             if path in resumed:
                 with Writer.reopen(path) as writer:
-                    log = audited(Log(path, type(match.game)), workers)
+                    log = audited(LogFile(path, type(match.game)), workers)
                     extend(writer, log, rounds, pool, progress, compress=compress)
             else:
                 record_match(

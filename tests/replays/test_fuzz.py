@@ -17,7 +17,6 @@ from odd_games import ROOT
 from twentyone.engine import Dice, Move, Solitaire, TwentyOneError
 from twentyone.replays import (
     audit,
-    audits,
     export,
     info,
     open_log,
@@ -27,7 +26,7 @@ from twentyone.replays import (
     review,
     stats,
 )
-from twentyone.replays.analysis import reviews
+from twentyone.replays.analysis import audits, reviews
 
 CASES = int(os.environ.get("FUZZ_CASES", "70"))
 VALUES = [

@@ -47,7 +47,7 @@ def test_a_sparse_index_stays_bounded_and_finds_every_round(small_chunks, monkey
     monkeypatch.setattr(index, "MAX_ENTRIES", 4)
     record("run.t21", Dice(), 150, seed=1)
     log = open_log("run.t21")
-    assert [entry.round for entry in log._reader.extent.entries] == [1, 65, 129]
+    assert [entry.round for entry in log._file.reader.extent.entries] == [1, 65, 129]
     assert [log[n] for n in range(1, 151)] == list(log) and audit(log)
 
 

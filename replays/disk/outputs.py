@@ -8,7 +8,7 @@ from pathlib import Path
 
 from twentyone.engine import UsageError
 
-from .errors import WriteError
+from ..errors import WriteError
 
 PathLike = str | os.PathLike[str]
 

@@ -2,8 +2,8 @@
 
 from attrs import frozen
 
-from .format.header import Header
-from .log import LogSource, open_log
+from ..format.header import Header
+from ..log import LogSource, file_of
 
 CHECKED_BYTES = 2**24  # hashing this much takes a hundredth of a second
 
@@ -25,9 +25,9 @@ def info(log: LogSource) -> Info:
 
     A small log is hashed too. So is one without an end record, lest damage pass as unfinished.
     """
-    opened = open_log(log)
+    opened = file_of(log)
     size = opened.path.stat().st_size
     if checked := size <= CHECKED_BYTES or not opened.complete:
-        for chunk in opened._chunks():
+        for chunk in opened.chunks():
             chunk.read()
-    return Info(opened.header, len(opened), opened.digest, opened.complete, size, checked)
+    return Info(opened.header, len(opened.numbers), opened.digest, opened.complete, size, checked)

@@ -56,7 +56,7 @@ class ByRound:
 
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
-        seats = list(scanner.log.game.seats)
+        seats = list(scanner.log.match.game.seats)
         self._actions = np.full((scanner.id_count, 2), -1, np.int32)
         # For each seat and event id, a total's index. The seat's own events give a running total,
         # and an ending overrides that unless the seat is bust.

@@ -14,15 +14,15 @@ from twentyone.events import Dealt, Rolled, Seat
 from twentyone.events.codebook import split_rounds
 
 from ..format.reader import BATCH, Chunk
-from ..log import Log, Rounds
+from .log_file import LogFile, Rounds
 
 
 class Scanner:
     """Turns chunks into event ids, each of which stands for an event and the total after it."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: LogFile) -> None:
         self.log = log
-        self._parser, self.parsed_events = build_parser(log._match.graph, log._match.moves)
+        self._parser, self.parsed_events = build_parser(log.match.graph, log.match.moves)
         self.id_count = self._parser.id_count
         self.ends = np.zeros(self.id_count, np.bool_)
         self.ends[
@@ -33,7 +33,7 @@ class Scanner:
         """Lets the reducers name the fault in a chunk that the kernel refused."""
         for number, data in zip(chunk.wanted, split_rounds(content), strict=False):
             if count_events(self._parser, data) is None:
-                self.log._round_from_bytes(number, data)
+                self.log.round_from_bytes(number, data)
         raise chunk.fault(f"the events do not make up the {len(chunk.wanted):,} rounds declared")
 
     def count(self, chunk: Chunk) -> I64:
@@ -54,11 +54,11 @@ class Scanner:
     def fold(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
         """The log's counts, draws included."""
         total = np.zeros(self.id_count, np.int64)
-        for counts in workers.map(self.count, self.log._chunks(rounds), BATCH):
+        for counts in workers.map(self.count, self.log.chunks(rounds), BATCH):
             total += counts
             if progress:
                 progress(int(counts[self.ends].sum()))
-        match = self.log._match
+        match = self.log.match
         counted = [
             (parsed, int(total[event_id])) for event_id, parsed in self.parsed_events.items()
         ]

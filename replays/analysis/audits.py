@@ -19,9 +19,10 @@ from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.events import Event
 from twentyone.events.codebook import UnknownCodeError, split_rounds
 
-from .errors import LogError, Status
-from .format.reader import BATCH, Chunk
-from .log import Log, LogSource, Rounds, open_log, require_complete
+from ..errors import LogError, Status
+from ..format.reader import BATCH, Chunk
+from ..log import LogSource, file_of
+from ..reading.log_file import LogFile, Rounds
 
 if TYPE_CHECKING:
     from twentyone.engine.compiler.play_arrays import PlayArrays
@@ -54,12 +55,12 @@ class Audit(Tabular):
         return self.problem or "Every round is legal and comes from the seed."
 
 
-def _check_round(log: Log, number: int, data: bytes) -> None:
+def _check_round(log: LogFile, number: int, data: bytes) -> None:
     """Holds one recorded round against the round that the seed gives with the same human moves."""
-    match = log._match
+    match = log.match
     recorded: tuple[Event, ...] = ()
     with suppress(UnknownCodeError):
-        recorded = log._decode(data)
+        recorded = log.decode(data)
     draws = SeedDraws(match.referee.source, log.header.seed, number)
     expected = [moment.event for moment in match.recorded(recorded).played_with(draws)]
     if recorded == tuple(expected):
@@ -67,14 +68,14 @@ def _check_round(log: Log, number: int, data: bytes) -> None:
     status = Status.SEED_MISMATCH
     message = f"round {number:,} of {log.path} is legal, but its draws do not come from the seed"
     try:
-        log._round_from_bytes(number, data)
+        log.round_from_bytes(number, data)
     except LogError as error:
         status, message = error.status, error.message
     shown = describe(recorded[: 2 * len(expected) + 20]) if recorded else data[:40].hex(" ")
     raise LogError(status, message, number, shown, describe(expected))
 
 
-def _check_plainly(log: Log, chunk: Chunk, sound: int = 0) -> Chunk:
+def _check_plainly(log: LogFile, chunk: Chunk, sound: int = 0) -> Chunk:
     """Checks each round but the first `sound` through the reducers."""
     content = chunk.read()
     for number, data in zip(chunk.wanted, split_rounds(content), strict=False):
@@ -84,7 +85,7 @@ def _check_plainly(log: Log, chunk: Chunk, sound: int = 0) -> Chunk:
     return chunk
 
 
-def _check_compiled(log: Log, arrays: "PlayArrays", chunk: Chunk) -> Chunk:
+def _check_compiled(log: LogFile, arrays: "PlayArrays", chunk: Chunk) -> Chunk:
     """Simulates the chunk again and compares bytes. The reducers only explain a mismatch."""
     from twentyone.engine.kernels.play import write_events
 
@@ -95,8 +96,8 @@ def _check_compiled(log: Log, arrays: "PlayArrays", chunk: Chunk) -> Chunk:
     return _check_plainly(log, chunk, sum(1 for _ in takewhile(lambda p: p[0] == p[1], pairs)))
 
 
-def _checker(log: Log, rounds: range | None) -> Callable[[Chunk], Chunk]:
-    match, few = log._match, False
+def _checker(log: LogFile, rounds: range | None) -> Callable[[Chunk], Chunk]:
+    match, few = log.match, False
     with suppress(LogError):  # damage further on must not keep the rounds before it from passing
         few = len(rounds or log.numbers) <= PLAIN_ROUNDS
     if few or log.header.live:
@@ -106,10 +107,46 @@ def _checker(log: Log, rounds: range | None) -> Callable[[Chunk], Chunk]:
     return partial(_check_compiled, log, build_play_arrays(match.graph, match.moves)[0])
 
 
-def _check_digest(log: Log, digest: str) -> None:
+def _check_digest(log: LogFile, digest: str) -> None:
     if log.digest != digest:
         message = f"{log.path} is sound, but it is not the log that has the given digest"
         raise LogError(Status.DIGEST_MISMATCH, message, None, log.digest, digest)
+
+
+def _failed(fault: LogError, passed: int = 0, digest: str | None = None) -> Audit:
+    logger.info("fault", extra={"status": fault.status.value, "round": fault.round})
+    details = (fault.round, fault.message, fault.recorded, fault.expected)
+    return Audit(fault.status, passed, digest, *details)
+
+
+def audit_file(
+    log: LogFile,
+    rounds: Rounds = None,
+    digest: str | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Audit:
+    passed, start = 0, log.header.first_round
+    try:
+        wanted = log.select(rounds)
+        start = wanted.start if wanted else start
+        with open_workers(workers) as pool:
+            for chunk in pool.map(_checker(log, wanted), log.chunks(wanted), BATCH):
+                passed += len(chunk.wanted)
+                if progress:
+                    progress(len(chunk.wanted))
+            if digest and wanted:  # a digest vouches for nothing until the whole chain is hashed
+                for _ in pool.map(Chunk.read, log.chunks()):
+                    pass
+        log.require_complete()
+        if digest:
+            _check_digest(log, digest)
+    except LogError as fault:
+        if fault.round and fault.status in (Status.ILLEGAL, Status.SEED_MISMATCH):
+            passed = fault.round - start
+        chain_holds = fault.status in (Status.UNFINISHED, Status.DIGEST_MISMATCH)
+        return _failed(fault, passed, log.digest if chain_holds else None)
+    return Audit(Status.OK, passed, log.digest)
 
 
 def audit(
@@ -124,28 +161,8 @@ def audit(
     """Checks a whole log, or some rounds. A fault is the result, and is not raised."""
     if digest is not None and not re.fullmatch("[0-9a-f]{64}", digest := digest.strip().lower()):
         raise UsageError("a digest is 64 hexadecimal digits; copy the whole of it")
-    passed, opened, start = 0, None, 0
     try:
-        opened = open_log(log, game)
-        wanted = opened._select(rounds)
-        start = wanted.start if wanted else opened.header.first_round
-        with open_workers(workers) as pool:
-            for chunk in pool.map(_checker(opened, wanted), opened._chunks(wanted), BATCH):
-                passed += len(chunk.wanted)
-                if progress:
-                    progress(len(chunk.wanted))
-            if digest and wanted:  # a digest vouches for nothing until the whole chain is hashed
-                for _ in pool.map(Chunk.read, opened._chunks()):
-                    pass
-        require_complete(opened)
-        if digest:
-            _check_digest(opened, digest)
+        opened = file_of(log, game)
     except LogError as fault:
-        logger.info("fault", extra={"status": fault.status.value, "round": fault.round})
-        if fault.round and fault.status in (Status.ILLEGAL, Status.SEED_MISMATCH):
-            passed = fault.round - start
-        chain_holds = fault.status in (Status.UNFINISHED, Status.DIGEST_MISMATCH)
-        found = opened.digest if opened is not None and chain_holds else None
-        details = (fault.round, fault.message, fault.recorded, fault.expected)
-        return Audit(fault.status, passed, found, *details)
-    return Audit(Status.OK, passed, opened.digest)
+        return _failed(fault)
+    return audit_file(opened, rounds, digest, workers, progress)

@@ -1,0 +1,1 @@
+"""Paths, locks and output files. Nothing here knows what a log holds."""
