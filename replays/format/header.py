@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import msgpack
-from attrs import field, frozen
+from attrs import field, fields_dict, frozen
 
 from twentyone.engine import GameError, LimitError, Player, UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, MAX_SEED, whole
@@ -20,7 +20,9 @@ from ..errors import corrupt
 if TYPE_CHECKING:
     from cattrs import Converter
 
-FORMAT = 1
+ADDED_KEYS = {1: (), 2: ("hints",)}
+"""By format, the keys that it adds. Each is written only if it differs from its default."""
+NEWEST_FORMAT = max(ADDED_KEYS)
 Setting = int | str | bool | float | None
 
 
@@ -41,6 +43,8 @@ class Header:
     live: bool
     """Whether a person played it, round by round."""
     events: list[dict[str, Any]] = field(repr=False)
+    hints: bool = False
+    """Whether that person was shown the odds of each move."""
 
 
 @cache
@@ -72,7 +76,21 @@ def _event_table(match: Match) -> list[dict[str, Any]]:
     return list(unpack_map(msgpack.packb(table)))  # as a reader will see it
 
 
-def encode_header(match: Match, seed: int, first_round: int, *, live: bool = False) -> bytes:
+def _pack(header: Header) -> bytes:
+    """The header's bytes, in the oldest format that can hold it. Old runs so keep their digests."""
+    data, fields = _converter().unstructure(header) | {"format": 1}, fields_dict(Header)
+    for version, keys in ADDED_KEYS.items():
+        for key in keys:
+            if getattr(header, key) == fields[key].default:
+                del data[key]
+            else:
+                data["format"] = version
+    return bytes(msgpack.packb(data))
+
+
+def encode_header(
+    match: Match, seed: int, first_round: int, *, live: bool = False, hints: bool = False
+) -> bytes:
     """The header's bytes, which are sure to read back as this match."""
     game = match.game
     if BUILT_IN.get(game.name, type(game)) is not type(game):
@@ -81,7 +99,7 @@ def encode_header(match: Match, seed: int, first_round: int, *, live: bool = Fal
             " give it a name of its own"
         )
     header = Header(
-        format=FORMAT,
+        format=NEWEST_FORMAT,
         game=game.name,
         version=game.version,
         rules=settings_of(game),
@@ -93,9 +111,10 @@ def encode_header(match: Match, seed: int, first_round: int, *, live: bool = Fal
         first_round=first_round,
         live=live,
         events=_event_table(match),
+        hints=hints,
     )
     try:
-        body: bytes = msgpack.packb(_converter().unstructure(header))
+        body = _pack(header)
         if configure(type(game), _converter().structure(unpack_map(body), Header).rules) == game:
             return body
     except (TypeError, ValueError, OverflowError):
@@ -114,7 +133,7 @@ def decode_header(path: object, body: bytes) -> Header:
     """The header in these bytes, with every field's type and range checked."""
     try:
         data = unpack_map(body)
-        if type(data["format"]) is int and data["format"] > FORMAT:
+        if type(data["format"]) is int and data["format"] > NEWEST_FORMAT:
             raise _too_new(path, f"twentyone's log format {data['format']}")
         header = _converter().structure(data, Header)
     except UsageError:
@@ -122,9 +141,12 @@ def decode_header(path: object, body: bytes) -> Header:
     except Exception as error:  # neither msgpack nor cattrs has one base class for bad data
         cause = f"its header is malformed ({type(error).__name__}: {error!s:.80})"
         raise corrupt(path, cause) from error
-    known = header.format == FORMAT and header.generator == GENERATOR
-    if not (known and header.first_round > 0 and 0 <= header.seed <= MAX_SEED):
-        raise corrupt(path, "its header has an impossible format, generator, seed or first round")
+    if header.generator != GENERATOR:
+        raise _too_new(path, f"the generator {header.generator!r:.60}")
+    if _pack(header) != body:
+        raise corrupt(path, f"its header is not written as format {header.format} has it")
+    if not (header.first_round > 0 and 0 <= header.seed <= MAX_SEED):
+        raise corrupt(path, "its header has an impossible seed or first round")
     whole(f"the first round of {path}", header.first_round, 1, MAX_ROUND)
     return header
 

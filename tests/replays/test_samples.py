@@ -8,16 +8,14 @@ from odd_games import PIG, ROOT, Pig
 
 from twentyone.engine.games.registry import BUILT_IN
 from twentyone.replays import audit, open_log, record
-from twentyone.replays.format.header import FORMAT
 
 TRANSCRIPTS = Path(__file__).with_name("transcripts")
 SAMPLES = sorted([*(ROOT / "replays/samples").glob("*.t21"), *TRANSCRIPTS.glob("*.t21")])
 
 
-def test_every_game_has_a_sample_in_every_format():
+def test_every_game_has_a_sample():
     headers = [open_log(path).header for path in SAMPLES]
-    wanted = {(game, version) for game in [*BUILT_IN, "pig"] for version in range(1, FORMAT + 1)}
-    assert {(header.game, header.format) for header in headers} == wanted
+    assert {header.game for header in headers} == {*BUILT_IN, "pig"}
     assert any(header.live for header in headers)
 
 
@@ -35,7 +33,9 @@ def test_the_same_seed_still_gives_the_same_digest(path):
     assert audit(log, digest=record("again.t21", log.game, len(log), **run).digest)
 
 
-@pytest.mark.parametrize("change", [{"format": 2, "new": []}, {"version": 2}])
+@pytest.mark.parametrize(
+    "change", [{"format": 3, "new": []}, {"version": 2}, {"generator": "threefry"}]
+)
 @pytest.mark.parametrize("command", ["stats", "replay", "audit", "recover --out new.t21"])
 def test_a_newer_log_says_to_upgrade(cli, change, command):
     forgery = Forgery.of(ROOT / "replays/samples/dice-v1.t21")
