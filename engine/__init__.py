@@ -5,16 +5,17 @@ from .basics.limits import setting
 from .games.dice import Dice, DiceState
 from .games.game import BUST, Command, Deal, Game, Hold, Move, Result, Roll, Turn
 from .games.policies import Chart, Dealer, Player, Policy
-from .games.referee import Moment
-from .games.solitaire import Solitaire
-from .games.sources import CardDeck, Die
+from .games.referee import Ending, Moment
+from .games.solitaire import Solitaire, SolitaireState
+from .games.sources import CardDeck, Die, Source
 from .plain.rounds import Round
 from .runs.simulation import play_round, simulate
 from .runs.solving import solve
 from .runs.sweeps import sweep
 from .solver.best_play import Chances
-from .statistics.cells import Cell, Odds
+from .statistics.cells import Cell, Matchup, Odds
 from .statistics.intervals import Interval
+from .statistics.pairing import Paired
 from .statistics.table import BestMoves, Table
 from .statistics.verdict import Lead, Verdict
 
@@ -32,21 +33,26 @@ __all__ = [
     "Dice",
     "DiceState",
     "Die",
+    "Ending",
     "Game",
     "GameError",
     "Hold",
     "Interval",
     "Lead",
     "LimitError",
+    "Matchup",
     "Moment",
     "Move",
     "Odds",
+    "Paired",
     "Player",
     "Policy",
     "Result",
     "Roll",
     "Round",
     "Solitaire",
+    "SolitaireState",
+    "Source",
     "Table",
     "Turn",
     "TwentyOneError",

@@ -16,22 +16,22 @@ POINTS = {"A": 1, "J": 10, "Q": 10, "K": 10} | {str(pips): pips for pips in rang
 
 
 @frozen
-class Hand:
+class SolitaireState:
     """A total, which is soft while an ace in it counts 11."""
 
     total: int = 0
     soft: bool = False
     settled: bool = False
 
-    def plus(self, card: Card) -> "Hand":
+    def plus(self, card: Card) -> "SolitaireState":
         """The hand after one more card."""
         hard = self.total - ACE_BONUS * self.soft + POINTS[card.rank]
         soft = (self.soft or card.rank == "A") and hard + ACE_BONUS <= TARGET
-        return Hand(hard + ACE_BONUS * soft, soft)
+        return SolitaireState(hard + ACE_BONUS * soft, soft)
 
 
 @frozen
-class Solitaire(Game[Hand]):
+class Solitaire(Game[SolitaireState]):
     """Won as soon as the total lies between the lower bound and 21, and lost when it passes 21."""
 
     name = "solitaire"
@@ -49,16 +49,16 @@ class Solitaire(Game[Hand]):
     def thresholds(self) -> range:
         return range(1, TARGET + 1)
 
-    def initial(self) -> Hand:
-        return Hand()
+    def initial(self) -> SolitaireState:
+        return SolitaireState()
 
-    def turn(self, state: Hand) -> Turn | None:
+    def turn(self, state: SolitaireState) -> Turn | None:
         if state.settled:
             return None
         reached = state.total >= self.lower_bound
         return Turn(Seat.PLAYER, can_draw=not reached, can_hold=reached)
 
-    def decide(self, state: Hand, command: Command) -> Sequence[Event]:
+    def decide(self, state: SolitaireState, command: Command) -> Sequence[Event]:
         match command:
             case Deal(seat, card) if state.plus(card).total > TARGET:
                 return [Dealt(seat, card), Busted(seat), Settled(Outcome.LOSS)]
@@ -68,7 +68,7 @@ class Solitaire(Game[Hand]):
                 return [Held(seat), Settled(Outcome.WIN)]
         raise ValueError(f"solitaire has no command {command}")
 
-    def evolve(self, state: Hand, event: Event) -> Hand:
+    def evolve(self, state: SolitaireState, event: Event) -> SolitaireState:
         match event:
             case Dealt(_, card):
                 return state.plus(card)
@@ -78,11 +78,11 @@ class Solitaire(Game[Hand]):
                 return evolve(state, settled=True)
         raise ValueError(f"solitaire has no event {event}")
 
-    def total(self, state: Hand, seat: Seat) -> int:
+    def total(self, state: SolitaireState, seat: Seat) -> int:
         return state.total
 
-    def result(self, state: Hand, seat: Seat) -> Result:
+    def result(self, state: SolitaireState, seat: Seat) -> Result:
         return BUST if state.total > TARGET else state.total
 
-    def remark(self, before: Hand, after: Hand) -> str | None:
+    def remark(self, before: SolitaireState, after: SolitaireState) -> str | None:
         return "the ace drops from 11 to 1" if before.soft and not after.soft else None

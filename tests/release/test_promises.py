@@ -1,9 +1,12 @@
 """What a program or a log of the last release relies on. The two JSON files came from it."""
 
 import csv
+import inspect
 import json
 import shutil
+from importlib import import_module
 from pathlib import Path
+from typing import get_args
 
 import pytest
 import surface
@@ -60,3 +63,20 @@ def test_seeded_runs_keep_their_digests_keys_and_values(cli):
         else:
             new = ran.json
         assert (ran.code, only_old_keys(new, old)) == (0, old), line
+
+
+def our_classes_in(hint):
+    if inspect.isclass(hint) and not get_args(hint):
+        return {hint} if surface.is_ours(hint) else set()
+    parts = hint if isinstance(hint, list) else get_args(hint)
+    return set().union(*map(our_classes_in, parts))
+
+
+def test_every_class_in_a_public_signature_is_public():
+    packages = [import_module(f"twentyone.{name}") for name in surface.PACKAGES]
+    public = [getattr(package, name) for package in packages for name in package.__all__]
+    classes = list(filter(inspect.isclass, public))
+    members = [getattr(kind, name, None) for kind in classes for name in surface.members(kind)]
+    functions = [getattr(each, "fget", each) for each in [*public, *members]]
+    hints = [hint for each in functions for hint in getattr(each, "__annotations__", {}).values()]
+    assert our_classes_in(hints) - set(classes) == set()
