@@ -16,9 +16,10 @@ from twentyone.replays import LogError, WriteError
 
 from .commands import checking, comparing, playing, reading, simulating
 from .diagnostics import be_verbose, diagnostics, logger
+from .signals import exit_code, stopping_cleanly
 from .terminal import note
 
-FAILED, BAD_USAGE, INTERRUPTED = 1, 2, 130
+FAILED, BAD_USAGE = 1, 2
 COMMANDS: tuple[Callable[..., int | None], ...] = (
     playing.play,
     simulating.simulate,
@@ -52,6 +53,9 @@ def _flattened(command: Callable[..., int | None]) -> Callable[..., int | None]:
             return command(**flags)
         except BrokenPipeError:  # typer would call this a failure
             return _reader_left()
+        except KeyboardInterrupt as interrupt:  # typer would drop its notes
+            _explain("Interrupted.", interrupt)
+            return exit_code(interrupt)
 
     flat = [
         flag.replace(kind=flag.KEYWORD_ONLY)
@@ -65,6 +69,11 @@ def _flattened(command: Callable[..., int | None]) -> Callable[..., int | None]:
     run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     run.__annotations__ = {flag.name: flag.annotation for flag in flat}
     return run
+
+
+def _explain(message: str, error: BaseException) -> None:
+    for line in (message, *getattr(error, "__notes__", ())):
+        note(line)
 
 
 def _reader_left() -> int:
@@ -118,10 +127,8 @@ def _run(arguments: Sequence[str] | None) -> int:
         return BAD_USAGE
     except TwentyOneError as error:
         logger.info("fault", extra={"kind": type(error).__name__, "cause": str(error)})
-        note(f"error: {error}")
+        _explain(f"error: {error}", error)
         return FAILED if isinstance(error, LogError | WriteError) else BAD_USAGE
-    if code == INTERRUPTED:
-        note("Interrupted.")
     return code or 0
 
 
@@ -131,7 +138,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.errors != "backslashreplace":
             stream.reconfigure(errors="backslashreplace")
-    with diagnostics():
+    with diagnostics(), stopping_cleanly():
         try:
             code = _run(arguments)
             sys.stdout.flush()
@@ -141,6 +148,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _reader_left()
             note(f"error: cannot write the output: {error.strerror}")
             return FAILED
-        except KeyboardInterrupt:
-            return INTERRUPTED
+        except KeyboardInterrupt as interrupt:
+            return exit_code(interrupt)
     return code

@@ -1,5 +1,7 @@
 """What can go wrong with a log."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 
 from twentyone.engine import TwentyOneError
@@ -37,6 +39,17 @@ class LogError(TwentyOneError):
 
 class WriteError(TwentyOneError):
     """A file could not be written."""
+
+
+@contextmanager
+def writing(path: object) -> Iterator[None]:
+    """Turns a failed write into a `WriteError`."""
+    try:
+        yield
+    except OSError as error:
+        raise WriteError(
+            f"cannot write {path}: {error.strerror or error}; check the folder and its free space"
+        ) from error
 
 
 def corrupt(path: object, cause: str, round: int | None = None) -> LogError:

@@ -11,7 +11,7 @@ from twentyone.engine import Round, UsageError
 from twentyone.engine.games.game import AnyGame
 from twentyone.events import Event, Outcome
 
-from .disk.outputs import PathLike, as_path
+from .disk.paths import PathLike, as_path, identity
 from .format.header import Header
 from .reading.log_file import LogFile, Rounds
 
@@ -93,21 +93,26 @@ def file_of(log: LogSource, game: type[AnyGame] | None = None) -> LogFile:
     return open_log(log, game)._file
 
 
-def open_logs(logs: Iterable[LogSource], game: type[AnyGame] | None) -> list[Log]:
-    """Each log, and each `.t21` file in each folder. No file may come twice."""
-    opened: dict[tuple[int, int], Log] = {}
-    for source in logs:
+def logs_among(sources: Iterable[LogSource]) -> list[LogSource]:
+    """Each log, and each `.t21` file in each folder."""
+    found: list[LogSource] = []
+    for source in sources:
         if not isinstance(source, Log | str | os.PathLike):
             raise UsageError(f"expected a log or its path, not {source!r}; spread a list with *")
         folder = None if isinstance(source, Log) else as_path(source)
-        members = sorted(folder.glob("*.t21")) if folder and folder.is_dir() else [source]
-        for log in (open_log(member, game) for member in members):
-            status = log.path.stat()
-            if (status.st_dev, status.st_ino) in opened:
-                raise UsageError(f"{log.path} is given twice, so its rounds would be counted twice")
-            opened[status.st_dev, status.st_ino] = log
-    if not opened:
+        found += sorted(folder.glob("*.t21")) if folder and os.path.isdir(folder) else [source]  # noqa: PTH112 - never raises
+    if not found:
         raise UsageError("there are no logs to read; give .t21 files, or a folder of them")
+    return found
+
+
+def open_logs(sources: Iterable[LogSource], game: type[AnyGame] | None) -> list[Log]:
+    """The logs among these files and folders. No file may come twice."""
+    opened: dict[object, Log] = {}
+    for log in (open_log(source, game) for source in logs_among(sources)):
+        if (file := identity(log.path)) in opened:
+            raise UsageError(f"{log.path} is given twice, so its rounds would be counted twice")
+        opened[file] = log
     return list(opened.values())
 
 

@@ -8,7 +8,7 @@ from twentyone.engine import Cell, Table
 from twentyone.engine.runs.lineup import line_up
 from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS
 from twentyone.replays import Log
-from twentyone.replays.disk.outputs import as_path
+from twentyone.replays.disk.paths import as_path
 from twentyone.replays.log import open_logs, require_complete
 from twentyone.replays.writing.sweep_logs import size_words, started_logs
 

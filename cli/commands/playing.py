@@ -139,6 +139,8 @@ def play(
             name=None if name is None else parsing.name(name),
             dealer=one_policy("dealer", dealer),
             seed=parsing.optional_number("--seed", seed),
+            hints=hints,
+            keep_empty=False,
             **writing.options(path),
         ) as started:
             if path:
@@ -154,3 +156,5 @@ def play(
             if live.digest:
                 tell(f"Log: {path}")
                 tell(f"Digest: {live.digest}")
+            elif path and not live.score.total():
+                tell("No round was finished, so nothing was recorded.")

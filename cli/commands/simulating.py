@@ -65,16 +65,11 @@ def simulate(
         match = Match.of(game, *seats)
         for each in numbers if show else ():  # first, so that `| head` need not wait for the run
             show_round(game, match.round_from_seed(run["seed"], each), json=form.json)
-    try:
-        with progress_bar("Simulating", len(numbers)) as run["progress"]:
-            if out is None:
-                table = engine.simulate(game, len(numbers), first_round=numbers.start, **run)
-            else:
-                table = replays.record(out, game, len(numbers), first_round=first, **run, **options)
-    except KeyboardInterrupt:
-        if out and out.exists():
-            note(f"The finished chunks are in {out}; add --resume to carry on.")
-        raise
+    with progress_bar("Simulating", len(numbers)) as run["progress"]:
+        if out is None:
+            table = engine.simulate(game, len(numbers), first_round=numbers.start, **run)
+        else:
+            table = replays.record(out, game, len(numbers), first_round=first, **run, **options)
     for played in replays.open_log(out, type(game)) if out and show else ():
         show_round(game, played, json=form.json)
     if form.csv and seed is None:

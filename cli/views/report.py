@@ -9,7 +9,8 @@ from twentyone.engine import Cell, Odds, Table, UsageError
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.extras import require
 from twentyone.engine.statistics.words import who
-from twentyone.replays.disk.outputs import PathLike, as_path, check_output, whole_file
+from twentyone.replays.disk.outputs import check_output, whole_file
+from twentyone.replays.disk.paths import PathLike, as_path
 
 from . import sheets
 from .sheets import AnyTable
@@ -100,5 +101,5 @@ def write_report(
         commands=list(commands),
         seed=table.seed,
     )
-    with whole_file(out) as scratch:
+    with whole_file(out, force=force) as scratch:
         scratch.write_text(page, "utf-8")

@@ -35,6 +35,13 @@ def whole(what: str, value: Any, low: int, high: int) -> int:
     return operator.index(value)
 
 
+def switch(what: str, value: object) -> bool:
+    """`value` as a `bool`. Text is refused, since "no" would count as true."""
+    if value not in (True, False, None):
+        raise UsageError(f"{what} must be True or False, not {value!r:.60}")
+    return bool(value)
+
+
 def setting(low: int, high: int, *, default: Any = attrs.NOTHING) -> Any:
     """An attrs field for a game's setting that takes whole numbers from `low` to `high`."""
 

@@ -17,7 +17,8 @@ from twentyone.engine.basics.extras import require
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.runs.workers import Progress
 
-from ..disk.outputs import PathLike, as_path, check_output, whole_file
+from ..disk.outputs import check_output, whole_file
+from ..disk.paths import PathLike, as_path
 from ..log import LogSource, file_of
 from ..reading.log_file import Rounds
 
@@ -142,7 +143,7 @@ def export(
             if progress:
                 progress(len(chunk.wanted))
 
-    with whole_file(path) as scratch:
+    with whole_file(path, force=force) as scratch:
         WRITERS[suffix](scratch, layout.columns, batches())
         complete = source.complete
     return Export(rows, complete)

@@ -1,67 +1,79 @@
-"""Output files: never overwritten unasked, and never left half written."""
+"""Output files: never overwritten unasked, never taken from a writer, and never half written."""
 
+import errno
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from twentyone.engine import UsageError
+from twentyone.engine.basics.limits import switch
 
-from ..errors import WriteError
-
-PathLike = str | os.PathLike[str]
-
-
-def as_path(path: PathLike) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises on an unknown user
-
-
-def already_exists(path: Path) -> UsageError:
-    return UsageError(f"{path} already exists; choose another name, or replace it with --force")
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    """Turns a failed write into a `WriteError`."""
-    try:
-        yield
-    except OSError as error:
-        raise WriteError(
-            f"cannot write {path}: {error.strerror or error}; check the folder and its free space"
-        ) from error
+from ..errors import writing
+from .locks import in_use, is_being_written, sole_writer
+from .paths import hidden_beside, identity, real_path
 
 
 def sync_folder(path: Path) -> None:
-    """Puts a new file's name on the disk. Windows neither needs nor allows that."""
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
+    """Puts a new file's name on the disk. Windows, shares and hand-in folders do not allow that."""
+    try:
+        folder = os.open(real_path(path).parent, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:
             os.close(folder)
+    except OSError as error:
+        if error.errno in (errno.EIO, errno.ENOSPC):
+            raise
+
+
+def _check_name(path: Path, force: bool, inputs: Iterable[Path]) -> None:
+    switch("force", force)
+    with writing(path):
+        if not os.path.lexists(path):
+            path.parent.stat()
+        elif not path.is_file():
+            raise UsageError(f"{path} exists and is not a file; choose another name")
+        elif identity(path) in map(identity, inputs):
+            raise UsageError(f"{path} is also being read; choose another name for the output")
+        elif not force:
+            raise UsageError(
+                f"{path} already exists; choose another name, or replace it with --force"
+            )
 
 
 def check_output(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:
-    """Refuses an output that is in use, before any long work is done for it."""
-    with writing(path):
-        if not path.exists():
-            path.parent.stat()
-        elif any(path.samefile(source) for source in inputs):
-            raise UsageError(f"{path} is also being read; choose another name for the output")
-        elif not path.is_file():
-            raise UsageError(f"{path} exists and is not a file; choose another name")
-        elif not force:
-            raise already_exists(path)
+    """Refuses an output that is taken, before any long work is done for it."""
+    _check_name(path, force, inputs)
+    if is_being_written(path):
+        raise in_use(path)
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """A scratch file, which takes the path's place once it is whole."""
-    scratch = path.with_name(f".{secrets.token_hex(8)}.partial")
+def claimed(path: Path, *, force: bool) -> Iterator[None]:
+    """The right to write the path. Every new output is written inside this."""
+    with sole_writer(path):
+        _check_name(path, force, ())
+        yield
+
+
+@contextmanager
+def replacement(path: Path) -> Iterator[Path]:
+    """A scratch file, which takes a claimed path's place once it is whole and on the disk."""
+    scratch = hidden_beside(path, "partial")
     with writing(path):
         try:
             yield scratch
-            scratch.replace(path)
+            with scratch.open("r+b") as file:
+                os.fsync(file.fileno())
+            scratch.replace(real_path(path))
+            sync_folder(path)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def whole_file(path: Path, *, force: bool) -> Iterator[Path]:
+    """A scratch file for a new output, which appears at the path whole or not at all."""
+    with claimed(path, force=force), replacement(path) as scratch:
+        yield scratch

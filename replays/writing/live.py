@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from twentyone.engine import Dealer, Moment, Move, Player, Round, UsageError
+from twentyone.engine.basics.limits import switch
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.policies import HUMAN, Policy
 from twentyone.engine.plain.draws import choose_seed
@@ -15,12 +16,16 @@ from twentyone.engine.runs.match import Match, check_is_game
 from twentyone.engine.solver.best_play import Chances
 from twentyone.events import Outcome, Seat
 
-from ..disk.outputs import PathLike, as_path, check_output
+from ..disk.outputs import check_output
+from ..disk.paths import PathLike, as_path
 from ..errors import WriteError
 from ..format.header import encode_header
 from ..format.records import seal
 from ..format.writer import Writer
-from .resuming import audited, check_mode, open_for_resume
+from ..reading.log_file import LogFile
+from .new_logs import new_log
+from .recovery import copy_rounds
+from .resuming import audited, check_mode, claimed_for_resume, open_for_resume, rewriting
 
 
 class LiveGame:
@@ -29,6 +34,7 @@ class LiveGame:
     def __init__(self, match: Match, seed: int, writer: Writer | None, compress: bool) -> None:
         self._codebook, self._writer, self._compress = match.referee.codebook, writer, compress
         self._sitting = Sitting(match, seed, writer.cursor.round if writer else 1, self._write)
+        self._is_over = False
         self.seed = seed
         self.score: Counter[Outcome] = self._sitting.score
         """The outcomes so far, those of a resumed log included."""
@@ -62,22 +68,33 @@ class LiveGame:
 
         If either of them raises, the unfinished round is dropped.
         """
-        if self.digest:
+        if self._is_over:
             raise UsageError("this game is over; play inside the with block, or resume its log")
         return self._sitting.play_round(choose, watch)
 
 
 @contextmanager
-def _completing(live: LiveGame, writer: Writer) -> Iterator[LiveGame]:
+def _played(live: LiveGame, writer: Writer, keep_empty: bool) -> Iterator[LiveGame]:
     """Completes the log however the game ends, unless it is the disk that has failed."""
     try:
         yield live
     except WriteError:
         raise
     except BaseException:
-        live.digest = writer.finish()
+        live.digest = writer.finish() if writer.rounds else None
         raise
-    live.digest = writer.finish()
+    else:
+        live.digest = writer.finish() if writer.rounds or keep_empty else None
+    finally:
+        live._is_over = True
+
+
+def _with_hints(log: LogFile) -> LogFile:
+    """The log under a header that says that hints were shown."""
+    header = encode_header(log.match, log.header.seed, 1, live=True, hints=True)
+    with rewriting(log) as writer:
+        copy_rounds(log, writer, header, len(log.numbers), compress=False)
+    return LogFile(log.path, log.given_game)
 
 
 @contextmanager
@@ -91,30 +108,42 @@ def play(
     compress: bool = False,
     force: bool = False,
     resume: bool = False,
+    hints: bool = False,
+    keep_empty: bool = True,
 ) -> Iterator[LiveGame]:
-    """A live game, recorded at `path` unless that is `None`. Leaving the block ends the log."""
-    check_mode(force=force, resume=resume)
+    """A live game, recorded at `path` unless that is `None`. Leaving the block ends the log.
+
+    `hints` records that the player sees the odds. Without `keep_empty`, no rounds leave no log.
+    """
+    check_mode(compress=compress, force=force, resume=resume)
     check_is_game(game)
-    player = Player(HUMAN if Seat.PLAYER in game.default_policies else None, name)
+    has_choices, keep_empty = Seat.PLAYER in game.default_policies, switch("keep_empty", keep_empty)
+    player, hints = (
+        Player(HUMAN if has_choices else None, name),
+        switch("hints", hints) & has_choices,
+    )
     if resume:
         if path is None:
             raise UsageError("resuming needs the log to continue; name it with --out")
-        with Writer.reopen(out := as_path(path)) as writer:
+        with claimed_for_resume(out := as_path(path)):
             log = audited(open_for_resume(out, game, player, dealer, seed, None, live=True))
-            writer.continue_from(log.reader, log.numbers.stop)
-            live = LiveGame(log.match, log.header.seed, writer, compress)
-            live.score.update(each.outcome for each in islice(log.rounds(), len(log.numbers)))
-            with _completing(live, writer):
-                yield live
+            log = _with_hints(log) if hints and not log.header.hints else log
+            earlier = Counter(each.outcome for each in islice(log.rounds(), len(log.numbers)))
+            with Writer(out) as writer:
+                writer.continue_from(log.reader, log.numbers.stop)
+                live = LiveGame(log.match, log.header.seed, writer, compress)
+                live.score.update(earlier)
+                with _played(live, writer, keep_empty):
+                    yield live
         return
     match, seed = Match.of(game, player, dealer, live=True), choose_seed(seed)
     if path is None:
         yield LiveGame(match, seed, None, compress)
         return
     check_output(out := as_path(path), force=force)
-    header = encode_header(match, seed, 1, live=True)
+    header = encode_header(match, seed, 1, live=True, hints=hints)
     with (
-        Writer.create(out, header, 1, force=force) as writer,
-        _completing(LiveGame(match, seed, writer, compress), writer) as live,
+        new_log(out, header, 1, force=force) as writer,
+        _played(LiveGame(match, seed, writer, compress), writer, keep_empty) as live,
     ):
         yield live

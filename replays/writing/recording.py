@@ -15,13 +15,22 @@ from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.solving import with_exact_values
 from twentyone.engine.runs.workers import Progress, Workers, open_workers, round_range, spans
 
-from ..disk.outputs import PathLike, as_path, check_output
+from ..disk.outputs import check_output
+from ..disk.paths import PathLike, as_path
 from ..format import records
 from ..format.header import encode_header
 from ..format.records import MAX_CHUNK_BYTES, ZSTD, Sealed, seal
 from ..format.writer import Writer
 from ..reading.log_file import LogFile
-from .resuming import audited, check_mode, check_total, open_for_resume
+from .new_logs import new_log
+from .resuming import (
+    audited,
+    check_mode,
+    check_total,
+    claimed_for_resume,
+    open_for_resume,
+    rewriting,
+)
 
 if TYPE_CHECKING:
     from twentyone.engine.compiler.arrays import I64
@@ -67,11 +76,16 @@ def _fill(
     logger.info("run", extra={"match": match, "seed": seed, "rounds": rounds, "log": writer.path})
     total = np.zeros(len(endings), np.int64)
     job = partial(make_chunk, arrays, seed, compress)
-    for counts, chunk in workers.map(job, spans(rounds, chunk_rounds(match))):
-        writer.append(chunk)
-        total += counts
-        if progress:
-            progress(chunk.rounds)
+    try:
+        for counts, chunk in workers.map(job, spans(rounds, chunk_rounds(match))):
+            writer.append(chunk)
+            total += counts
+            if progress:
+                progress(chunk.rounds)
+    except KeyboardInterrupt as interrupt:
+        if writer.rounds:
+            interrupt.add_note(f"The finished rounds are in {writer.path}; --resume carries on.")
+        raise
     return Cell.count(match.matchup, zip(endings, total.tolist(), strict=True), match.game.seats)
 
 
@@ -89,33 +103,32 @@ def record_match(
     """Writes a new log. Returns its counts and its digest."""
     header = encode_header(match, seed, rounds.start)
     match.moves  # noqa: B018 - a policy that cannot be compiled must fail before a file is touched
-    with Writer.create(path, header, rounds.start, force=force) as writer:
+    with new_log(path, header, rounds.start, force=force) as writer:
         return _fill(writer, match, seed, rounds.stop, compress, workers, progress), writer.finish()
 
 
 def extend(
-    writer: Writer,
-    log: LogFile,
-    total: int,
-    workers: Workers,
-    progress: Progress | None,
-    *,
-    compress: bool,
+    log: LogFile, total: int, workers: Workers, progress: Progress | None, *, compress: bool
 ) -> tuple[Cell, str]:
-    """Brings an audited log up to `total` rounds. Returns all their counts, and its digest."""
+    """Brings a claimed and audited log up to `total` rounds. Returns counts and digest."""
     from ..reading.scanning import Scanner
 
-    match, header, reader = log.match, log.header, log.reader
-    stop = round_range(total, header.first_round).stop
-    check_total(log.path, len(log.numbers), total)
-    # An unbroken run has no short chunk in its middle, so a short last one is made again.
-    keep = log.numbers.stop
-    writer.continue_from(reader, keep if keep == stop else keep - (keep - 1) % chunk_rounds(match))
-    kept = range(header.first_round, writer.cursor.round)
-    earlier = Scanner(log).fold(kept, Workers(None, 1), progress) if kept else None  # never remote
-    compress |= any(frame.codec == ZSTD for _, frame in reader.frames(reader.start))
-    cell = _fill(writer, match, header.seed, stop, compress, workers, progress)
-    return cell + earlier if earlier else cell, writer.finish()
+    match, seed, held = log.match, log.header.seed, log.numbers
+    stop, size = round_range(total, held.start).stop, chunk_rounds(match)
+    check_total(log.path, len(held), total)
+    compress |= any(frame.codec == ZSTD for _, frame in log.reader.frames(log.reader.start))
+    # An unbroken run has no short chunk in its middle, so a short last one is made again. That is
+    # done on a copy, since a crash while writing over it would lose its rounds.
+    if held and held.stop < stop and (spare := (held.stop - 1) % size):
+        with rewriting(log) as writer:
+            writer.continue_from(log.reader, held.stop - spare)
+            _fill(writer, match, seed, min(stop, held.stop - spare + size), compress, workers, None)
+        log = LogFile(log.path, log.given_game)
+    earlier = Scanner(log).fold(None, Workers(None, 1), progress)  # a log's path is never remote
+    with Writer(log.path) as writer:
+        writer.continue_from(log.reader, log.numbers.stop)
+        cell = _fill(writer, match, seed, stop, compress, workers, progress)
+        return cell + earlier, writer.finish()
 
 
 def record(
@@ -138,14 +151,14 @@ def record(
 
     With `resume`, the log gives the seed and any omitted policy, and `rounds` is its new total.
     """
-    check_mode(force=force, resume=resume)
+    check_mode(compress=compress, force=force, resume=resume)
     out = as_path(path)
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
-        with Writer.reopen(out) as writer, open_workers(workers, scheduler) as pool:
+        with claimed_for_resume(out), open_workers(workers, scheduler) as pool:
             log = audited(open_for_resume(out, game, player, dealer, seed, first_round), workers)
             match, seed = log.match, log.header.seed
-            cell, digest = extend(writer, log, rounds, pool, progress, compress=compress)
+            cell, digest = extend(log, rounds, pool, progress, compress=compress)
     else:
         match, seed = Match.of(game, player, dealer), choose_seed(seed)
         check_output(out, force=force)

@@ -2,16 +2,19 @@
 
 from attrs import frozen
 
+from twentyone.engine.basics.limits import switch
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.runs.workers import Progress
 from twentyone.events.codebook import skip_rounds
 
 from ..analysis.audits import audit_file
-from ..disk.outputs import PathLike, as_path, check_output
+from ..disk.outputs import check_output, whole_file
+from ..disk.paths import PathLike, as_path
 from ..errors import LogError, Status
 from ..format.records import ZSTD, seal
 from ..format.writer import Writer
 from ..log import LogSource, file_of
+from ..reading.log_file import LogFile
 
 
 @frozen
@@ -21,6 +24,18 @@ class Recovery:
     rounds: int
     digest: str
     fault: Status | None
+
+
+def copy_rounds(source: LogFile, writer: Writer, header: bytes, rounds: int, compress: bool) -> str:
+    """Writes a complete log of the source's first rounds under this header. Returns its digest."""
+    writer.begin(header, source.header.first_round)
+    chunks = source.chunks()
+    while left := rounds - writer.rounds:
+        chunk = next(chunks)
+        content, kept = chunk.read(), min(left, chunk.frame.rounds)
+        packed = compress or chunk.frame.codec == ZSTD
+        writer.append(seal(content[: skip_rounds(content, kept)], kept, compress=packed))
+    return writer.finish()
 
 
 def recover(
@@ -35,16 +50,11 @@ def recover(
 ) -> Recovery:
     """Copies the rounds that pass an audit into a new, complete log. The input is only read."""
     source, path = file_of(log, game), as_path(out)
+    switch("compress", compress)
     check_output(path, force=force, inputs=[source.path])
     found = audit_file(source, workers=workers, progress=progress)
     if not found and found.first_bad_round is None and found.digest is None:
         raise LogError(found.status, f"nothing can be recovered: {found.problem}")
-    first, reader = source.header.first_round, source.reader
-    with Writer.create(path, reader.header_bytes, first, force=force) as writer:
-        chunks = reader.chunks()
-        while left := first + found.rounds - writer.cursor.round:
-            chunk = next(chunks)
-            content, rounds = chunk.read(), min(left, chunk.frame.rounds)
-            packed = compress or chunk.frame.codec == ZSTD
-            writer.append(seal(content[: skip_rounds(content, rounds)], rounds, compress=packed))
-        return Recovery(found.rounds, writer.finish(), None if found else found.status)
+    with whole_file(path, force=force) as scratch, Writer(path, scratch) as writer:
+        digest = copy_rounds(source, writer, source.reader.header_bytes, found.rounds, compress)
+    return Recovery(found.rounds, digest, None if found else found.status)

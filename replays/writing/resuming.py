@@ -1,15 +1,22 @@
 """What `simulate --resume` and `play --resume` check before they touch a log."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from twentyone.engine import Dealer, Player, UsageError
+from twentyone.engine.basics.limits import switch
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.policies import Policy
 from twentyone.engine.games.registry import settings_of
 from twentyone.engine.runs.match import Match, check_is_game
 
 from ..analysis.audits import audit_file
+from ..disk.locks import sole_writer
+from ..disk.outputs import replacement
 from ..errors import LogError, Status
+from ..format.writer import Writer
 from ..reading.log_file import LogFile
 
 
@@ -72,6 +79,25 @@ def check_total(path: Path, held: int, rounds: int) -> None:
         )
 
 
-def check_mode(*, force: bool, resume: bool) -> None:
-    if force and resume:
+def check_mode(*, compress: bool, force: bool, resume: bool) -> None:
+    switch("compress", compress)
+    if switch("force", force) & switch("resume", resume):
         raise UsageError("--force replaces a log and --resume continues it; give only one")
+
+
+@contextmanager
+def claimed_for_resume(path: Path) -> Iterator[None]:
+    """Keeps other writers away while a log is checked and continued."""
+    if not path.is_file():
+        raise UsageError(f"there is no log at {path} to resume; check the path")
+    with sole_writer(path):
+        yield
+
+
+@contextmanager
+def rewriting(log: LogFile) -> Iterator[Writer]:
+    """The writer of a copy of the log, which takes its place in one step once it is whole."""
+    with replacement(log.path) as scratch:
+        shutil.copy(log.path, scratch)
+        with Writer(log.path, scratch) as writer:
+            yield writer

@@ -14,13 +14,14 @@ from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS, sweep_lineup
 from twentyone.engine.runs.workers import Progress, open_workers, round_range
 
-from ..disk.outputs import PathLike, as_path, check_output, writing
+from ..disk.outputs import check_output
+from ..disk.paths import PathLike, as_path
+from ..errors import writing
 from ..format.header import encode_header
 from ..format.records import FRAME_SIZE
-from ..format.writer import Writer
 from ..reading.log_file import LogFile
 from .recording import chunk_rounds, extend, make_chunk, record_match
-from .resuming import audited, check_mode, check_total, open_for_resume
+from .resuming import audited, check_mode, check_total, claimed_for_resume, open_for_resume
 
 PILOT_ROUNDS = 8192
 PILOT_CELLS = 48
@@ -90,7 +91,7 @@ def record_sweep(
 
     `on_estimate` hears how many bytes that will take, before anything is written.
     """
-    check_mode(force=force, resume=resume)
+    check_mode(compress=compress, force=force, resume=resume)
     out, numbers, lineup = as_path(folder), round_range(rounds), line_up(game, player, dealer)
     rounds = len(numbers)
     logs = {out / _file_name(match): match for variant in lineup for match in variant}
@@ -118,9 +119,9 @@ def record_sweep(
             out.mkdir(parents=True, exist_ok=True)
         for path, match in logs.items():
             if path in resumed:
-                with Writer.reopen(path) as writer:
+                with claimed_for_resume(path):
                     log = audited(LogFile(path, type(match.game)), workers)
-                    extend(writer, log, rounds, pool, progress, compress=compress)
+                    extend(log, rounds, pool, progress, compress=compress)
             else:
                 record_match(
                     path,

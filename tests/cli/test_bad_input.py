@@ -5,7 +5,8 @@ import pytest
 from forge import Forgery
 
 from twentyone.cli import parsing
-from twentyone.engine import UsageError
+from twentyone.engine import Dice, UsageError
+from twentyone.replays import play
 
 NASTY = "\x1b[2J\x9b\u202e[red]<script>$x^$"
 
@@ -125,7 +126,8 @@ def test_an_unfinished_log_shows_its_intact_rounds_and_exits_1(cli, small_chunks
 
 
 def test_a_log_without_rounds_is_fine(cli):
-    cli("play dice --out empty.t21", typed="q")
+    with play("empty.t21", Dice()):
+        pass
     for command in (
         "info",
         "stats",

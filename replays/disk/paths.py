@@ -1,0 +1,43 @@
+"""Paths as people give them, and what tells one file from another."""
+
+import errno
+import os
+import zlib
+from pathlib import Path
+
+from twentyone.engine import UsageError
+
+PathLike = str | os.PathLike[str]
+
+
+def as_path(given: PathLike) -> Path:
+    """The path with `~` expanded, if a file could have it."""
+    if not isinstance(given, str | os.PathLike):
+        raise UsageError(f"expected a path, not {given!r:.60}")
+    try:
+        path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path's own raises on an unknown user
+        path.stat()
+    except ValueError as error:
+        raise UsageError(f"{os.fspath(given)!r:.60} cannot be a path: {error}") from error
+    except OSError as error:
+        if error.errno == errno.ENAMETOOLONG:
+            raise UsageError(f"the path {path!s:.60}... is too long; use a shorter one") from error
+    return path
+
+
+def real_path(path: Path) -> Path:
+    """Where the path leads once every link is followed."""
+    return Path(os.path.realpath(path))
+
+
+def identity(path: Path) -> object:
+    """A value that is equal for two paths to one file. Some network drives number every file 0."""
+    status = path.stat()
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(real_path(path))
+
+
+def hidden_beside(path: Path, suffix: str) -> Path:
+    """The hidden file that belongs to this one. Its name is short, however long the other is."""
+    real = real_path(path)
+    mark = zlib.crc32(os.fsencode(os.path.normcase(real.name)))
+    return real.with_name(f".{real.name[:40]}.{mark:08x}.{suffix}")
