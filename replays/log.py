@@ -19,11 +19,20 @@ Value = TypeVar("Value")
 
 
 class Log:
-    """The rounds of one file. `log[n]` is round number n, and `log[-1]` is the last."""
+    """The rounds of one file. `log[n]` is round number n, and `log[-1]` is the last.
+
+    It follows its file: once that has grown, the next call sees the new rounds.
+    """
 
     def __init__(self, path: PathLike, game: type[AnyGame] | None = None) -> None:
         self.path: Path = as_path(path)
-        self._file = LogFile(self.path, game)
+        self._opened = LogFile(self.path, game)
+
+    @property
+    def _file(self) -> LogFile:
+        if self._opened.reader.is_outdated:
+            self._opened = LogFile(self.path, self._opened.given_game)
+        return self._opened
 
     @property
     def header(self) -> Header:
@@ -50,7 +59,7 @@ class Log:
         return self._file.digest
 
     def __repr__(self) -> str:
-        return f"Log({str(self.path)!r}, game={self.header.game!r}, seed={self.header.seed})"
+        return f"Log({str(self.path)!r}, game={self.header.game!r})"
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -36,7 +36,10 @@ def info(log: LogPath, json: Json = False, game: GameFile = None) -> None:
         print_json(data)
     else:
         data["rules"] = settings_words(data["rules"])
-        data["live"] = "yes" if data["live"] else None
+        for name in ("live", "hints"):
+            data[name] = "yes" if data[name] else None
+        if data.pop("being_written"):
+            data["seed"] = "withheld while the log is being written"
         data["complete"] = "yes" if data["complete"] else "no"
         hashes = "its hashes hold" if data["checked"] else "only its header and end record"
         data["checked"] = f"{hashes}; `twentyone audit` checks every round"

@@ -105,6 +105,7 @@ def info_data(info: Info) -> Data:
     data = plain(info)
     header = data.pop("header")
     del header["events"]
+    header["seed"] = None if info.being_written else header["seed"]
     return dict(header | data)
 
 

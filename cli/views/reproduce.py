@@ -7,6 +7,7 @@ from pathlib import Path
 from twentyone.engine.basics.phrases import in_order, listing
 from twentyone.engine.games.policies import Label, label
 from twentyone.replays import Log
+from twentyone.replays.disk.locks import is_being_written
 
 from ..settings import SETTING_FLAGS
 from .sheets import AnyTable
@@ -57,6 +58,8 @@ def table_command(verb: str, game: str, table: AnyTable) -> str:
 
 def log_command(log: Log, game: str | None) -> str:
     """The `simulate` that gives this log, or the `play` that deals the same draws."""
+    if is_being_written(log.path):
+        return f"# {log.path} is still being written, so its seed is withheld"
     header = log.header
     return command(
         "play" if header.live else "simulate",
@@ -68,5 +71,6 @@ def log_command(log: Log, game: str | None) -> str:
         rounds=len(log),
         seed=header.seed,
         name=header.name if header.live else None,
+        hints=header.hints,
         out=log.path,
     )

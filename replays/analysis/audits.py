@@ -144,8 +144,11 @@ def audit_file(
     except LogError as fault:
         if fault.round and fault.status in (Status.ILLEGAL, Status.SEED_MISMATCH):
             passed = fault.round - start
-        chain_holds = fault.status in (Status.UNFINISHED, Status.DIGEST_MISMATCH)
-        return _failed(fault, passed, log.digest if chain_holds else None)
+        found = None
+        if fault.status in (Status.UNFINISHED, Status.DIGEST_MISMATCH):  # so the chain holds
+            with suppress(LogError):
+                found = log.digest
+        return _failed(fault, passed, found)
     return Audit(Status.OK, passed, log.digest)
 
 

@@ -2,6 +2,7 @@
 
 from attrs import frozen
 
+from ..disk.locks import is_being_written
 from ..format.header import Header
 from ..log import LogSource, file_of
 
@@ -18,6 +19,8 @@ class Info:
     complete: bool
     size: int
     checked: bool
+    being_written: bool = False
+    """Whether a writer holds it. Its seed then gives away draws that are still to come."""
 
 
 def info(log: LogSource) -> Info:
@@ -26,8 +29,10 @@ def info(log: LogSource) -> Info:
     A small log is hashed too. So is one without an end record, lest damage pass as unfinished.
     """
     opened = file_of(log)
-    size = opened.path.stat().st_size
+    size, busy = opened.reader.size, is_being_written(opened.path)
     if checked := size <= CHECKED_BYTES or not opened.complete:
         for chunk in opened.chunks():
             chunk.read()
-    return Info(opened.header, len(opened.numbers), opened.digest, opened.complete, size, checked)
+    return Info(
+        opened.header, len(opened.numbers), opened.digest, opened.complete, size, checked, busy
+    )

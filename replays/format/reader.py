@@ -50,16 +50,24 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
         raise UsageError(f"cannot read {path}: {error.strerror}; check the path") from error
 
 
+def _version_of(path: Path) -> object:
+    """A value that changes whenever the file does, or `None` if there is no file."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return None
+
+
 class Chunk(NamedTuple):
     """A chunk's place and frame, and which of its rounds are wanted. Its body is not yet read."""
 
-    path: Path
+    reader: "Reader"
     at: Cursor
     frame: Frame
     wanted: range
 
     def fault(self, cause: str) -> LogError:
-        return corrupt(self.path, f"in that chunk, {cause}", self.frame.first)
+        return self.reader.fault(f"in that chunk, {cause}", self.frame.first)
 
     def check_count(self, content: bytes, rounds: int) -> None:
         if count_rounds(content) != rounds or content[-1] >= ROUND_ENDS:
@@ -68,7 +76,8 @@ class Chunk(NamedTuple):
     def read(self) -> bytes:
         """The events of the wanted rounds, after the hashes are checked."""
         frame = self.frame
-        with _opened(self.path) as file:  # here, so the bytes land in the cache of the core at work
+        # Read by the worker itself, so that the bytes land in the cache of its own core.
+        with _opened(self.reader.path) as file:
             file.seek(self.at.offset + FRAME_SIZE)
             body = file.read(frame.length)
         try:
@@ -96,8 +105,9 @@ class Reader:
         self.path = path
         if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - never raise
             raise UsageError(f"{path} is not a file; give the path of a log")
+        self._version = _version_of(path)
         with _opened(self.path) as file:
-            self._size = os.fstat(file.fileno()).st_size
+            self.size = os.fstat(file.fileno()).st_size
             if file.read(len(MAGIC)) != MAGIC:
                 raise UsageError(f"{path} is not a twentyone log; give a file that it recorded")
             before = Cursor(0, len(MAGIC), NO_DIGEST)
@@ -112,28 +122,42 @@ class Reader:
         self.header = decode_header(path, self.header_bytes)
         self.start = before.past(frame)._replace(round=self.header.first_round)
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the file has changed since it was opened."""
+        return _version_of(self.path) not in (self._version, None)
+
+    def fault(self, cause: str, number: int | None) -> LogError:
+        """The error for bytes that do not fit: damage, unless a writer has just changed them."""
+        if self.is_outdated:
+            message = f"{self.path} is unfinished: it changed while it was read, so try again"
+            return LogError(Status.UNFINISHED, message)
+        return corrupt(self.path, cause, number)
+
     def _last_bytes(self, file: BinaryIO) -> bytes:
-        file.seek(max(0, self._size - TRAILER_SIZE))
+        file.seek(max(0, self.size - TRAILER_SIZE))
         return file.read(TRAILER_SIZE)
 
     def _frame(self, file: BinaryIO, at: Cursor, kinds: tuple[bytes, ...]) -> Frame | None:
         """The frame of the whole record at the cursor, or `None` where writing stopped."""
         number = at.round or None
         file.seek(at.offset)
-        data = file.read(min(FRAME_SIZE, self._size - at.offset))
+        data = file.read(min(FRAME_SIZE, self.size - at.offset))
         if len(data) < FRAME_SIZE:
             if not any(opening[: len(data)] == data[: len(opening)] for opening in FRAME_OPENINGS):
-                raise corrupt(self.path, "it ends in bytes that start no record", number)
+                raise self.fault("it ends in bytes that start no record", number)
         elif not (frame := Frame.unpack(data)):
-            raise corrupt(self.path, "the frame of a record does not match its checksum", number)
+            raise self.fault("the frame of a record does not match its checksum", number)
         elif frame.kind not in kinds or frame.first != at.round:
-            raise corrupt(self.path, "a record is missing, repeated or out of order", number)
+            raise self.fault("a record is missing, repeated or out of order", number)
         elif not is_plausible(frame) or frame.first + frame.rounds > MAX_ROUND + 1:
-            raise corrupt(self.path, "a record declares a size that no log has", number)
-        elif at.past(frame).offset + TRAILER_SIZE * (frame.kind == END) <= self._size:
+            raise self.fault("a record declares a size that no log has", number)
+        elif frame.rounds > 1 and self.header.live:
+            raise self.fault("a live game has a chunk of several rounds", number)
+        elif at.past(frame).offset + TRAILER_SIZE * (frame.kind == END) <= self.size:
             return frame
         if self._last_bytes(file).endswith(TRAILER_MARK):
-            raise corrupt(self.path, "bytes are missing from the middle", number)
+            raise self.fault("bytes are missing from the middle", number)
         return None
 
     def _index(self, file: BinaryIO, at: Cursor, frame: Frame) -> list[Cursor]:
@@ -141,11 +165,11 @@ class Reader:
         try:
             summary = Summary.decode(unseal(frame, file.read(frame.length), at.digest))
         except ValueError as error:
-            raise corrupt(self.path, f"in its end record, {error}", at.round) from None
+            raise self.fault(f"in its end record, {error}", at.round) from None
         if file.read(TRAILER_SIZE + 1) != trailer(at.offset):
-            raise corrupt(self.path, "its trailer is wrong, or more bytes follow it", at.round)
+            raise self.fault("its trailer is wrong, or more bytes follow it", at.round)
         if summary.rounds != at.round - self.start.round or summary.rounds < 0:
-            raise corrupt(self.path, "its end record has the wrong round count", at.round)
+            raise self.fault("its end record has the wrong round count", at.round)
         return [Cursor(*entry) for entry in summary.index]
 
     def frames(self, at: Cursor) -> Iterator[tuple[Cursor, Frame]]:
@@ -162,7 +186,7 @@ class Reader:
         """What a sound end record says, found through the trailer."""
         with _opened(self.path) as file, suppress(LogError):
             offset = int.from_bytes(self._last_bytes(file)[2:10])
-            if self.start.offset <= offset <= self._size - FRAME_SIZE:
+            if self.start.offset <= offset <= self.size - FRAME_SIZE:
                 file.seek(offset)
                 if claim := Frame.unpack(file.read(FRAME_SIZE)):
                     end = Cursor(claim.first, offset, claim.digest)
@@ -199,11 +223,11 @@ class Reader:
                 wanted = range(max(rounds.start, frame.first), min(rounds.stop, end.round))
             if wanted:
                 log.debug("chunk", extra={"rounds": wanted, "bytes": frame.length})
-                yield Chunk(self.path, at, frame, wanted)
+                yield Chunk(self, at, frame, wanted)
             if rounds and end.round >= rounds.stop:
                 return
         if self.extent.end != end:
-            raise corrupt(self.path, "its chunks do not lead to its end record", end.round)
+            raise self.fault("its chunks do not lead to its end record", end.round)
         if rounds is None and self.extent.entries is not None:
             self._check_index(self.extent.entries, index.entries)
 

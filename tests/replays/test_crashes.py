@@ -11,6 +11,7 @@ from mishaps import failing
 
 from twentyone.engine import Dice, Move, Solitaire, UsageError
 from twentyone.replays import LogError, WriteError, audit, open_log, play, record, recover
+from twentyone.replays.format import reader
 
 LOG = Path("run.t21")
 
@@ -177,3 +178,42 @@ def test_a_sweep_resumes_with_its_recorded_settings_or_touches_nothing(cli):
     assert len(list(Path("logs").iterdir())) == 2
     resumed = cli(f"sweep dice --rounds 99 --resume {lists}").json
     assert resumed == cli(f"sweep dice --dice 2 --rounds 99 --seed 1 --force {lists}").json
+
+
+def test_a_log_that_is_kept_open_follows_its_file(small_chunks):
+    record(LOG, Dice(), 11, seed=1)
+    log = open_log(LOG)
+    assert len(log) == 11
+    digest = record(LOG, Dice(), 30, resume=True).digest
+    assert (audit(log, digest=digest).status, len(log), log[-1].number) == ("ok", 30, 30)
+
+
+@pytest.mark.parametrize("held", [11, 16])
+def test_a_log_that_is_extended_during_its_audit_is_never_called_corrupt(
+    small_chunks, monkeypatch, held
+):
+    def audit_while_extended_at(nth):
+        reads, real = count(1), reader._opened
+
+        def opened(path):
+            if next(reads) == nth:
+                record(LOG, Dice(), 30, resume=True, workers=1)
+            return real(path)
+
+        record(LOG, Dice(), held, seed=1, force=True)
+        with monkeypatch.context() as patch:
+            patch.setattr(reader, "_opened", opened)
+            return audit(LOG, workers=1).status
+
+    assert {audit_while_extended_at(nth) for nth in range(1, 9)} == {"ok", "unfinished"}
+
+
+def test_the_seed_is_withheld_while_the_game_is_played(cli):
+    with play(LOG, Dice(), seed=987654321) as live:
+        live.play_round(hold)
+        shown = [
+            cli(f"{line} {LOG}").out for line in ("info", "info --json", "report --out a.html")
+        ]
+        assert "withheld" in shown[0] and '"seed": null' in shown[1]
+        assert "987654321" not in "".join([*shown, Path("a.html").read_text(), repr(open_log(LOG))])
+    assert cli(f"info {LOG} --json").json["seed"] == 987654321
