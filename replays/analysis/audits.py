@@ -21,6 +21,7 @@ from twentyone.events.codebook import UnknownCodeError, split_rounds
 
 from ..errors import LogError, Status
 from ..format.reader import BATCH, Chunk
+from ..format.records import chunk_rounds
 from ..log import LogSource, file_of
 from ..reading.log_file import LogFile, Rounds
 
@@ -107,6 +108,14 @@ def _checker(log: LogFile, rounds: range | None) -> Callable[[Chunk], Chunk]:
     return partial(_check_compiled, log, build_play_arrays(match.graph, match.moves)[0])
 
 
+def _check_place(log: LogFile, chunk: Chunk) -> None:
+    """Where chunks end enters the digest, so a simulation's may end only where the format says."""
+    size = chunk_rounds(log.match.graph.longest_bytes)
+    passed = (chunk.frame.first - 1) % size
+    if passed + chunk.frame.rounds > size or (passed and chunk.at != log.reader.start):
+        raise chunk.fault(f"the rounds are not cut at the multiples of {size:,}")
+
+
 def _check_digest(log: LogFile, digest: str) -> None:
     if log.digest != digest:
         message = f"{log.path} is sound, but it is not the log that has the given digest"
@@ -132,6 +141,8 @@ def audit_file(
         start = wanted.start if wanted else start
         with open_workers(workers) as pool:
             for chunk in pool.map(_checker(log, wanted), log.chunks(wanted), BATCH):
+                if not log.header.live:
+                    _check_place(log, chunk)
                 passed += len(chunk.wanted)
                 if progress:
                     progress(len(chunk.wanted))

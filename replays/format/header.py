@@ -9,7 +9,7 @@ from attrs import field, fields_dict, frozen
 from twentyone.engine import GameError, LimitError, Player, UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, MAX_SEED, whole
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.games.policies import Chart, StoredPolicy
+from twentyone.engine.games.policies import HUMAN, Chart, StoredPolicy
 from twentyone.engine.games.registry import BUILT_IN, configure, installed_game, settings_of
 from twentyone.engine.plain.draws import GENERATOR
 from twentyone.engine.runs.match import Match
@@ -147,6 +147,11 @@ def decode_header(path: object, body: bytes) -> Header:
         raise corrupt(path, f"its header is not written as format {header.format} has it")
     if not (header.first_round > 0 and 0 <= header.seed <= MAX_SEED):
         raise corrupt(path, "its header has an impossible seed or first round")
+    is_human = header.player == HUMAN
+    if header.live and (header.first_round != 1 or not (is_human or header.player is None)):
+        raise corrupt(path, "its header calls it a live game, but it has a simulation's settings")
+    if header.hints and not (header.live and is_human):
+        raise corrupt(path, "its header has hints, but no person who could have seen them")
     whole(f"the first round of {path}", header.first_round, 1, MAX_ROUND)
     return header
 
@@ -183,6 +188,8 @@ def match_of(path: object, header: Header, given: type[AnyGame] | None) -> Match
         raise corrupt(path, f"in its header, {error}") from error
     if (match.player, match.dealer) != (header.player, header.dealer):
         raise corrupt(path, "its header lacks a policy")
-    if header.events != _event_table(match):
+    if header.rules.keys() != settings_of(game).keys():
+        raise corrupt(path, f"its header lacks a setting that {game.name} has")
+    if repr(header.events) != repr(_event_table(match)):  # == would take True or 1.0 for 1
         raise corrupt(path, "its table of events does not fit its rules")
     return match

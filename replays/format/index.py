@@ -40,6 +40,9 @@ class Summary:
     def decode(cls, body: bytes) -> "Summary":
         """`ValueError` if the bytes are no summary."""
         try:
-            return converter().structure(unpack_map(body), cls)
+            summary = converter().structure(unpack_map(body), cls)
         except Exception as error:  # neither msgpack nor cattrs has one base class for bad data
             raise ValueError("it is malformed") from error
+        if summary.encode() != body:
+            raise ValueError("it is not written as the format has it")
+        return summary

@@ -26,6 +26,14 @@ TRAILER_MARK = b"t21\xc1end\n"
 TRAILER_SIZE = 18
 
 
+def chunk_rounds(longest_round: int) -> int:
+    """A simulation's chunks end on the multiples of this, given the most bytes in a round."""
+    rounds = CHUNK_ROUNDS
+    while rounds * longest_round > MAX_CHUNK_BYTES:
+        rounds //= 2
+    return rounds
+
+
 class Frame(NamedTuple):
     """What a record holds. `size` counts the content, and `length` the body that stores it."""
 

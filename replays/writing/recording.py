@@ -17,9 +17,8 @@ from twentyone.engine.runs.workers import Progress, Workers, open_workers, round
 
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path
-from ..format import records
 from ..format.header import encode_header
-from ..format.records import MAX_CHUNK_BYTES, ZSTD, Sealed, seal
+from ..format.records import ZSTD, Sealed, chunk_rounds, seal
 from ..format.writer import Writer
 from ..reading.log_file import LogFile
 from .new_logs import new_log
@@ -37,14 +36,6 @@ if TYPE_CHECKING:
     from twentyone.engine.compiler.play_arrays import PlayArrays
 
 logger = logging.getLogger("twentyone")
-
-
-def chunk_rounds(match: Match) -> int:
-    """Chunks end on the multiples of this. It depends on the rules alone, as digests must."""
-    rounds = records.CHUNK_ROUNDS
-    while rounds * match.graph.longest_bytes > MAX_CHUNK_BYTES:
-        rounds //= 2
-    return rounds
 
 
 def make_chunk(
@@ -77,7 +68,9 @@ def _fill(
     total = np.zeros(len(endings), np.int64)
     job = partial(make_chunk, arrays, seed, compress)
     try:
-        for counts, chunk in workers.map(job, spans(rounds, chunk_rounds(match))):
+        for counts, chunk in workers.map(
+            job, spans(rounds, chunk_rounds(match.graph.longest_bytes))
+        ):
             writer.append(chunk)
             total += counts
             if progress:
@@ -114,7 +107,7 @@ def extend(
     from ..reading.scanning import Scanner
 
     match, seed, held = log.match, log.header.seed, log.numbers
-    stop, size = round_range(total, held.start).stop, chunk_rounds(match)
+    stop, size = round_range(total, held.start).stop, chunk_rounds(match.graph.longest_bytes)
     check_total(log.path, len(held), total)
     compress |= any(frame.codec == ZSTD for _, frame in log.reader.frames(log.reader.start))
     # An unbroken run has no short chunk in its middle, so a short last one is made again. That is

@@ -18,9 +18,9 @@ from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path
 from ..errors import writing
 from ..format.header import encode_header
-from ..format.records import FRAME_SIZE
+from ..format.records import FRAME_SIZE, chunk_rounds
 from ..reading.log_file import LogFile
-from .recording import chunk_rounds, extend, make_chunk, record_match
+from .recording import extend, make_chunk, record_match
 from .resuming import audited, check_mode, check_total, claimed_for_resume, open_for_resume
 
 PILOT_ROUNDS = 8192
@@ -53,7 +53,7 @@ def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) 
     pilot, sizes = round_range(min(rounds, PILOT_ROUNDS)), []
     for match in matches[::step]:
         _, chunk = make_chunk(build_play_arrays(match.graph, match.moves)[0], seed, compress, pilot)
-        frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match))
+        frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match.graph.longest_bytes))
         sizes.append(
             len(chunk.body) * rounds / len(pilot) + frames + len(encode_header(match, 0, 1))
         )

@@ -143,3 +143,55 @@ def test_a_chunk_that_inflates_past_its_declared_size(forgery, declares_size):
 
     found = audit(forgery.write(tamper=tamper))
     assert (found.status, found.first_bad_round) == ("corrupt", 9) and "inflate" in found.problem
+
+
+@pytest.mark.parametrize(("moved", "first_bad"), [(1, 9), (-1, 16)], ids=["later", "sooner"])
+def test_a_chunk_boundary_moved(forgery, moved, first_bad):
+    rounds = forgery.chunks[1] + forgery.chunks[2]
+    forgery.chunks[1:3] = rounds[: 8 + moved], rounds[8 + moved :]
+    found = audit(forgery.write())
+    assert (found.status, found.first_bad_round) == ("corrupt", first_bad)
+    recover("forged.t21", "saved.t21")
+    assert record("saved.t21", Dice(), 40, resume=True).digest == open_log("run.t21").digest
+
+
+def with_face(face):
+    def change(header):
+        header["events"][7]["faces"] = [face]
+        return header
+
+    return change
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda header: header | {"live": True},
+        lambda header: header | {"live": True, "player": "human"},
+        lambda header: header | {"rules": {}},
+        lambda header: header | {"format": 2},
+        lambda header: header | {"format": 2, "hints": True},
+        lambda header: header | {"hints": False},
+        lambda header: header | {"note": "hello"},
+        lambda header: dict(reversed(header.items())),
+        with_face(True),
+        with_face(1.0),
+    ],
+)
+def test_a_header_that_the_format_rules_out(change, cli):
+    record("run.t21", Dice(), 40, seed=1)
+    forgery = Forgery.of("run.t21")
+    forgery.header = change(forgery.header)
+    assert audit(forgery.write()).status == "corrupt"
+    assert cli("stats run.t21 forged.t21").code == 1
+
+
+def test_a_solitaire_run_that_is_called_live():
+    record("run.t21", Solitaire(17), 40, seed=1)
+    forgery = Forgery.of("run.t21")
+    forgery.header["live"] = True
+    assert audit(forgery.write()).status == "corrupt"
+
+
+def test_an_end_record_with_its_keys_in_another_order(forgery):
+    assert audit(forgery.write(end=lambda end: dict(reversed(end.items())))).status == "corrupt"
