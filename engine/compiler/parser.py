@@ -25,6 +25,11 @@ class Parser(NamedTuple):
     event_id: U32
     """For each cell, the id of the event that reading it completes."""
     id_count: int
+    first_card: int
+    """The player's cards have one-byte codes from here on, and the dealer's follow."""
+    cards: int
+    copies: int
+    """How often one card can come in a round, or 0 if draws use nothing up."""
 
 
 class ParsedEvent(NamedTuple):
@@ -86,6 +91,12 @@ class _Builder:
             self.link(self.row(number), ParsedEvent(event, edge.total, None, choice), target)
 
 
+def _cards(graph: StateGraph) -> tuple[int, int, int]:
+    referee, source = graph.referee, graph.referee.source
+    first = referee.codebook.packed[referee.draws[Seat.PLAYER][0]][0]
+    return first, len(source.outcomes), source.weight * source.depletes
+
+
 def build_parser(graph: StateGraph, moves: SeatMoves) -> tuple[Parser, dict[int, ParsedEvent]]:
     """The automaton that accepts what the rules and policies allow, and each id's event."""
     builder = _Builder(graph, moves)
@@ -94,6 +105,5 @@ def build_parser(graph: StateGraph, moves: SeatMoves) -> tuple[Parser, dict[int,
     table = np.zeros((2, len(builder.rows) * builder.width), np.uint32)
     table[:, list(builder.cells)] = np.array(list(builder.cells.values())).T
     parsed_events = {event_id: parsed for parsed, event_id in builder.ids.items()}
-    return Parser(
-        builder.width, table[0], table[1], PARTIAL + 1 + len(parsed_events)
-    ), parsed_events
+    id_count = PARTIAL + 1 + len(parsed_events)
+    return Parser(builder.width, table[0], table[1], id_count, *_cards(graph)), parsed_events

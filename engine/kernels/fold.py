@@ -1,15 +1,18 @@
 """The kernels that read recorded events. Any bytes at all are safe to give them."""
 
 import numpy as np
-from numpy import uint64
+from numpy import uint8, uint64
 
 from twentyone.events.codebook import ROUND_ENDS
 
+from ..basics.limits import MAX_ROUND_EVENTS
 from ..compiler.arrays import I32, I64, U8, U32
 from ..compiler.parser import ILLEGAL, PARTIAL, Parser
 from .jit import Word, inlined, kernel
 
 LANES = 6  # as many as fit in registers
+BLOCK = 2048
+NO_CARD = uint8(255)
 
 
 @inlined
@@ -19,6 +22,39 @@ def _fits(parser: Parser, data: U8) -> bool:
     for index in range(len(data)):
         highest = max(highest, data[index])
     return len(data) > 0 and bool(highest < parser.width and data[-1] < ROUND_ENDS)
+
+
+@kernel
+def _overdraws(parser: Parser, data: U8) -> bool:
+    """Whether some round has more copies of a card than the deck does.
+
+    Every byte of a block is held against the next, then the next but one, and so on to the end of
+    its round. That is more work than counting cards, but it runs in vectors.
+    """
+    dealers, cards = uint8(parser.first_card + parser.cards), uint8(parser.cards)
+    ahead = np.empty(BLOCK + MAX_ROUND_EVENTS, np.uint8)
+    sought, again = np.empty(BLOCK, np.uint8), np.empty(BLOCK, np.uint8)
+    for start in range(0, len(data), BLOCK):
+        part = data[start : start + len(ahead)]
+        ahead[len(part) :] = 0
+        for i in range(len(part)):
+            ahead[i] = uint8(part[i] - cards) if part[i] >= dealers else part[i]
+        for i in range(BLOCK):
+            sought[i], again[i] = ahead[i] if ahead[i] >= uint8(parser.first_card) else NO_CARD, 0
+        for distance in range(1, MAX_ROUND_EVENTS):
+            later, lowest = ahead[distance:], NO_CARD
+            for i in range(BLOCK):
+                again[i] += uint8(later[i] == sought[i])
+                sought[i] = NO_CARD if later[i] < ROUND_ENDS else sought[i]
+                lowest = min(lowest, sought[i])
+            if lowest == NO_CARD:
+                break
+        most = uint8(0)
+        for i in range(BLOCK):
+            most = max(most, again[i])
+        if most >= parser.copies:
+            return True
+    return False
 
 
 @inlined
@@ -83,16 +119,20 @@ def _trace(parser: Parser, data: U8, event_ids: U32) -> int:
 
 def count_events(parser: Parser, data: bytes) -> I64 | None:
     """How often each event id comes up, or `None` unless the bytes are whole, legal rounds."""
-    counts = np.zeros(parser.id_count, np.int64)
-    _fold(parser, np.frombuffer(data, np.uint8), counts)
-    return None if counts[ILLEGAL] else counts
+    counts, content = np.zeros(parser.id_count, np.int64), np.frombuffer(data, np.uint8)
+    _fold(parser, content, counts)
+    return None if counts[ILLEGAL] or (parser.copies and _overdraws(parser, content)) else counts
 
 
 def list_events(parser: Parser, data: bytes) -> U32 | None:
     """Each event's id, or `None` unless the bytes are whole, legal rounds."""
     event_ids = np.empty(len(data), np.uint32)
-    events = _trace(parser, np.frombuffer(data, np.uint8), event_ids)
-    return None if events < 0 else event_ids[:events]
+    events = _trace(parser, content := np.frombuffer(data, np.uint8), event_ids)
+    return (
+        None
+        if events < 0 or (parser.copies and _overdraws(parser, content))
+        else event_ids[:events]
+    )
 
 
 @kernel

@@ -1,5 +1,7 @@
 """Each kernel against its plain twin."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
@@ -8,7 +10,9 @@ from odd_games import Leapfrog, Pig
 
 from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
 from twentyone.engine.compiler.arrays import DrawSpec
+from twentyone.engine.compiler.parser import build_parser
 from twentyone.engine.kernels.draws import fill_draws
+from twentyone.engine.kernels.fold import _overdraws
 from twentyone.engine.plain.draws import SeedDraws
 from twentyone.engine.runs.comparison import Comparison
 from twentyone.engine.runs.lineup import line_up
@@ -97,3 +101,16 @@ def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(game,
     for keys, _, squares in groups:
         plain = [[int((np.subtract(points[a], points[b]) ** 2).sum()) for b in keys] for a in keys]
         assert squares == plain
+
+
+@given(st.lists(st.lists(st.sampled_from([3, 3, 7, 8, 59, 60, 110]), max_size=5), min_size=1))
+def test_the_search_for_a_card_too_many_equals_plain_counting(rounds):
+    match = Match.of(Leapfrog(cards=True))
+    parser = build_parser(match.graph, match.moves)[0]
+    events = match.referee.codebook.events
+    cards = [Counter(events[code].card for code in codes if code > 3) for codes in rounds]
+    most = max(max(counts.values(), default=0) for counts in cards)
+    data = bytes(2040) + b"".join(bytes([*codes, 1]) for codes in rounds)  # across two blocks
+    for copies in (1, 2, 3):
+        found = _overdraws(parser._replace(copies=copies), np.frombuffer(data, np.uint8))
+        assert found == (most > copies)

@@ -195,3 +195,19 @@ def test_a_solitaire_run_that_is_called_live():
 
 def test_an_end_record_with_its_keys_in_another_order(forgery):
     assert audit(forgery.write(end=lambda end: dict(reversed(end.items())))).status == "corrupt"
+
+
+@pytest.mark.parametrize("decks", [1, 2])
+def test_every_reader_refuses_a_card_that_the_deck_does_not_hold_so_often(cli, decks):
+    record("run.t21", Solitaire(17, decks), 600, seed=1)
+    forgery = Forgery.of("run.t21")
+    two, king = forgery.code(card="2S"), forgery.code(card="KS")
+    legal = [*[two] * decks, king, forgery.code(card="5H")]
+    forgery.chunks[0][499] = [*legal, PLAYER_HELD, WIN]
+    assert cli("stats", forgery.write()).code == 0
+    forgery.chunks[0][499] = [two, *legal, PLAYER_HELD, WIN]
+    forgery.write()
+    for command in ("stats", "stats --what-if", "review", "export --out rows.csv", "replay"):
+        ran = cli(f"{command} forged.t21")
+        assert ran.code == 1 and "round 500 of forged.t21 is illegal" in ran.err
+        assert "already left the deck" in ran.err
