@@ -2,16 +2,30 @@
 
 import logging
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 Word = Any
 """An unsigned 64-bit scalar. numba turns one into a float if it meets a signed integer."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _hash_sources() -> str:
+    """A hash of the kernels, and of the modules whose constants and layouts they are built with."""
+    engine = Path(__file__).parent.parent
+    patterns = ("kernels/*.py", "compiler/*.py", "basics/limits.py", "plain/draws.py")
+    files = [file for pattern in patterns for file in sorted(engine.glob(pattern))]
+    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+_SOURCES = _hash_sources()
 
 
 class _CompileNotice(event.Listener):
@@ -29,17 +43,32 @@ class _CompileNotice(event.Listener):
 event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-call]
 
 
-def _compiled(function: Function, **options: bool) -> Function:
-    """Compiles without the GIL or bounds checks, and caches the result where that is possible.
+class _Cache(FunctionCache):
+    """numba's cache, but renewed when any kernel's source changes, and never a cause of failure."""
 
-    numba's cache notices changes to a kernel's own file only. After editing a kernel that others
-    call, delete this folder's `__pycache__`.
-    """
-    compiler: Any = partial(numba.njit, nogil=True, error_model="numpy", **options)
-    try:
-        return cast("Function", compiler(cache=True)(function))
-    except RuntimeError:  # neither the install nor the user's cache folder can be written
-        return cast("Function", compiler()(function))
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)  # type: ignore[no-untyped-call]
+        self._cache_file._source_stamp = _SOURCES
+
+    def load_overload(self, *key: Any) -> Any:
+        try:
+            return super().load_overload(*key)  # type: ignore[no-untyped-call]
+        except Exception:  # a damaged file can raise anything when it is unpickled
+            with suppress(OSError):
+                self.flush()  # type: ignore[no-untyped-call]
+            return None
+
+    def save_overload(self, *entry: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*entry)  # type: ignore[no-untyped-call]
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    """Compiles without the GIL or bounds checks, and caches the result where that is possible."""
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)  # type: ignore[call-overload]
+    with suppress(RuntimeError):  # neither the install nor the user's cache folder can be written
+        compiled._cache = _Cache(function)
+    return cast("Function", compiled)
 
 
 def kernel(function: Function) -> Function:

@@ -1,6 +1,7 @@
 """What only shows in a real process: pipes, encodings, imports and the numba cache."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -85,3 +86,29 @@ def test_the_shell_can_complete_a_command():
         "COMP_CWORD": "1",
     }
     assert program.run("", env=asking).stdout.split() == ["sweep"]
+
+
+def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_written(tmp_path):
+    for package in ("events", "engine"):
+        skipped = shutil.ignore_patterns("*.nb?")
+        shutil.copytree(ROOT / package, tmp_path / "twentyone" / package, ignore=skipped)
+    kernels = tmp_path / "twentyone/engine/kernels"
+    (kernels / "probe.py").write_text(
+        "from .draws import split, uint64\nfrom .jit import kernel\n"
+        "@kernel\ndef probe():\n    return split(uint64(2**63), uint64(6))[0]\n"
+    )
+
+    def answer_and_hits(before=""):
+        return python(
+            f"{before}from twentyone.engine.kernels.probe import probe\n"
+            "print(probe(), len(probe.stats.cache_hits))"
+        ).stdout.split()
+
+    assert [answer_and_hits(), answer_and_hits()] == [["3", "0"], ["3", "1"]]
+    draws = kernels / "draws.py"
+    draws.write_text(draws.read_text().replace("return high >> HALF,", "return high >> 31,"))
+    assert answer_and_hits() == ["6", "0"]
+    [index] = kernels.glob("__pycache__/probe*.nbi")
+    index.write_bytes(b"")
+    no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9))\n"
+    assert [answer_and_hits(no_room), answer_and_hits()] == [["6", "0"], ["6", "0"]]
