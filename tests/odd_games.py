@@ -4,9 +4,9 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from twentyone.engine import CardDeck, Deal, Die, Game, Hold, Turn
+from twentyone.engine import BUST, CardDeck, Deal, Die, Game, Hold, SolitaireState, Turn
 from twentyone.engine.games.registry import find_game
-from twentyone.events import Dealt, Held, Outcome, Rolled, Seat, Settled
+from twentyone.events import Busted, Dealt, Held, Outcome, Rolled, Seat, Settled
 
 ROOT = Path(__file__).parent.parent
 PIG = f"{ROOT / 'docs/examples/pig.py'}:Pig"
@@ -62,3 +62,57 @@ class Leapfrog(Game[Race]):
 
     def result(self, state, seat):
         return self.total(state, seat) or None
+
+
+EMPTY = SolitaireState()
+
+
+@frozen
+class Hands:
+    player: SolitaireState = EMPTY
+    dealer: SolitaireState = EMPTY
+    seat: Seat | None = Seat.PLAYER
+
+
+@frozen
+class CardDuel(Game[Hands]):
+    """Hit or stand from one deck, towards a target. The dice duel's rules decide it."""
+
+    name = "card-duel"
+    source = CardDeck()
+    thresholds = range(1, 22)
+    target: int = 21
+
+    @property
+    def default_policies(self):
+        return dict.fromkeys(Seat, self.target - 4)
+
+    def initial(self):
+        return Hands()
+
+    def turn(self, state):
+        total = state.seat and self.total(state, state.seat)
+        return state.seat and Turn(state.seat, can_draw=total < self.target, can_hold=total > 0)
+
+    def decide(self, state, command):
+        seat = command.seat
+        if isinstance(command, Deal):
+            bust = getattr(state, seat).plus(command.card).total > self.target
+            end = [Busted(seat), Settled("loss" if seat == Seat.PLAYER else "win")]
+            return [Dealt(seat, command.card), *end * bust]
+        lead = state.player.total - state.dealer.total
+        end = [Settled("win" if lead > 0 else "loss" if lead else "tie")]
+        return [Held(seat), *end * (seat == Seat.DEALER)]
+
+    def evolve(self, state, event):
+        if isinstance(event, Dealt) and event.seat == Seat.PLAYER:
+            return Hands(state.player.plus(event.card), state.dealer, state.seat)
+        if isinstance(event, Dealt):
+            return Hands(state.player, state.dealer.plus(event.card), state.seat)
+        return Hands(state.player, state.dealer, None if type(event) is Settled else Seat.DEALER)
+
+    def total(self, state, seat):
+        return getattr(state, seat).total
+
+    def result(self, state, seat):
+        return BUST if self.total(state, seat) > self.target else self.total(state, seat) or None

@@ -14,8 +14,9 @@ from matplotlib.ticker import PercentFormatter
 from twentyone.engine import Cell, Odds
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.phrases import in_order
+from twentyone.engine.statistics.cells import quick_exact
 
-from .sheets import AnyTable, exact_of, player_of
+from .sheets import AnyTable, player_of
 
 COLOURS = {
     "win": "#0072b2",
@@ -109,7 +110,7 @@ def rate_curves(
     for shift, name in enumerate(("win", "tie", "loss"), -1):
         if name == "tie" and not any(cell.tie for cell in cells):
             continue
-        exact = [float(getattr(odds, name)) if odds else np.nan for odds in map(exact_of, cells)]
+        exact = [float(getattr(odds, name)) if odds else np.nan for odds in map(quick_exact, cells)]
         if not np.isnan(exact).all():
             axes.plot(exact, color=COLOURS[name], marker="_", linewidth=1.2, label=f"{name}, exact")
         if isinstance(cells[0], Cell):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from twentyone.engine import Cell, Odds, Table
 from twentyone.engine.basics.phrases import listing
 from twentyone.engine.games.policies import Label
-from twentyone.engine.statistics.cells import Matchup
+from twentyone.engine.statistics.cells import Matchup, quick_exact
 from twentyone.engine.statistics.intervals import Interval
 from twentyone.engine.statistics.words import doubt
 
@@ -49,10 +49,6 @@ def player_of(cell: Matchup) -> Label | None:
     return f"{cell.name} ({cell.player or 'player'})" if cell.name else cell.player
 
 
-def exact_of(cell: Cell | Odds) -> Odds | None:
-    return cell if isinstance(cell, Odds) else cell.exact
-
-
 def is_grid(table: AnyTable) -> bool:
     """Whether players and dealers both vary, and nothing else does."""
     axes = zip(*((player_of(cell), cell.dealer, cell.bound) for cell in table.cells), strict=True)
@@ -85,7 +81,7 @@ def _measure(
     return [
         _figure(value(measured, rate), style),
         _interval(value(measured, f"{name}_interval"), style),
-        _figure(value(exact_of(cell), rate), exact_style),
+        _figure(value(quick_exact(cell), rate), exact_style),
     ]
 
 

@@ -9,6 +9,7 @@ from attrs import frozen
 from twentyone.events import Event, Seat
 
 from ..basics.errors import UsageError
+from ..basics.limits import MAX_POSITIONS
 from ..compiler.graph import StateGraph, check_compilable, graph_of
 from ..compiler.moves import HOLD, Moves, open_moves, stored_policy
 from ..games.game import AnyGame, Game, Move
@@ -112,9 +113,9 @@ class Match:
         """One round's events, ready to be played again."""
         return RecordedRound(self.referee, events, self.choice)
 
-    def odds(self) -> Odds:
+    def odds(self, limit: int = MAX_POSITIONS) -> Odds:
         """The exact chance of each outcome and total, between computers."""
-        endings, scale = weigh_endings(self.graph, self.moves)
+        endings, scale = weigh_endings(self.graph, self.moves, limit)
         return odds_from_weights(self.matchup, endings, scale, self.game.seats)
 
     def best_play(self) -> BestPlay:

@@ -17,19 +17,30 @@ from .solving import with_exact_values
 from .workers import Progress, Workers, open_workers, round_range, spans
 
 SPAN = 2**20  # rounds to a task: a hundredth of a second
+PLAIN_ROUNDS = 100  # up to here the reducers finish long before numba would have loaded
 
 log = logging.getLogger("twentyone")
+
+
+def _count_plainly(match: Match, seed: int, rounds: range, progress: Progress | None) -> Cell:
+    played = (match.round_from_seed(seed, number) for number in rounds)
+    endings = [(match.referee.ending(each.outcome, each.moments[-1].state), 1) for each in played]
+    if progress:
+        progress(len(rounds))
+    return Cell.count(match.matchup, endings, match.game.seats)
 
 
 def count_rounds(
     match: Match, seed: int, rounds: range, workers: Workers, progress: Progress | None
 ) -> Cell:
     """The counts of these rounds, none of which is kept."""
+    log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
+    if len(rounds) <= PLAIN_ROUNDS:
+        return _count_plainly(match, seed, rounds, progress)
     from ..compiler.play_arrays import build_play_arrays
     from ..kernels.play import count_endings
 
     arrays, endings = build_play_arrays(match.graph, match.moves, writes=False)
-    log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
     total = count_endings(arrays, seed, range(0))
     for counts in workers.map(partial(count_endings, arrays, seed), spans(rounds, SPAN)):
         total += counts

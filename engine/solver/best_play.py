@@ -1,7 +1,6 @@
 """Backward induction: what every position is worth when the open choices are made best."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from twentyone.events import Outcome, Seat
 
 from ..basics.errors import UsageError
 from ..compiler.graph import StateGraph
-from ..compiler.moves import DRAW, EITHER, HOLD, Moves
+from ..compiler.moves import DRAW, EITHER, HOLD, Moves, SeatMoves
 from ..games.game import Move
 from ..games.referee import Moment
 from ..games.worth import worth
@@ -32,7 +31,7 @@ class Chances(NamedTuple):
 class BestPlay:
     """Settles each open choice so that its seat's wins minus losses are highest."""
 
-    def __init__(self, graph: StateGraph, moves: Mapping[Seat, Moves]) -> None:
+    def __init__(self, graph: StateGraph, moves: SeatMoves) -> None:
         self.positions = positions_of(graph)
         self._graph = graph
         self._moves = moves
@@ -54,22 +53,14 @@ class BestPlay:
                 wins, losses = wins + ways * win, losses + ways * loss
             return wins // total, losses // total
         if position not in self._known:
-            # Nearest the end first, so that each value is at hand and nothing recurses deeply.
-            for each in sorted(self._unknown(position), key=self.positions.height):
-                self._known[each] = self._weights(each, self.move(each))
+            self._evaluate(self.positions.reachable(position, self._moves))
         return self._known[position]
 
-    def _unknown(self, start: Position) -> set[Position]:
-        """The positions that the policies can reach from here, and that have no value yet."""
-        found, waiting = {start}, [start]
-        while waiting:
-            position = waiting.pop()
-            fixed = self._moves[self.positions.node(position).seat][position & NODE_MASK]
-            for target in self.positions.ahead(position, draw=fixed != HOLD, hold=fixed != DRAW):
-                if target not in self._known and target not in found:
-                    found.add(target)
-                    waiting.append(target)
-        return found
+    def _evaluate(self, positions: list[Position]) -> None:
+        """Each needs only values nearer the end, which come first, so nothing recurses deeply."""
+        for each in positions:
+            if each not in self._known:
+                self._known[each] = self._weights(each, self.move(each))
 
     def value(self, position: Position, move: Move | None = None) -> int:
         """The player's wins minus losses, out of `positions.scale`."""
@@ -92,7 +83,8 @@ class BestPlay:
     def _choices(self, seat: Seat) -> dict[int, set[Move]]:
         """The moves made at each of the seat's choices, over all the decks that it may meet."""
         made = defaultdict(set)
-        for position in self.positions.all():
+        self._evaluate(everywhere := self.positions.reachable(START))
+        for position in everywhere:
             if position & NODE_MASK in self._graph.choices[seat]:
                 made[position & NODE_MASK].add(self.move(position))
         return made

@@ -9,6 +9,7 @@ from twentyone.events import Seat
 from ..basics.errors import LimitError
 from ..basics.limits import MAX_POSITIONS, MAX_STATES
 from ..compiler.graph import Node, StateGraph
+from ..compiler.moves import DRAW, EITHER, HOLD, SeatMoves
 from ..games.sources import slot_count
 
 Position = int
@@ -72,12 +73,8 @@ class Positions:
     def draws(self, position: Position) -> Draw:
         if known := self._draws.get(position):
             return known
-        if len(self._draws) >= MAX_POSITIONS:
-            self._draws.clear()  # so that the next question starts afresh
-            raise LimitError(
-                f"{self.graph.referee.game.name} has more than {MAX_POSITIONS:,} positions of"
-                " state and deck, too many for exact odds or best play; use thresholds in a sweep"
-            )
+        if len(self._draws) >= 2 * MAX_POSITIONS:  # only to bound its memory
+            self._draws.clear()
         weights: Counter[Position] = Counter()
         for kind, supply in self._supply.items():
             if left := supply - (position >> self._shift[kind] & COUNT_MASK):
@@ -85,21 +82,32 @@ class Positions:
         branches = [(target, ways, self.height(target)) for target, ways in weights.items()]
         return self._draws.setdefault(position, (weights.total(), branches))
 
-    def ahead(self, position: Position, *, draw: bool, hold: bool) -> list[Position]:
-        """Where these moves can lead."""
-        drawn = [target for target, _, _ in self.draws(position)[1]] if draw else []
-        return [*drawn, self.after(position, None)] if hold else drawn
+    def too_many(self, limit: int) -> LimitError:
+        """The error for one question that has to draw from more positions than that."""
+        return LimitError(
+            f"{self.graph.referee.game.name} has more than {limit:,} positions of state and deck,"
+            " too many for exact odds or best play; use thresholds in a sweep"
+        )
 
-    def all(self) -> list[Position]:
-        """Every unsettled position that legal moves can reach."""
-        found, seen = [START], {START}
+    def reachable(self, start: Position, moves: SeatMoves | None = None) -> list[Position]:
+        """The unsettled positions that can follow, nearest the end first.
+
+        They are those of these policies, or without any, those of every legal move.
+        """
+        found, seen, drawing = [start], {start}, 0
         for position in found:  # the list grows meanwhile
             node = self.node(position)
-            for target in self.ahead(position, draw=bool(node.draws), hold=bool(node.hold)):
+            move = moves[node.seat][position & NODE_MASK] if moves else EITHER
+            targets = [self.after(position, None)] if node.hold and move != DRAW else []
+            if node.draws and move != HOLD:
+                if (drawing := drawing + 1) > MAX_POSITIONS:
+                    raise self.too_many(MAX_POSITIONS)
+                targets += [target for target, _, _ in self.draws(position)[1]]
+            for target in targets:
                 if target >= 0 and target not in seen:
                     seen.add(target)
                     found.append(target)
-        return found
+        return sorted(found, key=self.height)
 
 
 positions_of = lru_cache(maxsize=4)(Positions)

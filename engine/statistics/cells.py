@@ -1,10 +1,10 @@
 """One cell of a table: what was counted, or what is exactly so, for one pair of stopping rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, field, frozen
 
@@ -93,9 +93,12 @@ def odds_from_weights(
     return Odds(*matchup.key, win=win, tie=tie, loss=loss, totals=shares)
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False, getstate_setstate=True)
 class Cell(Matchup):
-    """Counted rounds. Only a fold counts `draws`, and `exact` needs a match that can be solved."""
+    """Counted rounds. Only a fold counts `draws`.
+
+    `exact` is worked out when it is first used, and is `None` if the match cannot be solved.
+    """
 
     wins: int
     ties: int
@@ -103,6 +106,13 @@ class Cell(Matchup):
     totals: Mapping[Seat, Mapping[Total, int]] = field(repr=False)
     draws: Mapping[Seat, int] | None = field(default=None, eq=False, repr=False)
     exact: Odds | None = field(default=None, eq=False, repr=False)
+
+    if not TYPE_CHECKING:  # mypy would accept any misspelt attribute
+
+        def __getattr__(self, name: str) -> Odds | None:
+            if name != "exact":
+                raise AttributeError(f"a Cell has no attribute {name!r}")
+            return vars(self).setdefault("exact", vars(self)["_solve"](False))
 
     @classmethod
     def count(
@@ -178,3 +188,19 @@ class Cell(Matchup):
     def bust_interval(self, seat: Seat) -> Interval | None:
         played = sum(self.totals[seat].values())
         return wilson(self.totals[seat].get(BUST, 0), played) if played else None
+
+
+def solved_on_demand(cell: Cell, solve: Callable[[bool], Odds | None]) -> Cell:
+    """A copy that gets its `exact` from `solve`, which is told whether it has to be quick."""
+    waiting = evolve(cell)
+    del vars(waiting)["exact"]
+    vars(waiting)["_solve"] = cache(solve)
+    return waiting
+
+
+def quick_exact(cell: Cell | Odds) -> Odds | None:
+    """The cell's exact odds if they take little work, whatever has been asked of it before."""
+    if isinstance(cell, Odds):
+        return cell
+    solve: Callable[[bool], Odds | None] | None = vars(cell).get("_solve")
+    return solve(True) if solve else cell.exact

@@ -46,18 +46,19 @@ def python(code):
     )
 
 
-def test_help_play_replay_and_solve_never_load_numba():
+def test_help_play_replay_solve_and_ten_rounds_never_load_numba():
     lines = [
         "--help",
         "play dice --hints --dealer optimal",
         f"replay {SAMPLE}",
         "solve dice --dealer 17",
+        "simulate dice --rounds 10",
     ]
     ran = python(
         "import sys; from twentyone.cli import main\n"
         f"print([main(line.split()) for line in {lines}], {{'numba', 'numpy'}} & set(sys.modules))"
     )
-    assert ran.stdout.splitlines()[-1] == "[0, 0, 0, 0] set()"
+    assert ran.stdout.splitlines()[-1] == "[0, 0, 0, 0, 0] set()"
 
 
 def test_the_library_prints_and_configures_nothing():

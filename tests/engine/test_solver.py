@@ -1,3 +1,4 @@
+import pickle
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -7,8 +8,13 @@ import icepool
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from odd_games import ROOT, CardDuel
 
 from twentyone.engine import BUST, Dice, Move, Solitaire, simulate, solve
+from twentyone.engine.runs import solving
+from twentyone.engine.solver.positions import Positions
+from twentyone.engine.statistics.cells import quick_exact
+from twentyone.events import Outcome
 
 solved = cache(solve)
 
@@ -138,3 +144,46 @@ def test_simulation_agrees_with_the_solver(game, data):
     pairs += [(cell.totals[s].get(t, 0), p) for s in game.seats for t, p in exact.totals[s].items()]
     for count, chance in pairs:
         assert abs(count - 200_000 * chance) <= 5 * sqrt(200_000 * chance * (1 - chance)) + 2
+
+
+def test_two_seats_on_one_deck_equal_icepool():
+    @cache
+    def play(mine, theirs):
+        def total(hand):
+            return sum(hand) + 10 * (1 in hand and sum(hand) <= 11)
+
+        if total(mine) > 12 or total(theirs) > 12:
+            return "loss" if total(mine) > 12 else "win"
+        if total(theirs) >= 9:
+            lead = total(mine) - total(theirs)
+            return "win" if lead > 0 else "loss" if lead else "tie"
+        left = {
+            card: (16 if card == 10 else 4) - (mine + theirs).count(card) for card in range(1, 11)
+        }
+        if total(mine) < 8:
+            return icepool.Die(left).map(lambda card: play(tuple(sorted((*mine, card))), ()))
+        return icepool.Die(left).map(lambda card: play(mine, tuple(sorted((*theirs, card)))))
+
+    cell = solve(CardDuel(12), player=8, dealer=9).cell()
+    assert [cell.win, cell.tie, cell.loss] == [play((), ()).probability(o) for o in Outcome]
+
+
+def test_the_solvers_limit_counts_each_question_alone(monkeypatch):
+    def is_solved(player, dealer):
+        cell = simulate(CardDuel(12), 1, player=player, dealer=dealer).cell()
+        return quick_exact(cell) is not None
+
+    monkeypatch.setattr(solving, "QUICK_POSITIONS", 300)
+    questions = [(6, 6), (2, 9), (12, 12), (9, 2), (12, 12), (6, 6)]
+    assert [is_solved(*each) for each in questions] == [True, True, False, True, False, True]
+
+
+def test_a_run_solves_nothing_until_it_is_asked_and_a_screen_only_a_little(monkeypatch, cli):
+    asked, real = [], Positions.draws
+    monkeypatch.setattr(Positions, "draws", lambda *at: asked.append(at) or real(*at))
+    cell = simulate(CardDuel(13), 10).cell()
+    assert not asked
+    assert pickle.loads(pickle.dumps(cell)).exact == cell.exact != None  # noqa: E711
+    asked.clear()
+    assert cli(f"simulate {ROOT / 'tests/odd_games.py'}:CardDuel --rounds 10").code == 0
+    assert 0 < len(asked) <= solving.QUICK_POSITIONS
