@@ -1,8 +1,8 @@
 """Which dealer threshold is best against each player, which is safest, and how sure that is."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from math import ceil
+from collections.abc import Iterable, Sequence
+from math import ceil, comb
 
 from attrs import frozen
 
@@ -12,6 +12,8 @@ from .intervals import critical_z
 from .pairing import Paired, Pairing
 
 AnyCell = Cell | Odds
+Claim = tuple[Label, list[tuple[AnyCell, AnyCell]]]
+"""Another rule, and pairs of cells. It is beaten if each pair's first edge is surely the higher."""
 
 
 @frozen
@@ -50,10 +52,9 @@ class _Judge:
         self.z = critical_z(comparisons)
         self.paired = True
 
-    def pick(self, top: AnyCell, claims: Mapping[Label, list[tuple[AnyCell, AnyCell]]]) -> Lead:
-        """Another rule is beaten if, in each of its pairs, the first edge is surely the higher."""
+    def pick(self, top: AnyCell, claims: Iterable[Claim]) -> Lead:
         rivals, level, needs = [], [], []
-        for rule, pairs in claims.items():
+        for rule, pairs in claims:
             doubts = [doubt for pair in pairs if (doubt := self._doubt(*pair))]
             if doubts:
                 rivals.append(rule)
@@ -76,8 +77,14 @@ class _Judge:
         return error, ceil(2 * max(high.rounds, low.rounds) * (self.z * error / gap) ** 2)
 
 
-def _who(cell: AnyCell) -> Label:
-    return cell.name or cell.player or 0
+def _who(cell: AnyCell, among: Sequence[AnyCell]) -> Label:
+    """What tells a cell's player from the others: its name, its policy, or else both."""
+    others = [other for other in among if other is not cell]
+    if cell.name and all(cell.name not in (other.name, other.player) for other in others):
+        return cell.name
+    if cell.name and any(cell.player == other.player for other in others):
+        return f"{cell.name} ({cell.player})"
+    return cell.player or 0
 
 
 def leader(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Lead | None:
@@ -87,8 +94,13 @@ def leader(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Lead | No
     if len(cells) < 2 or len(dealers) > 1 or not (by_bound or len(bounds) == 1):
         return None
     top = min(cells, key=lambda cell: cell.edge)
-    others = {(c.bound or 0) if by_bound else _who(c): [(c, top)] for c in cells if c is not top}
-    return _Judge(groups, len(others)).pick(top, others)
+    others: list[Claim] = [
+        ((cell.bound or 0) if by_bound else _who(cell, cells), [(cell, top)])
+        for cell in cells
+        if cell is not top
+    ]
+    # The top is picked after seeing the data, so any pair could have been the one compared.
+    return _Judge(groups, comb(len(cells), 2)).pick(top, others)
 
 
 def judge(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Verdict | None:
@@ -100,12 +112,15 @@ def judge(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Verdict | 
     dealers = sorted({dealer for row in rows.values() for dealer in row})
     if all(len(row) < 2 for row in rows.values()) or len({cell.bound for cell in cells}) > 1:
         return None
-    court = _Judge(groups, (len(rows) + 1) * (len(dealers) - 1) + len(rows) - 1)
+    # Every comparison that the data could have called for counts: each pair of dealers against
+    # each player, once for the best and once for the safest, and each pair of players' replies.
+    comparisons = 2 * len(rows) * comb(len(dealers), 2) + len(dealers) * comb(len(rows), 2)
+    court = _Judge(groups, comparisons)
 
     best = []
     for row in (row for row in rows.values() if len(row) > 1):
         top = max(row.values(), key=lambda cell: cell.edge)
-        best.append(court.pick(top, {d: [(top, c)] for d, c in row.items() if c is not top}))
+        best.append(court.pick(top, [(d, [(top, c)]) for d, c in row.items() if c is not top]))
 
     met_all = [dealer for dealer in dealers if all(dealer in row for row in rows.values())]
     if len(met_all) < 2:
@@ -115,6 +130,8 @@ def judge(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Verdict | 
     dealer = max(worst, key=lambda dealer: worst[dealer].edge)
     top, column = worst[dealer], columns[dealer]
     # To be safer than another rule, it must beat that rule's worst case against every player.
-    safest = court.pick(top, {d: [(c, w) for c in column] for d, w in worst.items() if d != dealer})
-    replies = {_who(cell): [(cell, top)] for cell in column if cell is not top}
+    safest = court.pick(
+        top, [(d, [(c, w) for c in column]) for d, w in worst.items() if d != dealer]
+    )
+    replies = [(_who(cell, column), [(cell, top)]) for cell in column if cell is not top]
     return Verdict(tuple(best), safest, court.pick(top, replies), court.paired)

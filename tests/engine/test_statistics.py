@@ -1,9 +1,21 @@
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 
-from twentyone.engine import Dealer, Dice, Player, Solitaire, UsageError, simulate, solve, sweep
+from twentyone.engine import (
+    Cell,
+    Dealer,
+    Dice,
+    Player,
+    Solitaire,
+    UsageError,
+    simulate,
+    solve,
+    sweep,
+)
 from twentyone.engine.statistics.intervals import critical_z, edge_interval, wilson
+from twentyone.engine.statistics.verdict import leader
 
 
 def test_wilson_intervals_match_newcombes_examples():
@@ -127,3 +139,16 @@ def test_the_best_player_or_bound_comes_with_its_doubts():
     assert {*sweep(Solitaire, 5, seed=1).lead.rivals} >= {*range(2, 20)}
     for lead in (sweep(Solitaire, 1e4, seed=1).lead, solve(Solitaire).lead):
         assert (lead.bound, lead.rivals, lead.level) == (1, (*range(2, 13),), (*range(2, 13),))
+
+
+def test_among_equally_good_players_someone_seems_beaten_in_at_most_one_trial_of_twenty():
+    rng, alarms = np.random.default_rng(1), 0
+    for _ in range(400):
+        cells = [
+            Cell("human", 17, f"P{n}", None, wins=wins, ties=ties, losses=losses, totals={})
+            for n, (wins, ties, losses) in enumerate(
+                rng.multinomial(200, [0.5, 0.15, 0.35], 21).tolist()
+            )
+        ]
+        alarms += len(leader(cells).rivals) < 20
+    assert alarms <= 20

@@ -1,10 +1,11 @@
 import shutil
+from itertools import product
 
 import pytest
 from attrs import evolve
 from odd_games import Pig
 
-from twentyone.engine import Dice, Move, Solitaire, UsageError, simulate, sweep
+from twentyone.engine import Dice, Move, Player, Solitaire, UsageError, simulate, sweep
 from twentyone.replays import play, record, stats
 
 
@@ -92,3 +93,15 @@ def test_rules_that_met_different_players_get_no_verdict():
     assert stats("a.t21", "b.t21").verdict is None
     with pytest.raises(UsageError, match="do not add up"):
         one + other
+
+
+@pytest.mark.parametrize("dealers", [[17], [17, 21]])
+def test_a_name_never_changes_a_verdict(dealers):
+    def doubts(name):
+        for player, dealer in product((15, 16, 21), dealers):
+            seats = {"player": Player(player, name), "dealer": dealer}
+            record(f"{player}-{dealer}.t21", Dice(2), 3000, seed=1, force=True, **seats)
+        table = stats(".")
+        return evolve(table.lead or table.verdict.reply, name=None)
+
+    assert doubts("Ada") == doubts(None) and doubts("Ada").rivals
