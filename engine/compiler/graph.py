@@ -120,7 +120,7 @@ class _Explorer:
         else:
             cause = f"more than the limit of {MAX_STATES:,} states or endings"
         if name not in BUILT_IN:
-            cause += f". Its round may never end: it reaches states such as {self.states[-1]!r}"
+            cause += f". It reaches states such as {self.states[-1]!r}"
         return LimitError(f"{name} is too big: it has {cause}")
 
     def nodes(self, tried: Iterable[int]) -> Iterator[Node]:

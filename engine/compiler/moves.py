@@ -28,20 +28,29 @@ Moves = bytes
 """A policy on the graph: DRAW or HOLD for each node, or EITHER where the choice is still open."""
 
 SeatMoves = Mapping[Seat, Moves]
+MOST_ASKINGS, QUESTIONS = 64, 10_000  # of a function: for each state, and about so many in all
 
 
 def _chart(game: AnyGame, seat: Seat, function: Callable[[Any], Move]) -> Chart:
+    """The function's answer in each state. It is asked several times, to see that it is pure."""
     name = getattr(function, "__name__", type(function).__name__)
-    letters = []
-    for state in graph_of(game).choices[seat].values():
+    states = graph_of(game).choices[seat].values()
+    answers: dict[object, Move] = {}
+    for state in [*states] * max(2, min(MOST_ASKINGS, QUESTIONS // (len(states) or 1))):
         try:
-            letters.append(Move(function(state))[0])
+            move = Move(function(state))
         except Exception as error:
             raise GameError(
                 f"the policy {name} fails in the state {state!r}: {type(error).__name__}:"
                 f" {error}. It must return Move.DRAW or Move.HOLD"
             ) from error
-    return Chart(f"{name}()" if name in NAMED else name, "".join(letters))
+        if answers.setdefault(state, move) != move:
+            raise GameError(
+                f"the policy {name} both draws and holds in the state {state!r}. Its move must"
+                " depend on the state alone, and not on chance or on earlier calls"
+            )
+    letters = "".join(move[0] for move in answers.values())
+    return Chart(f"{name}()" if name in NAMED else name, letters)
 
 
 def stored_policy(game: AnyGame, occupant: Player | Dealer) -> StoredPolicy | None:

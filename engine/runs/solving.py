@@ -17,7 +17,7 @@ from .match import Match
 from .workers import Progress
 
 MAX_TABLE_WORK = 10**9  # cells times transitions, up to which measured cells get exact values
-QUICK_POSITIONS = 5000  # a screen waits for this many, which take a tenth of a second
+QUICK_POSITIONS = 3000  # a screen waits for this many, which take a tenth of a second
 
 
 def _best_moves(matches: Sequence[Match], table: Table[Odds]) -> BestMoves | None:

@@ -1,5 +1,6 @@
 """Games and policies that users write."""
 
+import random
 from pathlib import Path
 
 import pytest
@@ -101,7 +102,7 @@ class Misreports(Leapfrog):
         (Raises, r"state Race\(player=3.*ZeroDivisionError"),
         (Unhashable, r"state Race\(player=\[\].*cannot be hashed"),
         (Circles, r"may never end: the state Race\(.*can come back"),
-        (Grows, r"may never end.*such as Race\("),
+        (Grows, r"25,000 states or endings\. It reaches states such as Race\("),
         (NeverSettles, r"state Race\(.*not settled"),
         (Misreports, r"state Race\(.*decide must answer Roll"),
     ],
@@ -224,3 +225,14 @@ def test_a_remark_that_raises_is_the_games_fault(cli):
     )
     assert "ZeroDivisionError" in cli("simulate loud.py:Loud --rounds 1 --show").err
     assert "'taget' is not a field" in cli("sweep loud.py:Typo").err
+
+
+@pytest.mark.parametrize("unsure", [range(22), [17]], ids=["everywhere", "on one total"])
+def test_a_policy_that_tosses_a_coin_is_refused(unsure):
+    coin = random.Random(1)
+
+    def tosses(state):
+        return "hold" if state.player in unsure and coin.random() < 0.5 else "draw"
+
+    with pytest.raises(GameError, match=r"both draws and holds in the state DiceState\(player="):
+        simulate(Dice(), 10, player=tosses)
