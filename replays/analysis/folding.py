@@ -1,13 +1,15 @@
 """Statistics from logs alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
 from attrs import evolve
 
 from twentyone.engine import Cell, Table, UsageError
+from twentyone.engine.basics.limits import switch
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.policies import HUMAN
 from twentyone.engine.runs.lineup import fixed_rules
 from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.solving import with_exact_values
@@ -44,10 +46,10 @@ def _match_by_cell(plans: dict[LogFile, list[list[Match]]], rounds: Rounds) -> d
                     f"{log.path} and an earlier log have different policies of the same name,"
                     " so they cannot be mixed; count them separately"
                 )
-            if numbers and not log.header.live:
-                runs[log.header.seed, evolve(match, name=None)].append((numbers, log))
-            elif numbers and match.name:  # a copy; two unnamed players may really have played alike
-                runs[log.digest, match].append((numbers, log))
+            # Computers play the same rounds from a seed, whoever is named beside them.
+            if numbers and log.header.player != HUMAN:
+                who = match.name if log.header.live else None
+                runs[log.header.seed, evolve(match, name=who)].append((numbers, log))
     for run in runs.values():
         for (early, one), (late, other) in pairwise(sorted(run, key=lambda part: part[0].start)):
             if late.start < early.stop:
@@ -56,6 +58,21 @@ def _match_by_cell(plans: dict[LogFile, list[list[Match]]], rounds: Rounds) -> d
                     f" {late.start:,} to one cell, where it would be counted twice; leave one out"
                 )
     return matches
+
+
+def _check_no_copies(logs: Sequence[LogFile]) -> None:
+    """Refuses a person's game beside a copy of it, even one that was made before it went on."""
+    played = [log for log in logs if log.header.player == HUMAN and log.numbers]
+    by_digest: dict[str, LogFile] = {}
+    seeds = Counter(log.header.seed for log in played)
+    for log in sorted(played, key=lambda log: len(log.numbers)):
+        for chunk in log.chunks() if seeds[log.header.seed] > 1 else ():
+            if copy := by_digest.get(chunk.frame.digest.hex()):
+                raise UsageError(
+                    f"{log.path} holds the very rounds of {copy.path}, which would be counted"
+                    " twice; leave one out, or give each player a name"
+                )
+        by_digest[log.digest] = log
 
 
 def stats(
@@ -72,7 +89,9 @@ def stats(
     `complete` is then false. `what_if` adds every earlier stop that the recorded draws decide.
     """
     opened = [file_of(log) for log in open_logs(logs, game)]
+    switch("what_if", what_if)
     check_same_rules(opened)
+    _check_no_copies(opened)
     plans = {log: earlier_stops(log) if what_if else [[log.match]] for log in opened}
     matches = _match_by_cell(plans, rounds)
 
@@ -92,5 +111,6 @@ def stats(
                 if cell.rounds:
                     cells[cell.key] = cells[cell.key] + cell if cell.key in cells else cell
     measured = with_exact_values(list(cells.values()), [matches[key] for key in cells])
-    table = Table.of(opened[0].match.game, measured, pairs)
+    shown = matches[measured[0].key] if measured else opened[0].match  # an empty log has no cell
+    table = Table.of(shown.game, measured, pairs)
     return evolve(table, complete=all(log.complete for log in opened))

@@ -105,3 +105,21 @@ def test_a_name_never_changes_a_verdict(dealers):
         return evolve(table.lead or table.verdict.reply, name=None)
 
     assert doubts("Ada") == doubts(None) and doubts("Ada").rivals
+
+
+def test_a_copy_of_an_unnamed_game_does_not_pool_even_if_the_game_went_on():
+    play_some("1.t21", None, 5, seed=1)
+    play_some("2.t21", None, 5, hold_on=12, seed=1)
+    assert stats(".").cell().rounds == 10
+    shutil.copy("1.t21", "copy.t21")
+    for more in (0, 2):
+        play_some("1.t21", None, more, resume=True)
+        with pytest.raises(UsageError, match="counted twice"):
+            stats(".")
+
+
+def test_a_tables_rules_are_those_of_the_cells_that_it_shows():
+    with play("a.t21", Solitaire(17)):
+        pass
+    record("b.t21", Solitaire(19), 10)
+    assert stats(".").rules == {"lower_bound": 19, "decks": 1}
