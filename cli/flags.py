@@ -108,7 +108,7 @@ class TableFormat:
     """How a table is printed."""
 
     json: Json = False
-    csv: Annotated[bool, switch("--csv", "Print one row of CSV for each cell.")] = False
+    csv: Annotated[bool, switch("--csv", "Print CSV, for a spreadsheet.")] = False
 
     def __attrs_post_init__(self) -> None:
         if self.json and self.csv:

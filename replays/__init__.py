@@ -3,6 +3,7 @@
 from .analysis.audits import Audit, audit
 from .analysis.exports import Export, export
 from .analysis.folding import stats
+from .analysis.rankings import Ranking, rank
 from .analysis.reviews import Decision, Luck, Review, review
 from .analysis.summary import Info, info
 from .conformance import check_game
@@ -24,6 +25,7 @@ __all__ = [
     "Log",
     "LogError",
     "Luck",
+    "Ranking",
     "Recovery",
     "Review",
     "Status",
@@ -34,6 +36,7 @@ __all__ = [
     "info",
     "open_log",
     "play",
+    "rank",
     "record",
     "record_sweep",
     "recover",

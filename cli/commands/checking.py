@@ -1,56 +1,84 @@
 """The commands that check something: `audit`, `recover` and `check`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from twentyone import replays
+from twentyone.engine import UsageError
 from twentyone.engine.basics.phrases import plural
+from twentyone.replays import Audit, Status
+from twentyone.replays.log import logs_among
 
-from ..flags import Compress, Force, GameFile, Json, LogPath, Reading, WorkerCount, text
+from ..flags import (
+    Compress,
+    Force,
+    GameFile,
+    Json,
+    LogPath,
+    LogPaths,
+    Reading,
+    TableFormat,
+    WorkerCount,
+    text,
+)
 from ..parsing import optional_number
 from ..settings import GameFlags
 from ..terminal import note, progress_bar, say
-from ..views.data import plain, print_json
+from ..views.data import plain, print_csv, print_json
+
+
+def _show_audit(found: Audit, prefix: str = "") -> None:
+    verdict = f"{prefix}{found.status}: {plural(found.rounds, 'round')} passed"
+    say(verdict, "green" if found else "red", bold=True)
+    details = {"Problem": found.problem, "Recorded": found.recorded, "Expected": found.expected}
+    for name, value in (details if prefix else details | {"Digest": found.digest}).items():
+        if value:
+            say(f"{name + ':':<9} {value}")
+
+
+def _show_audits(audits: dict[str, Audit], *, json: bool) -> None:
+    if json:
+        worst = next((found.status for found in audits.values() if not found), Status.OK)
+        logs = [{"log": log} | plain(found) for log, found in audits.items()]
+        print_json({"status": worst, "rounds": sum(log["rounds"] for log in logs), "logs": logs})
+        return
+    for log, found in audits.items():
+        _show_audit(found, f"{log}: ")
+    say(f"{sum(map(bool, audits.values())):,} of {plural(len(audits), 'log')} passed.", bold=True)
 
 
 def audit(
-    log: LogPath,
+    logs: LogPaths,
     reading: Reading,
+    form: TableFormat,
     digest: Annotated[str | None, text("--digest", "HEX", "The digest that it must have.")] = None,
     workers: WorkerCount = None,
-    json: Json = False,
 ) -> int:
     """Check structure, hashes, legality, policies and seed.
 
     Example: twentyone audit run.t21 --round 5,000,000
     """
-    with progress_bar("Auditing", reading.count(log)) as progress:
-        found = replays.audit(
-            log,
-            reading.rounds,
-            digest=digest,
-            game=reading.kind,
-            workers=optional_number("--workers", workers),
-            progress=progress,
-        )
-    if json:
-        print_json(plain(found))
-    else:
-        say(
-            f"{found.status}: {plural(found.rounds, 'round')} passed",
-            "green" if found else "red",
-            bold=True,
-        )
-        details = {
-            "Problem": found.problem,
-            "Recorded": found.recorded,
-            "Expected": found.expected,
-            "Digest": found.digest,
+    paths = [Path(str(log)) for log in logs_among(logs)]
+    if digest and paths[1:]:
+        raise UsageError("a digest belongs to one log; give --digest with that log alone")
+    options: dict[str, Any] = {
+        "game": reading.kind,
+        "workers": optional_number("--workers", workers),
+    }
+    with progress_bar("Auditing", sum(map(reading.count, paths))) as options["progress"]:
+        audits = {
+            str(path): replays.audit(path, reading.rounds, digest=digest, **options)
+            for path in paths
         }
-        for name, value in details.items():
-            if value:
-                say(f"{name + ':':<9} {value}")
-    return 0 if found else 1
+    if form.csv:
+        print_csv([{"log": log} | found.rows()[0] for log, found in audits.items()])
+    elif paths != logs or paths[1:]:
+        _show_audits(audits, json=form.json)
+    elif form.json:
+        print_json(plain(*audits.values()))
+    else:
+        _show_audit(audits[str(logs[0])])
+    return 0 if all(audits.values()) else 1
 
 
 def recover(

@@ -8,13 +8,12 @@ from twentyone import replays
 from twentyone.engine import UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.basics.phrases import plural
-from twentyone.replays.analysis.folding import check_same_rules
-from twentyone.replays.log import file_of, open_logs, require_complete
+from twentyone.replays.log import open_logs, require_complete
 
-from ..flags import Force, GameFile, Json, LogPath, LogPaths, Reading, switch, text
+from ..flags import Force, GameFile, Json, LogPath, LogPaths, Reading, TableFormat, switch, text
 from ..parsing import number, tidy
 from ..terminal import note, progress_bar, say
-from ..views.data import info_data, print_json, review_data
+from ..views.data import info_data, print_csv, print_json, ranking_data, review_data
 from ..views.reviews import show_ranking, show_review
 from ..views.sheets import settings_words
 from ..views.stepper import step_through
@@ -85,29 +84,23 @@ def replay(
     require_complete(opened)
 
 
-def review(logs: LogPaths, reading: Reading, json: Json = False) -> None:
+def review(logs: LogPaths, reading: Reading, form: TableFormat) -> None:
     """Say what each decision cost, and how lucky each draw was.
 
     Example: twentyone review ada.t21 ben.t21
     """
     opened = open_logs(logs, reading.kind)
-    check_same_rules([file_of(log) for log in opened])
     with progress_bar("Reviewing", sum(map(reading.count, opened))) as progress:
-        reviews = [replays.review(log, reading.rounds, progress=progress) for log in opened]
-    reviews.sort(key=lambda each: (not each.choices, each.cost_per_decision))
-    if len(reviews) == 1:
-        print_json(review_data(reviews[0])) if json else show_review(reviews[0], reading.game)
-    elif json:
-        ranking = [review_data(each) for each in reviews]
-        sums = {
-            key: sum(each[key] for each in ranking)
-            for key in ("rounds", "expected", "luck", "cost", "result")
-        }
-        mistakes = [d | {"log": each["log"]} for each in ranking for d in each["decisions"]]
-        mistakes.sort(key=lambda mistake: mistake["cost"], reverse=True)
-        print_json(sums | {"decisions": mistakes, "ranking": ranking})
+        ranking = replays.rank(*opened, rounds=reading.rounds, progress=progress)
+    first = ranking.groups[0][0]
+    if form.csv:
+        print_csv(ranking.rows())
+    elif form.json:
+        print_json(ranking_data(ranking) if opened[1:] else review_data(first))
+    elif opened[1:]:
+        show_ranking(ranking)
     else:
-        show_ranking(reviews)
+        show_review(first, reading.game)
     require_complete(*opened)
 
 

@@ -13,7 +13,7 @@ from twentyone.engine.basics.display import printable
 from twentyone.engine.games.policies import Chart
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
-from twentyone.replays import Info, Review
+from twentyone.replays import Info, Ranking, Review
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -113,6 +113,21 @@ def review_data(review: Review) -> Data:
     return plain(review) | {"cost_per_decision": float(review.cost_per_decision)}
 
 
+def ranking_data(ranking: Ranking) -> Data:
+    reviews = [
+        review_data(each) | {"group": number, "rank": rank}
+        for number, group in enumerate(ranking.groups, 1)
+        for rank, each in enumerate(group, 1)
+    ]
+    sums = {
+        key: sum(each[key] for each in reviews)
+        for key in ("rounds", "expected", "luck", "cost", "result")
+    }
+    mistakes = [d | {"log": each["log"]} for each in reviews for d in each["decisions"]]
+    mistakes.sort(key=lambda mistake: mistake["cost"], reverse=True)
+    return sums | {"decisions": mistakes, "ranking": reviews}
+
+
 def _inert(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     if not isinstance(value, str):
@@ -121,8 +136,7 @@ def _inert(value: object) -> object:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def print_csv(table: Table[Any]) -> None:
-    rows = table.rows()
+def print_csv(rows: list[Data]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerows([list(row) for row in rows[:1]])
     writer.writerows(map(_inert, row.values()) for row in rows)

@@ -1,15 +1,13 @@
 """A review, or a ranking of several, in a terminal."""
 
-from collections.abc import Sequence
-
 from twentyone.engine.basics.phrases import plural
 from twentyone.engine.plain.rounds import describe
-from twentyone.replays import Review
+from twentyone.replays import Ranking, Review
 
 from ..terminal import paragraph, say
 from .reproduce import command
 from .screens import show_sheet
-from .sheets import Sheet
+from .sheets import Sheet, settings_words, sheet_of
 
 SHOWN_MISTAKES = 10
 SHOWN_DRAWS = 40
@@ -34,6 +32,7 @@ def _draws(review: Review) -> None:
 def show_review(review: Review, game: str | None) -> None:
     whose = f"{review.name}: " if review.name else ""
     say(f"{whose}{plural(review.rounds, 'round')}, {plural(review.choices, 'decision')}", bold=True)
+    say(f"Played {_conditions(review)}")
     say(f"  Expected with best play {float(review.expected):+14,.4f}")
     say(f"  Luck                    {float(review.luck):+14,.4f}")
     say(f"  Cost of mistakes        {float(review.cost):14,.4f}")
@@ -54,19 +53,25 @@ def show_review(review: Review, game: str | None) -> None:
     _draws(review)
 
 
-def show_ranking(reviews: Sequence[Review]) -> None:
-    rows = [
-        [
-            *(
-                str(rank),
-                review.name or str(review.log),
-                f"{review.rounds:,}",
-                f"{review.choices:,}",
-            ),
-            f"{float(review.cost_per_decision):.4f}" if review.choices else "",
-            *(f"{float(review.luck):+,.2f}", f"{review.result:+,}"),
+def _conditions(review: Review) -> str:
+    dealer = "" if review.dealer is None else f"against the dealer rule {review.dealer}"
+    conditions = dealer or f"with {settings_words(review.rules)}"
+    return conditions + (", with hints" if review.hints else "")
+
+
+def show_ranking(ranking: Ranking) -> None:
+    for group in ranking.groups:
+        rows = [
+            {
+                "Rank": str(rank),
+                "Log": str(review.log),
+                "Name": review.name or "",
+                "Rounds": f"{review.rounds:,}",
+                "Decisions": f"{review.choices:,}",
+                "Cost each": f"{float(review.cost_per_decision):.4f}" if review.choices else "",
+                "Luck": f"{float(review.luck):+,.2f}",
+                "Result": f"{review.result:+,}",
+            }
+            for rank, review in enumerate(group, 1)
         ]
-        for rank, review in enumerate(reviews, 1)
-    ]
-    columns = ["Rank", "Log", "Rounds", "Decisions", "Cost each", "Luck", "Result"]
-    show_sheet(Sheet("Ranked by cost per decision, the best play first", columns, rows))
+        show_sheet(sheet_of(f"Played {_conditions(group[0])}: the best play first", rows))

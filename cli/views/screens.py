@@ -19,7 +19,7 @@ def show_sheet(sheet: Sheet) -> None:
 
     table = Table(box=None, padding=(0, 0, 0, 2), collapse_padding=True, header_style="underline")
     for column in sheet.columns:
-        is_words = column in ("", "Rivals", "Log", "Draw")
+        is_words = column in ("", "Rivals", "Log", "Name", "Draw")
         table.add_column(column, justify="left" if is_words else "right", overflow="fold")
     for row in sheet.rows:
         table.add_row(*map(printable, row))
@@ -72,7 +72,7 @@ def show_table(table: AnyTable, form: TableFormat, *, brief: bool = False) -> No
         print_json(table_data(table))
         return
     if form.csv:
-        print_csv(table)
+        print_csv(table.rows())
         return
     paragraph(f"{sheets.title(table)}. {table.answer}", bold=True)
     if not brief:

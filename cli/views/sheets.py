@@ -25,7 +25,7 @@ class Sheet(NamedTuple):
     rows: list[list[str]]
 
 
-def _sheet(title: str, rows: list[dict[str, str]]) -> Sheet:
+def sheet_of(title: str, rows: list[dict[str, str]]) -> Sheet:
     """The rows without any column that is blank throughout."""
     columns = [column for column in rows[0] if any(row[column] for row in rows)]
     return Sheet(title, columns, [[row[column] for column in columns] for row in rows])
@@ -102,7 +102,7 @@ def rates(table: AnyTable, cell: Cell | Odds) -> Sheet:
     rows = [
         dict(zip(columns, [name, *line], strict=True)) for name, line in lines.items() if any(line)
     ]
-    return _sheet(sentence(settings_words(table.heading(cell))), rows)
+    return sheet_of(sentence(settings_words(table.heading(cell))), rows)
 
 
 def _counts(cell: Cell | Odds) -> dict[str, str]:
@@ -126,7 +126,7 @@ def cell_list(table: AnyTable, name: str) -> Sheet:
             | (_counts(cell) if name == "win" else {})
             | dict(figures)
         )
-    return _sheet("The dealer's edge" if name == "edge" else "The player's wins", rows)
+    return sheet_of("The dealer's edge" if name == "edge" else "The player's wins", rows)
 
 
 def best_rules(table: AnyTable) -> Sheet:
@@ -147,7 +147,7 @@ def best_rules(table: AnyTable) -> Sheet:
                 "Rivals": doubt(pick),
             }
         )
-    return _sheet("The best dealer rule against each player", rows)
+    return sheet_of("The best dealer rule against each player", rows)
 
 
 def best_moves(table: AnyTable) -> str:

@@ -1,5 +1,6 @@
 """Splits a player's result, exactly, into what was expected, luck, and the cost of mistakes."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
@@ -10,6 +11,7 @@ from attrs import field, frozen
 from twentyone.engine import Move, Round
 from twentyone.engine.basics.display import Tabular
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.policies import Label, label
 from twentyone.engine.games.worth import worth_of
 from twentyone.engine.plain.recorded import move_shown_by
 from twentyone.engine.runs.workers import Progress
@@ -62,6 +64,10 @@ class Review(Tabular):
     draws: tuple[Luck, ...] = field(repr=False)
     """Every draw of the first 200 rounds."""
     complete: bool
+    rules: Mapping[str, Any] = field(factory=dict, repr=False, hash=False)
+    dealer: Label | None = None
+    hints: bool = False
+    """Whether the player was shown the odds of each move."""
 
     @property
     def cost_per_decision(self) -> Fraction:
@@ -201,4 +207,7 @@ def review(
         decisions=tuple(ledger.mistakes),
         draws=tuple(ledger.draws),
         complete=opened.complete,
+        rules=opened.header.rules,
+        dealer=label(opened.header.dealer),
+        hints=opened.header.hints,
     )

@@ -72,7 +72,7 @@ def test_a_list_may_be_typed_in_many_ways(typed):
         ("solve dice --dealer 1-1e18", "shorter range"),
         ("stats missing.t21", "cannot read missing.t21"),
         ("info notes.csv", "not a twentyone log"),
-        ("audit .", "not a file"),
+        ("replay .", "not a file"),
         ("replay run.t21 --round 11", "holds rounds 1 to 10"),
         ("audit run.t21 --round 0", "no round 0"),
         ("stats run.t21 --round 1-1e30", "has no round"),

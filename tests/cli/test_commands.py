@@ -168,7 +168,7 @@ def test_review_names_the_command_that_replays_a_mistake_and_ranks_logs(cli):
     assert one["cost"] == pytest.approx(sum(mistake["cost"] for mistake in one["decisions"]))
     ranking = cli("review --json", "my game.t21", "best.t21").json["ranking"]
     assert [each["log"] for each in ranking] == ["best.t21", "my game.t21"]
-    assert re.search("1 best.t21 .* 2 Timid", cli("review .").words)
+    assert re.search("1 best.t21 .* 2 my game.t21 Timid", cli("review .").words)
 
 
 def test_a_report_is_self_contained_and_says_how_to_reproduce_it(cli):
@@ -246,3 +246,40 @@ def test_the_version_is_the_packages(cli):
 def test_review_does_not_rank_different_games(cli, run):
     cli("simulate dice --dice 2 --rounds 5 --seed 1 --out two.t21")
     assert "different rules" in cli("review run.t21 two.t21").err
+
+
+def test_review_ranks_unlike_games_apart_and_names_each_log(cli):
+    for log, flags in {"a": "", "b": "--dealer 19", "c": "--hints", "d": "", "e": ""}.items():
+        cli(
+            f"play dice --rounds 2 --name Ada --seed {ord(log)} {flags} --out {log}.t21",
+            typed="h\nh\n",
+        )
+    cli("play dice --rounds 3 --hints --resume --out e.t21", typed="h\n")
+    rows = sorted(
+        csv.DictReader(cli("review . --csv").out.splitlines()), key=lambda row: row["log"]
+    )
+    assert [(row["group"], row["dealer"], row["hints"]) for row in rows] == [
+        ("1", "17", "False"),
+        ("2", "19", "False"),
+        ("3", "17", "True"),
+        ("1", "17", "False"),
+        ("3", "17", "True"),
+    ]
+    screen = cli("review .").words
+    assert re.search(
+        "rule 17: .* [ad].t21 .* rule 19: .* b.t21 .* 17, with hints: .* [ce].t21", screen
+    )
+    assert "with hints" in cli("review c.t21").out and cli("info c.t21 --json").json["format"] == 2
+
+
+def test_audit_takes_a_folder_and_goes_on_past_a_bad_log(cli):
+    Path("class").mkdir()
+    for log in "abc":
+        cli(f"simulate dice --rounds 5 --out class/{log}.t21")
+    assert cli("audit class").code == 0
+    Path("class/b.t21").write_bytes(Path("class/b.t21").read_bytes()[:-1])
+    ran = cli("audit class --json")
+    assert (ran.code, ran.json["status"], ran.json["rounds"]) == (1, "unfinished", 15)
+    assert [each["status"] for each in ran.json["logs"]] == ["ok", "unfinished", "ok"]
+    assert re.search("b.t21: unfinished.* 2 of 3 logs", cli("audit class").words)
+    assert len(cli("audit class --csv").out.splitlines()) == 4
