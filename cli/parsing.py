@@ -24,8 +24,14 @@ _DASH = re.compile(r"(?<=\S) ?(?:[-\u2010-\u2015\u2212]|\.\.| to ) ?")
 
 
 def tidy(text: str) -> str:
-    """The text without wide forms, a byte order mark or space around it."""
-    return unicodedata.normalize("NFKC", text).replace("\ufeff", "").strip()
+    """The text without wide forms, a byte order mark or space around it.
+
+    Raised, lowered and circled digits stay as they are, since ten to the sixth is not 106.
+    """
+    plain = (
+        c if c.isnumeric() and not c.isdecimal() else unicodedata.normalize("NFKC", c) for c in text
+    )
+    return unicodedata.normalize("NFC", "".join(plain)).replace("\ufeff", "").strip()
 
 
 def number(what: str, text: str) -> int:

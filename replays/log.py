@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from twentyone.engine import Round, UsageError
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.runs.workers import Progress
 from twentyone.events import Event, Outcome
 
 from .disk.paths import PathLike, as_path, identity
@@ -84,9 +85,20 @@ class Log:
         """
         return self._file.rounds(rounds, outcome, min_draws)
 
-    def fold(self, reducer: Callable[[Value, Event], Value], initial: Value) -> Value:
+    def fold(
+        self,
+        reducer: Callable[[Value, Event], Value],
+        initial: Value,
+        *,
+        rounds: Rounds = None,
+        progress: Progress | None = None,
+    ) -> Value:
         """`reducer(value, event)` over every event, in order."""
-        return reduce(reducer, (event for each in self for event in each.events), initial)
+        for each in self.rounds(rounds):
+            initial = reduce(reducer, each.events, initial)
+            if progress:
+                progress(1)
+        return initial
 
 
 LogSource = Log | PathLike

@@ -25,14 +25,14 @@ MAX_NAME = 200
 
 def whole(what: str, value: Any, low: int, high: int) -> int:
     """`value` as an `int`, if it is a whole number from `low` to `high`."""
-    need = f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}"
     if isinstance(value, float) and value.is_integer():  # 1e6
         value = int(value)
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise UsageError(need)
-    if not low <= value <= high:
-        raise (LimitError if value > high else UsageError)(need)
-    return operator.index(value)
+    is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
+    if is_whole and low <= value <= high:
+        return operator.index(value)
+    shown = "such a long number" if is_whole and abs(value) > 10**60 else f"{value!r:.70}"
+    error = LimitError if is_whole and value > high else UsageError
+    raise error(f"{what} must be a whole number from {low:,} to {high:,}, not {shown}")
 
 
 def switch(what: str, value: object) -> bool:

@@ -55,9 +55,13 @@ def label(policy: StoredPolicy | None) -> Label | None:
     return policy.name if isinstance(policy, Chart) else policy
 
 
-def check_name(what: str, name: str) -> str:
+def check_name(what: str, name: object) -> str:
     """A name that a log can hold."""
-    if not 0 < len(name) <= MAX_NAME or any("\ud800" <= letter <= "\udfff" for letter in name):
+    if (
+        not isinstance(name, str)
+        or not 0 < len(name) <= MAX_NAME
+        or any("\ud800" <= letter <= "\udfff" for letter in name)
+    ):
         raise UsageError(f"{what} must be 1 to {MAX_NAME} characters of valid text")
     return name
 

@@ -1,6 +1,7 @@
 """Runs independent pieces of work on threads or on a Dask cluster, and keeps their order."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
@@ -81,6 +82,11 @@ class Workers:
             raise failure
 
 
+def _usable_cores() -> int:
+    """The cores that this process may run on, where the system tells."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 @contextmanager
 def open_workers(count: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
     """`count` threads, by default one a core, or the workers of a Dask scheduler."""
@@ -92,7 +98,7 @@ def open_workers(count: int | None = None, scheduler: str | None = None) -> Iter
         with connect(scheduler) as parts:
             yield Workers(*parts)
         return
-    count = min(os.cpu_count() or 1, MAX_WORKERS) if count is None else count
+    count = min(_usable_cores(), MAX_WORKERS) if count is None else count
     if (count := whole("the number of workers", count, 1, MAX_WORKERS)) == 1:
         yield Workers(None, 1)
         return

@@ -173,8 +173,10 @@ def audit(
     progress: Progress | None = None,
 ) -> Audit:
     """Checks a whole log, or some rounds. A fault is the result, and is not raised."""
-    if digest is not None and not re.fullmatch("[0-9a-f]{64}", digest := digest.strip().lower()):
-        raise UsageError("a digest is 64 hexadecimal digits; copy the whole of it")
+    if digest is not None and not (
+        isinstance(digest, str) and re.fullmatch("[0-9a-f]{64}", digest := digest.strip().lower())
+    ):
+        raise UsageError("a digest is text of 64 hexadecimal digits; copy the whole of it")
     try:
         opened = file_of(log, game)
     except LogError as fault:

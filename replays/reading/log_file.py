@@ -65,8 +65,9 @@ class LogFile:
         if rounds.start >= held.start:
             self.require_complete()  # the rounds may be among those that it lost
         lacking = rounds[-1] if rounds.start in held else rounds.start
+        which = f"round {lacking:,}" if abs(lacking) < 10**60 else "round of such a long number"
         holds = f"rounds {held.start:,} to {held[-1]:,}" if held else "no rounds"
-        raise MissingRoundError(f"{self.path} has no round {lacking:,}; it holds {holds}")
+        raise MissingRoundError(f"{self.path} has no {which}; it holds {holds}")
 
     def chunks(self, rounds: Rounds = None) -> Iterator[Chunk]:
         return self.reader.chunks(self.select(rounds))

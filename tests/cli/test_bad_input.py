@@ -6,7 +6,7 @@ from forge import Forgery
 
 from twentyone.cli import parsing
 from twentyone.engine import Dice, UsageError
-from twentyone.replays import play
+from twentyone.replays import audit, open_log, play, record, stats
 
 NASTY = "\x1b[2J\x9b\u202e[red]<script>$x^$"
 
@@ -33,7 +33,23 @@ def test_a_count_may_be_typed_in_many_ways(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "abc", "1.5", "1,5", "1.000", "1,00,000", "1e999", "nan", "9" * 5000]
+    "typed",
+    [
+        "",
+        "abc",
+        "1.5",
+        "1,5",
+        "1.000",
+        "1,00,000",
+        "1e999",
+        "nan",
+        "10\u2076",
+        "2\u00b3",
+        "1\u2080",
+        "\u2460",
+        "1\u00bd",
+        "9" * 5000,
+    ],
 )
 def test_a_count_is_never_guessed(typed):
     with pytest.raises(UsageError):
@@ -160,3 +176,24 @@ def test_escapes_and_markup_in_names_are_shown_and_not_obeyed(cli):
     assert "<script" not in page and "\x1b" not in page and "&lt;script&gt;$x^$" in page
     rows = csv.DictReader(cli("stats other.t21 --csv").out.splitlines())
     assert [row["name"] for row in rows] == ["'=1+1"]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: record("x" * 5000, Dice(), 1), "too long"),
+        (lambda: stats("x" * 5000), "too long"),
+        (lambda: record("a\0b", Dice(), 1), "cannot be a path"),
+        (lambda: audit("a\0b"), "cannot be a path"),
+        (lambda: audit(None), "expected a path"),
+        (lambda: audit("run.t21", digest=bytes(32)), "64 hexadecimal"),
+        (lambda: play(None, Dice(), name=5).__enter__(), "valid text"),
+        (lambda: record("new.t21", Dice(), 10**5000), "such a long number"),
+        (lambda: open_log("run.t21")[10**5000], "such a long number"),
+        (lambda: stats("run.t21", what_if="no"), "True or False"),
+    ],
+)
+def test_an_argument_that_cannot_be_is_a_usage_error(call, cause):
+    record("run.t21", Dice(), 1)
+    with pytest.raises(UsageError, match=cause):
+        call()

@@ -113,3 +113,12 @@ def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_writt
     index.write_bytes(b"")
     no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9))\n"
     assert [answer_and_hits(no_room), answer_and_hits()] == [["6", "0"], ["6", "0"]]
+
+
+def test_one_allowed_core_gets_one_worker():
+    ran = python(
+        "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"
+        "from twentyone.engine.runs.workers import open_workers\n"
+        "with open_workers() as workers: print(workers.count)"
+    )
+    assert ran.stdout == "1\n"

@@ -96,3 +96,10 @@ def test_a_log_reverses_and_takes_only_ranges_of_its_own_rounds():
         log[4]
     with pytest.raises(UsageError, match="such as range"):
         audit(log, 3)
+
+
+def test_a_fold_takes_a_part_of_the_log_and_tells_its_progress():
+    record("run.t21", Dice(), 50, seed=1)
+    log, done = open_log("run.t21"), []
+    events = log.fold(lambda seen, e: [*seen, e], [], rounds=range(7, 10), progress=done.append)
+    assert (events, sum(done)) == ([*log[7].events, *log[8].events, *log[9].events], 3)
