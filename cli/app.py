@@ -1,7 +1,6 @@
 """The program: its commands, and the one place where errors become words and exit codes."""
 
 import inspect
-import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -17,6 +16,7 @@ from twentyone.replays import LogError, WriteError
 from .commands import checking, comparing, playing, reading, simulating
 from .diagnostics import be_verbose, diagnostics, logger
 from .signals import exit_code, stopping_cleanly
+from .streams import discard_output, is_closed_pipe, prepare_streams
 from .terminal import note
 
 FAILED, BAD_USAGE = 1, 2
@@ -51,8 +51,8 @@ def _flattened(command: Callable[..., int | None]) -> Callable[..., int | None]:
             flags[name] = group(**{field: flags.pop(field) for field in attrs.fields_dict(group)})
         try:
             return command(**flags)
-        except BrokenPipeError:  # typer would call this a failure
-            return _reader_left()
+        except OSError as error:  # typer would call a closed pipe a failure
+            return _system_failed(error)
         except KeyboardInterrupt as interrupt:  # typer would drop its notes
             _explain("Interrupted.", interrupt)
             return exit_code(interrupt)
@@ -76,10 +76,13 @@ def _explain(message: str, error: BaseException) -> None:
         note(line)
 
 
-def _reader_left() -> int:
-    """Ends quietly after `| head`, leaving Python nothing to flush into the closed pipe."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 0
+def _system_failed(error: OSError) -> int:
+    """The library wraps its own such errors, so this one is from the terminal or a pipe."""
+    discard_output()
+    if is_closed_pipe(error):  # as after `| head`
+        return 0
+    _explain(f"error: cannot write the output: {error.strerror}", error)
+    return FAILED
 
 
 def _show_version(wanted: bool) -> None:
@@ -132,22 +135,15 @@ def _run(arguments: Sequence[str] | None) -> int:
     return code or 0
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str | os.PathLike[str]] | None = None) -> int:
     """Runs one command, and returns its exit code."""
-    sys.stdin = sys.stdin or io.StringIO()  # a closed input is one that has ended
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper) and stream.errors != "backslashreplace":
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     with diagnostics(), stopping_cleanly():
         try:
-            code = _run(arguments)
+            code = _run(None if arguments is None else [str(each) for each in arguments])
             sys.stdout.flush()
-        except BrokenPipeError:
-            return _reader_left()
-        except OSError as error:  # the library wraps its own, so this one is from stdout
-            _reader_left()
-            note(f"error: cannot write the output: {error.strerror}")
-            return FAILED
+        except OSError as error:
+            return _system_failed(error)
         except KeyboardInterrupt as interrupt:
             return exit_code(interrupt)
     return code

@@ -29,7 +29,8 @@ def has_colour() -> bool:
 
 def has_unicode() -> bool:
     # Python writes UTF-8 even in the C locale, so there it is the locale that knows the terminal.
-    encoding = locale.getencoding() if sys.flags.utf8_mode else sys.stdout.encoding
+    by_locale = sys.flags.utf8_mode and sys.platform != "win32"
+    encoding = locale.getencoding() if by_locale else sys.stdout.encoding
     return (encoding or "").lower().startswith("utf")
 
 
@@ -61,10 +62,13 @@ def ask(prompt: str) -> str | None:
     """The next line of input, tidied and in lower case, or `None` once input has ended."""
     sys.stdout.flush()
     print(prompt, end=" ", file=sys.stderr, flush=True)
-    line = sys.stdin.readline()
-    if not (line and sys.stdin.isatty()):  # nothing echoed the end of the line
+    try:
+        line: str | None = tidy(input()).lower()  # a notebook forwards only input()
+    except EOFError:
+        line = None
+    if line is None or not sys.stdin.isatty():  # nothing echoed the end of the line
         print(file=sys.stderr)
-    return tidy(line).lower() if line else None
+    return line
 
 
 @contextmanager

@@ -1,14 +1,10 @@
 """A table's charts. Importing this loads matplotlib."""
 
-import io
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from twentyone.engine import Cell, Odds
@@ -26,28 +22,6 @@ COLOURS = {
     "dealer": "#d55e00",
 }
 MOST_TICKS = 26
-STYLE: Any = {
-    "axes.spines.right": False,
-    "axes.spines.top": False,
-    "font.size": 10,
-    "svg.fonttype": "none",
-    "text.parse_math": False,  # a dollar sign in a name is only a dollar sign
-}
-
-
-def svg(draw: Callable[[Axes], None], name: str, height: float = 4.2) -> str:
-    """The chart as an `<svg>` element. The same table gives the same text."""
-    with matplotlib.rc_context(STYLE | {"svg.hashsalt": name}), warnings.catch_warnings():
-        warnings.simplefilter(
-            "ignore", UserWarning
-        )  # missing glyphs: the browser has its own fonts
-        figure = Figure(figsize=(8, height), layout="constrained")
-        draw(figure.subplots())
-        text = io.StringIO()
-        figure.savefig(
-            text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        )
-    return text.getvalue()[text.getvalue().index("<svg") :]
 
 
 def _ticks(labels: Sequence[object]) -> tuple[range, list[str]]:

@@ -13,6 +13,7 @@ from twentyone.replays.disk.outputs import check_output, whole_file
 from twentyone.replays.disk.paths import PathLike, as_path
 
 from . import sheets
+from .plotting import load_matplotlib, svg
 from .sheets import AnyTable
 
 
@@ -31,6 +32,7 @@ def _focus(table: AnyTable) -> Cell | Odds:
 
 def charts_of(table: AnyTable) -> dict[str, tuple[str, str]]:
     """Each chart's heading and SVG, by a short name."""
+    load_matplotlib()
     from . import charts
 
     focus, found = _focus(table), {}
@@ -39,12 +41,12 @@ def charts_of(table: AnyTable) -> dict[str, tuple[str, str]]:
         if len(cells) > 1:
             found[name] = (
                 heading,
-                charts.svg(partial(charts.rate_curves, cells, labels, along), name),
+                svg(partial(charts.rate_curves, cells, labels, along), name),
             )
 
     if sheets.is_grid(table):
         heading = "The dealer's edge for every pair of rules"
-        found["edge"] = heading, charts.svg(partial(charts.heat_map, table), "edge", 6.4)
+        found["edge"] = heading, svg(partial(charts.heat_map, table), "edge", 6.4)
     player = sheets.player_of(focus)
     own = [cell for cell in table.cells if sheets.player_of(cell) == player]
     row = [cell for cell in own if cell.bound == focus.bound]
@@ -66,7 +68,7 @@ def charts_of(table: AnyTable) -> dict[str, tuple[str, str]]:
     )
     curves("bounds", f"Rates by {swept}", line, [c.bound for c in line], swept.capitalize())
     heading = f"Final totals: {sheets.settings_words(table.heading(focus))}"
-    found["totals"] = heading, charts.svg(partial(charts.final_totals, focus), "totals", 3.2)
+    found["totals"] = heading, svg(partial(charts.final_totals, focus), "totals", 3.2)
     return found
 
 
@@ -102,4 +104,4 @@ def write_report(
         seed=table.seed,
     )
     with whole_file(out, force=force) as scratch:
-        scratch.write_text(page, "utf-8")
+        scratch.write_bytes(page.encode())

@@ -1,6 +1,8 @@
 """The commands that bring a result back."""
 
+import re
 import shlex
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -20,7 +22,14 @@ def command(verb: str, *subjects: object, **flags: object) -> str:
         for each in value if isinstance(value, list) else [value]:
             if each is not None and each is not False:
                 words += [f"--{name.replace('_', '-')}", *([] if each is True else [str(each)])]
-    return shlex.join(words)
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    # Double quotes are the one kind that both cmd.exe and PowerShell know.
+    return word if re.fullmatch(r"[\w.:/\\=-]+", word) else '"{}"'.format(word.replace('"', '""'))
 
 
 def _subject(subject: object) -> str:

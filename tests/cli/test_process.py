@@ -1,14 +1,18 @@
 """What only shows in a real process: pipes, encodings, imports and the numba cache."""
 
+import errno
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import program
 import pytest
 from odd_games import ROOT
 
+from twentyone.cli.streams import is_closed_pipe
+from twentyone.cli.views.reproduce import command
 from twentyone.replays import audit
 
 SAMPLE = ROOT / "replays/samples/dice-v1.t21"
@@ -122,3 +126,41 @@ def test_one_allowed_core_gets_one_worker():
         "with open_workers() as workers: print(workers.count)"
     )
     assert ran.stdout == "1\n"
+
+
+def test_moves_may_end_in_any_way():
+    played = [
+        program.run("play dice --seed 3 --no-record", end.join("rrhrh") + end).stdout
+        for end in ("\n", "\r", "\r\n")
+    ]
+    assert played == [played[0]] * 3 and "Round 3" in played[0]
+
+
+def test_main_works_after_its_caller_has_read_input_and_with_a_path():
+    ran = python(
+        "import pathlib, sys; from twentyone.cli import main; sys.stdin.read(1)\n"
+        f"sys.exit(main(['audit', pathlib.Path({str(SAMPLE)!r})]))"
+    )
+    assert ran.stdout.startswith("ok")
+
+
+def test_a_notebook_which_forwards_only_input_can_play(cli, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda prompt="": "h")
+    assert cli("play dice --rounds 3 --out game.t21").code == 0 and audit("game.t21").rounds == 3
+
+
+def test_a_closed_pipe_and_quotes_are_those_of_windows_there(monkeypatch):
+    invalid = OSError(errno.EINVAL, "Invalid argument")
+    assert not is_closed_pipe(invalid)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert is_closed_pipe(invalid)
+    line = command("replay", r"C:\class\a.t21", out="Tom & Ann.t21")
+    assert line == r'twentyone replay C:\class\a.t21 --out "Tom & Ann.t21"'
+
+
+def test_a_report_is_the_same_whatever_the_users_matplotlib_settings(cli):
+    line = "solve dice --sides 2 --target 3 --report"
+    cli(line, "plain.html")
+    Path("matplotlibrc").write_text("text.usetex: True\nsvg.image_inline: False\nfont.size: 30\n")
+    assert program.run(f"{line} own.html", env={"MPLBACKEND": "inline"}).returncode == 0
+    assert Path("own.html").read_text() == Path("plain.html").read_text()
