@@ -1,13 +1,14 @@
 """One suite for every game, built in or not: each path through the engine against another."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+import warnings
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from math import log, sqrt
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from twentyone.engine import (
+    Cell,
     GameError,
     LimitError,
     Move,
@@ -30,6 +31,7 @@ from .writing.recording import record
 
 ROUNDS = 20_000
 PLAIN_ROUNDS = 300
+LONG_ROUNDS = 12_000_000  # enough to see a rate that is off by a tenth of a percent
 FALSE_ALARMS = 1e-9
 
 
@@ -49,7 +51,15 @@ def _is_pure(game: AnyGame) -> bool:
     return True
 
 
-def _checks(game: AnyGame, seed: int, folder: Path) -> Iterator[tuple[str, bool]]:
+def _agrees_with_solver(game: AnyGame, run: Cell, seed: int) -> bool:
+    exact = solve(game, player=run.player, dealer=run.dealer).cell()
+    long = simulate(game, LONG_ROUNDS, seed=seed).cell()
+    reach = sqrt(log(2 / FALSE_ALARMS) / (2 * LONG_ROUNDS))  # Hoeffding's bound holds for any rate
+    return abs(long.win - exact.win) < reach and abs(long.loss - exact.loss) < reach
+
+
+def _checks(game: AnyGame, seed: int, folder: Path) -> Iterator[tuple[str, bool | UsageError]]:
+    """Each claim, with whether it holds or else the reason why it cannot be checked."""
     yield "the reducers are pure", _is_pure(game)
     run = record(folder / "run.t21", game, ROUNDS, seed=seed).cell()
     recorded = open_log(folder / "run.t21", type(game))
@@ -76,35 +86,49 @@ def _checks(game: AnyGame, seed: int, folder: Path) -> Iterator[tuple[str, bool]
     swept = sweep(game, ROUNDS, player=few.get("player"), dealer=few.get("dealer"), seed=seed)
     yield "a sweep's cell equals the run", swept.cell(run.player, run.dealer) == run
 
-    with suppress(UsageError):  # not every game has a what-if
-        judged = stats(recorded, what_if=True).cells[-1]
-        yield "a what-if's recorded rule equals the run", judged == run
+    claim = "a what-if's recorded rule equals the run"
+    try:
+        yield claim, stats(recorded, what_if=True).cells[-1] == run
+    except UsageError as refusal:  # not every game has a what-if
+        yield claim, refusal
 
-    with suppress(LimitError):  # a deck can have too many positions to solve
-        exact = solve(game, player=run.player, dealer=run.dealer).cell()
-        reach = sqrt(log(2 / FALSE_ALARMS) / (2 * ROUNDS))  # Hoeffding's bound holds for any rate
-        close = abs(run.win - exact.win) < reach and abs(run.tie - exact.tie) < reach
-        yield "the simulation agrees with the solver", close
+    claim = "the simulation agrees with the solver"
+    try:
+        yield claim, _agrees_with_solver(game, run, seed)
+    except LimitError as refusal:  # a deck can have too many positions to solve
+        yield claim, refusal
 
     with play(folder / "live.t21", game, seed=seed) as live:
         for _ in range(20):
             live.play_round(lambda s: Move.HOLD if game.total(s, Seat.PLAYER) % 3 else Move.DRAW)
     played = open_log(folder / "live.t21", type(game))
     yield "a live game passes its audit", bool(audit(played))
-    with suppress(LimitError):
-        sums = review(played)
+    try:
+        sums = review(played)  # of a live game, so it adds up the luck of each draw
         yield "its review adds up", sums.result == sums.expected + sums.luck - sums.cost
+    except LimitError as refusal:
+        yield "its review adds up", refusal
 
 
-def check_game(game: AnyGame, seed: int = 21) -> list[str]:
-    """The checks that the game passed. The first one that it fails raises `GameError`."""
+def check_game(
+    game: AnyGame, seed: int = 21, *, on_skip: Callable[[str, str], object] | None = None
+) -> list[str]:
+    """The checks that the game passed. The first one that it fails raises `GameError`.
+
+    `on_skip` hears of each check that cannot be made, and why. Without it, each is a warning.
+    """
     passed = []
     with TemporaryDirectory() as folder:
-        for claim, holds in _checks(game, seed, Path(folder)):
-            if not holds:
+        for claim, found in _checks(game, seed, Path(folder)):
+            if isinstance(found, UsageError) and on_skip:
+                on_skip(claim, str(found))
+            elif isinstance(found, UsageError):
+                warnings.warn(f"not checked: that {claim}, since {found}", stacklevel=2)
+            elif found:
+                passed.append(claim)
+            else:
                 raise GameError(
                     f"{game.name} fails the check that {claim}; see that its methods depend on"
                     " nothing but their arguments and the settings"
                 )
-            passed.append(claim)
     return passed

@@ -81,6 +81,8 @@ def _write_parquet(path: Path, columns: Sequence["Column"], batches: Iterable["B
     import pyarrow as arrow
     from pyarrow.parquet import ParquetWriter
 
+    from ..reading.columns import joined
+
     types = {
         str: arrow.string(),
         int: arrow.int32(),
@@ -98,7 +100,7 @@ def _write_parquet(path: Path, columns: Sequence["Column"], batches: Iterable["B
             column_encoding={"round": "DELTA_BINARY_PACKED"},
         ) as writer,
     ):
-        for rounds, ids in batches:
+        for rounds, ids in joined(batches):
             arrays = [column.take(rows) for column, rows in zip(values, ids, strict=True)]
             writer.write_batch(arrow.record_batch([arrow.array(rounds), *arrays], schema=schema))
 

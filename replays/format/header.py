@@ -1,6 +1,6 @@
 """A log's header: all that is needed to re-derive its rounds."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgpack
@@ -13,6 +13,7 @@ from twentyone.engine.games.policies import HUMAN, Chart, StoredPolicy
 from twentyone.engine.games.registry import BUILT_IN, configure, installed_game, settings_of
 from twentyone.engine.plain.draws import GENERATOR
 from twentyone.engine.runs.match import Match
+from twentyone.events.codebook import Codebook
 from twentyone.events.wire import converter, event_data
 
 from ..errors import corrupt
@@ -70,9 +71,9 @@ def unpack_map(body: bytes) -> Any:
     return msgpack.unpackb(body, max_array_len=4096, max_map_len=64, max_ext_len=0)
 
 
-def _event_table(match: Match) -> list[dict[str, Any]]:
-    events = match.referee.codebook.events
-    table = [{"code": code, **event_data(event)} for code, event in events.items()]
+@lru_cache(maxsize=16)
+def _event_table(codebook: Codebook) -> list[dict[str, Any]]:
+    table = [{"code": code, **event_data(event)} for code, event in codebook.events.items()]
     return list(unpack_map(msgpack.packb(table)))  # as a reader will see it
 
 
@@ -110,7 +111,7 @@ def encode_header(
         generator=GENERATOR,
         first_round=first_round,
         live=live,
-        events=_event_table(match),
+        events=_event_table(match.referee.codebook),
         hints=hints,
     )
     try:
@@ -190,6 +191,8 @@ def match_of(path: object, header: Header, given: type[AnyGame] | None) -> Match
         raise corrupt(path, "its header lacks a policy")
     if header.rules.keys() != settings_of(game).keys():
         raise corrupt(path, f"its header lacks a setting that {game.name} has")
-    if repr(header.events) != repr(_event_table(match)):  # == would take True or 1.0 for 1
+    if repr(header.events) != repr(
+        _event_table(match.referee.codebook)
+    ):  # == would take True or 1.0 for 1
         raise corrupt(path, "its table of events does not fit its rules")
     return match

@@ -1,6 +1,7 @@
 """A log as batches of columns, for `export`. Importing this loads numba."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +31,21 @@ class Column(NamedTuple):
 class Batch(NamedTuple):
     rounds: Ids
     ids: list[Ids]
+
+
+def joined(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """The same rows, with small batches put together. A live log has one for each round."""
+    waiting: list[Batch] = []
+    rows = 0
+    for batch in chain(batches, [None]):
+        if batch:
+            waiting.append(batch)
+            rows += len(batch.rounds)
+        if waiting and (batch is None or rows >= BATCH_ROWS // 2):
+            columns = zip(*((each.rounds, *each.ids) for each in waiting), strict=True)
+            rounds, *ids = map(np.concatenate, columns)
+            yield Batch(rounds, ids)
+            waiting, rows = [], 0
 
 
 class ByEvent:

@@ -6,7 +6,7 @@ import pytest
 from odd_games import Pig
 
 from twentyone.engine import Dice, Solitaire
-from twentyone.replays import LogError, export, open_log, record, stats
+from twentyone.replays import LogError, export, open_log, play, record, stats
 
 
 @pytest.mark.parametrize("game", [Dice(dice=3), Solitaire(18), Pig()], ids=repr)
@@ -68,3 +68,13 @@ def test_a_corrupt_log_leaves_no_export_and_spares_the_old_one(small_chunks):
         export("run.t21", "old.csv", force=True)
     assert sorted(path.name for path in Path().iterdir()) == ["old.csv", "run.t21"]
     assert Path("old.csv").read_text() == "precious"
+
+
+def test_a_live_log_exports_to_as_few_row_groups_as_a_simulated_one():
+    with play("live.t21", Solitaire(17), seed=1) as live:
+        for _ in range(50):
+            live.play_round()
+    record("run.t21", Solitaire(17), 50, seed=1)
+    for name in ("live", "run"):
+        export(f"{name}.t21", f"{name}.parquet")
+    assert Path("live.parquet").read_bytes() == Path("run.parquet").read_bytes()
