@@ -6,7 +6,7 @@ DEMO := build/demo.t21
 INSTALL := -m pip install -q --no-compile --disable-pip-version-check
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test wheel-check fuzz bench figures
+.PHONY: demo test wheel-check lower-bounds fuzz bench figures
 
 demo: .venv/run
 	@mkdir -p build
@@ -26,6 +26,13 @@ test: .venv/dev
 
 wheel-check:
 	PYTHON=$(PYTHON) sh .ci/wheel-check
+
+# Every test again, with each dependency at the oldest version that pyproject.toml allows.
+lower-bounds:
+	$(PYTHON) -m venv --clear build/oldest
+	$(PYTHON) .ci/oldest.py > build/oldest/pins.txt
+	build/oldest/bin/python $(INSTALL) -c build/oldest/pins.txt -e ".[dev]"
+	build/oldest/bin/pytest -q -n 2 --dist worksteal
 
 # A long run of the log fuzzer, with numba's bounds checks on.
 fuzz: .venv/dev

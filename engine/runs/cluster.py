@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from typing import Any
 
-from ..basics.errors import ClusterError
+from ..basics.errors import ClusterError, TwentyOneError
 from ..basics.extras import require
 
 CONNECT_SECONDS = 3
@@ -43,11 +43,14 @@ def connect(address: str) -> Iterator[tuple[Executor, int, Callable[[], None]]]:
         try:
             check()
             yield client.get_executor(pure=False), sum(client.nthreads().values()), check
+        except TwentyOneError:
+            raise
         except (
             CancelledError,
             ImportError,
             OSError,
             RuntimeError,
+            ValueError,  # Dask's executor raises one for a task that was lost with its worker
             dask.KilledWorker,
             dask.client.ClosedClientError,
         ) as error:

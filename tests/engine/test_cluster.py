@@ -44,6 +44,6 @@ def test_a_cluster_that_loses_its_last_worker_is_a_clear_error(monkeypatch):
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     with (
         LocalCluster(n_workers=1, threads_per_worker=1, **options) as own,
-        pytest.raises(ClusterError, match="no workers"),
+        pytest.raises(ClusterError, match=r"no workers|gave up"),
     ):
         simulate(Dice(), 10**12, scheduler=own.scheduler_address, progress=lambda _: own.scale(0))
