@@ -4,7 +4,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import cache, wraps
 from typing import Annotated, Any
 
 import attrs
@@ -108,7 +108,8 @@ def _top(
         be_verbose()
 
 
-def _application() -> typer.Typer:
+@cache
+def _application() -> Any:
     app = typer.Typer(
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -117,7 +118,7 @@ def _application() -> typer.Typer:
     app.callback()(_top)
     for command in COMMANDS:
         app.command()(_flattened(command))
-    return app
+    return typer.main.get_command(app)
 
 
 def _run(arguments: Sequence[str] | None) -> int:

@@ -10,7 +10,6 @@ from functools import cached_property
 from importlib import import_module
 
 import attrs
-import typer
 
 from twentyone.cli.app import _application
 
@@ -86,7 +85,7 @@ def describe():
     A list under "... has" or "... is" may grow, a signature under "...()" may gain optional
     parameters, and text must stay as it is.
     """
-    program = typer.main.get_command(_application())
+    program = _application()
     found = dict(describe_python()) | dict(describe_command("twentyone", program))
     for name, command in program.commands.items():
         found |= describe_command(f"twentyone {name}", command)

@@ -58,12 +58,20 @@ def test_the_python_sessions_print_what_they_show(page):
 def test_the_classroom_table_works(cli, monkeypatch):
     rows = re.findall(r"\| `twentyone (.*?)` \| `(.*?)` \|", PAGES[0].read_text("utf-8"))
     assert len(rows) == 5
+    shown, values = [], []
     for line, call in rows:
-        assert cli(line, typed=MOVES).code == 0
+        shown.append(cli(line, typed=MOVES).words)
         monkeypatch.setattr(sys, "stdin", io.StringIO(MOVES))
-        assert re.search(
-            r"^0$|hold on 1[79]|losses=", str(eval(call, vars(engine) | {"main": main}))
+        values.append(eval(call, vars(engine) | {"main": main}))
+    assert re.search(r"rolls \d: .*Final score", shown[0]) and values[0] == 0
+    assert re.search(r"rolls \d\+\d: .*Final score", shown[2]) and values[2] == 0
+    for place, rule in ((1, 19), (3, 17)):
+        assert all(
+            f"dealer rule is to hold on {rule}:" in text for text in (shown[place], values[place])
         )
+    wins, losses = map(int, re.search(r"Wins: (\d+) Ties: 0 Losses: (\d+)$", shown[4]).groups())
+    assert wins + losses == values[4].wins + values[4].losses == 1000
+    assert [wins, values[4].wins] == pytest.approx([716, 716], abs=86)  # six standard errors
 
 
 def test_the_format_pages_reader_and_generator_agree_with_the_product():

@@ -23,7 +23,7 @@ from ..flags import (
 )
 from ..parsing import optional_number
 from ..settings import GameFlags
-from ..terminal import note, progress_bar, say
+from ..terminal import note, paragraph, progress_bar, say
 from ..views.data import plain, print_csv, print_json
 
 
@@ -118,8 +118,13 @@ def check(settings: GameFlags, json: Json = False) -> None:
 
     Example: twentyone check my_game.py:MyGame
     """
-    passed = [replays.check_game(game) for game in settings.every()][-1]
+    skipped: dict[str, str] = {}
+    runs = [replays.check_game(game, on_skip=skipped.__setitem__) for game in settings.every()]
+    passed = [claim for claim in runs[-1] if claim not in skipped]
     if json:
-        print_json({"passed": passed})
-    for claim in () if json else passed:
+        print_json({"passed": passed, "skipped": skipped})
+        return
+    for claim in passed:
         say(f"ok: {claim}")
+    for claim, reason in skipped.items():
+        paragraph(f"not checked: {claim}, since {reason}")

@@ -114,7 +114,7 @@ def review_data(review: Review) -> Data:
 
 
 def ranking_data(ranking: Ranking) -> Data:
-    reviews = [
+    reviews: list[Data] = [
         review_data(each) | {"group": number, "rank": rank}
         for number, group in enumerate(ranking.groups, 1)
         for rank, each in enumerate(group, 1)

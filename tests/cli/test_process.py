@@ -29,7 +29,7 @@ SAMPLE = ROOT / "replays/samples/dice-v1.t21"
 def test_a_reader_that_leaves_early_ends_the_command_quietly(cli, line):
     cli("simulate dice --rounds 100k --out big.t21")
     with program.start(line) as process:
-        assert process.stdout.readline() == "Round 1\n"
+        assert "Round 2\n" in process.stdout
         process.stdout.close()
         assert "Error" not in process.stderr.read() and process.wait() == 0
     assert "live" not in line or audit("live.t21")

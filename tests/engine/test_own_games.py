@@ -1,11 +1,12 @@
 """Games and policies that users write."""
 
 import random
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 from attrs import evolve, frozen
-from odd_games import Leapfrog, Pig
+from odd_games import ROOT, Leapfrog, Pig
 
 from twentyone.engine import (
     BUST,
@@ -21,6 +22,7 @@ from twentyone.engine import (
     simulate,
     solve,
 )
+from twentyone.engine.runs.match import Match
 from twentyone.engine.solver import positions
 from twentyone.events import Held, Rolled, Seat
 from twentyone.replays import audit, check_game, record, review, stats
@@ -36,9 +38,48 @@ GAMES = [
 ]
 
 
+WHAT_IF = "a what-if's recorded rule equals the run"
+CLAIMS = [
+    "the reducers are pure",
+    "the kernel's events equal the reducers'",
+    "a settled state has no turn",
+    "recording changes no count",
+    "folding the log equals folding the run",
+    "the log passes its audit",
+    "a sweep's cell equals the run",
+    WHAT_IF,
+    "the simulation agrees with the solver",
+    "a live game passes its audit",
+    "its review adds up",
+]
+
+
 @pytest.mark.parametrize("game", GAMES, ids=repr)
 def test_every_game_passes_the_conformance_suite(game):
-    assert "the kernel's events equal the reducers'" in check_game(game)
+    skipped = {}
+    passed = check_game(game, on_skip=skipped.__setitem__)
+    assert list(skipped) == [WHAT_IF] * isinstance(game, Leapfrog)
+    assert passed == [claim for claim in CLAIMS if claim not in skipped]
+
+
+def test_the_suite_says_what_it_could_not_check(cli):
+    with pytest.warns(UserWarning, match="not checked: that a what-if"):
+        check_game(Leapfrog())
+    assert (
+        f"not checked: {WHAT_IF}, since" in cli(f"check {ROOT}/tests/odd_games.py:Leapfrog").words
+    )
+
+
+def test_the_suite_sees_a_solver_that_is_off_by_less_than_a_casinos_edge(monkeypatch):
+    real = Match.odds
+
+    def skewed(*question):
+        odds = real(*question)
+        return evolve(odds, win=odds.win + Fraction(2, 1000))
+
+    monkeypatch.setattr(Match, "odds", skewed)
+    with pytest.raises(GameError, match="agrees with the solver"):
+        check_game(Dice())
 
 
 def test_pig_matches_its_published_totals():

@@ -34,22 +34,22 @@ def test_what_users_bring_is_within_the_limits(game):
 
 
 @pytest.mark.parametrize(
-    "flags",
+    ("flags", "limit"),
     [
-        "dice --dice 9 --sides 2",
-        "dice --dice 5",
-        "dice --dice 1e30",
-        "dice --sides 101",
-        "dice --target 101",
-        "solitaire --lower-bound 17 --decks 9",
-        "dice --seed 18446744073709551616",
-        "dice --first-round 1e15",
-        "dice --workers 1M",
+        ("dice --dice 9 --sides 2", "dice must be a whole number from 1 to 8,"),
+        ("dice --dice 5", "7,776 ways, and the limit is 1,296"),
+        ("dice --dice 1e30", "dice must be a whole number from 1 to 8,"),
+        ("dice --sides 101", "sides must be a whole number from 2 to 100,"),
+        ("dice --target 101", "target must be a whole number from 1 to 100,"),
+        ("solitaire --lower-bound 17 --decks 9", "decks must be a whole number from 1 to 8,"),
+        ("dice --seed 18446744073709551616", "seed must be a whole number from 0 to 18,446,"),
+        ("dice --first-round 1e15", "rest must be a whole number from 1 to 1,000,000,000,000,000,"),
+        ("dice --workers 1M", "workers must be a whole number from 1 to 256,"),
     ],
 )
-def test_a_flag_past_a_limit_is_refused(cli, flags):
+def test_a_flag_past_a_limit_is_refused(cli, flags, limit):
     ran = cli(f"simulate {flags} --rounds 2 --out run.t21")
-    assert ran.code == 2 and ("from" in ran.err or "limit is" in ran.err)
+    assert ran.code == 2 and limit in ran.err
     assert not Path("run.t21").exists()
 
 

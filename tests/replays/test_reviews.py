@@ -1,11 +1,13 @@
 import random
 from fractions import Fraction
+from functools import cache
 
 import pytest
 from odd_games import Leapfrog, Pig
 
 from twentyone.engine import Dice, Move, Solitaire, solve
-from twentyone.replays import play, record, review
+from twentyone.events import Rolled
+from twentyone.replays import open_log, play, record, review
 from twentyone.replays.analysis import reviews
 
 
@@ -61,3 +63,33 @@ def test_the_compiled_review_equals_the_plain_one(game, player, small_chunks, mo
         each = review("run.t21", range(5, 290))
         found.append((each.rounds, each.choices, each.luck, each.cost, each.result, each.decisions))
     assert found[0] == found[1]
+
+
+def test_luck_equals_a_plain_calculation_on_both_paths():
+    @cache
+    def value(player, dealer, dealers_turn):
+        """What a round of one die to 21 is worth with best play, against a dealer on 17."""
+        if player > 21 or dealer > 21:
+            return -1 if player > 21 else 1
+        if dealer >= 17:
+            return (player > dealer) - (player < dealer)
+        if dealers_turn:
+            return mean(player, dealer, True)
+        return max(mean(player, 0, False), value(player, 0, True))
+
+    def mean(player, dealer, dealers_turn):
+        totals = [(player, dealer + f) if dealers_turn else (player + f, 0) for f in range(1, 7)]
+        return Fraction(sum(value(*each, dealers_turn) for each in totals), 6)
+
+    record("run.t21", Dice(), 600, player=15, seed=1)
+    lucks = []
+    for each in open_log("run.t21"):
+        before = (0, 0)
+        for event, state, _ in each.moments:
+            if isinstance(event, Rolled):
+                turn, after = event.seat == "dealer", (state.player, state.dealer)
+                lucks.append(value(*after, turn) - mean(*before, turn))
+                before = after
+    judged = review("run.t21")
+    assert [draw.luck for draw in judged.draws] == lucks[: len(judged.draws)] != lucks
+    assert judged.luck == sum(lucks)
