@@ -40,7 +40,7 @@ def test_the_commands_run(page, cli, request):
     if SCHEDULER in script:
         script = script.replace(SCHEDULER, request.getfixturevalue("cluster").scheduler_address)
     for program, *arguments in (shlex.split(line, comments=True) for line in script.splitlines()):
-        assert program in ("twentyone", "make", "pip", "dask")
+        assert program in ("twentyone", "make", "python", "source", "pip", "dask")
         if program == "twentyone":
             ran = cli("", *arguments, typed=MOVES)
             assert ran.code == 0 and ran.out, (arguments, ran.err)
