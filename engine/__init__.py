@@ -14,6 +14,7 @@ from .runs.solving import solve
 from .runs.sweeps import sweep
 from .solver.best_play import Chances
 from .statistics.cells import Cell, Matchup, Odds
+from .statistics.groups import Group, GroupOdds
 from .statistics.intervals import Interval
 from .statistics.pairing import Paired
 from .statistics.table import BestMoves, Table
@@ -36,6 +37,8 @@ __all__ = [
     "Ending",
     "Game",
     "GameError",
+    "Group",
+    "GroupOdds",
     "Hold",
     "Interval",
     "Lead",

@@ -1,7 +1,7 @@
 """The contract between a game and the engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any, ClassVar, Final, Generic, Literal, TypeVar
 
@@ -84,6 +84,11 @@ class Game(ABC, Generic[State]):
     @property
     def default_policies(self) -> Mapping[Seat, int]:
         """A threshold for each seat that has decisions to make."""
+        return {}
+
+    @property
+    def round_fields(self) -> Mapping[str, Callable[[Any, Event], Any]]:
+        """The game's own fields. Each is a reducer with a default start, that ends on a number."""
         return {}
 
     @abstractmethod

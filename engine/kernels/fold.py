@@ -6,7 +6,7 @@ from numpy import uint8, uint64
 from twentyone.events.codebook import ROUND_ENDS
 
 from ..basics.limits import MAX_ROUND_EVENTS
-from ..compiler.arrays import I32, I64, U8, U32
+from ..compiler.arrays import I64, U8, U32
 from ..compiler.parser import ILLEGAL, PARTIAL, Parser
 from .jit import Word, inlined, kernel
 
@@ -16,7 +16,7 @@ NO_CARD = uint8(255)
 
 
 @inlined
-def _fits(parser: Parser, data: U8) -> bool:
+def fits(parser: Parser, data: U8) -> bool:
     """Whether every byte has a column, and the last one ends a round."""
     highest = np.uint8(0)
     for index in range(len(data)):
@@ -25,7 +25,7 @@ def _fits(parser: Parser, data: U8) -> bool:
 
 
 @kernel
-def _overdraws(parser: Parser, data: U8) -> bool:
+def overdraws(parser: Parser, data: U8) -> bool:
     """Whether some round has more copies of a card than the deck does.
 
     Every byte of a block is held against the next, then the next but one, and so on to the end of
@@ -65,11 +65,11 @@ def _read(table: U32, hits: U32, row: Word, byte: Word) -> Word:
 
 
 @inlined
-def _cut_into_lanes(data: U8) -> I64:
+def cut_into_lanes(data: U8, lanes: int) -> I64:
     """Offsets that split the bytes, between rounds, into lanes of about equal length."""
-    cuts = np.zeros(LANES + 1, np.int64)
-    for lane in range(1, LANES + 1):
-        cut = max(1, len(data) * lane // LANES)
+    cuts = np.zeros(lanes + 1, np.int64)
+    for lane in range(1, lanes + 1):
+        cut = max(1, len(data) * lane // lanes)
         while data[cut - 1] >= ROUND_ENDS:
             cut += 1
         cuts[lane] = cut
@@ -78,11 +78,11 @@ def _cut_into_lanes(data: U8) -> I64:
 
 @kernel
 def _fold(parser: Parser, data: U8, counts: I64) -> None:
-    if not _fits(parser, data):
+    if not fits(parser, data):
         counts[ILLEGAL] += 1
         return
     table, hits = parser.next, np.zeros(len(parser.next), np.uint32)
-    cuts = _cut_into_lanes(data)
+    cuts = cut_into_lanes(data, LANES)
     shared = len(data)
     for lane in range(LANES):
         shared = min(shared, cuts[lane + 1] - cuts[lane])
@@ -104,7 +104,7 @@ def _fold(parser: Parser, data: U8, counts: I64) -> None:
 
 @kernel
 def _trace(parser: Parser, data: U8, event_ids: U32) -> int:
-    if not _fits(parser, data):
+    if not fits(parser, data):
         return -1
     row, events = uint64(0), 0
     for byte in data:
@@ -121,7 +121,7 @@ def count_events(parser: Parser, data: bytes) -> I64 | None:
     """How often each event id comes up, or `None` unless the bytes are whole, legal rounds."""
     counts, content = np.zeros(parser.id_count, np.int64), np.frombuffer(data, np.uint8)
     _fold(parser, content, counts)
-    return None if counts[ILLEGAL] or (parser.copies and _overdraws(parser, content)) else counts
+    return None if counts[ILLEGAL] or (parser.copies and overdraws(parser, content)) else counts
 
 
 def list_events(parser: Parser, data: bytes) -> U32 | None:
@@ -129,23 +129,5 @@ def list_events(parser: Parser, data: bytes) -> U32 | None:
     event_ids = np.empty(len(data), np.uint32)
     events = _trace(parser, content := np.frombuffer(data, np.uint8), event_ids)
     return (
-        None
-        if events < 0 or (parser.copies and _overdraws(parser, content))
-        else event_ids[:events]
+        None if events < 0 or (parser.copies and overdraws(parser, content)) else event_ids[:events]
     )
-
-
-@kernel
-def tally_rounds(event_ids: U32, actions: I32, tallies: I32) -> None:
-    """Fills a column of `tallies` for each traced round: each seat's last event id and number of
-    draws, then the id of its ending. `actions[id]` is a seat, or -1, and whether it draws.
-    """
-    lane = 0
-    for event_id in event_ids:
-        seat = actions[event_id, 0]
-        if seat < 0:
-            tallies[4, lane] = event_id
-            lane += 1
-        else:
-            tallies[2 * seat, lane] = event_id
-            tallies[2 * seat + 1, lane] += actions[event_id, 1]

@@ -1,12 +1,14 @@
 """A whole round, and the loop of steps that plays one."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from attrs import frozen
 
 from twentyone.events import Dealt, Event, Held, Outcome, Rolled, Seat, Settled
 
+from ..basics.on_demand import OnDemand
 from ..games.game import Move
 from ..games.referee import Moment, Referee
 from .draws import Draws
@@ -16,25 +18,32 @@ Chooser = Callable[[Any, Seat], Move | None]
 """A seat's move in a state that leaves it a choice, or `None` if a person has to make it."""
 
 
-@frozen(repr=False)
-class Round:
+@frozen(repr=False, slots=False, getstate_setstate=True)
+class Round(OnDemand):
     """A settled round: its number, and each event with the state and total that it led to."""
 
     number: int
     moments: tuple[Moment, ...]
 
-    @property
+    @cached_property
     def events(self) -> tuple[Event, ...]:
         return tuple(moment.event for moment in self.moments)
 
     @property
     def outcome(self) -> Outcome:
-        settled = self.moments[-1].event
+        settled = self.events[-1]
         assert isinstance(settled, Settled)
         return settled.outcome
 
     def __repr__(self) -> str:
         return f"Round({self.number}: {describe(self.events)})"
+
+
+def round_of_events(number: int, events: tuple[Event, ...], replay: Callable[[], Any]) -> Round:
+    """A round whose events are known to be legal. `replay` gives its moments, on first use."""
+    made = object.__new__(Round)
+    vars(made).update(number=number, events=events, _later={"moments": replay})
+    return made
 
 
 def describe(events: Sequence[Event]) -> str:

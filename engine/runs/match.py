@@ -29,7 +29,7 @@ from ..plain.draws import SeedDraws
 from ..plain.recorded import RecordedRound
 from ..plain.rounds import Round, whole_round
 from ..solver.best_play import BestPlay
-from ..solver.odds import weigh_endings
+from ..solver.odds import weigher_of
 from ..statistics.cells import Matchup, Odds, odds_from_weights
 
 
@@ -115,7 +115,8 @@ class Match:
 
     def odds(self, limit: int = MAX_POSITIONS) -> Odds:
         """The exact chance of each outcome and total, between computers."""
-        endings, scale = weigh_endings(self.graph, self.moves, limit)
+        weights, scale = weigher_of(self.graph).weigh(self.moves, limit)
+        endings = [(self.graph.endings[number], weight) for number, weight in weights.items()]
         return odds_from_weights(self.matchup, endings, scale, self.game.seats)
 
     def best_play(self) -> BestPlay:

@@ -2,6 +2,7 @@
 
 import logging
 from functools import partial
+from typing import Any
 
 from attrs import evolve
 
@@ -10,13 +11,15 @@ from ..games.game import AnyGame
 from ..games.policies import Dealer, Player, Policy
 from ..plain.draws import choose_seed
 from ..plain.rounds import Round
+from ..questions.question import By, Question, Where, question_for
 from ..statistics.cells import Cell
-from ..statistics.table import Table
+from ..statistics.table import Table, table_for
+from .exact_values import with_exact_values
 from .match import Match
-from .solving import with_exact_values
 from .workers import Progress, Workers, open_workers, round_range, spans
 
 SPAN = 2**20  # rounds to a task: a hundredth of a second
+TALLY_SPAN = 2**16  # or this many, if their events have to be kept for a moment
 PLAIN_ROUNDS = 100  # up to here the reducers finish long before numba would have loaded
 
 log = logging.getLogger("twentyone")
@@ -50,6 +53,34 @@ def count_rounds(
     return Cell.count(match.matchup, zip(endings, total.tolist(), strict=True), match.game.seats)
 
 
+def _tally_rounds(
+    match: Match,
+    question: Question,
+    seed: int,
+    rounds: range,
+    workers: Workers,
+    progress: Progress | None,
+) -> Cell:
+    """Writes the rounds' events to memory, and folds the question's fields over them."""
+    from ..compiler.play_arrays import build_play_arrays
+    from ..kernels.play import write_events
+    from .tallying import Tallier
+
+    tallier = Tallier(match, question)
+    write = partial(write_events, build_play_arrays(match.graph, match.moves)[0], seed)
+    if workers.is_remote:  # a cluster gets no user's code, so the events come back to be folded
+        written = zip(
+            workers.map(write, spans(rounds, TALLY_SPAN)), spans(rounds, TALLY_SPAN), strict=True
+        )
+        parts = ((tallier.count(events, span), len(span)) for (_, events), span in written)
+        return tallier.cell(parts, progress)
+
+    def job(span: range) -> tuple[Any, int]:
+        return tallier.count(write(span)[1], span), len(span)
+
+    return tallier.cell(workers.map(job, spans(rounds, TALLY_SPAN)), progress)
+
+
 def play_round(
     game: AnyGame,
     number: int = 1,
@@ -71,6 +102,8 @@ def simulate(
     dealer: Dealer | Policy | None = None,
     seed: int | None = None,
     first_round: int = 1,
+    by: By = None,
+    where: Where = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -78,6 +111,12 @@ def simulate(
     """The statistics of a run, as a table of one cell. `twentyone.replays.record` also logs it."""
     numbers, seed = round_range(rounds, first_round), choose_seed(seed)
     match = Match.of(game, player, dealer)
+    question = question_for(game, by, where)
     with open_workers(workers, scheduler) as pool:
-        cell = count_rounds(match, seed, numbers, pool, progress)
-    return evolve(Table.of(game, with_exact_values([cell], [match])), seed=seed)
+        if question:
+            cell = _tally_rounds(match, question, seed, numbers, pool, progress)
+        else:
+            cell = count_rounds(match, seed, numbers, pool, progress)
+    return evolve(
+        table_for(question, game, with_exact_values([cell], [match], question)), seed=seed
+    )

@@ -10,10 +10,10 @@ from ..plain.draws import choose_seed
 from ..statistics.cells import Cell
 from ..statistics.pairing import Paired
 from ..statistics.table import Table
+from .exact_values import with_exact_values
 from .lineup import Games, Policies, line_up
 from .match import Match
 from .simulation import count_rounds
-from .solving import with_exact_values
 from .workers import Progress, Workers, open_workers, round_range, spans
 
 DEFAULT_ROUNDS = 1_000_000

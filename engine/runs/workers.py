@@ -52,6 +52,10 @@ class Workers:
     check: Callable[[], None] | None = None
     """Called while a task is overdue, and raises if nobody is left to do it."""
 
+    @property
+    def is_remote(self) -> bool:
+        return self.check is not None
+
     def _results(self, task: Future[Partial[Value]]) -> Iterator[Value]:
         while self.check and not wait([task], timeout=1).done and not task.cancelled():
             self.check()

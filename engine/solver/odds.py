@@ -2,19 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from twentyone.events import Seat
 
 from ..compiler.graph import StateGraph
 from ..compiler.moves import HOLD, Moves, SeatMoves
-from ..games.referee import Ending
 from .positions import NODE_MASK, START, Position, Positions, positions_of
 
 Weights = Iterable[tuple[Position, int]]
 
 
-@lru_cache(maxsize=2**14)
 def _push(
     positions: Positions, start: Position, player: Moves | None, dealer: Moves | None, limit: int
 ) -> Weights:
@@ -46,19 +44,29 @@ def _push(
     return tuple(layers[0].items())
 
 
-def weigh_endings(
-    graph: StateGraph, moves: SeatMoves, limit: int
-) -> tuple[list[tuple[Ending, int]], int]:
-    """The weight of each ending between two computer seats, and what the weights add up to.
+class Weigher:
+    """Weighs the endings of one graph, under any policies."""
 
-    It is refused if it has to draw from more than `limit` positions.
-    """
-    positions, player, dealer = positions_of(graph), moves[Seat.PLAYER], moves[Seat.DEALER]
-    if not positions.turns_are_separate:
-        weights, scale = dict(_push(positions, START, player, dealer, limit)), positions.scale
-    else:  # each turn depends on one policy alone, so the cells of a table share them
-        weights, scale = defaultdict(int), positions.scale**2
-        for handover, weight in _push(positions, START, player, None, limit):
-            for ending, onward in _push(positions, handover, None, dealer, limit):
-                weights[ending] += weight * onward
-    return [(graph.endings[~ending], weight) for ending, weight in weights.items()], scale
+    def __init__(self, positions: Positions) -> None:
+        self._positions = positions
+        self._push = lru_cache(maxsize=2**14)(partial(_push, positions))
+
+    def weigh(self, moves: SeatMoves, limit: int) -> tuple[dict[int, int], int]:
+        """The weight of each ending by its number, and what the weights add up to.
+
+        It is refused if it has to draw from more than `limit` positions.
+        """
+        player, dealer, scale = moves[Seat.PLAYER], moves[Seat.DEALER], self._positions.scale
+        if not self._positions.turns_are_separate:
+            return {~end: weight for end, weight in self._push(START, player, dealer, limit)}, scale
+        # Each turn depends on one policy alone, so the cells of a table share them.
+        weights: dict[int, int] = defaultdict(int)
+        for handover, weight in self._push(START, player, None, limit):
+            for end, onward in self._push(handover, None, dealer, limit):
+                weights[~end] += weight * onward
+        return weights, scale**2
+
+
+@lru_cache(maxsize=4)
+def weigher_of(graph: StateGraph) -> Weigher:
+    return Weigher(positions_of(graph))

@@ -7,7 +7,7 @@ from math import perm
 from twentyone.events import Seat
 
 from ..basics.errors import LimitError
-from ..basics.limits import MAX_POSITIONS, MAX_STATES
+from ..basics.limits import MAX_POSITIONS, MAX_TRANSITIONS
 from ..compiler.graph import Node, StateGraph
 from ..compiler.moves import DRAW, EITHER, HOLD, SeatMoves
 from ..games.sources import slot_count
@@ -17,7 +17,7 @@ Position = int
 Draw = tuple[int, list[tuple[Position, int, int]]]
 """The total weight of a draw, and each position that it can lead to, with its weight and height."""
 START: Position = 0
-NODE_BITS = MAX_STATES.bit_length()
+NODE_BITS = MAX_TRANSITIONS.bit_length()  # a graph that tracks fields has up to so many nodes
 NODE_MASK = (1 << NODE_BITS) - 1
 COUNT_BITS = 9  # eight decks hold 416 cards
 COUNT_MASK = (1 << COUNT_BITS) - 1

@@ -1,22 +1,25 @@
 """One cell of a table: what was counted, or what is exactly so, for one pair of stopping rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any, overload
 
 from attrs import evolve, field, frozen
 
 from twentyone.events import Outcome, Seat
 
 from ..basics.errors import UsageError
+from ..basics.on_demand import OnDemand, maker_of
 from ..basics.phrases import in_order
 from ..games.game import BUST
 from ..games.policies import Label
 from ..games.referee import Ending
 from ..games.worth import worth
-from .intervals import Interval, edge_interval, wilson
+from .groups import Group, GroupOdds, merge_groups
+from .intervals import Interval, wilson
+from .rates import Rates
 
 Total = int | str
 Key = tuple[Label | None, Label | None, str | None, int | None]
@@ -68,6 +71,9 @@ class Odds(Matchup):
     tie: Fraction
     loss: Fraction
     totals: Mapping[Seat, Mapping[Total, Fraction]] = field(repr=False)
+    groups: tuple[GroupOdds, ...] = field(default=(), repr=False)
+    share: Fraction = field(default=Fraction(1), repr=False)
+    """The chance that a round meets the conditions. The other chances are within such rounds."""
 
     @cached_property
     def edge(self) -> Fraction:
@@ -94,7 +100,7 @@ def odds_from_weights(
 
 
 @frozen(kw_only=True, slots=False, getstate_setstate=True)
-class Cell(Matchup):
+class Cell(Matchup, Rates, OnDemand):
     """Counted rounds. Only a fold counts `draws`.
 
     `exact` is worked out when it is first used, and is `None` if the match cannot be solved.
@@ -106,13 +112,9 @@ class Cell(Matchup):
     totals: Mapping[Seat, Mapping[Total, int]] = field(repr=False)
     draws: Mapping[Seat, int] | None = field(default=None, eq=False, repr=False)
     exact: Odds | None = field(default=None, eq=False, repr=False)
-
-    if not TYPE_CHECKING:  # mypy would accept any misspelt attribute
-
-        def __getattr__(self, name: str) -> Odds | None:
-            if name != "exact":
-                raise AttributeError(f"a Cell has no attribute {name!r}")
-            return vars(self).setdefault("exact", vars(self)["_solve"](False))
+    groups: tuple[Group, ...] = field(default=(), repr=False)
+    left_out: int = field(default=0, repr=False)
+    """The rounds that did not meet the conditions."""
 
     @classmethod
     def count(
@@ -131,6 +133,8 @@ class Cell(Matchup):
             raise UsageError(f"cells of different rules do not add up: {self.key} and {other.key}")
         return evolve(
             self,
+            groups=merge_groups(self.groups + other.groups),
+            left_out=self.left_out + other.left_out,
             wins=self.wins + other.wins,
             ties=self.ties + other.ties,
             losses=self.losses + other.losses,
@@ -143,43 +147,6 @@ class Cell(Matchup):
             and {s: n + other.draws[s] for s, n in self.draws.items()},
         )
 
-    @property
-    def rounds(self) -> int:
-        return self.wins + self.ties + self.losses
-
-    @property
-    def win(self) -> float:
-        return self.wins / self.rounds
-
-    @property
-    def tie(self) -> float:
-        return self.ties / self.rounds
-
-    @property
-    def loss(self) -> float:
-        return self.losses / self.rounds
-
-    @property
-    def edge(self) -> float:
-        """The dealer's edge: losses minus wins, per round."""
-        return -worth(self.wins, self.losses) / self.rounds
-
-    @property
-    def win_interval(self) -> Interval:
-        return wilson(self.wins, self.rounds)
-
-    @property
-    def tie_interval(self) -> Interval:
-        return wilson(self.ties, self.rounds)
-
-    @property
-    def loss_interval(self) -> Interval:
-        return wilson(self.losses, self.rounds)
-
-    @property
-    def edge_interval(self) -> Interval:
-        return edge_interval(self.wins, self.losses, self.rounds)
-
     def bust_rate(self, seat: Seat) -> float | None:
         """The share of busts in the rounds that the seat played, if it played any."""
         played = sum(self.totals[seat].values())
@@ -190,17 +157,13 @@ class Cell(Matchup):
         return wilson(self.totals[seat].get(BUST, 0), played) if played else None
 
 
-def solved_on_demand(cell: Cell, solve: Callable[[bool], Odds | None]) -> Cell:
-    """A copy that gets its `exact` from `solve`, which is told whether it has to be quick."""
-    waiting = evolve(cell)
-    del vars(waiting)["exact"]
-    vars(waiting)["_solve"] = cache(solve)
-    return waiting
-
-
-def quick_exact(cell: Cell | Odds) -> Odds | None:
-    """The cell's exact odds if they take little work, whatever has been asked of it before."""
-    if isinstance(cell, Odds):
-        return cell
-    solve: Callable[[bool], Odds | None] | None = vars(cell).get("_solve")
-    return solve(True) if solve else cell.exact
+@overload
+def quick_exact(part: Cell | Odds) -> Odds | None: ...
+@overload
+def quick_exact(part: Group | GroupOdds) -> GroupOdds | None: ...
+def quick_exact(part: Cell | Odds | Group | GroupOdds) -> Odds | GroupOdds | None:
+    """The exact odds if they take little work, whatever has been asked before."""
+    if isinstance(part, Odds | GroupOdds):
+        return part
+    solve = maker_of(part, "exact")
+    return solve(quickly=True) if solve else part.exact

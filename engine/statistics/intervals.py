@@ -19,7 +19,7 @@ class Interval(NamedTuple):
 def wilson(hits: int, rounds: int) -> Interval:
     """Wilson's score interval for a rate."""
     centre = hits + Z95**2 / 2
-    reach = Z95 * sqrt(hits * (rounds - hits) / rounds + Z95**2 / 4)
+    reach = Z95 * sqrt(hits * (rounds - hits) / (rounds or 1) + Z95**2 / 4)
     scale = rounds + Z95**2
     low = (centre - reach) / scale if hits else 0.0
     return Interval(low, (centre + reach) / scale if hits < rounds else 1.0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from twentyone.events import Seat
 
@@ -13,8 +13,11 @@ from ..basics.phrases import in_order
 from ..games.game import AnyGame, Move
 from ..games.policies import Label
 from ..games.registry import settings_of
+from ..questions.question import Question
 from .cells import Cell, Matchup, Odds
+from .groups import group_row
 from .pairing import Paired
+from .rates import counted_figures, exact_figures
 from .verdict import Lead, Verdict, judge, leader
 from .words import answer
 
@@ -45,11 +48,16 @@ class Table(Tabular, Generic[C]):
     digest: str | None = None
     complete: bool | None = None
     """From logs: whether every one of them has its end record."""
+    by: tuple[str, ...] = ()
+    """The fields that each cell's `groups` go by."""
+    where: tuple[str, ...] = ()
+    """The conditions that a round had to meet in order to count."""
 
     @classmethod
     def of(cls, game: AnyGame, cells: Iterable[C], groups: Sequence[Paired] = ()) -> "Table[C]":
         """The cells sorted, with their verdict."""
         ordered: tuple[Any, ...] = tuple(sorted(cells, key=_sort_key))
+        ranked = [cell for cell in ordered if isinstance(cell, Odds) or cell.rounds]
         rules = settings_of(game)
         if game.swept and len({cell.bound for cell in ordered}) > 1:
             del rules[game.swept]
@@ -58,8 +66,8 @@ class Table(Tabular, Generic[C]):
             rules=rules,
             swept=game.swept,
             cells=ordered,
-            verdict=judge(ordered, groups),
-            lead=leader(ordered, groups),
+            verdict=judge(ranked, groups),
+            lead=leader(ranked, groups),
         )
 
     def cell(
@@ -83,6 +91,11 @@ class Table(Tabular, Generic[C]):
         return found[0]
 
     @property
+    def groups(self) -> tuple[Any, ...]:
+        """The groups of its only cell."""
+        return self.cell().groups
+
+    @property
     def has_dealer(self) -> bool:
         return any(Seat.DEALER in cell.totals for cell in self.cells)
 
@@ -97,7 +110,10 @@ class Table(Tabular, Generic[C]):
         return {k: part for k, part in zip(names, cell.key, strict=True) if k and part is not None}
 
     def rows(self) -> list[dict[str, Any]]:
-        """One flat row a cell, for `pandas.DataFrame` or `polars.DataFrame`."""
+        """One flat row a cell, or a group, for `pandas.DataFrame` or `polars.DataFrame`."""
+        if self.by:
+            rows = [group_row(g, self.heading(cell)) for cell in self.cells for g in cell.groups]
+            return one_type_a_column(rows)
         return one_type_a_column([self.heading(cell) | _figures(cell) for cell in self.cells])
 
     def _caption(self) -> str:
@@ -109,13 +125,12 @@ def _sort_key(cell: Matchup) -> list[tuple[bool, Label]]:
 
 
 def _figures(cell: Cell | Odds) -> dict[str, Any]:
-    rates = {name: float(getattr(cell, name)) for name in ("win", "tie", "loss", "edge")}
-    if isinstance(cell, Odds):
-        return rates
-    return {
-        **{name: getattr(cell, name) for name in ("rounds", "wins", "ties", "losses")},
-        **rates,
-        **dict(zip(("win_low", "win_high"), cell.win_interval, strict=True)),
-        **dict(zip(("edge_low", "edge_high"), cell.edge_interval, strict=True)),
-        **{f"exact_{name}": cell.exact and float(getattr(cell.exact, name)) for name in rates},
-    }
+    return exact_figures(cell) if isinstance(cell, Odds) else counted_figures(cell, cell.exact)
+
+
+def table_for(
+    question: Question, game: AnyGame, cells: Iterable[C], pairs: Sequence[Paired] = ()
+) -> Table[C]:
+    """The table of cells that answer the question."""
+    by, where = (field.name for field in question.by), map(str, question.where)
+    return evolve(Table.of(game, cells, pairs), by=tuple(by), where=tuple(where))

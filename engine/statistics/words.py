@@ -110,7 +110,7 @@ def _lead(table: Findings) -> list[str]:
 def answer(table: Findings) -> str:
     """What the table says. It names an opponent wherever it names a best rule."""
     cells = table.cells
-    if not cells:
+    if not any(isinstance(cell, Odds) or cell.rounds for cell in cells):
         return "There are no rounds to count."
     if table.verdict:
         unpaired = (

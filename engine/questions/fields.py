@@ -1,0 +1,159 @@
+"""A field is one fact about a round, folded from its events by our reducer or by a user's."""
+
+import inspect
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from typing import Any
+
+from attrs import evolve, frozen
+
+from twentyone.events import Dealt, Event, Rolled, Seat, Settled
+
+from ..basics.errors import GameError, UsageError
+from ..games.game import BUST, AnyGame
+from ..games.referee import MAX_TOTAL, Ending, Moment
+
+Reducer = Callable[[Any, Event], Any]
+HASHABLE = "Its values must be hashable: use numbers, text and tuples, but no list, set or dict"
+
+
+@frozen(eq=False)
+class Field:
+    """Starts each round on `initial`, and ends it on the value that `step` has led to."""
+
+    name: str
+    initial: Hashable
+    sees: Callable[[Event, int | None, Ending | None], Hashable]
+    """What matters of an event, its seat's total and any ending. Less makes a smaller table."""
+    step: Callable[[Any, Any], Hashable]
+    """The next value, given what `sees` made of an event."""
+    kind: type = object
+    """The type of its final values, other than `None`. `object` if they could be anything."""
+
+    def of(self, moments: Iterable[Moment], ending: Ending | None) -> Hashable:
+        """Its value for one round, in plain Python."""
+        value = self.initial
+        for event, _, total in moments:
+            value = self.step(value, self.sees(event, total, ending if total is None else None))
+        return value
+
+
+def _latest(value: Hashable, seen: Hashable) -> Hashable:
+    return value if seen is None else seen
+
+
+def _earliest(value: Hashable, seen: Hashable) -> Hashable:
+    return seen if value is None else value
+
+
+OUTCOME = Field("outcome", None, lambda _, __, end: end and end.outcome.value, _latest, str)
+
+
+def _seat_fields(seat: Seat) -> list[Field]:
+    def is_draw(event: Event, *_: object) -> bool:
+        return isinstance(event, Rolled | Dealt) and event.seat == seat
+
+    def is_bust(_: Event, __: int | None, ending: Ending | None) -> bool:
+        return ending is not None and getattr(ending, seat) == BUST
+
+    def drawn_total(event: Event, total: int | None, _: Ending | None) -> int | None:
+        return total if is_draw(event) else None
+
+    def new_total(event: Event, total: int | None, ending: Ending | None) -> tuple[object, ...]:
+        """The seat's total, if this sets it. A seat that busted keeps the total that it had."""
+        if isinstance(event, Settled):
+            return () if is_bust(event, total, ending) else (getattr(ending, seat),)
+        return (total,) if event.seat == seat else ()
+
+    return [
+        Field(f"{seat}_total", None, new_total, lambda old, new: new[0] if new else old, int),
+        Field(f"{seat}_draws", 0, is_draw, lambda count, drew: count + drew, int),
+        Field(f"{seat}_bust", False, is_bust, lambda _, bust: bust, bool),
+        Field(f"{seat}_first", None, drawn_total, _earliest, int),
+    ]
+
+
+def _is_any_draw(event: Event, *_: object) -> bool:
+    return isinstance(event, Rolled | Dealt)
+
+
+ALL_DRAWS = Field("draws", 0, _is_any_draw, lambda count, drew: count + drew, int)
+"""Both seats' draws together. It has no name among the fields, and serves `min_draws`."""
+
+
+def _checked_step(name: str, reducer: Reducer, value: Hashable, event: Event) -> Hashable:
+    try:
+        after = reducer(value, event)
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise GameError(
+            f"the reducer {name} fails on {value!r:.80} and {event!r}: {cause}"
+        ) from error
+    if not _is_hashable(after):
+        raise GameError(
+            f"the reducer {name} returns {after!r:.80} on {value!r:.80} and {event!r}. {HASHABLE}"
+        )
+    return after  # type: ignore[no-any-return]
+
+
+def _is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
+def reducer_field(reducer: Reducer, initial: Hashable, name: str | None = None) -> Field:
+    """The field that `reducer(value, event)` folds."""
+    if not callable(reducer):
+        raise UsageError(f"a reducer is a function of a value and an event, not {reducer!r:.60}")
+    name = name or getattr(reducer, "__name__", "")
+    name = name if name.isidentifier() else "value"
+    if not _is_hashable(initial):
+        raise GameError(f"the reducer {name} starts from {initial!r:.80}. {HASHABLE}")
+    return Field(name, initial, lambda event, *_: event, partial(_checked_step, name, reducer))
+
+
+def field_from_default(reducer: Reducer, name: str | None = None) -> Field:
+    """The field of a reducer whose first parameter has the initial value as its default."""
+    try:
+        first = next(iter(inspect.signature(reducer).parameters.values()))
+    except (StopIteration, TypeError, ValueError):
+        first = None
+    if first is None or first.default is first.empty:
+        name = name or getattr(reducer, "__name__", "the_reducer")
+        raise UsageError(
+            f"{name} needs a value to start each round from; give its first parameter a default,"
+            f" as in def {name}(count=0, event=None)"
+        )
+    return reducer_field(reducer, first.default, name)
+
+
+def standard_fields(game: AnyGame) -> list[Field]:
+    """The fields of every game, in the order of an export's columns."""
+    seats = [_seat_fields(seat) for seat in game.seats]
+    return [OUTCOME, *(each for seat in seats for each in seat[:-1]), *(seat[-1] for seat in seats)]
+
+
+def _counting_field(name: str, reducer: Reducer) -> Field:
+    """A game's own field. It holds whole numbers, so that it can be a column of an export."""
+    field = field_from_default(reducer, name)
+
+    def step(value: Hashable, event: Event) -> Hashable:
+        after = field.step(value, event)
+        if isinstance(event, Settled) and not (
+            after is None or (type(after) is int and abs(after) <= MAX_TOTAL)
+        ):
+            raise GameError(
+                f"the field {name} must end a round on a whole number, not {after!r:.60}"
+            )
+        return after
+
+    return evolve(field, step=step, kind=int)
+
+
+def fields_of(game: AnyGame) -> dict[str, Field]:
+    """The standard fields and the game's own, by name."""
+    own = [_counting_field(name, reducer) for name, reducer in game.round_fields.items()]
+    return {each.name: each for each in (*standard_fields(game), *own)}

@@ -1,0 +1,78 @@
+"""A question: which rounds count, and how they are grouped."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from attrs import frozen
+
+from ..basics.errors import LimitError, UsageError
+from ..basics.limits import MAX_GROUPS
+from ..games.game import AnyGame
+from .conditions import Condition, field_named, parse_condition
+from .fields import Field, Reducer, field_from_default, fields_of
+
+By = str | Reducer | Iterable[str | Reducer] | None
+"""Fields by name, as in "player_first,outcome", or reducers that have a default initial value."""
+Where = str | Iterable[str] | None
+"""Conditions such as "dealer_draws>=4", which must all hold."""
+GroupKey = tuple[Hashable, ...]
+
+
+@frozen
+class Question:
+    """It is false if it asks nothing."""
+
+    by: tuple[Field, ...] = ()
+    where: tuple[Condition, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.by or self.where)
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        """Each field that has to be folded, once."""
+        return tuple(dict.fromkeys([*self.by, *(each.field for each in self.where)]))
+
+    def admits(self, field: Field, value: Hashable) -> bool:
+        """Whether this value meets the conditions on its field."""
+        return all(each.holds(value) for each in self.where if each.field is field)
+
+    def key_of(self, values: Mapping[Field, Hashable]) -> GroupKey | None:
+        """The group of a round with these values, or `None` if it does not count."""
+        counts = all(self.admits(field, value) for field, value in values.items())
+        return tuple(values[field] for field in self.by) if counts else None
+
+    def check_group_count(self, groups: int) -> None:
+        if groups > MAX_GROUPS:
+            raise LimitError(
+                f"grouping by {', '.join(field.name for field in self.by)} makes more than"
+                f" {MAX_GROUPS:,} groups; use fewer fields, or a condition"
+            )
+
+
+NO_QUESTION = Question()
+
+
+def _listed(given: Any) -> list[Any]:
+    is_many = isinstance(given, Iterable) and not isinstance(given, str)
+    return list(given) if is_many else [] if given is None else [given]
+
+
+def question_for(game: AnyGame, by: By | Field = None, where: Where = None) -> Question:
+    """The checked question. A condition may also name a reducer that the rounds are grouped by."""
+    if by is None and where is None:
+        return NO_QUESTION
+    known, grouping = fields_of(game), []
+    for item in _listed(by):
+        if isinstance(item, str):
+            grouping += [field_named(name, known) for name in item.strip(", ").split(",")]
+        elif not (callable(item) or isinstance(item, Field)):
+            raise UsageError(f"rounds are grouped by a field's name or a reducer, not {item!r:.60}")
+        else:
+            own = item if isinstance(item, Field) else field_from_default(item)
+            if any(own.name == each.name for each in grouping):
+                raise UsageError(f"two fields are both called {own.name}; rename the reducer")
+            known[own.name] = own
+            grouping.append(own)
+    conditions = [parse_condition(text, known) for text in _listed(where)]
+    return Question(tuple(dict.fromkeys(grouping)), tuple(conditions))

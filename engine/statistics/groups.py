@@ -1,0 +1,125 @@
+"""The rounds of a cell, grouped by the values of some fields."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from numbers import Real
+from typing import Any
+
+from attrs import field, frozen
+
+from twentyone.events import Outcome
+
+from ..basics.on_demand import OnDemand
+from ..games.worth import worth
+from ..questions.question import GroupKey
+from .intervals import Interval, wilson
+from .rates import Rates, counted_figures, exact_figures
+
+
+@frozen(kw_only=True)
+class GroupOdds:
+    """The exact chance of a group, and of each outcome within it."""
+
+    key: Mapping[str, Hashable]
+    share: Fraction
+    win: Fraction
+    tie: Fraction
+    loss: Fraction
+
+    @property
+    def edge(self) -> Fraction:
+        return -worth(self.win, self.loss)
+
+
+@frozen(kw_only=True, slots=False, getstate_setstate=True)
+class Group(Rates, OnDemand):
+    """The rounds whose fields have the values in `key`. `exact` is worked out on first use."""
+
+    key: Mapping[str, Hashable]
+    wins: int
+    ties: int
+    losses: int
+    out_of: int = field(repr=False)
+    """The rounds of all its cell's groups."""
+    exact: GroupOdds | None = field(default=None, eq=False, repr=False)
+
+    @property
+    def share(self) -> float:
+        return self.rounds / self.out_of
+
+    @property
+    def share_interval(self) -> Interval:
+        return wilson(self.rounds, self.out_of)
+
+
+def _order(value: object) -> tuple[object, ...]:
+    """A sort key for anything that a reducer may give: numbers, text, tuples, the rest, `None`."""
+    if isinstance(value, Real):
+        return 0, value
+    if isinstance(value, str):
+        return 1, value
+    if isinstance(value, tuple):
+        return 2, [*map(_order, value)]
+    return 3 + (value is None), repr(value)
+
+
+def _by_key(
+    names: Sequence[str], weights: Iterable[tuple[GroupKey, Outcome, int]]
+) -> tuple[list[tuple[dict[str, Hashable], list[int]]], int]:
+    """Each key in order with the weights of a win, a tie and a loss, and the sum of them all."""
+    sums: dict[GroupKey, Counter[Outcome]] = defaultdict(Counter)
+    for key, outcome, weight in weights if names else ():
+        sums[key][outcome] += weight
+    rows = [
+        (dict(zip(names, key, strict=True)), [sums[key][outcome] for outcome in Outcome])
+        for key in sorted(sums, key=_order)
+    ]
+    return rows, sum(each.total() for each in sums.values())
+
+
+def count_groups(
+    names: Sequence[str], counts: Iterable[tuple[GroupKey, Outcome, int]]
+) -> tuple[Group, ...]:
+    """The groups of these counted rounds. Without any names there are none."""
+    rows, total = _by_key(names, counts)
+    return tuple(
+        Group(key=key, wins=wins, ties=ties, losses=losses, out_of=total)
+        for key, (wins, ties, losses) in rows
+    )
+
+
+def weigh_groups(
+    names: Sequence[str], weights: Iterable[tuple[GroupKey, Outcome, int]]
+) -> tuple[GroupOdds, ...]:
+    """The exact groups of these weighted endings."""
+    rows, total = _by_key(names, weights)
+    groups = []
+    for key, parts in rows:
+        win, tie, loss = (Fraction(part, sum(parts)) for part in parts)
+        share = Fraction(sum(parts), total)
+        groups.append(GroupOdds(key=key, share=share, win=win, tie=tie, loss=loss))
+    return tuple(groups)
+
+
+def merge_groups(groups: Sequence[Group]) -> tuple[Group, ...]:
+    """The groups of several cells, with those of one key added up."""
+    counts = (
+        (tuple(group.key.values()), outcome, count)
+        for group in groups
+        for outcome, count in zip(Outcome, (group.wins, group.ties, group.losses), strict=True)
+    )
+    return count_groups([*groups[0].key] if groups else [], counts)
+
+
+def group_row(group: Group | GroupOdds, heading: Mapping[str, object]) -> dict[str, Any]:
+    """The group as one flat row. A field that has the name of another column gets `_value`."""
+    figures: dict[str, Any]
+    if isinstance(group, Group):
+        figures = counted_figures(group, group.exact) | {"share": group.share}
+        figures["exact_share"] = group.exact and float(group.exact.share)
+    else:
+        figures = exact_figures(group) | {"share": float(group.share)}
+    taken = {*heading, *figures}
+    key = {name + "_value" * (name in taken): value for name, value in group.key.items()}
+    return {**heading, **key, **figures}
