@@ -10,12 +10,14 @@ from .conformance import check_game
 from .errors import LogError, Status, WriteError
 from .format.header import Header
 from .log import Log, open_log
+from .reading.arrow import ArrowStream
 from .writing.live import LiveGame, play
 from .writing.recording import record
 from .writing.recovery import Recovery, recover
 from .writing.sweep_logs import record_sweep
 
 __all__ = [
+    "ArrowStream",
     "Audit",
     "Decision",
     "Export",

@@ -7,14 +7,24 @@ from functools import reduce
 from pathlib import Path
 from typing import TypeVar
 
-from twentyone.engine import Round, UsageError
+from attrs import evolve
+
+from twentyone.engine import Cell, Round, Table, UsageError
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.runs.workers import Progress
+from twentyone.engine.questions.conditions import Condition
+from twentyone.engine.questions.fields import ALL_DRAWS, OUTCOME, reducer_field
+from twentyone.engine.questions.question import NO_QUESTION, Question, Where, question_for
+from twentyone.engine.runs.exact_values import with_exact_values
+from twentyone.engine.runs.workers import Progress, open_workers
+from twentyone.engine.statistics.table import table_for
 from twentyone.events import Event, Outcome
 
 from .disk.paths import PathLike, as_path, identity
 from .format.header import Header
+from .reading.arrow import ArrowStream
+from .reading.iterating import RoundReader
 from .reading.log_file import LogFile, Rounds
+from .reading.rows import Per
 
 Value = TypeVar("Value")
 
@@ -77,13 +87,24 @@ class Log:
         return self.rounds()
 
     def rounds(
-        self, rounds: Rounds = None, *, outcome: Outcome | str | None = None, min_draws: int = 0
+        self,
+        rounds: Rounds = None,
+        *,
+        outcome: Outcome | str | None = None,
+        min_draws: int = 0,
+        where: Where = None,
     ) -> Iterator[Round]:
-        """The rounds that have this outcome and at least so many draws, each checked by the rules.
+        """The rounds that have this outcome, at least so many draws, and meet these conditions.
 
-        On an unfinished log, a `LogError` follows the last intact round.
+        Each is checked by the rules. An unfinished log raises `LogError` after its last one.
         """
-        return self._file.rounds(rounds, outcome, min_draws)
+        if outcome is not None and outcome not in list(Outcome):
+            raise UsageError(f"an outcome is win, tie or loss, not {outcome!r}")
+        file = self._file
+        conditions = [*question_for(file.match.game, where=where).where]
+        conditions += [Condition(OUTCOME, "=", outcome)] if outcome else []
+        conditions += [Condition(ALL_DRAWS, ">=", min_draws)] if min_draws else []
+        yield from RoundReader(file, Question(where=tuple(conditions))).rounds(rounds)
 
     def fold(
         self,
@@ -94,11 +115,41 @@ class Log:
         progress: Progress | None = None,
     ) -> Value:
         """`reducer(value, event)` over every event, in order."""
-        for each in self.rounds(rounds):
-            initial = reduce(reducer, each.events, initial)
+        for events, done in RoundReader(self._file, NO_QUESTION).events(rounds):
+            initial = reduce(reducer, events, initial)
             if progress:
-                progress(1)
+                progress(done)
         return initial
+
+    def tally(
+        self,
+        reducer: Callable[[Value, Event], Value],
+        initial: Value,
+        *,
+        rounds: Rounds = None,
+        where: Where = None,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> Table[Cell]:
+        """Folds each round from `initial`, and groups the rounds by the final value.
+
+        The reducer must be pure and its values hashable: it is called once for each pair of a value
+        and an event, and a kernel does the rest.
+        """
+        from .reading.scanning import Asker
+
+        file = self._file
+        question = question_for(file.match.game, reducer_field(reducer, initial), where)
+        with open_workers(workers) as pool:
+            cell = Asker(file, question).answer(rounds, pool, progress)
+        cells = with_exact_values([cell], [file.match], question)
+        return evolve(table_for(question, file.match.game, cells), complete=file.complete)
+
+    def to_arrow(
+        self, per: Per = "round", *, rounds: Rounds = None, where: Where = None
+    ) -> ArrowStream:
+        """The rows of `export`, for DuckDB, Polars and pandas to read with no file between."""
+        return ArrowStream(self._file, per, rounds, where)
 
 
 LogSource = Log | PathLike

@@ -5,25 +5,24 @@ nothing in an export can be a spreadsheet formula.
 """
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
 from attrs import frozen
 
 from twentyone.engine import UsageError
 from twentyone.engine.basics.extras import require
 from twentyone.engine.games.game import AnyGame
+from twentyone.engine.questions.question import Where
 from twentyone.engine.runs.workers import Progress
 
 from ..disk.outputs import check_output, whole_file
 from ..disk.paths import PathLike, as_path
 from ..log import LogSource, file_of
 from ..reading.log_file import Rounds
-
-if TYPE_CHECKING:
-    from ..reading.columns import Batch, Column
+from ..reading.rows import Batch, Per, Rows
 
 
 @frozen
@@ -36,28 +35,28 @@ class Export:
 
 def _write_lines(
     path: Path,
-    columns: Sequence["Column"],
-    batches: Iterable["Batch"],
+    rows: Rows,
+    batches: Iterable[Batch],
     heading: str,
     template: Callable[[dict[str, Any]], str],
 ) -> None:
     """Rows differ in little but their round, so the rest of each is formatted once."""
+    values: list[list[Any]] = []
 
     @lru_cache(maxsize=2**16)
-    def line(*ids: int) -> str:
-        return template({c.name: c.values[i] for c, i in zip(columns, ids, strict=True)})
+    def line(*numbers: int) -> str:
+        return template({n: v[i] for n, v, i in zip(rows.kinds, values, numbers, strict=True)})
 
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(heading)
-        for rounds, ids in batches:
-            lines = map(line, *(column.tolist() for column in ids))
+        for rounds, columns in batches:
+            values[:] = [column.values for column in columns]
+            lines = map(line, *(column.numbers.tolist() for column in columns))
             file.write("".join(map(str.__mod__, lines, rounds.tolist())))
 
 
-def _write_jsonl(path: Path, columns: Sequence["Column"], batches: Iterable["Batch"]) -> None:
-    _write_lines(
-        path, columns, batches, "", lambda row: '{"round": %d, ' + json.dumps(row)[1:] + "\n"
-    )
+def _write_jsonl(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
+    _write_lines(path, rows, batches, "", lambda row: '{"round": %d, ' + json.dumps(row)[1:] + "\n")
 
 
 def _csv_field(value: object) -> str:
@@ -66,43 +65,18 @@ def _csv_field(value: object) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _write_csv(path: Path, columns: Sequence["Column"], batches: Iterable["Batch"]) -> None:
-    heading = ",".join(["round", *(column.name for column in columns)]) + "\n"
+def _write_csv(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
+    heading = ",".join(["round", *rows.kinds]) + "\n"
     _write_lines(
-        path,
-        columns,
-        batches,
-        heading,
-        lambda row: f"%d,{','.join(map(_csv_field, row.values()))}\n",
+        path, rows, batches, heading, lambda row: f"%d,{','.join(map(_csv_field, row.values()))}\n"
     )
 
 
-def _write_parquet(path: Path, columns: Sequence["Column"], batches: Iterable["Batch"]) -> None:
-    import pyarrow as arrow
-    from pyarrow.parquet import ParquetWriter
+def _write_parquet(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
+    from ..parquet.file import write_parquet
 
-    from ..reading.columns import joined
-
-    types = {
-        str: arrow.string(),
-        int: arrow.int32(),
-        bool: arrow.bool_(),
-        list: arrow.list_(arrow.int32()),
-    }
-    schema = arrow.schema([("round", arrow.int64()), *((c.name, types[c.kind]) for c in columns)])
-    values = [arrow.array(column.values, types[column.kind]) for column in columns]
-    with (
-        path.open("wb") as file,
-        ParquetWriter(
-            file,
-            schema,
-            use_dictionary=[column.name for column in columns],
-            column_encoding={"round": "DELTA_BINARY_PACKED"},
-        ) as writer,
-    ):
-        for rounds, ids in joined(batches):
-            arrays = [column.take(rows) for column, rows in zip(values, ids, strict=True)]
-            writer.write_batch(arrow.record_batch([arrow.array(rounds), *arrays], schema=schema))
+    with path.open("wb") as file:
+        write_parquet(file, rows.kinds, batches)
 
 
 WRITERS = {".jsonl": _write_jsonl, ".csv": _write_csv, ".parquet": _write_parquet}
@@ -112,8 +86,9 @@ def export(
     log: LogSource,
     out: PathLike,
     *,
-    per: Literal["event", "round"] = "event",
+    per: Per = "event",
     rounds: Rounds = None,
+    where: Where = None,
     force: bool = False,
     game: type[AnyGame] | None = None,
     progress: Progress | None = None,
@@ -123,29 +98,18 @@ def export(
     suffix = path.suffix.lower()
     if suffix not in WRITERS:
         raise UsageError(f"cannot tell a format from {path}; end it in .jsonl, .csv or .parquet")
-    if per not in ("event", "round"):
-        raise UsageError(f"a row can stand for an event or a round, not for {per!r}")
     if suffix == ".parquet":
         require("parquet", "Parquet")
     check_output(path, force=force, inputs=[source.path])
-    chunks, _ = source.chunks(rounds), source.match.game  # any refusal comes before numba loads
+    rows, count = Rows(source, per, rounds, where), 0
 
-    from ..reading.columns import ByEvent, ByRound
-    from ..reading.scanning import Scanner
-
-    layout = (ByEvent if per == "event" else ByRound)(Scanner(source))
-    rows = 0
-
-    def batches() -> Iterable["Batch"]:
-        nonlocal rows
-        for chunk in chunks:
-            for batch in layout.batches(chunk):
-                rows += len(batch.rounds)
-                yield batch
-            if progress:
-                progress(len(chunk.wanted))
+    def batches() -> Iterator[Batch]:
+        nonlocal count
+        for batch in rows.batches(progress):
+            count += len(batch.rounds)
+            yield batch
 
     with whole_file(path, force=force) as scratch:
-        WRITERS[suffix](scratch, layout.columns, batches())
+        WRITERS[suffix](scratch, rows, batches())
         complete = source.complete
-    return Export(rows, complete)
+    return Export(count, complete)

@@ -10,12 +10,14 @@ from twentyone.engine import Cell, Table, UsageError
 from twentyone.engine.basics.limits import switch
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.policies import HUMAN
+from twentyone.engine.questions.question import By, Where, question_for
+from twentyone.engine.runs.exact_values import with_exact_values
 from twentyone.engine.runs.lineup import fixed_rules
 from twentyone.engine.runs.match import Match
-from twentyone.engine.runs.solving import with_exact_values
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.cells import Key
 from twentyone.engine.statistics.pairing import Paired
+from twentyone.engine.statistics.table import table_for
 
 from ..log import LogSource, file_of, open_logs
 from ..reading.log_file import LogFile, Rounds
@@ -79,6 +81,8 @@ def stats(
     *logs: LogSource,
     rounds: Rounds = None,
     what_if: bool = False,
+    by: By = None,
+    where: Where = None,
     game: type[AnyGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
@@ -87,15 +91,21 @@ def stats(
 
     A corrupt log raises `LogError`. An unfinished one counts its intact rounds, and the table's
     `complete` is then false. `what_if` adds every earlier stop that the recorded draws decide.
+    `by` groups each cell's rounds, and with `where` only the rounds that meet it count.
     """
     opened = [file_of(log) for log in open_logs(logs, game)]
-    switch("what_if", what_if)
+    question = question_for(opened[0].match.game, by, where)
+    if switch("what_if", what_if) and question:
+        raise UsageError(
+            "a what-if judges rounds that were never played, so it cannot be grouped or filtered;"
+            " use simulate with the rule in question"
+        )
     check_same_rules(opened)
     _check_no_copies(opened)
     plans = {log: earlier_stops(log) if what_if else [[log.match]] for log in opened}
     matches = _match_by_cell(plans, rounds)
 
-    from ..reading.scanning import Scanner
+    from ..reading.scanning import Asker, Scanner
     from .what_if import rejudge
 
     cells: dict[Key, Cell] = {}
@@ -105,12 +115,15 @@ def stats(
             if what_if:
                 counted, paired = rejudge(log, lineup, rounds, pool, progress)
                 pairs += paired
+            elif question:
+                counted = [Asker(log, question).answer(rounds, pool, progress)]
             else:
                 counted = [Scanner(log).fold(rounds, pool, progress)]
             for cell in counted:
-                if cell.rounds:
+                if cell.rounds or cell.left_out:
                     cells[cell.key] = cells[cell.key] + cell if cell.key in cells else cell
-    measured = with_exact_values(list(cells.values()), [matches[key] for key in cells])
+    question.check_group_count(max((len(cell.groups) for cell in cells.values()), default=0))
+    measured = with_exact_values(list(cells.values()), [matches[key] for key in cells], question)
     shown = matches[measured[0].key] if measured else opened[0].match  # an empty log has no cell
-    table = Table.of(shown.game, measured, pairs)
+    table = table_for(question, shown.game, measured, pairs)
     return evolve(table, complete=all(log.complete for log in opened))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -188,7 +188,7 @@ def review(
     )
     deck_matters = match.referee.source.depletes and Seat.PLAYER in match.game.default_policies
     plain = numbers if deck_matters or opened.header.live else numbers[:DETAILED_ROUNDS]
-    for played in islice(opened.rounds(plain or None), len(plain)):
+    for played in chain.from_iterable(map(opened.plain_rounds, opened.chunks(plain or None))):
         ledger.add_round(played)
         if progress:
             progress(1)

@@ -10,7 +10,7 @@ from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.registry import BUILT_IN
 from twentyone.engine.plain.recorded import IllegalRoundError
 from twentyone.engine.runs.match import Match
-from twentyone.events import Event, Outcome, Settled
+from twentyone.events import Event
 from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, split_rounds
 
 from ..errors import LogError, Status, unfinished
@@ -86,20 +86,7 @@ class LogFile:
                 message += f" (or the code of {match.game.name} has changed since it was recorded)"
             raise LogError(Status.ILLEGAL, message, number) from None
 
-    def rounds(
-        self, rounds: Rounds = None, outcome: Outcome | str | None = None, min_draws: int = 0
-    ) -> Iterator[Round]:
-        if outcome is not None and outcome not in list(Outcome):
-            raise UsageError(f"an outcome is win, tie or loss, not {outcome!r}")
-        referee = self.match.referee
-        ending = referee.codebook.packed[Settled(Outcome(outcome))] if outcome else b""
-        for chunk in self.chunks(rounds):
-            content = chunk.read()
-            chunk.check_count(content, len(chunk.wanted))
-            for number, data in zip(chunk.wanted, split_rounds(content), strict=True):
-                if not data.endswith(ending) or len(data) <= min_draws:
-                    continue  # most of a search ends here, on bytes alone
-                found = self.round_from_bytes(number, data)
-                if sum(event in referee.draw_of for event in found.events) >= min_draws:
-                    yield found
-        self.require_complete()
+    def plain_rounds(self, chunk: Chunk) -> Iterator[Round]:
+        """The chunk's wanted rounds, each checked by the reducers."""
+        chunk.check_count(content := chunk.read(), len(chunk.wanted))
+        return map(self.round_from_bytes, chunk.wanted, split_rounds(content))

@@ -1,16 +1,23 @@
 """Reads a log's chunks through the fold kernels. Importing this loads numba."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from typing import NoReturn
 
 import numpy as np
+from numpy.typing import NDArray
 
 from twentyone.engine import Cell
 from twentyone.engine.compiler.arrays import I64, U32
 from twentyone.engine.compiler.parser import build_parser
 from twentyone.engine.kernels.fold import count_events, list_events
+from twentyone.engine.kernels.tally import pick_rounds
+from twentyone.engine.questions.question import Question
+from twentyone.engine.runs.tallying import Column, Counts, IllegalBytesError, Tallier
 from twentyone.engine.runs.workers import Progress, Workers
-from twentyone.events import Dealt, Rolled, Seat
+from twentyone.events import Dealt, Event, Rolled, Seat
 from twentyone.events.codebook import split_rounds
 
 from ..format.reader import BATCH, Chunk
@@ -69,3 +76,72 @@ class Scanner:
         endings = [(parsed.ending, count) for parsed, count in counted if parsed.ending]
         by_seat = {seat: draws[seat] for seat in match.game.seats}
         return Cell.count(match.matchup, endings, match.game.seats, by_seat)
+
+
+class Asker(Scanner):
+    """Puts one question to a log's chunks."""
+
+    def __init__(self, log: LogFile, question: Question) -> None:
+        super().__init__(log)
+        self._tallier = Tallier(log.match, question)
+        self._has_conditions = bool(question.where)
+
+    @contextmanager
+    def _explained(self, chunk: Chunk) -> Iterator[bytes]:
+        content = chunk.read()
+        try:
+            yield content
+        except IllegalBytesError:
+            self._explain(chunk, content)
+
+    def columns(self, chunk: Chunk) -> tuple[I64, list[Column]]:
+        """The numbers of the rounds that meet the conditions, and their values of each `by`."""
+        with self._explained(chunk) as content:
+            places, columns = self._tallier.select(content, chunk.wanted)
+        return chunk.wanted.start + places, columns
+
+    @cached_property
+    def _event_objects(self) -> NDArray[np.object_]:
+        objects = np.empty(self.id_count, np.object_)
+        objects[list(self.parsed_events)] = [each.event for each in self.parsed_events.values()]
+        return objects
+
+    def events(self, chunk: Chunk) -> list[Event]:
+        """Every event of the chunk. Equal events are one shared object."""
+        return self._event_objects.take(self.trace(chunk)).tolist()  # type: ignore[no-any-return]
+
+    def event_ids(self, chunk: Chunk) -> tuple[I64, U32]:
+        """The numbers of the rounds that meet the conditions, and the ids of their events."""
+        if not self._has_conditions:
+            return np.arange(chunk.wanted.start, chunk.wanted.stop), self.trace(chunk)
+        with self._explained(chunk) as content:
+            places = self._tallier.select(content, chunk.wanted)[0]
+        if not len(places):
+            return places, np.empty(0, np.uint32)
+        data = np.frombuffer(content, np.uint8)
+        event_ids = list_events(
+            self._parser, pick_rounds(data, len(chunk.wanted), places).tobytes()
+        )
+        assert event_ids is not None
+        return chunk.wanted.start + places, event_ids
+
+    def round_of_each(self, numbers: I64, event_ids: U32) -> I64:
+        """For each event of the rounds with these numbers, the number of its round."""
+        return np.repeat(numbers, np.diff(np.flatnonzero(self.ends.take(event_ids)), prepend=-1))
+
+    def rounds(self, chunk: Chunk) -> Iterator[tuple[int, tuple[Event, ...]]]:
+        """The number and events of each round that meets the conditions."""
+        numbers, event_ids = self.event_ids(chunk)
+        events = tuple(self._event_objects.take(event_ids).tolist())
+        stops = (np.flatnonzero(self.ends.take(event_ids)) + 1).tolist()
+        spans = map(slice, [0, *stops], stops)
+        return zip(numbers.tolist(), map(events.__getitem__, spans), strict=True)
+
+    def answer(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
+        """The counts of the rounds that meet the conditions, with their groups."""
+
+        def count(chunk: Chunk) -> tuple[Counts, int]:
+            with self._explained(chunk) as content:
+                return self._tallier.count(content, chunk.wanted), len(chunk.wanted)
+
+        return self._tallier.cell(workers.map(count, self.log.chunks(rounds), BATCH), progress)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any
 
 from twentyone.engine import Dealer, Moment, Move, Player, Round, UsageError
@@ -128,7 +127,7 @@ def play(
         with claimed_for_resume(out := as_path(path)):
             log = audited(open_for_resume(out, game, player, dealer, seed, None, live=True))
             log = _with_hints(log) if hints and not log.header.hints else log
-            earlier = Counter(each.outcome for each in islice(log.rounds(), len(log.numbers)))
+            earlier = Counter(r.outcome for chunk in log.chunks() for r in log.plain_rounds(chunk))
             with Writer(out) as writer:
                 writer.continue_from(log.reader, log.numbers.stop)
                 live = LiveGame(log.match, log.header.seed, writer, compress)

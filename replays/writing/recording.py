@@ -11,9 +11,11 @@ from twentyone.engine import Cell, Dealer, Player, Table
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.policies import Policy
 from twentyone.engine.plain.draws import choose_seed
-from twentyone.engine.runs.match import Match
-from twentyone.engine.runs.solving import with_exact_values
+from twentyone.engine.questions.question import By, Where, question_for
+from twentyone.engine.runs.exact_values import with_exact_values
+from twentyone.engine.runs.match import Match, check_is_game
 from twentyone.engine.runs.workers import Progress, Workers, open_workers, round_range, spans
+from twentyone.engine.statistics.table import table_for
 
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path
@@ -136,6 +138,8 @@ def record(
     compress: bool = False,
     force: bool = False,
     resume: bool = False,
+    by: By = None,
+    where: Where = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -143,9 +147,11 @@ def record(
     """Simulates as `twentyone.engine.simulate` does, and logs every event.
 
     With `resume`, the log gives the seed and any omitted policy, and `rounds` is its new total.
+    `by` and `where` shape the table alone: every round is recorded.
     """
     check_mode(compress=compress, force=force, resume=resume)
-    out = as_path(path)
+    check_is_game(game)
+    out, question = as_path(path), question_for(game, by, where)
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
         with claimed_for_resume(out), open_workers(workers, scheduler) as pool:
@@ -159,4 +165,10 @@ def record(
             cell, digest = record_match(
                 out, match, seed, numbers, pool, progress, compress=compress, force=force
             )
-    return evolve(Table.of(game, with_exact_values([cell], [match])), seed=seed, digest=digest)
+    if question:
+        from ..reading.scanning import Asker
+
+        with open_workers(workers) as pool:
+            cell = Asker(LogFile(out, type(game)), question).answer(None, pool, None)
+    table = table_for(question, game, with_exact_values([cell], [match], question))
+    return evolve(table, seed=seed, digest=digest)

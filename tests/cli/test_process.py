@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import program
 import pytest
 from odd_games import ROOT
@@ -74,6 +75,7 @@ def test_the_library_prints_and_configures_nothing():
     assert ran.stdout + ran.stderr == ""
 
 
+@pytest.mark.skipif(numba.version_info.short < (0, 62), reason="its cache cannot be redirected")
 def test_with_nowhere_to_keep_a_cache_it_compiles_and_says_so():
     nowhere = {
         "NUMBA_CACHE_LOCATOR_CLASSES": "UserWideCacheLocator",

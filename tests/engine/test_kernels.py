@@ -12,7 +12,7 @@ from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
 from twentyone.engine.compiler.arrays import DrawSpec
 from twentyone.engine.compiler.parser import build_parser
 from twentyone.engine.kernels.draws import fill_draws
-from twentyone.engine.kernels.fold import _overdraws
+from twentyone.engine.kernels.fold import overdraws
 from twentyone.engine.plain.draws import SeedDraws
 from twentyone.engine.runs.comparison import Comparison
 from twentyone.engine.runs.lineup import line_up
@@ -112,5 +112,5 @@ def test_the_search_for_a_card_too_many_equals_plain_counting(rounds):
     most = max(max(counts.values(), default=0) for counts in cards)
     data = bytes(2040) + b"".join(bytes([*codes, 1]) for codes in rounds)  # across two blocks
     for copies in (1, 2, 3):
-        found = _overdraws(parser._replace(copies=copies), np.frombuffer(data, np.uint8))
+        found = overdraws(parser._replace(copies=copies), np.frombuffer(data, np.uint8))
         assert found == (most > copies)

@@ -2,8 +2,11 @@ import json
 from pathlib import Path
 
 import duckdb
+import polars
+import pyarrow
 import pytest
 from odd_games import Pig
+from pyarrow import parquet
 
 from twentyone.engine import Dice, Solitaire
 from twentyone.replays import LogError, export, open_log, play, record, stats
@@ -78,3 +81,33 @@ def test_a_live_log_exports_to_as_few_row_groups_as_a_simulated_one():
     for name in ("live", "run"):
         export(f"{name}.t21", f"{name}.parquet")
     assert Path("live.parquet").read_bytes() == Path("run.parquet").read_bytes()
+
+
+@pytest.mark.parametrize("per", ["event", "round"])
+@pytest.mark.parametrize("where", [None, "player_draws>=4", "player_first=3", "player_draws>99"])
+@pytest.mark.parametrize("game", [Dice(), Dice(dice=3), Solitaire(18)], ids=repr)
+def test_three_readers_find_in_parquet_and_in_arrow_what_json_lines_hold(game, where, per):
+    record("run.t21", game, 1500, seed=1, first_round=2**32 - 700)
+    for suffix in ("jsonl", "parquet"):
+        export("run.t21", f"rows.{suffix}", per=per, where=where)
+    rows = [json.loads(line) for line in Path("rows.jsonl").read_text().splitlines()]
+    stream = open_log("run.t21").to_arrow(per, where=where)
+    assert parquet.read_table("rows.parquet").equals(pyarrow.table(stream))
+    assert (
+        polars.read_parquet("rows.parquet").to_dicts()
+        == polars.DataFrame(stream).to_dicts()
+        == rows
+    )
+    for source in ("'rows.parquet'", "stream", "stream"):
+        assert duckdb.sql(f"from {source}").fetchall() == [tuple(row.values()) for row in rows]
+
+
+def test_a_query_finds_a_round_among_many_row_groups():
+    record("run.t21", Dice(), 200_000, seed=1)
+    export("run.t21", "rows.parquet")
+    assert parquet.ParquetFile("rows.parquet").num_row_groups > 15
+    faces = duckdb.sql(
+        "select faces[1] from 'rows.parquet' where round = 190000 and type = 'rolled'"
+    )
+    events = open_log("run.t21")[190_000].events
+    assert faces.fetchall() == [event.faces for event in events if hasattr(event, "faces")]

@@ -154,6 +154,7 @@ def test_a_log_cannot_be_started_where_an_export_is_under_way():
 
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP], ids=str)
 def test_a_signal_to_stop_leaves_only_whole_files(cli, monkeypatch, blow):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(blow))
     assert cli("export source.t21 --out rows.csv").code == 128 + blow
     assert set(files()) == {"source.t21"} and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL

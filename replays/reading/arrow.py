@@ -1,0 +1,55 @@
+"""A log's rows as Arrow record batches."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from twentyone.engine.basics.extras import require
+from twentyone.engine.questions.question import Where
+
+from .log_file import LogFile, Rounds
+from .rows import Batch, Per, Rows
+
+
+def _schema_of(rows: Rows) -> Any:
+    import pyarrow as arrow
+
+    types = {
+        str: arrow.string(),
+        int: arrow.int32(),
+        bool: arrow.bool_(),
+        list: arrow.list_(arrow.int32()),
+    }
+    columns = [(name, types[kind]) for name, kind in rows.kinds.items()]
+    return arrow.schema([("round", arrow.int64()), *columns])
+
+
+def _record_batches(batches: Iterable[Batch], schema: Any) -> Iterator[Any]:
+    import pyarrow as arrow
+
+    for rounds, columns in batches:
+        arrays = [
+            arrow.array(values, kind).take(numbers)
+            for (numbers, values), kind in zip(columns, schema.types[1:], strict=True)
+        ]
+        yield arrow.record_batch([arrow.array(rounds), *arrays], schema=schema)
+
+
+class ArrowStream:
+    """A log's intact rounds as Arrow data. Each query reads the log afresh, in flat memory.
+
+    Only `Log.to_arrow` makes one.
+    """
+
+    def __init__(self, log: LogFile, per: Per, rounds: Rounds, where: Where) -> None:
+        require("parquet", "Arrow")
+        self._rows = Rows(log, per, rounds, where)
+
+    def __arrow_c_schema__(self) -> object:
+        return _schema_of(self._rows).__arrow_c_schema__()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        from pyarrow import RecordBatchReader
+
+        schema = _schema_of(self._rows)
+        batches = _record_batches(self._rows.batches(), schema)
+        return RecordBatchReader.from_batches(schema, batches).__arrow_c_stream__(requested_schema)

@@ -1,0 +1,79 @@
+"""A log's rounds and events as Python objects.
+
+The reducers check the first few hundred rounds, since they finish before numba would have loaded.
+After that a kernel checks each chunk, and Python only looks events up.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from twentyone.engine import Moment, Round
+from twentyone.engine.plain.rounds import round_of_events
+from twentyone.engine.questions.question import Question
+from twentyone.events import Event
+
+from ..errors import LogError
+from ..format.reader import Chunk
+from .log_file import LogFile, Rounds
+
+if TYPE_CHECKING:
+    from .scanning import Asker
+
+PLAIN_ROUNDS = 500
+
+
+class RoundReader:
+    """Reads the rounds that meet a question's conditions.
+
+    On an unfinished log, a `LogError` follows the last intact round.
+    """
+
+    def __init__(self, log: LogFile, question: Question) -> None:
+        self._log, self._question = log, question
+
+    @cached_property
+    def _asker(self) -> "Asker":
+        from .scanning import Asker
+
+        return Asker(self._log, self._question)
+
+    def _pieces(self, rounds: Rounds) -> Iterator[tuple[Chunk, bool]]:
+        """Each chunk, or part of one, and whether it is for the reducers to check."""
+        left = PLAIN_ROUNDS
+        for chunk in self._log.chunks(rounds):
+            for part, is_plain in ((chunk.wanted[:left], True), (chunk.wanted[left:], False)):
+                if part:
+                    yield chunk._replace(wanted=part), is_plain
+            left = max(0, left - len(chunk.wanted))
+        self._log.require_complete()
+
+    def _plainly(self, chunk: Chunk) -> Iterator[Round]:
+        fields, referee = self._question.fields, self._log.match.referee
+        for each in self._log.plain_rounds(chunk):
+            ending = referee.ending(each.outcome, each.moments[-1].state) if fields else None
+            values = {field: field.of(each.moments, ending) for field in fields}
+            if self._question.key_of(values) is not None:
+                yield each
+
+    def _moments(self, number: int, events: Sequence[Event]) -> tuple[Moment, ...]:
+        return self._log.match.recorded(events).checked(number).moments
+
+    def rounds(self, rounds: Rounds) -> Iterator[Round]:
+        for chunk, is_plain in self._pieces(rounds):
+            try:
+                found = None if is_plain else self._asker.rounds(chunk)
+            except LogError:  # the reducers give the rounds before the fault, and then name it
+                found = None
+            if found is None:
+                yield from self._plainly(chunk)
+            for number, events in found or ():
+                yield round_of_events(number, events, partial(self._moments, number, events))
+
+    def events(self, rounds: Rounds) -> Iterator[tuple[Sequence[Event], int]]:
+        """Every event, in runs of whole rounds, each with its number of rounds."""
+        for chunk, is_plain in self._pieces(rounds):
+            if is_plain:
+                yield from ((each.events, 1) for each in self._log.plain_rounds(chunk))
+            else:
+                yield self._asker.events(chunk), len(chunk.wanted)

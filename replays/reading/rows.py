@@ -1,0 +1,100 @@
+"""A log as a table of events or of rounds, in batches of columns."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from twentyone.engine import UsageError
+from twentyone.engine.questions.fields import fields_of
+from twentyone.engine.questions.question import Where, question_for
+from twentyone.engine.runs.workers import Progress
+from twentyone.events.wire import event_data
+
+from ..format.reader import Chunk
+from .log_file import LogFile, Rounds
+
+if TYPE_CHECKING:
+    from twentyone.engine.compiler.arrays import I64
+    from twentyone.engine.runs.tallying import Column
+
+    from .scanning import Asker
+
+Per = Literal["event", "round"]
+BATCH_ROWS = 2**17
+EVENT_COLUMNS = {"type": str, "seat": str, "faces": list, "card": str, "total": int, "outcome": str}
+
+
+class Batch(NamedTuple):
+    """The round of each row, and the other columns."""
+
+    rounds: "I64"
+    columns: list["Column"]
+
+
+class Rows:
+    """The rows of the rounds that meet the conditions. Any refusal comes before numba loads."""
+
+    def __init__(self, log: LogFile, per: Per, rounds: Rounds, where: Where) -> None:
+        if per not in ("event", "round"):
+            raise UsageError(f"a row can stand for an event or a round, not for {per!r}")
+        game = log.match.game
+        self._log, self._per, self._rounds = log, per, log.select(rounds)
+        self._question = question_for(game, [*fields_of(game)] if per == "round" else None, where)
+        by_round = {field.name: field.kind for field in self._question.by}
+        self.kinds: dict[str, type] = EVENT_COLUMNS if per == "event" else by_round
+        """The name and type of each column but the round. Events have those of `replay --json`."""
+
+    def _by_event(self, asker: "Asker", chunks: Iterable[Chunk]) -> Iterator[Batch]:
+        from twentyone.engine.runs.tallying import Column
+
+        rows: list[dict[str, Any]] = [{}] * asker.id_count
+        for event_id, parsed in asker.parsed_events.items():
+            rows[event_id] = event_data(parsed.event) | {"total": parsed.total}
+        values = [[row.get(name) for row in rows] for name in self.kinds]
+        for chunk in chunks:
+            numbers, event_ids = asker.event_ids(chunk)
+            rounds = asker.round_of_each(numbers, event_ids)
+            for start in range(0, len(event_ids), BATCH_ROWS):
+                part = slice(start, start + BATCH_ROWS)
+                yield Batch(rounds[part], [Column(event_ids[part], each) for each in values])
+
+    def batches(self, progress: Progress | None = None) -> Iterator[Batch]:
+        from .scanning import Asker
+
+        def chunks() -> Iterator[Chunk]:
+            for chunk in self._log.chunks(self._rounds):
+                yield chunk
+                if progress:
+                    progress(len(chunk.wanted))
+
+        asker = Asker(self._log, self._question)
+        if self._per == "event":
+            return _joined(self._by_event(asker, chunks()))
+        return _joined(Batch(*asker.columns(chunk)) for chunk in chunks())
+
+
+def _joined(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """The same rows, with small batches put together. A live log has one for each round."""
+    waiting: list[Batch] = []
+    rows = 0
+    for batch in batches:
+        if len(batch.rounds):
+            waiting.append(batch)
+            rows += len(batch.rounds)
+        if rows >= BATCH_ROWS // 2 or len(waiting) >= BATCH_ROWS // 8:
+            yield _as_one(waiting)
+            waiting, rows = [], 0
+    if waiting:
+        yield _as_one(waiting)
+
+
+def _as_one(batches: list[Batch]) -> Batch:
+    """A column's list of values only grows, so the last batch's serves them all."""
+    import numpy as np
+
+    if len(batches) == 1:
+        return batches[0]
+    columns = [
+        parts[-1]._replace(numbers=np.concatenate([part.numbers for part in parts]))
+        for parts in zip(*(batch.columns for batch in batches), strict=True)
+    ]
+    return Batch(np.concatenate([batch.rounds for batch in batches]), columns)
