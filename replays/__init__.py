@@ -1,6 +1,9 @@
 """All that needs a log: record, read, fold, audit, review, recover and export."""
 
+from twentyone.engine.statistics.bankrolls import Bankroll, Checkpoint
+
 from .analysis.audits import Audit, audit
+from .analysis.bankrolls import bankroll
 from .analysis.exports import Export, export
 from .analysis.folding import stats
 from .analysis.rankings import Ranking, rank
@@ -19,6 +22,8 @@ from .writing.sweep_logs import record_sweep
 __all__ = [
     "ArrowStream",
     "Audit",
+    "Bankroll",
+    "Checkpoint",
     "Decision",
     "Export",
     "Header",
@@ -33,6 +38,7 @@ __all__ = [
     "Status",
     "WriteError",
     "audit",
+    "bankroll",
     "check_game",
     "export",
     "info",

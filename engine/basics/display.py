@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from html import escape
+from numbers import Number
 from typing import Any
 
 SHOWN_ROWS = 30
@@ -13,9 +14,14 @@ def printable(text: str) -> str:
 
 
 def one_type_a_column(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The rows with the same columns each, and all text in any column that holds some."""
+    """The rows with the same columns each, and as text in any column that is not all numbers."""
     columns = dict.fromkeys(column for row in sorted(rows, key=len, reverse=True) for column in row)
-    text = {column for row in rows for column, value in row.items() if isinstance(value, str)}
+    text = {
+        column
+        for row in rows
+        for column, value in row.items()
+        if not isinstance(value, Number | None)
+    }
     return [
         {c: str(row[c]) if c in text and row.get(c) is not None else row.get(c) for c in columns}
         for row in rows

@@ -8,6 +8,16 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def spelt(count: int) -> str:
+    """A count from one to eight, as a word."""
+    return ("one", "two", "three", "four", "five", "six", "seven", "eight")[count - 1]
+
+
+def sentence(text: str) -> str:
+    """The text with a capital first letter. Names further on keep theirs."""
+    return text[:1].upper() + text[1:]
+
+
 def listing(rules: Iterable[int | str]) -> str:
     """The rules with runs of thresholds shortened, as in "1, 11, 17-21, optimal"."""
     parts = []

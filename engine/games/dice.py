@@ -99,3 +99,14 @@ class Dice(Game[DiceState]):
     def result(self, state: DiceState, seat: Seat) -> Result:
         total = self.total(state, seat)
         return BUST if total > self.target else total or None
+
+    def in_words(self) -> str:
+        words = f"{self.name.capitalize()} to {self.target}, {self.source}"
+        return words + ("" if self.ties == "push" else f", ties go to the {self.ties}")
+
+    def how_to_play(self) -> str:
+        return (
+            f"Roll and add up your points, and hold when you like. Pass {self.target} and you lose"
+            " at once. Then the dealer rolls, and loses in the same way. Otherwise the higher"
+            " total wins."
+        )

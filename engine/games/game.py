@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any, ClassVar, Final, Generic, Literal, TypeVar
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 
 from twentyone.events import Card, Event, Seat
 
@@ -114,6 +114,18 @@ class Game(ABC, Generic[State]):
     @abstractmethod
     def result(self, state: State, seat: Seat) -> Result:
         """How a seat finished a settled round."""
+
+    def in_words(self) -> str:
+        """What screens call the game with these settings. The swept one is named elsewhere."""
+        settings = asdict(self).items()  # type: ignore[arg-type]
+        words = [
+            f"{name} {value}".replace("_", " ") for name, value in settings if name != self.swept
+        ]
+        return ", ".join([self.name.capitalize(), *words])
+
+    def how_to_play(self) -> str:
+        """The rules in a sentence or two, for someone who is about to play."""
+        return ""
 
     def remark(self, before: State, after: State) -> str | None:
         """What a screen should point out about one event, if anything."""

@@ -77,3 +77,17 @@ def simple_move(
     else:
         return None
     return Move.HOLD if holds else Move.DRAW
+
+
+def policy_words(policy: Label | None) -> str:
+    """What a seat with this policy does, as in "the dealer holds on 17"."""
+    named = {
+        OPTIMAL: "always makes the best move",
+        CHASE: "goes on until ahead",
+        HUMAN: "is a person",
+    }
+    return (
+        f"holds on {policy}"
+        if isinstance(policy, int)
+        else named.get(str(policy), f"follows {policy}")
+    )

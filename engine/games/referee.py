@@ -1,6 +1,6 @@
 """The one place that calls a game's reducers, and holds them to their contract."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -131,6 +131,13 @@ class Referee:
             return self.game.remark(before, after)
         except Exception as error:
             raise self.fault(after, error) from error
+
+    def words(self, say: Callable[[], object]) -> str:
+        """What one of the game's methods says about the game."""
+        try:
+            return str(say())
+        except Exception as error:
+            raise self.fault(self.initial, error) from error
 
     def ending(self, outcome: Outcome, state: Hashable) -> Ending:
         """What to keep of a settled state."""

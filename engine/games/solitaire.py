@@ -86,3 +86,12 @@ class Solitaire(Game[SolitaireState]):
 
     def remark(self, before: SolitaireState, after: SolitaireState) -> str | None:
         return "the ace drops from 11 to 1" if before.soft and not after.soft else None
+
+    def in_words(self) -> str:
+        return f"{self.name.capitalize()}, {self.source}"
+
+    def how_to_play(self) -> str:
+        return (
+            f"Cards are dealt until your total is {self.lower_bound} or more. You win unless it is"
+            f" past {TARGET}. Picture cards count 10, and an ace 11 if that fits, or else 1."
+        )

@@ -11,6 +11,7 @@ from twentyone.events.cards import RANKS, SUITS
 
 from ..basics.errors import LimitError
 from ..basics.limits import MAX_DECKS, MAX_DICE, MAX_OUTCOMES, MAX_SIDES, setting
+from ..basics.phrases import spelt
 
 
 @frozen
@@ -22,6 +23,7 @@ class Die:
 
     depletes: ClassVar[bool] = False
     weight: ClassVar[int] = 1
+    verb: ClassVar[str] = "roll"
 
     def __attrs_post_init__(self) -> None:
         if self.sides**self.count > MAX_OUTCOMES:
@@ -29,6 +31,10 @@ class Die:
                 f"{self.count} dice of {self.sides} sides fall in {self.sides**self.count:,} ways,"
                 f" and the limit is {MAX_OUTCOMES:,}; use fewer dice or sides"
             )
+
+    def __str__(self) -> str:
+        dice = f"{spelt(self.count)} {'die' if self.count == 1 else 'dice'}"
+        return dice if self.sides == 6 else f"{dice} of {self.sides} sides"
 
     @cached_property
     def outcomes(self) -> tuple[tuple[int, ...], ...]:
@@ -47,7 +53,11 @@ class CardDeck:
     decks: int = setting(1, MAX_DECKS, default=1)
 
     depletes: ClassVar[bool] = True
+    verb: ClassVar[str] = "draw"
     outcomes: ClassVar[tuple[Card, ...]] = tuple(Card(r, s) for s in SUITS for r in RANKS)
+
+    def __str__(self) -> str:
+        return f"{spelt(self.decks)} deck{'s' * (self.decks > 1)}"
 
     @property
     def weight(self) -> int:

@@ -20,7 +20,7 @@ from .match import Match
 
 MAX_TABLE_WORK = 10**9  # cells times transitions, up to which measured cells get exact values
 QUICK_POSITIONS = 3000  # a screen waits for this many, which take a tenth of a second
-QUICK_EDGES = 50_000  # and for this many in a graph that tracks fields, which take a little longer
+QUICK_EDGES = 120_000  # and for this many in a graph that tracks fields: under a second
 
 
 def exact_answer(match: Match, question: Question, *, quickly: bool = False) -> Odds | None:

@@ -53,14 +53,14 @@ class Group(Rates, OnDemand):
         return wilson(self.rounds, self.out_of)
 
 
-def _order(value: object) -> tuple[object, ...]:
+def value_order(value: object) -> tuple[object, ...]:
     """A sort key for anything that a reducer may give: numbers, text, tuples, the rest, `None`."""
     if isinstance(value, Real):
         return 0, value
     if isinstance(value, str):
         return 1, value
     if isinstance(value, tuple):
-        return 2, [*map(_order, value)]
+        return 2, [*map(value_order, value)]
     return 3 + (value is None), repr(value)
 
 
@@ -73,7 +73,7 @@ def _by_key(
         sums[key][outcome] += weight
     rows = [
         (dict(zip(names, key, strict=True)), [sums[key][outcome] for outcome in Outcome])
-        for key in sorted(sums, key=_order)
+        for key in sorted(sums, key=value_order)
     ]
     return rows, sum(each.total() for each in sums.values())
 

@@ -12,14 +12,16 @@ from ..basics.errors import UsageError
 from ..basics.phrases import in_order
 from ..games.game import AnyGame, Move
 from ..games.policies import Label
+from ..games.referee import referee_of
 from ..games.registry import settings_of
 from ..questions.question import Question
+from .answers import answer
 from .cells import Cell, Matchup, Odds
+from .conclusions import conclusion
 from .groups import group_row
 from .pairing import Paired
 from .rates import counted_figures, exact_figures
 from .verdict import Lead, Verdict, judge, leader
-from .words import answer
 
 C = TypeVar("C", Cell, Odds)
 
@@ -48,6 +50,8 @@ class Table(Tabular, Generic[C]):
     digest: str | None = None
     complete: bool | None = None
     """From logs: whether every one of them has its end record."""
+    title: str = field(default="", repr=False, eq=False)
+    """The game in words."""
     by: tuple[str, ...] = ()
     """The fields that each cell's `groups` go by."""
     where: tuple[str, ...] = ()
@@ -63,6 +67,7 @@ class Table(Tabular, Generic[C]):
             del rules[game.swept]
         return cls(
             game=game.name,
+            title=referee_of(game).words(game.in_words),
             rules=rules,
             swept=game.swept,
             cells=ordered,
@@ -101,8 +106,13 @@ class Table(Tabular, Generic[C]):
 
     @property
     def answer(self) -> str:
-        """What the table says, in a sentence or a few."""
-        return answer(self)
+        """What the table says, as JSON has it, with edges as fractions of the stake."""
+        return conclusion(self) if self.by or self.where else answer(self)
+
+    @property
+    def conclusion(self) -> str:
+        """What the table says in plain words, as screens have it."""
+        return conclusion(self)
 
     def heading(self, cell: Matchup) -> dict[str, Label]:
         """What tells a cell from the others, under the names that JSON uses."""
@@ -117,7 +127,7 @@ class Table(Tabular, Generic[C]):
         return one_type_a_column([self.heading(cell) | _figures(cell) for cell in self.cells])
 
     def _caption(self) -> str:
-        return self.answer
+        return self.conclusion
 
 
 def _sort_key(cell: Matchup) -> list[tuple[bool, Label]]:

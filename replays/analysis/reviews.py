@@ -23,6 +23,7 @@ from ..reading.log_file import LogFile, Rounds
 
 MAX_MISTAKES = 1000
 DETAILED_ROUNDS = 200
+GRADES = {"A": 0.01, "B": 0.04, "C": 0.1, "D": 0.2}  # the most that mistakes may cost a round
 
 
 @frozen
@@ -72,6 +73,14 @@ class Review(Tabular):
     @property
     def cost_per_decision(self) -> Fraction:
         return self.cost / max(1, self.choices)
+
+    @property
+    def grade(self) -> str | None:
+        """A to F, by what mistakes cost a round. Without decisions there is none."""
+        cost = self.cost / max(1, self.rounds)
+        return (
+            next((g for g, most in GRADES.items() if cost <= most), "F") if self.choices else None
+        )
 
     def rows(self) -> list[dict[str, Any]]:
         """One row a mistake."""

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from twentyone.engine import Cell
 from twentyone.engine.compiler.arrays import I64, U32
 from twentyone.engine.compiler.parser import build_parser
+from twentyone.engine.games.worth import worth_of
 from twentyone.engine.kernels.fold import count_events, list_events
 from twentyone.engine.kernels.tally import pick_rounds
 from twentyone.engine.questions.question import Question
@@ -99,6 +100,11 @@ class Asker(Scanner):
         with self._explained(chunk) as content:
             places, columns = self._tallier.select(content, chunk.wanted)
         return chunk.wanted.start + places, columns
+
+    def results(self, chunk: Chunk) -> tuple[U32, I64]:
+        """If it is asked by outcome: each round's number in a list, and that list of gains."""
+        numbers, outcomes = self.columns(chunk)[1][0]
+        return numbers, np.array([worth_of(each) for each in outcomes], np.int64)
 
     @cached_property
     def _event_objects(self) -> NDArray[np.object_]:

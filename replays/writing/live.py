@@ -8,7 +8,7 @@ from typing import Any
 from twentyone.engine import Dealer, Moment, Move, Player, Round, UsageError
 from twentyone.engine.basics.limits import switch
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.games.policies import HUMAN, Policy
+from twentyone.engine.games.policies import HUMAN, Label, Policy, label
 from twentyone.engine.plain.draws import choose_seed
 from twentyone.engine.runs.live import Sitting
 from twentyone.engine.runs.match import Match, check_is_game
@@ -35,6 +35,8 @@ class LiveGame:
         self._sitting = Sitting(match, seed, writer.cursor.round if writer else 1, self._write)
         self._is_over = False
         self.seed = seed
+        self.dealer: Label | None = label(match.dealer)
+        """The dealer's policy, as tables name it."""
         self.score: Counter[Outcome] = self._sitting.score
         """The outcomes so far, those of a resumed log included."""
         self.digest: str | None = None

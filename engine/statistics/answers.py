@@ -1,42 +1,24 @@
-"""A table's answer in sentences, shared by the terminal, the report and notebooks."""
+"""A table's `answer`. It is a value in JSON, so its wording stays as scripts know it.
 
-from collections.abc import Sequence
-from typing import Any, Protocol
+What people read is in `conclusions.py`.
+"""
 
 from twentyone.events import Seat
 
 from ..basics.phrases import listing, plural
 from .cells import Cell, Matchup, Odds
-from .verdict import Lead, Verdict
+from .findings import Findings, cell_of
+from .verdict import Lead
 
 
-class Findings(Protocol):
-    """The parts of a table that its answer speaks of."""
-
-    @property
-    def cells(self) -> Sequence[Any]: ...
-    @property
-    def swept(self) -> str | None: ...
-    @property
-    def verdict(self) -> Verdict | None: ...
-    @property
-    def lead(self) -> Lead | None: ...
-
-
-def cell_of(table: Findings, pick: Lead) -> Cell | Odds:
-    """The cell that was picked."""
-    key = pick.player, pick.dealer, pick.name, pick.bound
-    return next(cell for cell in table.cells if cell.key == key)  # type: ignore[no-any-return]
-
-
-def who(cell: Matchup | Lead) -> str:
+def _who(cell: Matchup | Lead) -> str:
     """The player of a cell, as a phrase."""
     if isinstance(cell.player, int):
         return f"a player who holds on {cell.player}"
     return cell.name or f"the player '{cell.player}'"
 
 
-def edge_words(cell: Cell | Odds) -> str:
+def _edge_words(cell: Cell | Odds) -> str:
     """An edge with its interval."""
     if isinstance(cell, Odds):
         return f"{float(cell.edge):+.6f}"
@@ -44,7 +26,7 @@ def edge_words(cell: Cell | Odds) -> str:
     return f"{cell.edge:+.4f} (95%: {low:+.4f} to {high:+.4f})"
 
 
-def doubt(pick: Lead) -> str:
+def _doubt(pick: Lead) -> str:
     """Which rules a pick has not been separated from; empty if there are none."""
     parts = []
     if close := [rule for rule in pick.rivals if rule not in pick.level]:
@@ -61,22 +43,22 @@ def _verdict(table: Findings) -> list[str]:
     best, safest, reply = table.verdict.best, table.verdict.safest, table.verdict.reply
     if not (safest and reply):
         return ["No dealer rule is the safest: fewer than two of them met every player."]
-    edge = edge_words(cell_of(table, safest))
+    edge = _edge_words(cell_of(table, safest))
     if len(best) == 1:
         lines = [
-            f"Against {who(safest)}, the best dealer rule here is to hold on {safest.dealer},"
+            f"Against {_who(safest)}, the best dealer rule here is to hold on {safest.dealer},"
             f" with an edge of {edge} a round."
         ]
     else:
-        response = f"to hold on {reply.player}" if isinstance(reply.player, int) else who(reply)
+        response = f"to hold on {reply.player}" if isinstance(reply.player, int) else _who(reply)
         lines = [
             f"The safest dealer rule is to hold on {safest.dealer}: its edge is {edge} a round"
             f" against the player's best reply here, which is {response}."
         ]
     if safest.rivals:
-        lines.append(f"That rule is {doubt(safest)}.")
+        lines.append(f"That rule is {_doubt(safest)}.")
     if reply.rivals:
-        lines.append(f"That reply is {doubt(reply)}.")
+        lines.append(f"That reply is {_doubt(reply)}.")
     return lines
 
 
@@ -89,7 +71,7 @@ def _rates(cell: Cell | Odds) -> str:
 
 def _edge_lines(cell: Cell | Odds) -> list[str]:
     return (
-        [f"The dealer's edge is {edge_words(cell)} a round."] if Seat.DEALER in cell.totals else []
+        [f"The dealer's edge is {_edge_words(cell)} a round."] if Seat.DEALER in cell.totals else []
     )
 
 
@@ -102,15 +84,15 @@ def _lead(table: Findings) -> list[str]:
         after = [] if last is top else [f"At {last.bound}, the player {_rates(last)}."]
     else:
         against = "" if top.dealer is None else f" against the dealer rule {top.dealer}"
-        lines = [f"The best result here{against} is that of {who(top)}, who {_rates(top)}."]
+        lines = [f"The best result here{against} is that of {_who(top)}, who {_rates(top)}."]
         after = _edge_lines(top)
-    return lines + ([f"That is {doubt(lead)}."] if lead.rivals else []) + after
+    return lines + ([f"That is {_doubt(lead)}."] if lead.rivals else []) + after
 
 
 def answer(table: Findings) -> str:
     """What the table says. It names an opponent wherever it names a best rule."""
     cells = table.cells
-    if not any(isinstance(cell, Odds) or cell.rounds for cell in cells):
+    if not cells:
         return "There are no rounds to count."
     if table.verdict:
         unpaired = (

@@ -1,0 +1,168 @@
+"""What a table comes down to, in the words that screens, reports and notebooks show.
+
+Every edge is in percent of the stake.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import comb, hypot, sqrt
+
+from twentyone.events import Seat
+
+from ..basics.phrases import listing, sentence
+from ..games.policies import HUMAN, Label, policy_words
+from .cells import Cell, Matchup, Odds, quick_exact
+from .findings import Findings, cell_of
+from .groups import Group, GroupOdds
+from .intervals import Interval, critical_z
+from .verdict import Lead
+
+AnyGroup = Group | GroupOdds
+Exact = Fraction | float | None
+
+
+def decimals(interval: Interval | None) -> int:
+    """How many decimals of a percentage mean something, given its interval."""
+    width = 100 * (interval.high - interval.low) if interval else 0.1
+    return 1 if width > 0.2 else 2 if width > 0.02 else 3
+
+
+def share_words(value: float, of: str, interval: Interval | None, exact: Exact = None) -> str:
+    """Such as "8.3% of the stake (95% interval 8.2 to 8.5; exactly 8.19)"."""
+    digits = decimals(interval)
+    words = f"{float(value):.{digits}%} {of}"
+    if interval is None:
+        return words
+    low, high = (f"{100 * end:.{digits}f}" for end in interval)
+    known = "" if exact is None else f"; exactly {100 * float(exact):.{digits + 1}f}"
+    return f"{words} (95% interval {low} to {high}{known})"
+
+
+def _wins(part: Cell | Odds) -> str:
+    exact, interval = quick_exact(part), part.win_interval if isinstance(part, Cell) else None
+    return (
+        f"wins {share_words(float(part.win), 'of rounds', interval, exact.win if exact else None)}"
+    )
+
+
+def _earns(cell: Cell | Odds, *, at_worst: bool = False) -> str:
+    """What the dealer earns or loses a round."""
+    sign, exact = -1 if cell.edge < 0 else 1, quick_exact(cell)
+    ends = sorted(sign * end for end in cell.edge_interval) if isinstance(cell, Cell) else None
+    verb = ("earns", "earns at least") if sign > 0 else ("loses", "loses at most")
+    interval, known = Interval(*ends) if ends else None, sign * exact.edge if exact else None
+    amount = share_words(float(sign * cell.edge), "of the stake a round", interval, known)
+    return f"{verb[at_worst]} {amount}"
+
+
+def player_words(cell: Matchup | Lead) -> str:
+    """The player of a cell, as a phrase."""
+    if cell.player == HUMAN or cell.player is None:
+        return cell.name or ("the person who played" if cell.player else "the player")
+    return f"{cell.name + ',' if cell.name else 'a player'} who {policy_words(cell.player)}"
+
+
+def unsure_of(pick: Lead) -> list[Label]:
+    return [rule for rule in pick.rivals if rule not in pick.level]
+
+
+def _doubts(pick: Lead) -> list[str]:
+    """Which other rules may be as good, and which are."""
+    lines = []
+    if close := unsure_of(pick):
+        more = f"; about {pick.rounds_to_settle:,} would" if pick.rounds_to_settle else ""
+        lines.append(f"These rounds cannot rule out that {_some(close)} may be better{more}.")
+    if pick.level:
+        lines.append(f"Just as good: {_some(pick.level)}.")
+    return lines
+
+
+def _some(rules: Sequence[Label]) -> str:
+    words = listing(rules)
+    return words if len(words) <= 50 else f"{listing(rules[:2])} or {len(rules) - 2:,} others"
+
+
+def _best_dealer(table: Findings) -> list[str]:
+    assert table.verdict
+    if not (safest := table.verdict.safest):
+        return ["No dealer rule comes out best, since fewer than two of them met every player."]
+    several = len(table.verdict.best) > 1
+    against = (
+        "whichever of these players it meets" if several else f"against {player_words(safest)}"
+    )
+    earns = _earns(cell_of(table, safest), at_worst=several)
+    is_highest = safest.dealer == max(
+        cell.dealer for cell in table.cells if isinstance(cell.dealer, int)
+    )
+    return [
+        f"The dealer should hold on {safest.dealer}. {sentence(against)}, that {earns}.",
+        *["No higher rule was tried."] * is_highest,
+        *_doubts(safest),
+    ]
+
+
+def _best_player(table: Findings) -> list[str]:
+    assert table.lead
+    top, last = cell_of(table, table.lead), table.cells[-1]
+    if table.swept and table.cells[0].bound != last.bound:
+        best = f"The best {table.swept.replace('_', ' ')} is {top.bound}: the player {_wins(top)}."
+        worst = [] if last is top else [f"At {last.bound}, the player {_wins(last)}."]
+        return [best, *_doubts(table.lead), *worst]
+    against = "" if top.dealer is None else f" against a dealer who {policy_words(top.dealer)}"
+    return [
+        f"The best result{against} goes to {player_words(top)}. That player {_wins(top)}.",
+        *_doubts(table.lead),
+    ]
+
+
+def group_words(group: AnyGroup) -> str:
+    return " and ".join(f"{name} is {value_words(value)}" for name, value in group.key.items())
+
+
+def value_words(value: object) -> str:
+    """A field's value, as a screen shows it."""
+    return str(value).lower() if value is None or isinstance(value, bool) else f"{value!s:.40}"
+
+
+def _best_group(groups: Sequence[AnyGroup]) -> list[str]:
+    """The groups that surely win most and least, so that a handful of rounds cannot stand out."""
+
+    def bound(group: AnyGroup, end: int) -> float:
+        return group.win_interval[end] if isinstance(group, Group) else float(group.win)
+
+    best, worst = max(groups, key=lambda g: bound(g, 0)), min(groups, key=lambda g: bound(g, 1))
+    if best.win == worst.win:
+        return []
+    lines = [
+        f"Wins are most common where {group_words(best)} ({float(best.win):.1%}), and least where"
+        f" {group_words(worst)} ({float(worst.win):.1%})."
+    ]
+    if isinstance(best, Group) and isinstance(worst, Group):
+        error = hypot(*(sqrt(0.25 / group.rounds) for group in (best, worst)))  # at its largest
+        if best.win - worst.win <= critical_z(comb(len(groups), 2)) * error:
+            lines.append("With so few rounds, that gap may be chance.")
+    return lines
+
+
+def _one_cell(cell: Cell | Odds, where: Sequence[str]) -> list[str]:
+    lines = [f"{'Among those rounds, the' if where else 'The'} player {_wins(cell)}."]
+    if cell.groups:
+        return lines + _best_group(cell.groups)
+    return lines + ([f"The dealer {_earns(cell)}."] if Seat.DEALER in cell.totals else [])
+
+
+def conclusion(table: Findings) -> str:
+    """What the table says. It names an opponent wherever it names a best rule."""
+    cells, where = table.cells, " and ".join(table.where)
+    if not any(isinstance(cell, Odds) or cell.rounds for cell in cells):
+        if not where:
+            return "There are no rounds to count."
+        tried = f" among {sum(cell.left_out for cell in cells):,}" if cells else ""
+        return f"No round{tried} has {where}, so there is no rate to give."
+    if table.verdict:
+        return " ".join(_best_dealer(table))
+    if table.lead:
+        return " ".join(_best_player(table))
+    if len(cells) == 1:
+        return " ".join(_one_cell(cells[0], table.where))
+    return "These rules cannot be ranked: that takes two dealer thresholds against one player."

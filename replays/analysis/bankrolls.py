@@ -1,0 +1,49 @@
+"""The risk of ruin, from the order of a log's results."""
+
+from attrs import evolve
+
+from twentyone.engine.basics.limits import MAX_ROUND, whole
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.questions.question import BY_OUTCOME
+from twentyone.engine.runs.workers import Progress, open_workers
+from twentyone.engine.statistics.bankrolls import Bankroll
+
+from ..format.reader import BATCH
+from ..log import LogSource, file_of
+from ..reading.log_file import Rounds
+
+DEFAULT_START, DEFAULT_STRETCH = 20, 500
+
+
+def bankroll(
+    log: LogSource,
+    start: int = DEFAULT_START,
+    stretch: int = DEFAULT_STRETCH,
+    *,
+    rounds: Rounds = None,
+    game: type[AnyGame] | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Bankroll:
+    """Cuts the log into stretches of so many rounds, each begun with `start` stakes.
+
+    A last, short stretch is dropped. An unfinished log gives its intact rounds.
+    """
+    start, stretch = (
+        whole("the start", start, 1, MAX_ROUND),
+        whole("a stretch", stretch, 1, MAX_ROUND),
+    )
+    opened = file_of(log, game)
+    numbers = opened.select(rounds) or opened.numbers
+
+    from twentyone.engine.runs.purse import Purse
+
+    from ..reading.scanning import Asker
+
+    purse, asker = Purse(start, stretch, len(numbers)), Asker(opened, BY_OUTCOME)
+    with open_workers(workers) as pool:
+        for results, amounts in pool.map(asker.results, opened.chunks(rounds), BATCH):
+            purse.add(results, amounts)
+            if progress:
+                progress(len(results))
+    return evolve(purse.bankroll(), complete=opened.complete)
