@@ -30,6 +30,7 @@ COMMANDS: tuple[Callable[..., int | None], ...] = (
     comparing.sweep,
     comparing.solve,
     reading.review,
+    reading.bankroll,
     comparing.report,
     reading.export,
     checking.recover,

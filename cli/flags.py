@@ -32,6 +32,11 @@ Scheduler = Annotated[str | None, text("--scheduler", "ADDRESS", "Run on this Da
 Json = Annotated[bool, switch("--json", "Print JSON.")]
 Force = Annotated[bool, switch("--force", "Replace an existing output file.")]
 Compress = Annotated[bool, switch("--compress", "Compress the log with zstd.")]
+Full = Annotated[bool, switch("--full", "Show everything, and not only what fits the screen.")]
+Conditions = Annotated[
+    list[str] | None,
+    text("--where", "CONDITION", 'Only such rounds, as in "dealer_draws>=4". Repeat it for more.'),
+]
 GameFile = Annotated[
     str | None, text("--game", "FILE.py:NAME", "The log's game, if not installed.")
 ]
@@ -113,3 +118,18 @@ class TableFormat:
     def __attrs_post_init__(self) -> None:
         if self.json and self.csv:
             raise UsageError("give --json or --csv, not both")
+
+
+@frozen
+class Asking:
+    """How rounds are grouped, and which of them count."""
+
+    by: Annotated[
+        list[str] | None,
+        text("--by", "FIELDS", "Group by these, such as player_first,outcome, or by FILE.py:NAME."),
+    ] = None
+    where: Conditions = None
+
+    def parsed(self) -> dict[str, Any]:
+        by = [field for typed in self.by or () for field in parsing.fields("--by", typed)]
+        return {"by": by or None, "where": self.where}

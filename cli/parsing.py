@@ -61,10 +61,12 @@ def span(what: str, text: str) -> range:
     return range(ends[0], ends[-1] + 1)
 
 
-def _items(what: str, text: str) -> list[str]:
+def _items(
+    what: str, text: str, example: str = "a number, a range such as 15-21, or a list"
+) -> list[str]:
     items = [item.strip() for item in re.split("[,;\uff0c]", text) if item.strip()]
     if not items:
-        raise UsageError(f"{what} is empty; give a number, a range such as 15-21, or a list")
+        raise UsageError(f"{what} is empty; give {example}")
     return items
 
 
@@ -102,6 +104,16 @@ def policies(what: str, text: str) -> list[Policy]:
     for item in _items(what, text):
         is_numeric = ".py" not in item and any(letter.isdigit() for letter in item)
         found += numbers(what, item) if is_numeric else [policy(what, item)]
+    return found
+
+
+def fields(what: str, text: str) -> list[Any]:
+    """A list of fields, in which FILE.py:NAME stands for the reducer that it names."""
+    found = []
+    for item in _items(what, text, "a field such as player_first"):
+        found.append(load_from_file(item) if ".py" in item else tidy(item))
+        if ".py" in item and not callable(found[-1]):
+            raise UsageError(f"{item} is not a function; a reducer takes a value and an event")
     return found
 
 

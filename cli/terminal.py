@@ -23,6 +23,18 @@ def width() -> int:
     return min(80, shutil.get_terminal_size().columns) if sys.stdout.isatty() else 80
 
 
+def can_redraw() -> bool:
+    """Whether prompts, typing and results all share one terminal, whose cursor can be moved."""
+    streams = sys.stdin, sys.stdout, sys.stderr
+    return all(stream.isatty() for stream in streams) and os.getenv("TERM") != "dumb"
+
+
+def wrapped(text: str, margin: int = 0) -> list[str]:
+    return textwrap.wrap(
+        printable(text), width() - margin, break_long_words=False, break_on_hyphens=False
+    )
+
+
 def has_colour() -> bool:
     return sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
 
@@ -46,9 +58,7 @@ def say(text: str = "", colour: str | None = None, *, bold: bool = False) -> Non
 
 
 def paragraph(text: str, *, bold: bool = False) -> None:
-    for line in textwrap.wrap(
-        printable(text), width(), break_long_words=False, break_on_hyphens=False
-    ):
+    for line in wrapped(text):
         say(line, bold=bold)
 
 

@@ -8,12 +8,15 @@ from twentyone.engine import Cell, Table
 from twentyone.engine.runs.lineup import line_up
 from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS
 from twentyone.replays import Log
+from twentyone.replays.analysis.bankrolls import DEFAULT_STRETCH
 from twentyone.replays.disk.paths import as_path
 from twentyone.replays.log import open_logs, require_complete
 from twentyone.replays.writing.sweep_logs import size_words, started_logs
 
 from ..flags import (
+    Asking,
     Force,
+    Full,
     LogPaths,
     PolicyLists,
     Reading,
@@ -38,12 +41,15 @@ Brief = Annotated[bool, switch("--brief", "Print the answer alone.")]
 SHOWN_LOGS = 12
 
 
-def _fold(logs: list[Log], reading: Reading, what_if: bool, workers: str | None) -> Table[Cell]:
+def _fold(
+    logs: list[Log], reading: Reading, asking: Asking, what_if: bool, workers: str | None
+) -> Table[Cell]:
     with progress_bar("Reading", sum(map(reading.count, logs))) as progress:
         return replays.stats(
             *logs,
             rounds=reading.rounds,
             what_if=what_if,
+            **asking.parsed(),
             workers=optional_number("--workers", workers),
             progress=progress,
         )
@@ -52,22 +58,25 @@ def _fold(logs: list[Log], reading: Reading, what_if: bool, workers: str | None)
 def stats(
     logs: LogPaths,
     reading: Reading,
+    asking: Asking,
     form: TableFormat,
     what_if: WhatIf = False,
+    full: Full = False,
     workers: WorkerCount = None,
 ) -> None:
-    """Fold logs into statistics.
+    """Say how often the player wins in a log, or in some of its rounds.
 
-    Example: twentyone stats run.t21 --what-if
+    Example: twentyone stats run.t21 --by player_first --where "dealer_draws>=4"
     """
     opened = open_logs(logs, reading.kind)
-    show_table(_fold(opened, reading, what_if, workers), form)
+    show_table(_fold(opened, reading, asking, what_if, workers), form, full=full)
     require_complete(*opened)
 
 
 def report(
     logs: LogPaths,
     reading: Reading,
+    asking: Asking,
     out: Annotated[Path, text("--out", "FILE.html", "The page to write.")],
     what_if: WhatIf = False,
     force: Force = False,
@@ -79,14 +88,27 @@ def report(
     """
     opened = open_logs(logs, reading.kind)
     check_report(as_path(out), force=force, inputs=[log.path for log in opened])
-    table = _fold(opened, reading, what_if, workers)
+    table = _fold(opened, reading, asking, what_if, workers)
     commands = [log_command(log, reading.game) for log in opened[:SHOWN_LOGS]]
     if len(opened) > SHOWN_LOGS:
         commands.append(
             f"# and {len(opened) - SHOWN_LOGS:,} more logs: `twentyone info` has each seed"
         )
-    flags = {"round": reading.round, "game": reading.game, "what_if": what_if, "out": out}
-    write_report(table, out, commands=[*commands, command("report", *logs, **flags)], force=force)
+    flags = {
+        "round": reading.round,
+        "game": reading.game,
+        "what_if": what_if,
+        "by": asking.by,
+        "where": asking.where,
+        "out": out,
+    }
+    money = None
+    if not (opened[1:] or asking.where):
+        stretch = max(1, min(DEFAULT_STRETCH, reading.count(opened[0])))
+        threads = optional_number("--workers", workers)
+        money = replays.bankroll(opened[0], stretch=stretch, rounds=reading.rounds, workers=threads)
+    commands.append(command("report", *logs, **flags))
+    write_report(table, out, commands=commands, bankroll=money, force=force)
     say(f"Wrote {out}")
     require_complete(*opened)
 
@@ -105,6 +127,7 @@ def sweep(
     out: Annotated[Path | None, text("--out", "DIR", "Record one log for each cell here.")] = None,
     report: Report = None,
     brief: Brief = False,
+    full: Full = False,
     workers: WorkerCount = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -139,16 +162,18 @@ def sweep(
     if report:
         commands = [table_command("sweep", settings.game, table)]
         write_report(table, report, commands=commands, force=writing.force)
-    show_table(table, form, brief=brief)
+    show_table(table, form, brief=brief, full=full)
 
 
 def solve(
     settings: GameFlags,
     policies: PolicyLists,
+    asking: Asking,
     form: TableFormat,
     report: Report = None,
     force: Force = False,
     brief: Brief = False,
+    full: Full = False,
 ) -> None:
     """Give the same table as sweep, exactly.
 
@@ -158,9 +183,12 @@ def solve(
     if report:
         check_report(as_path(report), force=force)
     with progress_bar("Solving", _cell_count(games, seats)) as progress:
-        table = engine.solve(games, **seats, progress=progress)
+        table = engine.solve(games, **seats, **asking.parsed(), progress=progress)
     if report:
         write_report(
-            table, report, commands=[table_command("solve", settings.game, table)], force=force
+            table,
+            report,
+            commands=[table_command("solve", settings.game, table, asking)],
+            force=force,
         )
-    show_table(table, form, brief=brief)
+    show_table(table, form, brief=brief, full=full)

@@ -1,5 +1,6 @@
 """The commands that show what is in a log: `info`, `replay`, `review` and `export`."""
 
+import sys
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,20 +9,34 @@ from twentyone import replays
 from twentyone.engine import UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.basics.phrases import plural
+from twentyone.engine.questions.conditions import OUTCOME_WORDS
+from twentyone.replays.analysis.bankrolls import DEFAULT_START, DEFAULT_STRETCH
 from twentyone.replays.log import open_logs, require_complete
 
-from ..flags import Force, GameFile, Json, LogPath, LogPaths, Reading, TableFormat, switch, text
-from ..parsing import number, tidy
-from ..terminal import note, progress_bar, say
-from ..views.data import info_data, print_csv, print_json, ranking_data, review_data
+from ..flags import (
+    Conditions,
+    Force,
+    Full,
+    GameFile,
+    Json,
+    LogPath,
+    LogPaths,
+    Reading,
+    TableFormat,
+    WorkerCount,
+    switch,
+    text,
+)
+from ..parsing import number, optional_number, tidy
+from ..terminal import note, paragraph, progress_bar, say
+from ..views.bankrolls import show_bankroll
+from ..views.data import bankroll_data, info_data, print_csv, print_json, ranking_data, review_data
+from ..views.facts import show_info
 from ..views.reviews import show_ranking, show_review
-from ..views.sheets import settings_words
 from ..views.stepper import step_through
 from ..views.story import show_round
 
-OUTCOMES = {"wins": "win", "won": "win", "ties": "tie", "push": "tie"} | dict.fromkeys(
-    ("losses", "lose", "lost"), "loss"
-)
+SHOWN_ROUNDS = 1  # on a terminal, of a log from which no rounds are picked
 
 
 def info(log: LogPath, json: Json = False, game: GameFile = None) -> None:
@@ -30,22 +45,11 @@ def info(log: LogPath, json: Json = False, game: GameFile = None) -> None:
     Example: twentyone info run.t21
     """
     opened = Reading(game=game).open(log)
-    data = info_data(replays.info(opened))
+    found = replays.info(opened)
     if json:
-        print_json(data)
+        print_json(info_data(found))
     else:
-        data["rules"] = settings_words(data["rules"])
-        for name in ("live", "hints"):
-            data[name] = "yes" if data[name] else None
-        if data.pop("being_written"):
-            data["seed"] = "withheld while the log is being written"
-        data["complete"] = "yes" if data["complete"] else "no"
-        hashes = "its hashes hold" if data["checked"] else "only its header and end record"
-        data["checked"] = f"{hashes}; `twentyone audit` checks every round"
-        data["size"], data["rounds"] = f"{data['size']:,} bytes", f"{data['rounds']:,}"
-        for name, value in data.items():
-            if value is not None:
-                say(f"{name.replace('_', ' ').capitalize():<12} {value}")
+        show_info(found)
     require_complete(opened)
 
 
@@ -55,37 +59,45 @@ def replay(
     step: Annotated[bool, switch("--step", "Move through the events by key.")] = False,
     outcome: Annotated[str | None, text("--outcome", "WHICH", "Only win, tie or loss.")] = None,
     min_draws: Annotated[str, text("--min-draws", "N", "Only rounds of N draws or more.")] = "0",
+    where: Conditions = None,
     limit: Annotated[str | None, text("--limit", "N", "Stop after N rounds.")] = None,
+    full: Full = False,
     json: Json = False,
 ) -> None:
     """Show recorded rounds, event by event.
 
-    Example: twentyone replay run.t21 --outcome loss --min-draws 15 --limit 3
+    Example: twentyone replay run.t21 --where "player_draws>=10" --limit 3
     """
     opened, wanted = reading.open(log), reading.rounds
     draws = whole("--min-draws", number("--min-draws", min_draws), 0, MAX_ROUND)
     most = None if limit is None else whole("--limit", number("--limit", limit), 1, MAX_ROUND)
     word = None if outcome is None else tidy(outcome).lower()
     found = islice(
-        opened.rounds(wanted, outcome=OUTCOMES.get(word or "", word), min_draws=draws), most
+        opened.rounds(
+            wanted, outcome=OUTCOME_WORDS.get(word or "", word), min_draws=draws, where=where
+        ),
+        most,
     )
     single = wanted is not None and not wanted[1:]
     if step and json:
         raise UsageError("--step is for a screen, and has no JSON form; leave one of them out")
-    shown = False
-    for played in found:
-        shown = True
+    is_glance = sys.stdout.isatty() and not (wanted or most or full or json)
+    shown = 0
+    for shown, played in enumerate(found, 1):
+        if is_glance and shown > SHOWN_ROUNDS:
+            paragraph("There are more: --limit 5 shows five, --full all, and --step one at a time.")
+            break
         if step:
             step_through(opened, wanted if wanted and not single else opened.numbers, played.number)
             break
         show_round(opened.game, played, json=json, pictures=single)
     if not shown:
-        note("No round fits.")
+        note("No round fits, so there is nothing to show.")
     require_complete(opened)
 
 
-def review(logs: LogPaths, reading: Reading, form: TableFormat) -> None:
-    """Say what each decision cost, and how lucky each draw was.
+def review(logs: LogPaths, reading: Reading, form: TableFormat, full: Full = False) -> None:
+    """Grade a game: its mistakes, and what they cost.
 
     Example: twentyone review ada.t21 ben.t21
     """
@@ -98,10 +110,39 @@ def review(logs: LogPaths, reading: Reading, form: TableFormat) -> None:
     elif form.json:
         print_json(ranking_data(ranking) if opened[1:] else review_data(first))
     elif opened[1:]:
-        show_ranking(ranking)
+        show_ranking(ranking, opened[0].game, full=full)
     else:
-        show_review(first, reading.game)
+        show_review(first, opened[0].game, reading.game, full=full)
     require_complete(*opened)
+
+
+def bankroll(
+    log: LogPath,
+    reading: Reading,
+    start: Annotated[str, text("--start", "N", "The stakes that a player starts with.")] = str(
+        DEFAULT_START
+    ),
+    stretch: Annotated[str, text("--stretch", "N", "The rounds that a player stays for.")] = str(
+        DEFAULT_STRETCH
+    ),
+    workers: WorkerCount = None,
+    json: Json = False,
+) -> None:
+    """Give the risk of losing everything, and the longest streaks.
+
+    Example: twentyone bankroll run.t21 --start 20 --stretch 500
+    """
+    opened, sizes = reading.open(log), (number("--start", start), number("--stretch", stretch))
+    threads = optional_number("--workers", workers)
+    with progress_bar("Reading", reading.count(opened)) as progress:
+        found = replays.bankroll(
+            opened, *sizes, rounds=reading.rounds, workers=threads, progress=progress
+        )
+    if json:
+        print_json(bankroll_data(found))
+    else:
+        show_bankroll(found, opened.game.in_words())
+    require_complete(opened)
 
 
 def export(
@@ -109,6 +150,7 @@ def export(
     reading: Reading,
     out: Annotated[Path, text("--out", "FILE", "A .jsonl, .csv or .parquet file.")],
     per: Annotated[str, text("--per", "WHAT", "One row an event, or a round.")] = "event",
+    where: Conditions = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
@@ -120,7 +162,13 @@ def export(
     unit: Any = tidy(per).lower().removesuffix("s")
     with progress_bar("Exporting", reading.count(opened)) as progress:
         done = replays.export(
-            opened, out, per=unit, rounds=reading.rounds, force=force, progress=progress
+            opened,
+            out,
+            per=unit,
+            rounds=reading.rounds,
+            where=where,
+            force=force,
+            progress=progress,
         )
     if json:
         print_json({"rows": done.rows, "complete": done.complete})

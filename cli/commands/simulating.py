@@ -10,7 +10,9 @@ from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.workers import round_range
 
 from ..flags import (
+    Asking,
     DealerPolicy,
+    Full,
     OnePolicy,
     Scheduler,
     Seed,
@@ -32,6 +34,7 @@ def simulate(
     settings: GameFlags,
     writing: Writing,
     form: TableFormat,
+    asking: Asking,
     rounds: Annotated[str, text("--rounds", "N", "How many, such as 1000 or 10M.")],
     player: Annotated[str | None, text("--player", "POLICY", OnePolicy)] = None,
     dealer: DealerPolicy = None,
@@ -39,6 +42,7 @@ def simulate(
     first_round: Annotated[str | None, text("--first-round", "N", "Start a slice here.")] = None,
     out: Annotated[Path | None, text("--out", "LOG", "Record every event in this log.")] = None,
     show: Annotated[bool, switch("--show", "Print the rounds, as replay does.")] = False,
+    full: Full = False,
     workers: WorkerCount = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -51,6 +55,8 @@ def simulate(
     options = writing.options(out)
     if show and form.csv:
         raise UsageError("--show has no CSV form; record with --out, and export that log")
+    if show and asking.where:
+        raise UsageError("--show prints every round; record with --out, and use replay --where")
     seats = one_policy("player", player), one_policy("dealer", dealer)
     run: dict[str, Any] = {
         "player": seats[0],
@@ -58,6 +64,7 @@ def simulate(
         "seed": optional_number("--seed", seed),
         "workers": optional_number("--workers", workers),
         "scheduler": scheduler,
+        **asking.parsed(),
     }
     game = settings.one(out if writing.resume else None)
     if out is None:
@@ -74,4 +81,4 @@ def simulate(
         show_round(game, played, json=form.json)
     if form.csv and seed is None:
         note(f"Seed: {table.seed}")
-    show_table(table, form)
+    show_table(table, form, full=full)

@@ -7,12 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from twentyone.engine import Cell, Odds
+from twentyone.engine import Cell, Group
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.phrases import in_order
 from twentyone.engine.statistics.cells import quick_exact
+from twentyone.engine.statistics.intervals import Z95
+from twentyone.replays import Bankroll
 
-from .sheets import AnyTable, player_of
+from .captions import AnyTable, counted, player_of
 
 COLOURS = {
     "win": "#0072b2",
@@ -31,11 +33,11 @@ def _ticks(labels: Sequence[object]) -> tuple[range, list[str]]:
 
 def heat_map(table: AnyTable, axes: Axes) -> None:
     """The dealer's edge in every cell, with each side's best replies marked."""
-    players = list(dict.fromkeys(map(player_of, table.cells)))
-    dealers = sorted({cell.dealer for cell in table.cells}, key=in_order)
+    players = list(dict.fromkeys(map(player_of, counted(table))))
+    dealers = sorted({cell.dealer for cell in counted(table)}, key=in_order)
     edges = np.full((len(players), len(dealers)), np.nan)
     places = {}
-    for cell in table.cells:
+    for cell in counted(table):
         place = places[cell.key[:3]] = players.index(player_of(cell)), dealers.index(cell.dealer)
         edges[place] = cell.edge
     reach = max(0.01, float(np.nanmax(np.abs(edges))))
@@ -48,7 +50,7 @@ def heat_map(table: AnyTable, axes: Axes) -> None:
         aspect="auto",
         interpolation="none",
     )
-    axes.figure.colorbar(mesh, label="Dealer's edge: losses minus wins, per round")
+    axes.figure.colorbar(mesh, label="Dealer's edge, in % of the stake", format=PercentFormatter(1))
     size = min(9.0, 200 / max(edges.shape))
     style: Any = {"linestyle": "none", "markersize": size, "markeredgecolor": "black"}
     replies = np.nanargmin(edges, axis=0)
@@ -78,16 +80,23 @@ def heat_map(table: AnyTable, axes: Axes) -> None:
 
 
 def rate_curves(
-    cells: Sequence[Cell | Odds], labels: Sequence[object], along: str, axes: Axes
+    cells: Sequence[Any], labels: Sequence[object], along: str, axes: Axes, joined: bool = True
 ) -> None:
-    """Measured rates with their intervals, over the exact curves."""
+    """Measured rates with their intervals, beside the exact ones, for cells or for groups."""
     for shift, name in enumerate(("win", "tie", "loss"), -1):
         if name == "tie" and not any(cell.tie for cell in cells):
             continue
         exact = [float(getattr(odds, name)) if odds else np.nan for odds in map(quick_exact, cells)]
         if not np.isnan(exact).all():
-            axes.plot(exact, color=COLOURS[name], marker="_", linewidth=1.2, label=f"{name}, exact")
-        if isinstance(cells[0], Cell):
+            axes.plot(
+                exact,
+                color=COLOURS[name],
+                marker="_",
+                markersize=6 if joined else 14,
+                linewidth=1.2 * joined,
+                label=f"{name}, exact",
+            )
+        if isinstance(cells[0], Cell | Group):
             rates = np.array([getattr(cell, name) for cell in cells])
             ends = np.array([getattr(cell, f"{name}_interval") for cell in cells]).T
             axes.errorbar(
@@ -98,7 +107,8 @@ def rate_curves(
                 capsize=3,
                 label=f"{name}, measured (95%)",
             )
-    axes.set_xticks(*_ticks(labels))
+    places, texts = _ticks(labels)
+    axes.set_xticks(places, texts, rotation=90 if sum(map(len, texts)) > 70 else 0)
     axes.set(xlabel=along, ylabel="Share of the player's rounds", ylim=(-0.02, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", alpha=0.25)
@@ -117,3 +127,33 @@ def final_totals(cell: Any, axes: Axes) -> None:
     axes.set(xlabel="Final total", ylabel="Share of the seat's rounds")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+
+
+def convergence(found: Bankroll, exact: float | None, axes: Axes) -> None:
+    """The dealer's edge as measured after more and more rounds."""
+    rounds, means, errors = np.array(found.checkpoints).T
+    low, high = -means - Z95 * errors, -means + Z95 * errors
+    axes.fill_between(
+        rounds, low, high, color=COLOURS["win"], alpha=0.15, lw=0, label="95% interval"
+    )
+    axes.plot(rounds, -means, color=COLOURS["win"], label="measured so far")
+    if exact is not None:
+        axes.axhline(exact, color="black", linewidth=1, linestyle="--", label="exact")
+    axes.set(
+        xscale="log", xlabel="Rounds played", ylabel="Player's loss a round, in % of the stake"
+    )
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+
+
+def bankrolls(found: Bankroll, axes: Axes) -> None:
+    """A few players' money over one stretch each. A line stops where its money runs out."""
+    for path in found.paths:
+        rounds, results = np.array(path).T
+        money = found.start + results
+        end = next((place + 1 for place, left in enumerate(money) if left <= 0), None)
+        colour = COLOURS["loss" if end else "win"]
+        axes.plot(rounds[:end], money[:end].clip(0), color=colour, linewidth=1, alpha=0.75)
+    axes.axhline(found.start, color="black", linewidth=0.8, linestyle="--")
+    axes.set(xlabel="Rounds played", ylabel="The player's money, in stakes", ylim=(0, None))

@@ -5,15 +5,16 @@ import json
 import sys
 from fractions import Fraction
 from functools import cache
+from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from twentyone.engine import Cell, Lead, Odds, Round, Table, Verdict
+from twentyone.engine import Cell, Group, GroupOdds, Lead, Odds, Round, Table, Verdict
 from twentyone.engine.basics.display import printable
 from twentyone.engine.games.policies import Chart
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
-from twentyone.replays import Info, Ranking, Review
+from twentyone.replays import Bankroll, Info, Ranking, Review
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -49,18 +50,44 @@ def round_data(played: Round) -> Data:
     return {"round": played.number, "outcome": played.outcome, "events": events}
 
 
-def _fractions(odds: Odds) -> Data:
-    return {name: str(getattr(odds, name)) for name in ("win", "tie", "loss")}
+def _fractions(odds: Odds | GroupOdds) -> Data:
+    share = {"share": str(odds.share)} if isinstance(odds, GroupOdds) or odds.share != 1 else {}
+    return share | {name: str(getattr(odds, name)) for name in ("win", "tie", "loss")}
 
 
-def _cell_data(cell: Cell | Odds) -> Data:
+def _counts(counted: Cell | Group) -> Data:
+    """Without rounds there is no rate, and so no interval."""
+    rates = ("win_interval", "tie_interval", "loss_interval", "edge", "edge_interval")
+    return {name: getattr(counted, name) for name in ("rounds", "wins", "ties", "losses")} | {
+        name: getattr(counted, name) if counted.rounds else None for name in rates
+    }
+
+
+def _json_value(value: object) -> object:
+    """A reducer's value as JSON can hold it."""
+    if isinstance(value, tuple):
+        return [*map(_json_value, value)]
+    is_plain = isinstance(value, int | str | None) or (isinstance(value, float) and isfinite(value))
+    return value if is_plain else str(value)
+
+
+def _group_data(group: Group | GroupOdds) -> Data:
+    key = {"key": {name: _json_value(value) for name, value in group.key.items()}}
+    if isinstance(group, GroupOdds):
+        return key | _fractions(group) | {"edge": float(group.edge)}
+    shares = {"share": group.share, "share_interval": group.share_interval}
+    return key | _counts(group) | shares | _present(exact=group.exact and _fractions(group.exact))
+
+
+def _cell_data(table: Table[Any], cell: Cell | Odds) -> Data:
+    groups = {"groups": [*map(_group_data, cell.groups)]} if table.by else {}
     if isinstance(cell, Odds):
         totals = {seat: {t: str(p) for t, p in row.items()} for seat, row in cell.totals.items()}
-        return _fractions(cell) | {"edge": float(cell.edge), "totals": totals}
-    names = ("rounds", "wins", "ties", "losses", "win_interval", "tie_interval", "loss_interval")
-    figures = {name: getattr(cell, name) for name in (*names, "edge", "edge_interval", "totals")}
-    busts = {seat: cell.bust_rate(seat) for seat in cell.totals}
-    return figures | _present(bust_rates=busts, exact=cell.exact and _fractions(cell.exact))
+        return _fractions(cell) | {"edge": float(cell.edge), "totals": totals} | groups
+    figures = _counts(cell) | {"totals": cell.totals}
+    figures["bust_rates"] = {seat: cell.bust_rate(seat) for seat in cell.totals}
+    exact = _fractions(cell.exact) if cell.rounds and cell.exact else None
+    return figures | _present(exact=exact, left_out=cell.left_out if table.where else None) | groups
 
 
 def _pick_data(pick: Lead) -> Data:
@@ -83,7 +110,7 @@ def _verdict_data(verdict: Verdict) -> Data:
 
 def table_data(table: Table[Any]) -> Data:
     """Draws stand beside the cells, so that a cell is the same from a run and from its log."""
-    cells = [table.heading(cell) | _cell_data(cell) for cell in table.cells]
+    cells = [table.heading(cell) | _cell_data(table, cell) for cell in table.cells]
     draws = [
         {seat: count / cell.rounds for seat, count in cell.draws.items()}
         for cell in table.cells
@@ -97,6 +124,7 @@ def table_data(table: Table[Any]) -> Data:
         ),
         **_present(lead=table.lead and _present(**plain(table.lead))),
         **_present(seed=table.seed, digest=table.digest, complete=table.complete),
+        **_present(by=table.by or None, where=table.where or None),
         "answer": table.answer,
     }
 
@@ -110,7 +138,23 @@ def info_data(info: Info) -> Data:
 
 
 def review_data(review: Review) -> Data:
-    return plain(review) | {"cost_per_decision": float(review.cost_per_decision)}
+    return plain(review) | {
+        "cost_per_decision": float(review.cost_per_decision),
+        "grade": review.grade,
+    }
+
+
+def bankroll_data(found: Bankroll) -> Data:
+    names = (
+        "start",
+        "stretch",
+        "rounds",
+        "stretches",
+        "ruined",
+        "ruin_interval",
+        "longest_streaks",
+    )
+    return {name: getattr(found, name) for name in (*names, "spread", "finals", "complete")}
 
 
 def ranking_data(ranking: Ranking) -> Data:
@@ -130,9 +174,9 @@ def ranking_data(ranking: Ranking) -> Data:
 
 def _inert(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    if not isinstance(value, str):
+    if isinstance(value, int | float | None):
         return value
-    text = printable(value)
+    text = printable(str(value))
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

@@ -8,29 +8,34 @@ import typer
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.phrases import in_order
 
-from ..terminal import has_colour, say, width
-from .sheets import AnyTable, player_of
+from ..terminal import has_colour, paragraph, say, width
+from .captions import AnyTable, counted, focus, player_of
+from .sheets import EDGE
 
-WINDOW = 24
-COLUMN = 7
+ROWS, COLUMNS = 7, 7  # of the part that a screen shows by default
+COLUMN = 8
 LONGEST_LABEL = 20
 # xterm's 256 colours, from pale to strong, and the edges at which each next one starts.
 REDS, BLUES = (231, 224, 217, 210, 203), (231, 189, 153, 111, 69)
 STEPS = (0.01, 0.1, 0.3, 0.7)
 
 
-def _around(values: Sequence[Any], centre: object) -> Sequence[Any]:
-    """At most a screenful of the values, centred on the one that matters."""
+def nearest(
+    values: Sequence[Any], centre: object, count: int, first: Sequence[Any] = ()
+) -> list[Any]:
+    """So many of the values, in order: those in `first`, and then those nearest the centre."""
     middle = values.index(centre) if centre in values else 0
-    start = max(0, min(middle - WINDOW // 2, len(values) - WINDOW))
-    return values[start : start + WINDOW]
+    places = sorted(range(len(values)), key=lambda i: (values[i] not in first, abs(i - middle)))
+    return [values[place] for place in sorted(places[:count])]
 
 
 def _label(rule: object) -> str:
     return printable(str(rule))[-LONGEST_LABEL:]
 
 
-def _square(edge: float, is_best: bool, size: int) -> str:
+def _square(edge: float | None, is_best: bool, size: int) -> str:
+    if edge is None:
+        return " " * size
     text = f"{100 * edge:+.1f}".replace("100.0", "100").rjust(size - 1) + " *"[is_best]
     shade = (REDS if edge > 0 else BLUES)[sum(abs(edge) >= step for step in STEPS)]
     return typer.style(text, fg=16, bg=shade, bold=is_best) if has_colour() else text
@@ -46,26 +51,30 @@ def _panels(sizes: dict[Any, int], room: int) -> list[list[Any]]:
     return panels
 
 
-def show_grid(table: AnyTable) -> None:
-    cells = {(player_of(cell), cell.dealer): cell for cell in table.cells}
-    best = {(p.player, p.dealer, p.name) for p in (table.verdict.best if table.verdict else ())}
-    safest = table.verdict and table.verdict.safest
-    players = _around(list(dict.fromkeys(p for p, _ in cells)), safest and safest.player)
-    dealers = _around(sorted({d for _, d in cells}, key=in_order), safest and safest.dealer)
-    margin = max(len(_label(player)) for player in players) + 1
+def show_grid(table: AnyTable, *, full: bool) -> bool:
+    """The whole grid, or the part around the answer. Returns whether any of it was left out."""
+    edges = {(player_of(cell), cell.dealer): float(cell.edge) for cell in counted(table)}
+    best = {(player_of(p), p.dealer) for p in (table.verdict.best if table.verdict else ())}
+    everyone = list(dict.fromkeys(player for player, _ in edges))
+    players, dealers = everyone, sorted({dealer for _, dealer in edges}, key=in_order)
+    hardest = {d: min(everyone, key=lambda p: edges.get((p, d), 2)) for d in dealers}
+    margin = max(len("Player"), *(len(_label(player)) for player in players)) + 3
     sizes = {dealer: max(COLUMN, len(_label(dealer)) + 2) for dealer in dealers}
+    if not full:
+        top = focus(table)
+        fitting = min(COLUMNS, max(1, (width() - margin) // max(sizes.values())))
+        dealers = nearest(dealers, top.dealer, fitting)
+        players = nearest(players, player_of(top), ROWS, [hardest[dealer] for dealer in dealers])
     say()
-    say("The dealer's edge in %: players down, dealers across, * the row's best", bold=True)
-    for panel in _panels(sizes, width() - margin):
+    paragraph(f"{EDGE}. * is the dealer's best rule against that player.")
+    for panel in _panels({dealer: sizes[dealer] for dealer in dealers}, width() - margin):
+        say()
+        say(" " * margin + "Dealer holds on".center(sum(map(sizes.get, panel))).rstrip())  # type: ignore[arg-type]
         heading = "".join(f"{_label(dealer)} ".rjust(sizes[dealer]) for dealer in panel)
-        say(" " * margin + heading.rstrip(), bold=True)
-        for player in players:
-            squares = [
-                _square(float(cell.edge), cell.key[:3] in best, sizes[dealer])
-                if (cell := cells.get((player, dealer)))
-                else " " * sizes[dealer]
-                for dealer in panel
-            ]
-            print((f"{_label(player)} ".rjust(margin) + "".join(squares)).rstrip())
-    if sum(player in players and dealer in dealers for player, dealer in cells) < len(cells):
-        say("This is the part around the answer; --csv gives every cell.")
+        say(("Player ".rjust(margin) + heading).rstrip(), bold=True)
+        lines = [(_label(p), [(edges.get((p, d)), (p, d) in best) for d in panel]) for p in players]
+        lines.append(("Worst", [(edges[hardest[dealer], dealer], False) for dealer in panel]))
+        for name, row in lines:
+            squares = (_square(*each, sizes[d]) for each, d in zip(row, panel, strict=True))
+            print((f"{name} ".rjust(margin) + "".join(squares)).rstrip())
+    return sum(player in players and dealer in dealers for player, dealer in edges) < len(edges)

@@ -36,15 +36,29 @@ def _card(card: Card) -> list[str]:
     return _tile(rows, "red" if card.suit in "HD" else None)
 
 
-def draw_hand(events: Sequence[Event]) -> None:
-    """Every die or card that these events show, side by side."""
+def _tiles(events: Sequence[Event]) -> list[list[str]]:
     tiles = []
     for event in events:
         if isinstance(event, Rolled):
             tiles += [_die(face) for face in event.faces]
         elif isinstance(event, Dealt):
             tiles.append(_card(event.card))
-    per_line = max(1, (width() - 1) // TILE_WIDTH)
+    return tiles
+
+
+def _side_by_side(tiles: list[list[str]]) -> list[str]:
+    return [" ".join(pieces) for pieces in zip(*tiles, strict=True)]
+
+
+def hand_lines(events: Sequence[Event], room: int) -> tuple[list[str], int]:
+    """The latest dice or cards that there is room for, and how many earlier ones there are."""
+    tiles = _tiles(events)
+    return _side_by_side(tiles[-room:]), max(0, len(tiles) - room)
+
+
+def draw_hand(events: Sequence[Event]) -> None:
+    """Every die or card that these events show."""
+    tiles, per_line = _tiles(events), max(1, (width() - 1) // TILE_WIDTH)
     for start in range(0, len(tiles), per_line):
-        for pieces in zip(*tiles[start : start + per_line], strict=True):
-            print("  " + " ".join(pieces))
+        for line in _side_by_side(tiles[start : start + per_line]):
+            print(f"  {line}")

@@ -1,20 +1,29 @@
 """One self-contained HTML page about a table."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from twentyone.engine import Cell, Odds, Table, UsageError
+from twentyone.engine import Table, UsageError
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.extras import require
-from twentyone.engine.statistics.words import who
+from twentyone.engine.games.policies import policy_words
+from twentyone.engine.statistics.cells import quick_exact
+from twentyone.engine.statistics.conclusions import player_words, value_words
+from twentyone.replays import Bankroll
 from twentyone.replays.disk.outputs import check_output, whole_file
 from twentyone.replays.disk.paths import PathLike, as_path
 
-from . import sheets
+from . import captions, sheets
+from .captions import AnyTable, player_of
 from .plotting import load_matplotlib, svg
-from .sheets import AnyTable
+from .sheets import Sheet
+
+DRAWN_GROUPS = 26
+Drawing = tuple[str, str, Callable[[Any], None], float]
+"""A chart's short name, its heading, what draws it, and its height in inches."""
 
 
 def check_report(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:
@@ -23,85 +32,113 @@ def check_report(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> Non
     check_output(path, force=force, inputs=inputs)
 
 
-def _focus(table: AnyTable) -> Cell | Odds:
-    """The cell that the answer is about, or else the most even one."""
-    if top := table.verdict.safest if table.verdict else not table.swept and table.lead:
-        return table.cell(top.player, top.dealer, name=top.name)  # type: ignore[no-any-return]
-    return min(table.cells, key=lambda cell: abs(cell.edge))  # type: ignore[no-any-return]
-
-
-def charts_of(table: AnyTable) -> dict[str, tuple[str, str]]:
-    """Each chart's heading and SVG, by a short name."""
-    load_matplotlib()
+def _drawings(table: AnyTable, bankroll: Bankroll | None) -> Iterator[Drawing]:
     from . import charts
 
-    focus, found = _focus(table), {}
-
-    def curves(name: str, heading: str, cells: list[Any], labels: list[Any], along: str) -> None:
-        if len(cells) > 1:
-            found[name] = (
-                heading,
-                svg(partial(charts.rate_curves, cells, labels, along), name),
+    top, cells = captions.focus(table), captions.counted(table)
+    if groups := _largest(top.groups):
+        labels = [", ".join(map(value_words, group.key.values())) for group in groups]
+        draw = partial(charts.rate_curves, groups, labels, ", ".join(table.by), joined=False)
+        which = f", in the {len(groups)} largest groups" * (len(groups) < len(top.groups))
+        yield "groups", f"Rates by {' and '.join(table.by)}{which}", draw, 4.2
+    if captions.is_grid(table):
+        yield (
+            "edge",
+            "The dealer's edge for every pair of rules",
+            partial(charts.heat_map, table),
+            6.4,
+        )
+    own = [cell for cell in cells if player_of(cell) == player_of(top)]
+    row = [cell for cell in own if cell.bound == top.bound]
+    column = [cell for cell in cells if (cell.dealer, cell.bound) == (top.dealer, top.bound)]
+    line, swept = [c for c in own if c.dealer == top.dealer], (table.swept or "").replace("_", " ")
+    against = "" if top.dealer is None else f", against a dealer who {policy_words(top.dealer)}"
+    curves: list[tuple[str, str, list[Any], Callable[[Any], object], str]] = [
+        (
+            "dealers",
+            f"dealer rule, against {player_words(top)}",
+            row,
+            attrgetter("dealer"),
+            "Dealer holds on",
+        ),
+        ("players", f"player{against}", column, player_of, "Player"),
+        ("bounds", swept, line, attrgetter("bound"), swept.capitalize()),
+    ]
+    for name, subject, some, label, along in curves:
+        if len(some) > 1:
+            yield (
+                name,
+                f"Rates by {subject}",
+                partial(charts.rate_curves, some, [*map(label, some)], along),
+                4.2,
             )
+    whose = f": {captions.setup(table, top).lower().rstrip('.')}" * (len(cells) > 1)
+    yield "totals", f"Final totals{whose}", partial(charts.final_totals, top), 3.2
+    if bankroll and bankroll.paths:
+        exact = quick_exact(cells[-1])  # of a what-if's cells, the last is the recorded one
+        draw = partial(charts.convergence, bankroll, float(exact.edge) if exact else None)
+        yield "convergence", "The more rounds, the surer the estimate", draw, 3.6
+        heading = f"What becomes of {bankroll.start:,} stakes, in the log's first stretches"
+        yield "bankrolls", heading, partial(charts.bankrolls, bankroll), 3.6
 
-    if sheets.is_grid(table):
-        heading = "The dealer's edge for every pair of rules"
-        found["edge"] = heading, svg(partial(charts.heat_map, table), "edge", 6.4)
-    player = sheets.player_of(focus)
-    own = [cell for cell in table.cells if sheets.player_of(cell) == player]
-    row = [cell for cell in own if cell.bound == focus.bound]
-    curves(
-        "dealers",
-        f"Rates by dealer rule, against {who(focus)}",
-        row,
-        [c.dealer for c in row],
-        "Dealer holds on",
-    )
-    column = [c for c in table.cells if (c.dealer, c.bound) == (focus.dealer, focus.bound)]
-    against = "" if focus.dealer is None else f", against the dealer rule {focus.dealer}"
-    curves(
-        "players", f"Rates by player{against}", column, [*map(sheets.player_of, column)], "Player"
-    )
-    line, swept = (
-        [c for c in own if c.dealer == focus.dealer],
-        (table.swept or "").replace("_", " "),
-    )
-    curves("bounds", f"Rates by {swept}", line, [c.bound for c in line], swept.capitalize())
-    heading = f"Final totals: {sheets.settings_words(table.heading(focus))}"
-    found["totals"] = heading, svg(partial(charts.final_totals, focus), "totals", 3.2)
-    return found
+
+def _largest(groups: Sequence[Any]) -> list[Any]:
+    """The groups that a chart has room for, in their order."""
+    places = sorted(range(len(groups)), key=lambda place: -groups[place].share)[:DRAWN_GROUPS]
+    return [groups[place] for place in sorted(places)]
+
+
+def charts_of(table: AnyTable, bankroll: Bankroll | None = None) -> dict[str, tuple[str, str]]:
+    """Each chart's heading and SVG, by a short name."""
+    load_matplotlib()
+    drawings = _drawings(table, bankroll) if captions.counted(table) else ()
+    return {name: (heading, svg(draw, name, height)) for name, heading, draw, height in drawings}
+
+
+def _sheets(table: AnyTable) -> Iterator[Sheet]:
+    top, measures = captions.focus(table), ["win", "edge"][: 1 + table.has_dealer]
+    setup = captions.setup(table, top)
+    yield sheets.rates(table, top)._replace(title=setup or "Rates")
+    for name in measures if top.groups else ():
+        sheet = sheets.group_list(name, top.groups)
+        yield sheet._replace(title=f"{sheet.title}, by {' and '.join(table.by)}")
+    if table.verdict:
+        yield sheets.best_rules(table)
+    if len(table.cells) > 1:
+        yield from (sheets.cell_list(table, name) for name in measures)
 
 
 def write_report(
-    table: Table[Any], path: PathLike, *, commands: Iterable[str] = (), force: bool = False
+    table: Table[Any],
+    path: PathLike,
+    *,
+    commands: Iterable[str] = (),
+    bankroll: Bankroll | None = None,
+    force: bool = False,
 ) -> None:
-    """Writes the table's answer, charts and figures, with the commands that reproduce it."""
+    """Writes the table's answer, charts and figures, with the commands that reproduce it.
+
+    The `bankroll` of the table's log adds charts of its rounds in order.
+    """
     check_report(out := as_path(path), force=force)
-    if not table.cells:
+    if not (table.cells or table.where):
         raise UsageError("there are no rounds to report on; record some first")
     import jinja2
 
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     pages.filters["text"] = printable
-    tables = [sheets.rates(table, _focus(table))]
-    if table.verdict:
-        tables.append(sheets.best_rules(table))
-    if len(table.cells) > 1:
-        tables += [
-            sheets.cell_list(table, "win"),
-            *([sheets.cell_list(table, "edge")] if table.has_dealer else []),
-        ]
-    notes = [sheets.best_moves(table)] if table.best_moves else []
-    notes += [sheets.VARIANT_NOTE] * sheets.has_variants(table)
+    notes = [captions.setup(table, table.cells[0])] if len(table.cells) == 1 else []
+    notes += [captions.condition(table), *captions.notes(table)]
+    notes += [bankroll.conclusion] if bankroll and bankroll.stretches > 1 else []
     notes += ["A log is unfinished, so only its intact rounds count."] * (table.complete is False)
+    notes += [captions.EDGE_NOTE] * table.has_dealer
     page = pages.from_string(Path(__file__).with_name("report.html").read_text("utf-8")).render(
-        title=sheets.title(table),
-        answer=table.answer,
-        notes=notes,
-        charts=charts_of(table).values(),
-        sheets=tables,
-        commands=list(commands),
-        seed=table.seed,
+        title=captions.title(table),
+        answer=table.conclusion,
+        notes=filter(None, notes),
+        charts=charts_of(table, bankroll).values(),
+        sheets=_sheets(table) if captions.counted(table) else (),
+        commands=list(filter(None, commands)),
     )
     with whole_file(out, force=force) as scratch:
         scratch.write_bytes(page.encode())

@@ -6,13 +6,16 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from attrs import asdict
+
 from twentyone.engine.basics.phrases import in_order, listing
 from twentyone.engine.games.policies import Label, label
 from twentyone.replays import Log
 from twentyone.replays.disk.locks import is_being_written
 
+from ..flags import Asking
 from ..settings import SETTING_FLAGS
-from .sheets import AnyTable
+from .captions import AnyTable
 
 
 def command(verb: str, *subjects: object, **flags: object) -> str:
@@ -50,8 +53,10 @@ def _listed(values: set[Label | None]) -> str | None:
     )
 
 
-def table_command(verb: str, game: str, table: AnyTable) -> str:
+def table_command(verb: str, game: str, table: AnyTable, asking: Asking | None = None) -> str:
     """The `sweep` or `solve` that gives this table."""
+    if not table.cells:
+        return ""
     players, dealers, _, bounds = map(set, zip(*(cell.key for cell in table.cells), strict=True))
     swept = {table.swept: _listed(bounds)} if table.swept else {}
     return command(
@@ -62,6 +67,7 @@ def table_command(verb: str, game: str, table: AnyTable) -> str:
         dealer=_listed(dealers),
         rounds=getattr(table.cells[0], "rounds", None),
         seed=table.seed,
+        **(asdict(asking) if asking else {}),
     )
 
 

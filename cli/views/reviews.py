@@ -1,77 +1,128 @@
-"""A review, or a ranking of several, in a terminal."""
+"""A review, or a ranking of several, in a terminal. Every amount is in percent of the stake."""
 
-from twentyone.engine.basics.phrases import plural
+from collections import defaultdict
+from fractions import Fraction
+
+from twentyone.engine import Move
+from twentyone.engine.basics.phrases import plural, sentence
+from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.policies import policy_words
 from twentyone.engine.plain.rounds import describe
-from twentyone.replays import Ranking, Review
+from twentyone.replays import Decision, Ranking, Review
 
 from ..terminal import paragraph, say
 from .reproduce import command
 from .screens import show_sheet
-from .sheets import Sheet, settings_words, sheet_of
+from .sheets import sheet_of
 
-SHOWN_MISTAKES = 10
-SHOWN_DRAWS = 40
+SHOWN_MISTAKES = 4
+SHOWN_LOGS = 14
 
 
-def _draws(review: Review) -> None:
-    draws, title = list(review.draws), "The luck of each draw, for the player"
-    if len(draws) > SHOWN_DRAWS and review.rounds > 1:
-        title = (
-            f"The best and worst draws of rounds {draws[0].round:,} to {draws[-1].round:,}"
-            " (--round N shows each draw of a round)"
+def _a_round(amount: Fraction | int, review: Review, sign: str = "+") -> str:
+    return f"{float(amount / max(1, review.rounds)):{sign}.1%}"
+
+
+def _conditions(review: Review, game: AnyGame) -> str:
+    parts = [f"{game.swept} {review.rules[game.swept]}".replace("_", " ")] if game.swept else []
+    parts += [f"the dealer {policy_words(review.dealer)}"] * (review.dealer is not None)
+    return ", ".join([game.in_words(), *parts, *["with hints"] * review.hints])
+
+
+def _mistakes(review: Review, game: AnyGame, game_file: str | None, full: bool) -> None:
+    """Mistakes of one kind are told together, with the command that replays one of them."""
+    kinds: dict[tuple[int, Move], list[Decision]] = defaultdict(list)
+    for mistake in review.decisions:
+        kinds[mistake.total, mistake.move].append(mistake)
+    verbs = {Move.DRAW: game.source.verb, Move.HOLD: "hold"}
+    is_sample = sum(mistake.cost for mistake in review.decisions) < review.cost
+    say()
+    say("The costliest mistakes", bold=True)
+    for each in list(kinds.values())[: None if full else SHOWN_MISTAKES]:
+        first, times = each[0], f", {len(each):,}{'+' * is_sample} times" * (len(each) > 1)
+        say(
+            f"  {sentence(verbs[first.move])} on {first.total}{times}: better to"
+            f" {verbs[first.best]}. It costs {float(first.cost):.1%} of the stake."
         )
-        draws.sort(key=lambda draw: draw.luck, reverse=True)
-        draws = draws[:3] + draws[-3:]
+        say(f"    {command('replay', review.log, round=first.round, game=game_file)}", "cyan")
+
+
+def _luck(review: Review) -> None:
     rows = [
-        [f"{d.round:,}", describe([d.event]), str(d.total), f"{float(d.luck):+.4f}"] for d in draws
+        {"Round": f"{d.round:,}", "Draw": describe([d.event]), "Total": str(d.total)}
+        | {"Luck": f"{float(d.luck):+.1%}"}
+        for d in review.draws
     ]
     if rows:
-        show_sheet(Sheet(title, ["Round", "Draw", "Total", "Luck"], rows))
+        show_sheet(sheet_of("The luck of each draw, for the player, in % of the stake", rows))
 
 
-def show_review(review: Review, game: str | None) -> None:
-    whose = f"{review.name}: " if review.name else ""
-    say(f"{whose}{plural(review.rounds, 'round')}, {plural(review.choices, 'decision')}", bold=True)
-    say(f"Played {_conditions(review)}")
-    say(f"  Expected with best play {float(review.expected):+14,.4f}")
-    say(f"  Luck                    {float(review.luck):+14,.4f}")
-    say(f"  Cost of mistakes        {float(review.cost):14,.4f}")
-    say(f"  Result                  {review.result:+9,}  (wins minus losses)")
-    say()
+def _verdict(review: Review) -> str:
+    if not review.choices:
+        return "There were no decisions to make, so the result is all luck."
     if not review.decisions:
-        paragraph(
-            "Every decision was the best one." if review.choices else "No decisions: only luck."
-        )
-    else:
-        say("The costliest mistakes", bold=True)
-    for mistake in review.decisions[:SHOWN_MISTAKES]:
-        say(
-            f"  Round {mistake.round:,}: chose to {mistake.move} on {mistake.total}, where best is"
-            f" to {mistake.best}. Cost {float(mistake.cost):.4f}"
-        )
-        say(f"    {command('replay', review.log, round=mistake.round, game=game)}", "cyan")
-    _draws(review)
+        return "Every decision was the best one, so mistakes cost nothing."
+    return f"Mistakes cost {_a_round(review.cost, review, '')} of the stake a round."
 
 
-def _conditions(review: Review) -> str:
-    dealer = "" if review.dealer is None else f"against the dealer rule {review.dealer}"
-    conditions = dealer or f"with {settings_words(review.rules)}"
-    return conditions + (", with hints" if review.hints else "")
+def show_review(review: Review, game: AnyGame, game_file: str | None, *, full: bool) -> None:
+    grade = f"grade {review.grade}, for " if review.grade else ""
+    played = f"{plural(review.choices, 'decision')} in {plural(review.rounds, 'round')}"
+    paragraph(
+        f"{review.name}: {grade}{played}." if review.name else sentence(f"{grade}{played}."),
+        bold=True,
+    )
+    paragraph(f"{_conditions(review, game)}.")
+    if review.decisions:
+        _mistakes(review, game, game_file, full)
+    if full:
+        _luck(review)
+    sums: dict[str, Fraction | int] = {
+        "Best play would expect": review.expected,
+        "Luck": review.luck,
+        "Mistakes": -review.cost,
+        "Result": review.result,
+    }
+    rows = [{"": name, "A round": _a_round(amount, review)} for name, amount in sums.items()]
+    show_sheet(sheet_of("Where the result came from, in % of the stake", rows))
+    if not full:
+        say("--full shows every mistake, and the luck of each draw.")
+    say()
+    paragraph(_verdict(review), bold=True)
 
 
-def show_ranking(ranking: Ranking) -> None:
+def show_ranking(ranking: Ranking, game: AnyGame, *, full: bool) -> None:
+    room, left_out = max(2, SHOWN_LOGS // len(ranking.groups) - 3 * (len(ranking.groups) > 1)), 0
+    winners = []
     for group in ranking.groups:
         rows = [
             {
                 "Rank": str(rank),
                 "Log": str(review.log),
                 "Name": review.name or "",
+                "Grade": review.grade or "",
                 "Rounds": f"{review.rounds:,}",
-                "Decisions": f"{review.choices:,}",
-                "Cost each": f"{float(review.cost_per_decision):.4f}" if review.choices else "",
-                "Luck": f"{float(review.luck):+,.2f}",
-                "Result": f"{review.result:+,}",
+                "Cost": f"{float(review.cost_per_decision):.2%}" if review.choices else "",
+                "Luck": _a_round(review.luck, review),
+                "Result": _a_round(review.result, review),
             }
-            for rank, review in enumerate(group, 1)
+            for rank, review in enumerate(group if full else group[:room], 1)
         ]
-        show_sheet(sheet_of(f"Played {_conditions(group[0])}: the best play first", rows))
+        show_sheet(sheet_of(_conditions(group[0], game), rows))
+        left_out += len(group) - len(rows)
+        winners += [group[0].name or str(group[0].log)] * bool(group[0].choices and group[1:])
+    say()
+    paragraph(
+        "Cost is what mistakes lost on each decision. Luck and result are for each round. All are"
+        " in % of the stake."
+        + f" --full shows the other {plural(left_out, 'log')}."
+        * bool(left_out)
+    )
+    say()
+    apart = " Games with another dealer, or with hints, are ranked apart." * (
+        len(ranking.groups) > 1
+    )
+    best = (
+        f"The best play is by {' and by '.join(winners)}." if winners else "No two can be compared."
+    )
+    paragraph(best + apart, bold=True)

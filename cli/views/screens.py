@@ -1,16 +1,25 @@
-"""Tables in a terminal, within 80 columns."""
+"""Tables in a terminal. By default one fits 80 columns by 24 lines, and ends on its answer."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
 
 from twentyone.engine import Cell, Odds
 from twentyone.engine.basics.display import printable
+from twentyone.engine.basics.phrases import plural
 
 from ..flags import TableFormat
 from ..terminal import has_colour, has_unicode, paragraph, say, width
-from . import sheets
+from . import captions, sheets
+from .captions import AnyTable
 from .data import print_csv, print_json, table_data
-from .grid import show_grid
-from .sheets import AnyTable, Sheet
+from .grid import nearest, show_grid
+from .sheets import Sheet
 
 BAR_WIDTH = 40
+SQUARE = 8  # columns for one rate
+ROWS = 11  # of a list, by default
+WORDS = ("", "As good", "May be better", "Log", "Name", "Draw")
 
 
 def show_sheet(sheet: Sheet) -> None:
@@ -19,8 +28,8 @@ def show_sheet(sheet: Sheet) -> None:
 
     table = Table(box=None, padding=(0, 0, 0, 2), collapse_padding=True, header_style="underline")
     for column in sheet.columns:
-        is_words = column in ("", "Rivals", "Log", "Name", "Draw")
-        table.add_column(column, justify="left" if is_words else "right", overflow="fold")
+        justify: Any = "left" if column in WORDS else "right"
+        table.add_column(printable(column.strip()), justify=justify, overflow="fold")
     for row in sheet.rows:
         table.add_row(*map(printable, row))
     console = Console(
@@ -34,53 +43,99 @@ def show_sheet(sheet: Sheet) -> None:
         print(line.rstrip())
 
 
-def _histograms(cell: Cell | Odds) -> None:
+def show_bars(title: str, counts: Mapping[Any, int | Fraction]) -> None:
+    """Each label's share of the whole, with a bar."""
+    say()
+    paragraph(title, bold=True)
+    margin = max(len(str(label)) for label in counts) + 2
+    for label, count in counts.items():
+        bar = ("█" if has_unicode() else "#") * round(BAR_WIDTH * count / max(counts.values()))
+        counted = f"{count:>13,} " if isinstance(count, int) else ""
+        say(f"{label:>{margin}} {float(count / sum(counts.values())):7.2%} {counted}{bar}".rstrip())
+
+
+def _measures(table: AnyTable, full: bool) -> list[str]:
+    """Rules are ranked by their edge, and with no dealer there is only the rate of wins."""
+    return ["win"] if not table.has_dealer else ["win", "edge"] if full else ["edge"]
+
+
+def _groups(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
+    groups: list[Any] = list(cell.groups)
+    if not full and len(table.by) == 2 and len(groups) > ROWS:
+        square = sheets.group_square(groups)
+        if len(square.rows) <= ROWS and len(square.columns) * SQUARE <= width():
+            show_sheet(square)
+            return ["each group's size, interval and exact rate"]
+    largest = set(
+        map(id, sorted(groups, key=lambda group: -group.share)[: max(3, ROWS + 1 - len(table.by))])
+    )
+    shown = [group for group in groups if full or id(group) in largest]
+    for name in ["win", "edge"][: 1 + (full and table.has_dealer)]:
+        show_sheet(sheets.group_list(name, shown))
+    return [f"the other {plural(len(groups) - len(shown), 'group')}"] * (shown != groups)
+
+
+def _one_cell(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
+    """Shows it, and returns what `--full` would add."""
+    if cell.groups and not full:
+        return _groups(table, cell, full)
+    show_sheet(sheets.rates(table, cell))
+    if not full:
+        return ["the final totals"]
     for seat, counts in cell.totals.items():
         if counts:
-            say()
-            say(f"Final totals of the {seat}", bold=True)
-        for total, count in counts.items():
-            bar = ("█" if has_unicode() else "#") * round(BAR_WIDTH * count / max(counts.values()))
-            share = float(count / sum(counts.values()))
-            counted = f"{count:>13,} " if isinstance(cell, Cell) else ""
-            say(f"  {total:>4} {share:7.2%} {counted}{bar}".rstrip())
+            show_bars(f"Final totals of the {seat}", counts)
+    return _groups(table, cell, full) if cell.groups else []
 
 
-def _details(table: AnyTable) -> None:
-    if len(table.cells) == 1:
-        show_sheet(sheets.rates(table, table.cells[0]))
-        _histograms(table.cells[0])
-    elif sheets.is_grid(table):
-        if table.verdict:
+def _many_cells(table: AnyTable, full: bool) -> list[str]:
+    """Shows them, and returns what `--full` would add."""
+    cells, top = captions.counted(table), captions.focus(table)
+    if table.by and not full:
+        paragraph(captions.setup(table, top))
+        return [*_groups(table, top, full), "the other rules"]
+    if captions.is_grid(table):
+        if table.verdict and full:
             show_sheet(sheets.best_rules(table))
-        show_grid(table)
-    elif table.cells:
-        show_sheet(sheets.cell_list(table, "win"))
-        if table.has_dealer:
-            show_sheet(sheets.cell_list(table, "edge"))
-    if sheets.has_variants(table):
+        is_cut = show_grid(table, full=full)
+    else:
+        shown = cells if full else nearest(cells, top, ROWS)
+        is_cut = len(shown) < len(cells)
+        for name in _measures(table, full):
+            show_sheet(sheets.cell_list(table, name, shown))
+    for cell in cells if table.by else ():
         say()
-        paragraph(sheets.VARIANT_NOTE)
-    if table.best_moves:
-        say()
-        paragraph(sheets.best_moves(table))
+        paragraph(captions.setup(table, cell), bold=True)
+        _groups(table, cell, full)
+    return ["the other rules"] * is_cut
 
 
-def show_table(table: AnyTable, form: TableFormat, *, brief: bool = False) -> None:
-    """The answer first, then the figures behind it."""
+def show_table(
+    table: AnyTable, form: TableFormat, *, brief: bool = False, full: bool = False
+) -> None:
+    """The figures, and then what they come down to."""
     if form.json:
         print_json(table_data(table))
         return
     if form.csv:
         print_csv(table.rows())
         return
-    paragraph(f"{sheets.title(table)}. {table.answer}", bold=True)
-    if not brief:
-        _details(table)
-        say()
-    if table.seed is not None:
-        say(f"Seed: {table.seed}")
+    only = table.cells[0] if len(table.cells) == 1 else None
+    paragraph(captions.title(table), bold=True)
+    paragraph(captions.setup(table, only) if only else "")
+    if captions.counted(table):
+        paragraph(captions.condition(table))
+    if captions.counted(table) and not brief:
+        more = _one_cell(table, only, full) if only else _many_cells(table, full)
+        notes = [captions.EDGE_NOTE] * bool(only and table.has_dealer and (full or not table.by))
+        notes += captions.notes(table) + [f"--full shows {' and '.join(more)}."] * bool(more)
+        if notes:
+            say()
+        paragraph(" ".join(notes))
     if table.digest:
         say(f"Digest: {table.digest}")
-    if len(table.cells) == 1 and isinstance(cell := table.cells[0], Cell):
-        say(f"Wins: {cell.wins:,}  Ties: {cell.ties:,}  Losses: {cell.losses:,}")
+    if not brief:
+        say()
+    paragraph(table.conclusion, bold=True)
+    if isinstance(only, Cell) and only.rounds:
+        say(f"Wins: {only.wins:,}  Ties: {only.ties:,}  Losses: {only.losses:,}")

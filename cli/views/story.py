@@ -1,6 +1,9 @@
 """A round told event by event."""
 
+from collections.abc import Sequence
+
 from twentyone.engine import Moment, Round
+from twentyone.engine.basics.phrases import sentence
 from twentyone.engine.games.game import AnyGame
 from twentyone.engine.games.referee import referee_of
 from twentyone.engine.plain.rounds import describe
@@ -9,7 +12,6 @@ from twentyone.events import Dealt, Outcome, Rolled, Seat, Settled
 from ..terminal import say
 from .data import print_json, round_data
 from .pictures import draw_hand
-from .sheets import sentence
 
 ENDINGS = {
     Outcome.WIN: ("The player wins.", "green"),
@@ -52,6 +54,16 @@ class Storyteller:
         line = f"{words}: total {total}" if drawer else f"{words} on {total}"
         remark = self._referee.remark(before, state)
         say(f"  {sentence(line)}" + (f" ({remark})" if remark else ""))
+
+    def before_prompt(self, extra: Sequence[str]) -> None:
+        """Shows the hand, and some lines of help."""
+        self.show_hand()
+        for line in extra:
+            say(line, "cyan")
+
+    def finish(self, outcome: Outcome, score: str) -> None:
+        say(score)
+        say()
 
 
 def show_round(game: AnyGame, played: Round, *, json: bool, pictures: bool = False) -> None:

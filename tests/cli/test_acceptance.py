@@ -53,11 +53,6 @@ class Experiment:
         cell = table["cells"][21 * (table["best_player"] - 1) + self.safest - 1]
         assert cell["edge"] == pytest.approx(self.edge, abs=0.003)
 
-    def test_the_screen_leads_with_the_answer_and_fits_80_columns(self, cli):
-        ran = cli(f"sweep dice --dice {self.dice} --rounds 100k --seed 1")
-        assert f"The safest dealer rule is to hold on {self.safest}:" in ran.words[:100]
-        assert max(map(len, ran.out.splitlines())) <= 80 and ran.out.count("*") == 22
-
 
 class TestBlackJack2(Experiment):
     dice, safest, edge, replies = 1, 19, 0.081914, [17, 18, 18, 19, 20, 20, 21]

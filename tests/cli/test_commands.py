@@ -42,9 +42,12 @@ def test_the_screens_show_what_the_json_holds(cli, run):
     cell = run["cells"][0]
     last = cli("simulate dice --player 18 --rounds 1000 --seed 1").out.splitlines()[-1]
     assert last == f"Wins: {cell['wins']}  Ties: {cell['ties']}  Losses: {cell['losses']}"
-    screen = cli("stats run.t21").words
+    screen = cli("stats run.t21 --full").words
     low, high = cell["win_interval"]
-    assert f"Player wins {cell['wins'] / 1000:.2%} {low:.2%} to {high:.2%} 50.6033%" in screen
+    assert (
+        f"Player wins {cell['wins'] / 1000:.2%} {100 * low:.2f} to {100 * high:.2f} 50.60%"
+        in screen
+    )
     assert (
         "Dealer busts" in screen
         and "Player draws a round 5." in screen
@@ -62,7 +65,7 @@ def test_solve_gives_fractions_and_best_moves(cli):
         "1/4",
     ]
     assert table["cells"][0]["totals"]["dealer"] == {"1": "1/2", "2": "1/2"}
-    assert "rule 17: draw on 1-17; hold on 18-20" in cli("solve dice --dealer 17").words
+    assert "holds on 17: go on with 1-17; hold on 18-20" in cli("solve dice --dealer 17").words
     bounds = cli("solve solitaire --lower-bound 1,11,17-21 --json").json
     assert [cell["lower_bound"] for cell in bounds["cells"]] == [1, 11, 17, 18, 19, 20, 21]
     assert "best_dealer" not in bounds and "dealer" not in bounds["cells"][0]
@@ -118,7 +121,7 @@ def test_play_drops_a_round_left_midway_and_shows_a_fresh_seed_only_at_the_end(c
     facts = cli("info --json", path).json
     assert (ran.code, facts["rounds"], facts["complete"], facts["player"]) == (0, 1, True, "human")
     assert str(path) in ran.err and "Round 2 was left midway" in ran.err
-    assert ran.out.index(str(facts["seed"])) > ran.out.index("Final score")
+    assert ran.out.index(str(facts["seed"])) > ran.out.index("Round 2")
 
 
 def test_play_understands_moves_as_people_type_them(cli):
@@ -266,9 +269,7 @@ def test_review_ranks_unlike_games_apart_and_names_each_log(cli):
         ("3", "17", "True"),
     ]
     screen = cli("review .").words
-    assert re.search(
-        "rule 17: .* [ad].t21 .* rule 19: .* b.t21 .* 17, with hints: .* [ce].t21", screen
-    )
+    assert re.search("on 17 .* [ad].t21 .* on 19 .* b.t21 .* 17, with hints .* [ce].t21", screen)
     assert "with hints" in cli("review c.t21").out and cli("info c.t21 --json").json["format"] == 2
 
 

@@ -40,7 +40,7 @@ def test_an_ascii_terminal_gets_ascii():
     assert "+-------+" in program.run(f"replay {SAMPLE} --round 1", env={"LC_ALL": "C"}).stdout
     ascii_only = {"PYTHONIOENCODING": "ascii"}
     played = program.run("play solitaire --lower-bound 17 --name Zoë --out s.t21", env=ascii_only)
-    folded = program.run("stats s.t21", env=ascii_only)
+    folded = program.run("stats s.t21 --full", env=ascii_only)
     assert "+-------+" in played.stdout and "####" in folded.stdout and "Zo\\xeb" in folded.stdout
     assert (played.stdout + folded.stdout).isascii()
 

@@ -14,6 +14,9 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster, c
     address = cluster.scheduler_address
     assert sweep(Dice(), 140_000, seed=1) == sweep(Dice(), 140_000, seed=1, scheduler=address)
 
+    asked = {"seed": 1, "by": "player_first", "where": "dealer_draws>4"}
+    assert simulate(Dice(), 70_000, **asked) == simulate(Dice(), 70_000, scheduler=address, **asked)
+
     line = f"simulate {PIG} --rounds 200k --seed 2 --json --compress --out"
     assert cli(line, "here.t21").json == cli(line, "there.t21", "--scheduler", address).json
 

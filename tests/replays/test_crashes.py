@@ -109,7 +109,7 @@ def test_a_killed_live_game_keeps_its_rounds_and_resumes(cli, blow, status):
     assert (audit(LOG).status, audit(LOG).rounds) == (status, 2)
     resumed = cli(f"play dice --resume --out {LOG} --rounds 4", typed="h\n" * 9)
     unbroken = cli("play dice --dice 2 --name Ada --seed 7 --out b.t21 --rounds 4", typed="h\n" * 9)
-    assert resumed.out.splitlines()[-4] == unbroken.out.splitlines()[-4]  # the final score
+    assert resumed.out.splitlines()[-1] == unbroken.out.splitlines()[-1]  # the final score
     assert LOG.read_bytes() == Path("b.t21").read_bytes()
 
 

@@ -17,6 +17,7 @@ from odd_games import ROOT
 from twentyone.engine import Dice, Move, Solitaire, TwentyOneError
 from twentyone.replays import (
     audit,
+    bankroll,
     export,
     info,
     open_log,
@@ -27,6 +28,7 @@ from twentyone.replays import (
     stats,
 )
 from twentyone.replays.analysis import audits, reviews
+from twentyone.replays.reading import iterating
 
 CASES = int(os.environ.get("FUZZ_CASES", "70"))
 VALUES = [
@@ -113,18 +115,21 @@ def mutant(rng, forgery):
 @pytest.mark.parametrize("kind", ORIGINALS)
 def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_chunks, monkeypatch):
     monkeypatch.setattr(audits, "PLAIN_ROUNDS", -1)
+    monkeypatch.setattr(iterating, "PLAIN_ROUNDS", 2)
     monkeypatch.setattr(reviews, "DETAILED_ROUNDS", 1)
     ORIGINALS[kind]("good.t21")
     original, good = Forgery.of("good.t21"), [each.events for each in open_log("good.t21")]
     readers = [
         info,
         review,
+        lambda path: bankroll(path, 2, 3, workers=1),
+        lambda path: stats(path, by="player_first", where="player_draws>1", workers=1),
         lambda path: list(open_log(path)),
         lambda path: open_log(path)[-1],
         lambda path: stats(path, workers=1),
         lambda path: stats(path, rounds=range(2, 4), what_if=True, workers=1),
         lambda path: export(path, "rows.csv", per="round", force=True),
-        lambda path: export(path, "rows.jsonl", force=True),
+        lambda path: export(path, "rows.parquet", where="outcome=win", force=True),
     ]
     caught = 0
     for case in range(CASES):

@@ -1,0 +1,45 @@
+"""A bankroll in a terminal."""
+
+from collections import Counter
+from math import ceil, floor
+
+from twentyone.engine.basics.phrases import plural
+from twentyone.events import Outcome
+from twentyone.replays import Bankroll
+
+from ..terminal import paragraph, say
+from .screens import show_bars
+
+BARS = 10
+
+
+def _ranges(found: Bankroll) -> dict[str, int]:
+    """The final results, in a few ranges of one width."""
+    lowest, highest = floor(min(found.finals)), floor(max(found.finals))
+    size = ceil((highest - lowest + 1) / BARS)
+    counts: Counter[int] = Counter()
+    for result, count in found.finals.items():
+        counts[lowest + (floor(result) - lowest) // size * size] += count
+    return {
+        f"{low:+,}" + f" to {low + size - 1:+,}" * (size > 1): counts[low]
+        for low in range(lowest, highest + 1, size)
+    }
+
+
+def show_bankroll(found: Bankroll, game: str) -> None:
+    stretches = f"{found.stretches:,} stretch{'es' * (found.stretches != 1)}"
+    paragraph(
+        f"{game}. {plural(found.rounds, 'round')}, in {stretches} of {found.stretch:,}.", bold=True
+    )
+    lines = []
+    if spread := found.spread:
+        show_bars("The player's result at the end of a stretch, in stakes", _ranges(found))
+        lines.append(
+            f"A stretch ends on {spread['mean']:+,.1f} on average, and nine in ten end between"
+            f" {spread['p5']:+,g} and {spread['p95']:+,g}, had ruined players played on."
+        )
+    wins, losses = (found.longest_streaks[each] for each in (Outcome.WIN, Outcome.LOSS))
+    say()
+    paragraph(" ".join([*lines, f"The longest streaks are {wins:,} won and {losses:,} lost."]))
+    say()
+    paragraph(found.conclusion, bold=True)

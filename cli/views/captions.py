@@ -1,0 +1,120 @@
+"""The sentences around a table's figures, and which part of it they are about."""
+
+from itertools import groupby
+from typing import Any
+
+from twentyone.engine import Cell, Lead, Matchup, Move, Odds, Table
+from twentyone.engine.basics.phrases import listing, plural, sentence
+from twentyone.engine.games.policies import HUMAN, Label, policy_words
+from twentyone.engine.statistics.conclusions import player_words
+from twentyone.engine.statistics.findings import cell_of
+
+AnyTable = Table[Any]
+EDGE_NOTE = "The dealer's edge is what the dealer earns a round, in % of the stake."
+VARIANT_NOTE = (
+    "A dealer without a threshold can see the player's total, which the game's rule does not"
+    " allow. It is shown, but never ranked."
+)
+UNPAIRED_NOTE = "These rules met different draws, so they are harder to tell apart than in a sweep."
+
+
+def player_of(cell: Matchup | Lead) -> Label | None:
+    """What an axis calls a cell's player."""
+    return (
+        f"{cell.name} ({cell.player})"
+        if cell.name and cell.player not in (HUMAN, None)
+        else cell.name or cell.player
+    )
+
+
+def counted(table: AnyTable) -> list[Any]:
+    """The cells that have a rate to show."""
+    return [cell for cell in table.cells if isinstance(cell, Odds) or cell.rounds]
+
+
+def is_grid(table: AnyTable) -> bool:
+    """Whether players and dealers both vary, and nothing else does."""
+    axes = zip(
+        *((player_of(cell), cell.dealer, cell.bound) for cell in counted(table)), strict=True
+    )
+    return [len(set(axis)) > 1 for axis in axes] == [True, True, False]
+
+
+def focus(table: AnyTable) -> Cell | Odds:
+    """The cell that the answer is about, or else the most even one."""
+    if top := table.verdict.safest if table.verdict else not table.swept and table.lead:
+        return cell_of(table, top)
+    return min(counted(table), key=lambda cell: abs(cell.edge))  # type: ignore[no-any-return]
+
+
+def title(table: AnyTable) -> str:
+    """The game, and where the figures come from."""
+    sizes = [cell.rounds + cell.left_out for cell in table.cells if isinstance(cell, Cell)]
+    if not sizes:
+        source = " Exact chances." if table.cells else ""
+    elif len(sizes) > 1 and len(set(sizes)) == 1:
+        source = (
+            f" {plural(sizes[0], 'round')} for each {'pair of rules' if is_grid(table) else 'row'}."
+        )
+    else:
+        source = f" {plural(sum(sizes), 'round')}."
+    seed = "" if table.seed is None else f" Seed: {table.seed}"
+    return f"{table.title or sentence(table.game)}.{source}{seed}"
+
+
+def setup(table: AnyTable, cell: Cell | Odds) -> str:
+    """Who plays in one cell, and by what rules."""
+    parts = [f"the {(table.swept or '').replace('_', ' ')} is {cell.bound}"] * (
+        cell.bound is not None
+    )
+    if cell.player == HUMAN or (cell.name and cell.player is None):
+        parts.append(f"{cell.name or 'a person'} plays")
+    elif cell.player is not None:
+        parts.append(f"{cell.name or 'the player'} {policy_words(cell.player)}")
+    parts += [f"the dealer {policy_words(cell.dealer)}"] * (cell.dealer is not None)
+    return sentence(", and ".join(parts)) + "." * bool(parts)
+
+
+def condition(table: AnyTable) -> str:
+    """Which rounds count, if not all do."""
+    if not table.where:
+        return ""
+    words = f"Only rounds with {' and '.join(table.where)} count"
+    if len(table.cells) != 1:
+        return f"{words}."
+    cell = table.cells[0]
+    if isinstance(cell, Odds):
+        return f"{words}: {100 * float(cell.share):.4g}% of all."
+    share = cell.rounds / max(1, cell.rounds + cell.left_out)
+    return f"{words}: {cell.rounds:,}, or {100 * share:.4g}% of all."
+
+
+def _best_moves(table: AnyTable) -> str:
+    assert table.best_moves
+    best = table.best_moves
+    words = {Move.DRAW: "go on with", Move.HOLD: "hold on", None: "it depends on more at"}
+    moves = groupby(sorted(best.moves, key=lambda total: best.moves[total] or "~"), best.moves.get)
+    parts = [f"{words[move]} {listing(totals)}" for move, totals in moves]
+    against = "" if best.dealer is None else f" against a dealer who {policy_words(best.dealer)}"
+    return f"The player's best moves{against}: {'; '.join(parts) or 'there is never a choice'}."
+
+
+def notes(table: AnyTable) -> list[str]:
+    """What a reader should know besides the answer."""
+    found = []
+    verdict = table.verdict
+    if table.best_moves:
+        found.append(_best_moves(table))
+    elif verdict and verdict.reply and len(verdict.best) > 1:
+        close = f" That is about as good as {listing(verdict.reply.rivals)}." * bool(
+            verdict.reply.rivals
+        )
+        found.append(
+            f"The hardest opponent for a dealer on {verdict.reply.dealer} is"
+            f" {player_words(verdict.reply)}.{close}"
+        )
+    if len(table.cells) > 1 and any(isinstance(cell.dealer, str) for cell in table.cells):
+        found.append(VARIANT_NOTE)
+    if verdict and not verdict.paired:
+        found.append(UNPAIRED_NOTE)
+    return found

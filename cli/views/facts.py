@@ -1,0 +1,37 @@
+"""What a log says about itself, in a terminal."""
+
+from twentyone.engine.basics.phrases import plural
+from twentyone.engine.games.policies import label, policy_words
+from twentyone.replays import Info
+
+from ..terminal import paragraph, say
+
+
+def show_info(info: Info) -> None:
+    header = info.header
+    settings = (f"{name.replace('_', ' ')} = {value}" for name, value in header.rules.items())
+    facts = {
+        "Game": f"{header.game}, version {header.version} of its rules",
+        "Settings": ", ".join(settings),
+        "Player": header.player is not None and policy_words(label(header.player)),
+        "Name": header.name,
+        "Hints": header.hints and "were shown",
+        "Dealer": header.dealer is not None and policy_words(label(header.dealer)),
+        "Seed": "withheld while the log is being written"
+        if info.being_written
+        else str(header.seed),
+        "First round": f"{header.first_round:,}",
+        "File": f"{info.size:,} bytes, in format {header.format}, drawn by {header.generator}",
+        "Digest": info.digest,
+    }
+    for name, value in facts.items():
+        if value:
+            say(f"{name:<12} {value}")
+    kind = "live game" if header.live else "simulation"
+    checked = "No byte of it is damaged" if info.checked else "Only its start and end were read"
+    say()
+    paragraph(
+        f"This is {'a complete' if info.complete else 'an unfinished'} {kind} of"
+        f" {plural(info.rounds, 'round')}. {checked}; `twentyone audit` checks every round.",
+        bold=True,
+    )
