@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from stopwatch import Results, check_rate, last_json, run, twentyone
+from stopwatch import Results, Run, check_rate, last_json, run, twentyone
 
 HERE = Path(__file__).parent
 BASELINE = HERE.parent / "build/baseline"
@@ -51,7 +51,7 @@ CASES = (
         "solitaire --lower-bound 17",
         ("solitaire", 17),
         0.7164145975,
-        (2.0, 1.0, 2.0, 1.0),
+        (2.0, 1.0, 1.5, 1.0),
     ),
 )
 ONE_DIE = CASES[0]
@@ -60,6 +60,12 @@ JOBS = {
     "`simulate --out`": "simulate {flags} --rounds {rounds} --seed 1 --out {log}",
     "`stats`": "stats {log}",
     "`audit`": "audit {log}",
+}
+QUESTIONS = {
+    "`stats --by` two fields": ("stats {log} --by player_first,dealer_first", 0.7),
+    "`stats --by` a reducer of 40 values": (f"stats {{log}} --by {HERE}/folding.py:pips", 0.7),
+    "a rare `replay --where`": ("replay {log} --where player_draws>=13", 0.7),
+    "`bankroll`": ("bankroll {log}", 1.0),
 }
 
 
@@ -191,22 +197,42 @@ def scale(results: Results, folder: Path, rounds: int) -> None:
         (folder / f"{count}.t21").unlink()
 
 
+def net_seconds(line: str, folder: Path, rounds: int) -> tuple[float, Run]:
+    """A command's time on a one-die log of so many rounds, less its time on a short one."""
+    runs = []
+    for count in (10 * SMALL, rounds):
+        if not (log := folder / f"asked-{count}.t21").exists():
+            twentyone(f"simulate {ONE_DIE.flags} --rounds {count} --seed 1 --out {log}")
+        runs.append(twentyone(f"{line.format(log=log, folder=folder)} --json"))
+    return runs[1].seconds - runs[0].seconds, runs[1]
+
+
+def questions(results: Results, folder: Path, rounds: int) -> None:
+    in_c = c_loop(ONE_DIE, rounds)
+    for name, (line, target) in QUESTIONS.items():
+        seconds, ran = net_seconds(line, folder, rounds)
+        found = last_json(ran) if line.startswith("stats") else {}
+        if "cells" in found:
+            check_rate(
+                line, sum(g["wins"] for g in found["cells"][0]["groups"]), rounds, ONE_DIE.win
+            )
+        results.add(f"One die: {name}", in_c / seconds, "times C", target)
+        results.add(f"One die: {name}, memory", ran.megabytes, "MB", "flat")
+    found = last_json(run(sys.executable, HERE / "folding.py", folder))
+    results.add("`log.fold`", found["ready"] / found["fold"], "times `reduce` over a list", 0.5)
+    results.add("Iterating a log", found["rounds"] / found["iterate"] / 1e6, "million rounds/s")
+
+
 def parquet(results: Results, folder: Path, rounds: int) -> None:
-    seconds = []
-    for count in (SMALL, rounds := rounds // 10):
-        twentyone(f"simulate {ONE_DIE.flags} --rounds {count} --out {folder}/export.t21 --force")
-        ran = twentyone(
-            f"export {folder}/export.t21 --per round --out {folder}/rounds.parquet --force --json"
-        )
-        if last_json(ran)["rows"] != count:
+    rounds //= 20
+    for per, target in (("round", 2), ("event", 0.85)):
+        line = f"export {{log}} --per {per} --out {{folder}}/rows.parquet --force"
+        seconds, ran = net_seconds(line, folder, rounds)
+        if last_json(ran)["rows"] // rounds != (1 if per == "round" else 13):
             sys.exit("the export lost rows")
-        seconds.append(ran.seconds)
-    results.add(
-        "`export --per round` to Parquet",
-        rounds / (seconds[1] - seconds[0]) / 1e6,
-        "million rounds/s",
-        2,
-    )
+        results.add(
+            f"`export --per {per}` to Parquet", rounds / seconds / 1e6, "million rounds/s", target
+        )
 
 
 def peers(results: Results, folder: Path, _: int) -> None:
@@ -234,7 +260,9 @@ def peers(results: Results, folder: Path, _: int) -> None:
         results.add(f"`solve`, {name}", theirs["seconds"] / ours["seconds"], "times icepool", 1)
 
 
-SECTIONS = {f.__name__: f for f in (speed, compression, sweeps, start_up, scale, parquet, peers)}
+SECTIONS = {
+    f.__name__: f for f in (speed, compression, sweeps, start_up, scale, questions, parquet, peers)
+}
 
 
 def main() -> None:

@@ -67,7 +67,7 @@ def test_the_classroom_table_works(cli, monkeypatch):
     assert re.search(r"rolls \d\+\d: .*Final score", shown[2]) and values[2] == 0
     for place, rule in ((1, 19), (3, 17)):
         assert all(
-            f"dealer rule is to hold on {rule}:" in text for text in (shown[place], values[place])
+            f"The dealer should hold on {rule}." in text for text in (shown[place], values[place])
         )
     wins, losses = map(int, re.search(r"Wins: (\d+) Ties: 0 Losses: (\d+)$", shown[4]).groups())
     assert wins + losses == values[4].wins + values[4].losses == 1000
