@@ -5,7 +5,7 @@ runs only on a pair that is new, as a regular expression builds its automaton on
 """
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,19 +13,20 @@ from ..basics.errors import LimitError
 from ..basics.limits import MAX_VALUES
 from ..questions.fields import Field
 from .arrays import U32
-from .parser import ILLEGAL, PARTIAL, ParsedEvent, Parser
+from .parser import ParsedEvent
 
 UNKNOWN = 0
-"""The final value of a round that has met a pair which the table lacks, or an illegal byte."""
+"""The final value of a round that has met a pair which the table lacks."""
 START_ROW, LOST_ROW = 0, 1
-ILLEGAL_COLUMN, PARTIAL_COLUMN = 0, 1
 
 
 class FieldArrays(NamedTuple):
     """A cell is the start of a row plus a column."""
 
     column: U32
-    """For each cell of the parser, the column of its event."""
+    """For each event id, its column."""
+    first_end: np.uint32
+    """The columns from here on are those of a round's last event."""
     next: U32
     """For each cell, the start of the next row. A round's last event leads back to the first."""
     final: U32
@@ -33,30 +34,30 @@ class FieldArrays(NamedTuple):
 
 
 class FieldTable:
-    """One field's table for one parser. Only one thread at a time may let it `learn`."""
+    """One field's table for one set of event ids. Only one thread at a time may let it `learn`."""
 
-    def __init__(self, field: Field, parser: Parser, events: Mapping[int, ParsedEvent]) -> None:
+    def __init__(self, field: Field, events: Mapping[int, ParsedEvent]) -> None:
         self._field = field
-        columns: dict[tuple[Hashable, bool], int] = {}
-        self._column_of = {ILLEGAL: ILLEGAL_COLUMN, PARTIAL: PARTIAL_COLUMN}
-        for event_id, (event, total, ending, _) in events.items():
-            seen = field.sees(event, total, ending), ending is not None
-            self._column_of[event_id] = columns.setdefault(seen, PARTIAL_COLUMN + 1 + len(columns))
-        self._seen = {column: seen for seen, column in columns.items()}
-        self._width = PARTIAL_COLUMN + 1 + len(columns)
+        seen = {
+            event_id: (field.sees(event, total, ending), ending is not None)
+            for event_id, (event, total, ending, _) in events.items()
+        }
+        self._seen = sorted(dict.fromkeys(seen.values()), key=lambda pair: pair[1])
+        columns = {pair: column for column, pair in enumerate(self._seen)}
+        self._column_of = {event_id: columns[pair] for event_id, pair in seen.items()}
+        self.width, self._first_end = len(columns), sum(not ends for _, ends in columns)
         self._values: list[Hashable] = [field.initial, None]
         self._rows = {(type(field.initial), field.initial): START_ROW}  # True is not 1 to a reducer
         self._final_numbers: dict[Hashable, int] = {}
-        self.finals: list[Hashable] = [None]
+        self.finals: list[Any] = [None]
         """Each final value that has come up, by its number."""
-        by_id = np.array([self._column_of[i] for i in range(parser.id_count)], np.uint32)
-        self.arrays = FieldArrays(by_id[parser.event_id], *self._blank(0, 16))
+        by_id = np.array([self._column_of.get(i, 0) for i in range(max(events) + 1)], np.uint32)
+        self.arrays = FieldArrays(by_id, np.uint32(self._first_end), *self._blank(16))
 
-    def _blank(self, start: int, stop: int) -> tuple[U32, U32]:
+    def _blank(self, count: int) -> tuple[U32, U32]:
         """Rows in which every pair is still unknown."""
-        rows = np.full((stop - start, self._width), LOST_ROW * self._width, np.uint32)
-        rows[:, PARTIAL_COLUMN] = np.arange(start, stop) * self._width
-        rows[:, [column for column, (_, ends) in self._seen.items() if ends]] = START_ROW
+        rows = np.full((count, self.width), LOST_ROW * self.width, np.uint32)
+        rows[:, self._first_end :] = START_ROW
         return rows.ravel(), np.full(rows.size, UNKNOWN, np.uint32)
 
     def _check_count(self, count: int, value: Hashable) -> None:
@@ -70,9 +71,9 @@ class FieldTable:
         if (key := (type(value), value)) not in self._rows:
             self._check_count(len(self._rows) + 1, value)
             rows = len(self._values)
-            if rows * self._width == len(self.arrays.next):  # running kernels keep the old arrays
-                grown = zip(self.arrays[1:], self._blank(rows, 2 * rows), strict=True)
-                self.arrays = FieldArrays(self.arrays.column, *map(np.concatenate, grown))
+            if rows * self.width == len(self.arrays.next):  # running kernels keep the old arrays
+                grown = zip(self.arrays[2:], self._blank(rows), strict=True)
+                self.arrays = FieldArrays(*self.arrays[:2], *map(np.concatenate, grown))
             self._rows[key] = rows
             self._values.append(value)
         return self._rows[key]
@@ -89,11 +90,11 @@ class FieldTable:
         row = START_ROW
         for event_id in event_ids:
             column = self._column_of[event_id]
-            cell, (seen, ends) = row * self._width + column, self._seen[column]
+            cell, (seen, ends) = row * self.width + column, self._seen[column]
             if ends and self.arrays.final[cell] == UNKNOWN:
                 self.arrays.final[cell] = self._number_of(self._field.step(self._values[row], seen))
-            elif self.arrays.next[cell] == LOST_ROW * self._width:
+            elif self.arrays.next[cell] == LOST_ROW * self.width:
                 target = self._row_of(self._field.step(self._values[row], seen))
-                self.arrays.next[cell] = target * self._width
-            row = int(self.arrays.next[cell]) // self._width
+                self.arrays.next[cell] = target * self.width
+            row = int(self.arrays.next[cell]) // self.width
         return int(self.arrays.final[cell])

@@ -102,19 +102,44 @@ def _fold(parser: Parser, data: U8, counts: I64) -> None:
             counts[parser.event_id[cell]] += hits[cell]
 
 
+@inlined
+def _name(parser: Parser, row: Word, byte: Word, event_ids: U32, index: int) -> Word:
+    cell = row + uint64(byte)
+    event_ids[index] = parser.event_id[cell]
+    return uint64(parser.next[cell])
+
+
 @kernel
-def _trace(parser: Parser, data: U8, event_ids: U32) -> int:
+def _trace(parser: Parser, data: U8, ids: U32) -> int:
+    """Writes an id for each byte, in the lanes of `_fold`, and returns the lowest."""
     if not fits(parser, data):
-        return -1
-    row, events = uint64(0), 0
-    for byte in data:
-        cell = row + uint64(byte)
-        row, event_id = uint64(parser.next[cell]), parser.event_id[cell]
-        if event_id == ILLEGAL:
-            return -1
-        event_ids[events] = event_id
-        events += int(event_id != PARTIAL)
-    return events
+        return ILLEGAL
+    cuts = cut_into_lanes(data, LANES)
+    _, at_b, at_c, at_d, at_e, at_f, _ = cuts.astype(np.uint64)
+    a = b = c = d = e = f = uint64(0)
+    shared = uint64((cuts[1:] - cuts[:-1]).min())
+    for i in range(shared):
+        a, b = _name(parser, a, data[i], ids, i), _name(parser, b, data[at_b + i], ids, at_b + i)
+        c = _name(parser, c, data[at_c + i], ids, at_c + i)
+        d = _name(parser, d, data[at_d + i], ids, at_d + i)
+        e = _name(parser, e, data[at_e + i], ids, at_e + i)
+        f = _name(parser, f, data[at_f + i], ids, at_f + i)
+    for lane, row in enumerate((a, b, c, d, e, f)):
+        for index in range(cuts[lane] + np.int64(shared), cuts[lane + 1]):
+            row = _name(parser, row, data[index], ids, index)
+    lowest = ids[0]
+    for index in range(len(ids)):
+        lowest = min(lowest, ids[index])
+    return int(lowest)
+
+
+@kernel
+def rounds_in(data: U8) -> int:
+    """How many rounds end in these bytes."""
+    rounds = np.uint32(0)
+    for index in range(len(data)):
+        rounds = np.uint32(rounds + np.uint32(data[index] < ROUND_ENDS))
+    return int(rounds)
 
 
 def count_events(parser: Parser, data: bytes) -> I64 | None:
@@ -127,7 +152,7 @@ def count_events(parser: Parser, data: bytes) -> I64 | None:
 def list_events(parser: Parser, data: bytes) -> U32 | None:
     """Each event's id, or `None` unless the bytes are whole, legal rounds."""
     event_ids = np.empty(len(data), np.uint32)
-    events = _trace(parser, content := np.frombuffer(data, np.uint8), event_ids)
-    return (
-        None if events < 0 or (parser.copies and overdraws(parser, content)) else event_ids[:events]
-    )
+    lowest = _trace(parser, content := np.frombuffer(data, np.uint8), event_ids)
+    if lowest == ILLEGAL or (parser.copies and overdraws(parser, content)):
+        return None
+    return event_ids[event_ids != PARTIAL] if lowest == PARTIAL else event_ids

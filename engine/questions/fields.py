@@ -157,3 +157,13 @@ def fields_of(game: AnyGame) -> dict[str, Field]:
     """The standard fields and the game's own, by name."""
     own = [_counting_field(name, reducer) for name, reducer in game.round_fields.items()]
     return {each.name: each for each in (*standard_fields(game), *own)}
+
+
+def paired(first: Field, second: Field) -> Field:
+    """One field whose value is the pair of these two's values."""
+    return Field(
+        f"{first.name} with {second.name}",
+        (first.initial, second.initial),
+        lambda *moment: (first.sees(*moment), second.sees(*moment)),
+        lambda pair, seen: (first.step(pair[0], seen[0]), second.step(pair[1], seen[1])),
+    )

@@ -9,7 +9,7 @@ from ..basics.errors import LimitError, UsageError
 from ..basics.limits import MAX_GROUPS
 from ..games.game import AnyGame
 from .conditions import Condition, field_named, parse_condition
-from .fields import OUTCOME, Field, Reducer, field_from_default, fields_of
+from .fields import Field, Reducer, field_from_default, fields_of
 
 By = str | Reducer | Iterable[str | Reducer] | None
 """Fields by name, as in "player_first,outcome", or reducers that have a default initial value."""
@@ -50,7 +50,7 @@ class Question:
             )
 
 
-NO_QUESTION, BY_OUTCOME = Question(), Question((OUTCOME,))
+NO_QUESTION = Question()
 
 
 def _listed(given: Any) -> list[Any]:

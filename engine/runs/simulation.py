@@ -62,21 +62,28 @@ def _tally_rounds(
     progress: Progress | None,
 ) -> Cell:
     """Writes the rounds' events to memory, and folds the question's fields over them."""
+    from ..compiler.parser import build_parser
     from ..compiler.play_arrays import build_play_arrays
+    from ..kernels.fold import list_events
     from ..kernels.play import write_events
     from .tallying import Tallier
 
-    tallier = Tallier(match, question)
+    parser, parsed = build_parser(match.graph, match.moves)
+    tallier = Tallier(match, question, parsed)
     write = partial(write_events, build_play_arrays(match.graph, match.moves)[0], seed)
+
+    def traced(content: bytes) -> Any:
+        return list_events(parser, content)
+
     if workers.is_remote:  # a cluster gets no user's code, so the events come back to be folded
         written = zip(
             workers.map(write, spans(rounds, TALLY_SPAN)), spans(rounds, TALLY_SPAN), strict=True
         )
-        parts = ((tallier.count(events, span), len(span)) for (_, events), span in written)
+        parts = ((tallier.count(traced(events), span), len(span)) for (_, events), span in written)
         return tallier.cell(parts, progress)
 
     def job(span: range) -> tuple[Any, int]:
-        return tallier.count(write(span)[1], span), len(span)
+        return tallier.count(traced(write(span)[1]), span), len(span)
 
     return tallier.cell(workers.map(job, spans(rounds, TALLY_SPAN)), progress)
 

@@ -1,7 +1,7 @@
-"""Puts a question to encoded rounds, through the tally kernel. Importing this loads numba."""
+"""Puts a question to the event ids of legal rounds. Importing this loads numba."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from math import prod
 from threading import Lock
@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from attrs import evolve
 
-from ..basics.errors import TwentyOneError, UsageError
+from twentyone.events import Outcome
+
+from ..basics.errors import UsageError
 from ..compiler.arrays import I64, U32
 from ..compiler.field_table import UNKNOWN, FieldTable
-from ..compiler.parser import build_parser
-from ..games.referee import Ending
-from ..kernels.fold import list_events, overdraws
+from ..compiler.parser import ParsedEvent
 from ..kernels.tally import round_ends, tally
-from ..questions.fields import OUTCOME
+from ..questions.fields import OUTCOME, Field, paired
 from ..questions.question import GroupKey, Question
 from ..statistics.cells import Cell
 from ..statistics.groups import count_groups
@@ -25,13 +25,15 @@ from .match import Match
 from .workers import Progress
 
 FIRST_LESSON = 64  # rounds to learn from before the kernel tries again; it doubles each time
+SMALL_TABLE = 100  # columns
 MOST_BINS = 2**16  # up to here, counting every combination is faster than sorting the rounds
-Counts = Counter[tuple[GroupKey, Ending]]
-"""How many rounds of each group had each ending."""
 
 
-class IllegalBytesError(TwentyOneError):
-    """Bytes that are not so many legal rounds. Whoever read them knows how to say more."""
+class Counts(NamedTuple):
+    """The rounds that meet the conditions: by group and outcome, and by their last event's id."""
+
+    groups: Counter[tuple[Any, ...]]
+    last_events: I64
 
 
 class Column(NamedTuple):
@@ -41,98 +43,120 @@ class Column(NamedTuple):
     values: list[Any]
 
 
+def _passes(
+    fields: Sequence[Field], events: Mapping[int, ParsedEvent]
+) -> list[tuple[Sequence[Field], FieldTable]]:
+    """A table for each pass over the events. Two small fields share one, which halves the time."""
+    if len(fields) == 2 and all(field.kind is not object for field in fields):
+        table = FieldTable(paired(*fields), events)
+        if table.width <= SMALL_TABLE:
+            return [(fields, table)]
+    return [([field], FieldTable(field, events)) for field in fields]
+
+
 class Tallier:
     """Folds fields over the rounds of one match. Threads may share it."""
 
-    def __init__(self, match: Match, question: Question) -> None:
+    def __init__(self, match: Match, question: Question, events: Mapping[int, ParsedEvent]) -> None:
         self._match, self._question = match, question
-        self._parser, events = build_parser(match.graph, match.moves)
-        self._tables = {
-            field: FieldTable(field, self._parser, events) for field in question.fields or [OUTCOME]
-        }
-        endings = {parsed.ending: event_id for event_id, parsed in events.items() if parsed.ending}
-        self._endings = list(endings)
-        self._ending_number = np.zeros(self._parser.id_count, np.uint32)
-        self._ending_number[list(endings.values())] = range(len(endings))
+        self._passes = _passes(question.fields or [OUTCOME], events)
+        self._endings = {event_id: each.ending for event_id, each in events.items() if each.ending}
+        self._outcomes = np.zeros(max(events) + 1, np.uint32)
+        self._outcomes[list(self._endings)] = [
+            list(Outcome).index(ending.outcome) for ending in self._endings.values()
+        ]
+        self._ends = np.isin(np.arange(len(self._outcomes)), list(self._endings)).view(np.uint8)
         self._learning = Lock()
 
-    def _learn(self, table: FieldTable, content: bytes, number: int) -> int:
-        if (event_ids := list_events(self._parser, content)) is None:
-            raise IllegalBytesError(f"round {number:,} is illegal")
-        try:
-            return table.learn(event_ids.tolist())
-        except UsageError as error:
-            raise type(error)(f"in round {number:,}, {error}") from error
-
-    def _fold(self, table: FieldTable, content: bytes, rounds: range) -> tuple[U32, U32]:
+    def _fold(self, table: FieldTable, event_ids: U32, rounds: range) -> tuple[U32, U32]:
         """Each round's last event id and final value. Rounds that the table lacks teach it."""
-        data, lesson = np.frombuffer(content, np.uint8), FIRST_LESSON
         last_events, finals = np.empty((2, len(rounds)), np.uint32)
+        lesson = FIRST_LESSON
         while True:
-            if not tally(self._parser, table.arrays, data, last_events, finals):
-                raise IllegalBytesError("the events do not make up the rounds")
+            tally(table.arrays, event_ids, last_events, finals)
             if finals.all():
                 return last_events, finals
-            lost, ends = np.flatnonzero(finals == UNKNOWN), round_ends(data, len(rounds))
+            lost = np.flatnonzero(finals == UNKNOWN)
+            ends = round_ends(self._ends, event_ids, len(rounds))
             with self._learning:
                 for index in lost[:lesson].tolist():
                     start = ends[index - 1] if index else 0
-                    finals[index] = self._learn(table, content[start : ends[index]], rounds[index])
+                    try:
+                        finals[index] = table.learn(event_ids[start : ends[index]].tolist())
+                    except UsageError as error:
+                        raise type(error)(f"in round {rounds[index]:,}, {error}") from error
             if len(lost) <= lesson:
                 return last_events, finals
             lesson *= 2
 
-    def _columns(self, content: bytes, rounds: range) -> tuple[I64 | slice, list[Column]]:
-        """The places of the rounds that meet the conditions, their values, and their endings."""
-        if self._parser.copies and overdraws(self._parser, np.frombuffer(content, np.uint8)):
-            raise IllegalBytesError("a card comes too often")
+    def _columns(self, event_ids: U32, rounds: range) -> tuple[I64 | None, list[Column], U32]:
+        """The places of the rounds that meet the conditions, their values and last event ids."""
         found, meets = {}, np.ones(len(rounds), np.bool_)
-        for field, table in self._tables.items():
-            last_events, finals = self._fold(table, content, rounds)
-            found[field] = Column(finals, values := table.finals[:])
-            if any(each.field is field for each in self._question.where):
-                meets &= np.array([self._question.admits(field, v) for v in values]).take(finals)
-        kept = np.flatnonzero(meets) if self._question.where else slice(None)
-        columns = [Column(found[f].numbers[kept], found[f].values) for f in self._question.by]
-        return kept, [*columns, Column(self._ending_number.take(last_events[kept]), self._endings)]
+        for fields, table in self._passes:
+            last_events, finals = self._fold(table, event_ids, rounds)
+            for place, field in enumerate(fields):
+                values = (
+                    [pair and pair[place] for pair in table.finals]
+                    if fields[1:]
+                    else table.finals[:]
+                )
+                found[field] = Column(finals, values)
+        for field in {each.field for each in self._question.where}:
+            finals, values = found[field]
+            meets &= np.array([self._question.admits(field, v) for v in values]).take(finals)
+        columns = [found[field] for field in self._question.by]
+        if not self._question.where:
+            return None, columns, last_events
+        kept = np.flatnonzero(meets)
+        return (
+            kept,
+            [Column(numbers[kept], values) for numbers, values in columns],
+            last_events[kept],
+        )
 
-    def select(self, content: bytes, rounds: range) -> tuple[I64, list[Column]]:
+    def select(self, event_ids: U32, rounds: range) -> tuple[I64, list[Column]]:
         """The places of the rounds that meet the conditions, and their values of each `by`."""
-        kept, columns = self._columns(content, rounds)
-        return np.arange(len(rounds))[kept], columns[:-1]
+        kept, columns, _ = self._columns(event_ids, rounds)
+        return np.arange(len(rounds)) if kept is None else kept, columns
 
-    def count(self, content: bytes, rounds: range) -> Counts:
-        """The rounds that meet the conditions, by group and ending."""
-        columns = self._columns(content, rounds)[1]
+    def count(self, event_ids: U32, rounds: range) -> Counts:
+        _, columns, last_events = self._columns(event_ids, rounds)
+        columns.append(Column(self._outcomes.take(last_events), list(range(len(Outcome)))))
         numbers, counts = _combinations(columns)
-        *keys, ends = (map(c.values.__getitem__, n) for c, n in zip(columns, numbers, strict=True))
-        groups = zip(*keys, strict=True) if keys else [()] * len(counts)
-        return Counter(dict(zip(zip(groups, ends, strict=True), counts, strict=True)))
+        values = (map(c.values.__getitem__, n) for c, n in zip(columns, numbers, strict=True))
+        groups: Counter[tuple[Any, ...]] = Counter()
+        for row, count in zip(zip(*values, strict=True), counts, strict=True):
+            groups[row] += count
+        return Counts(groups, np.bincount(last_events, minlength=len(self._outcomes)))
 
     def cell(self, parts: Iterable[tuple[Counts, int]], progress: Progress | None) -> Cell:
         """The cell of several chunks, each given as its counts and its number of rounds."""
-        total: Counts = Counter()
+        groups: Counter[tuple[Any, ...]] = Counter()
         keys: set[GroupKey] = set()
-        examined = 0
+        last_events, examined = np.zeros(len(self._outcomes), np.int64), 0
         for counts, rounds in parts:
-            known = len(total)
-            total.update(counts)
-            keys.update(key for key, _ in islice(total, known, None))
+            known = len(groups)
+            groups.update(counts.groups)
+            keys.update(row[:-1] for row in islice(groups, known, None))
             self._question.check_group_count(len(keys))
+            last_events += counts.last_events
             examined += rounds
             if progress:
                 progress(rounds)
-        endings = [(ending, count) for (_, ending), count in total.items()]
-        outcomes = [(key, ending.outcome, count) for (key, ending), count in total.items()]
+        endings = [(ending, int(last_events[i])) for i, ending in self._endings.items()]
+        outcomes = [(row[:-1], list(Outcome)[row[-1]], count) for row, count in groups.items()]
         return evolve(
             Cell.count(self._match.matchup, endings, self._match.game.seats),
             groups=count_groups([field.name for field in self._question.by], outcomes),
-            left_out=examined - total.total(),
+            left_out=examined - groups.total(),
         )
 
 
 def _combinations(columns: list[Column]) -> tuple[list[list[int]], list[int]]:
     """The combinations of numbers that occur, as a list for each column, and their counts."""
+    if len(columns) > 2 and columns[0].numbers is columns[1].numbers:  # they shared a pass
+        rest, sums = _combinations(columns[1:])
+        return [rest[0], *rest], sums
     sizes = [len(column.values) for column in columns]
     if prod(sizes) >= 2**63:
         found, counts = np.unique([c.numbers for c in columns], axis=1, return_counts=True)

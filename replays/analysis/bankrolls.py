@@ -4,7 +4,6 @@ from attrs import evolve
 
 from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.games.game import AnyGame
-from twentyone.engine.questions.question import BY_OUTCOME
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.bankrolls import Bankroll
 
@@ -38,11 +37,11 @@ def bankroll(
 
     from twentyone.engine.runs.purse import Purse
 
-    from ..reading.scanning import Asker
+    from ..reading.scanning import Scanner
 
-    purse, asker = Purse(start, stretch, len(numbers)), Asker(opened, BY_OUTCOME)
+    purse, scanner = Purse(start, stretch, len(numbers)), Scanner(opened)
     with open_workers(workers) as pool:
-        for results, amounts in pool.map(asker.results, opened.chunks(rounds), BATCH):
+        for results, amounts in pool.map(scanner.results, opened.chunks(rounds), BATCH):
             purse.add(results, amounts)
             if progress:
                 progress(len(results))

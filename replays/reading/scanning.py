@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from typing import NoReturn
 
@@ -13,12 +12,12 @@ from twentyone.engine import Cell
 from twentyone.engine.compiler.arrays import I64, U32
 from twentyone.engine.compiler.parser import build_parser
 from twentyone.engine.games.worth import worth_of
-from twentyone.engine.kernels.fold import count_events, list_events
-from twentyone.engine.kernels.tally import pick_rounds
+from twentyone.engine.kernels.fold import count_events, list_events, rounds_in
+from twentyone.engine.kernels.tally import last_bytes, pick_rounds, round_ends
 from twentyone.engine.questions.question import Question
-from twentyone.engine.runs.tallying import Column, Counts, IllegalBytesError, Tallier
+from twentyone.engine.runs.tallying import Column, Counts, Tallier
 from twentyone.engine.runs.workers import Progress, Workers
-from twentyone.events import Dealt, Event, Rolled, Seat
+from twentyone.events import Dealt, Event, Outcome, Rolled, Seat
 from twentyone.events.codebook import split_rounds
 
 from ..format.reader import BATCH, Chunk
@@ -44,19 +43,27 @@ class Scanner:
                 self.log.round_from_bytes(number, data)
         raise chunk.fault(f"the events do not make up the {len(chunk.wanted):,} rounds declared")
 
-    def count(self, chunk: Chunk) -> I64:
-        """How often each event id comes up."""
-        counts = count_events(self._parser, content := chunk.read())
+    def _count(self, chunk: Chunk, content: bytes) -> I64:
+        counts = count_events(self._parser, content)
         if counts is None or counts[self.ends].sum() != len(chunk.wanted):
             self._explain(chunk, content)
         return counts
 
+    def count(self, chunk: Chunk) -> I64:
+        """How often each event id comes up."""
+        return self._count(chunk, chunk.read())
+
+    def results(self, chunk: Chunk) -> tuple[U32, I64]:
+        """Each round's number in a list, and that list of what a round gains."""
+        self._count(chunk, content := chunk.read())
+        codes = last_bytes(np.frombuffer(content, np.uint8), len(chunk.wanted))
+        return codes, np.array([*map(worth_of, Outcome)], np.int64)
+
     def trace(self, chunk: Chunk) -> U32:
         """Each event's id."""
         event_ids = list_events(self._parser, content := chunk.read())
-        if event_ids is None:
+        if event_ids is None or rounds_in(np.frombuffer(content, np.uint8)) != len(chunk.wanted):
             self._explain(chunk, content)
-        chunk.check_count(content, len(chunk.wanted))
         return event_ids
 
     def fold(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
@@ -84,27 +91,13 @@ class Asker(Scanner):
 
     def __init__(self, log: LogFile, question: Question) -> None:
         super().__init__(log)
-        self._tallier = Tallier(log.match, question)
+        self._tallier = Tallier(log.match, question, self.parsed_events)
         self._has_conditions = bool(question.where)
-
-    @contextmanager
-    def _explained(self, chunk: Chunk) -> Iterator[bytes]:
-        content = chunk.read()
-        try:
-            yield content
-        except IllegalBytesError:
-            self._explain(chunk, content)
 
     def columns(self, chunk: Chunk) -> tuple[I64, list[Column]]:
         """The numbers of the rounds that meet the conditions, and their values of each `by`."""
-        with self._explained(chunk) as content:
-            places, columns = self._tallier.select(content, chunk.wanted)
+        places, columns = self._tallier.select(self.trace(chunk), chunk.wanted)
         return chunk.wanted.start + places, columns
-
-    def results(self, chunk: Chunk) -> tuple[U32, I64]:
-        """If it is asked by outcome: each round's number in a list, and that list of gains."""
-        numbers, outcomes = self.columns(chunk)[1][0]
-        return numbers, np.array([worth_of(each) for each in outcomes], np.int64)
 
     @cached_property
     def _event_objects(self) -> NDArray[np.object_]:
@@ -118,18 +111,13 @@ class Asker(Scanner):
 
     def event_ids(self, chunk: Chunk) -> tuple[I64, U32]:
         """The numbers of the rounds that meet the conditions, and the ids of their events."""
+        event_ids, rounds = self.trace(chunk), chunk.wanted
         if not self._has_conditions:
-            return np.arange(chunk.wanted.start, chunk.wanted.stop), self.trace(chunk)
-        with self._explained(chunk) as content:
-            places = self._tallier.select(content, chunk.wanted)[0]
-        if not len(places):
-            return places, np.empty(0, np.uint32)
-        data = np.frombuffer(content, np.uint8)
-        event_ids = list_events(
-            self._parser, pick_rounds(data, len(chunk.wanted), places).tobytes()
-        )
-        assert event_ids is not None
-        return chunk.wanted.start + places, event_ids
+            return np.arange(rounds.start, rounds.stop), event_ids
+        if not len(places := self._tallier.select(event_ids, rounds)[0]):
+            return places, event_ids[:0]
+        offsets = round_ends(self.ends.view(np.uint8), event_ids, len(rounds))
+        return rounds.start + places, pick_rounds(event_ids, offsets, places)
 
     def round_of_each(self, numbers: I64, event_ids: U32) -> I64:
         """For each event of the rounds with these numbers, the number of its round."""
@@ -147,7 +135,6 @@ class Asker(Scanner):
         """The counts of the rounds that meet the conditions, with their groups."""
 
         def count(chunk: Chunk) -> tuple[Counts, int]:
-            with self._explained(chunk) as content:
-                return self._tallier.count(content, chunk.wanted), len(chunk.wanted)
+            return self._tallier.count(self.trace(chunk), chunk.wanted), len(chunk.wanted)
 
         return self._tallier.cell(workers.map(count, self.log.chunks(rounds), BATCH), progress)
