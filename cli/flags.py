@@ -8,7 +8,7 @@ import typer
 from attrs import frozen
 
 from twentyone.engine import UsageError
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import Policy
 from twentyone.engine.games.registry import find_game
 from twentyone.replays import Log, LogError, open_log
@@ -93,7 +93,7 @@ class Reading:
         return None if self.round is None else parsing.span("--round", self.round)
 
     @property
-    def kind(self) -> type[AnyGame] | None:
+    def kind(self) -> type[BaseGame] | None:
         return None if self.game is None else find_game(self.game)
 
     def open(self, path: Path) -> Log:

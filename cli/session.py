@@ -3,22 +3,19 @@
 import sys
 from contextlib import suppress
 
-from twentyone.engine import Move
 from twentyone.engine.basics.phrases import sentence
-from twentyone.engine.games.game import AnyGame
-from twentyone.engine.games.policies import policy_words
-from twentyone.engine.games.referee import referee_of
-from twentyone.events import Outcome, Seat
+from twentyone.engine.games.game import AnyMove
+from twentyone.engine.matches.match import Hint
+from twentyone.events import Outcome
 from twentyone.replays import LiveGame
+from twentyone.replays.writing.live import sitting_of
 
 from .terminal import QUIT, ask, can_redraw, note, say, wrapped
 from .views.board import Board
 from .views.data import print_json, round_data
+from .views.moves import REPLIES, hint_words, key_for, menu, rules_in_words, word_for
 from .views.story import Storyteller
 
-MOVES = dict.fromkeys(("r", "roll", "hit", "d", "draw"), Move.DRAW) | dict.fromkeys(
-    ("h", "hold", "s", "stand", "stay"), Move.HOLD
-)
 HELP = ("?", "help", "rules")
 MOST_UNASKED_ROUNDS = 20
 
@@ -32,32 +29,25 @@ def score_words(live: LiveGame) -> str:
 
 
 class Session:
-    def __init__(self, game: AnyGame, live: LiveGame, *, hints: bool, json: bool) -> None:
-        self._game, self._live, self._hints, self._json = game, live, hints, json
-        self._verb = game.source.verb
-        self._has_choices = Seat.PLAYER in game.default_policies
+    def __init__(self, live: LiveGame, *, hints: bool, json: bool) -> None:
+        self._live, self._hints, self._json = live, hints, json
+        self._match = sitting_of(live).match
+        self._game, self._has_choices = self._match.game, bool(self._match.all_moves)
 
     def _rules(self) -> list[str]:
-        game, words, dealer = self._game, referee_of(self._game).words, self._live.dealer
-        rules = f"{words(game.in_words)}. {words(game.how_to_play)}".strip()
-        if dealer is not None:
-            rules += f" The dealer {policy_words(dealer)}{' or more' * isinstance(dealer, int)}."
-        keys = (
-            f"Type {self._verb[0]} to {self._verb}, h to hold, q to quit or ? for help, then Enter."
-        )
-        return [*wrapped(rules, 1), *wrapped(keys, 1) * self._has_choices]
+        game, moves = self._game, self._match.all_moves
+        keys = "".join(f"{key_for(move, game)} to {word_for(move, game)}, " for move in moves)
+        keys = f"Type {keys}q to quit or ? for help, then Enter."
+        return [*wrapped(rules_in_words(self._match), 1), *wrapped(keys, 1) * self._has_choices]
 
-    def _odds(self) -> list[str]:
-        odds, best = self._live.odds(), self._live.best_move()
-        return [
-            "    {}: win {:6.2%}, tie {:6.2%}, lose {:6.2%}".format(word, *map(float, odds[move]))
-            + "  <- best" * (move == best)
-            for move, word in ((Move.DRAW, sentence(self._verb)), (Move.HOLD, "Hold"))
-        ]
+    def _hint(self, hint: Hint) -> str:
+        word = sentence(word_for(hint.move, self._game))
+        return f"    {word}: {hint_words(hint)}" + "  <- best" * hint.is_best
 
-    def _ask_move(self, view: Board | Storyteller | None, total: int) -> Move:
-        prompt = f"You have {total}. [{self._verb[0]}]{self._verb[1:]}, [h]old or [q]uit?"
-        hints = self._odds() if view and self._hints else []
+    def _ask_move(self, view: Board | Storyteller | None, state: object) -> AnyMove:
+        legal = self._live.legal_moves()
+        prompt = f"{self._match.situation(state)} {menu(legal, self._game)} or [q]uit?"
+        hints = [*map(self._hint, sitting_of(self._live).hints())] if view and self._hints else []
         advice: list[str] = []
         while True:
             if isinstance(view, Board):
@@ -68,24 +58,25 @@ class Session:
                 note(line)
             if (reply := ask(prompt)) is None or reply in QUIT:
                 raise _QuitError
-            if reply in MOVES:
-                return MOVES[reply]
-            wrong = (
-                f"{reply!r:.20} is not a move. Type {self._verb[0]}, h or q, or ? for the rules."
-            )
+            if chosen := [move for move in legal if reply in REPLIES[move]]:
+                return chosen[0]
+            keys = ", ".join(key_for(move, self._game) for move in legal)
+            wrong = f"{reply!r:.20} is not a move. Type {keys} or q, or ? for the rules."
             advice = self._rules() if reply in HELP else [wrong]
 
     def _one_round(self) -> bool:
         """Plays a round on screen. Returns whether the player was asked anything."""
-        game, number, asked = self._game, self._live.next_round, False
+        match, number, asked = self._match, self._live.next_round, False
         view: Board | Storyteller | None = None
         if not self._json:
-            view = Board(game, number) if can_redraw() else Storyteller(game, number, pictures=True)
+            view = (
+                Board(match, number) if can_redraw() else Storyteller(match, number, pictures=True)
+            )
 
-        def choose(state: object) -> Move:
+        def choose(state: object) -> AnyMove:
             nonlocal asked
             asked = True
-            return self._ask_move(view, game.total(state, Seat.PLAYER))
+            return self._ask_move(view, state)
 
         played = self._live.play_round(choose, view.tell if view else None)
         if view:

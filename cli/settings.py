@@ -8,7 +8,7 @@ from attrs import frozen
 
 from twentyone.engine import UsageError
 from twentyone.engine.basics.limits import whole
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.registry import configure, find_game, setting_fields, swept_values
 from twentyone.replays import open_log
 from twentyone.replays.format.header import game_class
@@ -26,7 +26,7 @@ class NoAnswerError(UsageError):
     """The user quit, or the input ended, before a setting was given."""
 
 
-def _setting(kind: type[AnyGame], name: str, typed: str) -> object:
+def _setting(kind: type[BaseGame], name: str, typed: str) -> object:
     """Typed text as the plain value that the setting takes."""
     field = setting_fields(kind).get(name)
     word = parsing.tidy(typed)
@@ -45,7 +45,7 @@ def _setting(kind: type[AnyGame], name: str, typed: str) -> object:
     return next((choice for choice in choices if str(choice).lower() == word.lower()), word)
 
 
-def _recorded_settings(kind: type[AnyGame], log: Path | None) -> dict[str, object]:
+def _recorded_settings(kind: type[BaseGame], log: Path | None) -> dict[str, object]:
     if log is None:
         return {}
     header = open_log(log).header
@@ -53,7 +53,7 @@ def _recorded_settings(kind: type[AnyGame], log: Path | None) -> dict[str, objec
     return dict(header.rules)
 
 
-def _ask_for_bound(kind: type[AnyGame], name: str) -> int:
+def _ask_for_bound(kind: type[BaseGame], name: str) -> int:
     values, words = swept_values(kind), name.replace("_", " ")
     while (reply := ask(f"{words.capitalize()} ({values[0]} to {values[-1]})?")) not in (
         None,
@@ -101,7 +101,7 @@ class GameFlags:
                 raise UsageError(f"{name} is given twice; keep one value")
         return typed
 
-    def one(self, resuming: Path | None = None) -> AnyGame:
+    def one(self, resuming: Path | None = None) -> BaseGame:
         """The game, with omitted settings from the log being resumed. Asks for a missing bound."""
         kind = find_game(self.game)
         settings = {name: _setting(kind, name, typed) for name, typed in self._typed().items()}
@@ -111,7 +111,7 @@ class GameFlags:
             settings[kind.swept] = _ask_for_bound(kind, kind.swept)
         return configure(kind, settings)
 
-    def every(self, resuming: Path | None = None) -> list[AnyGame]:
+    def every(self, resuming: Path | None = None) -> list[BaseGame]:
         """The game at each listed value of its swept setting, by default all of them."""
         kind, typed = find_game(self.game), self._typed()
         listed = typed.pop(kind.swept, None) if kind.swept else None

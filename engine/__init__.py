@@ -3,7 +3,7 @@
 from .basics.errors import ClusterError, GameError, LimitError, TwentyOneError, UsageError
 from .basics.limits import setting
 from .games.dice import Dice, DiceState
-from .games.game import BUST, Command, Deal, Game, Hold, Move, Result, Roll, Turn
+from .games.game import BUST, BaseGame, Command, Deal, Game, Hold, Move, Result, Roll, Turn
 from .games.policies import Chart, Dealer, Player, Policy
 from .games.referee import Ending, Moment
 from .games.solitaire import Solitaire, SolitaireState
@@ -22,6 +22,7 @@ from .statistics.verdict import Lead, Verdict
 
 __all__ = [
     "BUST",
+    "BaseGame",
     "BestMoves",
     "CardDeck",
     "Cell",

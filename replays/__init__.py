@@ -1,5 +1,6 @@
 """All that needs a log: record, read, fold, audit, review, recover and export."""
 
+from twentyone.engine.matches.ledger import Decision, Luck
 from twentyone.engine.statistics.bankrolls import Bankroll, Checkpoint
 
 from .analysis.audits import Audit, audit
@@ -7,7 +8,7 @@ from .analysis.bankrolls import bankroll
 from .analysis.exports import Export, export
 from .analysis.folding import stats
 from .analysis.rankings import Ranking, rank
-from .analysis.reviews import Decision, Luck, Review, review
+from .analysis.reviews import Review, review
 from .analysis.summary import Info, info
 from .conformance import check_game
 from .errors import LogError, Status, WriteError

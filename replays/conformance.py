@@ -5,22 +5,21 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from math import log, sqrt
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from twentyone.engine import (
-    Cell,
     GameError,
     LimitError,
-    Move,
     UsageError,
-    play_round,
     simulate,
-    solve,
     sweep,
 )
-from twentyone.engine.compiler.graph import graph_of
-from twentyone.engine.games.game import AnyGame
-from twentyone.events import Seat, Settled
+from twentyone.engine.games.game import BaseGame
+from twentyone.engine.matches.match import Match
+from twentyone.engine.questions.question import NO_QUESTION
+from twentyone.engine.runs.seating import match_for
 
 from .analysis.audits import audit
 from .analysis.folding import stats
@@ -33,53 +32,39 @@ ROUNDS = 20_000
 PLAIN_ROUNDS = 300
 LONG_ROUNDS = 12_000_000  # enough to see a rate that is off by a tenth of a percent
 FALSE_ALARMS = 1e-9
+WIDTHS = 1.6  # of a 95% interval, which leave an edge about as few false alarms
 
 
-def _is_pure(game: AnyGame) -> bool:
-    """Whether each move, played again, leads where the tables say."""
-    graph = graph_of(game)
-    for state, node in zip(graph.numbers, graph.nodes, strict=True):
-        edges = [*enumerate(node.draws), *([(None, node.hold)] if node.hold else [])]
-        for outcome, edge in edges:
-            last = graph.referee.move(state, node.seat, outcome)[-1]
-            if isinstance(last.event, Settled):
-                ending = graph.referee.ending(last.event.outcome, last.state)
-                if edge.target >= 0 or ending != graph.endings[~edge.target]:
-                    return False
-            elif graph.numbers.get(last.state) != edge.target:
-                return False
-    return True
-
-
-def _agrees_with_solver(game: AnyGame, run: Cell, seed: int) -> bool:
-    exact = solve(game, player=run.player, dealer=run.dealer).cell()
-    long = simulate(game, LONG_ROUNDS, seed=seed).cell()
+def _agrees_with_solver(match: Match, seed: int) -> bool:
+    exact = match.exact(NO_QUESTION)
+    assert exact
+    long = simulate(match.game, LONG_ROUNDS, seed=seed).cell()
+    low, high = long.edge_interval
     reach = sqrt(log(2 / FALSE_ALARMS) / (2 * LONG_ROUNDS))  # Hoeffding's bound holds for any rate
-    return abs(long.win - exact.win) < reach and abs(long.loss - exact.loss) < reach
+    rates = [(long.win, exact.win), (long.loss, exact.loss)]
+    return abs(long.edge - exact.edge) < WIDTHS * (high - low) and all(
+        abs(measured - known) < reach for measured, known in rates if known is not None
+    )
 
 
-def _checks(game: AnyGame, seed: int, folder: Path) -> Iterator[tuple[str, bool | UsageError]]:
+def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, bool | UsageError]]:
     """Each claim, with whether it holds or else the reason why it cannot be checked."""
-    yield "the reducers are pure", _is_pure(game)
+    match, numbers = match_for(game), range(1, PLAIN_ROUNDS + 1)
+    sample = list(match.rounds_from_seed(seed, numbers))
+    own_checks = match.checks(sample)
+    yield next(own_checks)  # that of purity, without which no other check means anything
     run = record(folder / "run.t21", game, ROUNDS, seed=seed).cell()
     recorded = open_log(folder / "run.t21", type(game))
-    numbers = range(1, PLAIN_ROUNDS + 1)
-    yield (
-        "the kernel's events equal the reducers'",
-        list(recorded.rounds(numbers)) == [play_round(game, n, seed=seed) for n in numbers],
-    )
-    yield (
-        "a settled state has no turn",
-        not any(game.turn(each.moments[-1].state) for each in recorded.rounds(numbers)),
-    )
-    for each in recorded.rounds(numbers):
-        for before, after in pairwise(moment.state for moment in each.moments):
-            graph_of(game).referee.remark(before, after)  # raises if the game does
+    yield "the kernel's events equal the reducers'", list(recorded.rounds(numbers)) == sample
+    yield from own_checks
+    for each in sample:
+        for before, moment in pairwise(each.moments):
+            match.remark(before, moment)  # raises if the game does
     yield "recording changes no count", simulate(game, ROUNDS, seed=seed).cell() == run
     yield "folding the log equals folding the run", stats(recorded).cell() == run
     yield "the log passes its audit", bool(audit(recorded))
 
-    few = {
+    few: dict[str, Any] = {
         seat.value: {policy, game.thresholds[0], game.thresholds[-1]}
         for seat, policy in game.default_policies.items()
     }
@@ -94,24 +79,26 @@ def _checks(game: AnyGame, seed: int, folder: Path) -> Iterator[tuple[str, bool 
 
     claim = "the simulation agrees with the solver"
     try:
-        yield claim, _agrees_with_solver(game, run, seed)
+        yield claim, _agrees_with_solver(match.as_solved, seed)
     except LimitError as refusal:  # a deck can have too many positions to solve
         yield claim, refusal
 
+    whim = Random(seed)
     with play(folder / "live.t21", game, seed=seed) as live:
         for _ in range(20):
-            live.play_round(lambda s: Move.HOLD if game.total(s, Seat.PLAYER) % 3 else Move.DRAW)
+            live.play_round(lambda _: whim.choice(live.legal_moves()))
     played = open_log(folder / "live.t21", type(game))
     yield "a live game passes its audit", bool(audit(played))
     try:
-        sums = review(played)  # of a live game, so it adds up the luck of each draw
-        yield "its review adds up", sums.result == sums.expected + sums.luck - sums.cost
+        sums = review(played)
+        luck = sum(draw.luck for draw in sums.draws) if sums.draws else sums.luck
+        yield "its review adds up", sums.result == sums.expected + luck - sums.cost
     except LimitError as refusal:
         yield "its review adds up", refusal
 
 
 def check_game(
-    game: AnyGame, seed: int = 21, *, on_skip: Callable[[str, str], object] | None = None
+    game: BaseGame, seed: int = 21, *, on_skip: Callable[[str, str], object] | None = None
 ) -> list[str]:
     """The checks that the game passed. The first one that it fails raises `GameError`.
 

@@ -10,11 +10,12 @@ from typing import TypeVar
 from attrs import evolve
 
 from twentyone.engine import Cell, Round, Table, UsageError
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.questions.conditions import Condition
 from twentyone.engine.questions.fields import ALL_DRAWS, OUTCOME, reducer_field
-from twentyone.engine.questions.question import NO_QUESTION, Question, Where, question_for
+from twentyone.engine.questions.question import NO_QUESTION, Question, Where
 from twentyone.engine.runs.exact_values import with_exact_values
+from twentyone.engine.runs.seating import question_for
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.table import table_for
 from twentyone.events import Event, Outcome
@@ -35,7 +36,7 @@ class Log:
     It follows its file: once that has grown, the next call sees the new rounds.
     """
 
-    def __init__(self, path: PathLike, game: type[AnyGame] | None = None) -> None:
+    def __init__(self, path: PathLike, game: type[BaseGame] | None = None) -> None:
         self.path: Path = as_path(path)
         self._opened = LogFile(self.path, game)
 
@@ -50,7 +51,7 @@ class Log:
         return self._file.header
 
     @property
-    def game(self) -> AnyGame:
+    def game(self) -> BaseGame:
         """The rules that the rounds were played by."""
         return self._file.match.game
 
@@ -155,12 +156,12 @@ class Log:
 LogSource = Log | PathLike
 
 
-def open_log(log: LogSource, game: type[AnyGame] | None = None) -> Log:
+def open_log(log: LogSource, game: type[BaseGame] | None = None) -> Log:
     """The log at this path. A game that is not installed has to be given."""
     return log if isinstance(log, Log) else Log(log, game)
 
 
-def file_of(log: LogSource, game: type[AnyGame] | None = None) -> LogFile:
+def file_of(log: LogSource, game: type[BaseGame] | None = None) -> LogFile:
     """What the rest of this package reads a log through."""
     return open_log(log, game)._file
 
@@ -178,7 +179,7 @@ def logs_among(sources: Iterable[LogSource]) -> list[LogSource]:
     return found
 
 
-def open_logs(sources: Iterable[LogSource], game: type[AnyGame] | None) -> list[Log]:
+def open_logs(sources: Iterable[LogSource], game: type[BaseGame] | None) -> list[Log]:
     """The logs among these files and folders. No file may come twice."""
     opened: dict[object, Log] = {}
     for log in (open_log(source, game) for source in logs_among(sources)):

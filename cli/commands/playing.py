@@ -8,7 +8,7 @@ from typing import Annotated
 from twentyone import replays
 from twentyone.engine import UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, whole
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.replays.writing.resuming import check_total
 
 from .. import parsing
@@ -18,7 +18,7 @@ from ..settings import GameFlags, NoAnswerError
 from ..terminal import note, say
 
 
-def _dated_name(game: AnyGame) -> Path:
+def _dated_name(game: BaseGame) -> Path:
     stem = f"{game.name}-{datetime.now():%Y-%m-%d-%H%M%S}"
     names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}.t21") for n in count(1))
     return next(name for name in names if not name.exists())
@@ -67,7 +67,7 @@ def play(
             if path:
                 note(f"Recording to {path}")
             live = started
-            Session(game, live, hints=hints, json=json).run(total)
+            Session(live, hints=hints, json=json).run(total)
     finally:
         if live:  # only now, since the seed gives every draw away
             tell = note if json else say

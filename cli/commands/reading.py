@@ -11,7 +11,7 @@ from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.basics.phrases import plural
 from twentyone.engine.questions.conditions import OUTCOME_WORDS
 from twentyone.replays.analysis.bankrolls import DEFAULT_START, DEFAULT_STRETCH
-from twentyone.replays.log import open_logs, require_complete
+from twentyone.replays.log import file_of, open_logs, require_complete
 
 from ..flags import (
     Conditions,
@@ -90,7 +90,7 @@ def replay(
         if step:
             step_through(opened, wanted if wanted and not single else opened.numbers, played.number)
             break
-        show_round(opened.game, played, json=json, pictures=single)
+        show_round(file_of(opened).match, played, json=json, pictures=single)
     if not shown:
         note("No round fits, so there is nothing to show.")
     require_complete(opened)

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from twentyone import engine, replays
 from twentyone.engine import UsageError
 from twentyone.engine.plain.draws import choose_seed
-from twentyone.engine.runs.match import Match
+from twentyone.engine.runs.seating import match_for
 from twentyone.engine.runs.workers import round_range
+from twentyone.replays.log import file_of
 
 from ..flags import (
     Asking,
@@ -69,16 +70,19 @@ def simulate(
     game = settings.one(out if writing.resume else None)
     if out is None:
         run["seed"] = choose_seed(run["seed"])
-        match = Match.of(game, *seats)
-        for each in numbers if show else ():  # first, so that `| head` need not wait for the run
-            show_round(game, match.round_from_seed(run["seed"], each), json=form.json)
+        match = match_for(game, *seats)
+        # The rounds come first, so that `| head` need not wait for the run.
+        for played in match.rounds_from_seed(run["seed"], numbers) if show else ():
+            show_round(match, played, json=form.json)
     with progress_bar("Simulating", len(numbers)) as run["progress"]:
         if out is None:
             table = engine.simulate(game, len(numbers), first_round=numbers.start, **run)
         else:
             table = replays.record(out, game, len(numbers), first_round=first, **run, **options)
-    for played in replays.open_log(out, type(game)) if out and show else ():
-        show_round(game, played, json=form.json)
+    if out and show:
+        match = file_of(log := replays.open_log(out, type(game))).match
+        for played in log:
+            show_round(match, played, json=form.json)
     if form.csv and seed is None:
         note(f"Seed: {table.seed}")
     show_table(table, form, full=full)

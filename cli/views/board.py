@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from twentyone.engine import Moment
-from twentyone.engine.games.game import AnyGame
-from twentyone.engine.games.referee import referee_of
-from twentyone.events import Busted, Dealt, Held, Outcome, Rolled, Seat, Settled
+from twentyone.engine.matches.match import Match
+from twentyone.events import Outcome, Seat
 
 from ..terminal import paint, width
+from .hands import ShownHand, hands_of
 from .pictures import TILE_WIDTH, hand_lines
 
 MARGIN = 10
@@ -21,27 +21,20 @@ ENDINGS = {
 class Board:
     """Takes a round's moments as they arrive, and shows each seat's hand beside its total."""
 
-    def __init__(self, game: AnyGame, number: int) -> None:
-        self._referee, self._number = referee_of(game), number
+    def __init__(self, match: Match, number: int) -> None:
+        self._match, self._number = match, number
         self._moments: list[Moment] = []
         self._remark = ""
         self._height = 0
 
     def tell(self, moment: Moment) -> None:
-        before = self._moments[-1].state if self._moments else self._referee.initial
-        self._remark = self._referee.remark(before, moment.state) or self._remark
+        before = self._moments[-1] if self._moments else None
+        self._remark = self._match.remark(before, moment) or self._remark
         self._moments.append(moment)
 
-    def _hand(self, seat: Seat) -> list[str]:
-        own = [
-            m for m in self._moments if not isinstance(m.event, Settled) and m.event.seat == seat
-        ]
-        draws = [moment.event for moment in own if isinstance(moment.event, Rolled | Dealt)]
-        if not draws:
-            return []
-        status = {Held: "holds", Busted: "bust"}.get(type(own[-1].event), "")
-        pictures, hidden = hand_lines(draws, max(1, (width() - MARGIN) // TILE_WIDTH))
-        labels = ["", "You" if seat == Seat.PLAYER else "Dealer", str(own[-1].total), status]
+    def _hand(self, hand: ShownHand) -> list[str]:
+        pictures, hidden = hand_lines(hand.draws, max(1, (width() - MARGIN) // TILE_WIDTH))
+        labels = ["", "You" if hand.seat == Seat.PLAYER else "Dealer", str(hand.total), hand.status]
         labels.append(f"+{hidden} more" if hidden else "")
         return [
             f"  {label:<{MARGIN - 2}}{line}" for label, line in zip(labels, pictures, strict=True)
@@ -54,7 +47,7 @@ class Board:
 
     def _lines(self) -> list[str]:
         remark = paint(f" ({self._remark})"[: width() - 30]) if self._remark else ""
-        hands = [line for seat in Seat for line in self._hand(seat)]
+        hands = [line for hand in hands_of(self._moments) for line in self._hand(hand)]
         return [paint(f"Round {self._number:,}", bold=True) + remark, *hands]
 
     def before_prompt(self, extra: Sequence[str]) -> None:

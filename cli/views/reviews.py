@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from twentyone.engine import Move
 from twentyone.engine.basics.phrases import plural, sentence
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import policy_words
 from twentyone.engine.plain.rounds import describe
 from twentyone.replays import Decision, Ranking, Review
@@ -23,13 +23,13 @@ def _a_round(amount: Fraction | int, review: Review, sign: str = "+") -> str:
     return f"{float(amount / max(1, review.rounds)):{sign}.1%}"
 
 
-def _conditions(review: Review, game: AnyGame) -> str:
+def _conditions(review: Review, game: BaseGame) -> str:
     parts = [f"{game.swept} {review.rules[game.swept]}".replace("_", " ")] if game.swept else []
     parts += [f"the dealer {policy_words(review.dealer)}"] * (review.dealer is not None)
     return ", ".join([game.in_words(), *parts, *["with hints"] * review.hints])
 
 
-def _mistakes(review: Review, game: AnyGame, game_file: str | None, full: bool) -> None:
+def _mistakes(review: Review, game: BaseGame, game_file: str | None, full: bool) -> None:
     """Mistakes of one kind are told together, with the command that replays one of them."""
     kinds: dict[tuple[int, Move], list[Decision]] = defaultdict(list)
     for mistake in review.decisions:
@@ -65,7 +65,7 @@ def _verdict(review: Review) -> str:
     return f"Mistakes cost {_a_round(review.cost, review, '')} of the stake a round."
 
 
-def show_review(review: Review, game: AnyGame, game_file: str | None, *, full: bool) -> None:
+def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: bool) -> None:
     grade = f"grade {review.grade}, for " if review.grade else ""
     played = f"{plural(review.choices, 'decision')} in {plural(review.rounds, 'round')}"
     paragraph(
@@ -91,7 +91,7 @@ def show_review(review: Review, game: AnyGame, game_file: str | None, *, full: b
     paragraph(_verdict(review), bold=True)
 
 
-def show_ranking(ranking: Ranking, game: AnyGame, *, full: bool) -> None:
+def show_ranking(ranking: Ranking, game: BaseGame, *, full: bool) -> None:
     room, left_out = max(2, SHOWN_LOGS // len(ranking.groups) - 3 * (len(ranking.groups) > 1)), 0
     winners = []
     for group in ranking.groups:

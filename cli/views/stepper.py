@@ -9,6 +9,7 @@ import typer
 
 from twentyone.engine import UsageError
 from twentyone.replays import Log
+from twentyone.replays.log import file_of
 
 from .. import parsing
 from ..terminal import QUIT, ask, note
@@ -49,7 +50,7 @@ def step_through(log: Log, numbers: range, start: int) -> None:
     while True:
         if sys.stdout.isatty():
             print("\x1b[2J\x1b[H", end="")
-        teller = Storyteller(log.game, played.number, pictures=True)
+        teller = Storyteller(file_of(log).match, played.number, pictures=True)
         for moment in played.moments[:shown]:
             teller.tell(moment)
         teller.show_hand()

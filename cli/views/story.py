@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from twentyone.engine import Moment, Round
 from twentyone.engine.basics.phrases import sentence
-from twentyone.engine.games.game import AnyGame
-from twentyone.engine.games.referee import referee_of
+from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.rounds import describe
 from twentyone.events import Dealt, Outcome, Rolled, Seat, Settled
 
@@ -23,9 +22,9 @@ ENDINGS = {
 class Storyteller:
     """Tells one round as its moments arrive. With `pictures` it also draws each seat's hand."""
 
-    def __init__(self, game: AnyGame, number: int, *, pictures: bool) -> None:
+    def __init__(self, match: Match, number: int, *, pictures: bool) -> None:
         self.moments: list[Moment] = []
-        self._referee, self._pictures = referee_of(game), pictures
+        self._match, self._pictures = match, pictures
         self._undrawn: Seat | None = None
         say(f"Round {number:,}", bold=True)
 
@@ -39,8 +38,8 @@ class Storyteller:
         self._undrawn = None
 
     def tell(self, moment: Moment) -> None:
-        event, state, total = moment
-        before = self.moments[-1].state if self.moments else self._referee.initial
+        event, _, total = moment
+        before = self.moments[-1] if self.moments else None
         drawer = event.seat if isinstance(event, Rolled | Dealt) else None
         if drawer != self._undrawn:
             self.show_hand()
@@ -52,7 +51,7 @@ class Storyteller:
             return
         words = describe([event])
         line = f"{words}: total {total}" if drawer else f"{words} on {total}"
-        remark = self._referee.remark(before, state)
+        remark = self._match.remark(before, moment)
         say(f"  {sentence(line)}" + (f" ({remark})" if remark else ""))
 
     def before_prompt(self, extra: Sequence[str]) -> None:
@@ -66,10 +65,10 @@ class Storyteller:
         say()
 
 
-def show_round(game: AnyGame, played: Round, *, json: bool, pictures: bool = False) -> None:
+def show_round(match: Match, played: Round, *, json: bool, pictures: bool = False) -> None:
     if json:
         print_json(round_data(played))
         return
-    teller = Storyteller(game, played.number, pictures=pictures)
+    teller = Storyteller(match, played.number, pictures=pictures)
     for moment in played.moments:
         teller.tell(moment)

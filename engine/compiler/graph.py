@@ -17,7 +17,7 @@ from ..basics.errors import GameError, LimitError
 from ..basics.limits import MAX_ROUND_EVENTS, MAX_STATES, MAX_TRANSITIONS
 from ..games.game import AnyGame
 from ..games.referee import Ending, Referee, referee_of
-from ..games.registry import BUILT_IN
+from ..games.registry import is_built_in
 from ..games.sources import slot_count
 
 
@@ -119,7 +119,7 @@ class _Explorer:
             )
         else:
             cause = f"more than the limit of {MAX_STATES:,} states or endings"
-        if name not in BUILT_IN:
+        if not is_built_in(self.referee.game):
             cause += f". It reaches states such as {self.states[-1]!r}"
         return LimitError(f"{name} is too big: it has {cause}")
 
@@ -189,10 +189,9 @@ def check_compilable(game: AnyGame) -> None:
     A built-in game is sound and has few enough states, so only the joint bound is in doubt.
     """
     outcomes = len(referee_of(game).source.outcomes)
-    is_built_in = type(game) in BUILT_IN.values()
-    if not is_built_in or outcomes * MAX_STATES > MAX_TRANSITIONS:
+    if not is_built_in(game) or outcomes * MAX_STATES > MAX_TRANSITIONS:
         _probe(game)
-    if not is_built_in:
+    if not is_built_in(game):
         _compile(game)
 
 
@@ -200,3 +199,18 @@ def graph_of(game: AnyGame) -> StateGraph:
     """The game's graph of states."""
     check_compilable(game)
     return _compile(game)
+
+
+def is_pure(graph: StateGraph) -> bool:
+    """Whether each move, played again, leads where the tables say."""
+    for state, node in zip(graph.numbers, graph.nodes, strict=True):
+        edges = [*enumerate(node.draws), *([(None, node.hold)] if node.hold else [])]
+        for outcome, edge in edges:
+            last = graph.referee.move(state, node.seat, outcome)[-1]
+            if isinstance(last.event, Settled):
+                ending = graph.referee.ending(last.event.outcome, last.state)
+                if edge.target >= 0 or ending != graph.endings[~edge.target]:
+                    return False
+            elif graph.numbers.get(last.state) != edge.target:
+                return False
+    return True

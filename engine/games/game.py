@@ -25,6 +25,9 @@ class Move(StrEnum):
     HOLD = "hold"
 
 
+AnyMove = Move
+
+
 @frozen
 class Turn:
     """Who moves, and what is legal. A seat with one legal move makes it unasked."""
@@ -60,8 +63,8 @@ class Hold:
 Command = Roll | Deal | Hold
 
 
-class Game(ABC, Generic[State]):
-    """A game's rules: a frozen attrs class whose fields are settings and whose methods are pure."""
+class BaseGame(ABC):
+    """What every kind of game has. A game is a frozen attrs class whose fields are its settings."""
 
     name: ClassVar[str]
     """What logs and the command line call the game."""
@@ -91,6 +94,22 @@ class Game(ABC, Generic[State]):
         """The game's own fields. Each is a reducer with a default start, that ends on a number."""
         return {}
 
+    def in_words(self) -> str:
+        """What screens call the game with these settings. The swept one is named elsewhere."""
+        settings = asdict(self).items()  # type: ignore[arg-type]
+        words = [
+            f"{name} {value}".replace("_", " ") for name, value in settings if name != self.swept
+        ]
+        return ", ".join([self.name.capitalize(), *words])
+
+    def how_to_play(self) -> str:
+        """The rules in a sentence or two, for someone who is about to play."""
+        return ""
+
+
+class Game(BaseGame, Generic[State]):
+    """A game in which a seat draws or holds, and each round stands alone. Its methods are pure."""
+
     @abstractmethod
     def initial(self) -> State:
         """The state before a round's first event."""
@@ -114,18 +133,6 @@ class Game(ABC, Generic[State]):
     @abstractmethod
     def result(self, state: State, seat: Seat) -> Result:
         """How a seat finished a settled round."""
-
-    def in_words(self) -> str:
-        """What screens call the game with these settings. The swept one is named elsewhere."""
-        settings = asdict(self).items()  # type: ignore[arg-type]
-        words = [
-            f"{name} {value}".replace("_", " ") for name, value in settings if name != self.swept
-        ]
-        return ", ".join([self.name.capitalize(), *words])
-
-    def how_to_play(self) -> str:
-        """The rules in a sentence or two, for someone who is about to play."""
-        return ""
 
     def remark(self, before: State, after: State) -> str | None:
         """What a screen should point out about one event, if anything."""

@@ -8,7 +8,7 @@ from twentyone.events import Busted, Dealt, Event, Held, Outcome, Rolled, Seat, 
 from twentyone.events.codebook import Codebook
 
 from ..basics.errors import GameError, TwentyOneError
-from .game import BUST, AnyGame, Command, Deal, Hold, Result, Roll, Turn
+from .game import BUST, AnyGame, BaseGame, Command, Deal, Hold, Result, Roll, Turn
 from .sources import CardDeck, Die
 
 SEATS = tuple(Seat)
@@ -29,6 +29,9 @@ class Ending(NamedTuple):
     outcome: Outcome
     player: Result
     dealer: Result
+
+
+AnyEnding = Ending
 
 
 def _whole(total: object) -> int:
@@ -125,20 +128,6 @@ class Referee:
                 raise self.fault(state, f"{events[place]!r} cannot come where it does in {events}")
         return moments
 
-    def remark(self, before: Hashable, after: Hashable) -> str | None:
-        """What the game has to say about one event."""
-        try:
-            return self.game.remark(before, after)
-        except Exception as error:
-            raise self.fault(after, error) from error
-
-    def words(self, say: Callable[[], object]) -> str:
-        """What one of the game's methods says about the game."""
-        try:
-            return str(say())
-        except Exception as error:
-            raise self.fault(self.initial, error) from error
-
     def ending(self, outcome: Outcome, state: Hashable) -> Ending:
         """What to keep of a settled state."""
         try:
@@ -159,3 +148,12 @@ def referee_of(game: AnyGame) -> Referee:
         raise
     except Exception as error:
         raise GameError(f"{game!r} is not a usable game: {error}") from error
+
+
+def words_of(game: BaseGame, say: Callable[..., object], *arguments: object) -> str:
+    """What one of the game's methods has to say for a screen, if anything."""
+    try:
+        return str(say(*arguments) or "")
+    except Exception as error:
+        where = f" in the state {arguments[-1]!r}" if arguments else ""
+        raise GameError(f"{game.name} fails{where}: {type(error).__name__}: {error}") from error

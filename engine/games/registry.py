@@ -14,10 +14,10 @@ from twentyone.events.wire import converter
 
 from ..basics.errors import GameError, TwentyOneError, UsageError
 from .dice import Dice
-from .game import AnyGame, Game
+from .game import BaseGame
 from .solitaire import Solitaire
 
-BUILT_IN: dict[str, type[AnyGame]] = {"dice": Dice, "solitaire": Solitaire}
+BUILT_IN: dict[str, type[BaseGame]] = {"dice": Dice, "solitaire": Solitaire}
 ENTRY_POINTS = "twentyone.games"
 
 
@@ -48,9 +48,11 @@ def load_from_file(reference: str) -> Any:
     return getattr(module, name)
 
 
-def _as_game(found: Any, origin: str) -> type[AnyGame]:
+def _as_game(found: Any, origin: str) -> type[BaseGame]:
     if not (
-        isinstance(found, type) and issubclass(found, Game) and hasattr(found, "__attrs_attrs__")
+        isinstance(found, type)
+        and issubclass(found, BaseGame)
+        and hasattr(found, "__attrs_attrs__")
     ):
         raise GameError(f"{origin} is not a game; make it a frozen attrs subclass of Game")
     if inspect.isabstract(found) or not hasattr(found, "name"):
@@ -59,7 +61,7 @@ def _as_game(found: Any, origin: str) -> type[AnyGame]:
     return found
 
 
-def installed_game(name: str) -> type[AnyGame] | None:
+def installed_game(name: str) -> type[BaseGame] | None:
     """The built-in or installed game of that name."""
     if name in BUILT_IN:
         return BUILT_IN[name]
@@ -73,7 +75,7 @@ def installed_game(name: str) -> type[AnyGame] | None:
     return None
 
 
-def find_game(reference: str) -> type[AnyGame]:
+def find_game(reference: str) -> type[BaseGame]:
     """The game class for a built-in name, an installed name or `FILE.py:NAME`."""
     reference = reference.strip()
     if ".py" in reference:
@@ -85,7 +87,7 @@ def find_game(reference: str) -> type[AnyGame]:
     )
 
 
-def settings_of(game: AnyGame) -> dict[str, Any]:
+def settings_of(game: BaseGame) -> dict[str, Any]:
     """A game's settings as plain data."""
     return dict(converter().unstructure(game))
 
@@ -95,7 +97,7 @@ def setting_fields(kind: Any) -> dict[str, Any]:
     return attrs.fields_dict(attrs.resolve_types(kind))
 
 
-def configure(kind: type[AnyGame], settings: Mapping[str, Any]) -> AnyGame:
+def configure(kind: type[BaseGame], settings: Mapping[str, Any]) -> BaseGame:
     """The game with these plain settings, which are checked and never coerced."""
     fields = setting_fields(kind)
     values = {}
@@ -117,7 +119,7 @@ def configure(kind: type[AnyGame], settings: Mapping[str, Any]) -> AnyGame:
         raise UsageError(f"{kind.name} refuses these settings: {error}") from error
 
 
-def swept_values(kind: type[AnyGame]) -> range:
+def swept_values(kind: type[BaseGame]) -> range:
     """The values of a game's swept setting, from an instance with its default, or else with 1."""
     if kind.swept not in setting_fields(kind):
         raise GameError(f"the swept setting {kind.swept!r} is not a field of {kind.name}")
@@ -127,3 +129,7 @@ def swept_values(kind: type[AnyGame]) -> range:
         return game.thresholds
     except Exception as error:
         raise GameError(f"{kind.name} cannot give its thresholds: {error}") from error
+
+
+def is_built_in(game: BaseGame) -> bool:
+    return type(game) in BUILT_IN.values()

@@ -6,6 +6,13 @@ from typing import TypeVar
 from twentyone.events import Outcome
 
 Amount = TypeVar("Amount", int, Fraction)
+TENTHS = 10
+"""Money is counted in whole tenths of a stake."""
+
+
+def in_stakes(tenths: int) -> float:
+    """The amount in stakes. A whole number stays an `int`, so that it prints as one."""
+    return tenths / TENTHS if tenths % TENTHS else tenths // TENTHS
 
 
 def worth(wins: Amount, losses: Amount) -> Amount:

@@ -9,13 +9,12 @@ from attrs import frozen
 from twentyone.events import Dealt, Event, Held, Outcome, Rolled, Seat, Settled
 
 from ..basics.on_demand import OnDemand
-from ..games.game import Move
-from ..games.referee import Moment, Referee
+from ..games.game import AnyMove
+from ..games.referee import Moment
 from .draws import Draws
-from .step import Need, Step, first_step, next_step
+from .step import Need, Step, Stepper
 
-Chooser = Callable[[Any, Seat], Move | None]
-"""A seat's move in a state that leaves it a choice, or `None` if a person has to make it."""
+Chooser = Callable[[Any, Seat], AnyMove | None]
 
 
 @frozen(repr=False, slots=False, getstate_setstate=True)
@@ -62,8 +61,11 @@ def describe(events: Sequence[Event]) -> str:
     return ", ".join(map(words, events)) or "nothing"
 
 
-def unfold(referee: Referee, step: Step, draws: Draws, choose: Chooser) -> Iterator[Step]:
-    """This step and those after it, until the round ends or `choose` has no move to give."""
+def unfold(
+    stepper: Stepper, step: Step, draws: Draws, choose: Chooser | None = None
+) -> Iterator[Step]:
+    """This step and those after it, until the round ends or a choice is left to a person."""
+    choose = choose or stepper.choice
     while True:
         yield step
         if step.need == Need.NOTHING:
@@ -71,10 +73,10 @@ def unfold(referee: Referee, step: Step, draws: Draws, choose: Chooser) -> Itera
         given = draws.draw(step.seat) if step.need == Need.DRAW else choose(step.state, step.seat)
         if given is None:
             return
-        step = next_step(referee, step, given)
+        step = stepper.next_step(step, given)
 
 
-def whole_round(referee: Referee, number: int, draws: Draws, choose: Chooser) -> Round:
-    """The round that these draws and moves make."""
-    steps = unfold(referee, first_step(referee), draws, choose)
+def whole_round(stepper: Stepper, number: int, draws: Draws) -> Round:
+    """The round that computers make of these draws."""
+    steps = unfold(stepper, stepper.first_step(), draws)
     return Round(number, tuple(moment for step in steps for moment in step.moments))

@@ -1,12 +1,13 @@
 """One step of a round, as a pure function. Whoever plays a round owns the loop around it."""
 
+from abc import abstractmethod
 from collections.abc import Hashable
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from twentyone.events import Seat, Settled
+from twentyone.events import Event, Seat, Settled
 
-from ..games.game import Move
+from ..games.game import AnyMove, Move
 from ..games.referee import Moment, Referee
 
 
@@ -26,6 +27,24 @@ class Step(NamedTuple):
     need: Need
     seat: Seat
     """Who draws or moves next. In a settled round, who acted last."""
+
+
+class Stepper(Protocol):
+    """A game's steps, with the policies of those who sit at it."""
+
+    @abstractmethod
+    def first_step(self) -> Step: ...
+
+    @abstractmethod
+    def next_step(self, step: Step, given: int | AnyMove) -> Step: ...
+
+    @abstractmethod
+    def choice(self, state: Any, seat: Seat) -> AnyMove | None:
+        """A seat's move at one of its choices, or `None` if a person has to make it."""
+
+    @abstractmethod
+    def move_shown_by(self, state: Any, event: Event | None) -> AnyMove:
+        """The move that was made in that state, given the first event after it."""
 
 
 def first_step(referee: Referee) -> Step:

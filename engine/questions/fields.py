@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from twentyone.events import Dealt, Event, Rolled, Seat, Settled
 
 from ..basics.errors import GameError, UsageError
-from ..games.game import BUST, AnyGame
+from ..games.game import BUST, BaseGame
 from ..games.referee import MAX_TOTAL, Ending, Moment
 
 Reducer = Callable[[Any, Event], Any]
@@ -130,7 +130,7 @@ def field_from_default(reducer: Reducer, name: str | None = None) -> Field:
     return reducer_field(reducer, first.default, name)
 
 
-def standard_fields(game: AnyGame) -> list[Field]:
+def standard_fields(game: BaseGame) -> list[Field]:
     """The fields of every game, in the order of an export's columns."""
     seats = [_seat_fields(seat) for seat in game.seats]
     return [OUTCOME, *(each for seat in seats for each in seat[:-1]), *(seat[-1] for seat in seats)]
@@ -153,7 +153,7 @@ def _counting_field(name: str, reducer: Reducer) -> Field:
     return evolve(field, step=step, kind=int)
 
 
-def fields_of(game: AnyGame) -> dict[str, Field]:
+def fields_of(game: BaseGame) -> dict[str, Field]:
     """The standard fields and the game's own, by name."""
     own = [_counting_field(name, reducer) for name, reducer in game.round_fields.items()]
     return {each.name: each for each in (*standard_fields(game), *own)}

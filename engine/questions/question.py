@@ -7,9 +7,8 @@ from attrs import frozen
 
 from ..basics.errors import LimitError, UsageError
 from ..basics.limits import MAX_GROUPS
-from ..games.game import AnyGame
 from .conditions import Condition, field_named, parse_condition
-from .fields import Field, Reducer, field_from_default, fields_of
+from .fields import Field, Reducer, field_from_default
 
 By = str | Reducer | Iterable[str | Reducer] | None
 """Fields by name, as in "player_first,outcome", or reducers that have a default initial value."""
@@ -58,11 +57,9 @@ def _listed(given: Any) -> list[Any]:
     return list(given) if is_many else [] if given is None else [given]
 
 
-def question_for(game: AnyGame, by: By | Field = None, where: Where = None) -> Question:
-    """The checked question. A condition may also name a reducer that the rounds are grouped by."""
-    if by is None and where is None:
-        return NO_QUESTION
-    known, grouping = fields_of(game), []
+def question_about(known: dict[str, Field], by: By | Field, where: Where) -> Question:
+    """The question about these fields. A condition may also name a reducer that `by` gives."""
+    grouping: list[Field] = []
     for item in _listed(by):
         if isinstance(item, str):
             grouping += [field_named(name, known) for name in item.strip(", ").split(",")]

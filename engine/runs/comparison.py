@@ -12,15 +12,15 @@ from ..compiler.grid import build_grid
 from ..compiler.moves import open_moves
 from ..games.policies import HUMAN
 from ..kernels.walker import Sums, Walker
+from ..matches.graph_match import GraphMatch
 from ..statistics.cells import Cell, sorted_totals
 from ..statistics.pairing import Paired
-from .match import Match
 
 
 class Comparison:
     """Matches of one game, to be judged on the same draws."""
 
-    def __init__(self, matches: Sequence[Match], *, recorded: bool = False) -> None:
+    def __init__(self, matches: Sequence[GraphMatch], *, recorded: bool = False) -> None:
         """With `recorded`, the player's moves are those in the log."""
         self.matches = matches
         graph = matches[0].graph

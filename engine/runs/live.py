@@ -2,65 +2,88 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import Any
 
-from twentyone.events import Outcome, Settled
+from twentyone.events import Outcome
 
 from ..basics.errors import UsageError
 from ..basics.limits import MAX_ROUND, whole
-from ..games.game import Move
+from ..games.game import AnyMove
 from ..games.referee import Moment
-from ..plain.draws import SeedDraws
+from ..matches.match import Hint, Match
+from ..matches.piece import Memory
 from ..plain.rounds import Round, unfold
-from ..plain.step import Need, Step, first_step, next_step
-from ..solver.best_play import BestPlay, Chances
-from ..solver.positions import START, Position
-from .match import Match
+from ..plain.step import Need, Step
 
 
 class Sitting:
     """Rounds that a person plays one after another.
 
-    `begin` and `move` let the caller own the loop. Each gives the moments up to the person's next
-    choice, and plays them only as they are asked for. `play_round` is such a loop.
+    `begin` and `move` let the caller own the loop. Each gives the moments that the person sees up
+    to their next choice, and plays them only as they are asked for. `play_round` is such a loop.
     """
 
-    def __init__(
-        self, match: Match, seed: int, first_round: int, keep: Callable[[Round], object]
-    ) -> None:
+    def __init__(self, match: Match, seed: int, keep: Callable[[Round], object]) -> None:
         """`keep` gets each finished round before anyone else hears how it ended."""
-        self.next_round = first_round
+        self.match, self._seed, self._keep = match, seed, keep
+        self.next_round = 1
         self.score: Counter[Outcome] = Counter()
-        self._match, self._seed, self._keep = match, seed, keep
+        self._memory: Memory = None
         self._moments: list[Moment] = []
+        self._told = 0
         self._waiting: Step | None = None
+
+    def pass_over(self, played: Round) -> None:
+        """Goes on to the round after this finished one."""
+        self.score[played.outcome] += 1
+        self._memory = self.match.memory_after_round(played, self._memory)
+        self.next_round += 1
 
     def begin(self) -> Iterator[Moment]:
         """Starts the next round, and drops any unfinished one."""
-        referee, number = self._match.referee, whole("the round", self.next_round, 1, MAX_ROUND)
-        self._draws, self._moments = SeedDraws(referee.source, self._seed, number), []
-        return self._go_on(first_step(referee))
+        number = whole("the round", self.next_round, 1, MAX_ROUND)
+        self._draws = self.match.seed_draws(self._seed, number, self._memory)
+        self._moments, self._told = [], 0
+        return self._go_on(self.match.first_step())
 
-    def move(self, move: Move) -> Iterator[Moment]:
+    def move(self, move: object) -> Iterator[Moment]:
         """Makes the person's choice."""
-        return self._go_on(next_step(self._match.referee, self._choice(), move))
+        if not isinstance(move, str) or move not in (legal := self.legal_moves):
+            names = " or ".join(f"{type(each).__name__}.{each.name}" for each in self.legal_moves)
+            raise UsageError(f"choose must return {names}, not {move!r}")
+        return self._go_on(self.match.next_step(self._choice(), legal[legal.index(move)]))
 
     def _choice(self) -> Step:
         if self._waiting is None:
             raise UsageError("the player has no choice to make just now; ask inside choose")
         return self._waiting
 
+    @property
+    def is_waiting(self) -> bool:
+        return self._waiting is not None
+
+    @property
+    def state(self) -> Any:
+        """What the person may know at their choice."""
+        return self.match.shown(self._choice().state)
+
+    @property
+    def legal_moves(self) -> tuple[AnyMove, ...]:
+        return self.match.legal_moves(self._choice().state)
+
+    def hints(self) -> list[Hint]:
+        return self.match.hints(self._moments, self._choice().state, self._memory)
+
     def _go_on(self, start: Step) -> Iterator[Moment]:
         self._waiting = None
-        for step in unfold(self._match.referee, start, self._draws, self._match.choice):
-            for moment in step.moments:
-                self._moments.append(moment)
-                if isinstance(moment.event, Settled):
-                    self._keep(Round(self.next_round, tuple(self._moments)))
-                    self.score[moment.event.outcome] += 1
-                    self.next_round += 1
-                yield moment
+        for step in unfold(self.match, start, self._draws):
+            self._moments += step.moments
+            if step.need == Need.NOTHING:
+                self._keep(played := Round(self.next_round, tuple(self._moments)))
+                self.pass_over(played)
+            news = self.match.as_seen(self._moments)[self._told :]
+            self._told += len(news)
+            yield from news
         self._waiting = step if step.need == Need.MOVE else None
 
     def play_round(
@@ -72,25 +95,6 @@ class Sitting:
             for moment in moments:
                 if watch:
                     watch(moment)
-            if self._waiting is None:
+            if not self.is_waiting:
                 return Round(number, tuple(self._moments))
-            move = choose(self._waiting.state) if choose else None
-            if not isinstance(move, str) or move not in list(Move):
-                raise UsageError(f"choose must return Move.DRAW or Move.HOLD, not {move!r}")
-            moments = self.move(Move(move))
-
-    @cached_property
-    def _best(self) -> BestPlay:
-        return self._match.best_play()
-
-    def _position(self) -> Position:
-        self._choice()
-        path = self._best.path(tuple(self._moments))
-        return path[-1][2] if path else START
-
-    def odds(self) -> dict[Move, Chances]:
-        """The exact chances of each move at the present choice, with best play after it."""
-        return {move: self._best.chances(self._position(), move) for move in Move}
-
-    def best_move(self) -> Move:
-        return self._best.move(self._position())
+            moments = self.move(choose(self.state) if choose else None)

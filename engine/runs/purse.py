@@ -9,6 +9,7 @@ import numpy as np
 from twentyone.events import Outcome
 
 from ..compiler.arrays import I64, U32
+from ..games.worth import TENTHS, in_stakes
 from ..kernels.sequences import MOST_LOSSES, MOST_WINS, RUINED, SQUARES, TOTAL, follow
 from ..statistics.bankrolls import Bankroll, Checkpoint
 
@@ -46,15 +47,16 @@ class Purse:
             self._noted.update(zip((self._rounds + 1 + places).tolist(), sums, strict=True))
 
     def add(self, numbers: U32, amounts: I64) -> None:
-        """Adds the next rounds, each of which gains `amounts[number]`."""
+        """Adds the next rounds, each of which gains `amounts[number]` tenths of a stake."""
         self._note(numbers, amounts)
         finals = np.empty(len(numbers) // self._stretch + 1, np.int64)
-        ended = follow(numbers, amounts, self._start, self._stretch, self._sums, finals)
+        ended = follow(numbers, amounts, TENTHS * self._start, self._stretch, self._sums, finals)
         self._finals.update(finals[:ended].tolist())
         self._rounds += len(numbers)
 
     def _checkpoint(self, rounds: int) -> Checkpoint:
-        mean, mean_square = (total / rounds for total in self._noted[rounds])
+        total, squares = self._noted[rounds]
+        mean, mean_square = total / (TENTHS * rounds), squares / (TENTHS**2 * rounds)
         return Checkpoint(rounds, mean, sqrt(max(0, mean_square - mean**2) / rounds))
 
     def bankroll(self) -> Bankroll:
@@ -64,10 +66,12 @@ class Purse:
             stretch=self._stretch,
             rounds=self._rounds,
             ruined=sums[RUINED],
-            finals=dict(sorted(self._finals.items())),
+            finals={in_stakes(final): count for final, count in sorted(self._finals.items())},
             longest_streaks={Outcome.WIN: sums[MOST_WINS], Outcome.LOSS: sums[MOST_LOSSES]},
             paths=tuple(
-                tuple((step, totals[first + step] - totals[first]) for step in self._steps)
+                tuple(
+                    (step, in_stakes(totals[first + step] - totals[first])) for step in self._steps
+                )
                 for first in self._paths
             ),
             checkpoints=tuple(map(self._checkpoint, self._checkpoints)),

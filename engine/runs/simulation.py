@@ -2,20 +2,21 @@
 
 import logging
 from functools import partial
-from typing import Any
 
 from attrs import evolve
 
 from ..basics.limits import MAX_ROUND, whole
-from ..games.game import AnyGame
+from ..games.game import BaseGame
 from ..games.policies import Dealer, Player, Policy
+from ..matches.match import Match
+from ..matches.piece import Piece
 from ..plain.draws import choose_seed
 from ..plain.rounds import Round
-from ..questions.question import By, Question, Where, question_for
+from ..questions.question import By, Question, Where
 from ..statistics.cells import Cell
 from ..statistics.table import Table, table_for
 from .exact_values import with_exact_values
-from .match import Match
+from .seating import match_for, question_for
 from .workers import Progress, Workers, open_workers, round_range, spans
 
 SPAN = 2**20  # rounds to a task: a hundredth of a second
@@ -26,8 +27,7 @@ log = logging.getLogger("twentyone")
 
 
 def _count_plainly(match: Match, seed: int, rounds: range, progress: Progress | None) -> Cell:
-    played = (match.round_from_seed(seed, number) for number in rounds)
-    endings = [(match.referee.ending(each.outcome, each.moments[-1].state), 1) for each in played]
+    endings = [(match.ending(each), 1) for each in match.rounds_from_seed(seed, rounds)]
     if progress:
         progress(len(rounds))
     return Cell.count(match.matchup, endings, match.game.seats)
@@ -40,12 +40,9 @@ def count_rounds(
     log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
     if len(rounds) <= PLAIN_ROUNDS:
         return _count_plainly(match, seed, rounds, progress)
-    from ..compiler.play_arrays import build_play_arrays
-    from ..kernels.play import count_endings
-
-    arrays, endings = build_play_arrays(match.graph, match.moves, writes=False)
-    total = count_endings(arrays, seed, range(0))
-    for counts in workers.map(partial(count_endings, arrays, seed), spans(rounds, SPAN)):
+    count, _, endings = match.simulator(writes=False)
+    total = count(seed, range(0))
+    for counts in workers.map(partial(count, seed), spans(rounds, SPAN)):
         total += counts
         log.debug("chunk", extra={"rounds": (done := int(counts.sum()))})
         if progress:
@@ -62,34 +59,26 @@ def _tally_rounds(
     progress: Progress | None,
 ) -> Cell:
     """Writes the rounds' events to memory, and folds the question's fields over them."""
-    from ..compiler.parser import build_parser
-    from ..compiler.play_arrays import build_play_arrays
-    from ..kernels.fold import list_events
-    from ..kernels.play import write_events
-    from .tallying import Tallier
+    from .tallying import Counts, Tallier
 
-    parser, parsed = build_parser(match.graph, match.moves)
-    tallier = Tallier(match, question, parsed)
-    write = partial(write_events, build_play_arrays(match.graph, match.moves)[0], seed)
+    scan, write = match.scan(), partial(match.simulator().write, seed)
+    tallier = Tallier(match, question, scan.parsed_events)
 
-    def traced(content: bytes) -> Any:
-        return list_events(parser, content)
+    def tally(span: range, written: tuple[object, bytes] | None = None) -> tuple[Counts, int]:
+        piece = Piece((written or write(span))[1], span)
+        event_ids = scan.trace(piece)
+        assert event_ids is not None
+        return tallier.count(piece, event_ids), len(span)
 
+    pieces = spans(rounds, TALLY_SPAN)
     if workers.is_remote:  # a cluster gets no user's code, so the events come back to be folded
-        written = zip(
-            workers.map(write, spans(rounds, TALLY_SPAN)), spans(rounds, TALLY_SPAN), strict=True
-        )
-        parts = ((tallier.count(traced(events), span), len(span)) for (_, events), span in written)
-        return tallier.cell(parts, progress)
-
-    def job(span: range) -> tuple[Any, int]:
-        return tallier.count(traced(write(span)[1]), span), len(span)
-
-    return tallier.cell(workers.map(job, spans(rounds, TALLY_SPAN)), progress)
+        written = workers.map(write, spans(rounds, TALLY_SPAN))
+        return tallier.cell(map(tally, pieces, written), progress)
+    return tallier.cell(workers.map(tally, pieces), progress)
 
 
 def play_round(
-    game: AnyGame,
+    game: BaseGame,
     number: int = 1,
     *,
     player: Player | Policy | None = None,
@@ -98,11 +87,12 @@ def play_round(
 ) -> Round:
     """One round between computers, exactly as a simulation with this seed plays it."""
     number = whole("the round", number, 1, MAX_ROUND)
-    return Match.of(game, player, dealer).round_from_seed(choose_seed(seed), number)
+    match = match_for(game, player, dealer)
+    return next(match.rounds_from_seed(choose_seed(seed), range(number, number + 1)))
 
 
 def simulate(
-    game: AnyGame,
+    game: BaseGame,
     rounds: int,
     *,
     player: Player | Policy | None = None,
@@ -117,7 +107,7 @@ def simulate(
 ) -> Table[Cell]:
     """The statistics of a run, as a table of one cell. `twentyone.replays.record` also logs it."""
     numbers, seed = round_range(rounds, first_round), choose_seed(seed)
-    match = Match.of(game, player, dealer)
+    match = match_for(game, player, dealer)
     question = question_for(game, by, where)
     with open_workers(workers, scheduler) as pool:
         if question:

@@ -4,16 +4,12 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from twentyone.events import Seat
-
-from ..basics.errors import LimitError
-from ..games.policies import label
-from ..questions.question import By, Where, question_for
+from ..matches.match import Match
+from ..questions.question import By, Where
 from ..statistics.cells import Odds
 from ..statistics.table import BestMoves, Table, table_for
-from .exact_values import exact_answer
 from .lineup import Games, Policies, line_up
-from .match import Match
+from .seating import question_for
 from .workers import Progress
 
 
@@ -22,14 +18,9 @@ def _best_moves(matches: Sequence[Match], table: Table[Odds]) -> BestMoves | Non
     if table.verdict and table.verdict.safest:
         matches = [match for match in matches if match.dealer == table.verdict.safest.dealer]
     match = matches[0]
-    if Seat.PLAYER not in match.game.default_policies:
-        return None
     if any((other.game, other.dealer) != (match.game, match.dealer) for other in matches):
         return None
-    try:
-        return BestMoves(label(match.dealer), match.best_play().by_total())
-    except LimitError:  # every way to play has more positions than the policies in the table
-        return None
+    return match.best_moves()
 
 
 def solve(
@@ -46,10 +37,12 @@ def solve(
     With `where` the chances are on that condition, and a cell that cannot meet it is left out.
     `progress` counts cells.
     """
-    matches = [match for variant in line_up(game, player, dealer) for match in variant]
+    matches = [
+        match for variant in line_up(game, player, dealer, solving=True) for match in variant
+    ]
     question, cells = question_for(matches[0].game, by, where), []
     for match in reversed(matches):  # the highest thresholds first: they meet any limit soonest
-        if odds := exact_answer(match, question):
+        if odds := match.exact(question):
             cells.append(odds)
         if progress:
             progress(1)

@@ -6,13 +6,14 @@ from functools import partial
 
 from attrs import evolve
 
+from ..matches.graph_match import GraphMatch
+from ..matches.match import Match
 from ..plain.draws import choose_seed
 from ..statistics.cells import Cell
 from ..statistics.pairing import Paired
 from ..statistics.table import Table
 from .exact_values import with_exact_values
 from .lineup import Games, Policies, line_up
-from .match import Match
 from .simulation import count_rounds
 from .workers import Progress, Workers, open_workers, round_range, spans
 
@@ -27,9 +28,10 @@ def _compare(
 ) -> tuple[list[Cell], list[Paired]]:
     from .comparison import Comparison
 
-    if len(matches) == 1:  # nothing to share or to pair, and the lockstep kernel is faster
-        return [count_rounds(matches[0], seed, rounds, workers, progress)], []
-    comparison = Comparison(matches)
+    sharing = [match for match in matches if isinstance(match, GraphMatch)]
+    if len(sharing) < 2:  # only rounds that stand alone can be played once for many policies
+        return [count_rounds(match, seed, rounds, workers, progress) for match in matches], []
+    comparison = Comparison(sharing)
     log.info("run", extra={"cells": len(matches), "seed": seed, "rounds": rounds})
     total = comparison.walker.zeros()
     for sums in workers.map(partial(comparison.walker.fresh, seed), spans(rounds, SPAN)):

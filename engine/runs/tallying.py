@@ -17,11 +17,12 @@ from ..compiler.arrays import I64, U32
 from ..compiler.field_table import UNKNOWN, FieldTable
 from ..compiler.parser import ParsedEvent
 from ..kernels.tally import round_ends, tally
+from ..matches.match import Match
+from ..matches.piece import Piece
 from ..questions.fields import OUTCOME, Field, paired
 from ..questions.question import GroupKey, Question
 from ..statistics.cells import Cell
 from ..statistics.groups import count_groups
-from .match import Match
 from .workers import Progress
 
 FIRST_LESSON = 64  # rounds to learn from before the kernel tries again; it doubles each time
@@ -89,11 +90,11 @@ class Tallier:
                 return last_events, finals
             lesson *= 2
 
-    def _columns(self, event_ids: U32, rounds: range) -> tuple[I64 | None, list[Column], U32]:
+    def _columns(self, piece: Piece, event_ids: U32) -> tuple[I64 | None, list[Column], U32]:
         """The places of the rounds that meet the conditions, their values and last event ids."""
-        found, meets = {}, np.ones(len(rounds), np.bool_)
+        found, meets = {}, np.ones(len(piece.rounds), np.bool_)
         for fields, table in self._passes:
-            last_events, finals = self._fold(table, event_ids, rounds)
+            last_events, finals = self._fold(table, event_ids, piece.rounds)
             for place, field in enumerate(fields):
                 values = (
                     [pair and pair[place] for pair in table.finals]
@@ -114,13 +115,13 @@ class Tallier:
             last_events[kept],
         )
 
-    def select(self, event_ids: U32, rounds: range) -> tuple[I64, list[Column]]:
+    def select(self, piece: Piece, event_ids: U32) -> tuple[I64, list[Column]]:
         """The places of the rounds that meet the conditions, and their values of each `by`."""
-        kept, columns, _ = self._columns(event_ids, rounds)
-        return np.arange(len(rounds)) if kept is None else kept, columns
+        kept, columns, _ = self._columns(piece, event_ids)
+        return np.arange(len(piece.rounds)) if kept is None else kept, columns
 
-    def count(self, event_ids: U32, rounds: range) -> Counts:
-        _, columns, last_events = self._columns(event_ids, rounds)
+    def count(self, piece: Piece, event_ids: U32) -> Counts:
+        _, columns, last_events = self._columns(piece, event_ids)
         columns.append(Column(self._outcomes.take(last_events), list(range(len(Outcome)))))
         numbers, counts = _combinations(columns)
         values = (map(c.values.__getitem__, n) for c, n in zip(columns, numbers, strict=True))

@@ -10,9 +10,9 @@ from twentyone.events import Seat
 from ..basics.display import Tabular, one_type_a_column
 from ..basics.errors import UsageError
 from ..basics.phrases import in_order
-from ..games.game import AnyGame, Move
+from ..games.game import BaseGame, Move
 from ..games.policies import Label
-from ..games.referee import referee_of
+from ..games.referee import words_of
 from ..games.registry import settings_of
 from ..questions.question import Question
 from .answers import answer
@@ -58,7 +58,7 @@ class Table(Tabular, Generic[C]):
     """The conditions that a round had to meet in order to count."""
 
     @classmethod
-    def of(cls, game: AnyGame, cells: Iterable[C], groups: Sequence[Paired] = ()) -> "Table[C]":
+    def of(cls, game: BaseGame, cells: Iterable[C], groups: Sequence[Paired] = ()) -> "Table[C]":
         """The cells sorted, with their verdict."""
         ordered: tuple[Any, ...] = tuple(sorted(cells, key=_sort_key))
         ranked = [cell for cell in ordered if isinstance(cell, Odds) or cell.rounds]
@@ -67,7 +67,7 @@ class Table(Tabular, Generic[C]):
             del rules[game.swept]
         return cls(
             game=game.name,
-            title=referee_of(game).words(game.in_words),
+            title=words_of(game, game.in_words),
             rules=rules,
             swept=game.swept,
             cells=ordered,
@@ -139,7 +139,7 @@ def _figures(cell: Cell | Odds) -> dict[str, Any]:
 
 
 def table_for(
-    question: Question, game: AnyGame, cells: Iterable[C], pairs: Sequence[Paired] = ()
+    question: Question, game: BaseGame, cells: Iterable[C], pairs: Sequence[Paired] = ()
 ) -> Table[C]:
     """The table of cells that answer the question."""
     by, where = (field.name for field in question.by), map(str, question.where)

@@ -6,27 +6,25 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import asdict, frozen
 
 from twentyone.engine import UsageError
 from twentyone.engine.basics.display import Tabular
-from twentyone.engine.games.game import AnyGame
-from twentyone.engine.plain.draws import SeedDraws
+from twentyone.engine.games.game import BaseGame
+from twentyone.engine.matches.match import Simulator
+from twentyone.engine.matches.piece import Piece
 from twentyone.engine.plain.rounds import describe
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.events import Event
-from twentyone.events.codebook import UnknownCodeError, split_rounds
+from twentyone.events.codebook import UnknownCodeError, skip_rounds, split_rounds
 
 from ..errors import LogError, Status
-from ..format.reader import BATCH, Chunk
+from ..format.reader import Chunk
 from ..format.records import chunk_rounds
 from ..log import LogSource, file_of
 from ..reading.log_file import LogFile, Rounds
-
-if TYPE_CHECKING:
-    from twentyone.engine.compiler.play_arrays import PlayArrays
 
 PLAIN_ROUNDS = 500  # up to here the reducers finish before numba would have loaded
 
@@ -56,20 +54,20 @@ class Audit(Tabular):
         return self.problem or "Every round is legal and comes from the seed."
 
 
-def _check_round(log: LogFile, number: int, data: bytes) -> None:
+def _check_round(log: LogFile, one: Piece) -> None:
     """Holds one recorded round against the round that the seed gives with the same human moves."""
-    match = log.match
+    match, data, number = log.match, one.content, one.rounds.start
     recorded: tuple[Event, ...] = ()
     with suppress(UnknownCodeError):
         recorded = log.decode(data)
-    draws = SeedDraws(match.referee.source, log.header.seed, number)
-    expected = [moment.event for moment in match.recorded(recorded).played_with(draws)]
+    draws = match.seed_draws(log.header.seed, number, one.memory)
+    expected = [moment.event for moment in match.recorded(recorded, one.memory).played_with(draws)]
     if recorded == tuple(expected):
         return
     status = Status.SEED_MISMATCH
     message = f"round {number:,} of {log.path} is legal, but its draws do not come from the seed"
     try:
-        log.round_from_bytes(number, data)
+        log.checked_round(one)
     except LogError as error:
         status, message = error.status, error.message
     shown = describe(recorded[: 2 * len(expected) + 20]) if recorded else data[:40].hex(" ")
@@ -78,19 +76,20 @@ def _check_round(log: LogFile, number: int, data: bytes) -> None:
 
 def _check_plainly(log: LogFile, chunk: Chunk, sound: int = 0) -> Chunk:
     """Checks each round but the first `sound` through the reducers."""
-    content = chunk.read()
-    for number, data in zip(chunk.wanted, split_rounds(content), strict=False):
-        if number >= chunk.wanted.start + sound:
-            _check_round(log, number, data)
-    chunk.check_count(content, len(chunk.wanted))
+    piece = log.piece(chunk)
+    for one in log.one_by_one(piece, sound):
+        _check_round(log, one)
+    chunk.check_count(piece.content, len(chunk.wanted))
     return chunk
 
 
-def _check_compiled(log: LogFile, arrays: "PlayArrays", chunk: Chunk) -> Chunk:
+def _check_compiled(log: LogFile, simulator: Simulator, chunk: Chunk) -> Chunk:
     """Simulates the chunk again and compares bytes. The reducers only explain a mismatch."""
-    from twentyone.engine.kernels.play import write_events
-
-    content, (_, expected) = chunk.read(), write_events(arrays, log.header.seed, chunk.wanted)
+    content, rounds = chunk.read(), chunk.wanted
+    start = log.match.block_start(rounds.start)
+    expected = simulator.write(log.header.seed, range(start, rounds.stop))[1]
+    if start < rounds.start:
+        expected = expected[skip_rounds(expected, rounds.start - start) :]
     if content == expected:
         return chunk
     pairs = zip(split_rounds(content), split_rounds(expected), strict=False)
@@ -103,14 +102,12 @@ def _checker(log: LogFile, rounds: range | None) -> Callable[[Chunk], Chunk]:
         few = len(rounds or log.numbers) <= PLAIN_ROUNDS
     if few or log.header.live:
         return partial(_check_plainly, log)
-    from twentyone.engine.compiler.play_arrays import build_play_arrays
-
-    return partial(_check_compiled, log, build_play_arrays(match.graph, match.moves)[0])
+    return partial(_check_compiled, log, match.simulator())
 
 
 def _check_place(log: LogFile, chunk: Chunk) -> None:
     """Where chunks end enters the digest, so a simulation's may end only where the format says."""
-    size = chunk_rounds(log.match.graph.longest_bytes)
+    size = chunk_rounds(log.match.longest_bytes)
     passed = (chunk.frame.first - 1) % size
     if passed + chunk.frame.rounds > size or (passed and chunk.at != log.reader.start):
         raise chunk.fault(f"the rounds are not cut at the multiples of {size:,}")
@@ -140,7 +137,7 @@ def audit_file(
         wanted = log.select(rounds)
         start = wanted.start if wanted else start
         with open_workers(workers) as pool:
-            for chunk in pool.map(_checker(log, wanted), log.chunks(wanted), BATCH):
+            for chunk in log.map(_checker(log, wanted), wanted, pool):
                 if not log.header.live:
                     _check_place(log, chunk)
                 passed += len(chunk.wanted)
@@ -168,7 +165,7 @@ def audit(
     rounds: Rounds = None,
     *,
     digest: str | None = None,
-    game: type[AnyGame] | None = None,
+    game: type[BaseGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Audit:

@@ -1,13 +1,14 @@
 """The risk of ruin, from the order of a log's results."""
 
+from functools import partial
+
 from attrs import evolve
 
 from twentyone.engine.basics.limits import MAX_ROUND, whole
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.bankrolls import Bankroll
 
-from ..format.reader import BATCH
 from ..log import LogSource, file_of
 from ..reading.log_file import Rounds
 
@@ -20,7 +21,7 @@ def bankroll(
     stretch: int = DEFAULT_STRETCH,
     *,
     rounds: Rounds = None,
-    game: type[AnyGame] | None = None,
+    game: type[BaseGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Bankroll:
@@ -40,8 +41,9 @@ def bankroll(
     from ..reading.scanning import Scanner
 
     purse, scanner = Purse(start, stretch, len(numbers)), Scanner(opened)
+    read = partial(scanner.read, kernel=scanner.scan.results)
     with open_workers(workers) as pool:
-        for results, amounts in pool.map(scanner.results, opened.chunks(rounds), BATCH):
+        for _, (results, amounts) in opened.map(read, rounds, pool):
             purse.add(results, amounts)
             if progress:
                 progress(len(results))

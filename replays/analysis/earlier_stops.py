@@ -1,17 +1,19 @@
 """Which matches a log's draws decide, besides its own."""
 
+from typing import Any
+
 from attrs import evolve
 
 from twentyone.engine import Chart, UsageError
 from twentyone.engine.games.policies import OPTIMAL, label
 from twentyone.engine.games.registry import configure, settings_of
-from twentyone.engine.runs.match import Match
+from twentyone.engine.matches.graph_match import GraphMatch
 from twentyone.events import Seat
 
 from ..reading.log_file import LogFile
 
 
-def _player_returns(match: Match) -> bool:
+def _player_returns(match: GraphMatch) -> bool:
     """Whether the player can draw again after choosing to hold, or after a dealer's choice."""
     nodes, choices = match.graph.nodes, match.graph.choices
     edges = [nodes[number].hold for number in choices[Seat.PLAYER]]
@@ -24,7 +26,7 @@ def _player_returns(match: Match) -> bool:
     return any(nodes[number].seat == Seat.PLAYER and nodes[number].draws for number in seen)
 
 
-def _as_recorded(match: Match) -> Match:
+def _as_recorded(match: GraphMatch) -> GraphMatch:
     """`optimal` would answer each earlier stop anew, but the log holds its reply to just one."""
     if match.player != OPTIMAL:
         return match
@@ -32,9 +34,14 @@ def _as_recorded(match: Match) -> Match:
     return evolve(match, player=Chart(f"optimal against {match.dealer}", moves.decode()))
 
 
-def earlier_stops(log: LogFile) -> list[list[Match]]:
+def earlier_stops(log: LogFile) -> list[list[GraphMatch]]:
     """The recorded match and those that stop sooner, grouped by their game."""
-    match, game = log.match, log.match.game
+    if not isinstance(match := log.match, GraphMatch):
+        raise UsageError(
+            f"{match.game.name} is dealt from a shoe, where one card fewer changes every later"
+            " round, so there is no what-if; use sweep instead"
+        )
+    game: Any = match.game
     if _player_returns(match):
         raise UsageError(
             f"in {game.name} the player can draw after a stop, so recorded moves decide no"
@@ -42,7 +49,9 @@ def earlier_stops(log: LogFile) -> list[list[Match]]:
         )
     if game.swept:
         bounds = [bound for bound in game.thresholds if bound <= getattr(game, game.swept)]
-        games = [configure(type(game), settings_of(game) | {game.swept: b}) for b in bounds]
+        games: list[Any] = [
+            configure(type(game), settings_of(game) | {game.swept: b}) for b in bounds
+        ]
         if game.default_policies or any(variant.source != game.source for variant in games):
             raise UsageError(
                 f"in {game.name} the {game.swept} is not the only thing that stops a round, or it"

@@ -14,7 +14,7 @@ from attrs import frozen
 
 from twentyone.engine import UsageError
 from twentyone.engine.basics.extras import require
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.questions.question import Where
 from twentyone.engine.runs.workers import Progress
 
@@ -90,7 +90,7 @@ def export(
     rounds: Rounds = None,
     where: Where = None,
     force: bool = False,
-    game: type[AnyGame] | None = None,
+    game: type[BaseGame] | None = None,
     progress: Progress | None = None,
 ) -> Export:
     """Writes the format that the extension names. A corrupt log leaves no file behind."""

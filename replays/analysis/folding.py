@@ -3,17 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from attrs import evolve
 
 from twentyone.engine import Cell, Table, UsageError
 from twentyone.engine.basics.limits import switch
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import HUMAN
-from twentyone.engine.questions.question import By, Where, question_for
+from twentyone.engine.matches.match import Match
+from twentyone.engine.questions.question import By, Where
 from twentyone.engine.runs.exact_values import with_exact_values
 from twentyone.engine.runs.lineup import fixed_rules
-from twentyone.engine.runs.match import Match
+from twentyone.engine.runs.seating import question_for
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.cells import Key
 from twentyone.engine.statistics.pairing import Paired
@@ -36,7 +38,7 @@ def check_same_rules(logs: Sequence[LogFile]) -> None:
                 )
 
 
-def _match_by_cell(plans: dict[LogFile, list[list[Match]]], rounds: Rounds) -> dict[Key, Match]:
+def _match_by_cell(plans: dict[LogFile, Any], rounds: Rounds) -> dict[Key, Match]:
     """Each cell's match, once it is sure that no cell mixes policies or counts a round twice."""
     matches: dict[Key, Match] = {}
     runs: dict[object, list[tuple[range, LogFile]]] = defaultdict(list)
@@ -83,7 +85,7 @@ def stats(
     what_if: bool = False,
     by: By = None,
     where: Where = None,
-    game: type[AnyGame] | None = None,
+    game: type[BaseGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Table[Cell]:
@@ -102,7 +104,9 @@ def stats(
         )
     check_same_rules(opened)
     _check_no_copies(opened)
-    plans = {log: earlier_stops(log) if what_if else [[log.match]] for log in opened}
+    plans: dict[LogFile, Any] = {
+        log: earlier_stops(log) if what_if else [[log.match]] for log in opened
+    }
     matches = _match_by_cell(plans, rounds)
 
     from ..reading.scanning import Asker, Scanner

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from twentyone.engine.basics.display import Tabular, one_type_a_column
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.runs.workers import Progress
 
 from ..log import LogSource, file_of, open_logs
@@ -48,7 +48,7 @@ class Ranking(Tabular):
 def rank(
     *logs: LogSource,
     rounds: Rounds = None,
-    game: type[AnyGame] | None = None,
+    game: type[BaseGame] | None = None,
     progress: Progress | None = None,
 ) -> Ranking:
     """A review of each of these logs, or of each log in these folders."""

@@ -1,12 +1,14 @@
 """Re-judges recorded draws under every earlier stop. Importing this loads numba."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from twentyone.engine import Cell
 from twentyone.engine.kernels.walk import gather_draws
 from twentyone.engine.kernels.walker import Sums
+from twentyone.engine.matches.graph_match import GraphMatch
 from twentyone.engine.runs.comparison import Comparison
-from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.workers import Progress, Workers
 from twentyone.engine.statistics.pairing import Paired
 from twentyone.events import Dealt, Rolled, Seat
@@ -18,16 +20,19 @@ from ..reading.scanning import Scanner
 
 def rejudge(
     log: LogFile,
-    lineup: list[list[Match]],
+    lineup: Sequence[Sequence[GraphMatch]],
     rounds: Rounds,
     workers: Workers,
     progress: Progress | None,
 ) -> tuple[list[Cell], list[Paired]]:
     """The cells of these matches, played on the log's draws with the player's recorded moves."""
-    scanner, graph = Scanner(log), log.match.graph
+    scanner, graph = (
+        Scanner(log),
+        lineup[-1][-1].graph,
+    )  # the recorded match, whose rounds are the longest
     comparisons = [Comparison(matches, recorded=True) for matches in lineup]
-    actions = np.full((scanner.id_count, 2), -1, np.int32)
-    for event_id, (event, _, ending, _) in scanner.parsed_events.items():
+    actions = np.full((scanner.scan.id_count, 2), -1, np.int32)
+    for event_id, (event, _, ending, _) in scanner.scan.parsed_events.items():
         if isinstance(event, Rolled | Dealt):
             actions[event_id] = event.seat == Seat.DEALER, graph.referee.draw_of[event]
         else:

@@ -8,11 +8,12 @@ from attrs import field, fields_dict, frozen
 
 from twentyone.engine import GameError, LimitError, Player, UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, MAX_SEED, whole
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import HUMAN, Chart, StoredPolicy
 from twentyone.engine.games.registry import BUILT_IN, configure, installed_game, settings_of
+from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.draws import GENERATOR
-from twentyone.engine.runs.match import Match
+from twentyone.engine.runs.seating import match_for
 from twentyone.events.codebook import Codebook
 from twentyone.events.wire import converter, event_data
 
@@ -111,7 +112,7 @@ def encode_header(
         generator=GENERATOR,
         first_round=first_round,
         live=live,
-        events=_event_table(match.referee.codebook),
+        events=_event_table(match.codebook),
         hints=hints,
     )
     try:
@@ -157,7 +158,7 @@ def decode_header(path: object, body: bytes) -> Header:
     return header
 
 
-def game_class(path: object, header: Header, given: type[AnyGame] | None) -> type[AnyGame]:
+def game_class(path: object, header: Header, given: type[BaseGame] | None) -> type[BaseGame]:
     """The log's game. Only an installed or a given one: a log never gets a file run."""
     kind = given or installed_game(header.game)
     if kind is None:
@@ -177,12 +178,12 @@ def game_class(path: object, header: Header, given: type[AnyGame] | None) -> typ
     return kind
 
 
-def match_of(path: object, header: Header, given: type[AnyGame] | None) -> Match:
+def match_of(path: object, header: Header, given: type[BaseGame] | None) -> Match:
     """The match that the header describes."""
     kind = game_class(path, header, given)
     try:
         game = configure(kind, header.rules)
-        match = Match.of(game, Player(header.player, header.name), header.dealer, live=header.live)
+        match = match_for(game, Player(header.player, header.name), header.dealer, live=header.live)
     except (LimitError, GameError) as error:
         raise type(error)(f"cannot read {path}: {error}") from error
     except UsageError as error:
@@ -191,8 +192,6 @@ def match_of(path: object, header: Header, given: type[AnyGame] | None) -> Match
         raise corrupt(path, "its header lacks a policy")
     if header.rules.keys() != settings_of(game).keys():
         raise corrupt(path, f"its header lacks a setting that {game.name} has")
-    if repr(header.events) != repr(
-        _event_table(match.referee.codebook)
-    ):  # == would take True or 1.0 for 1
+    if repr(header.events) != repr(_event_table(match.codebook)):  # == would take True or 1.0 for 1
         raise corrupt(path, "its table of events does not fit its rules")
     return match

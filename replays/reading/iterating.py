@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from twentyone.engine import Moment, Round
+from twentyone.engine import Round
 from twentyone.engine.plain.rounds import round_of_events
 from twentyone.engine.questions.question import Question
 from twentyone.events import Event
@@ -49,15 +49,12 @@ class RoundReader:
         self._log.require_complete()
 
     def _plainly(self, chunk: Chunk) -> Iterator[Round]:
-        fields, referee = self._question.fields, self._log.match.referee
+        fields = self._question.fields
         for each in self._log.plain_rounds(chunk):
-            ending = referee.ending(each.outcome, each.moments[-1].state) if fields else None
+            ending = self._log.match.ending(each) if fields else None
             values = {field: field.of(each.moments, ending) for field in fields}
             if self._question.key_of(values) is not None:
                 yield each
-
-    def _moments(self, number: int, events: Sequence[Event]) -> tuple[Moment, ...]:
-        return self._log.match.recorded(events).checked(number).moments
 
     def rounds(self, rounds: Rounds) -> Iterator[Round]:
         for chunk, is_plain in self._pieces(rounds):
@@ -68,7 +65,7 @@ class RoundReader:
             if found is None:
                 yield from self._plainly(chunk)
             for number, events in found or ():
-                yield round_of_events(number, events, partial(self._moments, number, events))
+                yield round_of_events(number, events, partial(self._log.match.moments_of, events))
 
     def events(self, rounds: Rounds) -> Iterator[tuple[Sequence[Event], int]]:
         """Every event, in runs of whole rounds, each with its number of rounds."""

@@ -1,22 +1,26 @@
 """A log as the rest of this package reads it. `Log` is its public face."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from twentyone.engine import Round, UsageError
 from twentyone.engine.basics.limits import MAX_ROUND_EVENTS
-from twentyone.engine.games.game import AnyGame
-from twentyone.engine.games.registry import BUILT_IN
+from twentyone.engine.games.game import BaseGame
+from twentyone.engine.games.registry import is_built_in
+from twentyone.engine.matches.match import Match
+from twentyone.engine.matches.piece import Memory, Piece
 from twentyone.engine.plain.recorded import IllegalRoundError
-from twentyone.engine.runs.match import Match
+from twentyone.engine.runs.workers import Workers
 from twentyone.events import Event
-from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, split_rounds
+from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, skip_rounds, split_rounds
 
 from ..errors import LogError, Status, unfinished
 from ..format.header import match_of
-from ..format.reader import Chunk, Reader
+from ..format.reader import BATCH, Chunk, Reader
 
+Value = TypeVar("Value")
 Rounds = range | None
 """Round numbers, or `None` for all."""
 
@@ -28,10 +32,11 @@ class MissingRoundError(UsageError, IndexError):
 class LogFile:
     """A log's records, together with the match that gives them their meaning."""
 
-    def __init__(self, path: Path, game: type[AnyGame] | None) -> None:
+    def __init__(self, path: Path, game: type[BaseGame] | None) -> None:
         self.path, self.given_game = path, game
         self.reader = Reader(path)
         self.header = self.reader.header
+        self._remembered: tuple[int, Memory] = 0, None
 
     @cached_property
     def match(self) -> Match:
@@ -74,19 +79,57 @@ class LogFile:
 
     def decode(self, data: bytes) -> tuple[Event, ...]:
         """A round's events. One too long to be legal is cut short, so that it costs no memory."""
-        return self.match.referee.codebook.decode(data[: WIDEST_CODE * MAX_ROUND_EVENTS])
+        return self.match.codebook.decode(data[: WIDEST_CODE * MAX_ROUND_EVENTS])
 
-    def round_from_bytes(self, number: int, data: bytes) -> Round:
-        match = self.match
+    def _memory_before(self, number: int) -> Memory:
+        """What the block's earlier rounds leave to this one. They are read if they have to be."""
+        known, memory = self._remembered
+        if not (start := self.match.block_start(number)) <= known <= number:
+            known, memory = start, None
+        for chunk in self.reader.chunks(range(known, number)) if known < number else ():
+            memory = self.match.memory_after(Piece(chunk.read(), chunk.wanted, memory))
+        return memory
+
+    def piece(self, chunk: Chunk) -> Piece:
+        """The chunk's wanted rounds, after its hashes are checked."""
+        rounds = chunk.wanted
+        piece = Piece(chunk.read(), rounds, self._memory_before(rounds.start))
+        if self.match.block_start(rounds.stop) < rounds.stop:
+            self._remembered = rounds.stop, self.match.memory_after(piece)
+        return piece
+
+    def map(
+        self, job: Callable[[Chunk], Value], rounds: Rounds, workers: Workers
+    ) -> Iterator[Value]:
+        """`job` of each chunk, in order. Those of a live game are too small to share out."""
+        chunks = self.chunks(rounds)
+        return map(job, chunks) if self.header.live else workers.map(job, chunks, BATCH)
+
+    def one_by_one(self, piece: Piece, skip: int = 0) -> Iterator[Piece]:
+        """A piece for each whole round, but for the first few."""
+        start, memory = skip_rounds(piece.content, skip), piece.memory
+        if skip:
+            memory = self.match.memory_after(
+                Piece(piece.content[:start], piece.rounds[:skip], memory)
+            )
+        for number, data in zip(
+            piece.rounds[skip:], split_rounds(piece.content[start:]), strict=False
+        ):
+            yield (one := Piece(data, range(number, number + 1), memory))
+            memory = self.match.memory_after(one)
+
+    def checked_round(self, one: Piece) -> Round:
+        """The round in a piece of one, checked by the reducers."""
+        match, number = self.match, one.rounds.start
         try:
-            return match.recorded(self.decode(data)).checked(number)
+            return match.recorded(self.decode(one.content), one.memory).checked(number)
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
-            if match.game.name not in BUILT_IN:
+            if not is_built_in(match.game):
                 message += f" (or the code of {match.game.name} has changed since it was recorded)"
             raise LogError(Status.ILLEGAL, message, number) from None
 
     def plain_rounds(self, chunk: Chunk) -> Iterator[Round]:
         """The chunk's wanted rounds, each checked by the reducers."""
-        chunk.check_count(content := chunk.read(), len(chunk.wanted))
-        return map(self.round_from_bytes, chunk.wanted, split_rounds(content))
+        chunk.check_count((piece := self.piece(chunk)).content, len(chunk.wanted))
+        return map(self.checked_round, self.one_by_one(piece))

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from twentyone.engine import UsageError
-from twentyone.engine.questions.fields import fields_of
-from twentyone.engine.questions.question import Where, question_for
+from twentyone.engine.questions.question import Where
+from twentyone.engine.runs.seating import question_for
 from twentyone.engine.runs.workers import Progress
 from twentyone.events.wire import event_data
 
@@ -38,7 +38,9 @@ class Rows:
             raise UsageError(f"a row can stand for an event or a round, not for {per!r}")
         game = log.match.game
         self._log, self._per, self._rounds = log, per, log.select(rounds)
-        self._question = question_for(game, [*fields_of(game)] if per == "round" else None, where)
+        self._question = question_for(
+            game, [*log.match.fields_of(game)] if per == "round" else None, where
+        )
         by_round = {field.name: field.kind for field in self._question.by}
         self.kinds: dict[str, type] = EVENT_COLUMNS if per == "event" else by_round
         """The name and type of each column but the round. Events have those of `replay --json`."""
@@ -46,8 +48,8 @@ class Rows:
     def _by_event(self, asker: "Asker", chunks: Iterable[Chunk]) -> Iterator[Batch]:
         from twentyone.engine.runs.tallying import Column
 
-        rows: list[dict[str, Any]] = [{}] * asker.id_count
-        for event_id, parsed in asker.parsed_events.items():
+        rows: list[dict[str, Any]] = [{}] * asker.scan.id_count
+        for event_id, parsed in asker.scan.parsed_events.items():
             rows[event_id] = event_data(parsed.event) | {"total": parsed.total}
         values = [[row.get(name) for row in rows] for name in self.kinds]
         for chunk in chunks:

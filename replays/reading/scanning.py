@@ -1,89 +1,66 @@
-"""Reads a log's chunks through the fold kernels. Importing this loads numba."""
+"""Reads a log's chunks through the kernels. Importing this loads numba."""
 
-from collections import Counter
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NoReturn
+from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from twentyone.engine import Cell
 from twentyone.engine.compiler.arrays import I64, U32
-from twentyone.engine.compiler.parser import build_parser
-from twentyone.engine.games.worth import worth_of
-from twentyone.engine.kernels.fold import count_events, list_events, rounds_in
-from twentyone.engine.kernels.tally import last_bytes, pick_rounds, round_ends
+from twentyone.engine.kernels.tally import pick_rounds, round_ends
+from twentyone.engine.matches.piece import Piece
 from twentyone.engine.questions.question import Question
 from twentyone.engine.runs.tallying import Column, Counts, Tallier
 from twentyone.engine.runs.workers import Progress, Workers
-from twentyone.events import Dealt, Event, Outcome, Rolled, Seat
-from twentyone.events.codebook import split_rounds
+from twentyone.events import Event
+from twentyone.events.codebook import skip_rounds
 
-from ..format.reader import BATCH, Chunk
+from ..format.reader import Chunk
 from .log_file import LogFile, Rounds
+
+Value = TypeVar("Value")
 
 
 class Scanner:
-    """Turns chunks into event ids, each of which stands for an event and the total after it."""
+    """The match's `Scan`, on chunks. The reducers name the fault in any that a kernel refuses."""
 
     def __init__(self, log: LogFile) -> None:
-        self.log = log
-        self._parser, self.parsed_events = build_parser(log.match.graph, log.match.moves)
-        self.id_count = self._parser.id_count
-        self.ends = np.zeros(self.id_count, np.bool_)
-        self.ends[
-            [event_id for event_id, parsed in self.parsed_events.items() if parsed.ending]
-        ] = True
+        self.log, self.scan = log, log.match.scan()
 
-    def _explain(self, chunk: Chunk, content: bytes) -> NoReturn:
-        """Lets the reducers name the fault in a chunk that the kernel refused."""
-        for number, data in zip(chunk.wanted, split_rounds(content), strict=False):
-            if count_events(self._parser, data) is None:
-                self.log.round_from_bytes(number, data)
+    def _is_refused(self, piece: Piece, rounds: int) -> bool:
+        content = piece.content[: skip_rounds(piece.content, rounds)]
+        return self.scan.count(Piece(content, piece.rounds[:rounds], piece.memory)) is None
+
+    def read(self, chunk: Chunk, kernel: Callable[[Piece], Value | None]) -> tuple[Piece, Value]:
+        """The chunk's rounds, and what one of the scan's methods makes of them."""
+        if (found := kernel(piece := self.log.piece(chunk))) is not None:
+            return piece, found
+        lengths = range(1, len(piece.rounds))
+        sound = bisect_left(lengths, True, key=lambda rounds: self._is_refused(piece, rounds))
+        for one in islice(self.log.one_by_one(piece, sound), 1):
+            self.log.checked_round(one)
         raise chunk.fault(f"the events do not make up the {len(chunk.wanted):,} rounds declared")
-
-    def _count(self, chunk: Chunk, content: bytes) -> I64:
-        counts = count_events(self._parser, content)
-        if counts is None or counts[self.ends].sum() != len(chunk.wanted):
-            self._explain(chunk, content)
-        return counts
-
-    def count(self, chunk: Chunk) -> I64:
-        """How often each event id comes up."""
-        return self._count(chunk, chunk.read())
-
-    def results(self, chunk: Chunk) -> tuple[U32, I64]:
-        """Each round's number in a list, and that list of what a round gains."""
-        self._count(chunk, content := chunk.read())
-        codes = last_bytes(np.frombuffer(content, np.uint8), len(chunk.wanted))
-        return codes, np.array([*map(worth_of, Outcome)], np.int64)
 
     def trace(self, chunk: Chunk) -> U32:
         """Each event's id."""
-        event_ids = list_events(self._parser, content := chunk.read())
-        if event_ids is None or rounds_in(np.frombuffer(content, np.uint8)) != len(chunk.wanted):
-            self._explain(chunk, content)
-        return event_ids
+        return self.read(chunk, self.scan.trace)[1]
 
     def fold(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
         """The log's counts, draws included."""
-        total = np.zeros(self.id_count, np.int64)
-        for counts in workers.map(self.count, self.log.chunks(rounds), BATCH):
-            total += counts
+
+        def count(chunk: Chunk) -> tuple[I64, int]:
+            return self.read(chunk, self.scan.count)[1], len(chunk.wanted)
+
+        total = None
+        for counts, done in self.log.map(count, rounds, workers):
+            total = counts if total is None else total + counts
             if progress:
-                progress(int(counts[self.ends].sum()))
-        match = self.log.match
-        counted = [
-            (parsed, int(total[event_id])) for event_id, parsed in self.parsed_events.items()
-        ]
-        draws: Counter[Seat] = Counter()
-        for parsed, count in counted:
-            if isinstance(parsed.event, Rolled | Dealt):
-                draws[parsed.event.seat] += count
-        endings = [(parsed.ending, count) for parsed, count in counted if parsed.ending]
-        by_seat = {seat: draws[seat] for seat in match.game.seats}
-        return Cell.count(match.matchup, endings, match.game.seats, by_seat)
+                progress(done)
+        return self.scan.cell(total)
 
 
 class Asker(Scanner):
@@ -91,43 +68,46 @@ class Asker(Scanner):
 
     def __init__(self, log: LogFile, question: Question) -> None:
         super().__init__(log)
-        self._tallier = Tallier(log.match, question, self.parsed_events)
+        self._tallier = Tallier(log.match, question, self.scan.parsed_events)
         self._has_conditions = bool(question.where)
 
     def columns(self, chunk: Chunk) -> tuple[I64, list[Column]]:
         """The numbers of the rounds that meet the conditions, and their values of each `by`."""
-        places, columns = self._tallier.select(self.trace(chunk), chunk.wanted)
+        places, columns = self._tallier.select(*self.read(chunk, self.scan.trace))
         return chunk.wanted.start + places, columns
 
     @cached_property
     def _event_objects(self) -> NDArray[np.object_]:
-        objects = np.empty(self.id_count, np.object_)
-        objects[list(self.parsed_events)] = [each.event for each in self.parsed_events.values()]
+        objects, parsed = np.empty(self.scan.id_count, np.object_), self.scan.parsed_events
+        objects[list(parsed)] = [each.event for each in parsed.values()]
         return objects
 
     def events(self, chunk: Chunk) -> list[Event]:
         """Every event of the chunk. Equal events are one shared object."""
         return self._event_objects.take(self.trace(chunk)).tolist()  # type: ignore[no-any-return]
 
+    def _offsets(self, event_ids: U32, rounds: int) -> I64:
+        return round_ends(self.scan.ends.view(np.uint8), event_ids, rounds)
+
     def event_ids(self, chunk: Chunk) -> tuple[I64, U32]:
         """The numbers of the rounds that meet the conditions, and the ids of their events."""
-        event_ids, rounds = self.trace(chunk), chunk.wanted
+        (piece, event_ids), rounds = self.read(chunk, self.scan.trace), chunk.wanted
         if not self._has_conditions:
             return np.arange(rounds.start, rounds.stop), event_ids
-        if not len(places := self._tallier.select(event_ids, rounds)[0]):
+        if not len(places := self._tallier.select(piece, event_ids)[0]):
             return places, event_ids[:0]
-        offsets = round_ends(self.ends.view(np.uint8), event_ids, len(rounds))
+        offsets = self._offsets(event_ids, len(rounds))
         return rounds.start + places, pick_rounds(event_ids, offsets, places)
 
     def round_of_each(self, numbers: I64, event_ids: U32) -> I64:
         """For each event of the rounds with these numbers, the number of its round."""
-        return np.repeat(numbers, np.diff(np.flatnonzero(self.ends.take(event_ids)), prepend=-1))
+        return np.repeat(numbers, np.diff(self._offsets(event_ids, len(numbers)), prepend=0))
 
     def rounds(self, chunk: Chunk) -> Iterator[tuple[int, tuple[Event, ...]]]:
         """The number and events of each round that meets the conditions."""
         numbers, event_ids = self.event_ids(chunk)
         events = tuple(self._event_objects.take(event_ids).tolist())
-        stops = (np.flatnonzero(self.ends.take(event_ids)) + 1).tolist()
+        stops = self._offsets(event_ids, len(numbers)).tolist()
         spans = map(slice, [0, *stops], stops)
         return zip(numbers.tolist(), map(events.__getitem__, spans), strict=True)
 
@@ -135,6 +115,6 @@ class Asker(Scanner):
         """The counts of the rounds that meet the conditions, with their groups."""
 
         def count(chunk: Chunk) -> tuple[Counts, int]:
-            return self._tallier.count(self.trace(chunk), chunk.wanted), len(chunk.wanted)
+            return self._tallier.count(*self.read(chunk, self.scan.trace)), len(chunk.wanted)
 
-        return self._tallier.cell(workers.map(count, self.log.chunks(rounds), BATCH), progress)
+        return self._tallier.cell(self.log.map(count, rounds, workers), progress)

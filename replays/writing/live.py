@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 from twentyone.engine import Dealer, Moment, Move, Player, Round, UsageError
 from twentyone.engine.basics.limits import switch
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import AnyMove, BaseGame
 from twentyone.engine.games.policies import HUMAN, Label, Policy, label
+from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.draws import choose_seed
 from twentyone.engine.runs.live import Sitting
-from twentyone.engine.runs.match import Match, check_is_game
+from twentyone.engine.runs.seating import kind_of, match_for
 from twentyone.engine.solver.best_play import Chances
 from twentyone.events import Outcome, Seat
 
@@ -31,8 +33,8 @@ class LiveGame:
     """A game in progress. Only `play` makes one."""
 
     def __init__(self, match: Match, seed: int, writer: Writer | None, compress: bool) -> None:
-        self._codebook, self._writer, self._compress = match.referee.codebook, writer, compress
-        self._sitting = Sitting(match, seed, writer.cursor.round if writer else 1, self._write)
+        self._codebook, self._writer, self._compress = match.codebook, writer, compress
+        self._sitting = Sitting(match, seed, self._write)
         self._is_over = False
         self.seed = seed
         self.dealer: Label | None = label(match.dealer)
@@ -52,17 +54,28 @@ class LiveGame:
     def next_round(self) -> int:
         return self._sitting.next_round
 
+    def legal_moves(self) -> tuple[AnyMove, ...]:
+        """For use inside `choose`: the moves that it may return."""
+        return self._sitting.legal_moves
+
+    def values(self) -> dict[AnyMove, float]:
+        """For use inside `choose`: what each move is worth in stakes, with best play after it."""
+        return {hint.move: hint.value for hint in self._sitting.hints()}
+
     def odds(self) -> dict[Move, Chances]:
         """For use inside `choose`: the exact chances of each move, with best play after it."""
-        return self._sitting.odds()
+        hints = self._sitting.hints()
+        if not (odds := {Move(hint.move): hint.chances for hint in hints if hint.chances}):
+            raise UsageError("this game's solver gives no chances of winning; use values()")
+        return odds
 
-    def best_move(self) -> Move:
+    def best_move(self) -> AnyMove:
         """For use inside `choose`: the move whose chances are better. Equal chances hold."""
-        return self._sitting.best_move()
+        return next(hint.move for hint in self._sitting.hints() if hint.is_best)
 
     def play_round(
         self,
-        choose: Callable[[Any], Move] | None = None,
+        choose: Callable[[Any], AnyMove] | None = None,
         watch: Callable[[Moment], object] | None = None,
     ) -> Round:
         """Plays the next round. `choose` gets the state at each choice; `watch` sees each event.
@@ -72,6 +85,11 @@ class LiveGame:
         if self._is_over:
             raise UsageError("this game is over; play inside the with block, or resume its log")
         return self._sitting.play_round(choose, watch)
+
+
+def sitting_of(live: LiveGame) -> Sitting:
+    """What a front end plays a game through, when it owns the loop."""
+    return live._sitting
 
 
 @contextmanager
@@ -101,7 +119,7 @@ def _with_hints(log: LogFile) -> LogFile:
 @contextmanager
 def play(
     path: PathLike | None,
-    game: AnyGame,
+    game: BaseGame,
     *,
     name: str | None = None,
     dealer: Dealer | Policy | None = None,
@@ -117,7 +135,7 @@ def play(
     `hints` records that the player sees the odds. Without `keep_empty`, no rounds leave no log.
     """
     check_mode(compress=compress, force=force, resume=resume)
-    check_is_game(game)
+    kind_of(game)
     has_choices, keep_empty = Seat.PLAYER in game.default_policies, switch("keep_empty", keep_empty)
     player, hints = (
         Player(HUMAN if has_choices else None, name),
@@ -129,15 +147,15 @@ def play(
         with claimed_for_resume(out := as_path(path)):
             log = audited(open_for_resume(out, game, player, dealer, seed, None, live=True))
             log = _with_hints(log) if hints and not log.header.hints else log
-            earlier = Counter(r.outcome for chunk in log.chunks() for r in log.plain_rounds(chunk))
             with Writer(out) as writer:
-                writer.continue_from(log.reader, log.numbers.stop)
                 live = LiveGame(log.match, log.header.seed, writer, compress)
-                live.score.update(earlier)
+                for played in chain.from_iterable(map(log.plain_rounds, log.chunks())):
+                    live._sitting.pass_over(played)
+                writer.continue_from(log.reader, log.numbers.stop)
                 with _played(live, writer, keep_empty):
                     yield live
         return
-    match, seed = Match.of(game, player, dealer, live=True), choose_seed(seed)
+    match, seed = match_for(game, player, dealer, live=True), choose_seed(seed)
     if path is None:
         yield LiveGame(match, seed, None, compress)
         return

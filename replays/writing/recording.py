@@ -1,6 +1,7 @@
 """Simulations that write every event to a log."""
 
 import logging
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,12 +9,13 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from twentyone.engine import Cell, Dealer, Player, Table
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import Policy
+from twentyone.engine.matches.match import Match, Simulator
 from twentyone.engine.plain.draws import choose_seed
-from twentyone.engine.questions.question import By, Where, question_for
+from twentyone.engine.questions.question import By, Where
 from twentyone.engine.runs.exact_values import with_exact_values
-from twentyone.engine.runs.match import Match, check_is_game
+from twentyone.engine.runs.seating import kind_of, match_for, question_for
 from twentyone.engine.runs.workers import Progress, Workers, open_workers, round_range, spans
 from twentyone.engine.statistics.table import table_for
 
@@ -35,24 +37,22 @@ from .resuming import (
 
 if TYPE_CHECKING:
     from twentyone.engine.compiler.arrays import I64
-    from twentyone.engine.compiler.play_arrays import PlayArrays
 
 logger = logging.getLogger("twentyone")
 
 
 def make_chunk(
-    arrays: "PlayArrays", seed: int, compress: bool, rounds: range
+    write: Callable[[int, range], tuple["I64", bytes]], seed: int, compress: bool, rounds: range
 ) -> tuple["I64", Sealed]:
     """One chunk and its counts, simulated, compressed and hashed by whichever worker gets it."""
-    from twentyone.engine.kernels.play import write_events
-
-    counts, content = write_events(arrays, seed, rounds)
+    counts, content = write(seed, rounds)
     return counts, seal(content, len(rounds), compress=compress)
 
 
 def _fill(
     writer: Writer,
     match: Match,
+    simulator: Simulator,
     seed: int,
     stop: int,
     compress: bool,
@@ -60,19 +60,13 @@ def _fill(
     progress: Progress | None,
 ) -> Cell:
     """Writes the rounds from the writer's cursor up to `stop`, and counts them."""
-    import numpy as np
-
-    from twentyone.engine.compiler.play_arrays import build_play_arrays
-
-    arrays, endings = build_play_arrays(match.graph, match.moves)
+    count, write, endings = simulator
     rounds = range(writer.cursor.round, stop)
     logger.info("run", extra={"match": match, "seed": seed, "rounds": rounds, "log": writer.path})
-    total = np.zeros(len(endings), np.int64)
-    job = partial(make_chunk, arrays, seed, compress)
+    total = count(seed, range(0))
+    job = partial(make_chunk, write, seed, compress)
     try:
-        for counts, chunk in workers.map(
-            job, spans(rounds, chunk_rounds(match.graph.longest_bytes))
-        ):
+        for counts, chunk in workers.map(job, spans(rounds, chunk_rounds(match.longest_bytes))):
             writer.append(chunk)
             total += counts
             if progress:
@@ -97,9 +91,13 @@ def record_match(
 ) -> tuple[Cell, str]:
     """Writes a new log. Returns its counts and its digest."""
     header = encode_header(match, seed, rounds.start)
-    match.moves  # noqa: B018 - a policy that cannot be compiled must fail before a file is touched
+    simulator = (
+        match.simulator()
+    )  # a policy that cannot be compiled must fail before a file is touched
     with new_log(path, header, rounds.start, force=force) as writer:
-        return _fill(writer, match, seed, rounds.stop, compress, workers, progress), writer.finish()
+        return _fill(
+            writer, match, simulator, seed, rounds.stop, compress, workers, progress
+        ), writer.finish()
 
 
 def extend(
@@ -109,26 +107,36 @@ def extend(
     from ..reading.scanning import Scanner
 
     match, seed, held = log.match, log.header.seed, log.numbers
-    stop, size = round_range(total, held.start).stop, chunk_rounds(match.graph.longest_bytes)
+    stop, size = round_range(total, held.start).stop, chunk_rounds(match.longest_bytes)
     check_total(log.path, len(held), total)
+    simulator = match.simulator()
     compress |= any(frame.codec == ZSTD for _, frame in log.reader.frames(log.reader.start))
     # An unbroken run has no short chunk in its middle, so a short last one is made again. That is
     # done on a copy, since a crash while writing over it would lose its rounds.
     if held and held.stop < stop and (spare := (held.stop - 1) % size):
         with rewriting(log) as writer:
             writer.continue_from(log.reader, held.stop - spare)
-            _fill(writer, match, seed, min(stop, held.stop - spare + size), compress, workers, None)
+            _fill(
+                writer,
+                match,
+                simulator,
+                seed,
+                min(stop, held.stop - spare + size),
+                compress,
+                workers,
+                None,
+            )
         log = LogFile(log.path, log.given_game)
     earlier = Scanner(log).fold(None, Workers(None, 1), progress)  # a log's path is never remote
     with Writer(log.path) as writer:
         writer.continue_from(log.reader, log.numbers.stop)
-        cell = _fill(writer, match, seed, stop, compress, workers, progress)
+        cell = _fill(writer, match, simulator, seed, stop, compress, workers, progress)
         return cell + earlier, writer.finish()
 
 
 def record(
     path: PathLike,
-    game: AnyGame,
+    game: BaseGame,
     rounds: int,
     *,
     player: Player | Policy | None = None,
@@ -150,7 +158,7 @@ def record(
     `by` and `where` shape the table alone: every round is recorded.
     """
     check_mode(compress=compress, force=force, resume=resume)
-    check_is_game(game)
+    kind_of(game)
     out, question = as_path(path), question_for(game, by, where)
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
@@ -159,7 +167,7 @@ def record(
             match, seed = log.match, log.header.seed
             cell, digest = extend(log, rounds, pool, progress, compress=compress)
     else:
-        match, seed = Match.of(game, player, dealer), choose_seed(seed)
+        match, seed = match_for(game, player, dealer), choose_seed(seed)
         check_output(out, force=force)
         with open_workers(workers, scheduler) as pool:
             cell, digest = record_match(

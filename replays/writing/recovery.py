@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from twentyone.engine.basics.limits import switch
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.runs.workers import Progress
 from twentyone.events.codebook import skip_rounds
 
@@ -44,7 +44,7 @@ def recover(
     *,
     compress: bool = False,
     force: bool = False,
-    game: type[AnyGame] | None = None,
+    game: type[BaseGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Recovery:

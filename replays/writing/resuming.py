@@ -7,10 +7,11 @@ from pathlib import Path
 
 from twentyone.engine import Dealer, Player, UsageError
 from twentyone.engine.basics.limits import switch
-from twentyone.engine.games.game import AnyGame
+from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import Policy
 from twentyone.engine.games.registry import settings_of
-from twentyone.engine.runs.match import Match, check_is_game
+from twentyone.engine.matches.match import Match
+from twentyone.engine.runs.seating import kind_of, match_for
 
 from ..analysis.audits import audit_file
 from ..disk.locks import sole_writer
@@ -27,7 +28,7 @@ def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[s
 
 def open_for_resume(
     path: Path,
-    game: AnyGame,
+    game: BaseGame,
     player: Player | Policy | None,
     dealer: Dealer | Policy | None,
     seed: int | None,
@@ -36,7 +37,7 @@ def open_for_resume(
     live: bool = False,
 ) -> LogFile:
     """The log, if it agrees with each setting that is given."""
-    check_is_game(game)
+    kind_of(game)
     log = LogFile(path, type(game))
     header = log.header
     if header.live != live:
@@ -45,7 +46,7 @@ def open_for_resume(
     player = player if isinstance(player, Player) else Player(player)
     dealer = dealer if isinstance(dealer, Dealer) else Dealer(dealer)
     recorded = _settings(log.match, header.seed, header.first_round)
-    asked = Match.of(
+    asked = match_for(
         game,
         Player(
             header.player if player.policy is None else player.policy, player.name or header.name

@@ -8,9 +8,9 @@ from math import gcd
 from pathlib import Path
 
 from twentyone.engine import Cell, LimitError, Table, UsageError
+from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.draws import choose_seed
 from twentyone.engine.runs.lineup import Games, Policies, line_up
-from twentyone.engine.runs.match import Match
 from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS, sweep_lineup
 from twentyone.engine.runs.workers import Progress, open_workers, round_range
 
@@ -47,13 +47,11 @@ def started_logs(folder: Path) -> list[Path]:
 
 def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) -> int:
     """The bytes of all the logs, from a short run of cells that are spread over the table."""
-    from twentyone.engine.compiler.play_arrays import build_play_arrays
-
     step = next(n for n in count(max(1, len(matches) // PILOT_CELLS)) if gcd(n, len(matches)) == 1)
     pilot, sizes = round_range(min(rounds, PILOT_ROUNDS)), []
     for match in matches[::step]:
-        _, chunk = make_chunk(build_play_arrays(match.graph, match.moves)[0], seed, compress, pilot)
-        frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match.graph.longest_bytes))
+        _, chunk = make_chunk(match.simulator().write, seed, compress, pilot)
+        frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match.longest_bytes))
         sizes.append(
             len(chunk.body) * rounds / len(pilot) + frames + len(encode_header(match, 0, 1))
         )

@@ -16,7 +16,7 @@ from twentyone.engine.kernels.fold import overdraws
 from twentyone.engine.plain.draws import SeedDraws
 from twentyone.engine.runs.comparison import Comparison
 from twentyone.engine.runs.lineup import line_up
-from twentyone.engine.runs.match import Match
+from twentyone.engine.runs.seating import match_for
 from twentyone.events import Seat
 from twentyone.replays import audit, open_log, record, stats
 
@@ -58,8 +58,8 @@ def test_the_kernels_events_equal_the_reducers_and_a_log_folds_to_its_run(match,
     game, player, dealer = match
     run = {"player": player, "dealer": dealer, "seed": seed, "first_round": first, "workers": 1}
     recorded = record("run.t21", game, 530, force=True, **run)
-    log, plain = open_log("run.t21", type(game)), Match.of(game, player, dealer)
-    rounds = [plain.round_from_seed(seed, number) for number in range(first, first + 530)]
+    log, plain = open_log("run.t21", type(game)), match_for(game, player, dealer)
+    rounds = list(plain.rounds_from_seed(seed, range(first, first + 530)))
     assert list(log) == rounds
     folded = stats(log).cell()
     assert folded == recorded.cell() == simulate(game, 530, **run).cell()
@@ -92,7 +92,7 @@ def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(game,
     comparison = Comparison(lineup)
     cells, groups = comparison.results(comparison.walker.fresh(5, range(1, 131)))
     points = {
-        m.matchup.key: [POINTS[m.round_from_seed(5, n).outcome] for n in range(1, 131)]
+        m.matchup.key: [POINTS[each.outcome] for each in m.rounds_from_seed(5, range(1, 131))]
         for m in lineup
     }
     for cell, match in zip(cells, lineup, strict=True):
@@ -105,9 +105,9 @@ def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(game,
 
 @given(st.lists(st.lists(st.sampled_from([3, 3, 7, 8, 59, 60, 110]), max_size=5), min_size=1))
 def test_the_search_for_a_card_too_many_equals_plain_counting(rounds):
-    match = Match.of(Leapfrog(cards=True))
+    match = match_for(Leapfrog(cards=True))
     parser = build_parser(match.graph, match.moves)[0]
-    events = match.referee.codebook.events
+    events = match.codebook.events
     cards = [Counter(events[code].card for code in codes if code > 3) for codes in rounds]
     most = max(max(counts.values(), default=0) for counts in cards)
     data = bytes(2040) + b"".join(bytes([*codes, 1]) for codes in rounds)  # across two blocks

@@ -6,7 +6,7 @@ from twentyone.engine import Dice, Move, UsageError, play_round
 from twentyone.engine.games.referee import referee_of
 from twentyone.engine.plain.step import Need, first_step, next_step
 from twentyone.engine.runs.live import Sitting
-from twentyone.engine.runs.match import Match
+from twentyone.engine.runs.seating import match_for
 from twentyone.events import Busted, Held, Rolled, Settled
 
 
@@ -29,7 +29,7 @@ def test_each_step_says_what_happened_and_what_it_needs_next():
 
 def test_a_caller_can_play_a_live_round_one_move_at_a_time():
     kept = []
-    sitting = Sitting(Match.of(Dice(), "human", live=True), 1, 1, kept.append)
+    sitting = Sitting(match_for(Dice(), "human", live=True), 1, kept.append)
     moments = list(sitting.begin())
     while not kept:
         moments += sitting.move(Move.HOLD if moments[-1].total >= 18 else Move.DRAW)

@@ -1,0 +1,44 @@
+"""What people call each move, and the keys that make it."""
+
+from collections.abc import Sequence
+
+from twentyone.engine import Move
+from twentyone.engine.games.game import AnyMove, BaseGame
+from twentyone.engine.games.policies import label, policy_words
+from twentyone.engine.games.referee import words_of
+from twentyone.engine.matches.match import Hint, Match
+
+REPLIES: dict[AnyMove, tuple[str, ...]] = {
+    Move.DRAW: ("r", "roll", "hit", "d", "draw"),
+    Move.HOLD: ("h", "hold", "s", "stand", "stay"),
+}
+"""All that may be typed for a move. Its key comes first, unless it is a draw."""
+
+
+def word_for(move: AnyMove, game: BaseGame) -> str:
+    return game.source.verb if move == Move.DRAW else move.value
+
+
+def key_for(move: AnyMove, game: BaseGame) -> str:
+    return game.source.verb[0] if move == Move.DRAW else REPLIES[move][0]
+
+
+def menu(moves: Sequence[AnyMove], game: BaseGame) -> str:
+    """Such as "[r]oll, [h]old"."""
+    keys = {word_for(move, game): key_for(move, game) for move in moves}
+    return ", ".join(word.replace(key, f"[{key}]", 1) for word, key in keys.items())
+
+
+def hint_words(hint: Hint) -> str:
+    if hint.chances:
+        return "win {:6.2%}, tie {:6.2%}, lose {:6.2%}".format(*map(float, hint.chances))
+    return f"{'' if hint.is_exact else 'about '}{hint.value:+.1%} of the stake"
+
+
+def rules_in_words(match: Match) -> str:
+    """The game, how it is played, and what its dealer does."""
+    game, dealer = match.game, label(match.dealer)
+    rules = f"{words_of(game, game.in_words)}. {words_of(game, game.how_to_play)}".strip()
+    if dealer is None:
+        return rules
+    return f"{rules} The dealer {policy_words(dealer)}{' or more' * isinstance(dealer, int)}."
