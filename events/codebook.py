@@ -23,10 +23,10 @@ class UnknownCodeError(ValueError):
 
 
 class Codebook:
-    """The code of each event of one game, given the events that record its draws."""
+    """The code of each event of one game, given those that it has beyond the first seven."""
 
-    def __init__(self, draws: Iterable[Event]) -> None:
-        events = [*map(Settled, Outcome), *map(Held, Seat), *map(Busted, Seat), *draws]
+    def __init__(self, more: Iterable[Event]) -> None:
+        events = [*map(Settled, Outcome), *map(Held, Seat), *map(Busted, Seat), *more]
         codes = (n for n in count() if n < 256 or min(divmod(n, 256)) >= ROUND_ENDS)
         self.events: dict[int, Event] = dict(zip(codes, events, strict=False))
         self.packed: dict[Event, bytes] = {

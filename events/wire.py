@@ -6,13 +6,38 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from .cards import Card
-from .vocabulary import Busted, Dealt, Event, Held, Rolled, Settled
+from .vocabulary import (
+    Busted,
+    Dealt,
+    Doubled,
+    Event,
+    Held,
+    Insured,
+    Paid,
+    Rolled,
+    Settled,
+    Shuffled,
+    Split,
+    Surrendered,
+)
 
 if TYPE_CHECKING:
     from cattrs import Converter
 
 # Logs hold these tags, so they must outlive any renaming of the classes.
-TAGS = {Rolled: "rolled", Dealt: "dealt", Held: "held", Busted: "busted", Settled: "settled"}
+TAGS = {
+    Rolled: "rolled",
+    Dealt: "dealt",
+    Held: "held",
+    Busted: "busted",
+    Settled: "settled",
+    Shuffled: "shuffled",
+    Doubled: "doubled",
+    Split: "split",
+    Surrendered: "surrendered",
+    Insured: "insured",
+    Paid: "paid",
+}
 
 
 def _exactly(*kinds: type) -> Callable[[object, type], object]:
@@ -36,6 +61,9 @@ def converter() -> "Converter":
         strict.register_structure_hook(kind, _exactly(kind))
     strict.register_structure_hook(float, _exactly(float, int))
     strict.register_unstructure_hook(Card, str)
+    strict.register_unstructure_hook(
+        Paid, lambda paid: {"amount": paid.amount, "insurance": paid.insurance}
+    )
     return strict
 
 

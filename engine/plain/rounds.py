@@ -6,14 +6,39 @@ from typing import Any
 
 from attrs import frozen
 
-from twentyone.events import Dealt, Event, Held, Outcome, Rolled, Seat, Settled
+from twentyone.events import (
+    Busted,
+    Dealt,
+    Doubled,
+    Event,
+    Held,
+    Insured,
+    Outcome,
+    Paid,
+    Rolled,
+    Seat,
+    Settled,
+    Shuffled,
+    Split,
+    Surrendered,
+)
+from twentyone.events.money import in_stakes
 
 from ..basics.on_demand import OnDemand
 from ..games.game import AnyMove
 from ..games.referee import Moment
+from ..games.worth import worth_of
 from .draws import Draws
 from .step import Need, Step, Stepper
 
+VERBS = {
+    Held: "holds",
+    Busted: "busts",
+    Doubled: "doubles",
+    Split: "splits",
+    Surrendered: "surrenders",
+    Insured: "takes insurance",
+}
 Chooser = Callable[[Any, Seat], AnyMove | None]
 
 
@@ -33,6 +58,12 @@ class Round(OnDemand):
         settled = self.events[-1]
         assert isinstance(settled, Settled)
         return settled.outcome
+
+    @property
+    def result(self) -> float:
+        """What it gained the player, in stakes."""
+        paid = [event.tenths for event in self.events if isinstance(event, Paid)]
+        return in_stakes(sum(paid)) if paid else worth_of(self.outcome)
 
     def __repr__(self) -> str:
         return f"Round({self.number}: {describe(self.events)})"
@@ -56,7 +87,11 @@ def describe(events: Sequence[Event]) -> str:
                 return f"{seat} is dealt {card}"
             case Settled(outcome):
                 return outcome.value
-        return f"{event.seat} {'holds' if isinstance(event, Held) else 'busts'}"
+            case Shuffled():
+                return "the shoe is shuffled"
+            case Paid(_, insurance):
+                return f"the {'insurance' if insurance else 'hand'} pays {event.amount:+}"
+        return f"{event.seat} {VERBS[type(event)]}"
 
     return ", ".join(map(words, events)) or "nothing"
 
