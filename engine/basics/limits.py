@@ -12,6 +12,9 @@ MAX_SIDES = 100
 MAX_TARGET = 100
 MAX_DECKS = 8
 MAX_OUTCOMES = 1296
+MAX_HANDS = 2000
+MAX_HAND_TOTAL = 37
+MAX_BET = 1000
 MAX_STATES = 25_000
 MAX_TRANSITIONS = 500_000
 MAX_ROUND_EVENTS = 255
@@ -49,6 +52,20 @@ def setting(low: int, high: int, *, default: Any = attrs.NOTHING) -> Any:
 
     def check(value: Any, field: "attrs.Attribute[int]") -> int:
         return whole(field.name.replace("_", " "), value, low, high)
+
+    converter: Any = attrs.Converter(check, takes_field=True)
+    return attrs.field(default=default, converter=converter)
+
+
+def choice(default: Any, *others: Any) -> Any:
+    """An attrs field for a game's setting that takes one of these values."""
+
+    def check(value: Any, field: "attrs.Attribute[Any]") -> Any:
+        for allowed in (default, *others):
+            if value == allowed:
+                return allowed
+        listed = " or ".join(map(repr, (default, *others)))
+        raise UsageError(f"{field.name} must be {listed}, not {value!r:.60}")
 
     converter: Any = attrs.Converter(check, takes_field=True)
     return attrs.field(default=default, converter=converter)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from pathlib import PurePath
 from typing import Any
 
 from twentyone.events import Seat
@@ -61,7 +62,7 @@ def stored_policy(game: AnyGame, occupant: Player | Dealer) -> StoredPolicy | No
             raise UsageError(f"{game.name} has no decisions for a {seat}; give it no policy")
         return None
     if policy is None:
-        return game.default_policies[seat]
+        return int(game.default_policies[seat])
     if callable(policy):
         policy = _chart(game, seat, policy)
     if isinstance(policy, Chart):
@@ -70,13 +71,13 @@ def stored_policy(game: AnyGame, occupant: Player | Dealer) -> StoredPolicy | No
             raise UsageError(f"the {seat}'s chart does not fit {game.name}")
         check_name("a policy's name", policy.name)
         return policy
-    if not isinstance(policy, str):
+    if not isinstance(policy, str | PurePath):
         return whole(f"the {seat}'s threshold", policy, game.thresholds[0], game.thresholds[-1])
     if policy not in (OPTIMAL, HUMAN if seat == Seat.PLAYER else CHASE):
         others = "optimal" if seat == Seat.PLAYER else "optimal, chase"
         cause = "chase is for dealers" if policy == CHASE else f"{policy!r:.60} is no {seat} policy"
         raise UsageError(f"{cause}; give the {seat} a threshold, {others} or FILE.py:NAME")
-    return policy
+    return str(policy)
 
 
 @lru_cache(maxsize=512)

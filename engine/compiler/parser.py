@@ -7,7 +7,7 @@ import numpy as np
 
 from twentyone.events import Event, Held, Seat
 
-from ..games.referee import Ending
+from ..games.referee import AnyEnding
 from .arrays import U32
 from .graph import Edge, StateGraph
 from .moves import DRAW, HOLD, SeatMoves
@@ -37,7 +37,7 @@ class ParsedEvent(NamedTuple):
 
     event: Event
     total: int | None
-    ending: Ending | None
+    ending: AnyEnding | None
     choice: int | None = None
     """The node, if this event shows what the player chose there."""
 

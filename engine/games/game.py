@@ -25,7 +25,19 @@ class Move(StrEnum):
     HOLD = "hold"
 
 
-AnyMove = Move
+class Action(StrEnum):
+    """What a blackjack player may choose. Only a person is asked about insurance."""
+
+    HIT = "hit"
+    STAND = "stand"
+    DOUBLE = "double"
+    SPLIT = "split"
+    SURRENDER = "surrender"
+    INSURE = "insure"
+    DECLINE = "decline"
+
+
+AnyMove = Move | Action
 
 
 @frozen
@@ -85,8 +97,8 @@ class BaseGame(ABC):
         """The totals that a seat can be told to hold on, or the values of the swept setting."""
 
     @property
-    def default_policies(self) -> Mapping[Seat, int]:
-        """A threshold for each seat that has decisions to make."""
+    def default_policies(self) -> Mapping[Seat, Any]:
+        """A policy, such as a threshold, for each seat that has decisions to make."""
         return {}
 
     @property

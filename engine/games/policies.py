@@ -1,6 +1,7 @@
 """Policies, and the seats that hold them."""
 
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import Any, ClassVar, Final
 
 from attrs import field, frozen
@@ -15,12 +16,13 @@ from .referee import Referee
 OPTIMAL: Final = "optimal"
 CHASE: Final = "chase"
 HUMAN: Final = "human"
+BASIC: Final = "basic"
 NAMED = (OPTIMAL, CHASE, HUMAN)
 
 
 @frozen
 class Chart:
-    """A custom policy as data: a letter, d or h, for each state in which its seat has a choice."""
+    """A custom policy as data: a letter for its move in each state where its seat has a choice."""
 
     name: str
     moves: str = field(repr=False)
@@ -30,8 +32,8 @@ Label = int | str
 """What tables and JSON call a policy."""
 StoredPolicy = int | str | Chart
 """A policy in the form that a log can hold."""
-Policy = StoredPolicy | Callable[[Any], Move]
-"""A threshold to hold on, "optimal", "chase", or a pure function from state to move."""
+Policy = StoredPolicy | Callable[..., Any] | PurePath
+"""A threshold to hold on, a policy's name, a pure function, or the path of a blackjack chart."""
 
 
 @frozen
@@ -53,6 +55,10 @@ class Dealer:
 
 def label(policy: StoredPolicy | None) -> Label | None:
     return policy.name if isinstance(policy, Chart) else policy
+
+
+def is_chart_file(text: str) -> bool:
+    return text.lower().endswith((".csv", ".tsv", ".txt"))
 
 
 def check_name(what: str, name: object) -> str:
@@ -85,6 +91,7 @@ def policy_words(policy: Label | None) -> str:
         OPTIMAL: "always makes the best move",
         CHASE: "goes on until ahead",
         HUMAN: "is a person",
+        BASIC: "follows the basic chart",
     }
     return (
         f"holds on {policy}"

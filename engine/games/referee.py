@@ -6,17 +6,19 @@ from typing import Any, NamedTuple
 
 from twentyone.events import Busted, Dealt, Event, Held, Outcome, Rolled, Seat, Settled
 from twentyone.events.codebook import Codebook
+from twentyone.events.money import TENTHS
 
 from ..basics.errors import GameError, TwentyOneError
 from .game import BUST, AnyGame, BaseGame, Command, Deal, Hold, Result, Roll, Turn
 from .sources import CardDeck, Die
+from .worth import worth_of
 
 SEATS = tuple(Seat)
 MAX_TOTAL = 2**31 - 1
 
 
 class Moment(NamedTuple):
-    """An event, the state after it, and the total of its seat then (`None` for `Settled`)."""
+    """An event, the state after it, and the total of its seat then (`None` if it has no seat)."""
 
     event: Event
     state: Any
@@ -31,7 +33,21 @@ class Ending(NamedTuple):
     dealer: Result
 
 
-AnyEnding = Ending
+class PaidEnding(NamedTuple):
+    """The same, in a game whose rounds pay different amounts."""
+
+    outcome: Outcome
+    player: Result
+    dealer: Result
+    tenths: int
+
+
+AnyEnding = Ending | PaidEnding
+
+
+def tenths_of(ending: AnyEnding) -> int:
+    """What the round gained the player."""
+    return ending.tenths if isinstance(ending, PaidEnding) else TENTHS * worth_of(ending.outcome)
 
 
 def _whole(total: object) -> int:
@@ -114,9 +130,8 @@ class Referee:
             events = list(game.decide(state, command))
             for event in events:
                 after = game.evolve(after, event)
-                total = (
-                    None if isinstance(event, Settled) else _whole(game.total(after, event.seat))
-                )
+                whose = getattr(event, "seat", None)
+                total = whose and _whole(game.total(after, whose))
                 moments.append(Moment(event, after, total))
         except Exception as error:
             raise self.fault(state, f"on {command}, {type(error).__name__}: {error}") from error

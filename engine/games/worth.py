@@ -6,13 +6,6 @@ from typing import TypeVar
 from twentyone.events import Outcome
 
 Amount = TypeVar("Amount", int, Fraction)
-TENTHS = 10
-"""Money is counted in whole tenths of a stake."""
-
-
-def in_stakes(tenths: int) -> float:
-    """The amount in stakes. A whole number stays an `int`, so that it prints as one."""
-    return tenths / TENTHS if tenths % TENTHS else tenths // TENTHS
 
 
 def worth(wins: Amount, losses: Amount) -> Amount:
@@ -23,3 +16,7 @@ def worth(wins: Amount, losses: Amount) -> Amount:
 def worth_of(outcome: Outcome) -> int:
     """What one round with this outcome gains the player."""
     return worth(int(outcome == Outcome.WIN), int(outcome == Outcome.LOSS))
+
+
+def outcome_of(gain: float) -> Outcome:
+    return Outcome.WIN if gain > 0 else Outcome.LOSS if gain else Outcome.TIE
