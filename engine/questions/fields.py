@@ -11,7 +11,7 @@ from twentyone.events import Dealt, Event, Rolled, Seat, Settled
 
 from ..basics.errors import GameError, UsageError
 from ..games.game import BUST, BaseGame
-from ..games.referee import MAX_TOTAL, Ending, Moment
+from ..games.referee import MAX_TOTAL, AnyEnding, Moment
 
 Reducer = Callable[[Any, Event], Any]
 HASHABLE = "Its values must be hashable: use numbers, text and tuples, but no list, set or dict"
@@ -23,22 +23,26 @@ class Field:
 
     name: str
     initial: Hashable
-    sees: Callable[[Event, int | None, Ending | None], Hashable]
+    sees: Callable[[Event, int | None, AnyEnding | None], Hashable]
     """What matters of an event, its seat's total and any ending. Less makes a smaller table."""
     step: Callable[[Any, Any], Hashable]
     """The next value, given what `sees` made of an event."""
     kind: type = object
     """The type of its final values, other than `None`. `object` if they could be anything."""
+    of_piece: Callable[[Any], tuple[Any, list[Any]]] | None = None
+    """For a field that depends on earlier rounds: each round's number in a list, and that list."""
 
-    def of(self, moments: Iterable[Moment], ending: Ending | None) -> Hashable:
+    def of(self, moments: Iterable[Moment], ending: AnyEnding | None) -> Hashable:
         """Its value for one round, in plain Python."""
         value = self.initial
         for event, _, total in moments:
-            value = self.step(value, self.sees(event, total, ending if total is None else None))
+            value = self.step(
+                value, self.sees(event, total, ending if isinstance(event, Settled) else None)
+            )
         return value
 
 
-def _latest(value: Hashable, seen: Hashable) -> Hashable:
+def latest(value: Hashable, seen: Hashable) -> Hashable:
     return value if seen is None else seen
 
 
@@ -46,20 +50,20 @@ def _earliest(value: Hashable, seen: Hashable) -> Hashable:
     return seen if value is None else value
 
 
-OUTCOME = Field("outcome", None, lambda _, __, end: end and end.outcome.value, _latest, str)
+OUTCOME = Field("outcome", None, lambda _, __, end: end and end.outcome.value, latest, str)
 
 
 def _seat_fields(seat: Seat) -> list[Field]:
     def is_draw(event: Event, *_: object) -> bool:
         return isinstance(event, Rolled | Dealt) and event.seat == seat
 
-    def is_bust(_: Event, __: int | None, ending: Ending | None) -> bool:
+    def is_bust(_: Event, __: int | None, ending: AnyEnding | None) -> bool:
         return ending is not None and getattr(ending, seat) == BUST
 
-    def drawn_total(event: Event, total: int | None, _: Ending | None) -> int | None:
+    def drawn_total(event: Event, total: int | None, _: AnyEnding | None) -> int | None:
         return total if is_draw(event) else None
 
-    def new_total(event: Event, total: int | None, ending: Ending | None) -> tuple[object, ...]:
+    def new_total(event: Event, total: int | None, ending: AnyEnding | None) -> tuple[object, ...]:
         """The seat's total, if this sets it. A seat that busted keeps the total that it had."""
         if isinstance(event, Settled):
             return () if is_bust(event, total, ending) else (getattr(ending, seat),)

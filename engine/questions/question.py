@@ -14,6 +14,10 @@ By = str | Reducer | Iterable[str | Reducer] | None
 """Fields by name, as in "player_first,outcome", or reducers that have a default initial value."""
 Where = str | Iterable[str] | None
 """Conditions such as "dealer_draws>=4", which must all hold."""
+Count = str | Iterable[float] | None
+"""A way to count cards: its name, or ten tags from ace to ten."""
+Bets = str | Mapping[int, int] | None
+"""The stake from each true count up, as in "2:4,3:8". Below the lowest it is 1."""
 GroupKey = tuple[Hashable, ...]
 
 
@@ -23,14 +27,17 @@ class Question:
 
     by: tuple[Field, ...] = ()
     where: tuple[Condition, ...] = ()
+    bet: Field | None = None
+    """Each round's stake, if the question is about varying it."""
 
     def __bool__(self) -> bool:
-        return bool(self.by or self.where)
+        return bool(self.by or self.where or self.bet)
 
     @property
     def fields(self) -> tuple[Field, ...]:
         """Each field that has to be folded, once."""
-        return tuple(dict.fromkeys([*self.by, *(each.field for each in self.where)]))
+        tested = (each.field for each in self.where)
+        return tuple(dict.fromkeys([*self.by, *tested, *filter(None, [self.bet])]))
 
     def admits(self, field: Field, value: Hashable) -> bool:
         """Whether this value meets the conditions on its field."""

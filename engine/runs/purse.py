@@ -7,14 +7,19 @@ from math import sqrt
 import numpy as np
 
 from twentyone.events import Outcome
+from twentyone.events.money import TENTHS, in_stakes
 
 from ..compiler.arrays import I64, U32
-from ..games.worth import TENTHS, in_stakes
 from ..kernels.sequences import MOST_LOSSES, MOST_WINS, RUINED, SQUARES, TOTAL, follow
 from ..statistics.bankrolls import Bankroll, Checkpoint
 
 PATHS, PATH_POINTS = 12, 250
 CHECKPOINTS, FIRST_CHECKPOINT = 150, 10
+
+
+def staked(numbers: U32, amounts: I64, bet_numbers: U32, bets: list[int]) -> tuple[U32, I64]:
+    """The same results, each multiplied by its round's bet."""
+    return numbers + bet_numbers * np.uint32(len(amounts)), np.outer(bets, amounts).ravel()
 
 
 class Purse:

@@ -10,8 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from attrs import evolve
 
-from twentyone.events import Outcome
-
 from ..basics.errors import UsageError
 from ..compiler.arrays import I64, U32
 from ..compiler.field_table import UNKNOWN, FieldTable
@@ -21,8 +19,10 @@ from ..matches.match import Match
 from ..matches.piece import Piece
 from ..questions.fields import OUTCOME, Field, paired
 from ..questions.question import GroupKey, Question
+from ..statistics.betting import Betting
 from ..statistics.cells import Cell
 from ..statistics.groups import count_groups
+from ..statistics.rates import payoff_of
 from .workers import Progress
 
 FIRST_LESSON = 64  # rounds to learn from before the kernel tries again; it doubles each time
@@ -31,10 +31,12 @@ MOST_BINS = 2**16  # up to here, counting every combination is faster than sorti
 
 
 class Counts(NamedTuple):
-    """The rounds that meet the conditions: by group and outcome, and by their last event's id."""
+    """The rounds that meet the conditions: by group and payoff, and by their last event's id."""
 
     groups: Counter[tuple[Any, ...]]
     last_events: I64
+    bets: Counter[tuple[Any, ...]]
+    """By bet and payoff."""
 
 
 class Column(NamedTuple):
@@ -60,13 +62,16 @@ class Tallier:
 
     def __init__(self, match: Match, question: Question, events: Mapping[int, ParsedEvent]) -> None:
         self._match, self._question = match, question
-        self._passes = _passes(question.fields or [OUTCOME], events)
+        folded = [field for field in question.fields if not field.of_piece]
+        self._passes = _passes(folded or [OUTCOME], events)
         self._endings = {event_id: each.ending for event_id, each in events.items() if each.ending}
-        self._outcomes = np.zeros(max(events) + 1, np.uint32)
-        self._outcomes[list(self._endings)] = [
-            list(Outcome).index(ending.outcome) for ending in self._endings.values()
-        ]
-        self._ends = np.isin(np.arange(len(self._outcomes)), list(self._endings)).view(np.uint8)
+        payoffs = [*map(payoff_of, self._endings.values())]
+        places = {payoff: place for place, payoff in enumerate(dict.fromkeys(payoffs))}
+        self._payoffs = Column(np.zeros(max(events) + 1, np.uint32), [*places])
+        """By event id."""
+        self._payoffs.numbers[list(self._endings)] = [places[payoff] for payoff in payoffs]
+        self._id_count = max(events) + 1
+        self._ends = np.isin(np.arange(self._id_count), list(self._endings)).view(np.uint8)
         self._learning = Lock()
 
     def _fold(self, table: FieldTable, event_ids: U32, rounds: range) -> tuple[U32, U32]:
@@ -91,8 +96,12 @@ class Tallier:
             lesson *= 2
 
     def _columns(self, piece: Piece, event_ids: U32) -> tuple[I64 | None, list[Column], U32]:
-        """The places of the rounds that meet the conditions, their values and last event ids."""
-        found, meets = {}, np.ones(len(piece.rounds), np.bool_)
+        """The places of the rounds that meet the conditions, their values and last event ids.
+
+        The values are those of each `by`, and then of any bet.
+        """
+        question, meets = self._question, np.ones(len(piece.rounds), np.bool_)
+        found = {each: Column(*each.of_piece(piece)) for each in question.fields if each.of_piece}
         for fields, table in self._passes:
             last_events, finals = self._fold(table, event_ids, piece.rounds)
             for place, field in enumerate(fields):
@@ -105,7 +114,7 @@ class Tallier:
         for field in {each.field for each in self._question.where}:
             finals, values = found[field]
             meets &= np.array([self._question.admits(field, v) for v in values]).take(finals)
-        columns = [found[field] for field in self._question.by]
+        columns = [found[field] for field in (*question.by, question.bet) if field]
         if not self._question.where:
             return None, columns, last_events
         kept = np.flatnonzero(meets)
@@ -122,35 +131,46 @@ class Tallier:
 
     def count(self, piece: Piece, event_ids: U32) -> Counts:
         _, columns, last_events = self._columns(piece, event_ids)
-        columns.append(Column(self._outcomes.take(last_events), list(range(len(Outcome)))))
-        numbers, counts = _combinations(columns)
-        values = (map(c.values.__getitem__, n) for c, n in zip(columns, numbers, strict=True))
-        groups: Counter[tuple[Any, ...]] = Counter()
-        for row, count in zip(zip(*values, strict=True), counts, strict=True):
-            groups[row] += count
-        return Counts(groups, np.bincount(last_events, minlength=len(self._outcomes)))
+        payoffs = Column(self._payoffs.numbers.take(last_events), self._payoffs.values)
+        bets = _rows([columns.pop(), payoffs]) if self._question.bet else Counter()
+        return Counts(
+            _rows([*columns, payoffs]), np.bincount(last_events, minlength=self._id_count), bets
+        )
 
     def cell(self, parts: Iterable[tuple[Counts, int]], progress: Progress | None) -> Cell:
         """The cell of several chunks, each given as its counts and its number of rounds."""
         groups: Counter[tuple[Any, ...]] = Counter()
+        bets: Counter[Any] = Counter()
         keys: set[GroupKey] = set()
-        last_events, examined = np.zeros(len(self._outcomes), np.int64), 0
+        last_events, examined = np.zeros(self._id_count, np.int64), 0
         for counts, rounds in parts:
             known = len(groups)
             groups.update(counts.groups)
             keys.update(row[:-1] for row in islice(groups, known, None))
             self._question.check_group_count(len(keys))
             last_events += counts.last_events
+            bets.update(counts.bets)
             examined += rounds
             if progress:
                 progress(rounds)
         endings = [(ending, int(last_events[i])) for i, ending in self._endings.items()]
-        outcomes = [(row[:-1], list(Outcome)[row[-1]], count) for row, count in groups.items()]
+        payoffs = [(row[:-1], row[-1], count) for row, count in groups.items()]
         return evolve(
             Cell.count(self._match.matchup, endings, self._match.game.seats),
-            groups=count_groups([field.name for field in self._question.by], outcomes),
+            groups=count_groups([field.name for field in self._question.by], payoffs),
+            betting=Betting(bets) if bets else None,
             left_out=examined - groups.total(),
         )
+
+
+def _rows(columns: list[Column]) -> Counter[tuple[Any, ...]]:
+    """How many rounds have each combination of values."""
+    numbers, counts = _combinations(columns)
+    values = (map(c.values.__getitem__, n) for c, n in zip(columns, numbers, strict=True))
+    rows: Counter[tuple[Any, ...]] = Counter()
+    for row, count in zip(zip(*values, strict=True), counts, strict=True):
+        rows[row] += count
+    return rows
 
 
 def _combinations(columns: list[Column]) -> tuple[list[list[int]], list[int]]:

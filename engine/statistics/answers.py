@@ -64,7 +64,7 @@ def _verdict(table: Findings) -> list[str]:
 
 def _rates(cell: Cell | Odds) -> str:
     if isinstance(cell, Odds):
-        return f"wins {float(cell.win):.4%} of rounds"
+        return f"wins {float(cell.win or 0):.4%} of rounds"
     low, high = cell.win_interval
     return f"wins {cell.win:.2%} (95%: {low:.2%} to {high:.2%}) of {plural(cell.rounds, 'round')}"
 

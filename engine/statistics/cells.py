@@ -15,11 +15,12 @@ from ..basics.on_demand import OnDemand, maker_of
 from ..basics.phrases import in_order
 from ..games.game import BUST
 from ..games.policies import Label
-from ..games.referee import Ending
+from ..games.referee import AnyEnding
 from ..games.worth import worth
+from .betting import Betting, merge_betting
 from .groups import Group, GroupOdds, merge_groups
 from .intervals import Interval, wilson
-from .rates import Rates
+from .rates import Payoff, Rates, payoff_of, payoffs_of, rate_fields
 
 Total = int | str
 Key = tuple[Label | None, Label | None, str | None, int | None]
@@ -35,16 +36,17 @@ def sorted_totals(counts: Mapping[Any, int]) -> dict[Total, int]:
 
 
 def _margins(
-    endings: Iterable[tuple[Ending, int]], seats: Sequence[Seat]
-) -> tuple[dict[Outcome, int], dict[Seat, dict[Total, int]]]:
-    """Weighted endings, summed by outcome and by each seat's result."""
-    outcomes = dict.fromkeys(Outcome, 0)
+    endings: Iterable[tuple[AnyEnding, int]], seats: Sequence[Seat]
+) -> tuple[Counter[Payoff], dict[Seat, dict[Total, int]]]:
+    """Weighted endings, summed by payoff and by each seat's result."""
+    payoffs: Counter[Payoff] = Counter()
     totals: list[dict[Any, int]] = [defaultdict(int), defaultdict(int)]
-    for (outcome, player, dealer), weight in endings:
-        outcomes[outcome] += weight
-        totals[0][player] += weight
-        totals[1][dealer] += weight
-    return outcomes, {
+    for ending, weight in endings:
+        if weight:
+            payoffs[payoff_of(ending)] += weight
+            totals[0][ending.player] += weight
+            totals[1][ending.dealer] += weight
+    return payoffs, {
         seat: sorted_totals(counts) for seat, counts in zip(seats, totals, strict=False)
     }
 
@@ -65,20 +67,27 @@ class Matchup:
 
 @frozen(kw_only=True)
 class Odds(Matchup):
-    """Exact chances. `totals` has the chance that a round ends with a seat on each total."""
+    """Exact chances. `totals` has the chance that a round ends with a seat on each total.
 
-    win: Fraction
-    tie: Fraction
-    loss: Fraction
+    Blackjack's solver gives only the mean result, so there the chances are `None`.
+    """
+
+    win: Fraction | None
+    tie: Fraction | None
+    loss: Fraction | None
     totals: Mapping[Seat, Mapping[Total, Fraction]] = field(repr=False)
     groups: tuple[GroupOdds, ...] = field(default=(), repr=False)
     share: Fraction = field(default=Fraction(1), repr=False)
     """The chance that a round meets the conditions. The other chances are within such rounds."""
+    mean: float = field(default=0.0, repr=False)
+    """The player's mean result, where the chances are not known."""
+    caveat: str = field(default="", repr=False)
+    """Why a long run would not come to just these figures, if it would not."""
 
     @cached_property
-    def edge(self) -> Fraction:
-        """The dealer's edge: losses minus wins, per round."""
-        return -worth(self.win, self.loss)
+    def edge(self) -> Fraction | float:
+        """The dealer's edge: what the player loses a round, in stakes."""
+        return -(self.mean if self.win is None or self.loss is None else worth(self.win, self.loss))
 
     def bust_rate(self, seat: Seat) -> Fraction | None:
         """The chance of a bust in the rounds that the seat plays, if it plays any."""
@@ -87,7 +96,7 @@ class Odds(Matchup):
 
 
 def odds_from_weights(
-    matchup: Matchup, endings: Iterable[tuple[Ending, int]], scale: int, seats: Sequence[Seat]
+    matchup: Matchup, endings: Iterable[tuple[AnyEnding, int]], scale: int, seats: Sequence[Seat]
 ) -> Odds:
     """The odds of endings whose weights add up to `scale`."""
     outcomes, totals = _margins(endings, seats)
@@ -115,18 +124,20 @@ class Cell(Matchup, Rates, OnDemand):
     groups: tuple[Group, ...] = field(default=(), repr=False)
     left_out: int = field(default=0, repr=False)
     """The rounds that did not meet the conditions."""
+    results: Mapping[float, int] = field(factory=dict, repr=False)
+    betting: Betting | None = field(default=None, repr=False)
+    """The same rounds under the bets that were asked about."""
 
     @classmethod
     def count(
         cls,
         matchup: Matchup,
-        endings: Iterable[tuple[Ending, int]],
+        endings: Iterable[tuple[AnyEnding, int]],
         seats: Sequence[Seat],
         draws: Mapping[Seat, int] | None = None,
     ) -> "Cell":
-        outcomes, totals = _margins(endings, seats)
-        wins, ties, losses = (outcomes[outcome] for outcome in Outcome)
-        return cls(*matchup.key, wins=wins, ties=ties, losses=losses, totals=totals, draws=draws)
+        payoffs, totals = _margins(endings, seats)
+        return cls(*matchup.key, totals=totals, draws=draws, **rate_fields(payoffs))
 
     def __add__(self, other: "Cell") -> "Cell":
         if other.key != self.key:
@@ -135,9 +146,8 @@ class Cell(Matchup, Rates, OnDemand):
             self,
             groups=merge_groups(self.groups + other.groups),
             left_out=self.left_out + other.left_out,
-            wins=self.wins + other.wins,
-            ties=self.ties + other.ties,
-            losses=self.losses + other.losses,
+            betting=merge_betting([self.betting, other.betting]),
+            **rate_fields(payoffs_of(self) + payoffs_of(other)),
             totals={
                 seat: sorted_totals(Counter(counts) + Counter(other.totals[seat]))
                 for seat, counts in self.totals.items()
@@ -167,3 +177,8 @@ def quick_exact(part: Cell | Odds | Group | GroupOdds) -> Odds | GroupOdds | Non
         return part
     solve = maker_of(part, "exact")
     return solve(quickly=True) if solve else part.exact
+
+
+def pays_amounts(part: Cell | Odds | Group | GroupOdds) -> bool:
+    """Whether its rounds differ in what they pay, so that its edge says more than its wins."""
+    return bool(part.results) if isinstance(part, Rates) else part.win is None

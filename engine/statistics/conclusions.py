@@ -11,10 +11,12 @@ from twentyone.events import Seat
 
 from ..basics.phrases import listing, sentence
 from ..games.policies import HUMAN, Label, policy_words
-from .cells import Cell, Matchup, Odds, quick_exact
+from .betting import Betting
+from .cells import Cell, Matchup, Odds, pays_amounts, quick_exact
 from .findings import Findings, cell_of
 from .groups import Group, GroupOdds
-from .intervals import Interval, critical_z
+from .intervals import Interval, critical_z, mean_estimate
+from .rates import results_of
 from .verdict import Lead
 
 AnyGroup = Group | GroupOdds
@@ -29,7 +31,7 @@ def decimals(interval: Interval | None) -> int:
 
 def share_words(value: float, of: str, interval: Interval | None, exact: Exact = None) -> str:
     """Such as "8.3% of the stake (95% interval 8.2 to 8.5; exactly 8.19)"."""
-    digits = decimals(interval)
+    digits = min(3, decimals(interval) + (0 < value < 0.01))
     words = f"{float(value):.{digits}%} {of}"
     if interval is None:
         return words
@@ -40,17 +42,21 @@ def share_words(value: float, of: str, interval: Interval | None, exact: Exact =
 
 def _wins(part: Cell | Odds) -> str:
     exact, interval = quick_exact(part), part.win_interval if isinstance(part, Cell) else None
-    return (
-        f"wins {share_words(float(part.win), 'of rounds', interval, exact.win if exact else None)}"
-    )
+    rate, known = float(part.win or 0), exact.win if exact else None
+    return f"wins {share_words(rate, 'of rounds', interval, known)}"
 
 
-def _earns(cell: Cell | Odds, *, at_worst: bool = False) -> str:
-    """What the dealer earns or loses a round."""
+def _earns(cell: Cell | Odds, seat: Seat = Seat.DEALER, *, at_worst: bool = False) -> str:
+    """What the seat earns or loses a round."""
     sign, exact = -1 if cell.edge < 0 else 1, quick_exact(cell)
     ends = sorted(sign * end for end in cell.edge_interval) if isinstance(cell, Cell) else None
-    verb = ("earns", "earns at least") if sign > 0 else ("loses", "loses at most")
-    interval, known = Interval(*ends) if ends else None, sign * exact.edge if exact else None
+    verb = (
+        ("earns", "earns at least")
+        if (sign > 0) == (seat == Seat.DEALER)
+        else ("loses", "loses at most")
+    )
+    interval = Interval(*ends) if ends else None
+    known = sign * exact.edge if exact and not exact.caveat else None
     amount = share_words(float(sign * cell.edge), "of the stake a round", interval, known)
     return f"{verb[at_worst]} {amount}"
 
@@ -109,8 +115,9 @@ def _best_player(table: Findings) -> list[str]:
         worst = [] if last is top else [f"At {last.bound}, the player {_wins(last)}."]
         return [best, *_doubts(table.lead), *worst]
     against = "" if top.dealer is None else f" against a dealer who {policy_words(top.dealer)}"
+    result = _earns(top, Seat.PLAYER) if pays_amounts(top) else _wins(top)
     return [
-        f"The best result{against} goes to {player_words(top)}. That player {_wins(top)}.",
+        f"The best result{against} goes to {player_words(top)}. That player {result}.",
         *_doubts(table.lead),
     ]
 
@@ -144,7 +151,46 @@ def _best_group(groups: Sequence[AnyGroup]) -> list[str]:
     return lines
 
 
+def _best_paid_group(groups: Sequence[Group]) -> list[str]:
+    """The same by the mean result, in a game that pays different amounts."""
+    z = critical_z(max(1, comb(len(groups), 2)))
+
+    def bound(group: Group, sign: int) -> float:
+        mean, error = mean_estimate(results_of(group))
+        return mean + sign * z * error
+
+    best, worst = max(groups, key=lambda g: bound(g, -1)), min(groups, key=lambda g: bound(g, 1))
+    if best.edge >= worst.edge:
+        return []
+    error = hypot(*(mean_estimate(results_of(group))[1] for group in (best, worst)))
+    is_sure = worst.edge - best.edge > z * error
+    return [
+        f"The player does best where {group_words(best)} ({0 - best.edge:+.1%} a round), and"
+        f" worst where {group_words(worst)} ({0 - worst.edge:+.1%}).",
+        *["With so few rounds, that gap may be chance."] * (not is_sure),
+    ]
+
+
+def betting_words(betting: Betting) -> str:
+    low, high = betting.result_interval
+    return (
+        f"With these bets, which average {betting.mean_bet:.2f}, the player"
+        f" makes {betting.result_per_round:+.4f} stakes a round (95% interval {low:+.4f} to"
+        f" {high:+.4f}), with a standard deviation of {betting.deviation:.2f}."
+    )
+
+
+def _one_paid_cell(cell: Cell | Odds, where: Sequence[str]) -> list[str]:
+    lines = [f"{'Among those rounds, the' if where else 'The'} dealer {_earns(cell)}."]
+    if isinstance(cell, Cell):
+        lines += _best_paid_group(cell.groups) if cell.groups else []
+        lines += [betting_words(cell.betting)] if cell.betting else []
+    return lines
+
+
 def _one_cell(cell: Cell | Odds, where: Sequence[str]) -> list[str]:
+    if pays_amounts(cell):
+        return _one_paid_cell(cell, where)
     lines = [f"{'Among those rounds, the' if where else 'The'} player {_wins(cell)}."]
     if cell.groups:
         return lines + _best_group(cell.groups)

@@ -14,7 +14,7 @@ from ..basics.on_demand import OnDemand
 from ..games.worth import worth
 from ..questions.question import GroupKey
 from .intervals import Interval, wilson
-from .rates import Rates, counted_figures, exact_figures
+from .rates import Payoff, Rates, counted_figures, exact_figures, payoffs_of, rate_fields
 
 
 @frozen(kw_only=True)
@@ -40,6 +40,7 @@ class Group(Rates, OnDemand):
     wins: int
     ties: int
     losses: int
+    results: Mapping[float, int] = field(factory=dict, repr=False)
     out_of: int = field(repr=False)
     """The rounds of all its cell's groups."""
     exact: GroupOdds | None = field(default=None, eq=False, repr=False)
@@ -65,39 +66,35 @@ def value_order(value: object) -> tuple[object, ...]:
 
 
 def _by_key(
-    names: Sequence[str], weights: Iterable[tuple[GroupKey, Outcome, int]]
-) -> tuple[list[tuple[dict[str, Hashable], list[int]]], int]:
-    """Each key in order with the weights of a win, a tie and a loss, and the sum of them all."""
-    sums: dict[GroupKey, Counter[Outcome]] = defaultdict(Counter)
-    for key, outcome, weight in weights if names else ():
-        sums[key][outcome] += weight
+    names: Sequence[str], weights: Iterable[tuple[GroupKey, Payoff, int]]
+) -> tuple[list[tuple[dict[str, Hashable], Counter[Payoff]]], int]:
+    """Each key in order with the weight of each payoff, and the sum of them all."""
+    sums: dict[GroupKey, Counter[Payoff]] = defaultdict(Counter)
+    for key, payoff, weight in weights if names else ():
+        sums[key][payoff] += weight
     rows = [
-        (dict(zip(names, key, strict=True)), [sums[key][outcome] for outcome in Outcome])
-        for key in sorted(sums, key=value_order)
+        (dict(zip(names, key, strict=True)), sums[key]) for key in sorted(sums, key=value_order)
     ]
     return rows, sum(each.total() for each in sums.values())
 
 
 def count_groups(
-    names: Sequence[str], counts: Iterable[tuple[GroupKey, Outcome, int]]
+    names: Sequence[str], counts: Iterable[tuple[GroupKey, Payoff, int]]
 ) -> tuple[Group, ...]:
     """The groups of these counted rounds. Without any names there are none."""
     rows, total = _by_key(names, counts)
-    return tuple(
-        Group(key=key, wins=wins, ties=ties, losses=losses, out_of=total)
-        for key, (wins, ties, losses) in rows
-    )
+    return tuple(Group(key=key, out_of=total, **rate_fields(payoffs)) for key, payoffs in rows)
 
 
 def weigh_groups(
-    names: Sequence[str], weights: Iterable[tuple[GroupKey, Outcome, int]]
+    names: Sequence[str], weights: Iterable[tuple[GroupKey, Payoff, int]]
 ) -> tuple[GroupOdds, ...]:
     """The exact groups of these weighted endings."""
     rows, total = _by_key(names, weights)
     groups = []
     for key, parts in rows:
-        win, tie, loss = (Fraction(part, sum(parts)) for part in parts)
-        share = Fraction(sum(parts), total)
+        win, tie, loss = (Fraction(parts[outcome], parts.total()) for outcome in Outcome)
+        share = Fraction(parts.total(), total)
         groups.append(GroupOdds(key=key, share=share, win=win, tie=tie, loss=loss))
     return tuple(groups)
 
@@ -105,9 +102,9 @@ def weigh_groups(
 def merge_groups(groups: Sequence[Group]) -> tuple[Group, ...]:
     """The groups of several cells, with those of one key added up."""
     counts = (
-        (tuple(group.key.values()), outcome, count)
+        (tuple(group.key.values()), payoff, count)
         for group in groups
-        for outcome, count in zip(Outcome, (group.wins, group.ties, group.losses), strict=True)
+        for payoff, count in payoffs_of(group).items()
     )
     return count_groups([*groups[0].key] if groups else [], counts)
 

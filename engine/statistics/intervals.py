@@ -1,9 +1,8 @@
 """Confidence intervals that stay sane for one round, all wins and all losses."""
 
-from math import sqrt
+from collections.abc import Mapping
+from math import nan, sqrt
 from typing import NamedTuple
-
-from ..games.worth import worth
 
 ALPHA = 0.05
 Z95 = 1.959963984540054
@@ -25,17 +24,27 @@ def wilson(hits: int, rounds: int) -> Interval:
     return Interval(low, (centre + reach) / scale if hits < rounds else 1.0)
 
 
-def edge_estimate(wins: int, losses: int, rounds: int) -> tuple[float, float]:
-    """The edge and its standard error, with one win and one loss added (Bonett and Price, 2012)."""
-    size = rounds + 2
-    edge = -worth(wins, losses) / size
-    return edge, sqrt(((wins + losses + 2) / size - edge**2) / size)
+def mean_estimate(results: Mapping[float, int]) -> tuple[float, float]:
+    """The mean result and its standard error, with one win and one loss of a stake added.
+
+    That is Bonett and Price's (2012) adjustment, which keeps the error of a few rounds honest.
+    """
+    size = sum(results.values()) + 2
+    mean = sum(result * count for result, count in results.items()) / size
+    squares = sum(result * result * count for result, count in results.items())
+    return mean, sqrt(((squares + 2) / size - mean**2) / size)
 
 
-def edge_interval(wins: int, losses: int, rounds: int) -> Interval:
-    """The interval for losses minus wins, per round."""
-    edge, error = edge_estimate(wins, losses, rounds)
-    return Interval(max(-1.0, edge - Z95 * error), min(1.0, edge + Z95 * error))
+def mean_interval(results: Mapping[float, int]) -> Interval:
+    mean, error = mean_estimate(results)
+    return Interval(mean - Z95 * error, mean + Z95 * error)
+
+
+def mean_and_deviation(results: Mapping[float, int]) -> tuple[float, float]:
+    """Of counted results. Without any, both are NaN."""
+    size = sum(results.values()) or nan
+    mean = sum(result * count for result, count in results.items()) / size
+    return mean, sqrt(sum((result - mean) ** 2 * n for result, n in results.items()) / size)
 
 
 def critical_z(comparisons: int) -> float:

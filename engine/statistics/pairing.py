@@ -6,7 +6,8 @@ from math import hypot, sqrt
 from typing import NamedTuple
 
 from .cells import Cell, Key, Odds
-from .intervals import edge_estimate
+from .intervals import mean_estimate
+from .rates import results_of
 
 
 class Paired(NamedTuple):
@@ -71,10 +72,9 @@ class Pairing:
         """The standard error of the difference in edge, and whether it is a paired one."""
         if isinstance(first, Odds) or isinstance(second, Odds):
             return 0.0, True
-        if first.win == second.win == 1 or first.loss == second.loss == 1:  # no round can differ
+        is_one_sided = first.win == second.win == 1 or first.loss == second.loss == 1
+        if is_one_sided and not first.results:  # no round can differ
             return 0.0, first.rounds == second.rounds
         if (error := self._paired(first, second)) is not None:
             return error, True
-        return hypot(
-            *(edge_estimate(c.wins, c.losses, c.rounds)[1] for c in (first, second))
-        ), False
+        return hypot(*(mean_estimate(results_of(c))[1] for c in (first, second))), False

@@ -1,12 +1,45 @@
-"""What follows from counts of wins, ties and losses."""
+"""What follows from counts of wins, ties and losses, or of the amounts that rounds paid."""
 
-from math import nan
+from collections import Counter
+from collections.abc import Mapping
+from math import inf, nan
 from typing import Any
 
-from ..games.worth import worth
-from .intervals import Interval, edge_interval, wilson
+from twentyone.events import Outcome
+from twentyone.events.money import in_stakes
+
+from ..games.referee import AnyEnding, PaidEnding
+from ..games.worth import outcome_of, worth_of
+from .intervals import Interval, mean_and_deviation, mean_interval, wilson
 
 RATES = ("win", "tie", "loss", "edge")
+Payoff = Outcome | float
+"""A round's net amount in stakes, or its outcome in a game that always pays one stake."""
+
+
+def payoff_of(ending: AnyEnding) -> Payoff:
+    return in_stakes(ending.tenths) if isinstance(ending, PaidEnding) else ending.outcome
+
+
+def rate_fields(payoffs: Mapping[Payoff, int]) -> dict[str, Any]:
+    """The fields of the `Rates` that these counts make."""
+    outcomes: Counter[Outcome] = Counter()
+    for payoff, count in payoffs.items():
+        outcomes[payoff if isinstance(payoff, Outcome) else outcome_of(payoff)] += count
+    results = {p: count for p, count in payoffs.items() if count and not isinstance(p, Outcome)}
+    wins, ties, losses = (outcomes[outcome] for outcome in Outcome)
+    return {"wins": wins, "ties": ties, "losses": losses, "results": dict(sorted(results.items()))}
+
+
+def payoffs_of(rates: "Rates") -> Counter[Any]:
+    """The counts that it was made of."""
+    outcomes = zip(Outcome, (rates.wins, rates.ties, rates.losses), strict=True)
+    return Counter(rates.results or dict(outcomes))
+
+
+def results_of(rates: "Rates") -> Mapping[float, int]:
+    """How many rounds gained each amount, in any game."""
+    return rates.results or {worth_of(outcome): n for outcome, n in payoffs_of(rates).items()}
 
 
 class Rates:
@@ -15,6 +48,8 @@ class Rates:
     wins: int
     ties: int
     losses: int
+    results: Mapping[float, int]
+    """How many rounds gained each net amount. It is empty in a game that always pays one stake."""
 
     @property
     def rounds(self) -> int:
@@ -34,8 +69,13 @@ class Rates:
 
     @property
     def edge(self) -> float:
-        """The dealer's edge: losses minus wins, per round."""
-        return -worth(self.wins, self.losses) / (self.rounds or nan)
+        """The dealer's edge: what the player loses a round, in stakes."""
+        return 0 - mean_and_deviation(results_of(self))[0]
+
+    @property
+    def deviation(self) -> float:
+        """The standard deviation of one round's result."""
+        return mean_and_deviation(results_of(self))[1]
 
     @property
     def win_interval(self) -> Interval:
@@ -51,12 +91,15 @@ class Rates:
 
     @property
     def edge_interval(self) -> Interval:
-        return edge_interval(self.wins, self.losses, self.rounds)
+        low, high = mean_interval(results_of(self))
+        most = inf if self.results else 1.0
+        return Interval(max(-most, 0 - high), min(most, 0 - low))
 
 
 def exact_figures(odds: Any) -> dict[str, float | None]:
     """Exact rates as columns, which are empty if there are none."""
-    return {name: odds and float(getattr(odds, name)) for name in RATES}
+    rates = {name: getattr(odds, name, None) for name in RATES}
+    return {name: None if rate is None else float(rate) for name, rate in rates.items()}
 
 
 def counted_figures(counted: Rates, exact: object) -> dict[str, Any]:
@@ -69,5 +112,6 @@ def counted_figures(counted: Rates, exact: object) -> dict[str, Any]:
     return {
         **{name: getattr(counted, name) for name in ("rounds", "wins", "ties", "losses")},
         **(rates if counted.rounds else dict.fromkeys(rates)),
+        **({"deviation": counted.deviation} if counted.results else {}),
         **{f"exact_{name}": value for name, value in exact_figures(exact).items()},
     }

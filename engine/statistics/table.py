@@ -16,7 +16,8 @@ from ..games.referee import words_of
 from ..games.registry import settings_of
 from ..questions.question import Question
 from .answers import answer
-from .cells import Cell, Matchup, Odds
+from .betting import betting_figures
+from .cells import Cell, Matchup, Odds, pays_amounts
 from .conclusions import conclusion
 from .groups import group_row
 from .pairing import Paired
@@ -107,7 +108,8 @@ class Table(Tabular, Generic[C]):
     @property
     def answer(self) -> str:
         """What the table says, as JSON has it, with edges as fractions of the stake."""
-        return conclusion(self) if self.by or self.where else answer(self)
+        is_about_wins = not (self.by or self.where or any(map(pays_amounts, self.cells)))
+        return answer(self) if is_about_wins else conclusion(self)
 
     @property
     def conclusion(self) -> str:
@@ -135,7 +137,9 @@ def _sort_key(cell: Matchup) -> list[tuple[bool, Label]]:
 
 
 def _figures(cell: Cell | Odds) -> dict[str, Any]:
-    return exact_figures(cell) if isinstance(cell, Odds) else counted_figures(cell, cell.exact)
+    if isinstance(cell, Odds):
+        return exact_figures(cell)
+    return counted_figures(cell, cell.exact) | betting_figures(cell.betting)
 
 
 def table_for(

@@ -7,6 +7,7 @@ from twentyone.engine import (
     Cell,
     Dealer,
     Dice,
+    Group,
     Player,
     Solitaire,
     UsageError,
@@ -14,8 +15,14 @@ from twentyone.engine import (
     solve,
     sweep,
 )
-from twentyone.engine.statistics.intervals import critical_z, edge_interval, wilson
+from twentyone.engine.statistics.intervals import critical_z, wilson
 from twentyone.engine.statistics.verdict import leader
+
+
+def edge_interval(wins, losses, rounds):
+    return Group(
+        key={}, wins=wins, ties=rounds - wins - losses, losses=losses, out_of=rounds
+    ).edge_interval
 
 
 def test_wilson_intervals_match_newcombes_examples():

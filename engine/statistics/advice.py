@@ -1,0 +1,59 @@
+"""What `advise` gives."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import field, frozen
+
+from ..basics.display import Tabular, one_type_a_column
+from ..games.game import AnyMove
+from ..games.policies import Label
+
+
+@frozen
+class Choice:
+    """A state in which the player chooses, and what each move is worth there, in stakes."""
+
+    state: Mapping[str, Any]
+    best: AnyMove
+    values: Mapping[AnyMove, float]
+
+
+@frozen(kw_only=True)
+class MoveChart:
+    """A move for each row and column, as a short code. A cell that cannot come up is empty."""
+
+    down: str
+    across: str
+    columns: tuple[str, ...]
+    rows: Mapping[str, tuple[str, ...]]
+    legend: Mapping[str, str]
+    reading: str
+    """How to read its rows and columns, in a sentence."""
+
+
+@frozen(kw_only=True)
+class Advice(Tabular):
+    """The player's best moves against one dealer."""
+
+    game: str
+    rules: Mapping[str, Any]
+    dealer: Label | None
+    states: tuple[Choice, ...] = field(repr=False)
+    chart: MoveChart | None = field(repr=False)
+    edge: float | None
+    """The dealer's edge against a player who follows it. Advice for one hand has none."""
+    title: str = field(default="", repr=False, eq=False)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One row a state."""
+        return one_type_a_column(
+            [
+                {**each.state, "best": each.best.value}
+                | {f"{move}_value": value for move, value in each.values.items()}
+                for each in self.states
+            ]
+        )
+
+    def _caption(self) -> str:
+        return f"{self.title}: the best move in each state, and each move's value in stakes"
