@@ -2,17 +2,22 @@
 
 from .basics.errors import ClusterError, GameError, LimitError, TwentyOneError, UsageError
 from .basics.limits import setting
+from .games.blackjack import Blackjack, Hand
 from .games.dice import Dice, DiceState
-from .games.game import BUST, BaseGame, Command, Deal, Game, Hold, Move, Result, Roll, Turn
+from .games.game import BUST, Action, BaseGame, Command, Deal, Game, Hold, Move, Result, Roll, Turn
 from .games.policies import Chart, Dealer, Player, Policy
-from .games.referee import Ending, Moment
+from .games.referee import Ending, Moment, PaidEnding
 from .games.solitaire import Solitaire, SolitaireState
 from .games.sources import CardDeck, Die, Source
 from .plain.rounds import Round
+from .runs.advising import advise
 from .runs.simulation import play_round, simulate
 from .runs.solving import solve
 from .runs.sweeps import sweep
+from .shoe.table import BlackjackState, Holding
 from .solver.best_play import Chances
+from .statistics.advice import Advice, Choice, MoveChart
+from .statistics.betting import Betting
 from .statistics.cells import Cell, Matchup, Odds
 from .statistics.groups import Group, GroupOdds
 from .statistics.intervals import Interval
@@ -22,12 +27,18 @@ from .statistics.verdict import Lead, Verdict
 
 __all__ = [
     "BUST",
+    "Action",
+    "Advice",
     "BaseGame",
     "BestMoves",
+    "Betting",
+    "Blackjack",
+    "BlackjackState",
     "CardDeck",
     "Cell",
     "Chances",
     "Chart",
+    "Choice",
     "ClusterError",
     "Command",
     "Deal",
@@ -40,14 +51,18 @@ __all__ = [
     "GameError",
     "Group",
     "GroupOdds",
+    "Hand",
     "Hold",
+    "Holding",
     "Interval",
     "Lead",
     "LimitError",
     "Matchup",
     "Moment",
     "Move",
+    "MoveChart",
     "Odds",
+    "PaidEnding",
     "Paired",
     "Player",
     "Policy",
@@ -62,6 +77,7 @@ __all__ = [
     "TwentyOneError",
     "UsageError",
     "Verdict",
+    "advise",
     "play_round",
     "setting",
     "simulate",

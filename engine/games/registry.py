@@ -13,11 +13,12 @@ import attrs
 from twentyone.events.wire import converter
 
 from ..basics.errors import GameError, TwentyOneError, UsageError
+from .blackjack import Blackjack
 from .dice import Dice
 from .game import BaseGame
 from .solitaire import Solitaire
 
-BUILT_IN: dict[str, type[BaseGame]] = {"dice": Dice, "solitaire": Solitaire}
+BUILT_IN: dict[str, type[BaseGame]] = {"dice": Dice, "solitaire": Solitaire, "blackjack": Blackjack}
 ENTRY_POINTS = "twentyone.games"
 
 
@@ -61,10 +62,14 @@ def _as_game(found: Any, origin: str) -> type[BaseGame]:
     return found
 
 
-def installed_game(name: str) -> type[BaseGame] | None:
-    """The built-in or installed game of that name."""
-    if name in BUILT_IN:
-        return BUILT_IN[name]
+def installed_game(name: str, *, shoe: bool | None = None) -> type[BaseGame] | None:
+    """The built-in or installed game of that name. A log also says whether it has a shoe.
+
+    Older programs may have installed a `blackjack` of their own, so that one comes first.
+    """
+    built_in = BUILT_IN.get(name)
+    if built_in and (shoe or built_in is not Blackjack):
+        return built_in
     from importlib.metadata import entry_points  # slow to import, and seldom needed
 
     for entry in entry_points(group=ENTRY_POINTS, name=name):
@@ -72,7 +77,7 @@ def installed_game(name: str) -> type[BaseGame] | None:
             return _as_game(entry.load(), entry.value)
         except Exception as error:
             raise GameError(f"cannot load the installed game {name}: {error}") from error
-    return None
+    return built_in if shoe is None else None
 
 
 def find_game(reference: str) -> type[BaseGame]:
@@ -83,7 +88,8 @@ def find_game(reference: str) -> type[BaseGame]:
     if game := installed_game(reference) or installed_game(reference.lower()):
         return game
     raise UsageError(
-        f"there is no game {reference!r}; use dice, solitaire, an installed game or FILE.py:NAME"
+        f"there is no game {reference!r}; use dice, solitaire, blackjack, an installed game"
+        " or FILE.py:NAME"
     )
 
 
@@ -133,3 +139,7 @@ def swept_values(kind: type[BaseGame]) -> range:
 
 def is_built_in(game: BaseGame) -> bool:
     return type(game) in BUILT_IN.values()
+
+
+def has_shoe(kind: type[BaseGame]) -> bool:
+    return issubclass(kind, Blackjack)

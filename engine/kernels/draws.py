@@ -15,9 +15,9 @@ HALF = uint64(32)
 
 
 @inlined
-def philox(seed: Word, number: Word, block: Word) -> tuple[Word, Word]:
+def philox(seed: Word, number: Word, block: Word, shoe: Word) -> tuple[Word, Word]:
     """Both streams' words. The halves sit in 64-bit lanes, where a product needs no widening."""
-    a, b, c, d = number & LOW, number >> HALF, block, uint64(0)
+    a, b, c, d = number & LOW, number >> HALF, block, shoe
     low_key, high_key = seed & LOW, seed >> HALF
     for _ in range(10):
         first, second = (a & LOW) * uint64(MULTIPLIERS[0]), (c & LOW) * uint64(MULTIPLIERS[1])
@@ -38,7 +38,7 @@ def split(word: Word, radix: Word) -> tuple[Word, Word]:
 def fill_words(seed: Word, first: int, block: int, player: U64, dealer: U64) -> None:
     """One Philox block for each round from `first` on."""
     for lane in range(len(player)):
-        player[lane], dealer[lane] = philox(seed, uint64(first + lane), uint64(block))
+        player[lane], dealer[lane] = philox(seed, uint64(first + lane), uint64(block), uint64(0))
 
 
 @borrowing

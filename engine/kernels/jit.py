@@ -14,13 +14,25 @@ from numba.core.caching import FunctionCache
 Word = Any
 """An unsigned 64-bit scalar. numba turns one into a float if it meets a signed integer."""
 
+signed = cast("Callable[[Any], int]", numba.int64)
+"""Turns a `Word` back into an ordinary integer."""
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _hash_sources() -> str:
     """A hash of the kernels, and of the modules whose constants and layouts they are built with."""
     engine = Path(__file__).parent.parent
-    patterns = ("kernels/*.py", "compiler/*.py", "basics/limits.py", "plain/draws.py")
+    patterns = (
+        "kernels/*.py",
+        "compiler/*.py",
+        "shoe/kernels/*.py",
+        "shoe/codes.py",
+        "shoe/hands.py",
+        "shoe/policies.py",
+        "basics/limits.py",
+        "plain/draws.py",
+    )
     files = [file for pattern in patterns for file in sorted(engine.glob(pattern))]
     return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
@@ -33,7 +45,7 @@ class _CompileNotice(event.Listener):
 
     def on_start(self, started: Any) -> None:
         function = started.data["dispatcher"].py_func
-        if str(function.__module__).startswith(str(__package__)):
+        if str(function.__module__).startswith("twentyone."):
             logging.getLogger("twentyone").info("compiling", extra={"kernel": function.__name__})
 
     def on_end(self, _: Any) -> None:

@@ -8,7 +8,7 @@ from ..basics.limits import MAX_ROUND_EVENTS
 from ..compiler.arrays import I64, U8, U16, U32, U64
 from ..compiler.play_arrays import ENCODED_BYTES, PlayArrays
 from .draws import fill_words, philox, skip_dealt, split, take_digits
-from .jit import Word, borrowing, kernel
+from .jit import Word, borrowing, kernel, signed
 
 LANES = 512  # a block's arrays stay in the first-level cache
 STRAGGLERS = 6  # redoing this many rounds singly costs about as much as one more look-up for all
@@ -82,7 +82,7 @@ def _play_singly(
             word, other_word = other_word, word
             draw, other_draw = other_draw, draw
         if draw % spec.per_word == 0:
-            words = philox(seed, uint64(number), uint64(draw // spec.per_word))
+            words = philox(seed, uint64(number), uint64(draw // spec.per_word), uint64(0))
             word = words[1] if arrays.phase_streams[phase] else words[0]
         slot, word = split(word, uint64(spec.slots - draw * spec.depletes))
         if spec.depletes:
@@ -109,7 +109,7 @@ def _write_lanes(encoded: U64, cells: U32, start: int, stop: int, out: U8, end: 
             word = encoded[cells[lookup, lane]]
             unaligned[at] = word
             at += word >> COUNT_SHIFT
-    return np.int64(at)  # type: ignore[return-value]
+    return signed(at)
 
 
 @borrowing
@@ -117,7 +117,7 @@ def _count_settled(rows: U16, start: int, stop: int, redo: int, counts: I64) -> 
     """Counts lanes up to the first straggler, and returns where that is."""
     for lane in range(uint64(start), uint64(stop)):
         if rows[lane] <= redo:
-            return np.int64(lane)  # type: ignore[return-value]
+            return signed(lane)
         counts[rows[lane]] += 1
     return stop
 

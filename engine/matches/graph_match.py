@@ -22,11 +22,11 @@ from ..plain.draws import SeedDraws
 from ..plain.recorded import RecordedRound, Supply
 from ..plain.rounds import Round
 from ..plain.step import Step, first_step, next_step
-from ..questions.fields import Field, fields_of
 from ..questions.question import Question
 from ..solver.best_play import BestPlay
 from ..solver.odds import Weigher, weigher_of
 from ..solver.positions import START, Positions
+from ..statistics.advice import Advice
 from ..statistics.cells import Odds, odds_from_weights
 from ..statistics.groups import weigh_groups
 from ..statistics.table import BestMoves
@@ -58,14 +58,6 @@ class GraphMatch(Match):
     def usual_policies(cls, game: AnyGame, seat: Seat, *, solving: bool) -> Sequence[Policy | None]:
         check_compilable(game)
         return game.thresholds if seat in game.default_policies and not game.swept else [None]
-
-    @classmethod
-    def fields_of(cls, game: AnyGame, count: Any = None) -> dict[str, Field]:
-        if count is not None:
-            raise UsageError(
-                f"{game.name} starts each round afresh, so there are no cards to count or bet on"
-            )
-        return fields_of(game)
 
     @cached_property
     def referee(self) -> Referee:
@@ -197,6 +189,9 @@ class GraphMatch(Match):
             return BestMoves(label(self.dealer), self.best_play.by_total())
         except LimitError:  # every way to play has more positions than the policies in a table
             return None
+
+    def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
+        raise UsageError(f"advise is for blackjack; solve gives the best moves of {self.game.name}")
 
     def hints(self, moments: Sequence[Moment], state: Any, memory: Memory) -> list[Hint]:
         path = self.best_play.path(tuple(moments))

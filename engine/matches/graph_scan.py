@@ -5,12 +5,13 @@ from collections import Counter
 import numpy as np
 
 from twentyone.events import Dealt, Outcome, Rolled, Seat
+from twentyone.events.money import TENTHS
 
 from ..compiler.arrays import I64, U32
 from ..compiler.graph import StateGraph
 from ..compiler.moves import SeatMoves
 from ..compiler.parser import build_parser
-from ..games.worth import TENTHS, worth_of
+from ..games.worth import worth_of
 from ..kernels.fold import count_events, list_events, rounds_in
 from ..kernels.tally import last_bytes
 from ..statistics.cells import Cell, Matchup

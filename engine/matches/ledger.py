@@ -28,6 +28,22 @@ class Decision:
     move: AnyMove
     best: AnyMove
     cost: Fraction
+    situation: str = ""
+    """The hand in words, in a game where its total says too little."""
+
+
+@frozen
+class WrongCell:
+    """A cell of the basic chart in which the player made another move, to their cost."""
+
+    hand: str
+    up: str
+    move: AnyMove
+    best: AnyMove
+    times: int
+    cost: Fraction
+    """Of all those times together."""
+    first_round: int
 
 
 @frozen
@@ -53,6 +69,11 @@ class Ledger(ABC):
         self.result = self.cost = Fraction(0)
         self.draws: list[Luck] = []
         self._mistakes: list[Decision] = []
+
+    @property
+    def wrong_cells(self) -> list[WrongCell]:
+        """The costliest first, in a game that has a chart."""
+        return []
 
     @property
     def mistakes(self) -> list[Decision]:

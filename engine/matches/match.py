@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from attrs import frozen
 
-from twentyone.events import Event, Seat
+from twentyone.events import Event, Paid, Seat
 from twentyone.events.codebook import Codebook
 
+from ..basics.errors import UsageError
 from ..games.game import AnyMove, BaseGame
 from ..games.policies import Dealer, Player, Policy, StoredPolicy, label
 from ..games.referee import AnyEnding, Moment
@@ -16,9 +17,10 @@ from ..plain.draws import Draws
 from ..plain.recorded import RecordedRound
 from ..plain.rounds import Round, whole_round
 from ..plain.step import Stepper
-from ..questions.fields import Field
-from ..questions.question import Question
+from ..questions.fields import Field, fields_of
+from ..questions.question import Bets, Count, Question
 from ..solver.best_play import Chances
+from ..statistics.advice import Advice, MoveChart
 from ..statistics.cells import Matchup, Odds
 from ..statistics.table import BestMoves
 from .ledger import Ledger
@@ -49,6 +51,12 @@ class Hint(NamedTuple):
     is_exact: bool = True
 
 
+def _nothing_to_count(game: BaseGame) -> UsageError:
+    return UsageError(
+        f"{game.name} starts each round afresh, so there are no cards to count or bet on"
+    )
+
+
 @frozen
 class Match(Stepper, ABC):
     """Everything that decides a round, but for the seed and a human's moves."""
@@ -69,9 +77,16 @@ class Match(Stepper, ABC):
         """The policies that a table compares if none are named."""
 
     @classmethod
-    @abstractmethod
-    def fields_of(cls, game: Any, count: Any = None) -> dict[str, Field]:
+    def fields_of(cls, game: Any, count: Count = None) -> dict[str, Field]:
         """A round's fields by name, under this way of counting cards."""
+        if count is not None:
+            raise _nothing_to_count(game)
+        return fields_of(game)
+
+    @classmethod
+    def bet_field(cls, game: Any, count: Count, bets: Bets) -> Field:
+        """The field of each round's stake."""
+        raise _nothing_to_count(game)
 
     @property
     def policies(self) -> Mapping[Seat, StoredPolicy | None]:
@@ -101,6 +116,20 @@ class Match(Stepper, ABC):
 
     def block_start(self, number: int) -> int:
         return number - (number - 1) % self.block_rounds
+
+    def check_start(self, number: int) -> None:
+        """Refuses a run that would start inside a block."""
+        if (start := self.block_start(number)) != number:
+            raise UsageError(
+                f"a run of {self.game.name} must start where a new shoe is sure to, after a"
+                f" multiple of {self.block_rounds:,} rounds; make the first round {start:,} or"
+                f" {start + self.block_rounds:,}"
+            )
+
+    @property
+    def pays_amounts(self) -> bool:
+        """Whether rounds differ in what they pay."""
+        return any(isinstance(event, Paid) for event in self.codebook.packed)
 
     def memory_after(self, piece: Piece) -> Memory:
         return None
@@ -189,6 +218,15 @@ class Match(Stepper, ABC):
     def best_moves(self) -> BestMoves | None:
         """The player's best move at each total, in a game where a total says enough."""
         return None
+
+    @property
+    def chart(self) -> MoveChart | None:
+        """The player's policy, in a game whose policies people know as charts."""
+        return None
+
+    @abstractmethod
+    def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
+        """The best move in every state, or else with these cards on the table and those gone."""
 
     @abstractmethod
     def hints(self, moments: Sequence[Moment], state: Any, memory: Memory) -> list[Hint]:

@@ -52,12 +52,17 @@ def choose_seed(seed: int | None) -> int:
     return secrets.randbits(53) if seed is None else whole("the seed", seed, 0, MAX_SEED)
 
 
+def word_of(seed: int, number: int, block: int, stream: int, shoe: int = 0) -> int:
+    """One of the two 64-bit words of a Philox block."""
+    halves = philox((number % HALF, number // HALF, block, shoe), (seed % HALF, seed // HALF))
+    return halves[2 * stream] * HALF + halves[2 * stream + 1]
+
+
 def _stream(source: Source, seed: int, number: int, stream: int) -> Iterator[int]:
     slots = list(range(slot_count(source)))
     per_word = draws_per_word(len(slots))
     for block in count():
-        halves = philox((number % HALF, number // HALF, block, 0), (seed % HALF, seed // HALF))
-        word = halves[2 * stream] * HALF + halves[2 * stream + 1]
+        word = word_of(seed, number, block, stream)
         for _ in range(per_word):
             digit, word = divmod(word * len(slots), WORD)
             yield (slots.pop(digit) if source.depletes else slots[digit]) // source.weight

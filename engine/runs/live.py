@@ -9,7 +9,7 @@ from twentyone.events import Outcome
 from ..basics.errors import UsageError
 from ..basics.limits import MAX_ROUND, whole
 from ..games.game import AnyMove
-from ..games.referee import Moment
+from ..games.referee import Moment, tenths_of
 from ..matches.match import Hint, Match
 from ..matches.piece import Memory
 from ..plain.rounds import Round, unfold
@@ -28,6 +28,8 @@ class Sitting:
         self.match, self._seed, self._keep = match, seed, keep
         self.next_round = 1
         self.score: Counter[Outcome] = Counter()
+        self.tenths = 0
+        """What the rounds so far have gained the player."""
         self._memory: Memory = None
         self._moments: list[Moment] = []
         self._told = 0
@@ -36,6 +38,7 @@ class Sitting:
     def pass_over(self, played: Round) -> None:
         """Goes on to the round after this finished one."""
         self.score[played.outcome] += 1
+        self.tenths += tenths_of(self.match.ending(played))
         self._memory = self.match.memory_after_round(played, self._memory)
         self.next_round += 1
 

@@ -1,14 +1,18 @@
 """From a game of any kind to its `Match`, and to the questions that can be put to it."""
 
+from attrs import evolve
+
 from ..basics.errors import UsageError
+from ..games.blackjack import Blackjack
 from ..games.game import BaseGame, Game
 from ..games.policies import HUMAN, Dealer, Player, Policy, check_name
 from ..matches.graph_match import GraphMatch
 from ..matches.match import Match
 from ..questions.fields import Field
-from ..questions.question import By, Question, Where, question_about
+from ..questions.question import Bets, By, Count, Question, Where, question_about
+from ..shoe.match import ShoeMatch
 
-KINDS: dict[type, type[Match]] = {Game: GraphMatch}
+KINDS: dict[type, type[Match]] = {Game: GraphMatch, Blackjack: ShoeMatch}
 
 
 def kind_of(game: object) -> type[Match]:
@@ -38,8 +42,16 @@ def match_for(
     return kind.of(game, player, dealer, solving=solving)
 
 
-def question_for(game: BaseGame, by: By | Field = None, where: Where = None) -> Question:
+def question_for(
+    game: BaseGame,
+    by: By | Field = None,
+    where: Where = None,
+    count: Count = None,
+    bets: Bets = None,
+) -> Question:
     """The checked question."""
-    if by is None and where is None:
+    if all(part is None for part in (by, where, count, bets)):
         return Question()
-    return question_about(kind_of(game).fields_of(game), by, where)
+    kind = kind_of(game)
+    question = question_about(kind.fields_of(game, count), by, where)
+    return question if bets is None else evolve(question, bet=kind.bet_field(game, count, bets))

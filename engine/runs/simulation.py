@@ -12,7 +12,7 @@ from ..matches.match import Match
 from ..matches.piece import Piece
 from ..plain.draws import choose_seed
 from ..plain.rounds import Round
-from ..questions.question import By, Question, Where
+from ..questions.question import Bets, By, Count, Question, Where
 from ..statistics.cells import Cell
 from ..statistics.table import Table, table_for
 from .exact_values import with_exact_values
@@ -101,6 +101,8 @@ def simulate(
     first_round: int = 1,
     by: By = None,
     where: Where = None,
+    count: Count = None,
+    bets: Bets = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -108,7 +110,8 @@ def simulate(
     """The statistics of a run, as a table of one cell. `twentyone.replays.record` also logs it."""
     numbers, seed = round_range(rounds, first_round), choose_seed(seed)
     match = match_for(game, player, dealer)
-    question = question_for(game, by, where)
+    match.check_start(numbers.start)
+    question = question_for(game, by, where, count, bets)
     with open_workers(workers, scheduler) as pool:
         if question:
             cell = _tally_rounds(match, question, seed, numbers, pool, progress)

@@ -1,0 +1,55 @@
+"""What the player can see of a round, and the words for it."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from twentyone.events import Dealt, Insured, Paid, Seat
+
+from ..games.referee import Moment
+from .table import BlackjackState, Holding, Table
+
+
+def without_hole_card(table: Table, state: BlackjackState) -> BlackjackState:
+    """While insurance is on offer, it also hides whether the peek has ended the round."""
+    dealer = table.dealt(Holding(), state.dealer.cards[0])
+    return evolve(state, dealer=dealer, finished=0 if state.offered else state.finished)
+
+
+def _deals_hole_card(moment: Moment) -> bool:
+    event, state, _ = moment
+    return isinstance(event, Dealt) and event.seat == Seat.DEALER and len(state.dealer.cards) == 2
+
+
+def as_seen(table: Table, moments: Sequence[Moment]) -> Sequence[Moment]:
+    """The hole card's moment is held back until the dealer plays or pays."""
+    hole = next((place for place, each in enumerate(moments) if _deals_hole_card(each)), None)
+    if hole is None:
+        return moments
+    seen = [*moments[:hole]]
+    for place, (event, state, total) in enumerate(moments[hole + 1 :], hole + 1):
+        if isinstance(event, Paid) or getattr(event, "seat", None) == Seat.DEALER:
+            return [*seen, moments[hole]._replace(state=moments[place - 1].state), *moments[place:]]
+        # Someone who has just insured has not yet heard how the peek went.
+        shown = evolve(state, finished=0) if isinstance(event, Insured) else state
+        seen.append(Moment(event, without_hole_card(table, shown), total))
+    return seen
+
+
+def situation(state: BlackjackState) -> str:
+    if state.offered:
+        return "Insure, for half a stake?"
+    total = f"{'soft ' * state.hand.soft}{state.hand.total}"
+    return f"Hand {state.finished + 1} has {total}." if state.player[1:] else f"You have {total}."
+
+
+def remark(table: Table, moment: Moment) -> str:
+    event, state, _ = moment
+    if not isinstance(event, Dealt):
+        return ""
+    if _deals_hole_card(moment):
+        is_natural = table.game.is_natural(state.dealer.hand)
+        return f"the hole card is {event.card}" + ", for a natural" * is_natural
+    if event.seat == Seat.PLAYER and state.player[1:]:
+        return f"hand {state.finished + 1}"
+    return "a natural" if event.seat == Seat.PLAYER and table.game.is_natural(state.hand) else ""
