@@ -1,6 +1,6 @@
 """All that needs a log: record, read, fold, audit, review, recover and export."""
 
-from twentyone.engine.matches.ledger import Decision, Luck
+from twentyone.engine.matches.ledger import Decision, Luck, WrongCell
 from twentyone.engine.statistics.bankrolls import Bankroll, Checkpoint
 
 from .analysis.audits import Audit, audit
@@ -38,6 +38,7 @@ __all__ = [
     "Review",
     "Status",
     "WriteError",
+    "WrongCell",
     "audit",
     "bankroll",
     "check_game",

@@ -13,7 +13,7 @@ from twentyone.engine import Cell, Round, Table, UsageError
 from twentyone.engine.games.game import BaseGame
 from twentyone.engine.questions.conditions import Condition
 from twentyone.engine.questions.fields import ALL_DRAWS, OUTCOME, reducer_field
-from twentyone.engine.questions.question import NO_QUESTION, Question, Where
+from twentyone.engine.questions.question import NO_QUESTION, Count, Question, Where
 from twentyone.engine.runs.exact_values import with_exact_values
 from twentyone.engine.runs.seating import question_for
 from twentyone.engine.runs.workers import Progress, open_workers
@@ -94,6 +94,7 @@ class Log:
         outcome: Outcome | str | None = None,
         min_draws: int = 0,
         where: Where = None,
+        count: Count = None,
     ) -> Iterator[Round]:
         """The rounds that have this outcome, at least so many draws, and meet these conditions.
 
@@ -102,7 +103,7 @@ class Log:
         if outcome is not None and outcome not in list(Outcome):
             raise UsageError(f"an outcome is win, tie or loss, not {outcome!r}")
         file = self._file
-        conditions = [*question_for(file.match.game, where=where).where]
+        conditions = [*question_for(file.match.game, where=where, count=count).where]
         conditions += [Condition(OUTCOME, "=", outcome)] if outcome else []
         conditions += [Condition(ALL_DRAWS, ">=", min_draws)] if min_draws else []
         yield from RoundReader(file, Question(where=tuple(conditions))).rounds(rounds)
@@ -147,10 +148,10 @@ class Log:
         return evolve(table_for(question, file.match.game, cells), complete=file.complete)
 
     def to_arrow(
-        self, per: Per = "round", *, rounds: Rounds = None, where: Where = None
+        self, per: Per = "round", *, rounds: Rounds = None, where: Where = None, count: Count = None
     ) -> ArrowStream:
         """The rows of `export`, for DuckDB, Polars and pandas to read with no file between."""
-        return ArrowStream(self._file, per, rounds, where)
+        return ArrowStream(self._file, per, rounds, where, count)
 
 
 LogSource = Log | PathLike

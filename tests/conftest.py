@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from twentyone.cli import main
+from twentyone.engine.shoe import cards
 from twentyone.replays.analysis import audits
 from twentyone.replays.format import records
 
@@ -58,6 +59,7 @@ def cli(capsys, monkeypatch):
 def small_chunks(monkeypatch):
     """Eight rounds to a chunk, so that a tiny log has several."""
     monkeypatch.setattr(records, "CHUNK_ROUNDS", 8)
+    monkeypatch.setattr(cards, "BLOCK_ROUNDS", 8)
 
 
 @pytest.fixture(params=["plain", "compiled"])

@@ -6,6 +6,8 @@ from attrs import evolve
 
 from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.games.game import BaseGame
+from twentyone.engine.questions.question import Bets, Count
+from twentyone.engine.runs.seating import question_for
 from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.bankrolls import Bankroll
 
@@ -21,6 +23,8 @@ def bankroll(
     stretch: int = DEFAULT_STRETCH,
     *,
     rounds: Rounds = None,
+    count: Count = None,
+    bets: Bets = None,
     game: type[BaseGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
@@ -35,15 +39,18 @@ def bankroll(
     )
     opened = file_of(log, game)
     numbers = opened.select(rounds) or opened.numbers
+    bet = question_for(opened.match.game, count=count, bets=bets).bet
 
-    from twentyone.engine.runs.purse import Purse
+    from twentyone.engine.runs.purse import Purse, staked
 
     from ..reading.scanning import Scanner
 
     purse, scanner = Purse(start, stretch, len(numbers)), Scanner(opened)
     read = partial(scanner.read, kernel=scanner.scan.results)
     with open_workers(workers) as pool:
-        for _, (results, amounts) in opened.map(read, rounds, pool):
+        for piece, (results, amounts) in opened.map(read, rounds, pool):
+            if bet and bet.of_piece:
+                results, amounts = staked(results, amounts, *bet.of_piece(piece))
             purse.add(results, amounts)
             if progress:
                 progress(len(results))

@@ -15,7 +15,7 @@ from attrs import frozen
 from twentyone.engine import UsageError
 from twentyone.engine.basics.extras import require
 from twentyone.engine.games.game import BaseGame
-from twentyone.engine.questions.question import Where
+from twentyone.engine.questions.question import Count, Where
 from twentyone.engine.runs.workers import Progress
 
 from ..disk.outputs import check_output, whole_file
@@ -89,6 +89,7 @@ def export(
     per: Per = "event",
     rounds: Rounds = None,
     where: Where = None,
+    count: Count = None,
     force: bool = False,
     game: type[BaseGame] | None = None,
     progress: Progress | None = None,
@@ -101,15 +102,15 @@ def export(
     if suffix == ".parquet":
         require("parquet", "Parquet")
     check_output(path, force=force, inputs=[source.path])
-    rows, count = Rows(source, per, rounds, where), 0
+    rows, written = Rows(source, per, rounds, where, count), 0
 
     def batches() -> Iterator[Batch]:
-        nonlocal count
+        nonlocal written
         for batch in rows.batches(progress):
-            count += len(batch.rounds)
+            written += len(batch.rounds)
             yield batch
 
     with whole_file(path, force=force) as scratch:
         WRITERS[suffix](scratch, rows, batches())
         complete = source.complete
-    return Export(count, complete)
+    return Export(written, complete)

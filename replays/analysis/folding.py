@@ -12,7 +12,7 @@ from twentyone.engine.basics.limits import switch
 from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import HUMAN
 from twentyone.engine.matches.match import Match
-from twentyone.engine.questions.question import By, Where
+from twentyone.engine.questions.question import Bets, By, Count, Where
 from twentyone.engine.runs.exact_values import with_exact_values
 from twentyone.engine.runs.lineup import fixed_rules
 from twentyone.engine.runs.seating import question_for
@@ -85,6 +85,8 @@ def stats(
     what_if: bool = False,
     by: By = None,
     where: Where = None,
+    count: Count = None,
+    bets: Bets = None,
     game: type[BaseGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
@@ -94,9 +96,10 @@ def stats(
     A corrupt log raises `LogError`. An unfinished one counts its intact rounds, and the table's
     `complete` is then false. `what_if` adds every earlier stop that the recorded draws decide.
     `by` groups each cell's rounds, and with `where` only the rounds that meet it count.
+    In blackjack, `count` says how the true count is kept, and `bets` adds each cell's `betting`.
     """
     opened = [file_of(log) for log in open_logs(logs, game)]
-    question = question_for(opened[0].match.game, by, where)
+    question = question_for(opened[0].match.game, by, where, count, bets)
     if switch("what_if", what_if) and question:
         raise UsageError(
             "a what-if judges rounds that were never played, so it cannot be grouped or filtered;"

@@ -35,7 +35,10 @@ class Ranking(Tabular):
                     key: float(getattr(each, key))
                     for key in ("cost_per_decision", "expected", "luck", "cost")
                 }
-                | {"result": each.result, "grade": each.grade}
+                | {
+                    "result": each.result if isinstance(each.result, int) else float(each.result),
+                    "grade": each.grade,
+                }
                 for number, group in enumerate(self.groups, 1)
                 for rank, each in enumerate(group, 1)
             ]

@@ -11,7 +11,7 @@ from attrs import field, frozen
 from twentyone.engine.basics.display import Tabular
 from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import Label, label
-from twentyone.engine.matches.ledger import DETAILED_ROUNDS, Decision, Luck
+from twentyone.engine.matches.ledger import DETAILED_ROUNDS, Decision, Luck, WrongCell
 from twentyone.engine.runs.workers import Progress
 
 from ..log import LogSource, file_of
@@ -22,7 +22,7 @@ GRADES = {"A": 0.01, "B": 0.04, "C": 0.1, "D": 0.2}  # the most that mistakes ma
 
 @frozen(kw_only=True)
 class Review(Tabular):
-    """Sums over rounds, with a win as 1 and a loss as -1: `result = expected + luck - cost`."""
+    """Sums over rounds, in stakes: `result = expected + luck - cost`."""
 
     log: Path
     name: str | None
@@ -36,12 +36,14 @@ class Review(Tabular):
     decisions: tuple[Decision, ...] = field(repr=False)
     """The costliest mistakes first, at most 1,000."""
     draws: tuple[Luck, ...] = field(repr=False)
-    """Every draw of the first 200 rounds."""
+    """Every draw of the first 200 rounds. Blackjack has none."""
     complete: bool
     rules: Mapping[str, Any] = field(factory=dict, repr=False, hash=False)
     dealer: Label | None = None
     hints: bool = False
     """Whether the player was shown the odds of each move."""
+    cells: tuple[WrongCell, ...] = field(default=(), repr=False)
+    """In blackjack, the cells of the basic chart that the player gets wrong, costliest first."""
 
     @property
     def cost_per_decision(self) -> Fraction:
@@ -110,4 +112,5 @@ def review(
         rules=opened.header.rules,
         dealer=label(opened.header.dealer),
         hints=opened.header.hints,
+        cells=tuple(ledger.wrong_cells),
     )

@@ -26,10 +26,8 @@ def rejudge(
     progress: Progress | None,
 ) -> tuple[list[Cell], list[Paired]]:
     """The cells of these matches, played on the log's draws with the player's recorded moves."""
-    scanner, graph = (
-        Scanner(log),
-        lineup[-1][-1].graph,
-    )  # the recorded match, whose rounds are the longest
+    scanner = Scanner(log)
+    graph = lineup[-1][-1].graph  # the recorded match, whose rounds are the longest
     comparisons = [Comparison(matches, recorded=True) for matches in lineup]
     actions = np.full((scanner.scan.id_count, 2), -1, np.int32)
     for event_id, (event, _, ending, _) in scanner.scan.parsed_events.items():

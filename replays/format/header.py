@@ -9,8 +9,14 @@ from attrs import field, fields_dict, frozen
 from twentyone.engine import GameError, LimitError, Player, UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, MAX_SEED, whole
 from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import HUMAN, Chart, StoredPolicy
-from twentyone.engine.games.registry import BUILT_IN, configure, installed_game, settings_of
+from twentyone.engine.games.policies import HUMAN, NAMED, Chart, StoredPolicy
+from twentyone.engine.games.registry import (
+    BUILT_IN,
+    configure,
+    has_shoe,
+    installed_game,
+    settings_of,
+)
 from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.draws import GENERATOR
 from twentyone.engine.runs.seating import match_for
@@ -22,7 +28,7 @@ from ..errors import corrupt
 if TYPE_CHECKING:
     from cattrs import Converter
 
-ADDED_KEYS = {1: (), 2: ("hints",)}
+ADDED_KEYS = {1: (), 2: ("hints", "shoe")}
 """By format, the keys that it adds. Each is written only if it differs from its default."""
 NEWEST_FORMAT = max(ADDED_KEYS)
 Setting = int | str | bool | float | None
@@ -47,6 +53,8 @@ class Header:
     events: list[dict[str, Any]] = field(repr=False)
     hints: bool = False
     """Whether that person was shown the odds of each move."""
+    shoe: bool = False
+    """Whether its rounds are dealt from a shoe, as blackjack's are."""
 
 
 @cache
@@ -94,8 +102,9 @@ def encode_header(
     match: Match, seed: int, first_round: int, *, live: bool = False, hints: bool = False
 ) -> bytes:
     """The header's bytes, which are sure to read back as this match."""
-    game = match.game
-    if BUILT_IN.get(game.name, type(game)) is not type(game):
+    game, shoe = match.game, has_shoe(type(match.game))
+    read_back = installed_game(game.name, shoe=shoe) if game.name in BUILT_IN else None
+    if read_back in BUILT_IN.values() and read_back is not type(game):
         raise GameError(
             f"{type(game).__name__} would be read back as the built-in {game.name};"
             " give it a name of its own"
@@ -114,6 +123,7 @@ def encode_header(
         live=live,
         events=_event_table(match.codebook),
         hints=hints,
+        shoe=shoe,
     )
     try:
         body = _pack(header)
@@ -160,7 +170,7 @@ def decode_header(path: object, body: bytes) -> Header:
 
 def game_class(path: object, header: Header, given: type[BaseGame] | None) -> type[BaseGame]:
     """The log's game. Only an installed or a given one: a log never gets a file run."""
-    kind = given or installed_game(header.game)
+    kind = given or installed_game(header.game, shoe=header.shoe)
     if kind is None:
         raise UsageError(
             f"{path} is a log of {header.game!r:.60}, which is not installed; give its file as"
@@ -168,6 +178,8 @@ def game_class(path: object, header: Header, given: type[BaseGame] | None) -> ty
         )
     if kind.name != header.game:
         raise UsageError(f"{path} is a log of {header.game!r:.60}, not of {kind.name}")
+    if header.shoe != has_shoe(kind):
+        raise UsageError(f"{path} is a log of another game that is also called {kind.name}")
     if header.version > kind.version:
         raise _too_new(path, f"version {header.version} of the rules of {kind.name}")
     if header.version < kind.version:
@@ -181,9 +193,12 @@ def game_class(path: object, header: Header, given: type[BaseGame] | None) -> ty
 def match_of(path: object, header: Header, given: type[BaseGame] | None) -> Match:
     """The match that the header describes."""
     kind = game_class(path, header, given)
+    if isinstance(header.player, str) and header.player not in NAMED:  # it could name a file
+        raise corrupt(path, f"in its header, {header.player!r:.60} is no player policy")
     try:
         game = configure(kind, header.rules)
         match = match_for(game, Player(header.player, header.name), header.dealer, live=header.live)
+        match.check_start(header.first_round)
     except (LimitError, GameError) as error:
         raise type(error)(f"cannot read {path}: {error}") from error
     except UsageError as error:

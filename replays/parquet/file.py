@@ -14,7 +14,7 @@ from .pages import PLAIN, RLE, ColumnCoder, Pages, rising_pages
 from .thrift import Encoded, Long, encode
 
 MAGIC = b"PAR1"
-PHYSICAL_TYPES = {bool: 0, int: 1, list: 1, Long: 2, str: 6}
+PHYSICAL_TYPES = {bool: 0, int: 1, list: 1, Long: 2, float: 5, str: 6}
 OPTIONAL, REPEATED = 1, 2
 TEXT, LIST = 0, 3
 DATA_PAGE, DICTIONARY_PAGE = 0, 2

@@ -51,8 +51,10 @@ def _sized(levels: bytes) -> bytes:
     return struct.pack("<I", len(levels)) + levels
 
 
-def _plain(value: int | str) -> bytes:
-    return _sized(value.encode()) if isinstance(value, str) else struct.pack("<i", value)
+def _plain(value: float | str, kind: type) -> bytes:
+    if isinstance(value, str):
+        return _sized(value.encode())
+    return struct.pack("<d" if kind is float else "<i", value)
 
 
 class ColumnCoder:
@@ -64,7 +66,7 @@ class ColumnCoder:
         distinct = [False, True] if kind is bool else sorted({x for each in items for x in each})
         place = {item: number for number, item in enumerate(distinct)}
         self._width = max(1, (len(distinct) - 1).bit_length())
-        self._dictionary = b"".join(map(_plain, distinct)), len(distinct)
+        self._dictionary = b"".join(_plain(item, kind) for item in distinct), len(distinct)
         self._values = _Stream([[place[item] for item in each] for each in items], self._width)
         # Parquet's levels: whether an entry goes on with a list, and how much of it is not null.
         depth = 3 if kind is list else 1

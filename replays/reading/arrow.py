@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from twentyone.engine.basics.extras import require
-from twentyone.engine.questions.question import Where
+from twentyone.engine.questions.question import Count, Where
 
 from .log_file import LogFile, Rounds
 from .rows import Batch, Per, Rows
@@ -16,6 +16,7 @@ def _schema_of(rows: Rows) -> Any:
     types = {
         str: arrow.string(),
         int: arrow.int32(),
+        float: arrow.float64(),
         bool: arrow.bool_(),
         list: arrow.list_(arrow.int32()),
     }
@@ -40,9 +41,9 @@ class ArrowStream:
     Only `Log.to_arrow` makes one.
     """
 
-    def __init__(self, log: LogFile, per: Per, rounds: Rounds, where: Where) -> None:
+    def __init__(self, log: LogFile, per: Per, rounds: Rounds, where: Where, count: Count) -> None:
         require("parquet", "Arrow")
-        self._rows = Rows(log, per, rounds, where)
+        self._rows = Rows(log, per, rounds, where, count)
 
     def __arrow_c_schema__(self) -> object:
         return _schema_of(self._rows).__arrow_c_schema__()

@@ -49,10 +49,14 @@ class RoundReader:
         self._log.require_complete()
 
     def _plainly(self, chunk: Chunk) -> Iterator[Round]:
-        fields = self._question.fields
-        for each in self._log.plain_rounds(chunk):
+        fields, rounds = self._question.fields, self._log.plain_rounds(chunk)
+        carried = {f: f.of_piece(self._log.piece(chunk)) for f in fields if f.of_piece}
+        for place, each in enumerate(rounds):
             ending = self._log.match.ending(each) if fields else None
             values = {field: field.of(each.moments, ending) for field in fields}
+            values |= {
+                field: listed[numbers[place]] for field, (numbers, listed) in carried.items()
+            }
             if self._question.key_of(values) is not None:
                 yield each
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from twentyone.engine import UsageError
-from twentyone.engine.questions.question import Where
+from twentyone.engine.questions.question import Count, Where
 from twentyone.engine.runs.seating import question_for
 from twentyone.engine.runs.workers import Progress
 from twentyone.events.wire import event_data
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Per = Literal["event", "round"]
 BATCH_ROWS = 2**17
 EVENT_COLUMNS = {"type": str, "seat": str, "faces": list, "card": str, "total": int, "outcome": str}
+MONEY_COLUMNS = {"amount": float, "insurance": bool}
 
 
 class Batch(NamedTuple):
@@ -33,16 +34,17 @@ class Batch(NamedTuple):
 class Rows:
     """The rows of the rounds that meet the conditions. Any refusal comes before numba loads."""
 
-    def __init__(self, log: LogFile, per: Per, rounds: Rounds, where: Where) -> None:
+    def __init__(self, log: LogFile, per: Per, rounds: Rounds, where: Where, count: Count) -> None:
         if per not in ("event", "round"):
             raise UsageError(f"a row can stand for an event or a round, not for {per!r}")
         game = log.match.game
         self._log, self._per, self._rounds = log, per, log.select(rounds)
         self._question = question_for(
-            game, [*log.match.fields_of(game)] if per == "round" else None, where
+            game, [*log.match.fields_of(game)] if per == "round" else None, where, count
         )
         by_round = {field.name: field.kind for field in self._question.by}
-        self.kinds: dict[str, type] = EVENT_COLUMNS if per == "event" else by_round
+        by_event = EVENT_COLUMNS | (MONEY_COLUMNS if log.match.pays_amounts else {})
+        self.kinds: dict[str, type] = by_event if per == "event" else by_round
         """The name and type of each column but the round. Events have those of `replay --json`."""
 
     def _by_event(self, asker: "Asker", chunks: Iterable[Chunk]) -> Iterator[Batch]:

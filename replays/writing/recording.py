@@ -13,7 +13,7 @@ from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import Policy
 from twentyone.engine.matches.match import Match, Simulator
 from twentyone.engine.plain.draws import choose_seed
-from twentyone.engine.questions.question import By, Where
+from twentyone.engine.questions.question import Bets, By, Count, Where
 from twentyone.engine.runs.exact_values import with_exact_values
 from twentyone.engine.runs.seating import kind_of, match_for, question_for
 from twentyone.engine.runs.workers import Progress, Workers, open_workers, round_range, spans
@@ -91,13 +91,10 @@ def record_match(
 ) -> tuple[Cell, str]:
     """Writes a new log. Returns its counts and its digest."""
     header = encode_header(match, seed, rounds.start)
-    simulator = (
-        match.simulator()
-    )  # a policy that cannot be compiled must fail before a file is touched
+    simulator = match.simulator()  # if it fails, that must be before a file is touched
     with new_log(path, header, rounds.start, force=force) as writer:
-        return _fill(
-            writer, match, simulator, seed, rounds.stop, compress, workers, progress
-        ), writer.finish()
+        cell = _fill(writer, match, simulator, seed, rounds.stop, compress, workers, progress)
+        return cell, writer.finish()
 
 
 def extend(
@@ -148,6 +145,8 @@ def record(
     resume: bool = False,
     by: By = None,
     where: Where = None,
+    count: Count = None,
+    bets: Bets = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -155,11 +154,11 @@ def record(
     """Simulates as `twentyone.engine.simulate` does, and logs every event.
 
     With `resume`, the log gives the seed and any omitted policy, and `rounds` is its new total.
-    `by` and `where` shape the table alone: every round is recorded.
+    `by`, `where`, `count` and `bets` shape the table alone: every round is recorded.
     """
     check_mode(compress=compress, force=force, resume=resume)
     kind_of(game)
-    out, question = as_path(path), question_for(game, by, where)
+    out, question = as_path(path), question_for(game, by, where, count, bets)
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
         with claimed_for_resume(out), open_workers(workers, scheduler) as pool:
@@ -168,6 +167,7 @@ def record(
             cell, digest = extend(log, rounds, pool, progress, compress=compress)
     else:
         match, seed = match_for(game, player, dealer), choose_seed(seed)
+        match.check_start(numbers.start)
         check_output(out, force=force)
         with open_workers(workers, scheduler) as pool:
             cell, digest = record_match(

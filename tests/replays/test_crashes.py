@@ -9,7 +9,7 @@ import program
 import pytest
 from mishaps import failing
 
-from twentyone.engine import Dice, Move, Solitaire, UsageError
+from twentyone.engine import Blackjack, Dice, Move, Solitaire, UsageError
 from twentyone.replays import LogError, WriteError, audit, open_log, play, record, recover
 from twentyone.replays.format import reader
 
@@ -20,26 +20,28 @@ def hold(_):
     return Move.HOLD
 
 
-@pytest.mark.parametrize("compress", [False, True])
+@pytest.mark.parametrize(
+    ("game", "compress"), [(Dice(), False), (Dice(), True), (Blackjack(1), False)]
+)
 @pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
 def test_a_simulation_resumes_to_the_same_bytes_whichever_write_fails(
-    small_chunks, monkeypatch, compress, error
+    small_chunks, monkeypatch, game, compress, error
 ):
     run = {"seed": 1, "compress": compress, "workers": 1}
-    whole = record("whole.t21", Dice(), 30, **run)
+    whole = record("whole.t21", game, 30, **run)
     for nth in count(1):
         done = []
         with monkeypatch.context() as patch:
             failing(patch, nth, error)
             try:
-                record(LOG, Dice(), 30, progress=done.append, **run)
+                record(LOG, game, 30, progress=done.append, **run)
                 break
             except (WriteError, KeyboardInterrupt):
                 pass
         if LOG.exists():
             found = audit(LOG)
             assert found.status in ("ok", "unfinished") and found.rounds >= sum(done)
-        assert record(LOG, Dice(), 30, resume=LOG.exists(), **run) == whole
+        assert record(LOG, game, 30, resume=LOG.exists(), **run) == whole
         assert LOG.read_bytes() == Path("whole.t21").read_bytes()
         LOG.unlink()
     assert nth > 12

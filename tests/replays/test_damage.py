@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from forge import MAGIC, pieces
 
-from twentyone.engine import Dice, UsageError, simulate
+from twentyone.engine import Blackjack, Dice, UsageError, simulate
 from twentyone.replays import LogError, audit, info, open_log, record, recover, stats
 
 GAME, ROUNDS, CHUNK = Dice(sides=2, target=5), 7, 2
@@ -143,6 +143,21 @@ def test_recover_keeps_the_rounds_before_the_fault_and_leaves_its_input(parts, d
             audit("saved.t21")
             and list(open_log("saved.t21")) == list(open_log("good.t21"))[: saved.rounds]
         )
+
+
+def test_damage_to_a_shoe_is_traced_to_its_block_and_recovery_keeps_the_rest(small_chunks):
+    record("good.t21", Blackjack(), 30, player=17, seed=1)
+    parts = pieces("good.t21")
+    data, ends = b"".join(parts), list(accumulate(map(len, parts)))[2:-2]
+    for offset in range(len(parts[0] + parts[1]), ends[-1], 13):
+        sound = 8 * sum(end <= offset for end in ends)
+        flipped = data[:offset] + bytes([data[offset] ^ 4]) + data[offset + 1 :]
+        for broken, status in ((data[:offset], "unfinished"), (flipped, "corrupt")):
+            assert ((found := audited(broken)).status, found.rounds) == (status, sound)
+        with pytest.raises(LogError):
+            stats(DAMAGED, workers=1)
+    recover(DAMAGED, "saved.t21")
+    assert record("saved.t21", Blackjack(), 30, resume=True).digest == open_log("good.t21").digest
 
 
 def test_recover_refuses_to_write_over_its_input(parts):

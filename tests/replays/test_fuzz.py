@@ -14,7 +14,7 @@ import pytest
 from forge import Forgery
 from odd_games import ROOT
 
-from twentyone.engine import Dice, Move, Solitaire, TwentyOneError
+from twentyone.engine import Blackjack, Dice, Move, Solitaire, TwentyOneError
 from twentyone.replays import (
     audit,
     bankroll,
@@ -31,6 +31,10 @@ from twentyone.replays.analysis import audits, reviews
 from twentyone.replays.reading import iterating
 
 CASES = int(os.environ.get("FUZZ_CASES", "70"))
+SHOE_KERNEL_TESTS = (
+    "kernels_equal_the_reducers",
+    "checking_kernel_and_the_reducers_refuse_the_same_changes",
+)
 VALUES = [
     *(None, True, -1, 0, 1, 2, 3, 21, 101, 65_537, 2**32, 10**15, 2**63, 2**64 - 1, -(2**63), 1.5),
     *(
@@ -61,6 +65,12 @@ def live(path):
             game.play_round(lambda state: Move.HOLD if state.player > 12 else Move.DRAW)
 
 
+def live_shoe(path):
+    with play(path, Blackjack(1, 0.2), seed=1) as game:
+        for _ in range(5):
+            game.play_round(lambda _: game.legal_moves()[-1])
+
+
 def odd_totals(state):
     return Move.HOLD if state.player % 2 else Move.DRAW
 
@@ -70,6 +80,8 @@ ORIGINALS = {
     "wide": lambda path: record(path, Dice(dice=3, target=6), 20, seed=1, compress=True),
     "cards": lambda path: record(path, Solitaire(14), 20, seed=1),
     "live": live,
+    "shoe": lambda path: record(path, Blackjack(1, 0.9), 20, player=20, dealer=21, seed=1),
+    "live shoe": live_shoe,
 }
 
 
@@ -131,8 +143,8 @@ def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_ch
         lambda path: export(path, "rows.csv", per="round", force=True),
         lambda path: export(path, "rows.parquet", where="outcome=win", force=True),
     ]
-    caught = 0
-    for case in range(CASES):
+    caught, cases = 0, CASES // (5 if "shoe" in kind else 1)  # a shoe has larger tables to build
+    for case in range(cases):
         rng = random.Random(f"{os.environ.get('FUZZ_SEED')} {kind} {case}")
         path = mutant(rng, copy.deepcopy(original))
         for read in readers:
@@ -146,14 +158,15 @@ def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_ch
         if saved:
             kept = open_log("saved.t21")
             assert audit(kept) and len(kept) == found.rounds
-            if kept.header == open_log("good.t21").header and kind != "live":
+            if kept.header == open_log("good.t21").header and "live" not in kind:
                 assert [each.events for each in kept] == good[: len(kept)]
-    assert caught > 0.7 * CASES
+    assert caught > 0.7 * cases
 
 
 @pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="this run has them on")
 def test_no_kernel_leaves_its_arrays_with_bounds_checks_on():
     tests = ["replays/test_fuzz.py", "replays/test_forgery.py", "engine/test_kernels.py"]
+    tests += [f"blackjack/test_shoe.py::test_the_{name}" for name in SHOE_KERNEL_TESTS]
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(ROOT / "build/checked")}
     ran = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests],
