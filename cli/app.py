@@ -13,7 +13,7 @@ import typer
 from twentyone.engine import TwentyOneError
 from twentyone.replays import LogError, WriteError
 
-from .commands import checking, comparing, playing, reading, simulating
+from .commands import advising, checking, comparing, playing, reading, simulating
 from .diagnostics import be_verbose, diagnostics, logger
 from .signals import exit_code, stopping_cleanly
 from .streams import discard_output, is_closed_pipe, prepare_streams
@@ -29,6 +29,7 @@ COMMANDS: tuple[Callable[..., int | None], ...] = (
     checking.audit,
     comparing.sweep,
     comparing.solve,
+    advising.advise,
     reading.review,
     reading.bankroll,
     comparing.report,

@@ -40,8 +40,13 @@ Conditions = Annotated[
 GameFile = Annotated[
     str | None, text("--game", "FILE.py:NAME", "The log's game, if not installed.")
 ]
-OnePolicy = "A threshold, optimal, chase (dealer only) or FILE.py:NAME."
-DealerPolicy = Annotated[str | None, text("--dealer", "POLICY", OnePolicy)]
+OnePolicy = "A threshold, optimal or FILE.py:NAME. In blackjack also basic or FILE.csv."
+DealerPolicy = Annotated[
+    str | None, text("--dealer", "POLICY", "A threshold, chase, optimal or FILE.py:NAME.")
+]
+CardCount = Annotated[
+    str | None, text("--count", "SYSTEM", "Blackjack: how the true count is kept (hi-lo).")
+]
 
 
 @frozen
@@ -133,3 +138,16 @@ class Asking:
     def parsed(self) -> dict[str, Any]:
         by = [field for typed in self.by or () for field in parsing.fields("--by", typed)]
         return {"by": by or None, "where": self.where}
+
+
+@frozen
+class Counting:
+    """How cards are counted, and what is staked on the count."""
+
+    count: CardCount = None
+    bets: Annotated[
+        str | None, text("--bets", "RAMP", "Blackjack: stakes by true count, such as 2:4,3:8.")
+    ] = None
+
+    def parsed(self) -> dict[str, Any]:
+        return attrs.asdict(self)

@@ -9,7 +9,7 @@ from typing import Any
 
 from twentyone.engine import LimitError, UsageError
 from twentyone.engine.basics.limits import MAX_CELLS
-from twentyone.engine.games.policies import CHASE, OPTIMAL, Policy
+from twentyone.engine.games.policies import BASIC, CHASE, OPTIMAL, Policy, is_chart_file
 from twentyone.engine.games.registry import load_from_file
 
 _NUMBER = re.compile(
@@ -80,7 +80,9 @@ def numbers(what: str, text: str) -> list[int]:
 
 
 def policy(what: str, text: str) -> Policy:
-    """A threshold, a named policy, or the function that FILE.py:NAME names."""
+    """A threshold, a named policy, a chart's file, or the function that FILE.py:NAME names."""
+    if is_chart_file(text.strip()):
+        return text.strip()
     if ".py" in text:
         function = load_from_file(text.strip())
         if not callable(function):
@@ -88,13 +90,14 @@ def policy(what: str, text: str) -> Policy:
         named: Any = partial(function)
         named.__name__ = PurePath(text.strip()).name  # no folder, so that digests are portable
         return named  # type: ignore[no-any-return]
-    if (word := tidy(text).lower()) in (OPTIMAL, CHASE):
+    if (word := tidy(text).lower()) in (OPTIMAL, CHASE, BASIC):
         return word
     try:
         return number(what, text)
     except UsageError:
         raise UsageError(
-            f"{what} takes one threshold, optimal, chase or FILE.py:NAME, not {text!r:.60}"
+            f"{what} takes one threshold, optimal, chase, basic, FILE.csv or FILE.py:NAME,"
+            f" not {text!r:.60}"
         ) from None
 
 
@@ -102,7 +105,8 @@ def policies(what: str, text: str) -> list[Policy]:
     """A list of policies, in which thresholds may come as ranges."""
     found: list[Policy] = []
     for item in _items(what, text):
-        is_numeric = ".py" not in item and any(letter.isdigit() for letter in item)
+        is_file = ".py" in item or is_chart_file(item)
+        is_numeric = not is_file and any(letter.isdigit() for letter in item)
         found += numbers(what, item) if is_numeric else [policy(what, item)]
     return found
 

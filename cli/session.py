@@ -7,6 +7,7 @@ from twentyone.engine.basics.phrases import sentence
 from twentyone.engine.games.game import AnyMove
 from twentyone.engine.matches.match import Hint
 from twentyone.events import Outcome
+from twentyone.events.money import in_stakes
 from twentyone.replays import LiveGame
 from twentyone.replays.writing.live import sitting_of
 
@@ -25,7 +26,9 @@ class _QuitError(Exception):
 
 
 def score_words(live: LiveGame) -> str:
-    return "won {}, tied {}, lost {}".format(*(live.score[each] for each in Outcome))
+    sitting = sitting_of(live)
+    net = f", net {in_stakes(sitting.tenths):+}" * sitting.match.pays_amounts
+    return "won {}, tied {}, lost {}".format(*(live.score[each] for each in Outcome)) + net
 
 
 class Session:
@@ -61,7 +64,9 @@ class Session:
             if chosen := [move for move in legal if reply in REPLIES[move]]:
                 return chosen[0]
             keys = ", ".join(key_for(move, self._game) for move in legal)
-            wrong = f"{reply!r:.20} is not a move. Type {keys} or q, or ? for the rules."
+            is_known = any(reply in REPLIES[move] for move in self._match.all_moves)
+            wrong = f"{reply!r:.20} is not a move{' here' * is_known}."
+            wrong += f" Type {keys} or q, or ? for the rules."
             advice = self._rules() if reply in HELP else [wrong]
 
     def _one_round(self) -> bool:

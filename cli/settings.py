@@ -1,5 +1,6 @@
 """A game and its settings, from flags, from a log being resumed, or from a prompt."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +27,11 @@ class NoAnswerError(UsageError):
     """The user quit, or the input ended, before a setting was given."""
 
 
+def _spelling(choice: str) -> str:
+    """The same for 3:2, 3/2 and "3 to 2", or for 9-11 with any dash."""
+    return re.sub(r"(?<=\d) *(?:[-:/\u2010-\u2015\u2212]|to) *(?=\d)", ":", choice.lower())
+
+
 def _setting(kind: type[BaseGame], name: str, typed: str) -> object:
     """Typed text as the plain value that the setting takes."""
     field = setting_fields(kind).get(name)
@@ -38,11 +44,12 @@ def _setting(kind: type[BaseGame], name: str, typed: str) -> object:
         return (TRUTHS | FALSEHOODS).get(word.lower(), word)
     if field.type is float:
         try:
-            return float(word)
+            digits = word.replace(",", ".").removesuffix("%")
+            return float(f"{digits.strip()}e-2" if word.endswith("%") else digits)
         except ValueError:
             return word
     choices = getattr(field.type, "__args__", ())
-    return next((choice for choice in choices if str(choice).lower() == word.lower()), word)
+    return next((choice for choice in choices if _spelling(str(choice)) == _spelling(word)), word)
 
 
 def _recorded_settings(kind: type[BaseGame], log: Path | None) -> dict[str, object]:
@@ -75,7 +82,9 @@ class GameFlags:
 
     game: Annotated[
         str,
-        typer.Argument(metavar="GAME", help="dice, solitaire, an installed game or FILE.py:NAME."),
+        typer.Argument(
+            metavar="GAME", help="dice, solitaire, blackjack, or FILE.py:NAME for your own."
+        ),
     ]
     dice: Annotated[str | None, text("--dice", "N", "Dice: how many to a roll (1).")] = None
     sides: Annotated[str | None, text("--sides", "N", "Dice: the sides of a die (6).")] = None
@@ -86,7 +95,9 @@ class GameFlags:
     lower_bound: Annotated[
         str | None, text("--lower-bound", "N", "Solitaire: the lowest total that wins.")
     ] = None
-    decks: Annotated[str | None, text("--decks", "N", "Solitaire: decks in the shoe (1).")] = None
+    decks: Annotated[str | None, text("--decks", "N", "Decks: solitaire (1), blackjack (6).")] = (
+        None
+    )
     rule: Annotated[list[str] | None, text("--rule", "NAME=VALUE", "A setting of any game.")] = None
 
     def _typed(self) -> dict[str, str]:

@@ -10,11 +10,12 @@ from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS
 from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_STRETCH
 from twentyone.replays.disk.paths import as_path
-from twentyone.replays.log import open_logs, require_complete
+from twentyone.replays.log import file_of, open_logs, require_complete
 from twentyone.replays.writing.sweep_logs import size_words, started_logs
 
 from ..flags import (
     Asking,
+    Counting,
     Force,
     Full,
     LogPaths,
@@ -39,17 +40,18 @@ WhatIf = Annotated[bool, switch("--what-if", "Re-judge the draws under every ear
 Report = Annotated[Path | None, text("--report", "FILE.html", "Also write a page of charts.")]
 Brief = Annotated[bool, switch("--brief", "Print the answer alone.")]
 SHOWN_LOGS = 12
+TRUE_COUNT = "true_count"
 
 
 def _fold(
-    logs: list[Log], reading: Reading, asking: Asking, what_if: bool, workers: str | None
+    logs: list[Log], reading: Reading, question: dict[str, Any], what_if: bool, workers: str | None
 ) -> Table[Cell]:
     with progress_bar("Reading", sum(map(reading.count, logs))) as progress:
         return replays.stats(
             *logs,
             rounds=reading.rounds,
             what_if=what_if,
-            **asking.parsed(),
+            **question,
             workers=optional_number("--workers", workers),
             progress=progress,
         )
@@ -59,6 +61,7 @@ def stats(
     logs: LogPaths,
     reading: Reading,
     asking: Asking,
+    counting: Counting,
     form: TableFormat,
     what_if: WhatIf = False,
     full: Full = False,
@@ -69,7 +72,11 @@ def stats(
     Example: twentyone stats run.t21 --by player_first --where "dealer_draws>=4"
     """
     opened = open_logs(logs, reading.kind)
-    show_table(_fold(opened, reading, asking, what_if, workers), form, full=full)
+    show_table(
+        _fold(opened, reading, asking.parsed() | counting.parsed(), what_if, workers),
+        form,
+        full=full,
+    )
     require_complete(*opened)
 
 
@@ -77,6 +84,7 @@ def report(
     logs: LogPaths,
     reading: Reading,
     asking: Asking,
+    counting: Counting,
     out: Annotated[Path, text("--out", "FILE.html", "The page to write.")],
     what_if: WhatIf = False,
     force: Force = False,
@@ -88,7 +96,7 @@ def report(
     """
     opened = open_logs(logs, reading.kind)
     check_report(as_path(out), force=force, inputs=[log.path for log in opened])
-    table = _fold(opened, reading, asking, what_if, workers)
+    table = _fold(opened, reading, asking.parsed() | counting.parsed(), what_if, workers)
     commands = [log_command(log, reading.game) for log in opened[:SHOWN_LOGS]]
     if len(opened) > SHOWN_LOGS:
         commands.append(
@@ -100,15 +108,25 @@ def report(
         "what_if": what_if,
         "by": asking.by,
         "where": asking.where,
+        **counting.parsed(),
         "out": out,
     }
     money = None
     if not (opened[1:] or asking.where):
         stretch = max(1, min(DEFAULT_STRETCH, reading.count(opened[0])))
         threads = optional_number("--workers", workers)
-        money = replays.bankroll(opened[0], stretch=stretch, rounds=reading.rounds, workers=threads)
+        money = replays.bankroll(
+            opened[0], stretch=stretch, rounds=reading.rounds, workers=threads, **counting.parsed()
+        )
     commands.append(command("report", *logs, **flags))
-    write_report(table, out, commands=commands, bankroll=money, force=force)
+    by_count, match = None, file_of(opened[0]).match
+    if len(table.cells) == 1 and TRUE_COUNT in match.fields_of(match.game):
+        question = {"by": TRUE_COUNT, "where": asking.where, "count": counting.count}
+        by_count = _fold(opened, reading, question, False, workers)
+    chart = match.chart if len(table.cells) == 1 else None
+    write_report(
+        table, out, commands=commands, bankroll=money, chart=chart, by_count=by_count, force=force
+    )
     say(f"Wrote {out}")
     require_complete(*opened)
 

@@ -36,7 +36,7 @@ def play(
     no_record: Annotated[bool, switch("--no-record", "Write no log.")] = False,
     json: Json = False,
 ) -> None:
-    """Play against the dealer, or play solitaire.
+    """Play dice or blackjack against the dealer, or play solitaire.
 
     Example: twentyone play dice --dice 2 --hints --name Ada
     """

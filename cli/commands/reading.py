@@ -14,7 +14,9 @@ from twentyone.replays.analysis.bankrolls import DEFAULT_START, DEFAULT_STRETCH
 from twentyone.replays.log import file_of, open_logs, require_complete
 
 from ..flags import (
+    CardCount,
     Conditions,
+    Counting,
     Force,
     Full,
     GameFile,
@@ -60,6 +62,7 @@ def replay(
     outcome: Annotated[str | None, text("--outcome", "WHICH", "Only win, tie or loss.")] = None,
     min_draws: Annotated[str, text("--min-draws", "N", "Only rounds of N draws or more.")] = "0",
     where: Conditions = None,
+    count: CardCount = None,
     limit: Annotated[str | None, text("--limit", "N", "Stop after N rounds.")] = None,
     full: Full = False,
     json: Json = False,
@@ -74,7 +77,11 @@ def replay(
     word = None if outcome is None else tidy(outcome).lower()
     found = islice(
         opened.rounds(
-            wanted, outcome=OUTCOME_WORDS.get(word or "", word), min_draws=draws, where=where
+            wanted,
+            outcome=OUTCOME_WORDS.get(word or "", word),
+            min_draws=draws,
+            where=where,
+            count=count,
         ),
         most,
     )
@@ -119,6 +126,7 @@ def review(logs: LogPaths, reading: Reading, form: TableFormat, full: Full = Fal
 def bankroll(
     log: LogPath,
     reading: Reading,
+    counting: Counting,
     start: Annotated[str, text("--start", "N", "The stakes that a player starts with.")] = str(
         DEFAULT_START
     ),
@@ -136,7 +144,12 @@ def bankroll(
     threads = optional_number("--workers", workers)
     with progress_bar("Reading", reading.count(opened)) as progress:
         found = replays.bankroll(
-            opened, *sizes, rounds=reading.rounds, workers=threads, progress=progress
+            opened,
+            *sizes,
+            rounds=reading.rounds,
+            workers=threads,
+            progress=progress,
+            **counting.parsed(),
         )
     if json:
         print_json(bankroll_data(found))
@@ -151,6 +164,7 @@ def export(
     out: Annotated[Path, text("--out", "FILE", "A .jsonl, .csv or .parquet file.")],
     per: Annotated[str, text("--per", "WHAT", "One row an event, or a round.")] = "event",
     where: Conditions = None,
+    count: CardCount = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
@@ -167,6 +181,7 @@ def export(
             per=unit,
             rounds=reading.rounds,
             where=where,
+            count=count,
             force=force,
             progress=progress,
         )

@@ -12,6 +12,7 @@ from twentyone.replays.log import file_of
 
 from ..flags import (
     Asking,
+    Counting,
     DealerPolicy,
     Full,
     OnePolicy,
@@ -36,6 +37,7 @@ def simulate(
     writing: Writing,
     form: TableFormat,
     asking: Asking,
+    counting: Counting,
     rounds: Annotated[str, text("--rounds", "N", "How many, such as 1000 or 10M.")],
     player: Annotated[str | None, text("--player", "POLICY", OnePolicy)] = None,
     dealer: DealerPolicy = None,
@@ -66,11 +68,13 @@ def simulate(
         "workers": optional_number("--workers", workers),
         "scheduler": scheduler,
         **asking.parsed(),
+        **counting.parsed(),
     }
     game = settings.one(out if writing.resume else None)
     if out is None:
         run["seed"] = choose_seed(run["seed"])
         match = match_for(game, *seats)
+        match.check_start(numbers.start)
         # The rounds come first, so that `| head` need not wait for the run.
         for played in match.rounds_from_seed(run["seed"], numbers) if show else ():
             show_round(match, played, json=form.json)

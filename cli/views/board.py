@@ -1,16 +1,17 @@
 """A round in progress on a terminal. It is drawn again in place, so that nothing scrolls away."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from twentyone.engine import Moment
 from twentyone.engine.matches.match import Match
-from twentyone.events import Outcome, Seat
+from twentyone.events import Dealt, Outcome
 
 from ..terminal import paint, width
-from .hands import ShownHand, hands_of
+from .hands import ShownHand, hand_names, hands_of
 from .pictures import TILE_WIDTH, hand_lines
 
-MARGIN = 10
+MARGIN = 12
+MOST_PICTURES = 3
 ENDINGS = {
     Outcome.WIN: ("You win.", "green"),
     Outcome.TIE: ("It is a tie.", "yellow"),
@@ -32,13 +33,24 @@ class Board:
         self._remark = self._match.remark(before, moment) or self._remark
         self._moments.append(moment)
 
-    def _hand(self, hand: ShownHand) -> list[str]:
-        pictures, hidden = hand_lines(hand.draws, max(1, (width() - MARGIN) // TILE_WIDTH))
-        labels = ["", "You" if hand.seat == Seat.PLAYER else "Dealer", str(hand.total), hand.status]
-        labels.append(f"+{hidden} more" if hidden else "")
+    def _hand(self, name: str, hand: ShownHand) -> list[str]:
+        pictures, more = hand_lines(hand, max(1, (width() - MARGIN) // TILE_WIDTH))
+        paid = "" if hand.paid is None else f"pays {hand.paid:+}"
+        labels = ["", name, str(hand.total), hand.status, f"+{more} more" if more else paid]
         return [
             f"  {label:<{MARGIN - 2}}{line}" for label, line in zip(labels, pictures, strict=True)
         ]
+
+    def _hands(self) -> Iterator[str]:
+        """With many hands, only those in play have room for a picture."""
+        hands = hands_of(self._match, self._moments)
+        for name, hand in zip(hand_names(hands), hands, strict=True):
+            if hand.is_latest or len(hands) <= MOST_PICTURES:
+                yield from self._hand(name, hand)
+            else:
+                cards = " ".join(str(each.card) for each in hand.draws if isinstance(each, Dealt))
+                paid = "" if hand.paid is None else f", pays {hand.paid:+}"
+                yield f"  {name:<{MARGIN - 2}}{cards}: {hand.total} {hand.status}".rstrip() + paid
 
     def _redraw(self, lines: list[str]) -> None:
         erase = f"\x1b[{self._height}F\x1b[J" if self._height else ""
@@ -47,8 +59,7 @@ class Board:
 
     def _lines(self) -> list[str]:
         remark = paint(f" ({self._remark})"[: width() - 30]) if self._remark else ""
-        hands = [line for hand in hands_of(self._moments) for line in self._hand(hand)]
-        return [paint(f"Round {self._number:,}", bold=True) + remark, *hands]
+        return [paint(f"Round {self._number:,}", bold=True) + remark, *self._hands()]
 
     def before_prompt(self, extra: Sequence[str]) -> None:
         """Shows the hands and some lines of help. The prompt's line is erased along with them."""

@@ -6,6 +6,7 @@ from typing import Any
 from twentyone.engine import Cell, Lead, Matchup, Move, Odds, Table
 from twentyone.engine.basics.phrases import listing, plural, sentence
 from twentyone.engine.games.policies import HUMAN, Label, policy_words
+from twentyone.engine.statistics.cells import pays_amounts, quick_exact
 from twentyone.engine.statistics.conclusions import player_words
 from twentyone.engine.statistics.findings import cell_of
 
@@ -15,7 +16,7 @@ VARIANT_NOTE = (
     "A dealer without a threshold can see the player's total, which the game's rule does not"
     " allow. It is shown, but never ranked."
 )
-UNPAIRED_NOTE = "These rules met different draws, so they are harder to tell apart than in a sweep."
+UNPAIRED_NOTE = "These rules met different draws, which makes them harder to tell apart."
 
 
 def player_of(cell: Matchup | Lead) -> Label | None:
@@ -52,6 +53,8 @@ def title(table: AnyTable) -> str:
     sizes = [cell.rounds + cell.left_out for cell in table.cells if isinstance(cell, Cell)]
     if not sizes:
         source = " Exact chances." if table.cells else ""
+        if any(map(pays_amounts, table.cells)):
+            source = " Exact, for the first round of a fresh shoe."
     elif len(sizes) > 1 and len(set(sizes)) == 1:
         source = (
             f" {plural(sizes[0], 'round')} for each {'pair of rules' if is_grid(table) else 'row'}."
@@ -117,4 +120,7 @@ def notes(table: AnyTable) -> list[str]:
         found.append(VARIANT_NOTE)
     if verdict and not verdict.paired:
         found.append(UNPAIRED_NOTE)
+    top = focus(table) if counted(table) else None
+    if isinstance(top, Cell) and not table.by and (exact := quick_exact(top)) and exact.caveat:
+        found.append(exact.caveat)
     return found

@@ -10,6 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from twentyone.engine import Cell, Group
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.phrases import in_order
+from twentyone.engine.games.worth import outcome_of
 from twentyone.engine.statistics.cells import quick_exact
 from twentyone.engine.statistics.intervals import Z95
 from twentyone.replays import Bankroll
@@ -86,7 +87,7 @@ def rate_curves(
     for shift, name in enumerate(("win", "tie", "loss"), -1):
         if name == "tie" and not any(cell.tie for cell in cells):
             continue
-        exact = [float(getattr(odds, name)) if odds else np.nan for odds in map(quick_exact, cells)]
+        exact = np.array([getattr(odds, name, None) for odds in map(quick_exact, cells)], float)
         if not np.isnan(exact).all():
             axes.plot(
                 exact,
@@ -113,6 +114,39 @@ def rate_curves(
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", alpha=0.25)
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+
+
+def edge_curve(
+    parts: Sequence[Any], labels: Sequence[object], along: str, axes: Axes, joined: bool = True
+) -> None:
+    """The dealer's edge, for cells or groups of a game that pays different amounts."""
+    exact = np.array([odds.edge if odds else None for odds in map(quick_exact, parts)], float)
+    if not np.isnan(exact).all():
+        axes.plot(exact, color="black", marker="_", linewidth=1.2 * joined, label="exact")
+    if isinstance(parts[0], Cell | Group):
+        edges = np.array([part.edge for part in parts])
+        ends = np.array([part.edge_interval for part in parts]).T
+        style: Any = {"fmt": "o", "color": COLOURS["dealer"], "markersize": 3.5, "capsize": 3}
+        axes.errorbar(
+            range(len(parts)), edges, np.abs(ends - edges), label="measured (95%)", **style
+        )
+    places, texts = _ticks(labels)
+    axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
+    axes.set_xticks(places, texts, rotation=90 if sum(map(len, texts)) > 70 else 0)
+    axes.set(xlabel=along, ylabel="Dealer's edge, in % of the stake")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y", alpha=0.25)
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+
+
+def results(cell: Cell, axes: Axes) -> None:
+    """How often a round gains each amount."""
+    colours = [COLOURS[outcome_of(result)] for result in cell.results]
+    shares = [count / cell.rounds for count in cell.results.values()]
+    bars = axes.bar([f"{result:+}" for result in cell.results], shares, color=colours)
+    axes.bar_label(bars, [f"{100 * share:.2g}" if share > 1e-5 else "" for share in shares], size=8)
+    axes.set(xlabel="The player's result, in stakes", ylabel="Share of rounds")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def final_totals(cell: Any, axes: Axes) -> None:

@@ -9,7 +9,18 @@ from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from twentyone.engine import Cell, Group, GroupOdds, Lead, Odds, Round, Table, Verdict
+from twentyone.engine import (
+    Advice,
+    Cell,
+    Choice,
+    Group,
+    GroupOdds,
+    Lead,
+    Odds,
+    Round,
+    Table,
+    Verdict,
+)
 from twentyone.engine.basics.display import printable
 from twentyone.engine.games.policies import Chart
 from twentyone.events import Event
@@ -47,10 +58,13 @@ def _present(**data: object) -> Data:
 
 def round_data(played: Round) -> Data:
     events = [event_data(event) | _present(total=total) for event, _, total in played.moments]
-    return {"round": played.number, "outcome": played.outcome, "events": events}
+    result = {"result": played.result} if any("amount" in event for event in events) else {}
+    return {"round": played.number, "outcome": played.outcome, **result, "events": events}
 
 
 def _fractions(odds: Odds | GroupOdds) -> Data:
+    if odds.win is None:
+        return {"edge": odds.edge}
     share = {"share": str(odds.share)} if isinstance(odds, GroupOdds) or odds.share != 1 else {}
     return share | {name: str(getattr(odds, name)) for name in ("win", "tie", "loss")}
 
@@ -58,7 +72,8 @@ def _fractions(odds: Odds | GroupOdds) -> Data:
 def _counts(counted: Cell | Group) -> Data:
     """Without rounds there is no rate, and so no interval."""
     rates = ("win_interval", "tie_interval", "loss_interval", "edge", "edge_interval")
-    return {name: getattr(counted, name) for name in ("rounds", "wins", "ties", "losses")} | {
+    counts = ("rounds", "wins", "ties", "losses", *("deviation", "results") * bool(counted.results))
+    return {name: getattr(counted, name) for name in counts} | {
         name: getattr(counted, name) if counted.rounds else None for name in rates
     }
 
@@ -83,9 +98,16 @@ def _cell_data(table: Table[Any], cell: Cell | Odds) -> Data:
     groups = {"groups": [*map(_group_data, cell.groups)]} if table.by else {}
     if isinstance(cell, Odds):
         totals = {seat: {t: str(p) for t, p in row.items()} for seat, row in cell.totals.items()}
-        return _fractions(cell) | {"edge": float(cell.edge), "totals": totals} | groups
+        return (
+            _fractions(cell)
+            | {"edge": float(cell.edge), **({} if cell.win is None else {"totals": totals})}
+            | groups
+        )
     figures = _counts(cell) | {"totals": cell.totals}
     figures["bust_rates"] = {seat: cell.bust_rate(seat) for seat in cell.totals}
+    if cell.betting:
+        names = ("mean_bet", "result_per_round", "result_interval", "deviation")
+        figures["betting"] = {name: getattr(cell.betting, name) for name in names}
     exact = _fractions(cell.exact) if cell.rounds and cell.exact else None
     return figures | _present(exact=exact, left_out=cell.left_out if table.where else None) | groups
 
@@ -141,7 +163,19 @@ def review_data(review: Review) -> Data:
     return plain(review) | {
         "cost_per_decision": float(review.cost_per_decision),
         "grade": review.grade,
+        "result": review.result if isinstance(review.result, int) else float(review.result),
     }
+
+
+def choice_data(choice: Choice) -> Data:
+    state = {name: _json_value(value) for name, value in choice.state.items()}
+    return {"state": state, "best": choice.best, "values": choice.values}
+
+
+def advice_data(advice: Advice) -> Data:
+    about = {name: getattr(advice, name) for name in ("game", "rules", "dealer")}
+    found = _present(edge=advice.edge, chart=advice.chart and plain(advice.chart))
+    return about | found | {"states": [*map(choice_data, advice.states)]}
 
 
 def bankroll_data(found: Bankroll) -> Data:

@@ -7,6 +7,7 @@ import typer
 
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.phrases import in_order
+from twentyone.engine.statistics.cells import pays_amounts
 
 from ..terminal import has_colour, paragraph, say, width
 from .captions import AnyTable, counted, focus, player_of
@@ -33,10 +34,10 @@ def _label(rule: object) -> str:
     return printable(str(rule))[-LONGEST_LABEL:]
 
 
-def _square(edge: float | None, is_best: bool, size: int) -> str:
+def _square(edge: float | None, is_best: bool, size: int, digits: int) -> str:
     if edge is None:
         return " " * size
-    text = f"{100 * edge:+.1f}".replace("100.0", "100").rjust(size - 1) + " *"[is_best]
+    text = f"{100 * edge:+.{digits}f}".replace("100.0", "100").rjust(size - 1) + " *"[is_best]
     shade = (REDS if edge > 0 else BLUES)[sum(abs(edge) >= step for step in STEPS)]
     return typer.style(text, fg=16, bg=shade, bold=is_best) if has_colour() else text
 
@@ -58,6 +59,7 @@ def show_grid(table: AnyTable, *, full: bool) -> bool:
     everyone = list(dict.fromkeys(player for player, _ in edges))
     players, dealers = everyone, sorted({dealer for _, dealer in edges}, key=in_order)
     hardest = {d: min(everyone, key=lambda p: edges.get((p, d), 2)) for d in dealers}
+    digits = 1 + pays_amounts(focus(table))
     margin = max(len("Player"), *(len(_label(player)) for player in players)) + 3
     sizes = {dealer: max(COLUMN, len(_label(dealer)) + 2) for dealer in dealers}
     if not full:
@@ -75,6 +77,6 @@ def show_grid(table: AnyTable, *, full: bool) -> bool:
         lines = [(_label(p), [(edges.get((p, d)), (p, d) in best) for d in panel]) for p in players]
         lines.append(("Worst", [(edges[hardest[dealer], dealer], False) for dealer in panel]))
         for name, row in lines:
-            squares = (_square(*each, sizes[d]) for each, d in zip(row, panel, strict=True))
+            squares = (_square(*each, sizes[d], digits) for each, d in zip(row, panel, strict=True))
             print((f"{name} ".rjust(margin) + "".join(squares)).rstrip())
     return sum(player in players and dealer in dealers for player, dealer in edges) < len(edges)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from attrs import Factory, define
 
 from twentyone.engine import Moment
-from twentyone.events import Busted, Dealt, Held, Rolled, Seat, Settled
+from twentyone.engine.matches.match import Match
+from twentyone.events import Busted, Dealt, Doubled, Held, Paid, Rolled, Seat, Split, Surrendered
 
-STATUS = {Held: "holds", Busted: "bust"}
+STATUS = {Held: "holds", Busted: "bust", Surrendered: "gives up", Doubled: "doubles"}
 
 
 @define
@@ -16,15 +17,36 @@ class ShownHand:
     draws: list[Rolled | Dealt] = Factory(list)
     total: int | None = None
     status: str = ""
+    hidden: int = 0
+    """How many more cards lie face down."""
+    paid: float | None = None
+    is_latest: bool = False
+    """Whether it is the hand that its seat plays, or played last."""
 
 
-def hands_of(moments: Sequence[Moment]) -> list[ShownHand]:
+def hands_of(match: Match, moments: Sequence[Moment]) -> list[ShownHand]:
     """The hands that hold anything, the player's first."""
-    hands = {seat: ShownHand(seat) for seat in Seat}
+    mine, dealer = [ShownHand(Seat.PLAYER)], ShownHand(Seat.DEALER, is_latest=True)
+    finished = 0
     for event, _, total in moments:
-        if not isinstance(event, Settled):
-            hand = hands[event.seat]
-            hand.total, hand.status = total, STATUS.get(type(event), "")
-            if isinstance(event, Rolled | Dealt):
-                hand.draws.append(event)
-    return [hand for hand in hands.values() if hand.draws]
+        if isinstance(event, Paid) and not event.insurance:
+            next(hand for hand in mine if hand.paid is None).paid = event.amount
+        if (seat := getattr(event, "seat", None)) is None:
+            continue
+        hand = dealer if seat == Seat.DEALER else mine[min(finished, len(mine) - 1)]
+        hand.total, hand.status = total, STATUS.get(type(event), "")
+        if isinstance(event, Rolled | Dealt):
+            hand.draws.append(event)
+        elif isinstance(event, Split):
+            mine.insert(finished + 1, ShownHand(seat, [hand.draws.pop()], total))
+        finished += seat == Seat.PLAYER and isinstance(event, Held | Busted)
+    mine[min(finished, len(mine) - 1)].is_latest = True
+    dealer.hidden = match.hidden_cards(moments[-1].state) if moments else 0
+    return [hand for hand in (*mine, dealer) if hand.draws]
+
+
+def hand_names(hands: Sequence[ShownHand], player: str = "You") -> list[str]:
+    """What to call each, when the player's only hand is called so."""
+    mine = sum(hand.seat == Seat.PLAYER for hand in hands)
+    names = [player] if mine == 1 else [f"Hand {number + 1}" for number in range(mine)]
+    return [*names, "Dealer"][: len(hands)]

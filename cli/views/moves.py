@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from twentyone.engine import Move
+from twentyone.engine import Action, Move
 from twentyone.engine.games.game import AnyMove, BaseGame
 from twentyone.engine.games.policies import label, policy_words
 from twentyone.engine.games.referee import words_of
@@ -11,8 +11,16 @@ from twentyone.engine.matches.match import Hint, Match
 REPLIES: dict[AnyMove, tuple[str, ...]] = {
     Move.DRAW: ("r", "roll", "hit", "d", "draw"),
     Move.HOLD: ("h", "hold", "s", "stand", "stay"),
+    Action.HIT: ("h", "hit"),
+    Action.STAND: ("s", "stand", "stay", "hold"),
+    Action.DOUBLE: ("d", "double", "double down"),
+    Action.SPLIT: ("p", "split"),
+    Action.SURRENDER: ("u", "surrender"),
+    Action.INSURE: ("y", "yes", "insure"),
+    Action.DECLINE: ("n", "no", "decline"),
 }
 """All that may be typed for a move. Its key comes first, unless it is a draw."""
+ANSWERS: dict[AnyMove, str] = {Action.INSURE: "yes", Action.DECLINE: "no"}
 
 
 def word_for(move: AnyMove, game: BaseGame) -> str:
@@ -25,7 +33,7 @@ def key_for(move: AnyMove, game: BaseGame) -> str:
 
 def menu(moves: Sequence[AnyMove], game: BaseGame) -> str:
     """Such as "[r]oll, [h]old"."""
-    keys = {word_for(move, game): key_for(move, game) for move in moves}
+    keys = {ANSWERS.get(move) or word_for(move, game): key_for(move, game) for move in moves}
     return ", ".join(word.replace(key, f"[{key}]", 1) for word, key in keys.items())
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from twentyone.events import Card, Dealt, Event, Rolled
+from twentyone.events import Card, Rolled
 
 from ..terminal import has_unicode, paint, width
+from .hands import ShownHand
 
 PIPS = {
     1: ("     ", "  o  ", "     "),
@@ -36,29 +37,29 @@ def _card(card: Card) -> list[str]:
     return _tile(rows, "red" if card.suit in "HD" else None)
 
 
-def _tiles(events: Sequence[Event]) -> list[list[str]]:
+def _tiles(hand: ShownHand) -> list[list[str]]:
     tiles = []
-    for event in events:
+    for event in hand.draws:
         if isinstance(event, Rolled):
             tiles += [_die(face) for face in event.faces]
-        elif isinstance(event, Dealt):
+        else:
             tiles.append(_card(event.card))
-    return tiles
+    return tiles + [_tile([("░" if has_unicode() else "#") * 5] * 3)] * hand.hidden
 
 
 def _side_by_side(tiles: list[list[str]]) -> list[str]:
     return [" ".join(pieces) for pieces in zip(*tiles, strict=True)]
 
 
-def hand_lines(events: Sequence[Event], room: int) -> tuple[list[str], int]:
+def hand_lines(hand: ShownHand, room: int) -> tuple[list[str], int]:
     """The latest dice or cards that there is room for, and how many earlier ones there are."""
-    tiles = _tiles(events)
+    tiles = _tiles(hand)
     return _side_by_side(tiles[-room:]), max(0, len(tiles) - room)
 
 
-def draw_hand(events: Sequence[Event]) -> None:
-    """Every die or card that these events show."""
-    tiles, per_line = _tiles(events), max(1, (width() - 1) // TILE_WIDTH)
+def draw_hand(hand: ShownHand) -> None:
+    """Every die or card of a hand."""
+    tiles, per_line = _tiles(hand), max(1, (width() - 1) // TILE_WIDTH)
     for start in range(0, len(tiles), per_line):
         for line in _side_by_side(tiles[start : start + per_line]):
             print(f"  {line}")

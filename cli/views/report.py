@@ -6,17 +6,18 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from twentyone.engine import Table, UsageError
+from twentyone.engine import Cell, MoveChart, Table, UsageError
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.extras import require
 from twentyone.engine.games.policies import policy_words
-from twentyone.engine.statistics.cells import quick_exact
+from twentyone.engine.statistics.cells import pays_amounts, quick_exact
 from twentyone.engine.statistics.conclusions import player_words, value_words
 from twentyone.replays import Bankroll
 from twentyone.replays.disk.outputs import check_output, whole_file
 from twentyone.replays.disk.paths import PathLike, as_path
 
 from . import captions, sheets
+from .advice import merged_rows, shade_numbers
 from .captions import AnyTable, player_of
 from .plotting import load_matplotlib, svg
 from .sheets import Sheet
@@ -32,15 +33,23 @@ def check_report(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> Non
     check_output(path, force=force, inputs=inputs)
 
 
-def _drawings(table: AnyTable, bankroll: Bankroll | None) -> Iterator[Drawing]:
+def _drawings(
+    table: AnyTable, bankroll: Bankroll | None, by_count: AnyTable | None
+) -> Iterator[Drawing]:
     from . import charts
 
     top, cells = captions.focus(table), captions.counted(table)
-    if groups := _largest(top.groups):
+    curve, measure = (
+        (charts.edge_curve, "The edge") if pays_amounts(top) else (charts.rate_curves, "Rates")
+    )
+    for grouped in filter(None, [table if table.by else None, by_count]):
+        if not (groups := _largest(everyone := captions.focus(grouped).groups)):
+            continue
         labels = [", ".join(map(value_words, group.key.values())) for group in groups]
-        draw = partial(charts.rate_curves, groups, labels, ", ".join(table.by), joined=False)
-        which = f", in the {len(groups)} largest groups" * (len(groups) < len(top.groups))
-        yield "groups", f"Rates by {' and '.join(table.by)}{which}", draw, 4.2
+        draw = partial(curve, groups, labels, ", ".join(grouped.by), joined=False)
+        which = f", in the {len(groups)} largest groups" * (len(groups) < len(everyone))
+        name = "groups" if grouped is table else "count"
+        yield name, f"{measure} by {' and '.join(grouped.by)}{which}", draw, 4.2
     if captions.is_grid(table):
         yield (
             "edge",
@@ -68,15 +77,21 @@ def _drawings(table: AnyTable, bankroll: Bankroll | None) -> Iterator[Drawing]:
         if len(some) > 1:
             yield (
                 name,
-                f"Rates by {subject}",
-                partial(charts.rate_curves, some, [*map(label, some)], along),
+                f"{measure} by {subject}",
+                partial(curve, some, [*map(label, some)], along),
                 4.2,
             )
     whose = f": {captions.setup(table, top).lower().rstrip('.')}" * (len(cells) > 1)
-    yield "totals", f"Final totals{whose}", partial(charts.final_totals, top), 3.2
+    if isinstance(top, Cell) and top.results:
+        yield "results", f"The spread of results{whose}", partial(charts.results, top), 3.2
+    if any(top.totals.values()):
+        yield "totals", f"Final totals{whose}", partial(charts.final_totals, top), 3.2
     if bankroll and bankroll.paths:
         exact = quick_exact(cells[-1])  # of a what-if's cells, the last is the recorded one
-        draw = partial(charts.convergence, bankroll, float(exact.edge) if exact else None)
+        is_bet = isinstance(top, Cell) and top.betting
+        draw = partial(
+            charts.convergence, bankroll, float(exact.edge) if exact and not is_bet else None
+        )
         yield "convergence", "The more rounds, the surer the estimate", draw, 3.6
         heading = f"What becomes of {bankroll.start:,} stakes, in the log's first stretches"
         yield "bankrolls", heading, partial(charts.bankrolls, bankroll), 3.6
@@ -88,15 +103,18 @@ def _largest(groups: Sequence[Any]) -> list[Any]:
     return [groups[place] for place in sorted(places)]
 
 
-def charts_of(table: AnyTable, bankroll: Bankroll | None = None) -> dict[str, tuple[str, str]]:
+def charts_of(
+    table: AnyTable, bankroll: Bankroll | None = None, by_count: AnyTable | None = None
+) -> dict[str, tuple[str, str]]:
     """Each chart's heading and SVG, by a short name."""
     load_matplotlib()
-    drawings = _drawings(table, bankroll) if captions.counted(table) else ()
+    drawings = _drawings(table, bankroll, by_count) if captions.counted(table) else ()
     return {name: (heading, svg(draw, name, height)) for name, heading, draw, height in drawings}
 
 
 def _sheets(table: AnyTable) -> Iterator[Sheet]:
-    top, measures = captions.focus(table), ["win", "edge"][: 1 + table.has_dealer]
+    top = captions.focus(table)
+    measures = ["win"] * (top.win is not None) + ["edge"] * table.has_dealer
     setup = captions.setup(table, top)
     yield sheets.rates(table, top)._replace(title=setup or "Rates")
     for name in measures if top.groups else ():
@@ -114,11 +132,14 @@ def write_report(
     *,
     commands: Iterable[str] = (),
     bankroll: Bankroll | None = None,
+    chart: MoveChart | None = None,
+    by_count: Table[Cell] | None = None,
     force: bool = False,
 ) -> None:
     """Writes the table's answer, charts and figures, with the commands that reproduce it.
 
-    The `bankroll` of the table's log adds charts of its rounds in order.
+    The `bankroll` of the table's log adds charts of its rounds in order. In blackjack, `chart` is
+    the player's, and `by_count` has the same rounds grouped by their true count.
     """
     check_report(out := as_path(path), force=force)
     if not (table.cells or table.where):
@@ -136,7 +157,10 @@ def write_report(
         title=captions.title(table),
         answer=table.conclusion,
         notes=filter(None, notes),
-        charts=charts_of(table, bankroll).values(),
+        charts=charts_of(table, bankroll, by_count).values(),
+        chart=chart,
+        shades=chart and shade_numbers(chart),
+        chart_rows=chart and merged_rows(chart),
         sheets=_sheets(table) if captions.counted(table) else (),
         commands=list(filter(None, commands)),
     )

@@ -3,19 +3,21 @@
 from collections import defaultdict
 from fractions import Fraction
 
-from twentyone.engine import Move
 from twentyone.engine.basics.phrases import plural, sentence
 from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import policy_words
 from twentyone.engine.plain.rounds import describe
+from twentyone.engine.shoe.strategy import row_words
 from twentyone.replays import Decision, Ranking, Review
 
-from ..terminal import paragraph, say
+from ..terminal import paragraph, say, wrapped
+from .moves import word_for
 from .reproduce import command
 from .screens import show_sheet
 from .sheets import sheet_of
 
 SHOWN_MISTAKES = 4
+SHOWN_CELLS = 7
 SHOWN_LOGS = 14
 
 
@@ -31,20 +33,39 @@ def _conditions(review: Review, game: BaseGame) -> str:
 
 def _mistakes(review: Review, game: BaseGame, game_file: str | None, full: bool) -> None:
     """Mistakes of one kind are told together, with the command that replays one of them."""
-    kinds: dict[tuple[int, Move], list[Decision]] = defaultdict(list)
+    kinds: dict[tuple[object, ...], list[Decision]] = defaultdict(list)
     for mistake in review.decisions:
-        kinds[mistake.total, mistake.move].append(mistake)
-    verbs = {Move.DRAW: game.source.verb, Move.HOLD: "hold"}
+        kinds[mistake.total, mistake.situation, mistake.move].append(mistake)
     is_sample = sum(mistake.cost for mistake in review.decisions) < review.cost
     say()
     say("The costliest mistakes", bold=True)
     for each in list(kinds.values())[: None if full else SHOWN_MISTAKES]:
         first, times = each[0], f", {len(each):,}{'+' * is_sample} times" * (len(each) > 1)
-        say(
-            f"  {sentence(verbs[first.move])} on {first.total}{times}: better to"
-            f" {verbs[first.best]}. It costs {float(first.cost):.1%} of the stake."
+        words = (
+            f"{sentence(word_for(first.move, game))} on {first.situation or first.total}{times}:"
+            f" better to {word_for(first.best, game)}."
+            f" It costs {float(first.cost):.1%} of the stake."
         )
+        for line in wrapped(words, 2):
+            say(f"  {line}")
         say(f"    {command('replay', review.log, round=first.round, game=game_file)}", "cyan")
+
+
+def _wrong_cells(review: Review, game: BaseGame, full: bool) -> None:
+    rows = [
+        {
+            "Hand": row_words(cell.hand),
+            "Up card": cell.up,
+            "You": word_for(cell.move, game),
+            "The chart": word_for(cell.best, game),
+            "Times": f"{cell.times:,}",
+            "Cost each": f"{float(cell.cost / cell.times):.1%}",
+            "First in round": f"{cell.first_round:,}",
+        }
+        for cell in review.cells[: None if full else SHOWN_CELLS]
+    ]
+    which = f", {len(rows)} of {len(review.cells)}" * (len(rows) < len(review.cells))
+    show_sheet(sheet_of(f"The cells of the chart that you get wrong{which}", rows))
 
 
 def _luck(review: Review) -> None:
@@ -62,7 +83,8 @@ def _verdict(review: Review) -> str:
         return "There were no decisions to make, so the result is all luck."
     if not review.decisions:
         return "Every decision was the best one, so mistakes cost nothing."
-    return f"Mistakes cost {_a_round(review.cost, review, '')} of the stake a round."
+    cost = float(review.cost / review.rounds)
+    return f"Mistakes cost {cost:.{1 if cost >= 0.001 else 3}%} of the stake a round."
 
 
 def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: bool) -> None:
@@ -73,7 +95,9 @@ def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: 
         bold=True,
     )
     paragraph(f"{_conditions(review, game)}.")
-    if review.decisions:
+    if review.cells:
+        _wrong_cells(review, game, full)
+    if review.decisions and (full or not review.cells):
         _mistakes(review, game, game_file, full)
     if full:
         _luck(review)
@@ -86,7 +110,7 @@ def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: 
     rows = [{"": name, "A round": _a_round(amount, review)} for name, amount in sums.items()]
     show_sheet(sheet_of("Where the result came from, in % of the stake", rows))
     if not full:
-        say("--full shows every mistake, and the luck of each draw.")
+        say(f"--full shows every mistake{', and the luck of each draw' * bool(review.draws)}.")
     say()
     paragraph(_verdict(review), bold=True)
 

@@ -7,6 +7,7 @@ from typing import Any
 from twentyone.engine import Cell, Odds
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.phrases import plural
+from twentyone.engine.statistics.cells import pays_amounts
 
 from ..flags import TableFormat
 from ..terminal import has_colour, has_unicode, paragraph, say, width
@@ -19,7 +20,7 @@ from .sheets import Sheet
 BAR_WIDTH = 40
 SQUARE = 8  # columns for one rate
 ROWS = 11  # of a list, by default
-WORDS = ("", "As good", "May be better", "Log", "Name", "Draw")
+WORDS = ("", "As good", "May be better", "Log", "Name", "Draw", "Hand", "You", "The chart", "Best")
 
 
 def show_sheet(sheet: Sheet) -> None:
@@ -56,7 +57,9 @@ def show_bars(title: str, counts: Mapping[Any, int | Fraction]) -> None:
 
 def _measures(table: AnyTable, full: bool) -> list[str]:
     """Rules are ranked by their edge, and with no dealer there is only the rate of wins."""
-    return ["win"] if not table.has_dealer else ["win", "edge"] if full else ["edge"]
+    if not table.has_dealer:
+        return ["win"]
+    return ["win", "edge"] if full and captions.focus(table).win is not None else ["edge"]
 
 
 def _groups(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
@@ -70,7 +73,7 @@ def _groups(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
         map(id, sorted(groups, key=lambda group: -group.share)[: max(3, ROWS + 1 - len(table.by))])
     )
     shown = [group for group in groups if full or id(group) in largest]
-    for name in ["win", "edge"][: 1 + (full and table.has_dealer)]:
+    for name in _measures(table, full) if full or pays_amounts(cell) else ["win"]:
         show_sheet(sheets.group_list(name, shown))
     return [f"the other {plural(len(groups) - len(shown), 'group')}"] * (shown != groups)
 
@@ -81,7 +84,9 @@ def _one_cell(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
         return _groups(table, cell, full)
     show_sheet(sheets.rates(table, cell))
     if not full:
-        return ["the final totals"]
+        return ["the final totals"] * any(cell.totals.values())
+    if isinstance(cell, Cell) and cell.results:
+        show_bars("The player's result in a round", {f"{r:+}": n for r, n in cell.results.items()})
     for seat, counts in cell.totals.items():
         if counts:
             show_bars(f"Final totals of the {seat}", counts)
@@ -127,7 +132,9 @@ def show_table(
         paragraph(captions.condition(table))
     if captions.counted(table) and not brief:
         more = _one_cell(table, only, full) if only else _many_cells(table, full)
-        notes = [captions.EDGE_NOTE] * bool(only and table.has_dealer and (full or not table.by))
+        notes = [captions.EDGE_NOTE] * bool(
+            only and table.has_dealer and (full or not table.by) and not pays_amounts(only)
+        )
         notes += captions.notes(table) + [f"--full shows {' and '.join(more)}."] * bool(more)
         if notes:
             say()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from twentyone.engine import Cell, Group, GroupOdds, Interval, Odds
 from twentyone.engine.basics.phrases import listing, sentence
-from twentyone.engine.statistics.cells import quick_exact
+from twentyone.engine.statistics.cells import pays_amounts, quick_exact
 from twentyone.engine.statistics.conclusions import unsure_of, value_words
 from twentyone.engine.statistics.groups import value_order
 
@@ -32,14 +32,15 @@ def _figures(
     heading: str,
     measured: float | None,
     interval: Interval | None,
-    exact: Fraction | None,
+    exact: Fraction | float | None,
     sign: str,
+    digits: int = 2,
 ) -> dict[str, str]:
     """A rate as measured, its interval, and its exact value; each blank if there is none."""
     return {
-        heading: "" if measured is None else f"{measured:{sign}.2%}",
-        "95% interval": " to ".join(f"{100 * end:{sign}.2f}" for end in interval or ()),
-        "Exact": "" if exact is None else f"{float(exact):{sign}.2%}",
+        heading: "" if measured is None else f"{measured:{sign}.{digits}%}",
+        "95% interval": " to ".join(f"{100 * end:{sign}.{digits}f}" for end in interval or ()),
+        "Exact": "" if exact is None else f"{float(exact):{sign}.{digits}%}",
     }
 
 
@@ -51,6 +52,7 @@ def _measure(part: Any, name: str, heading: str) -> dict[str, str]:
         getattr(part, f"{name}_interval") if is_counted else None,
         exact and getattr(exact, name),
         "+" if name == "edge" else "",
+        2 + (name == "edge" and isinstance(part, Cell | Odds) and pays_amounts(part)),
     )
 
 
@@ -68,6 +70,9 @@ def rates(table: AnyTable, cell: Cell | Odds) -> Sheet:
     for seat, draws in ((counted.draws or {}) if counted else {}).items():
         mean = {"Measured": f"{draws / cell.rounds:.2f}", "95% interval": "", "Exact": ""}  # type: ignore[union-attr]
         lines[f"{seat.capitalize()} draws a round"] = mean
+    if counted and counted.results:
+        spread = {"Measured": f"{counted.deviation:.3f}", "95% interval": "", "Exact": ""}
+        lines["Standard deviation, in stakes"] = spread
     return sheet_of("", [{"": line} | row for line, row in lines.items() if any(row.values())])
 
 
@@ -104,12 +109,18 @@ def group_list(name: str, groups: Sequence[Group | GroupOdds]) -> Sheet:
 
 
 def group_square(groups: Sequence[Group | GroupOdds]) -> Sheet:
-    """The rate of wins by two fields, one down and one across."""
-    down, across = groups[0].key
-    wins = {tuple(group.key.values()): f"{float(group.win):.1%}" for group in groups}
+    """The rate of wins, or the edge, by two fields: one down and one across."""
+    (down, across), is_paid = groups[0].key, pays_amounts(groups[0])
+    wins = {
+        tuple(group.key.values()): f"{float(group.edge):+.1%}"
+        if is_paid
+        else f"{float(group.win):.1%}"
+        for group in groups
+    }
+    subject = "The dealer's edge" if is_paid else "How often the player wins"
     rows, columns = (sorted(set(side), key=value_order) for side in zip(*wins, strict=True))
     return Sheet(
-        f"How often the player wins, by {down} (down) and {across} (across)",
+        f"{subject}, by {down} (down) and {across} (across)",
         ["", *map(value_words, columns)],
         [[value_words(row), *(wins.get((row, each), "") for each in columns)] for row in rows],
     )

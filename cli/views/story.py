@@ -10,6 +10,7 @@ from twentyone.events import Dealt, Outcome, Rolled, Seat, Settled
 
 from ..terminal import say
 from .data import print_json, round_data
+from .hands import hands_of
 from .pictures import draw_hand
 
 ENDINGS = {
@@ -31,17 +32,20 @@ class Storyteller:
     def show_hand(self) -> None:
         """Draws the hand that has grown since the last picture, if one has."""
         if self._pictures and self._undrawn:
-            events = [moment.event for moment in self.moments]
-            draw_hand(
-                [e for e in events if isinstance(e, Rolled | Dealt) and e.seat == self._undrawn]
-            )
+            hands = hands_of(self._match, self.moments)
+            draw_hand(next(h for h in hands if h.seat == self._undrawn and h.is_latest))
         self._undrawn = None
+
+    def _is_opening(self) -> bool:
+        """Whether cards are still being dealt round the table, so that it is too soon to draw."""
+        draws = [each.event for each in self.moments if isinstance(each.event, Dealt)]
+        return 0 < sum(draw.seat == self._undrawn for draw in draws) < 2
 
     def tell(self, moment: Moment) -> None:
         event, _, total = moment
         before = self.moments[-1] if self.moments else None
         drawer = event.seat if isinstance(event, Rolled | Dealt) else None
-        if drawer != self._undrawn:
+        if drawer != self._undrawn and not (drawer and self._is_opening()):
             self.show_hand()
         self.moments.append(moment)
         self._undrawn = drawer
@@ -50,7 +54,7 @@ class Storyteller:
             say(f"  {words}", colour, bold=True)
             return
         words = describe([event])
-        line = f"{words}: total {total}" if drawer else f"{words} on {total}"
+        line = words if total is None else f"{words}{': total' if drawer else ' on'} {total}"
         remark = self._match.remark(before, moment)
         say(f"  {sentence(line)}" + (f" ({remark})" if remark else ""))
 

@@ -1,0 +1,39 @@
+"""`advise`."""
+
+from typing import Annotated
+
+from twentyone import engine
+
+from ..flags import DealerPolicy, Full, TableFormat, one_policy, text
+from ..settings import GameFlags
+from ..views.advice import advice_rows, show_advice, show_choice
+from ..views.data import advice_data, choice_data, print_csv, print_json
+
+
+def advise(
+    settings: GameFlags,
+    form: TableFormat,
+    dealer: DealerPolicy = None,
+    hand: Annotated[
+        str | None, text("--hand", "CARDS", "Blackjack: one hand, such as 8,8.")
+    ] = None,
+    up: Annotated[str | None, text("--up", "CARD", "Blackjack: the dealer's up card.")] = None,
+    seen: Annotated[
+        str | None, text("--seen", "CARDS", "Blackjack: other cards that are gone.")
+    ] = None,
+    full: Full = False,
+) -> None:
+    """Give the best move in every state, as a chart.
+
+    Example: twentyone advise blackjack --hand 8,8 --up 10
+    """
+    game = settings.one()
+    advice = engine.advise(game, dealer=one_policy("dealer", dealer), hand=hand, up=up, seen=seen)
+    if form.json:
+        print_json(advice_data(advice) | (choice_data(advice.states[0]) if hand else {}))
+    elif form.csv:
+        print_csv(advice_rows(advice))
+    elif hand:
+        show_choice(advice, game)
+    else:
+        show_advice(advice, game, full=full)

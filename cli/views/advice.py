@@ -1,0 +1,145 @@
+"""Advice in a terminal, and as a chart that a spreadsheet or `--player` can read."""
+
+from itertools import groupby
+from typing import Any
+
+import typer
+
+from twentyone.engine import Advice, Choice, MoveChart
+from twentyone.engine.basics.display import printable
+from twentyone.engine.basics.phrases import plural, sentence
+from twentyone.engine.games.game import BaseGame
+from twentyone.engine.games.policies import policy_words
+from twentyone.engine.statistics.conclusions import value_words
+
+from ..terminal import has_colour, paragraph, say, width
+from .moves import word_for
+from .screens import show_sheet
+from .sheets import Sheet, sheet_of
+
+SHADES = (194, 224, 153, 229, 252)
+"""xterm's pale green, red, blue, yellow and grey: one for each move."""
+LINES = 16  # of a chart, on one screen
+SHOWN_STATES = 14
+GAP = "   "
+
+Line = tuple[str, int]
+"""Text that may have colours, and its width on screen."""
+
+
+def advice_rows(advice: Advice) -> list[dict[str, Any]]:
+    if not (chart := advice.chart):
+        return advice.rows()
+    return [
+        {chart.down: row} | dict(zip(chart.columns, cells, strict=True))
+        for row, cells in chart.rows.items()
+    ]
+
+
+def shade_numbers(chart: MoveChart) -> dict[str, int]:
+    """A number for each code's colour. Codes that start alike share one."""
+    letters = [*dict.fromkeys(code[0] for code in chart.legend)]
+    return {code: letters.index(code[0]) % len(SHADES) for code in chart.legend}
+
+
+def merged_rows(chart: MoveChart) -> dict[str, tuple[str, ...]]:
+    """Neighbours that are alike become one row, such as H13-16."""
+    merged = {}
+    for (family, cells), rows in groupby(
+        chart.rows, lambda row: (row.rstrip("0123456789"), chart.rows[row])
+    ):
+        first, *others = rows
+        merged[first + (f"-{others[-1].removeprefix(family)}" if others else "")] = cells
+    return merged
+
+
+def _lines(chart: MoveChart, rows: dict[str, tuple[str, ...]], places: range) -> list[Line]:
+    """These rows and columns of the chart, under their heading."""
+    margin, shades = max(len(printable(row)) for row in rows), shade_numbers(chart)
+    size = 1 + max(len(printable(text)) for text in (*chart.columns, *chart.legend))
+
+    def square(code: str) -> str:
+        text = f" {code}".ljust(size)
+        return typer.style(text, fg=16, bg=SHADES[shades[code]]) if code and has_colour() else text
+
+    heading = "".join(f" {printable(chart.columns[place])}".ljust(size) for place in places)
+    lines = [" " * margin + heading] + [
+        printable(row).rjust(margin) + "".join(square(cells[place]) for place in places)
+        for row, cells in rows.items()
+    ]
+    return [(line, margin + size * len(places)) for line in lines]
+
+
+def show_chart(chart: MoveChart) -> None:
+    """A long chart is folded in two, and a wide one is cut into panels."""
+    rows, everything = merged_rows(chart), range(len(chart.columns))
+    whole, half = _lines(chart, rows, everything), (len(rows) + 1) // 2
+    if len(rows) > LINES and 2 * whole[0][1] + len(GAP) <= width():
+        left, right = whole[: half + 1], [whole[0], *whole[half + 1 :], ("", 0)]
+        whole = [(a + GAP + b, 0) for (a, _), (b, _) in zip(left, right, strict=False)]
+    fitting = len(everything)
+    while whole[0][1] > width() and fitting > 1:
+        whole = _lines(chart, rows, everything[: (fitting := fitting - 1)])
+    for start in everything[::fitting]:
+        say()
+        for line, _ in _lines(chart, rows, everything[start:][:fitting]) if start else whole:
+            print(line.rstrip())
+
+
+def _heading(advice: Advice) -> None:
+    dealer = "" if advice.dealer is None else f" The dealer {policy_words(advice.dealer)}."
+    paragraph(f"{advice.title}.{dealer}", bold=True)
+
+
+def _states(choices: tuple[Choice, ...], game: BaseGame) -> Sheet:
+    moves = dict.fromkeys(move for each in choices for move in each.values)
+    rows = [
+        {f"{name} ": value_words(value) for name, value in each.state.items()}
+        | {"Best": word_for(each.best, game)}
+        | {
+            sentence(word_for(move, game)): f"{each.values[move]:+.1%}"
+            if move in each.values
+            else ""
+            for move in moves
+        }
+        for each in choices
+    ]
+    return sheet_of("What each move is worth, in % of the stake", rows)
+
+
+def show_advice(advice: Advice, game: BaseGame, *, full: bool) -> None:
+    _heading(advice)
+    shown = advice.states if full else () if advice.chart else advice.states[:SHOWN_STATES]
+    if shown:
+        show_sheet(_states(shown, game))
+    notes = []
+    if chart := advice.chart:
+        show_chart(chart)
+        legend = "; ".join(f"{code} {words}" for code, words in chart.legend.items())
+        notes += [chart.reading, f"{legend}."]
+    if len(shown) < len(advice.states):
+        notes.append(
+            f"--full shows each move's value in all {plural(len(advice.states), 'state')}."
+        )
+    say()
+    paragraph(" ".join(notes))
+    edge = advice.edge or 0
+    paragraph(
+        f"A player who follows this advice {'loses' if edge > 0 else 'earns'} {abs(edge):.3%} of"
+        " the stake a round.",
+        bold=True,
+    )
+
+
+def show_choice(advice: Advice, game: BaseGame) -> None:
+    """The advice for one hand."""
+    _heading(advice)
+    (choice,) = advice.states
+    rows = [
+        {"": sentence(word_for(move, game)), "Worth": f"{value:+.2%}"}
+        for move, value in sorted(choice.values.items(), key=lambda pair: -pair[1])
+    ]
+    show_sheet(sheet_of("What each move is worth, in % of the stake", rows))
+    say()
+    cards = " against ".join(choice.state.values())
+    paragraph(f"With {cards}, it is best to {word_for(choice.best, game)}.", bold=True)
