@@ -20,6 +20,9 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster, c
     line = f"simulate {PIG} --rounds 200k --seed 2 --json --compress --out"
     assert cli(line, "here.t21").json == cli(line, "there.t21", "--scheduler", address).json
 
+    line = "simulate blackjack --rounds 140k --seed 2 --bets 2:4 --json --force --out"
+    assert cli(line, "here.t21").json == cli(line, "there.t21", "--scheduler", address).json
+
     with Client(address, set_as_default=False) as client:
         victims = list(client.run(os.getpid).values())[:1]
 
