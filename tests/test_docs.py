@@ -17,7 +17,7 @@ from twentyone.cli.views.data import round_data
 from twentyone.replays import open_log, record
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-MOVES = "r\nh\n" * 9
+MOVES = "r\nh\nn\n" * 9
 SCHEDULER = "tcp://127.0.0.1:8786"
 
 
@@ -42,7 +42,10 @@ def test_the_commands_run(page, cli, request):
     for program, *arguments in (shlex.split(line, comments=True) for line in script.splitlines()):
         assert program in ("twentyone", "make", "python", "source", "pip", "dask")
         if program == "twentyone":
-            ran = cli("", *arguments, typed=MOVES)
+            saved = arguments[-1] if ">" in arguments else None
+            ran = cli("", *arguments[: -2 if saved else None], typed=MOVES)
+            if saved:
+                Path(saved).write_text(ran.out)
             assert ran.code == 0 and ran.out, (arguments, ran.err)
 
 
@@ -90,8 +93,23 @@ def test_the_format_pages_reader_and_generator_agree_with_the_product():
             assert faces == list(islice(page["one_die"](2**63 + 1, number, stream), len(faces)))
 
 
+def test_the_format_pages_shoe_deals_the_recorded_cards():
+    page, seed, first = {}, 2**63 + 1, 2**32 + 1
+    exec("\n".join(blocks(ROOT / "docs/format.md", "python")), page)
+    record("run.t21", engine.Blackjack(2), 60, seed=seed, first_round=first)
+    shoes = []
+    for event in (event for events in page["read_rounds"]("run.t21") for event in events):
+        shoes += [[]] * (event["type"] == "shuffled")
+        shoes[-1] += [event["card"]] if "card" in event else []
+    assert len(shoes) > 3
+    for place, cards in enumerate(shoes):
+        drawn = islice(page["shoe"](seed, first, place, 2), len(cards))
+        assert cards == [str(engine.CardDeck().outcomes[card]) for card in drawn]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        headings = re.findall(r"^#+ (.*)", (page.parent / path).read_text("utf-8"), re.MULTILINE)
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        text = (page.parent / path if path else page).read_text("utf-8", "replace")
+        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]

@@ -5,12 +5,28 @@ from pathlib import Path
 
 from twentyone.cli.views import captions, sheets
 from twentyone.cli.views.report import charts_of
-from twentyone.engine import Dice, Solitaire, solve, sweep
+from twentyone.engine import Blackjack, Dice, Solitaire, solve, sweep
 
 HERE = Path(__file__).parent
 PAGE = HERE.parent / "experiments.md"
 MARK = "<!-- results -->\n"
 SEED = 21
+TABLE_RULES = [
+    {name: value}
+    for name, values in {
+        "decks": (1, 2, 8),
+        "soft_17": ("hit",),
+        "blackjack_pays": ("6:5", "1:1"),
+        "double": ("9-11", "10-11", "none"),
+        "double_after_split": (False,),
+        "max_hands": (1, 2),
+        "resplit_aces": (True,),
+        "hit_split_aces": (True,),
+        "surrender": ("late",),
+        "peek": (False,),
+    }.items()
+    for value in values
+]
 
 
 def markdown(sheet: sheets.Sheet, rows: slice) -> str:
@@ -43,6 +59,22 @@ def other_aims(game: Dice) -> str:
     )
 
 
+def blackjack() -> Iterator[str]:
+    table = solve(Blackjack(), player="optimal", dealer=range(15, 20))
+    winning = ", ".join(str(cell.dealer) for cell in table.cells if cell.edge > 0)
+    yield "### Blackjack"
+    yield f"{table.conclusion} The only rule that wins is {winning}. These edges are exact:"
+    yield markdown(sheets.cell_list(table, "edge"), slice(None))
+    yield "What each change to the default table is worth to the house, against best play:"
+    usual, rows = table.cell(dealer=17).edge, []
+    for change in TABLE_RULES:
+        edge = solve(Blackjack(**change), player="optimal").cell().edge
+        words = ", ".join(f"`{name}={str(value).lower()}`" for name, value in change.items())
+        rows.append([words, f"{edge:+.3%}", f"{100 * (edge - usual):+.3f}"])
+    rows.sort(key=lambda row: -float(row[-1]))
+    yield markdown(sheets.Sheet("", ["Rule", "Edge", "Change, in points"], rows), slice(None))
+
+
 def sections() -> Iterator[str]:
     for title, stem, game in (("One die", "one-die", Dice()), ("Two dice", "two-dice", Dice(2))):
         table = sweep(game, seed=SEED)
@@ -55,6 +87,7 @@ def sections() -> Iterator[str]:
     yield "No card can take a total under 12 past 21, so the bounds up to 12 never lose."
     yield markdown(sheets.cell_list(table, "win"), slice(11, None))
     yield from pictures(table, "solitaire", "bounds")
+    yield from blackjack()
 
 
 if __name__ == "__main__":
