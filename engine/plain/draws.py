@@ -6,6 +6,7 @@ Logs depend on that mapping, so it never changes. `docs/format.md` specifies it,
 
 import secrets
 from collections.abc import Iterator
+from functools import cache
 from itertools import count
 from typing import Protocol
 
@@ -42,6 +43,7 @@ def philox(counter: Quad, key: tuple[int, int]) -> Quad:
     return a, b, c, d
 
 
+@cache
 def draws_per_word(slots: int) -> int:
     """The most draws that a 64-bit word can give while their bias stays below 2^-32."""
     return next(draws for draws in count(1) if slots ** (draws + 1) > HALF)

@@ -5,9 +5,8 @@ Logs depend on that mapping, so it never changes. `docs/format.md` specifies it,
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import ceil
 from typing import NamedTuple
 
@@ -94,41 +93,43 @@ class ShoeSupply(Supply):
         return super().take(draw)
 
 
-@lru_cache(maxsize=2**14)
-def _word(seed: int, block_start: int, place: int, index: int) -> int:
-    """Each round shuffles its shoe again from the top, so the words are kept for a while."""
-    return word_of(seed, block_start, *divmod(index, 2), place + 1)
+@lru_cache(maxsize=1024)
+def _shuffled(
+    decks: int, seed: int, block_start: int, place: int, words: int, earlier: int
+) -> bytes:
+    """A shoe in which so many words have put their cards in order.
 
-
-def _cards_from(first: int, decks: int, seed: int, block_start: int, place: int) -> Iterator[int]:
-    """The cards of a round that starts at that position in a shoe."""
-    cards = [*_unshuffled(decks)]
-    size, per_word, word = len(cards), draws_per_word(len(cards)), 0
-    for position in range(size + first):
+    `earlier` is how many cards come back if those words reach past its end, and otherwise 0.
+    """
+    size = decks * CARD_COUNT
+    if not words:
+        return b"".join(bytes([card]) * decks for card in range(CARD_COUNT))
+    start = (words - 1) * (per_word := draws_per_word(size))
+    cards = bytearray(
+        _shuffled(decks, seed, block_start, place, words - 1, earlier * (start > size))
+    )
+    word = word_of(seed, block_start, *divmod(words - 1, 2), place + 1)
+    for position in range(start, min(start + per_word, size + earlier)):
         if position == size:
-            cards += cards[:first]
-        if position % per_word == 0:
-            word = _word(seed, block_start, place, position // per_word)
+            cards += cards[:earlier]
         digit, word = divmod(word * (len(cards) - position), WORD)
         cards[position], cards[position + digit] = cards[position + digit], cards[position]
-        if position >= first:
-            yield cards[position]
-
-
-@lru_cache
-def _unshuffled(decks: int) -> tuple[int, ...]:
-    return tuple(slot // decks for slot in range(decks * CARD_COUNT))
+    return bytes(cards)
 
 
 class ShoeDraws:
     """The cards that a seed gives one round."""
 
     def __init__(self, game: Blackjack, seed: int, block_start: int, shoe: Shoe) -> None:
-        self._supply = ShoeSupply(game, shoe)
-        self._cards = _cards_from(len(shoe.gone), game.decks, seed, block_start, shoe.place)
+        self._shoe = partial(_shuffled, game.decks, seed, block_start, shoe.place)
+        self._first = self._position = len(shoe.gone)
+        self._size, self._per_word = size_of(game), draws_per_word(size_of(game))
+        self._shuffles = {0, self._size}
 
     def draw(self, seat: Seat) -> int:
-        if self._supply.interlude():
+        if (position := self._position) in self._shuffles:
+            self._shuffles.remove(position)
             return SHUFFLE
-        self._supply.take(card := next(self._cards))
-        return card
+        self._position += 1
+        words = position // self._per_word + 1
+        return self._shoe(words, self._first * (words * self._per_word > self._size))[position]
