@@ -54,7 +54,7 @@ class Session:
         advice: list[str] = []
         while True:
             if isinstance(view, Board):
-                view.before_prompt([*hints, *advice])
+                view.before_prompt(advice if advice[1:] else [*hints, *advice])
             elif view and not advice:
                 view.before_prompt(hints)
             for line in () if isinstance(view, Board) else advice:

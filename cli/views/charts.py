@@ -109,7 +109,7 @@ def rate_curves(
                 label=f"{name}, measured (95%)",
             )
     places, texts = _ticks(labels)
-    axes.set_xticks(places, texts, rotation=90 if sum(map(len, texts)) > 70 else 0)
+    axes.set_xticks(places, texts, rotation=90 if sum(map(len, texts)) > 50 else 0)
     axes.set(xlabel=along, ylabel="Share of the player's rounds", ylim=(-0.02, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", alpha=0.25)
@@ -132,7 +132,7 @@ def edge_curve(
         )
     places, texts = _ticks(labels)
     axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
-    axes.set_xticks(places, texts, rotation=90 if sum(map(len, texts)) > 70 else 0)
+    axes.set_xticks(places, texts, rotation=90 if sum(map(len, texts)) > 50 else 0)
     axes.set(xlabel=along, ylabel="Dealer's edge, in % of the stake")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", alpha=0.25)
@@ -144,7 +144,7 @@ def results(cell: Cell, axes: Axes) -> None:
     colours = [COLOURS[outcome_of(result)] for result in cell.results]
     shares = [count / cell.rounds for count in cell.results.values()]
     bars = axes.bar([f"{result:+}" for result in cell.results], shares, color=colours)
-    axes.bar_label(bars, [f"{100 * share:.2g}" if share > 1e-5 else "" for share in shares], size=8)
+    axes.bar_label(bars, [f"{100 * share:.2g}" if share > 1e-4 else "" for share in shares], size=8)
     axes.set(xlabel="The player's result, in stakes", ylabel="Share of rounds")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 

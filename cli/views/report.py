@@ -22,7 +22,7 @@ from .captions import AnyTable, player_of
 from .plotting import load_matplotlib, svg
 from .sheets import Sheet
 
-DRAWN_GROUPS = 26
+DRAWN_GROUPS, DRAWN_COUNTS = 26, 13
 Drawing = tuple[str, str, Callable[[Any], None], float]
 """A chart's short name, its heading, what draws it, and its height in inches."""
 
@@ -43,7 +43,8 @@ def _drawings(
         (charts.edge_curve, "The edge") if pays_amounts(top) else (charts.rate_curves, "Rates")
     )
     for grouped in filter(None, [table if table.by else None, by_count]):
-        if not (groups := _largest(everyone := captions.focus(grouped).groups)):
+        room = DRAWN_GROUPS if grouped is table else DRAWN_COUNTS
+        if not (groups := _largest(everyone := captions.focus(grouped).groups, room)):
             continue
         labels = [", ".join(map(value_words, group.key.values())) for group in groups]
         draw = partial(curve, groups, labels, ", ".join(grouped.by), joined=False)
@@ -97,9 +98,9 @@ def _drawings(
         yield "bankrolls", heading, partial(charts.bankrolls, bankroll), 3.6
 
 
-def _largest(groups: Sequence[Any]) -> list[Any]:
+def _largest(groups: Sequence[Any], room: int) -> list[Any]:
     """The groups that a chart has room for, in their order."""
-    places = sorted(range(len(groups)), key=lambda place: -groups[place].share)[:DRAWN_GROUPS]
+    places = sorted(range(len(groups)), key=lambda place: -groups[place].share)[:room]
     return [groups[place] for place in sorted(places)]
 
 
