@@ -49,12 +49,14 @@ def _cell_of(text: str, row: str) -> str | None:
 
 def _lines(text: str, separator: str) -> Iterator[Line]:
     reader = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
-    for cells in reader:
-        plain = [*map(_plain, cells)]
-        while plain and not plain[-1]:
-            plain.pop()
-        if plain:
-            yield reader.line_num, plain
+    lines = [(reader.line_num, [*map(_plain, cells)]) for cells in reader]
+    used = {place for _, cells in lines for place, cell in enumerate(cells) if cell}
+    for number, cells in lines:
+        kept = [cell for place, cell in enumerate(cells) if place in used]
+        while kept and not kept[-1]:
+            kept.pop()
+        if kept:
+            yield number, kept
 
 
 def _from_header(text: str) -> list[Line]:

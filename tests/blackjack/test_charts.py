@@ -36,6 +36,7 @@ CHANGES = {
     "semicolons": lambda text: text.replace(",", ";"),
     "tabs": lambda text: text.replace(",", "\t"),
     "line ends and a mark": lambda text: "\ufeff" + text.replace("\n", "\r"),
+    "empty column": lambda text: re.sub(r"^(?=.)", ",", text, flags=re.MULTILINE),
     "title": lambda text: "My chart, for 6 decks\n\n" + text.replace("\nS12", "\n,,,\nS12"),
     "case and order": lambda text: "\n".join([text.split()[0], *text.lower().split()[:0:-1]]),
     "columns": lambda text: text.replace("hand,2,3,4,5,6,7,8,9,10,A", ",Two,3,4,5,6,7,8,9,T,11"),
