@@ -9,6 +9,7 @@ from .errors import LimitError, UsageError
 
 MAX_DICE = 8
 MAX_SIDES = 100
+MAX_FACE = 999
 MAX_TARGET = 100
 MAX_DECKS = 8
 MAX_OUTCOMES = 1296

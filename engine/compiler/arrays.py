@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.sources import Source, slot_count
+from ..games.sources import Source, slots_of
 from ..plain.draws import draws_per_word
 
 U8 = NDArray[np.uint8]
@@ -25,4 +25,5 @@ class DrawSpec(NamedTuple):
 
     @classmethod
     def of(cls, source: Source) -> "DrawSpec":
-        return cls(slot_count(source), draws_per_word(slot_count(source)), source.depletes)
+        slots = len(slots_of(source))
+        return cls(slots, draws_per_word(slots), source.depletes)

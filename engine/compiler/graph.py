@@ -18,7 +18,7 @@ from ..basics.limits import MAX_ROUND_EVENTS, MAX_STATES, MAX_TRANSITIONS
 from ..games.game import AnyGame
 from ..games.referee import Ending, Referee, referee_of
 from ..games.registry import is_built_in
-from ..games.sources import slot_count
+from ..games.sources import slots_of
 
 
 class Edge(NamedTuple):
@@ -168,7 +168,7 @@ def _measure(explorer: _Explorer, nodes: tuple[Node, ...]) -> tuple[tuple[int, .
         raise LimitError(
             f"a round of {name} can take {events[0]:,} events, and the limit is {MAX_ROUND_EVENTS}"
         )
-    if source.depletes and draws[0] > slot_count(source):
+    if source.depletes and draws[0] > len(slots_of(source)):
         raise LimitError(f"a round of {name} may need {draws[0]} cards; give it more decks")
     return tuple(events[number] for number in range(len(nodes))), draws[0]
 

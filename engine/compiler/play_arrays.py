@@ -7,7 +7,7 @@ import numpy as np
 from twentyone.events import Held
 
 from ..games.referee import Ending
-from ..games.sources import stream_of
+from ..games.sources import slots_of, stream_of
 from .arrays import I64, U8, U16, U64, DrawSpec
 from .graph import Edge, StateGraph
 from .moves import HOLD, SeatMoves
@@ -110,9 +110,7 @@ def build_play_arrays(
     ends = sorted({target for draws in draw_nodes.values() for _, target in draws if target < 0})
     row = {target: place for place, target in enumerate([*order, None, *ends])}
 
-    entries = [
-        entry for number in order for entry in draw_nodes[number] for _ in range(source.weight)
-    ]
+    entries = [draw_nodes[number][draw] for number in order for draw in slots_of(source)]
     width = max(8, *(len(encoded) for encoded, _ in entries))
     shape = (len(order), spec.slots)
     targets = np.array([row[target] for _, target in entries], np.uint16).reshape(shape)

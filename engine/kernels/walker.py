@@ -35,6 +35,8 @@ class Walker(NamedTuple):
     groups: list[I64]
     spec: DrawSpec
     depth: int
+    outcomes: U16
+    """By slot."""
 
     def zeros(self) -> Sums:
         grid = self.grid
@@ -62,11 +64,11 @@ class Walker(NamedTuple):
     def fresh(self, seed: int, rounds: range) -> Sums:
         """The sums of these rounds, drawn from the seed."""
         sums = self.zeros()
-        copies = self.spec.slots // self.grid.after_draw.shape[1]
+        has_copies = self.spec.slots > self.grid.after_draw.shape[1]
         for first in rounds[::BLOCK]:
             lanes = min(BLOCK, rounds.stop - first)
             draws = np.empty((1 if self.spec.depletes else 2, self.depth, lanes), np.uint16)
             fill_draws(self.spec, np.uint64(seed), first, draws)
-            draws //= copies
+            draws = self.outcomes.take(draws) if has_copies else draws
             self.add(sums, draws, np.full((2, lanes), self.depth, np.uint16))
         return sums

@@ -13,7 +13,7 @@ from typing import Protocol
 from twentyone.events import Seat
 
 from ..basics.limits import MAX_SEED, whole
-from ..games.sources import Source, slot_count, stream_of
+from ..games.sources import Source, slots_of, stream_of
 
 GENERATOR = "philox4x32-10"
 MULTIPLIERS = (0xD2511F53, 0xCD9E8D57)
@@ -61,13 +61,13 @@ def word_of(seed: int, number: int, block: int, stream: int, shoe: int = 0) -> i
 
 
 def _stream(source: Source, seed: int, number: int, stream: int) -> Iterator[int]:
-    slots = list(range(slot_count(source)))
+    slots = list(slots_of(source))
     per_word = draws_per_word(len(slots))
     for block in count():
         word = word_of(seed, number, block, stream)
         for _ in range(per_word):
             digit, word = divmod(word * len(slots), WORD)
-            yield (slots.pop(digit) if source.depletes else slots[digit]) // source.weight
+            yield slots.pop(digit) if source.depletes else slots[digit]
 
 
 class SeedDraws:

@@ -11,6 +11,7 @@ from ..compiler.arrays import DrawSpec
 from ..compiler.grid import build_grid
 from ..compiler.moves import open_moves
 from ..games.policies import HUMAN
+from ..games.sources import slots_of
 from ..kernels.walker import Sums, Walker
 from ..matches.graph_match import GraphMatch
 from ..statistics.cells import Cell, sorted_totals
@@ -35,7 +36,9 @@ class Comparison:
             for line in match.policies.items():
                 lines[line].append(cell)
         groups = [np.array(cells) for cells in lines.values() if len(cells) > 1]
-        self.walker = Walker(grid, groups, DrawSpec.of(graph.referee.source), graph.most_draws)
+        source = graph.referee.source
+        outcomes = np.array(slots_of(source), np.uint16)
+        self.walker = Walker(grid, groups, DrawSpec.of(source), graph.most_draws, outcomes)
 
     def results(self, sums: Sums) -> tuple[list[Cell], list[Paired]]:
         grid, rounds = self.walker.grid, int(sums.rounds[0])

@@ -10,7 +10,7 @@ from ..basics.errors import LimitError
 from ..basics.limits import MAX_POSITIONS, MAX_TRANSITIONS
 from ..compiler.graph import Node, StateGraph
 from ..compiler.moves import DRAW, EITHER, HOLD, SeatMoves
-from ..games.sources import slot_count
+from ..games.sources import slots_of
 
 Position = int
 """`~ending`, or a node in the low bits and above it a count for each kind of card that is gone."""
@@ -33,7 +33,7 @@ class Positions:
     def __init__(self, graph: StateGraph) -> None:
         self.graph = graph
         source = graph.referee.source
-        slots, most = slot_count(source), graph.most_draws
+        slots, most = len(slots_of(source)), graph.most_draws
         self.scale: int = perm(slots, most) if source.depletes else slots**most
         # Outcomes that lead to the same place from every node are one kind: 10, J, Q and K, say.
         drawing = [node.draws for node in graph.nodes if node.draws]
@@ -42,7 +42,7 @@ class Positions:
             kinds.setdefault(tuple(edge.target for edge in column), draw)
             for draw, column in enumerate(zip(*drawing, strict=True))
         ]
-        self._supply = {kind: n * source.weight for kind, n in Counter(self._kind).items()}
+        self._supply = Counter(self._kind[draw] for draw in slots_of(source) if drawing)
         self._shift = {kind: NODE_BITS + COUNT_BITS * i for i, kind in enumerate(self._supply)}
         self._depletes = source.depletes
         self._draws: dict[Position, Draw] = {}
