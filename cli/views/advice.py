@@ -1,26 +1,27 @@
 """Advice in a terminal, and as a chart that a spreadsheet or `--player` can read."""
 
+import re
 from itertools import groupby
 from typing import Any
 
 import typer
 
-from twentyone.engine import Advice, Choice, MoveChart
+from twentyone.engine import Advice, Choice, Move, MoveChart
 from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.phrases import plural, sentence
 from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import policy_words
+from twentyone.engine.matches.states import telling_fields
 from twentyone.engine.statistics.conclusions import value_words
 
 from ..terminal import has_colour, paragraph, say, width
-from .moves import word_for
+from .moves import rule_words, word_for
 from .screens import show_sheet
 from .sheets import Sheet, sheet_of
 
 SHADES = (194, 224, 153, 229, 252)
 """xterm's pale green, red, blue, yellow and grey: one for each move."""
 LINES = 16  # of a chart, on one screen
-SHOWN_STATES = 14
+SHOWN_STATES = 8
 GAP = "   "
 
 Line = tuple[str, int]
@@ -28,7 +29,8 @@ Line = tuple[str, int]
 
 
 def advice_rows(advice: Advice) -> list[dict[str, Any]]:
-    if not (chart := advice.chart):
+    """Blackjack's chart is a policy that can be read back. Any other game has a row a state."""
+    if not (chart := advice.chart) or isinstance(advice.states[0].best, Move):
         return advice.rows()
     return [
         {chart.down: row} | dict(zip(chart.columns, cells, strict=True))
@@ -46,7 +48,7 @@ def merged_rows(chart: MoveChart) -> dict[str, tuple[str, ...]]:
     """Neighbours that are alike become one row, such as H13-16."""
     merged = {}
     for (family, cells), rows in groupby(
-        chart.rows, lambda row: (row.rstrip("0123456789"), chart.rows[row])
+        chart.rows, lambda row: (re.sub(r"[^A-Za-z ]+$", "", row), chart.rows[row])
     ):
         first, *others = rows
         merged[first + (f"-{others[-1].removeprefix(family)}" if others else "")] = cells
@@ -63,7 +65,7 @@ def _lines(chart: MoveChart, rows: dict[str, tuple[str, ...]], places: range) ->
         return typer.style(text, fg=16, bg=SHADES[shades[code]]) if code and has_colour() else text
 
     heading = "".join(f" {printable(chart.columns[place])}".ljust(size) for place in places)
-    lines = [" " * margin + heading] + [
+    lines = [" " * margin + heading] * bool(chart.across) + [
         printable(row).rjust(margin) + "".join(square(cells[place]) for place in places)
         for row, cells in rows.items()
     ]
@@ -74,7 +76,7 @@ def show_chart(chart: MoveChart) -> None:
     """A long chart is folded in two, and a wide one is cut into panels."""
     rows, everything = merged_rows(chart), range(len(chart.columns))
     whole, half = _lines(chart, rows, everything), (len(rows) + 1) // 2
-    if len(rows) > LINES and 2 * whole[0][1] + len(GAP) <= width():
+    if chart.across and len(rows) > LINES and 2 * whole[0][1] + len(GAP) <= width():
         left, right = whole[: half + 1], [whole[0], *whole[half + 1 :], ("", 0)]
         whole = [(a + GAP + b, 0) for (a, _), (b, _) in zip(left, right, strict=False)]
     fitting = len(everything)
@@ -86,18 +88,19 @@ def show_chart(chart: MoveChart) -> None:
             print(line.rstrip())
 
 
-def _heading(advice: Advice) -> None:
-    dealer = "" if advice.dealer is None else f" The dealer {policy_words(advice.dealer)}."
+def _heading(advice: Advice, game: BaseGame) -> None:
+    dealer = "" if advice.dealer is None else f" The dealer {rule_words(game, advice.dealer)}."
     paragraph(f"{advice.title}.{dealer}", bold=True)
 
 
-def _states(choices: tuple[Choice, ...], game: BaseGame) -> Sheet:
+def _states(advice: Advice, choices: tuple[Choice, ...], game: BaseGame) -> Sheet:
+    names = telling_fields([dict(each.state) for each in advice.states])
     moves = dict.fromkeys(move for each in choices for move in each.values)
     rows = [
-        {f"{name} ": value_words(value) for name, value in each.state.items()}
+        {f"{name} ": each.shown.get(name) or value_words(each.state.get(name)) for name in names}
         | {"Best": word_for(each.best, game)}
         | {
-            sentence(word_for(move, game)): f"{each.values[move]:+.1%}"
+            sentence(word_for(move, game)): f"{float(each.values[move]):+.1%}"
             if move in each.values
             else ""
             for move in moves
@@ -107,11 +110,19 @@ def _states(choices: tuple[Choice, ...], game: BaseGame) -> Sheet:
     return sheet_of("What each move is worth, in % of the stake", rows)
 
 
+def _closest(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+    """Those in which the moves are nearest in value, in their order."""
+    gaps = [max(each.values.values()) - min(each.values.values()) for each in choices]
+    places = sorted(range(len(choices)), key=gaps.__getitem__)[:SHOWN_STATES]
+    return tuple(choices[place] for place in sorted(places))
+
+
 def show_advice(advice: Advice, game: BaseGame, *, full: bool) -> None:
-    _heading(advice)
-    shown = advice.states if full else () if advice.chart else advice.states[:SHOWN_STATES]
+    _heading(advice, game)
+    is_wide = advice.chart and advice.chart.across
+    shown = advice.states if full else () if is_wide else _closest(advice.states)
     if shown:
-        show_sheet(_states(shown, game))
+        show_sheet(_states(advice, shown, game))
     notes = []
     if chart := advice.chart:
         show_chart(chart)
@@ -123,7 +134,7 @@ def show_advice(advice: Advice, game: BaseGame, *, full: bool) -> None:
         )
     say()
     paragraph(" ".join(notes))
-    edge = advice.edge or 0
+    edge = float(advice.edge or 0)
     paragraph(
         f"A player who follows this advice {'loses' if edge > 0 else 'earns'} {abs(edge):.3%} of"
         " the stake a round.",
@@ -133,10 +144,10 @@ def show_advice(advice: Advice, game: BaseGame, *, full: bool) -> None:
 
 def show_choice(advice: Advice, game: BaseGame) -> None:
     """The advice for one hand."""
-    _heading(advice)
+    _heading(advice, game)
     (choice,) = advice.states
     rows = [
-        {"": sentence(word_for(move, game)), "Worth": f"{value:+.2%}"}
+        {"": sentence(word_for(move, game)), "Worth": f"{float(value):+.2%}"}
         for move, value in sorted(choice.values.items(), key=lambda pair: -pair[1])
     ]
     show_sheet(sheet_of("What each move is worth, in % of the stake", rows))

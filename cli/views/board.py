@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from twentyone.engine import Moment
+from twentyone.engine.basics.display import printable
+from twentyone.engine.games.referee import total_words
 from twentyone.engine.matches.match import Match
 from twentyone.events import Dealt, Outcome
 
@@ -36,7 +38,13 @@ class Board:
     def _hand(self, name: str, hand: ShownHand) -> list[str]:
         pictures, more = hand_lines(hand, max(1, (width() - MARGIN) // TILE_WIDTH))
         paid = "" if hand.paid is None else f"pays {hand.paid:+}"
-        labels = ["", name, str(hand.total), hand.status, f"+{more} more" if more else paid]
+        labels = [
+            "",
+            name,
+            printable(total_words(self._match.game, hand.total)),
+            hand.status,
+            f"+{more} more" if more else paid,
+        ]
         return [
             f"  {label:<{MARGIN - 2}}{line}" for label, line in zip(labels, pictures, strict=True)
         ]

@@ -1,5 +1,7 @@
 """The sentences around a table's figures, and which part of it they are about."""
 
+import re
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -92,12 +94,21 @@ def condition(table: AnyTable) -> str:
     return f"{words}: {cell.rounds:,}, or {100 * share:.4g}% of all."
 
 
+def shown_totals(table: AnyTable, counts: Mapping[Any, Any]) -> dict[object, Any]:
+    """The counts, under their totals as the game shows them."""
+    return {table.shown_totals.get(total, total): count for total, count in counts.items()}
+
+
+def _totals_words(table: AnyTable, totals: Iterable[int]) -> str:
+    return re.sub(r"\d+", lambda n: table.shown_totals.get(int(n[0]), n[0]), listing(totals))
+
+
 def _best_moves(table: AnyTable) -> str:
     assert table.best_moves
     best = table.best_moves
     words = {Move.DRAW: "go on with", Move.HOLD: "hold on", None: "it depends on more at"}
     moves = groupby(sorted(best.moves, key=lambda total: best.moves[total] or "~"), best.moves.get)
-    parts = [f"{words[move]} {listing(totals)}" for move, totals in moves]
+    parts = [f"{words[move]} {_totals_words(table, totals)}" for move, totals in moves]
     against = "" if best.dealer is None else f" against a dealer who {policy_words(best.dealer)}"
     return f"The player's best moves{against}: {'; '.join(parts) or 'there is never a choice'}."
 
@@ -116,11 +127,17 @@ def notes(table: AnyTable) -> list[str]:
             f"The hardest opponent for a dealer on {verdict.reply.dealer} is"
             f" {player_words(verdict.reply)}.{close}"
         )
+    top = focus(table) if counted(table) else None
+    example = top and (top.dealer if isinstance(top.dealer, int) else top.player)
+    if isinstance(example, int) and example in table.shown_totals:
+        found.append(
+            "Rules go by the whole numbers that --player and --dealer take: to hold on"
+            f" {example} is to hold on a total of {table.shown_totals[example]}."
+        )
     if len(table.cells) > 1 and any(isinstance(cell.dealer, str) for cell in table.cells):
         found.append(VARIANT_NOTE)
     if verdict and not verdict.paired:
         found.append(UNPAIRED_NOTE)
-    top = focus(table) if counted(table) else None
     if isinstance(top, Cell) and not table.by and (exact := quick_exact(top)) and exact.caveat:
         found.append(exact.caveat)
     return found

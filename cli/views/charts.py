@@ -149,7 +149,7 @@ def results(cell: Cell, axes: Axes) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def final_totals(cell: Any, axes: Axes) -> None:
+def final_totals(table: AnyTable, cell: Any, axes: Axes) -> None:
     """Each seat's final totals, as shares of the rounds that it played."""
     totals = sorted({total for counts in cell.totals.values() for total in counts}, key=in_order)
     bar = 0.8 / len(cell.totals)
@@ -157,7 +157,7 @@ def final_totals(cell: Any, axes: Axes) -> None:
         shares = [float(counts.get(total, 0) / (sum(counts.values()) or 1)) for total in totals]
         offsets = np.arange(len(totals)) - 0.4 + bar * (place + 0.5)
         axes.bar(offsets, shares, bar, color=COLOURS[seat], label=seat.value)
-    axes.set_xticks(*_ticks(totals))
+    axes.set_xticks(*_ticks([table.shown_totals.get(total, total) for total in totals]))
     axes.set(xlabel="Final total", ylabel="Share of the seat's rounds")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)

@@ -169,12 +169,16 @@ def review_data(review: Review) -> Data:
 
 def choice_data(choice: Choice) -> Data:
     state = {name: _json_value(value) for name, value in choice.state.items()}
-    return {"state": state, "best": choice.best, "values": choice.values}
+    values = {move: float(value) for move, value in choice.values.items()}
+    return {"state": state, "best": choice.best, "values": values}
 
 
 def advice_data(advice: Advice) -> Data:
     about = {name: getattr(advice, name) for name in ("game", "rules", "dealer")}
-    found = _present(edge=advice.edge, chart=advice.chart and plain(advice.chart))
+    found = _present(
+        edge=None if advice.edge is None else float(advice.edge),
+        chart=advice.chart and plain(advice.chart),
+    )
     return about | found | {"states": [*map(choice_data, advice.states)]}
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from twentyone.engine import Action, Move
 from twentyone.engine.games.game import AnyMove, BaseGame
-from twentyone.engine.games.policies import label, policy_words
-from twentyone.engine.games.referee import words_of
+from twentyone.engine.games.policies import Label, label, policy_words
+from twentyone.engine.games.referee import total_words, words_of
 from twentyone.engine.matches.match import Hint, Match
 
 REPLIES: dict[AnyMove, tuple[str, ...]] = {
@@ -43,10 +43,17 @@ def hint_words(hint: Hint) -> str:
     return f"{'' if hint.is_exact else 'about '}{hint.value:+.1%} of the stake"
 
 
+def rule_words(game: BaseGame, policy: Label | None) -> str:
+    """What a seat does, with a threshold shown as the game shows totals."""
+    return (
+        f"holds on {total_words(game, policy)}" if isinstance(policy, int) else policy_words(policy)
+    )
+
+
 def rules_in_words(match: Match) -> str:
     """The game, how it is played, and what its dealer does."""
     game, dealer = match.game, label(match.dealer)
     rules = f"{words_of(game, game.in_words)}. {words_of(game, game.how_to_play)}".strip()
     if dealer is None:
         return rules
-    return f"{rules} The dealer {policy_words(dealer)}{' or more' * isinstance(dealer, int)}."
+    return f"{rules} The dealer {rule_words(game, dealer)}{' or more' * isinstance(dealer, int)}."

@@ -86,7 +86,7 @@ def _drawings(
     if isinstance(top, Cell) and top.results:
         yield "results", f"The spread of results{whose}", partial(charts.results, top), 3.2
     if any(top.totals.values()):
-        yield "totals", f"Final totals{whose}", partial(charts.final_totals, top), 3.2
+        yield "totals", f"Final totals{whose}", partial(charts.final_totals, table, top), 3.2
     if bankroll and bankroll.paths:
         exact = quick_exact(cells[-1])  # of a what-if's cells, the last is the recorded one
         is_bet = isinstance(top, Cell) and top.betting

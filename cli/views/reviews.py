@@ -5,13 +5,13 @@ from fractions import Fraction
 
 from twentyone.engine.basics.phrases import plural, sentence
 from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import policy_words
+from twentyone.engine.games.referee import total_words
 from twentyone.engine.plain.rounds import describe
 from twentyone.engine.shoe.strategy import row_words
 from twentyone.replays import Decision, Ranking, Review
 
 from ..terminal import paragraph, say, wrapped
-from .moves import word_for
+from .moves import rule_words, word_for
 from .reproduce import command
 from .screens import show_sheet
 from .sheets import sheet_of
@@ -27,7 +27,7 @@ def _a_round(amount: Fraction | int, review: Review, sign: str = "+") -> str:
 
 def _conditions(review: Review, game: BaseGame) -> str:
     parts = [f"{game.swept} {review.rules[game.swept]}".replace("_", " ")] if game.swept else []
-    parts += [f"the dealer {policy_words(review.dealer)}"] * (review.dealer is not None)
+    parts += [f"the dealer {rule_words(game, review.dealer)}"] * (review.dealer is not None)
     return ", ".join([game.in_words(), *parts, *["with hints"] * review.hints])
 
 
@@ -41,8 +41,9 @@ def _mistakes(review: Review, game: BaseGame, game_file: str | None, full: bool)
     say("The costliest mistakes", bold=True)
     for each in list(kinds.values())[: None if full else SHOWN_MISTAKES]:
         first, times = each[0], f", {len(each):,}{'+' * is_sample} times" * (len(each) > 1)
+        where = first.situation or total_words(game, first.total)
         words = (
-            f"{sentence(word_for(first.move, game))} on {first.situation or first.total}{times}:"
+            f"{sentence(word_for(first.move, game))} on {where}{times}:"
             f" better to {word_for(first.best, game)}."
             f" It costs {float(first.cost):.1%} of the stake."
         )
@@ -68,9 +69,9 @@ def _wrong_cells(review: Review, game: BaseGame, full: bool) -> None:
     show_sheet(sheet_of(f"The cells of the chart that you get wrong{which}", rows))
 
 
-def _luck(review: Review) -> None:
+def _luck(review: Review, game: BaseGame) -> None:
     rows = [
-        {"Round": f"{d.round:,}", "Draw": describe([d.event]), "Total": str(d.total)}
+        {"Round": f"{d.round:,}", "Draw": describe([d.event]), "Total": total_words(game, d.total)}
         | {"Luck": f"{float(d.luck):+.1%}"}
         for d in review.draws
     ]
@@ -100,7 +101,7 @@ def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: 
     if review.decisions and (full or not review.cells):
         _mistakes(review, game, game_file, full)
     if full:
-        _luck(review)
+        _luck(review, game)
     sums: dict[str, Fraction | int] = {
         "Best play would expect": review.expected,
         "Luck": review.luck,

@@ -89,7 +89,7 @@ def _one_cell(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
         show_bars("The player's result in a round", {f"{r:+}": n for r, n in cell.results.items()})
     for seat, counts in cell.totals.items():
         if counts:
-            show_bars(f"Final totals of the {seat}", counts)
+            show_bars(f"Final totals of the {seat}", captions.shown_totals(table, counts))
     return _groups(table, cell, full) if cell.groups else []
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from twentyone.engine import Moment, Round
 from twentyone.engine.basics.phrases import sentence
+from twentyone.engine.games.referee import total_words
 from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.rounds import describe
 from twentyone.events import Dealt, Outcome, Rolled, Seat, Settled
@@ -53,8 +54,8 @@ class Storyteller:
             words, colour = ENDINGS[event.outcome]
             say(f"  {words}", colour, bold=True)
             return
-        words = describe([event])
-        line = words if total is None else f"{words}{': total' if drawer else ' on'} {total}"
+        words, shown = describe([event]), total_words(self._match.game, total)
+        line = words if total is None else f"{words}{': total' if drawer else ' on'} {shown}"
         remark = self._match.remark(before, moment)
         say(f"  {sentence(line)}" + (f" ({remark})" if remark else ""))
 

@@ -114,6 +114,10 @@ class BaseGame(ABC):
         ]
         return ", ".join([self.name.capitalize(), *words])
 
+    def show_total(self, total: int) -> str:
+        """A total as screens have it. A game that counts in halves may show 15 as 7½."""
+        return str(total)
+
     def how_to_play(self) -> str:
         """The rules in a sentence or two, for someone who is about to play."""
         return ""

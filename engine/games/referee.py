@@ -172,3 +172,8 @@ def words_of(game: BaseGame, say: Callable[..., object], *arguments: object) -> 
     except Exception as error:
         where = f" in the state {arguments[-1]!r}" if arguments else ""
         raise GameError(f"{game.name} fails{where}: {type(error).__name__}: {error}") from error
+
+
+def total_words(game: BaseGame, total: int | str | None) -> str:
+    """A total, or a word such as "bust", as screens have it."""
+    return words_of(game, game.show_total, total) if isinstance(total, int) else str(total)

@@ -17,7 +17,7 @@ from ..compiler.moves import HOLD, Moves, open_moves, stored_policy
 from ..compiler.tracking import track
 from ..games.game import AnyGame, AnyMove, Move
 from ..games.policies import HUMAN, OPTIMAL, Dealer, Player, Policy, label, simple_move
-from ..games.referee import Ending, Moment, Referee, referee_of, words_of
+from ..games.referee import Ending, Moment, Referee, referee_of, total_words, words_of
 from ..plain.draws import SeedDraws
 from ..plain.recorded import RecordedRound, Supply
 from ..plain.rounds import Round
@@ -30,6 +30,7 @@ from ..statistics.advice import Advice
 from ..statistics.cells import Odds, odds_from_weights
 from ..statistics.groups import weigh_groups
 from ..statistics.table import BestMoves
+from .graph_advice import graph_advice
 from .graph_ledger import GraphLedger, move_shown_by
 from .match import Hint, Match, Simulator
 from .piece import Memory
@@ -119,7 +120,7 @@ class GraphMatch(Match):
         return self.referee.ending(played.outcome, played.moments[-1].state)
 
     def situation(self, state: Any) -> str:
-        return f"You have {self.referee.total(state, Seat.PLAYER)}."
+        return f"You have {total_words(self.game, self.referee.total(state, Seat.PLAYER))}."
 
     def remark(self, before: Moment | None, moment: Moment) -> str:
         earlier = before.state if before else self.referee.initial
@@ -191,7 +192,17 @@ class GraphMatch(Match):
             return None
 
     def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
-        raise UsageError(f"advise is for blackjack; solve gives the best moves of {self.game.name}")
+        if (hand, up, seen) != (None, None, None):
+            raise UsageError(
+                f"a hand and an up card are for blackjack; the advice for {self.game.name} covers"
+                " every state"
+            )
+        return graph_advice(
+            self.graph,
+            self.moves,
+            label(self.dealer),
+            lambda chart: evolve(self, player=chart).odds().edge,
+        )
 
     def hints(self, moments: Sequence[Moment], state: Any, memory: Memory) -> list[Hint]:
         path = self.best_play.path(tuple(moments))

@@ -1,6 +1,7 @@
 """What `advise` gives."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 from attrs import field, frozen
@@ -16,7 +17,9 @@ class Choice:
 
     state: Mapping[str, Any]
     best: AnyMove
-    values: Mapping[AnyMove, float]
+    values: Mapping[AnyMove, Fraction | float]
+    shown: Mapping[str, str] = field(factory=dict, repr=False, eq=False)
+    """The fields of the state as screens have them, where that differs."""
 
 
 @frozen(kw_only=True)
@@ -41,7 +44,7 @@ class Advice(Tabular):
     dealer: Label | None
     states: tuple[Choice, ...] = field(repr=False)
     chart: MoveChart | None = field(repr=False)
-    edge: float | None
+    edge: Fraction | float | None
     """The dealer's edge against a player who follows it. Advice for one hand has none."""
     title: str = field(default="", repr=False, eq=False)
 
@@ -50,7 +53,7 @@ class Advice(Tabular):
         return one_type_a_column(
             [
                 {**each.state, "best": each.best.value}
-                | {f"{move}_value": value for move, value in each.values.items()}
+                | {f"{move}_value": float(value) for move, value in each.values.items()}
                 for each in self.states
             ]
         )

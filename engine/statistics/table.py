@@ -12,7 +12,7 @@ from ..basics.errors import UsageError
 from ..basics.phrases import in_order
 from ..games.game import BaseGame, Move
 from ..games.policies import Label
-from ..games.referee import words_of
+from ..games.referee import total_words, words_of
 from ..games.registry import settings_of
 from ..questions.question import Question
 from .answers import answer
@@ -57,6 +57,8 @@ class Table(Tabular, Generic[C]):
     """The fields that each cell's `groups` go by."""
     where: tuple[str, ...] = ()
     """The conditions that a round had to meet in order to count."""
+    shown_totals: Mapping[int, str] = field(factory=dict, repr=False, eq=False)
+    """Those of its totals and thresholds that the game shows as something else."""
 
     @classmethod
     def of(cls, game: BaseGame, cells: Iterable[C], groups: Sequence[Paired] = ()) -> "Table[C]":
@@ -66,7 +68,12 @@ class Table(Tabular, Generic[C]):
         rules = settings_of(game)
         if game.swept and len({cell.bound for cell in ordered}) > 1:
             del rules[game.swept]
+        totals = {total for cell in ordered for row in cell.totals.values() for total in row}
+        shown = {
+            t: total_words(game, t) for t in totals.union(game.thresholds) if isinstance(t, int)
+        }
         return cls(
+            shown_totals={total: words for total, words in shown.items() if words != str(total)},
             game=game.name,
             title=words_of(game, game.in_words),
             rules=rules,
