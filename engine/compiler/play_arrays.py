@@ -1,5 +1,6 @@
 """A match as arrays for the simulation kernel. Policies are folded in, so only draws remain."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,12 +25,14 @@ class PlayArrays(NamedTuple):
     The `single_` arrays, by row and slot, take one draw at a time. The `lookup_` arrays take
     `stride` draws at a time, by phase, row and digit. A phase plays one stream, on the rows from
     `phase_rows[phase]` up to the next phase's, and leaves every other row where it is.
+    If the seats take turns more than once, a single table has the rows of both phases.
     """
 
     spec: DrawSpec
     redo: int
     rows: int
     stride: int
+    takes_turns: bool
     phase_streams: I64
     phase_rows: I64
     single_next: U16
@@ -118,22 +121,22 @@ def build_play_arrays(
     padded = bytearray().join(encoded.ljust(width, b"\0") for encoded, _ in entries)
     encoded = np.frombuffer(padded, np.uint8).reshape(*shape, width)
 
+    bounds = np.cumsum([0, *map(len, phases)])
+    takes_turns = bool((targets[bounds[1] :] < bounds[1]).any())
     room = MAX_WRITING_CELLS if writes else MAX_COUNTING_CELLS
     stride = max(
         n
-        for n in range(1, 2 if spec.depletes else 5)
+        for n in range(1, 2 if spec.depletes or takes_turns else 5)
         if n == 1 or (spec.per_word % n == 0 and len(row) * spec.slots**n <= room)
     )
-    bounds = np.cumsum([0, *map(len, phases)])
-    lookups = [
-        _lookups(targets, encoded, length, slice(*bounds[phase : phase + 2]), len(row), stride)
-        for phase in range(len(phases))
-    ]
+    parts = [(0, len(order))] if takes_turns else pairwise(bounds)
+    lookups = [_lookups(targets, encoded, length, slice(*part), len(row), stride) for part in parts]
     arrays = PlayArrays(
         spec=spec,
         redo=len(order),
         rows=len(row),
         stride=stride,
+        takes_turns=takes_turns,
         phase_streams=np.array(phase_streams, np.int64),
         phase_rows=bounds,
         single_next=targets,

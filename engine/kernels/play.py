@@ -1,70 +1,17 @@
-"""The simulation kernel. It plays a block of rounds in lockstep, so no branch depends on a die."""
+"""Counts and writes the rounds of each lockstep, and redoes stragglers."""
 
 import numpy as np
-from numpy import uint16, uint32, uint64
+from numpy import uint16, uint64
 from numpy.lib.stride_tricks import as_strided
 
 from ..basics.limits import MAX_ROUND_EVENTS
 from ..compiler.arrays import I64, U8, U16, U32, U64
 from ..compiler.play_arrays import ENCODED_BYTES, PlayArrays
-from .draws import fill_words, philox, skip_dealt, split, take_digits
+from .draws import philox, split
 from .jit import Word, borrowing, kernel, signed
+from .lockstep import LANES, MAX_LOOKUPS, lockstep, lockstep_in_turns
 
-LANES = 512  # a block's arrays stay in the first-level cache
-STRAGGLERS = 6  # redoing this many rounds singly costs about as much as one more look-up for all
-MAX_LOOKUPS = 32  # in one phase
 COUNT_SHIFT = uint64(8 * ENCODED_BYTES)
-
-
-@borrowing
-def _look_up(table: U16, offset: int, radix: int, digits: U32, rows: U16, cells: U32) -> None:
-    """Moves every lane on by one look-up. The sums are a loop of their own, so they vectorise."""
-    for lane in range(LANES):
-        cells[lane] = uint32(offset) + uint32(rows[lane]) * uint32(radix) + digits[lane]
-    for lane in range(LANES):
-        rows[lane] = table[cells[lane]]
-
-
-@borrowing
-def _count_between(rows: U16, low: int, high: int) -> int:
-    count = uint16(0)  # a narrow sum fits four times as many lanes in a vector
-    for lane in range(LANES):
-        count = uint16(count + uint16(uint16(rows[lane] - low) < uint16(high - low)))
-    return int(count)
-
-
-@borrowing
-def _lockstep(
-    arrays: PlayArrays,
-    seed: Word,
-    first: int,
-    words: U64,
-    digits: U32,
-    dealt: U32,
-    rows: U16,
-    cells: U32,
-) -> int:
-    """Plays each stream in turn until few lanes still draw from it. Returns the look-ups made."""
-    spec = arrays.spec
-    width = spec.slots**arrays.stride
-    fill_words(seed, first, 0, words[0], words[1])
-    rows[:] = 0
-    lookups = 0
-    for phase, stream in enumerate(arrays.phase_streams):
-        low, high = arrays.phase_rows[phase], arrays.phase_rows[phase + 1]
-        for draw in range(0, MAX_LOOKUPS * arrays.stride, arrays.stride):
-            if draw and draw % spec.per_word == 0:  # the other stream's word goes to a spare row
-                player, dealer = (0, 2) if stream == 0 else (2, 1)
-                fill_words(seed, first, draw // spec.per_word, words[player], words[dealer])
-            take_digits(words[stream], width - draw * spec.depletes, digits)
-            if spec.depletes:
-                skip_dealt(digits, dealt, draw)
-            offset = phase * arrays.rows * width
-            _look_up(arrays.lookup_next, offset, width, digits, rows, cells[lookups])
-            lookups += 1
-            if _count_between(rows, low, high) <= STRAGGLERS:
-                break
-    return lookups
 
 
 @borrowing
@@ -125,15 +72,18 @@ def _count_settled(rows: U16, start: int, stop: int, redo: int, counts: I64) -> 
 @kernel
 def _play(arrays: PlayArrays, seed: Word, first: int, rounds: int, counts: I64, out: U8) -> int:
     """Counts the rounds' ending rows, and writes their events unless `out` is empty."""
-    words = np.empty((3, LANES), np.uint64)
+    words = np.empty((4, LANES), np.uint64)
     digits = np.empty(LANES, np.uint32)
     dealt = np.empty((MAX_LOOKUPS, LANES + 16), np.uint32)  # padded: rows avoid one cache set
-    cells = np.empty((2 * MAX_LOOKUPS, LANES + 16), np.uint32)
+    cells = np.empty((MAX_ROUND_EVENTS, LANES + 16), np.uint32)
     rows = np.empty(LANES, np.uint16)
     earlier = np.empty(MAX_ROUND_EVENTS, np.uint64)
     end = 0
     for block in range(first, first + rounds, LANES):
-        taken = cells[: _lockstep(arrays, seed, block, words, digits, dealt, rows, cells)]
+        if arrays.takes_turns:
+            taken = cells[: lockstep_in_turns(arrays, seed, block, words, digits, rows, cells)]
+        else:
+            taken = cells[: lockstep(arrays, seed, block, words, digits, dealt, rows, cells)]
         lane, lanes = 0, min(LANES, first + rounds - block)
         while lane < lanes:
             straggler = _count_settled(rows, lane, lanes, arrays.redo, counts)
@@ -153,9 +103,12 @@ def count_endings(arrays: PlayArrays, seed: int, rounds: range) -> I64:
     return counts[arrays.redo + 1 :]
 
 
-def write_events(arrays: PlayArrays, seed: int, rounds: range) -> tuple[I64, bytes]:
-    """The same counts, and the rounds' encoded events."""
+def write_events(arrays: PlayArrays, seed: int, rounds: range) -> tuple[I64, U8]:
+    """The same counts, and the rounds' encoded events.
+
+    The buffer has room for the worst case, but only the pages that are written take memory.
+    """
     counts = np.zeros(arrays.rows, np.int64)
     out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
     end = _play(arrays, uint64(seed), rounds.start, len(rounds), counts, out)
-    return counts[arrays.redo + 1 :], out[:end].tobytes()
+    return counts[arrays.redo + 1 :], out[:end]

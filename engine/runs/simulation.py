@@ -2,6 +2,7 @@
 
 import logging
 from functools import partial
+from typing import Any
 
 from attrs import evolve
 
@@ -64,8 +65,8 @@ def _tally_rounds(
     scan, write = match.scan(), partial(match.simulator().write, seed)
     tallier = Tallier(match, question, scan.parsed_events)
 
-    def tally(span: range, written: tuple[object, bytes] | None = None) -> tuple[Counts, int]:
-        piece = Piece((written or write(span))[1], span)
+    def tally(span: range, written: tuple[object, Any] | None = None) -> tuple[Counts, int]:
+        piece = Piece(bytes((written or write(span))[1]), span)
         event_ids = scan.trace(piece)
         assert event_ids is not None
         return tallier.count(piece, event_ids), len(span)

@@ -87,12 +87,12 @@ def _check_compiled(log: LogFile, simulator: Simulator, chunk: Chunk) -> Chunk:
     """Simulates the chunk again and compares bytes. The reducers only explain a mismatch."""
     content, rounds = chunk.read(), chunk.wanted
     start = log.match.block_start(rounds.start)
-    expected = simulator.write(log.header.seed, range(start, rounds.stop))[1]
+    expected = simulator.write(log.header.seed, range(start, rounds.stop))[1].data
     if start < rounds.start:
-        expected = expected[skip_rounds(expected, rounds.start - start) :]
-    if content == expected:
+        expected = expected[skip_rounds(bytes(expected), rounds.start - start) :]
+    if len(content) == len(expected) and content.startswith(expected):  # == is slow on a view
         return chunk
-    pairs = zip(split_rounds(content), split_rounds(expected), strict=False)
+    pairs = zip(split_rounds(content), split_rounds(bytes(expected)), strict=False)
     return _check_plainly(log, chunk, sum(1 for _ in takewhile(lambda p: p[0] == p[1], pairs)))
 
 

@@ -3,7 +3,7 @@
 import struct
 import zlib
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 MAGIC = b"\xadtwentyone log"
 HEADER, CHUNK, END = b"head", b"data", b"tail"
@@ -24,6 +24,9 @@ FRAME_OPENINGS = tuple(_TYPES[0] + kind for kind in (HEADER, CHUNK, END))
 
 TRAILER_MARK = b"t21\xc1end\n"
 TRAILER_SIZE = 18
+
+Content = Any
+"""Bytes, or a kernel's array of them, which is hashed and written where it lies."""
 
 
 def chunk_rounds(longest_round: int) -> int:
@@ -76,7 +79,7 @@ class Sealed(NamedTuple):
     rounds: int
     size: int
     codec: int
-    body: bytes
+    body: Content
     checksum: bytes
     content_hash: bytes
 
@@ -97,7 +100,7 @@ def trailer(end_offset: int) -> bytes:
     return b"\xc4\x10" + end_offset.to_bytes(8) + TRAILER_MARK
 
 
-def seal(content: bytes, rounds: int = 0, *, compress: bool = False) -> Sealed:
+def seal(content: Content, rounds: int = 0, *, compress: bool = False) -> Sealed:
     """The costly part of writing a record, which any worker can do."""
     content_hash = sha256(content).digest()
     if not compress:

@@ -36,13 +36,13 @@ from .resuming import (
 )
 
 if TYPE_CHECKING:
-    from twentyone.engine.compiler.arrays import I64
+    from twentyone.engine.compiler.arrays import I64, U8
 
 logger = logging.getLogger("twentyone")
 
 
 def make_chunk(
-    write: Callable[[int, range], tuple["I64", bytes]], seed: int, compress: bool, rounds: range
+    write: Callable[[int, range], tuple["I64", "U8"]], seed: int, compress: bool, rounds: range
 ) -> tuple["I64", Sealed]:
     """One chunk and its counts, simulated, compressed and hashed by whichever worker gets it."""
     counts, content = write(seed, rounds)

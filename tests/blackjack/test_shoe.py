@@ -62,7 +62,8 @@ def test_the_kernels_equal_the_reducers(game, player, dealer, seed):
     match, numbers = match_for(game, player, dealer), range(2**33 + 1, 2**33 + 401)
     rounds = list(match.rounds_from_seed(seed, numbers))
     simulator, scan = match.simulator(), match.scan()
-    counts, content = simulator.write(seed, numbers)
+    counts, written = simulator.write(seed, numbers)
+    content = bytes(written)
     assert content == b"".join(match.codebook.encode(each.events) for each in rounds)
     endings = Counter(map(match.ending, rounds))
     assert +Counter(dict(zip(simulator.endings, counts.tolist(), strict=True))) == endings
@@ -103,7 +104,7 @@ def test_a_round_ends_from_its_own_shoe_and_one_that_runs_out_takes_the_earlier_
 
 def test_the_checking_kernel_and_the_reducers_refuse_the_same_changes():
     match, rng = match_for(Blackjack(1, 0.9), greedy, 20), random.Random(1)
-    good, scan, refused = match.simulator().write(2, range(1, 25))[1], match.scan(), 0
+    good, scan, refused = bytes(match.simulator().write(2, range(1, 25))[1]), match.scan(), 0
     assert any(SHUFFLED in each[1:] for each in split_rounds(good))
     for _ in range(500):
         at, byte = (

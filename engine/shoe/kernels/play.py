@@ -245,12 +245,12 @@ def word_at_each_byte(out: U8) -> U64:
 
 @kernel
 def _play_block(
-    arrays: PlayArrays, seed: Word, block_start: int, rounds: int, counts: I64, out: U8
+    arrays: PlayArrays, seed: Word, block_start: int, rounds: int, counts: I64, out: U8, end: int
 ) -> int:
     cards, known, scratch = make_room(arrays, rounds)
     words, digits = np.empty((2, LANES), np.uint64), np.empty(LANES, np.uint32)
     unaligned = word_at_each_byte(out)
-    place = count = end = 0
+    place = count = 0
     while count < rounds:
         shoes = Shoes(cards, known, arrays.size, arrays.per_word, seed, uint64(block_start), place)
         shuffle_all(shoes, depth_of(arrays), words, digits)
@@ -275,15 +275,15 @@ def count_endings(arrays: PlayArrays, seed: int, rounds: range) -> I64:
     counts, nowhere = _no_counts(arrays), np.empty(0, np.uint8)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)
-        _play_block(arrays, uint64(seed), start, length, counts, nowhere)
+        _play_block(arrays, uint64(seed), start, length, counts, nowhere, 0)
     return counts
 
 
-def write_events(arrays: PlayArrays, seed: int, rounds: range) -> tuple[I64, bytes]:
-    """The same counts, and the rounds' encoded events."""
-    counts, parts = _no_counts(arrays), []
+def write_events(arrays: PlayArrays, seed: int, rounds: range) -> tuple[I64, U8]:
+    """The same counts, and the encoded events of these rounds, which start a block."""
+    counts, end = _no_counts(arrays), 0
+    out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)
-        out = np.empty(length * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
-        parts.append(out[: _play_block(arrays, uint64(seed), start, length, counts, out)].data)
-    return counts, b"".join(parts)
+        end = _play_block(arrays, uint64(seed), start, length, counts, out, end)
+    return counts, out[:end]
