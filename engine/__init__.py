@@ -11,6 +11,7 @@ from .games.solitaire import Solitaire, SolitaireState
 from .games.sources import CardDeck, Die, Source
 from .plain.rounds import Round
 from .runs.advising import advise
+from .runs.learning import environment
 from .runs.simulation import play_round, simulate
 from .runs.solving import solve
 from .runs.sweeps import sweep
@@ -78,6 +79,7 @@ __all__ = [
     "UsageError",
     "Verdict",
     "advise",
+    "environment",
     "play_round",
     "setting",
     "simulate",

@@ -15,6 +15,7 @@ from .errors import LogError, Status, WriteError
 from .format.header import Header
 from .log import Log, open_log
 from .reading.arrow import ArrowStream
+from .writing.episodes import record_episodes
 from .writing.live import LiveGame, play
 from .writing.recording import record
 from .writing.recovery import Recovery, recover
@@ -48,6 +49,7 @@ __all__ = [
     "play",
     "rank",
     "record",
+    "record_episodes",
     "record_sweep",
     "recover",
     "review",

@@ -4,7 +4,12 @@ from importlib.util import find_spec
 
 from .errors import UsageError
 
-EXTRAS = {"plot": ("matplotlib", "jinja2"), "parquet": ("pyarrow",), "cluster": ("distributed",)}
+EXTRAS = {
+    "plot": ("matplotlib", "jinja2"),
+    "parquet": ("pyarrow",),
+    "cluster": ("distributed",),
+    "gym": ("gymnasium",),
+}
 
 
 def require(extra: str, purpose: str) -> None:

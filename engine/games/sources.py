@@ -52,6 +52,10 @@ def _ranks(given: Iterable[str | int]) -> tuple[str, ...]:
     return tuple(rank for rank in RANKS if rank in names)
 
 
+def _is_endless(given: bool) -> bool:
+    return switch("endless", given)
+
+
 @frozen
 class Die:
     """A die, of which `count` are rolled at once. Each side is as likely as any other.
@@ -118,9 +122,7 @@ class CardDeck:
 
     decks: int = setting(1, MAX_DECKS, default=1)
     ranks: tuple[str, ...] = field(default=RANKS, converter=_ranks, kw_only=True)
-    endless: bool = field(
-        default=False, converter=lambda given: switch("endless", given), kw_only=True
-    )
+    endless: bool = field(default=False, converter=_is_endless, kw_only=True)
 
     verb: ClassVar[str] = "draw"
 

@@ -30,6 +30,7 @@ from ..statistics.advice import Advice
 from ..statistics.cells import Odds, odds_from_weights
 from ..statistics.groups import weigh_groups
 from ..statistics.table import BestMoves
+from .episodes import Episodes
 from .graph_advice import graph_advice
 from .graph_ledger import GraphLedger, move_shown_by
 from .match import Hint, Match, Simulator
@@ -141,6 +142,11 @@ class GraphMatch(Match):
         from .graph_scan import GraphScan
 
         return GraphScan(self.graph, self.moves, self.matchup)
+
+    def episodes(self) -> Episodes:
+        from .graph_episodes import GraphEpisodes
+
+        return GraphEpisodes(self.graph, self.moves)
 
     def odds(self, limit: int = MAX_POSITIONS) -> Odds:
         """The exact chance of each outcome and total, between computers."""

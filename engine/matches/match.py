@@ -23,11 +23,12 @@ from ..solver.best_play import Chances
 from ..statistics.advice import Advice, MoveChart
 from ..statistics.cells import Matchup, Odds
 from ..statistics.table import BestMoves
+from .episodes import Episodes
 from .ledger import Ledger
 from .piece import Memory, Piece
 
 if TYPE_CHECKING:
-    from ..compiler.arrays import I64
+    from ..compiler.arrays import I64, U8
     from .scan import Scan
 
 
@@ -36,7 +37,7 @@ class Simulator(NamedTuple):
 
     play: Callable[[int, range], "I64"]
     """How often each of the endings comes up."""
-    write: Callable[[int, range], tuple["I64", bytes]]
+    write: Callable[[int, range], tuple["I64", "U8"]]
     """The same, and the encoded events."""
     endings: Sequence[AnyEnding]
 
@@ -203,6 +204,10 @@ class Match(Stepper, ABC):
 
     @abstractmethod
     def scan(self) -> "Scan": ...
+
+    @abstractmethod
+    def episodes(self) -> Episodes:
+        """Its rounds for an agent who takes the place of a person."""
 
     # Exact values.
 

@@ -44,7 +44,7 @@ def values_of(states: Sequence[Fields], name: str) -> list[Any]:
 def telling_fields(states: Sequence[Fields]) -> list[str]:
     """The fields that tell these states apart, without any that follows from the others."""
     names = [*dict.fromkeys(name for state in states for name in state)]
-    for name in sorted(names[::-1], key=lambda name: len(values_of(states, name))):
+    for name in sorted(names, key=lambda name: (len(values_of(states, name)), -names.index(name))):
         others = [other for other in names if other != name]
         if others and len({(*map(state.get, others),) for state in states}) == len(states):
             names = others

@@ -29,6 +29,7 @@ from ..statistics.cells import Odds
 from . import cards, counting, seen
 from .cards import ShoeDraws, ShoeSupply, cut_of, shoe_after, shoe_in, size_of
 from .codes import DRAW_OF, codebook_of
+from .episodes import ShoeEpisodes
 from .fields import ROUND_FIELDS
 from .hands import ACTIONS, Hands, hands_of
 from .policies import OPEN, Actions, actions_of
@@ -115,7 +116,9 @@ class ShoeMatch(Match):
     def memory_from_seed(self, seed: int, number: int) -> Memory:
         earlier, memory = range(self.block_start(number), number), None
         if len(earlier) > PLAIN_ROUNDS:
-            return self.memory_after(Piece(self.simulator().write(seed, earlier)[1], earlier))
+            return self.memory_after(
+                Piece(bytes(self.simulator().write(seed, earlier)[1].data), earlier)
+            )
         for each in earlier:
             played = whole_round(self, each, self.seed_draws(seed, each, memory))
             memory = self.memory_after_round(played, memory)
@@ -195,6 +198,9 @@ class ShoeMatch(Match):
 
     def scan(self) -> "Scan":
         return _scan(self)
+
+    def episodes(self) -> ShoeEpisodes:
+        return ShoeEpisodes(self, self.hands)
 
     def exact(self, question: Question, *, quickly: bool = False) -> Odds:
         if question.by or question.where:

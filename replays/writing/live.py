@@ -35,7 +35,7 @@ class LiveGame:
     def __init__(self, match: Match, seed: int, writer: Writer | None, compress: bool) -> None:
         self._codebook, self._writer, self._compress = match.codebook, writer, compress
         self._sitting = Sitting(match, seed, self._write)
-        self._is_over = False
+        self._is_over, self._syncs = False, True
         self.seed = seed
         self.dealer: Label | None = label(match.dealer)
         """The dealer's policy, as tables name it."""
@@ -48,7 +48,8 @@ class LiveGame:
         if self._writer:
             content = self._codebook.encode(played.events)
             self._writer.append(seal(content, 1, compress=self._compress))
-            self._writer.sync()
+            if self._syncs:
+                self._writer.sync()
 
     @property
     def next_round(self) -> int:
@@ -90,6 +91,11 @@ class LiveGame:
 def sitting_of(live: LiveGame) -> Sitting:
     """What a front end plays a game through, when it owns the loop."""
     return live._sitting
+
+
+def without_syncing(live: LiveGame) -> None:
+    """Lets a program play without waiting for the disk. The log is synced when it ends."""
+    live._syncs = False
 
 
 @contextmanager

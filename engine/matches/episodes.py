@@ -1,0 +1,45 @@
+"""Rounds as a learning agent meets them: an observation, a mask of legal moves, and a reward."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from ..games.game import AnyMove
+
+Observation = tuple[int, ...]
+STAND = 0
+"""The place of the move that ends the player's turn."""
+
+
+class Stop(NamedTuple):
+    """Where a round has come to: a choice, or its end."""
+
+    observation: Observation
+    legal: tuple[bool, ...]
+    """By the place of a move. At the end, only standing is."""
+    reward: float | None
+    """The round's result in stakes, once it is over."""
+
+
+class Episodes(ABC):
+    """The rounds of one seed in order, played a move at a time."""
+
+    moves: Sequence[AnyMove]
+    ranges: dict[str, range]
+    """The name of each part of an observation, and the values that it can have."""
+
+    @abstractmethod
+    def restart(self, seed: int) -> None:
+        """Goes back to before round 1, of this seed."""
+
+    @abstractmethod
+    def begin(self) -> Stop:
+        """Starts the next round. The last one has to be over."""
+
+    @abstractmethod
+    def move(self, place: int) -> Stop:
+        """Makes a legal move."""
+
+    @abstractmethod
+    def policy(self, agent: Callable[[Observation], int]) -> Callable[..., Any]:
+        """The policy that makes the agent's move, or else stands."""

@@ -1,0 +1,103 @@
+"""A game as a Gymnasium environment. Importing this needs the `gym` extra."""
+
+import operator
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.registration import EnvSpec
+from gymnasium.spaces import Discrete, Tuple
+
+from ..basics.errors import UsageError
+from ..games.game import AnyMove
+from ..matches.episodes import STAND, Observation, Stop
+from ..matches.match import Match
+from ..plain.draws import choose_seed
+
+Info = dict[str, Any]
+
+
+@cache
+def _mask(legal: tuple[bool, ...]) -> Any:
+    return np.array(legal, np.int8)
+
+
+class Environment(gymnasium.Env[Observation, Any]):
+    """Episode n after `reset(seed=s)` is round n of a simulation with that seed."""
+
+    def __init__(
+        self, match: Match, recording: tuple[int, Callable[[list[AnyMove]], object]] | None = None
+    ) -> None:
+        """`recording` has the seed of a log, and what to tell the moves of each finished round."""
+        self._episodes, self._recording = match.episodes(), recording
+        self.moves = tuple(self._episodes.moves)
+        """What each action stands for."""
+        self.fields = tuple(self._episodes.ranges)
+        """The name of each part of an observation."""
+        self.action_space = Discrete(len(self.moves))
+        parts: list[Any] = [Discrete(len(r), start=r.start) for r in self._episodes.ranges.values()]
+        self.observation_space = Tuple(parts)
+        self.spec = EnvSpec("twentyone/game-v0", partial(Environment, match))
+        self._stop: Stop | None = None
+        self._made: list[AnyMove] = []
+        self._round = 0
+        self._episodes.restart(recording[0] if recording else choose_seed(None))
+
+    def _place(self, action: Any) -> int:
+        with suppress(TypeError):
+            if 0 <= (place := operator.index(action)) < len(self.moves):
+                return place
+        listed = ", ".join(f"{place} to {move}" for place, move in enumerate(self.moves))
+        raise UsageError(f"{action!r:.60} is no action; the actions are {listed}")
+
+    def _reseed(self, seed: int) -> None:
+        if self._recording and (self._round or seed != self._recording[0]):
+            raise UsageError(
+                "a log has one seed, and its rounds in order; give the seed to record_episodes, and"
+                " reset without one"
+            )
+        self._episodes.restart(seed := choose_seed(seed))
+        super().reset(seed=seed)
+        self._round, self._stop = 0, None
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        """Deals the next round. One that was left midway is first finished, by standing."""
+        if seed is not None:
+            self._reseed(seed)
+        while self._stop:
+            self.step(STAND)
+        self._round += 1
+        self._stop = stop = self._episodes.begin()
+        return stop.observation, {"action_mask": _mask(stop.legal).copy(), "round": self._round}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+        """An action that the mask rules out stands, and sets `illegal` in the info."""
+        if type(action) is not int or not 0 <= action < len(self.moves):
+            action = self._place(action)
+        if not (stop := self._stop):
+            raise UsageError("no round is being played; call reset first")
+        is_legal = stop.legal[action]
+        if stop.reward is None:
+            if not is_legal:
+                action = stop.legal.index(True)
+            stop = self._episodes.move(action)
+            if self._recording:
+                self._made.append(self.moves[action])
+        observation, legal, reward = stop
+        self._stop = stop if reward is None else None
+        if self._recording and reward is not None:
+            made, self._made = self._made, []
+            self._recording[1](made)
+        info = {"action_mask": _mask(legal).copy(), "illegal": not is_legal}
+        return observation, reward or 0.0, reward is not None, False, info
+
+    def policy(self, agent: Callable[[Observation], Any]) -> Callable[..., Any]:
+        """A function from observation to action, as a player for `solve`, `simulate` or `sweep`."""
+        policy = self._episodes.policy(lambda observation: self._place(agent(observation)))
+        policy.__name__ = "agent"
+        return policy

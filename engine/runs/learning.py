@@ -1,0 +1,32 @@
+"""The way in for reinforcement learning."""
+
+from typing import TYPE_CHECKING
+
+from twentyone.events import Seat
+
+from ..basics.errors import UsageError
+from ..basics.extras import require
+from ..games.game import BaseGame
+from ..games.policies import HUMAN, Dealer, Policy
+from ..matches.match import Match
+from .seating import kind_of, match_for
+
+if TYPE_CHECKING:
+    from .gym import Environment
+
+
+def match_for_agent(game: BaseGame, dealer: Dealer | Policy | None) -> Match:
+    require("gym", "an environment")
+    kind_of(game)
+    if Seat.PLAYER not in game.default_policies:
+        raise UsageError(f"{game.name} has no decisions, so an agent has nothing to learn in it")
+    return match_for(game, HUMAN, dealer, live=True)
+
+
+def environment(game: BaseGame, *, dealer: Dealer | Policy | None = None) -> "Environment":
+    """A Gymnasium environment whose episodes are rounds, and whose rewards are their results."""
+    match = match_for_agent(game, dealer)
+
+    from .gym import Environment
+
+    return Environment(match)

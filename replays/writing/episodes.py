@@ -1,0 +1,41 @@
+"""An agent's episodes, recorded as a live game."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from twentyone.engine import Action, Dealer
+from twentyone.engine.games.game import AnyMove, BaseGame
+from twentyone.engine.games.policies import Policy
+from twentyone.engine.runs.learning import match_for_agent
+
+from ..disk.paths import PathLike
+from .live import play, without_syncing
+
+if TYPE_CHECKING:
+    from twentyone.engine.runs.gym import Environment
+
+
+@contextmanager
+def record_episodes(
+    path: PathLike,
+    game: BaseGame,
+    *,
+    name: str | None = "agent",
+    dealer: Dealer | Policy | None = None,
+    seed: int | None = None,
+    force: bool = False,
+) -> Iterator["Environment"]:
+    """An `environment` whose finished episodes go to a log. Leaving the block ends the log."""
+    match = match_for_agent(game, dealer)
+
+    from twentyone.engine.runs.gym import Environment
+
+    def keep(moves: list[AnyMove]) -> None:
+        live.play_round(
+            lambda _: Action.DECLINE if Action.DECLINE in live.legal_moves() else moves.pop(0)
+        )
+
+    with play(path, game, name=name, dealer=dealer, seed=seed, force=force) as live:
+        without_syncing(live)
+        yield Environment(match, (live.seed, keep))
