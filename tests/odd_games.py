@@ -4,13 +4,28 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from twentyone.engine import BUST, CardDeck, Deal, Die, Game, Hold, SolitaireState, Turn
+from twentyone.engine import (
+    BUST,
+    CardDeck,
+    Deal,
+    Dice,
+    Die,
+    Game,
+    Hold,
+    Solitaire,
+    SolitaireState,
+    Turn,
+)
 from twentyone.engine.games.registry import find_game
 from twentyone.events import Busted, Dealt, Held, Outcome, Rolled, Seat, Settled
 
 ROOT = Path(__file__).parent.parent
 PIG = f"{ROOT / 'docs/examples/pig.py'}:Pig"
 Pig = find_game(PIG)
+HIT_OR_STAND = f"{ROOT / 'docs/examples/hit_or_stand.py'}:HitOrStand"
+HitOrStand = find_game(HIT_OR_STAND)
+SEVEN_AND_A_HALF = f"{ROOT / 'docs/examples/seven_and_a_half.py'}:SevenAndAHalf"
+Turns = find_game(f"{ROOT / 'benchmarks/turns.py'}:Turns")
 
 
 @frozen
@@ -116,3 +131,22 @@ class CardDuel(Game[Hands]):
 
     def result(self, state, seat):
         return BUST if self.total(state, seat) > self.target else self.total(state, seat) or None
+
+
+@frozen
+class Loaded(Dice):
+    name = "loaded"
+
+    @property
+    def source(self):
+        return Die(faces=(6, 1, 2, 6, 3, 4, 5), count=self.dice)
+
+
+@frozen
+class ShortSolitaire(Solitaire):
+    name = "short-solitaire"
+    endless: bool = False
+
+    @property
+    def source(self):
+        return CardDeck(self.decks, ranks=("A", 7, 8, "k"), endless=self.endless)

@@ -51,6 +51,7 @@ def test_the_commands_run(page, cli, request):
 
 @having("pycon")
 def test_the_python_sessions_print_what_they_show(page):
+    Path("docs").symlink_to(ROOT / "docs")
     session = doctest.DocTestParser().get_doctest(
         "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from odd_games import Leapfrog, Pig
+from odd_games import HitOrStand, Leapfrog, Loaded, Pig, ShortSolitaire, Turns
 
 from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
 from twentyone.engine.compiler.arrays import DrawSpec
@@ -40,6 +40,8 @@ def matches(draw):
         | st.builds(Solitaire, st.integers(1, 21), st.integers(1, 8))
         | st.builds(Pig, st.integers(2, 25))
         | st.builds(Leapfrog)
+        | st.builds(Loaded, st.integers(1, 2))
+        | st.builds(ShortSolitaire, st.integers(1, 21), st.integers(1, 2), st.booleans())
     )
     if not game.default_policies:
         return game, None, None
@@ -52,6 +54,9 @@ def matches(draw):
 @example((Dice(dice=3), 15, 14), 2**64 - 1, 1)
 @example((Dice(sides=100), 3, 9), 1, 1)
 @example((Dice(sides=2, target=60), 58, 59), 2, 1)
+@example((Turns(sides=2, target=34), 33, 31), 5, 1)
+@example((Turns(dice=2, target=40), 36, 30), 6, 1)
+@example((HitOrStand(), 20, 17), 7, 1)
 @example((Leapfrog(), 0, 0), 3, 1)
 @example((Leapfrog(cards=True), 8, 7), 4, 1)
 def test_the_kernels_events_equal_the_reducers_and_a_log_folds_to_its_run(match, seed, first):

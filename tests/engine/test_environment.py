@@ -1,0 +1,112 @@
+"""Games as Gymnasium environments."""
+
+import warnings
+
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from odd_games import CardDuel, HitOrStand, Leapfrog, Loaded
+
+from twentyone.engine import Blackjack, Dice, Solitaire, UsageError, environment, simulate, solve
+from twentyone.engine.runs.seating import match_for
+from twentyone.replays import audit, open_log, record_episodes
+
+GAMES = [
+    Dice(),
+    Dice(target=3),
+    Loaded(),
+    Leapfrog(),
+    CardDuel(target=12),
+    HitOrStand(),
+    Blackjack(1, 0.9, surrender="late"),
+]
+
+
+def rewards(env, agent, rounds):
+    found = []
+    for _ in range(rounds):
+        (seen, info), is_over = env.reset(seed=None if found else 5), False
+        while not is_over:
+            assert seen in env.observation_space and info["action_mask"][0] == 1
+            seen, reward, is_over, is_cut, info = env.step(agent(seen))
+        assert seen in env.observation_space and not is_cut
+        found.append(reward)
+    return found
+
+
+def whimsical(env):
+    """An agent who ignores the mask, and whose move depends on all that it sees."""
+    return lambda seen: np.int64((sum(seen) * 7 + seen[0] // 2) % env.action_space.n)
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_it_passes_gymnasiums_check_and_deals_the_rounds_of_a_simulation(game):
+    env = environment(game)
+    with warnings.catch_warnings(action="error"):
+        check_env(env)
+    rounds = match_for(game, env.policy(whimsical(env))).rounds_from_seed(5, range(1, 301))
+    assert rewards(env, whimsical(env), 300) == [each.result for each in rounds]
+
+
+def test_an_agents_policy_is_solved_exactly():
+    env = environment(HitOrStand())
+    assert env.fields == ("player", "dealer", "soft", "natural")
+    edge = (
+        solve(HitOrStand(), player=env.policy(lambda seen: int(seen[0] < 20)), dealer=17)
+        .cell()
+        .edge
+    )
+    assert float(edge) == pytest.approx(0.350111146088, abs=1e-12)
+
+
+def test_a_masked_action_stands_and_a_round_without_a_decision_takes_one_step():
+    env, standing = environment(Blackjack()), simulate(Blackjack(), 100, player=1, seed=5).cell()
+    total = unasked = 0
+    for number in range(100):
+        _, info = env.reset(seed=None if number else 5)
+        unasked += info["action_mask"].tolist() == [1, 0, 0, 0, 0]
+        _, reward, is_over, _, info = env.step(4)
+        assert is_over and info["illegal"]
+        total += reward
+    assert total == pytest.approx(-100 * standing.edge) and 3 < unasked < 20
+
+
+def test_no_observation_shows_the_hole_card():
+    env, rounds = (
+        environment(Blackjack()),
+        match_for(Blackjack(), 1).rounds_from_seed(5, range(1, 51)),
+    )
+    for each in rounds:
+        seen, _ = env.reset(seed=5 if each.number == 1 else None)  # a round left midway stands
+        state = each.moments[-1].state
+        up = next(
+            moment.total
+            for moment in each.moments
+            if getattr(moment.event, "seat", None) == "dealer"
+        )
+        assert seen == (state.hand.total, up, state.hand.soft, state.hand.pair, 1, 0)
+
+
+@pytest.mark.parametrize("game", [HitOrStand(), Blackjack()], ids=lambda game: game.name)
+def test_episodes_are_recorded_as_a_game_that_audits(game):
+    with record_episodes("agent.t21", game, seed=5) as env:
+        found = rewards(env, whimsical(env), 60)
+        with pytest.raises(UsageError, match="one seed"):
+            env.reset(seed=5)
+    log = open_log("agent.t21", type(game))
+    assert audit(log) and [each.result for each in log] == found and log.header.name == "agent"
+
+
+@pytest.mark.parametrize("action", [2, -1, 0.5, "hit", None])
+def test_an_action_outside_the_space_is_refused(action):
+    env = environment(Dice())
+    env.reset()
+    with pytest.raises(UsageError, match="0 to hold, 1 to draw"):
+        env.step(action)
+
+
+def test_it_needs_decisions_and_a_round():
+    with pytest.raises(UsageError, match="no decisions"):
+        environment(Solitaire(17))
+    with pytest.raises(UsageError, match="call reset"):
+        environment(Dice()).step(0)
