@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.core.caching import FunctionCache
 
@@ -38,6 +39,11 @@ def _hash_sources() -> str:
 
 
 _SOURCES = _hash_sources()
+
+# Each chunk needs some megabytes of arrays for a moment. glibc would hand them back to the system
+# and fault them in again, at up to half the cost of a question. Once it has seen a block this large
+# freed, it keeps such memory. The block is never touched, so it costs nothing.
+np.empty(2**24, np.uint8)
 
 
 class _CompileNotice(event.Listener):

@@ -7,7 +7,7 @@ from numpy import uint32, uint64
 from numpy.lib.stride_tricks import as_strided
 
 from ...basics.limits import MAX_ROUND_EVENTS
-from ...compiler.arrays import I64, U8, U16, U32, U64
+from ...compiler.arrays import I32, I64, U8, U16, U32, U64
 from ...kernels.jit import Word, borrowing, inlined, kernel, signed
 from ..codes import DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS, SHUFFLED
 from ..hands import DOUBLE, EMPTY, HIT, SPLIT
@@ -38,6 +38,9 @@ class Scratch(NamedTuple):
     finals: U16
     """The finished hands of a round that is played by hand."""
     spare: U8
+    """The events of the rounds with a split."""
+    splits: I32
+    """By position and lane, for such a round: where it stops, its ending, and its events' span."""
     ends: U32
     """The last news of each round."""
 
@@ -127,7 +130,7 @@ def lockstep(arrays: PlayArrays, shoes: Shoes, scratch: Scratch) -> None:
     """Notes the news of each card. A lane that splits waits until that round's cards are past."""
     entries, value_of, cards = arrays.table.entries, arrays.hands.value_of, shoes.cards
     news, rows, depth = scratch.news, scratch.rows, depth_of(arrays)
-    rows[:] = 0
+    rows[:], spared = 0, 0
     news[depth, :] = BY_HAND
     for position in range(uint64(depth)):
         for lane in range(uint64(LANES)):
@@ -141,7 +144,7 @@ def lockstep(arrays: PlayArrays, shoes: Shoes, scratch: Scratch) -> None:
             if news[position, lane] == BY_HAND:
                 start, splits = signed(position) - 3, splits - uint32(1)
                 if start < arrays.cut:
-                    stop = by_hand(
+                    stop, end, ending = by_hand(
                         arrays.hands,
                         arrays.log,
                         shoes,
@@ -149,8 +152,11 @@ def lockstep(arrays: PlayArrays, shoes: Shoes, scratch: Scratch) -> None:
                         lane,
                         start,
                         scratch.spare,
-                        0,
-                    )[0]
+                        spared,
+                    )
+                    for part, value in enumerate((stop, ending, spared, end)):
+                        scratch.splits[position, lane, part] = value
+                    spared = end
                     rows[lane] = (stop - signed(position) - 1) * WIDTH
             lane += 1
 
@@ -160,6 +166,44 @@ def _write(word: Word, card: Word, unaligned: U64, at: Word) -> Word:
     """One store takes all the events that a card brings."""
     unaligned[at] = word + card
     return at + (word >> LENGTH_SHIFT)
+
+
+@borrowing
+def _note_up_to(
+    news: U16, lane: int, position: Word, stop: Word, first_end: int, ends: U32, done: Word
+) -> tuple[Word, Word]:
+    """Notes endings as far as the table goes. Alone in a function, this loop fits in registers."""
+    while position < stop:
+        number = news[position, uint64(lane)]
+        if number == BY_HAND:
+            break
+        ends[done] = number
+        done, position = done + uint64(uint64(number) >= uint64(first_end)), position + uint64(1)
+    return position, done
+
+
+@borrowing
+def _write_up_to(
+    news: U16,
+    cards: U8,
+    lane: int,
+    position: Word,
+    stop: Word,
+    first_end: int,
+    ends: U32,
+    done: Word,
+    words: U64,
+    unaligned: U64,
+    at: Word,
+) -> tuple[Word, Word, Word]:
+    """The same, and writes the events."""
+    while position < stop:
+        number = news[position, uint64(lane)]
+        if number == BY_HAND:
+            break
+        ends[done], at = number, _write(words[number], cards[position, uint64(lane)], unaligned, at)
+        done, position = done + uint64(uint64(number) >= uint64(first_end)), position + uint64(1)
+    return position, done, at
 
 
 @borrowing
@@ -190,12 +234,22 @@ def finish_shoe(
     # Up to here no round can be the last, so the loop need not branch on where rounds end.
     unchecked = cut - uint64(1) if wanted - count > arrays.cut else uint64(0)
     while True:
-        while position < unchecked and news[position, lane] != BY_HAND:
-            number = news[position, lane]
-            if writes:
-                at = _write(table.words[number], cards[position, lane], unaligned, at)
-            ends[done] = number
-            done, position = done + uint64(number >= first_end), position + uint64(1)
+        if writes:
+            position, done, at = _write_up_to(
+                news,
+                cards,
+                lane,
+                position,
+                unchecked,
+                first_end,
+                ends,
+                done,
+                table.words,
+                unaligned,
+                at,
+            )
+        else:
+            position, done = _note_up_to(news, lane, position, unchecked, first_end, ends, done)
         while news[position, lane] != BY_HAND:
             number = news[position, lane]
             if writes:
@@ -207,16 +261,16 @@ def finish_shoe(
         start = _round_start(news, lane, signed(position), floor, first_end)
         for undone in range(start, signed(position) if writes else 0):
             at -= table.words[news[undone, lane]] >> LENGTH_SHIFT
-        floor, end, ending = by_hand(
-            arrays.hands,
-            arrays.log,
-            shoes,
-            scratch.finals,
-            lane,
-            start,
-            out if writes else scratch.spare,
-            signed(at),
-        )
+        if position < uint64(depth):
+            split = scratch.splits[position, lane]
+            floor, ending, end = signed(split[0]), signed(split[1]), signed(at)
+            for index in range(split[2], split[3] if writes else 0):
+                end = _put(out, end, scratch.spare[index])
+        else:
+            room = out if writes else scratch.spare[-arrays.longest :]
+            floor, end, ending = by_hand(
+                arrays.hands, arrays.log, shoes, scratch.finals, lane, start, room, signed(at)
+            )
         ends[done], at = len(table.words) + ending, uint64(end if writes else 0)
         done, position = done + uint64(1), uint64(min(floor, depth))
         if floor >= arrays.cut or done == uint64(wanted):
@@ -231,7 +285,8 @@ def make_room(arrays: PlayArrays, rounds: int) -> tuple[U8, I64, Scratch]:
         np.empty((depth_of(arrays) + 1, LANES), np.uint16),
         np.empty(LANES, np.uint32),
         np.empty(arrays.hands.max_hands, np.uint16),
-        np.empty(MAX_ROUND_EVENTS + 1, np.uint8),
+        np.empty(LANES * (arrays.cut // 4 + 2) * arrays.longest, np.uint8),
+        np.empty((depth_of(arrays), LANES, 4), np.int32),
         np.empty(rounds + 1, np.uint32),
     )
     return cards, np.zeros(LANES, np.int64), scratch
