@@ -63,4 +63,5 @@ $(BIN)/python:
 build/peers/ready: benchmarks/peers.txt
 	$(PYTHON) -m venv build/peers
 	build/peers/bin/python $(INSTALL) -r benchmarks/peers.txt
+	npm install --silent --no-save --prefix build/peers @blackjacktrainer/blackjack-simulator
 	@touch $@

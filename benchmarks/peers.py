@@ -22,7 +22,7 @@ def timed(work: Callable[[], Found]) -> Found:
     return work() | {"seconds": time.perf_counter() - start}
 
 
-def open_spiel(_: Path, rounds: int = 100_000) -> Found:
+def open_spiel(_: Path, rounds: int = 60_000) -> Found:
     """Blackjack from one deck, hitting below 17."""
     import pyspiel
 
@@ -43,7 +43,7 @@ def open_spiel(_: Path, rounds: int = 100_000) -> Found:
     return timed(play)
 
 
-def env_pool(_: Path, rounds: int = 500_000) -> Found:
+def env_pool(_: Path, rounds: int = 200_000) -> Found:
     """Blackjack from an endless deck, hitting below 17, on one thread."""
     import envpool
 
@@ -108,7 +108,7 @@ def json_lines(folder: Path) -> Found:
         with path.open() as file:
             return sum(json.loads(line).get("outcome") == "win" for line in file)
 
-    return store(path, 30_000, write, fold)
+    return store(path, 15_000, write, fold)
 
 
 def event_sourcing(folder: Path) -> Found:
@@ -141,7 +141,7 @@ def event_sourcing(folder: Path) -> Found:
         app.close()
         return wins
 
-    return store(path, 4000, write, fold)
+    return store(path, 1500, write, fold)
 
 
 def icepool_dice(_: Path) -> Found:
@@ -193,6 +193,46 @@ def twentyone_solitaire(_: Path) -> Found:
     solve(Solitaire(2))  # likewise
 
     return timed(lambda: {"win": float(solve(map(Solitaire, SOLITAIRE_BOUNDS)).cell(bound=17).win)})
+
+
+def twentyone_blackjack(_: Path) -> Found:
+    from twentyone.engine import Blackjack, solve
+
+    solve(Blackjack(decks=5))  # likewise
+
+    found = timed(lambda: {"edge": solve(Blackjack()).cell("optimal").edge})
+    assert abs(found["edge"] - 0.004028702361) < 1e-9
+    return found
+
+
+def episodes(environment: Any, rounds: int) -> Found:
+    """An agent who hits below 17."""
+
+    def play() -> Found:
+        wins = 0
+        for _ in range(rounds):
+            (seen, _), is_over = environment.reset(), False
+            while not is_over:
+                seen, reward, is_over, *_ = environment.step(int(seen[0] < 17))
+            wins += reward > 0
+        return {"rounds": rounds, "wins": wins}
+
+    environment.reset(seed=1)
+    return timed(play)
+
+
+def gymnasium_hit_or_stand(_: Path) -> Found:
+    import gymnasium
+
+    return episodes(gymnasium.make("Blackjack-v1", sab=True), 15_000)
+
+
+def twentyone_hit_or_stand(_: Path) -> Found:
+    from twentyone.engine import environment
+    from twentyone.engine.games.registry import find_game
+
+    game = find_game(f"{Path(__file__).parent}/../docs/examples/hit_or_stand.py:HitOrStand")
+    return episodes(environment(game()), 150_000)
 
 
 if __name__ == "__main__":

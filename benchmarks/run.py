@@ -1,10 +1,11 @@
-"""The benchmark behind `make bench`. It needs Linux, a C compiler and 14 GB of RAM disk.
+"""The benchmark behind `make bench`. It needs Linux, a C compiler, npm and 3 GB of RAM disk.
 
 Each repeat measures every contender in turn, and ratios are taken within a repeat, so that drift in
 the machine's speed hits both sides alike.
 """
 
 import argparse
+import re
 import shutil
 import sys
 from itertools import product
@@ -12,55 +13,75 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from stopwatch import Results, Run, check_rate, last_json, run, twentyone
+from stopwatch import Results, Run, check_rate, last_json, run, twentyone, warm
 
 HERE = Path(__file__).parent
-BASELINE = HERE.parent / "build/baseline"
-PEERS = HERE.parent / "build/peers/bin/python"
-MEBIBYTE = bytes(2**20)
+BUILD = HERE.parent / "build"
+BASELINE, BLACKJACK_BASELINE = BUILD / "baseline", BUILD / "blackjack_baseline"
+PEERS = BUILD / "peers/bin/python"
 PACKAGES = ("events", "engine", "replays", "cli")
 SMALL = 1000  # a run this short is all start-up
-BLACKJACK_WINS = 0.41  # hitting below 17; the peers' decks differ by less than 0.01
+HIT_OR_STAND_WINS = 0.41  # hitting below 17; the peers' decks differ by less than 0.01
+HEADLINE = re.compile(r"[^:]*: `(simulate|simulate --out|stats|audit)`|.*(warm call|environment)")
 
 
 class Case(NamedTuple):
     name: str
     flags: str
     in_c: tuple
+    """The C loop and its arguments, with `None` for the rounds."""
     win: float
     targets: tuple
+    slack: float = 0
 
 
-CASES = (
+DICE_TARGETS = (2.5, 0.8, 1.6, 1.0)
+CASES = ONE_DIE, TWO_DICE, SOLITAIRE, BLACKJACK, _ = (
     Case(
         "One die",
         "dice --player 18 --dealer 17",
-        ("dice", 1, 18, 17),
+        (BASELINE, "dice", None, 1, 18, 17),
         0.5060331933,
-        (2.5, 0.8, 1.6, 1.0),
+        DICE_TARGETS,
     ),
     Case(
         "Two dice",
         "dice --dice 2 --player 16 --dealer 16",
-        ("dice", 2, 16, 16),
+        (BASELINE, "dice", None, 2, 16, 16),
         0.4245365178,
-        (2.5, 0.8, 1.6, 1.0),
+        DICE_TARGETS,
     ),
     Case(
         "Solitaire",
         "solitaire --lower-bound 17",
-        ("solitaire", 17),
+        (BASELINE, "solitaire", None, 17),
         0.7164145975,
         (2.0, 1.0, 1.5, 1.0),
     ),
+    Case(
+        "Blackjack",
+        "blackjack",
+        (BLACKJACK_BASELINE, None, 234),
+        0.4334,
+        (1.5, 0.9, 1.5, 1.0),
+        0.0003,
+    ),
+    Case(
+        "One die, in turns",
+        f"{HERE}/turns.py:Turns --player 18 --dealer 17",
+        (BASELINE, "dice", None, 1, 18, 17),
+        0.5060331933,
+        (1.0,),
+        0.04,
+    ),
 )
-ONE_DIE = CASES[0]
 JOBS = {
     "`simulate`": "simulate {flags} --rounds {rounds} --seed 1",
-    "`simulate --out`": "simulate {flags} --rounds {rounds} --seed 1 --out {log}",
+    "`simulate --out`": "simulate {flags} --rounds {rounds} --seed 1 --out {log} --force",
     "`stats`": "stats {log}",
     "`audit`": "audit {log}",
 }
+RECORD = JOBS["`simulate --out`"]
 QUESTIONS = {
     "`stats --by` two fields": ("stats {log} --by player_first,dealer_first", 0.7),
     "`stats --by` a reducer of 40 values": (f"stats {{log}} --by {HERE}/folding.py:pips", 0.7),
@@ -70,96 +91,88 @@ QUESTIONS = {
 
 
 def c_loop(case: Case, rounds: int, copies: int = 1) -> float:
-    ran = run(BASELINE, case.in_c[0], rounds, *case.in_c[1:], cores=copies, copies=copies)
-    check_rate("baseline.c", int(ran.output.split()[0]), rounds, case.win)
+    ran = run(
+        *(rounds if part is None else part for part in case.in_c), cores=copies, copies=copies
+    )
+    check_rate("the C loop", int(ran.output.split()[0]), rounds, case.win, case.slack)
     return ran.seconds
 
 
-def prepare(log: Path, rounds: int) -> None:
-    """Fills the RAM disk and frees it again, so that the run gets pages that the machine has used.
+def jobs(lines: list[str], case: Case, rounds: int, folder: Path, cores: int = 1) -> list[Run]:
+    """Runs the commands in order on one log of so many rounds, and checks what they find."""
 
-    In a virtual machine the first use of a page faults in the host, at more cost than the run.
-    """
-    log.unlink(missing_ok=True)
-    with log.open("wb") as file:
-        for _ in range(14 * rounds // 2**20):
-            file.write(MEBIBYTE)
-    log.unlink()
+    def filled(line: str, count: int) -> str:
+        workers = f" --workers {cores}" * (not line.startswith(("replay", "export")))
+        text = line.format(
+            flags=case.flags, rounds=count, log=folder / f"{count}.t21", folder=folder
+        )
+        return f"{text} --json{workers}"
+
+    runs = warm([(filled(line, 10 * SMALL), filled(line, rounds)) for line in lines], cores)
+    for line, ran in zip(lines, runs, strict=True):
+        found = {} if line.startswith(("replay", "export")) else last_json(ran)
+        if found.get("cells", [found])[0].get("rounds", rounds) != rounds:
+            sys.exit(f"{line} did not cover {rounds} rounds")
+        for cell in found.get("cells", ()):
+            check_rate(line, cell["wins"], rounds, case.win, case.slack)
+    return runs
 
 
-def job(line: str, case: Case, rounds: int, folder: Path, cores: int = 1) -> tuple[float, float]:
-    """One checked job: its seconds less those of its start-up, and its peak memory."""
-    runs = []
-    for count in (SMALL, rounds):
-        log = folder / f"{count}.t21"
-        if "--out" in line:
-            prepare(log, count)
-        filled = line.format(flags=case.flags, rounds=count, log=log)
-        runs.append(twentyone(f"{filled} --json --workers {cores}", cores))
-    found = last_json(runs[1])
-    if found.get("cells", [found])[0]["rounds"] != rounds:
-        sys.exit(f"{filled} did not cover {rounds} rounds")
-    for cell in found.get("cells", ()):
-        check_rate(filled, cell["wins"], rounds, case.win)
-    return runs[1].seconds - runs[0].seconds, runs[1].megabytes
+def log_bytes(folder: Path, rounds: int) -> float:
+    return (folder / f"{rounds}.t21").stat().st_size / rounds
 
 
 def speed(results: Results, folder: Path, rounds: int) -> None:
     for case in CASES:
-        c_one = c_loop(case, rounds)
-        c_gain = 2 * c_one / c_loop(case, rounds, copies=2)
-        results.add(f"{case.name}: `baseline.c`", rounds / c_one / 1e6, "million rounds/s")
-        for (name, line), target in zip(JOBS.items(), case.targets, strict=True):
-            one, two = (job(line, case, rounds, folder, cores)[0] for cores in (1, 2))
-            results.add(f"{case.name}: {name}", c_one / one, "times C", target)
-            share = 85 if name == "`simulate`" else 70
+        names, in_c = [*JOBS][: len(case.targets)], c_loop(case, rounds)
+        runs = jobs([JOBS[name] for name in names], case, rounds, folder)
+        in_c = (in_c + c_loop(case, rounds)) / 2
+        for name, ran, target in zip(names, runs, case.targets, strict=True):
+            results.add(f"{case.name}: {name}", in_c / ran.seconds, "times C", target)
+        if names[1:]:
+            most = {ONE_DIE: "at most 14", BLACKJACK: "at most 10"}.get(case, "")
+            results.add(f"{case.name}: the C loop", rounds / in_c / 1e6, "million rounds/s")
+            results.add(f"{case.name}: its log", log_bytes(folder, rounds), "bytes/round", most)
+        if case == BLACKJACK:
+            results.add("Blackjack: memory", runs[-1].megabytes, "MB", "under 400")
+            seconds = last_json(
+                run(sys.executable, HERE / "peers.py", "twentyone_blackjack", folder)
+            )["seconds"]
             results.add(
-                f"{case.name}: {name}, second worker",
-                100 * one / two / c_gain,
-                "% of C's speed-up",
-                share,
+                "Blackjack: `solve` as a warm call",
+                seconds * rounds / in_c / 1e6,
+                "million rounds of C",
+                "at most 12",
             )
 
 
-def compression(results: Results, folder: Path, rounds: int) -> None:
-    seconds = []
-    for name, flag, target in (
-        ("Log", "", "at most 14"),
-        ("Compressed log", " --compress", "at most 7"),
-    ):
-        seconds.append(job(JOBS["`simulate --out`"] + flag, ONE_DIE, rounds, folder)[0])
-        results.add(
-            f"{name}, one die",
-            (folder / f"{rounds}.t21").stat().st_size / rounds,
-            "bytes/round",
-            target,
-        )
-    results.add("`--compress`, one die", seconds[0] / seconds[1], "times plain recording", 0.5)
+def workers(results: Results, folder: Path, rounds: int) -> None:
+    gain = 2 * c_loop(ONE_DIE, rounds) / c_loop(ONE_DIE, rounds, copies=2)
+    one, two = (jobs([*JOBS.values()], ONE_DIE, rounds, folder, cores) for cores in (1, 2))
+    for name, alone, shared, target in zip(JOBS, one, two, (85, 70, 70, 70), strict=True):
+        share = 100 * alone.seconds / shared.seconds / gain
+        results.add(f"One die: {name}, second worker", share, "% of C's speed-up", target)
+    (packed,) = jobs([f"{RECORD} --compress"], ONE_DIE, rounds, folder)
+    results.add(
+        "One die: `--compress`", one[1].seconds / packed.seconds, "times plain recording", 0.5
+    )
+    results.add(
+        "One die: its compressed log", log_bytes(folder, rounds), "bytes/round", "at most 7"
+    )
 
 
 def sweeps(results: Results, _: Path, rounds: int) -> None:
-    rounds //= 300  # for each pair
-    for case in CASES[:2]:
-        dice = case.in_c[1]
-        pairs = list(product(range(1, 22), repeat=2))
-        in_c = [run(BASELINE, "dice", rounds, dice, *pair) for pair in pairs]
+    """The C loop plays a seventh of the pairs, and is scaled to match."""
+    pairs, each, swept = list(product(range(1, 22), repeat=2))[3::7], rounds // 100, rounds // 20
+    for case, dice in ((ONE_DIE, 1), (TWO_DICE, 2)):
+        in_c = [run(BASELINE, "dice", each, dice, *pair) for pair in pairs]
         idle = sum(run(BASELINE, "dice", 1, dice, *pair).seconds for pair in pairs)
-        small, full = (
-            twentyone(f"sweep dice --dice {dice} --rounds {n} --workers 1 --json")
-            for n in (1, 5 * rounds)
-        )
-        for ran, cell in zip(in_c, last_json(full)["cells"], strict=True):
-            check_rate(
-                "the sweep",
-                int(ran.output.split()[0]),
-                rounds,
-                cell["wins"] / cell["rounds"],
-                0.001,
-            )
-        ratio = 5 * (sum(ran.seconds for ran in in_c) - idle) / (full.seconds - small.seconds)
+        line = f"sweep dice --dice {dice} --workers 1 --json --rounds"
+        (ours,) = warm([(f"{line} {SMALL}", f"{line} {swept}")])
+        for ran, cell in zip(in_c, last_json(ours)["cells"][3::7], strict=True):
+            check_rate("the sweep", int(ran.output.split()[0]), each, cell["wins"] / swept, 0.002)
+        ratio = 7 * swept / each * (sum(ran.seconds for ran in in_c) - idle) / ours.seconds
         results.add(f"{case.name}: `sweep` of 441 pairs", ratio, "times C", 10)
-    for size, ran in (("one round", small), (f"{5 * rounds:,} rounds", full)):
-        results.add(f"Two dice: `sweep` memory at {size}", ran.megabytes, "MB", "flat")
 
 
 def start_up(results: Results, folder: Path, rounds: int) -> None:
@@ -168,6 +181,10 @@ def start_up(results: Results, folder: Path, rounds: int) -> None:
     lines = {
         "`--help`": ("--help", "under 1"),
         "`play`, one round": (f"play dice --rounds 1 --out {folder}/live.t21 --force", "under 1"),
+        "`play blackjack`, one round": (
+            "play blackjack --rounds 1 --seed 3 --no-record",
+            "under 1",
+        ),
         f"`replay` of round {SMALL:,}": (f"replay {folder}/{SMALL}.t21 --round {SMALL}", "under 1"),
         f"`replay` of round {rounds:,}": (
             f"replay {folder}/{rounds}.t21 --round {rounds}",
@@ -175,63 +192,45 @@ def start_up(results: Results, folder: Path, rounds: int) -> None:
         ),
         f"`simulate` of {SMALL:,} rounds": (f"simulate dice --rounds {SMALL}", "under 3"),
     }
-    for _ in range(3):
-        numba = run(sys.executable, "-c", "import numba").seconds
-        results.add("Start-up: `import numba`", 1000 * numba, "ms")
-        for name, (line, target) in lines.items():
-            results.add(
-                f"Start-up: {name}",
-                twentyone(line, typed="h\n").seconds / numba,
-                "times that",
-                target,
-            )
+    numba = min(run(sys.executable, "-c", "import numba").seconds for _ in range(2))
+    results.add("Start-up: `import numba`", 1000 * numba, "ms")
+    for name, (line, target) in lines.items():
+        seconds = min(twentyone(line, typed="s\n").seconds for _ in range(2))
+        results.add(f"Start-up: {name}", seconds / numba, "times that", target)
 
 
 def scale(results: Results, folder: Path, rounds: int) -> None:
-    for count in (rounds // 30, rounds // 3, rounds * 10 // 3):
-        for name in ("`simulate --out`", "`stats`", "`audit`"):
-            seconds, megabytes = job(JOBS[name], ONE_DIE, count, folder)
-            if count > rounds // 30:
-                results.add(f"{count:,} rounds: {name}", 1e9 * seconds / count, "ns/round", "flat")
-            results.add(f"{count:,} rounds: {name} memory", megabytes, "MB", "flat, under 400")
+    for count in (rounds // 5, 4 * rounds):
+        runs = jobs([*JOBS.values()][1:], ONE_DIE, count, folder)
+        what = f"{count:,} rounds recorded, folded and audited"
+        results.add(what, 1e9 * sum(ran.seconds for ran in runs) / count, "ns/round", "flat")
+        results.add(f"{what}: memory", runs[-1].megabytes, "MB", "flat, under 400")
         (folder / f"{count}.t21").unlink()
 
 
-def net_seconds(line: str, folder: Path, rounds: int) -> tuple[float, Run]:
-    """A command's time on a one-die log of so many rounds, less its time on a short one."""
-    runs = []
-    for count in (10 * SMALL, rounds):
-        if not (log := folder / f"asked-{count}.t21").exists():
-            twentyone(f"simulate {ONE_DIE.flags} --rounds {count} --seed 1 --out {log}")
-        runs.append(twentyone(f"{line.format(log=log, folder=folder)} --json"))
-    return runs[1].seconds - runs[0].seconds, runs[1]
-
-
 def questions(results: Results, folder: Path, rounds: int) -> None:
-    in_c = c_loop(ONE_DIE, rounds)
-    for name, (line, target) in QUESTIONS.items():
-        seconds, ran = net_seconds(line, folder, rounds)
-        found = last_json(ran) if line.startswith("stats") else {}
-        if "cells" in found:
-            check_rate(
-                line, sum(g["wins"] for g in found["cells"][0]["groups"]), rounds, ONE_DIE.win
-            )
-        results.add(f"One die: {name}", in_c / seconds, "times C", target)
-        results.add(f"One die: {name}, memory", ran.megabytes, "MB", "flat")
+    in_c, lines = c_loop(ONE_DIE, rounds), [line for line, _ in QUESTIONS.values()]
+    _, *runs = jobs([RECORD, *lines], ONE_DIE, rounds, folder)
+    for (name, (_, target)), ran in zip(QUESTIONS.items(), runs, strict=True):
+        results.add(f"One die: {name}", in_c / ran.seconds, "times C", target)
+    results.add("One die: memory for those questions", runs[-1].megabytes, "MB", "flat")
     found = last_json(run(sys.executable, HERE / "folding.py", folder))
     results.add("`log.fold`", found["ready"] / found["fold"], "times `reduce` over a list", 0.5)
     results.add("Iterating a log", found["rounds"] / found["iterate"] / 1e6, "million rounds/s")
 
 
 def parquet(results: Results, folder: Path, rounds: int) -> None:
-    rounds //= 20
-    for per, target in (("round", 2), ("event", 0.85)):
-        line = f"export {{log}} --per {per} --out {{folder}}/rows.parquet --force"
-        seconds, ran = net_seconds(line, folder, rounds)
-        if last_json(ran)["rows"] // rounds != (1 if per == "round" else 13):
+    rounds, targets = rounds // 20, {"round": 2, "event": 0.85}
+    lines = [f"export {{log}} --per {per} --out {{folder}}/rows.parquet --force" for per in targets]
+    _, *runs = jobs([RECORD, *lines], ONE_DIE, rounds, folder)
+    for (per, target), ran, rows in zip(targets.items(), runs, (1, 13), strict=True):
+        if round(last_json(ran)["rows"] / rounds) != rows:
             sys.exit("the export lost rows")
         results.add(
-            f"`export --per {per}` to Parquet", rounds / seconds / 1e6, "million rounds/s", target
+            f"`export --per {per}` to Parquet",
+            rounds / ran.seconds / 1e6,
+            "million rounds/s",
+            target,
         )
 
 
@@ -241,8 +240,19 @@ def peers(results: Results, folder: Path, _: int) -> None:
 
     for name, key in (("OpenSpiel", "open_spiel"), ("EnvPool", "env_pool")):
         found = peer(key)
-        check_rate(name, found["wins"], found["rounds"], BLACKJACK_WINS, 0.01)
-        results.add(f"{name}, blackjack", found["rounds"] / found["seconds"], "rounds/s")
+        check_rate(name, found["wins"], found["rounds"], HIT_OR_STAND_WINS, 0.01)
+        results.add(f"{name}, hit or stand", found["rounds"] / found["seconds"], "rounds/s")
+    speeds = {}
+    for key in ("gymnasium_hit_or_stand", "twentyone_hit_or_stand"):
+        found = peer(key, sys.executable)
+        check_rate(key, found["wins"], found["rounds"], HIT_OR_STAND_WINS, 0.01)
+        speeds[key] = found["rounds"] / found["seconds"]
+    theirs, ours = speeds.values()
+    results.add("Gymnasium's `Blackjack-v1`", theirs, "rounds/s")
+    results.add("Hit or stand, as an environment", ours / theirs, "times `Blackjack-v1`", 5)
+    found = last_json(run("node", HERE / "mhluska.js", BUILD / "peers"))
+    check_rate("mhluska's simulator", found["wins"], found["rounds"], BLACKJACK.win, 0.015)
+    results.add("mhluska's simulator, blackjack", found["rounds"] / found["seconds"], "rounds/s")
     for name, key in (("JSON Lines", "json_lines"), ("eventsourcing on SQLite", "event_sourcing")):
         found = peer(key)
         check_rate(name, found["wins"], found["rounds"], ONE_DIE.win)
@@ -251,7 +261,7 @@ def peers(results: Results, folder: Path, _: int) -> None:
         results.add(f"{name}, size", found["bytes"] / found["rounds"], "bytes/round")
     for name, key, case in (
         ("441 one-die pairs", "dice", ONE_DIE),
-        ("7 solitaire bounds", "solitaire", CASES[2]),
+        ("7 solitaire bounds", "solitaire", SOLITAIRE),
     ):
         theirs, ours = peer(f"icepool_{key}"), peer(f"twentyone_{key}", sys.executable)
         if not (theirs["win"] == ours["win"] and abs(ours["win"] - case.win) < 1e-9):
@@ -261,36 +271,35 @@ def peers(results: Results, folder: Path, _: int) -> None:
 
 
 SECTIONS = {
-    f.__name__: f for f in (speed, compression, sweeps, start_up, scale, questions, parquet, peers)
+    f.__name__: f for f in (speed, workers, sweeps, start_up, scale, questions, parquet, peers)
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
-    parser.add_argument("--rounds", type=int, default=300_000_000)
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=50_000_000)
+    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", default="/dev/shm", help="a RAM disk")
     options = parser.parse_args()
-    need = 14 * options.rounds * (3.4 if "scale" in options.only else 1)
+    need = 15 * options.rounds * (4 if "scale" in options.only else 1)
     if shutil.disk_usage(options.folder).free < need:
         sys.exit(f"{options.folder} needs {need / 1e9:.0f} GB free; lower --rounds, or use --only")
     sources = [HERE.parent / package for package in PACKAGES]
     run(sys.executable, "-m", "compileall", "-q", *sources)  # as pip does
-    BASELINE.parent.mkdir(exist_ok=True)
-    run("cc", "-O3", "-march=native", HERE / "baseline.c", "-o", BASELINE)
+    BUILD.mkdir(exist_ok=True)
+    for loop in (BASELINE, BLACKJACK_BASELINE):
+        run("cc", "-O3", "-march=native", HERE / f"{loop.name}.c", "-o", loop)
     results = Results()
-    for name in options.only:
-        for repeat in range(-1, options.repeats):  # a short first pass fills numba's cache
-            print(f"{name}: {repeat + 1} of {options.repeats}", file=sys.stderr)
-            with TemporaryDirectory(dir=options.folder) as folder:
-                warm = repeat >= 0
-                SECTIONS[name](
-                    results if warm else Results(),
-                    Path(folder),
-                    options.rounds if warm else 3_000_000,
-                )
-    print(results.table())
+    for name, repeat in product(options.only, range(options.repeats)):
+        print(f"{name}: {repeat + 1} of {options.repeats}", file=sys.stderr)
+        with TemporaryDirectory(dir=options.folder) as folder:
+            SECTIONS[name](results, Path(folder), options.rounds)
+    print(
+        results.table(HEADLINE.fullmatch),
+        results.table(lambda what: not HEADLINE.fullmatch(what)),
+        sep="\n\n",
+    )
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -48,6 +49,13 @@ def twentyone(line: str, cores: int = 1, typed: str = "") -> Run:
     return run(PROGRAM, *line.split(), cores=cores, typed=typed)
 
 
+def warm(pairs: list[tuple[str, str]], cores: int = 1) -> list[Run]:
+    """The second command of each pair, timed in one process just after the first."""
+    lines = [line for pair in pairs for line in pair]
+    output = run(sys.executable, Path(__file__).with_name("warm.py"), *lines, cores=cores).output
+    return [Run(*json.loads(line)) for line in output.splitlines() if line.startswith("[")]
+
+
 def last_json(ran: Run) -> dict[str, Any]:
     return json.loads(ran.output.splitlines()[-1])
 
@@ -71,12 +79,14 @@ class Results:
     def add(self, what: str, value: float, unit: str, target: object = "") -> None:
         self.samples[what, unit, target].append(value)
 
-    def table(self) -> str:
+    def table(self, keeps: Callable[[str], bool]) -> str:
         lines = [
             "| Measure | Median | Lowest to highest | Unit | Target |",
             "|---|--:|--:|---|---|",
         ]
         for (what, unit, target), values in self.samples.items():
+            if not keeps(what):
+                continue
             spread = f"{_figure(min(values))} to {_figure(max(values))}"
             lines.append(f"| {what} | {_figure(median(values))} | {spread} | {unit} | {target} |")
         return "\n".join(lines)
