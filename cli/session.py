@@ -1,16 +1,21 @@
 """A person's rounds at the terminal: what is shown, and what is asked."""
 
 import sys
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
+from twentyone.engine import UsageError
 from twentyone.engine.basics.phrases import sentence
 from twentyone.engine.games.game import AnyMove
 from twentyone.engine.matches.match import Hint
-from twentyone.events import Outcome
+from twentyone.engine.plain.real_dice import checked_roll, die_of
+from twentyone.events import Outcome, Seat
 from twentyone.events.money import in_stakes
 from twentyone.replays import LiveGame
 from twentyone.replays.writing.live import sitting_of
 
+from . import parsing
 from .terminal import QUIT, ask, can_redraw, note, say, wrapped
 from .views.board import Board
 from .views.data import print_json, round_data
@@ -19,6 +24,7 @@ from .views.story import Storyteller
 
 HELP = ("?", "help", "rules")
 MOST_UNASKED_ROUNDS = 20
+Answer = TypeVar("Answer")
 
 
 class _QuitError(Exception):
@@ -32,10 +38,9 @@ def score_words(live: LiveGame) -> str:
 
 
 class Session:
-    def __init__(self, live: LiveGame, *, hints: bool, json: bool) -> None:
-        self._live, self._hints, self._json = live, hints, json
-        self._match = sitting_of(live).match
-        self._game, self._has_choices = self._match.game, bool(self._match.all_moves)
+    def __init__(self, *, hints: bool, json: bool) -> None:
+        self._hints, self._json = hints, json
+        self._view: Board | Storyteller | None = None
 
     def _rules(self) -> list[str]:
         game, moves = self._game, self._match.all_moves
@@ -47,11 +52,11 @@ class Session:
         word = sentence(word_for(hint.move, self._game))
         return f"    {word}: {hint_words(hint)}" + "  <- best" * hint.is_best
 
-    def _ask_move(self, view: Board | Storyteller | None, state: object) -> AnyMove:
-        legal = self._live.legal_moves()
-        prompt = f"{self._match.situation(state)} {menu(legal, self._game)} or [q]uit?"
-        hints = [*map(self._hint, sitting_of(self._live).hints())] if view and self._hints else []
-        advice: list[str] = []
+    def _ask(
+        self, prompt: str, understand: Callable[[str], Answer], hints: Sequence[str] = ()
+    ) -> Answer:
+        """Asks until a reply is understood. `understand` raises what is wrong with any other."""
+        view, advice = self._view, list[str]()
         while True:
             if isinstance(view, Board):
                 view.before_prompt(advice if advice[1:] else [*hints, *advice])
@@ -61,35 +66,52 @@ class Session:
                 note(line)
             if (reply := ask(prompt)) is None or reply in QUIT:
                 raise _QuitError
+            try:
+                return understand(reply)
+            except UsageError as error:
+                advice = self._rules() if reply in HELP else [sentence(str(error))]
+
+    def _ask_move(self, state: object) -> AnyMove:
+        legal, self._was_asked = self._live.legal_moves(), True
+
+        def move_in(reply: str) -> AnyMove:
             if chosen := [move for move in legal if reply in REPLIES[move]]:
                 return chosen[0]
             keys = ", ".join(key_for(move, self._game) for move in legal)
-            is_known = any(reply in REPLIES[move] for move in self._match.all_moves)
-            wrong = f"{reply!r:.20} is not a move{' here' * is_known}."
-            wrong += f" Type {keys} or q, or ? for the rules."
-            advice = self._rules() if reply in HELP else [wrong]
-
-    def _one_round(self) -> bool:
-        """Plays a round on screen. Returns whether the player was asked anything."""
-        match, number, asked = self._match, self._live.next_round, False
-        view: Board | Storyteller | None = None
-        if not self._json:
-            view = (
-                Board(match, number) if can_redraw() else Storyteller(match, number, pictures=True)
+            here = " here" * any(reply in REPLIES[move] for move in self._match.all_moves)
+            raise UsageError(
+                f"{reply!r:.20} is not a move{here}. Type {keys} or q, or ? for the rules."
             )
 
-        def choose(state: object) -> AnyMove:
-            nonlocal asked
-            asked = True
-            return self._ask_move(view, state)
+        hints = (
+            map(self._hint, sitting_of(self._live).hints()) if self._view and self._hints else ()
+        )
+        prompt = f"{self._match.situation(state)} {menu(legal, self._game)} or [q]uit?"
+        return self._ask(prompt, move_in, [*hints])
 
-        played = self._live.play_round(choose, view.tell if view else None)
-        if view:
-            view.finish(played.outcome, f"Score: {score_words(self._live)}")
+    def ask_roll(self, seat: Seat) -> tuple[int, ...]:
+        """What real dice show."""
+        die, self._was_asked = die_of(self._game), True
+
+        def roll_in(reply: str) -> tuple[int, ...]:
+            return checked_roll(die, parsing.faces(reply, die.count))
+
+        who = "yourself" if seat == Seat.PLAYER else "the dealer"
+        example = " ".join(map(str, die.outcomes[len(die.outcomes) // 2]))
+        return self._ask(f"Roll for {who}. What came up (such as {example})?", roll_in)
+
+    def _one_round(self) -> None:
+        match, number, self._was_asked = self._match, self._live.next_round, False
+        if not self._json:
+            self._view = (
+                Board(match, number) if can_redraw() else Storyteller(match, number, pictures=True)
+            )
+        played = self._live.play_round(self._ask_move, self._view.tell if self._view else None)
+        if self._view:
+            self._view.finish(played.outcome, f"Score: {score_words(self._live)}")
         else:
             print_json(round_data(played))
         sys.stdout.flush()
-        return asked
 
     def _wants_another(self) -> bool:
         while sys.stdin.isatty():
@@ -99,17 +121,20 @@ class Session:
                 note(line)
         return False
 
-    def run(self, rounds: int | None) -> None:
+    def run(self, live: LiveGame, rounds: int | None) -> None:
         """Plays until the log holds so many rounds, or the player quits."""
+        self._live, self._match = live, sitting_of(live).match
+        self._game, self._has_choices = self._match.game, bool(self._match.all_moves)
         for line in [*self._rules(), ""]:
             (note if self._json else say)(line)
         # Without prompts there is no place to quit, so the game stops to offer one.
-        live, patience, unasked = self._live, MOST_UNASKED_ROUNDS if self._has_choices else 1, 0
+        patience, unasked = MOST_UNASKED_ROUNDS if self._has_choices else 1, 0
         with suppress(_QuitError):
             while rounds is None or live.score.total() < rounds:
                 number = live.next_round
                 try:
-                    unasked = 0 if self._one_round() else unasked + 1
+                    self._one_round()
+                    unasked = 0 if self._was_asked else unasked + 1
                 except (_QuitError, KeyboardInterrupt):
                     if live.next_round == number:
                         note(f"Round {number:,} was left midway, so it is dropped.")

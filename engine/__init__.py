@@ -9,6 +9,7 @@ from .games.policies import Chart, Dealer, Player, Policy
 from .games.referee import Ending, Moment, PaidEnding
 from .games.solitaire import Solitaire, SolitaireState
 from .games.sources import CardDeck, Die, Source
+from .plain.fair_seeds import FairSeed
 from .plain.rounds import Round
 from .runs.advising import advise
 from .runs.learning import environment
@@ -48,6 +49,7 @@ __all__ = [
     "DiceState",
     "Die",
     "Ending",
+    "FairSeed",
     "Game",
     "GameError",
     "Group",

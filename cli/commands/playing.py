@@ -32,11 +32,14 @@ def play(
     name: Annotated[str | None, text("--name", "TEXT", "Labels the player in the log.")] = None,
     hints: Annotated[bool, switch("--hints", "Show the exact odds of each move.")] = False,
     seed: Seed = None,
+    real_dice: Annotated[
+        bool, switch("--real-dice", "Roll your own dice, and type what they show.")
+    ] = False,
     out: Annotated[Path | None, text("--out", "LOG", "By default a new dated file.")] = None,
     no_record: Annotated[bool, switch("--no-record", "Write no log.")] = False,
     json: Json = False,
 ) -> None:
-    """Play dice or blackjack against the dealer, or play solitaire.
+    """Play dice, solitaire or blackjack in the terminal.
 
     Example: twentyone play dice --dice 2 --hints --name Ada
     """
@@ -52,7 +55,9 @@ def play(
     path = out or (None if no_record or writing.resume else _dated_name(game))
     if out and total and writing.resume:
         check_total(out, len(replays.open_log(out)), total)
-    live = None
+    if out and writing.resume and seed is None:
+        real_dice |= replays.open_log(out).header.seed is None
+    live, session = None, Session(hints=hints, json=json)
     try:
         with replays.play(
             path,
@@ -60,6 +65,7 @@ def play(
             name=None if name is None else parsing.name(name),
             dealer=one_policy("dealer", dealer),
             seed=parsing.optional_number("--seed", seed),
+            rolls=session.ask_roll if real_dice else None,
             hints=hints,
             keep_empty=False,
             **writing.options(path),
@@ -67,11 +73,12 @@ def play(
             if path:
                 note(f"Recording to {path}")
             live = started
-            Session(live, hints=hints, json=json).run(total)
+            session.run(live, total)
     finally:
         if live:  # only now, since the seed gives every draw away
             tell = note if json else say
-            tell(f"Seed: {live.seed}")
+            if live.seed is not None:
+                tell(f"Seed: {live.seed}")
             if live.digest:
                 tell(f"Digest: {live.digest}")
                 tell(f"Log: {path}")

@@ -10,6 +10,7 @@ from ..terminal import paragraph, say
 def show_info(info: Info) -> None:
     header = info.header
     settings = (f"{name.replace('_', ' ')} = {value}" for name, value in header.rules.items())
+    withheld = "withheld while the log is being written" * info.being_written
     facts = {
         "Game": f"{header.game}, version {header.version} of its rules",
         "Settings": ", ".join(settings),
@@ -17,9 +18,9 @@ def show_info(info: Info) -> None:
         "Name": header.name,
         "Hints": header.hints and "were shown",
         "Dealer": header.dealer is not None and policy_words(label(header.dealer)),
-        "Seed": "withheld while the log is being written"
-        if info.being_written
-        else str(header.seed),
+        "Seed": "none" if header.seed is None else withheld or str(header.seed),
+        "Secret": header.secret and (withheld or header.secret.hex()),
+        "Word": header.word,
         "First round": f"{header.first_round:,}",
         "File": f"{info.size:,} bytes, in format {header.format}, drawn by {header.generator}",
         "Digest": info.digest,

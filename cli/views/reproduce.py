@@ -87,5 +87,6 @@ def log_command(log: Log, game: str | None) -> str:
         seed=header.seed,
         name=header.name if header.live else None,
         hints=header.hints,
+        real_dice=header.seed is None,
         out=log.path,
     )

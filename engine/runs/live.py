@@ -12,6 +12,7 @@ from ..games.game import AnyMove
 from ..games.referee import Moment, tenths_of
 from ..matches.match import Hint, Match
 from ..matches.piece import Memory
+from ..plain.draws import Draws
 from ..plain.rounds import Round, unfold
 from ..plain.step import Need, Step
 
@@ -23,9 +24,9 @@ class Sitting:
     to their next choice, and plays them only as they are asked for. `play_round` is such a loop.
     """
 
-    def __init__(self, match: Match, seed: int, keep: Callable[[Round], object]) -> None:
-        """`keep` gets each finished round before anyone else hears how it ended."""
-        self.match, self._seed, self._keep = match, seed, keep
+    def __init__(self, match: Match, chance: int | Draws, keep: Callable[[Round], object]) -> None:
+        """`chance` is a seed, or real dice. `keep` gets each round before anyone hears its end."""
+        self.match, self._chance, self._keep = match, chance, keep
         self.next_round = 1
         self.score: Counter[Outcome] = Counter()
         self.tenths = 0
@@ -45,7 +46,12 @@ class Sitting:
     def begin(self) -> Iterator[Moment]:
         """Starts the next round, and drops any unfinished one."""
         number = whole("the round", self.next_round, 1, MAX_ROUND)
-        self._draws = self.match.seed_draws(self._seed, number, self._memory)
+        chance = self._chance
+        self._draws = (
+            self.match.seed_draws(chance, number, self._memory)
+            if isinstance(chance, int)
+            else chance
+        )
         self._moments, self._told = [], 0
         return self._go_on(self.match.first_step())
 

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import takewhile
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import asdict, evolve, frozen
 
 from twentyone.engine import UsageError
 from twentyone.engine.basics.display import Tabular
@@ -43,6 +43,10 @@ class Audit(Tabular):
     problem: str | None = None
     recorded: str | None = None
     expected: str | None = None
+    seed_checked: bool = True
+    """False for real dice, which have no seed to hold the rolls against."""
+    commitment: str | None = None
+    """With a fair seed, the SHA-256 of its secret."""
 
     def __bool__(self) -> bool:
         return self.status == Status.OK
@@ -51,12 +55,16 @@ class Audit(Tabular):
         return [asdict(self) | {"status": self.status.value}]
 
     def _caption(self) -> str:
-        return self.problem or "Every round is legal and comes from the seed."
+        source = " and comes from the seed" * self.seed_checked
+        return self.problem or f"Every round is legal{source}."
 
 
 def _check_round(log: LogFile, one: Piece) -> None:
     """Holds one recorded round against the round that the seed gives with the same human moves."""
     match, data, number = log.match, one.content, one.rounds.start
+    if log.header.seed is None:
+        log.checked_round(one)
+        return
     recorded: tuple[Event, ...] = ()
     with suppress(UnknownCodeError):
         recorded = log.decode(data)
@@ -87,7 +95,7 @@ def _check_compiled(log: LogFile, simulator: Simulator, chunk: Chunk) -> Chunk:
     """Simulates the chunk again and compares bytes. The reducers only explain a mismatch."""
     content, rounds = chunk.read(), chunk.wanted
     start = log.match.block_start(rounds.start)
-    expected = simulator.write(log.header.seed, range(start, rounds.stop))[1].data
+    expected = simulator.write(log.seed, range(start, rounds.stop))[1].data
     if start < rounds.start:
         expected = expected[skip_rounds(bytes(expected), rounds.start - start) :]
     if len(content) == len(expected) and content.startswith(expected):  # == is slow on a view
@@ -119,6 +127,25 @@ def _check_digest(log: LogFile, digest: str) -> None:
         raise LogError(Status.DIGEST_MISMATCH, message, None, log.digest, digest)
 
 
+def _check_fair_seed(log: LogFile, commitment: str | None) -> None:
+    fair, path = log.header.fair_seed, log.path
+    if fair and fair.seed != log.header.seed:
+        message = f"the seed of {path} does not follow from its secret and its word"
+        raise LogError(Status.SEED_MISMATCH, message, None, str(log.header.seed), str(fair.seed))
+    if commitment and not (fair and fair.commitment == commitment):
+        message = f"{path} does not hold the secret that this commitment promised"
+        raise LogError(
+            Status.SEED_MISMATCH, message, None, fair.commitment if fair else None, commitment
+        )
+
+
+def _hexadecimal(what: str, given: object) -> str | None:
+    text = given.strip().lower() if isinstance(given, str) else ""
+    if given is not None and not re.fullmatch("[0-9a-f]{64}", text):
+        raise UsageError(f"a {what} is text of 64 hexadecimal digits; copy the whole of it")
+    return text or None
+
+
 def _failed(fault: LogError, passed: int = 0, digest: str | None = None) -> Audit:
     logger.info("fault", extra={"status": fault.status.value, "round": fault.round})
     details = (fault.round, fault.message, fault.recorded, fault.expected)
@@ -131,9 +158,11 @@ def audit_file(
     digest: str | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
+    commitment: str | None = None,
 ) -> Audit:
     passed, start = 0, log.header.first_round
     try:
+        _check_fair_seed(log, commitment)
         wanted = log.select(rounds)
         start = wanted.start if wanted else start
         with open_workers(workers) as pool:
@@ -165,17 +194,26 @@ def audit(
     rounds: Rounds = None,
     *,
     digest: str | None = None,
+    commitment: str | None = None,
     game: type[BaseGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Audit:
-    """Checks a whole log, or some rounds. A fault is the result, and is not raised."""
-    if digest is not None and not (
-        isinstance(digest, str) and re.fullmatch("[0-9a-f]{64}", digest := digest.strip().lower())
-    ):
-        raise UsageError("a digest is text of 64 hexadecimal digits; copy the whole of it")
+    """Checks a whole log, or some rounds. A fault is the result, and is not raised.
+
+    `commitment` is what a player was shown before a game with a fair seed.
+    """
+    digest, commitment = _hexadecimal("digest", digest), _hexadecimal("commitment", commitment)
     try:
         opened = file_of(log, game)
     except LogError as fault:
         return _failed(fault)
-    return audit_file(opened, rounds, digest, workers, progress)
+    found, fair = (
+        audit_file(opened, rounds, digest, workers, progress, commitment),
+        opened.header.fair_seed,
+    )
+    return evolve(
+        found,
+        seed_checked=opened.header.seed is not None,
+        commitment=fair.commitment if fair else None,
+    )

@@ -51,7 +51,7 @@ def _match_by_cell(plans: dict[LogFile, Any], rounds: Rounds) -> dict[Key, Match
                     " so they cannot be mixed; count them separately"
                 )
             # Computers play the same rounds from a seed, whoever is named beside them.
-            if numbers and log.header.player != HUMAN:
+            if numbers and log.header.player != HUMAN and log.header.seed is not None:
                 who = match.name if log.header.live else None
                 runs[log.header.seed, evolve(match, name=who)].append((numbers, log))
     for run in runs.values():

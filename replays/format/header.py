@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgpack
-from attrs import field, fields_dict, frozen
+from attrs import asdict, field, fields_dict, frozen
 
 from twentyone.engine import GameError, LimitError, Player, UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, MAX_SEED, whole
@@ -19,6 +19,8 @@ from twentyone.engine.games.registry import (
 )
 from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.draws import GENERATOR
+from twentyone.engine.plain.fair_seeds import FairSeed
+from twentyone.engine.plain.real_dice import die_of
 from twentyone.engine.runs.seating import match_for
 from twentyone.events.codebook import Codebook
 from twentyone.events.wire import converter, event_data
@@ -28,9 +30,10 @@ from ..errors import corrupt
 if TYPE_CHECKING:
     from cattrs import Converter
 
-ADDED_KEYS = {1: (), 2: ("hints", "shoe")}
+ADDED_KEYS = {1: (), 2: ("hints", "shoe", "secret", "word")}
 """By format, the keys that it adds. Each is written only if it differs from its default."""
 NEWEST_FORMAT = max(ADDED_KEYS)
+REAL_DICE = "real dice"
 Setting = int | str | bool | float | None
 
 
@@ -45,7 +48,8 @@ class Header:
     player: StoredPolicy | None
     dealer: StoredPolicy | None
     name: str | None
-    seed: int
+    seed: int | None
+    """A game with real dice has none."""
     generator: str
     first_round: int
     live: bool
@@ -55,6 +59,15 @@ class Header:
     """Whether that person was shown the odds of each move."""
     shoe: bool = False
     """Whether its rounds are dealt from a shoe, as blackjack's are."""
+    secret: bytes | None = field(default=None, repr=False)
+    word: str | None = None
+    """With a fair seed, that follows from the secret and this word."""
+
+    @property
+    def fair_seed(self) -> FairSeed | None:
+        return (
+            None if self.secret is None or self.word is None else FairSeed(self.secret, self.word)
+        )
 
 
 @cache
@@ -89,6 +102,8 @@ def _event_table(codebook: Codebook) -> list[dict[str, Any]]:
 def _pack(header: Header) -> bytes:
     """The header's bytes, in the oldest format that can hold it. Old runs so keep their digests."""
     data, fields = _converter().unstructure(header) | {"format": 1}, fields_dict(Header)
+    if header.seed is None:
+        data["format"] = 2
     for version, keys in ADDED_KEYS.items():
         for key in keys:
             if getattr(header, key) == fields[key].default:
@@ -99,7 +114,12 @@ def _pack(header: Header) -> bytes:
 
 
 def encode_header(
-    match: Match, seed: int, first_round: int, *, live: bool = False, hints: bool = False
+    match: Match,
+    seed: int | FairSeed | None,
+    first_round: int,
+    *,
+    live: bool = False,
+    hints: bool = False,
 ) -> bytes:
     """The header's bytes, which are sure to read back as this match."""
     game, shoe = match.game, has_shoe(type(match.game))
@@ -117,13 +137,14 @@ def encode_header(
         player=match.player,
         dealer=match.dealer,
         name=match.name,
-        seed=seed,
-        generator=GENERATOR,
+        seed=seed.seed if isinstance(seed, FairSeed) else seed,
+        generator=REAL_DICE if seed is None else GENERATOR,
         first_round=first_round,
         live=live,
         events=_event_table(match.codebook),
         hints=hints,
         shoe=shoe,
+        **(asdict(seed) if isinstance(seed, FairSeed) else {}),
     )
     try:
         body = _pack(header)
@@ -141,6 +162,13 @@ def _too_new(path: object, what: str) -> UsageError:
     return UsageError(f"{path} uses {what}, which is newer than this install; upgrade to read it")
 
 
+def _is_fair(header: Header) -> bool:
+    try:
+        return bool(header.fair_seed and header.live and header.seed is not None)
+    except UsageError:
+        return False
+
+
 def decode_header(path: object, body: bytes) -> Header:
     """The header in these bytes, with every field's type and range checked."""
     try:
@@ -153,17 +181,23 @@ def decode_header(path: object, body: bytes) -> Header:
     except Exception as error:  # neither msgpack nor cattrs has one base class for bad data
         cause = f"its header is malformed ({type(error).__name__}: {error!s:.80})"
         raise corrupt(path, cause) from error
-    if header.generator != GENERATOR:
+    if header.generator not in (GENERATOR, REAL_DICE):
         raise _too_new(path, f"the generator {header.generator!r:.60}")
     if _pack(header) != body:
         raise corrupt(path, f"its header is not written as format {header.format} has it")
-    if not (header.first_round > 0 and 0 <= header.seed <= MAX_SEED):
+    if not (header.first_round > 0 and 0 <= (header.seed or 0) <= MAX_SEED):
         raise corrupt(path, "its header has an impossible seed or first round")
     is_human = header.player == HUMAN
     if header.live and (header.first_round != 1 or not (is_human or header.player is None)):
         raise corrupt(path, "its header calls it a live game, but it has a simulation's settings")
     if header.hints and not (header.live and is_human):
         raise corrupt(path, "its header has hints, but no person who could have seen them")
+    if (header.seed is None) != (header.generator == REAL_DICE) or not (
+        header.live or header.seed is not None
+    ):
+        raise corrupt(path, "its header lacks a seed, but it is no live game with real dice")
+    if (header.secret, header.word) != (None, None) and not _is_fair(header):
+        raise corrupt(path, "its header has a secret or a word, but no fair seed of a live game")
     whole(f"the first round of {path}", header.first_round, 1, MAX_ROUND)
     return header
 
@@ -199,6 +233,8 @@ def match_of(path: object, header: Header, given: type[BaseGame] | None) -> Matc
         game = configure(kind, header.rules)
         match = match_for(game, Player(header.player, header.name), header.dealer, live=header.live)
         match.check_start(header.first_round)
+        if header.seed is None:
+            die_of(game)
     except (LimitError, GameError) as error:
         raise type(error)(f"cannot read {path}: {error}") from error
     except UsageError as error:

@@ -43,6 +43,12 @@ class LogFile:
         return match_of(self.path, self.header, self.given_game)
 
     @property
+    def seed(self) -> int:
+        """That of a log which is known to have one, as a simulation does."""
+        assert self.header.seed is not None
+        return self.header.seed
+
+    @property
     def numbers(self) -> range:
         return range(self.header.first_round, self.reader.extent.end.round)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from twentyone.engine import Action, Dealer
 from twentyone.engine.games.game import AnyMove, BaseGame
 from twentyone.engine.games.policies import Policy
+from twentyone.engine.plain.draws import choose_seed
 from twentyone.engine.runs.learning import match_for_agent
 
 from ..disk.paths import PathLike
@@ -36,6 +37,7 @@ def record_episodes(
             lambda _: Action.DECLINE if Action.DECLINE in live.legal_moves() else moves.pop(0)
         )
 
+    seed = choose_seed(seed)
     with play(path, game, name=name, dealer=dealer, seed=seed, force=force) as live:
         without_syncing(live)
-        yield Environment(match, (live.seed, keep))
+        yield Environment(match, (seed, keep))

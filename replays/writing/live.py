@@ -12,6 +12,8 @@ from twentyone.engine.games.game import AnyMove, BaseGame
 from twentyone.engine.games.policies import HUMAN, Label, Policy, label
 from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.draws import choose_seed
+from twentyone.engine.plain.fair_seeds import FairSeed
+from twentyone.engine.plain.real_dice import RealDice, Rolls
 from twentyone.engine.runs.live import Sitting
 from twentyone.engine.runs.seating import kind_of, match_for
 from twentyone.engine.solver.best_play import Chances
@@ -32,11 +34,14 @@ from .resuming import audited, check_mode, claimed_for_resume, open_for_resume, 
 class LiveGame:
     """A game in progress. Only `play` makes one."""
 
-    def __init__(self, match: Match, seed: int, writer: Writer | None, compress: bool) -> None:
+    def __init__(
+        self, match: Match, chance: int | RealDice, writer: Writer | None, compress: bool
+    ) -> None:
         self._codebook, self._writer, self._compress = match.codebook, writer, compress
-        self._sitting = Sitting(match, seed, self._write)
+        self._sitting = Sitting(match, chance, self._write)
         self._is_over, self._syncs = False, True
-        self.seed = seed
+        self.seed: int | None = chance if isinstance(chance, int) else None
+        """A game with real dice has none."""
         self.dealer: Label | None = label(match.dealer)
         """The dealer's policy, as tables name it."""
         self.score: Counter[Outcome] = self._sitting.score
@@ -116,7 +121,9 @@ def _played(live: LiveGame, writer: Writer, keep_empty: bool) -> Iterator[LiveGa
 
 def _with_hints(log: LogFile) -> LogFile:
     """The log under a header that says that hints were shown."""
-    header = encode_header(log.match, log.header.seed, 1, live=True, hints=True)
+    header = encode_header(
+        log.match, log.header.fair_seed or log.header.seed, 1, live=True, hints=True
+    )
     with rewriting(log) as writer:
         copy_rounds(log, writer, header, len(log.numbers), compress=False)
     return LogFile(log.path, log.given_game)
@@ -129,7 +136,8 @@ def play(
     *,
     name: str | None = None,
     dealer: Dealer | Policy | None = None,
-    seed: int | None = None,
+    seed: int | FairSeed | None = None,
+    rolls: Rolls | None = None,
     compress: bool = False,
     force: bool = False,
     resume: bool = False,
@@ -139,6 +147,7 @@ def play(
     """A live game, recorded at `path` unless that is `None`. Leaving the block ends the log.
 
     `hints` records that the player sees the odds. Without `keep_empty`, no rounds leave no log.
+    With `rolls`, each roll is asked of that function, and the log has no seed.
     """
     check_mode(compress=compress, force=force, resume=resume)
     kind_of(game)
@@ -147,28 +156,38 @@ def play(
         Player(HUMAN if has_choices else None, name),
         switch("hints", hints) & has_choices,
     )
+    if rolls and seed is not None:
+        raise UsageError("real dice have no seed; give one or the other")
+    dice, number = (
+        RealDice(game, rolls) if rolls else None,
+        seed.seed if isinstance(seed, FairSeed) else seed,
+    )
     if resume:
         if path is None:
             raise UsageError("resuming needs the log to continue; name it with --out")
         with claimed_for_resume(out := as_path(path)):
-            log = audited(open_for_resume(out, game, player, dealer, seed, None, live=True))
+            log = audited(open_for_resume(out, game, player, dealer, number, None, live=True))
+            if (log.header.seed is None) != bool(dice):
+                played_with = "a seed" if dice else "real dice"
+                raise UsageError(f"{out} was played with {played_with}, and can only go on so")
             log = _with_hints(log) if hints and not log.header.hints else log
             with Writer(out) as writer:
-                live = LiveGame(log.match, log.header.seed, writer, compress)
+                live = LiveGame(log.match, dice or log.seed, writer, compress)
                 for played in chain.from_iterable(map(log.plain_rounds, log.chunks())):
                     live._sitting.pass_over(played)
                 writer.continue_from(log.reader, log.numbers.stop)
                 with _played(live, writer, keep_empty):
                     yield live
         return
-    match, seed = match_for(game, player, dealer, live=True), choose_seed(seed)
+    match, number = match_for(game, player, dealer, live=True), choose_seed(number)
     if path is None:
-        yield LiveGame(match, seed, None, compress)
+        yield LiveGame(match, dice or number, None, compress)
         return
     check_output(out := as_path(path), force=force)
-    header = encode_header(match, seed, 1, live=True, hints=hints)
+    recorded = None if dice else seed if isinstance(seed, FairSeed) else number
+    header = encode_header(match, recorded, 1, live=True, hints=hints)
     with (
         new_log(out, header, 1, force=force) as writer,
-        _played(LiveGame(match, seed, writer, compress), writer, keep_empty) as live,
+        _played(LiveGame(match, dice or number, writer, compress), writer, keep_empty) as live,
     ):
         yield live

@@ -103,7 +103,7 @@ def extend(
     """Brings a claimed and audited log up to `total` rounds. Returns counts and digest."""
     from ..reading.scanning import Scanner
 
-    match, seed, held = log.match, log.header.seed, log.numbers
+    match, seed, held = log.match, log.seed, log.numbers
     stop, size = round_range(total, held.start).stop, chunk_rounds(match.longest_bytes)
     check_total(log.path, len(held), total)
     simulator = match.simulator()
@@ -163,7 +163,7 @@ def record(
     if resume:
         with claimed_for_resume(out), open_workers(workers, scheduler) as pool:
             log = audited(open_for_resume(out, game, player, dealer, seed, first_round), workers)
-            match, seed = log.match, log.header.seed
+            match, seed = log.match, log.seed
             cell, digest = extend(log, rounds, pool, progress, compress=compress)
     else:
         match, seed = match_for(game, player, dealer), choose_seed(seed)
