@@ -34,6 +34,7 @@ COMMANDS: tuple[Callable[..., int | None], ...] = (
     reading.bankroll,
     comparing.report,
     reading.export,
+    checking.fairness,
     checking.recover,
     checking.check,
 )

@@ -2,10 +2,12 @@
 
 from twentyone.engine.matches.ledger import Decision, Luck, WrongCell
 from twentyone.engine.statistics.bankrolls import Bankroll, Checkpoint
+from twentyone.engine.statistics.fairness import Fairness
 
 from .analysis.audits import Audit, audit
 from .analysis.bankrolls import bankroll
 from .analysis.exports import Export, export
+from .analysis.fair_dice import fairness
 from .analysis.folding import stats
 from .analysis.rankings import Ranking, rank
 from .analysis.reviews import Review, review
@@ -28,6 +30,7 @@ __all__ = [
     "Checkpoint",
     "Decision",
     "Export",
+    "Fairness",
     "Header",
     "Info",
     "LiveGame",
@@ -44,6 +47,7 @@ __all__ = [
     "bankroll",
     "check_game",
     "export",
+    "fairness",
     "info",
     "open_log",
     "play",

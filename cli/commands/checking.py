@@ -1,13 +1,15 @@
-"""The commands that check something: `audit`, `recover` and `check`."""
+"""The commands that check something: `audit`, `fairness`, `recover` and `check`."""
 
 from pathlib import Path
 from typing import Annotated, Any
+
+import typer
 
 from twentyone import replays
 from twentyone.engine import UsageError
 from twentyone.engine.basics.phrases import plural
 from twentyone.replays import Audit, Status
-from twentyone.replays.log import logs_among
+from twentyone.replays.log import logs_among, require_complete
 
 from ..flags import (
     Compress,
@@ -24,7 +26,8 @@ from ..flags import (
 from ..parsing import optional_number
 from ..settings import GameFlags
 from ..terminal import note, paragraph, progress_bar, say
-from ..views.data import plain, print_csv, print_json
+from ..views.data import fairness_data, plain, print_csv, print_json
+from ..views.fairness import show_fairness
 
 
 def _show_audit(found: Audit, prefix: str = "") -> None:
@@ -34,6 +37,11 @@ def _show_audit(found: Audit, prefix: str = "") -> None:
     for name, value in (details if prefix else details | {"Digest": found.digest}).items():
         if value:
             say(f"{name + ':':<9} {value}")
+    if found and found.commitment and not prefix:
+        say("Its seed follows from the player's word, and from the secret with this SHA-256:")
+        say(found.commitment)
+    if not found.seed_checked:
+        say("It was played with real dice, so no seed can vouch for the rolls.")
 
 
 def _show_audits(audits: dict[str, Audit], *, json: bool) -> None:
@@ -52,6 +60,9 @@ def audit(
     reading: Reading,
     form: TableFormat,
     digest: Annotated[str | None, text("--digest", "HEX", "The digest that it must have.")] = None,
+    commitment: Annotated[
+        str | None, text("--commitment", "HEX", "What the player was shown before the game.")
+    ] = None,
     workers: WorkerCount = None,
 ) -> int:
     """Check structure, hashes, legality, policies and seed.
@@ -59,15 +70,18 @@ def audit(
     Example: twentyone audit run.t21 --round 5,000,000
     """
     paths = [Path(str(log)) for log in logs_among(logs)]
-    if digest and paths[1:]:
-        raise UsageError("a digest belongs to one log; give --digest with that log alone")
+    for name, given in (("digest", digest), ("commitment", commitment)):
+        if given and paths[1:]:
+            raise UsageError(f"a {name} belongs to one log; give --{name} with that log alone")
     options: dict[str, Any] = {
         "game": reading.kind,
         "workers": optional_number("--workers", workers),
     }
     with progress_bar("Auditing", sum(map(reading.count, paths))) as options["progress"]:
         audits = {
-            str(path): replays.audit(path, reading.rounds, digest=digest, **options)
+            str(path): replays.audit(
+                path, reading.rounds, digest=digest, commitment=commitment, **options
+            )
             for path in paths
         }
     if form.csv:
@@ -79,6 +93,28 @@ def audit(
     else:
         _show_audit(audits[str(logs[0])])
     return 0 if all(audits.values()) else 1
+
+
+def fairness(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A log, or a text file of rolls.")],
+    form: TableFormat,
+    sides: Annotated[str | None, text("--sides", "N", "The sides of the die (6).")] = None,
+    game: GameFile = None,
+) -> None:
+    """Say whether dice are fair, from a log or a file of rolls.
+
+    Example: twentyone fairness rolls.txt --sides 20
+    """
+    reading = Reading(game=game)
+    found = replays.fairness(file, optional_number("--sides", sides), game=reading.kind)
+    if form.json:
+        print_json(fairness_data(found))
+    elif form.csv:
+        print_csv(found.rows())
+    else:
+        show_fairness(found)
+    if not found.complete:
+        require_complete(reading.open(file))
 
 
 def recover(

@@ -50,6 +50,13 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
         raise UsageError(f"cannot read {path}: {error.strerror}; check the path") from error
 
 
+def starts_like_a_log(path: Path) -> bool:
+    if not os.path.isfile(path):  # noqa: PTH113 - never raises
+        return False
+    with _opened(path) as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
 def _version_of(path: Path) -> object:
     """A value that changes whenever the file does, or `None` if there is no file."""
     with suppress(OSError):

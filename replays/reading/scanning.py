@@ -49,8 +49,8 @@ class Scanner:
         """Each event's id."""
         return self.read(chunk, self.scan.trace)[1]
 
-    def fold(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
-        """The log's counts, draws included."""
+    def count(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> I64 | None:
+        """The scan's counts over these rounds, if there are any."""
 
         def count(chunk: Chunk) -> tuple[I64, int]:
             return self.read(chunk, self.scan.count)[1], len(chunk.wanted)
@@ -60,7 +60,11 @@ class Scanner:
             total = counts if total is None else total + counts
             if progress:
                 progress(done)
-        return self.scan.cell(total)
+        return total
+
+    def fold(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
+        """The log's cell, draws included."""
+        return self.scan.cell(self.count(rounds, workers, progress))
 
 
 class Asker(Scanner):

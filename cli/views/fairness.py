@@ -1,0 +1,23 @@
+"""The test of a die, in a terminal."""
+
+from twentyone.engine.basics.phrases import plural
+from twentyone.replays import Fairness
+
+from ..terminal import paragraph, say
+from .screens import show_bars
+
+
+def show_fairness(found: Fairness) -> None:
+    paragraph(
+        f"{plural(found.rolls, 'roll')} of a die with {len(found.counts)} faces, read as"
+        f" {found.read_as}.",
+        bold=True,
+    )
+    show_bars("How often each face came up", found.counts)
+    say()
+    if found.enough_rolls:
+        paragraph(
+            f"Pearson's test: chi-square is {found.chi_square:,.3f}, and p is {found.p_value:.2g}."
+        )
+        say()
+    paragraph(found.conclusion, bold=True)
