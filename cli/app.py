@@ -5,39 +5,36 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
+from itertools import chain
 from typing import Annotated, Any
 
 import attrs
 import typer
+from typer.core import TyperGroup
 
 from twentyone.engine import TwentyOneError
 from twentyone.replays import LogError, WriteError
 
-from .commands import advising, checking, comparing, playing, reading, simulating
+from .commands import advising, checking, comparing, playing, reading, serving, simulating
 from .diagnostics import be_verbose, diagnostics, logger
 from .signals import exit_code, stopping_cleanly
 from .streams import discard_output, is_closed_pipe, prepare_streams
 from .terminal import note
 
 FAILED, BAD_USAGE = 1, 2
-COMMANDS: tuple[Callable[..., int | None], ...] = (
-    playing.play,
-    simulating.simulate,
-    reading.info,
-    comparing.stats,
-    reading.replay,
-    checking.audit,
-    comparing.sweep,
-    comparing.solve,
-    advising.advise,
-    reading.review,
-    reading.bankroll,
-    comparing.report,
-    reading.export,
-    checking.fairness,
-    checking.recover,
-    checking.check,
-)
+COMMANDS: dict[str, tuple[Callable[..., int | None], ...]] = {
+    "Play and learn": (playing.play, serving.serve, advising.advise, reading.review),
+    "Find the best rule": (simulating.simulate, comparing.sweep, comparing.solve),
+    "Ask a log": (
+        reading.info,
+        comparing.stats,
+        reading.replay,
+        reading.bankroll,
+        comparing.report,
+        reading.export,
+    ),
+    "Check and mend": (checking.audit, checking.fairness, checking.recover, checking.check),
+}
 Verbose = Annotated[bool, typer.Option("--verbose", help="Structured diagnostics on stderr.")]
 
 
@@ -111,15 +108,29 @@ def _top(
         be_verbose()
 
 
+class _Program(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Lists the commands by what people come to do."""
+        for purpose, commands in COMMANDS.items():
+            with formatter.section(purpose):
+                formatter.write_dl(
+                    [
+                        (f"{each.__name__:8}", (each.__doc__ or "").partition("\n")[0])
+                        for each in commands
+                    ]
+                )
+
+
 @cache
 def _application() -> Any:
     app = typer.Typer(
+        cls=_Program,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_top)
-    for command in COMMANDS:
+    for command in chain.from_iterable(COMMANDS.values()):
         app.command()(_flattened(command))
     return typer.main.get_command(app)
 

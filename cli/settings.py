@@ -133,3 +133,15 @@ class GameFlags:
         what = kind.swept.replace("_", " ")
         values = swept_values(kind) if listed is None else parsing.numbers(what, listed)
         return [configure(kind, settings | {kind.swept: value}) for value in values]
+
+
+@frozen
+class OptionalGameFlags(GameFlags):
+    """The same, where the game may be left open."""
+
+    game: Annotated[str, text("--game", "GAME", "Offer only this game, with these settings.")] = ""
+
+    def one_or_none(self) -> BaseGame | None:
+        if not self.game and self._typed():
+            raise UsageError("settings belong to one game; name it with --game")
+        return self.one() if self.game else None

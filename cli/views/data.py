@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from math import isfinite
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from twentyone.engine import (
     Advice,
@@ -233,6 +233,10 @@ def _inert(value: object) -> object:
 
 
 def print_csv(rows: list[Data]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    write_csv(rows, sys.stdout)
+
+
+def write_csv(rows: list[Data], file: TextIO) -> None:
+    writer = csv.writer(file, lineterminator="\n")
     writer.writerows([list(row) for row in rows[:1]])
     writer.writerows(map(_inert, row.values()) for row in rows)

@@ -14,7 +14,7 @@ from ..terminal import paragraph, say, wrapped
 from .moves import rule_words, word_for
 from .reproduce import command
 from .screens import show_sheet
-from .sheets import sheet_of
+from .sheets import Sheet, sheet_of
 
 SHOWN_MISTAKES = 4
 SHOWN_CELLS = 7
@@ -25,10 +25,18 @@ def _a_round(amount: Fraction | int, review: Review, sign: str = "+") -> str:
     return f"{float(amount / max(1, review.rounds)):{sign}.1%}"
 
 
-def _conditions(review: Review, game: BaseGame) -> str:
+def conditions(review: Review, game: BaseGame) -> str:
     parts = [f"{game.swept} {review.rules[game.swept]}".replace("_", " ")] if game.swept else []
     parts += [f"the dealer {rule_words(game, review.dealer)}"] * (review.dealer is not None)
     return ", ".join([game.in_words(), *parts, *["with hints"] * review.hints])
+
+
+def mistake_words(mistake: Decision, game: BaseGame, times: str = "") -> str:
+    where = mistake.situation or total_words(game, mistake.total)
+    return (
+        f"{sentence(word_for(mistake.move, game))} on {where}{times}: better to"
+        f" {word_for(mistake.best, game)}. It costs {float(mistake.cost):.1%} of the stake."
+    )
 
 
 def _mistakes(review: Review, game: BaseGame, game_file: str | None, full: bool) -> None:
@@ -41,18 +49,12 @@ def _mistakes(review: Review, game: BaseGame, game_file: str | None, full: bool)
     say("The costliest mistakes", bold=True)
     for each in list(kinds.values())[: None if full else SHOWN_MISTAKES]:
         first, times = each[0], f", {len(each):,}{'+' * is_sample} times" * (len(each) > 1)
-        where = first.situation or total_words(game, first.total)
-        words = (
-            f"{sentence(word_for(first.move, game))} on {where}{times}:"
-            f" better to {word_for(first.best, game)}."
-            f" It costs {float(first.cost):.1%} of the stake."
-        )
-        for line in wrapped(words, 2):
+        for line in wrapped(mistake_words(first, game, times), 2):
             say(f"  {line}")
         say(f"    {command('replay', review.log, round=first.round, game=game_file)}", "cyan")
 
 
-def _wrong_cells(review: Review, game: BaseGame, full: bool) -> None:
+def wrong_cells(review: Review, game: BaseGame, most: int | None = None) -> Sheet:
     rows = [
         {
             "Hand": row_words(cell.hand),
@@ -63,10 +65,10 @@ def _wrong_cells(review: Review, game: BaseGame, full: bool) -> None:
             "Cost each": f"{float(cell.cost / cell.times):.1%}",
             "First in round": f"{cell.first_round:,}",
         }
-        for cell in review.cells[: None if full else SHOWN_CELLS]
+        for cell in review.cells[:most]
     ]
     which = f", {len(rows)} of {len(review.cells)}" * (len(rows) < len(review.cells))
-    show_sheet(sheet_of(f"The cells of the chart that you get wrong{which}", rows))
+    return sheet_of(f"The cells of the chart that you get wrong{which}", rows)
 
 
 def _luck(review: Review, game: BaseGame) -> None:
@@ -79,7 +81,18 @@ def _luck(review: Review, game: BaseGame) -> None:
         show_sheet(sheet_of("The luck of each draw, for the player, in % of the stake", rows))
 
 
-def _verdict(review: Review) -> str:
+def result_parts(review: Review) -> Sheet:
+    sums: dict[str, Fraction | int] = {
+        "Best play would expect": review.expected,
+        "Luck": review.luck,
+        "Mistakes": -review.cost,
+        "Result": review.result,
+    }
+    rows = [{"": name, "A round": _a_round(amount, review)} for name, amount in sums.items()]
+    return sheet_of("Where the result came from, in % of the stake", rows)
+
+
+def verdict(review: Review) -> str:
     if not review.choices:
         return "There were no decisions to make, so the result is all luck."
     if not review.decisions:
@@ -95,25 +108,18 @@ def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: 
         f"{review.name}: {grade}{played}." if review.name else sentence(f"{grade}{played}."),
         bold=True,
     )
-    paragraph(f"{_conditions(review, game)}.")
+    paragraph(f"{conditions(review, game)}.")
     if review.cells:
-        _wrong_cells(review, game, full)
+        show_sheet(wrong_cells(review, game, None if full else SHOWN_CELLS))
     if review.decisions and (full or not review.cells):
         _mistakes(review, game, game_file, full)
     if full:
         _luck(review, game)
-    sums: dict[str, Fraction | int] = {
-        "Best play would expect": review.expected,
-        "Luck": review.luck,
-        "Mistakes": -review.cost,
-        "Result": review.result,
-    }
-    rows = [{"": name, "A round": _a_round(amount, review)} for name, amount in sums.items()]
-    show_sheet(sheet_of("Where the result came from, in % of the stake", rows))
+    show_sheet(result_parts(review))
     if not full:
         say(f"--full shows every mistake{', and the luck of each draw' * bool(review.draws)}.")
     say()
-    paragraph(_verdict(review), bold=True)
+    paragraph(verdict(review), bold=True)
 
 
 def show_ranking(ranking: Ranking, game: BaseGame, *, full: bool) -> None:
@@ -133,7 +139,7 @@ def show_ranking(ranking: Ranking, game: BaseGame, *, full: bool) -> None:
             }
             for rank, review in enumerate(group if full else group[:room], 1)
         ]
-        show_sheet(sheet_of(_conditions(group[0], game), rows))
+        show_sheet(sheet_of(conditions(group[0], game), rows))
         left_out += len(group) - len(rows)
         winners += [group[0].name or str(group[0].log)] * bool(group[0].choices and group[1:])
     say()

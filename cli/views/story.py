@@ -21,6 +21,18 @@ ENDINGS = {
 }
 
 
+def moment_words(match: Match, before: Moment | None, moment: Moment) -> str:
+    """What has just happened, as one line of a story."""
+    event, _, total = moment
+    if isinstance(event, Settled):
+        return ENDINGS[event.outcome][0]
+    words, remark = describe([event]), match.remark(before, moment)
+    if total is not None:
+        link = ": total" if isinstance(event, Rolled | Dealt) else " on"
+        words += f"{link} {total_words(match.game, total)}"
+    return sentence(words) + (f" ({remark})" if remark else "")
+
+
 class Storyteller:
     """Tells one round as its moments arrive. With `pictures` it also draws each seat's hand."""
 
@@ -43,21 +55,15 @@ class Storyteller:
         return 0 < sum(draw.seat == self._undrawn for draw in draws) < 2
 
     def tell(self, moment: Moment) -> None:
-        event, _, total = moment
+        event = moment.event
         before = self.moments[-1] if self.moments else None
         drawer = event.seat if isinstance(event, Rolled | Dealt) else None
         if drawer != self._undrawn and not (drawer and self._is_opening()):
             self.show_hand()
         self.moments.append(moment)
         self._undrawn = drawer
-        if isinstance(event, Settled):
-            words, colour = ENDINGS[event.outcome]
-            say(f"  {words}", colour, bold=True)
-            return
-        words, shown = describe([event]), total_words(self._match.game, total)
-        line = words if total is None else f"{words}{': total' if drawer else ' on'} {shown}"
-        remark = self._match.remark(before, moment)
-        say(f"  {sentence(line)}" + (f" ({remark})" if remark else ""))
+        colour = ENDINGS[event.outcome][1] if isinstance(event, Settled) else None
+        say(f"  {moment_words(self._match, before, moment)}", colour, bold=bool(colour))
 
     def before_prompt(self, extra: Sequence[str]) -> None:
         """Shows the hand, and some lines of help."""

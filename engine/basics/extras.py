@@ -9,6 +9,7 @@ EXTRAS = {
     "parquet": ("pyarrow",),
     "cluster": ("distributed",),
     "gym": ("gymnasium",),
+    "web": ("flask", "waitress"),
 }
 
 

@@ -1,0 +1,166 @@
+"""All the games in one folder: who may see which, how they start, and when they close."""
+
+import re
+import time
+import unicodedata
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from threading import Lock
+
+from attrs import frozen
+
+from twentyone.engine import FairSeed, LimitError, TwentyOneError, UsageError
+from twentyone.replays import Log, WriteError, open_log, play
+
+from .. import parsing
+from ..terminal import note
+from .limits import MAX_GAMES, MAX_OPEN_GAMES, MAX_OPEN_GAMES_EACH, MAX_PLAYER_NAME
+from .offers import Offer
+from .table_game import TableGame
+from .tickets import Ticket, TicketOffice
+
+
+class FullTableError(LimitError):
+    """No more games can be started."""
+
+
+@frozen
+class Wish:
+    """What the start page's form asks for. `nonce` stands for the secret that the page promised."""
+
+    nonce: str
+    name: str
+    game: str
+    word: str
+    hints: bool
+
+
+def _checked_name(typed: str) -> str:
+    if not (name := parsing.name(" ".join(typed.split()))):
+        raise UsageError("please type your name")
+    if len(name) > MAX_PLAYER_NAME:
+        raise UsageError(f"that name is too long; use at most {MAX_PLAYER_NAME} characters")
+    return name
+
+
+def _file_name(*parts: str) -> str:
+    plain = unicodedata.normalize("NFKD", " ".join(parts)).encode("ascii", "ignore").decode()
+    return "-".join(re.findall("[a-z0-9]+", plain.lower()))[-100:] + ".t21"
+
+
+class Hall:
+    def __init__(
+        self, folder: Path, offers: dict[str, Offer], *, allows_hints: bool, idle_seconds: float
+    ) -> None:
+        self.folder, self.offers, self.allows_hints = folder, offers, allows_hints
+        self.office, self.idle_seconds, self._starting = TicketOffice(folder), idle_seconds, Lock()
+        self._games = {ticket.id: self._game_of(ticket) for ticket in self.office.tickets()}
+
+    def _game_of(self, ticket: Ticket) -> TableGame:
+        return TableGame(ticket, self.office, partial(self.open_log, ticket.log))
+
+    def log_names(self) -> list[str]:
+        """A link is left out, since it could lead outside the folder."""
+        paths = self.folder.glob("*.t21")
+        return sorted(path.name for path in paths if path.is_file() and not path.is_symlink())
+
+    def open_log(self, name: str) -> Log:
+        """A log in the folder, of an installed game or of the one that the teacher gave."""
+        if (
+            Path(name).name != name
+            or (path := self.folder / name).is_symlink()
+            or not path.is_file()
+        ):
+            raise UsageError(f"there is no log {name!r:.120} in the table's folder")
+        log, kinds = (
+            open_log(path),
+            {each.game.name: type(each.game) for each in self.offers.values()},
+        )
+        return (
+            Log(path, kinds[log.header.game])
+            if log.header.game in kinds and len(kinds) == 1
+            else log
+        )
+
+    def secret_for(self, owner: str, nonce: str) -> bytes:
+        return self.office.sign("secret", owner, nonce)
+
+    def game(self, owner: str, game_id: str) -> TableGame | None:
+        found = self._games.get(game_id)
+        return found if found and found.ticket.owner == owner else None
+
+    def games_of(self, owner: str) -> list[TableGame]:
+        """The latest first."""
+        own = (game for game in [*self._games.values()] if game.ticket.owner == owner)
+        return sorted(own, key=lambda game: -game.ticket.started)
+
+    def open_games(self) -> Iterator[TableGame]:
+        return (game for game in [*self._games.values()] if not game.ticket.closed)
+
+    def _make_room(self, owner: str) -> None:
+        own = [game for game in self.games_of(owner) if not game.ticket.closed]
+        for game in own[MAX_OPEN_GAMES_EACH - 1 :]:
+            self._close(game)
+        if len([*self.open_games()]) >= MAX_OPEN_GAMES:
+            raise FullTableError(f"the table is full, with {MAX_OPEN_GAMES} games; try again soon")
+        if len(self._games) >= MAX_GAMES:
+            raise FullTableError("the table's folder is full; ask your teacher to start a new one")
+
+    def start(self, owner: str, wish: Wish) -> TableGame:
+        """A secret serves one game, so a form that comes twice gives the same game twice."""
+        name, fair = (
+            _checked_name(wish.name),
+            FairSeed(self.secret_for(owner, wish.nonce), wish.word),
+        )
+        if not (offer := self.offers.get(wish.game)):
+            raise UsageError("please choose one of the games")
+        game_id, hints = fair.commitment[:16], wish.hints and self.allows_hints
+        with self._starting:
+            if game_id in self._games:
+                return self._games[game_id]
+            self._make_room(owner)
+            log = _file_name(name, offer.game.name, game_id[:8])
+            game = self._game_of(Ticket(game_id, owner, log, name, offer.title, time.time()))
+            try:
+                game.start(
+                    play(
+                        self.folder / log,
+                        offer.game,
+                        name=name,
+                        dealer=offer.dealer,
+                        seed=fair,
+                        hints=hints,
+                    ),
+                    hints=hints,
+                )
+            except TwentyOneError:
+                self.office.withdraw(game.ticket)
+                raise
+            return self._games.setdefault(game_id, game)
+
+    def _close(self, game: TableGame) -> None:
+        """A game whose log is lost or damaged must not keep its place for ever."""
+        try:
+            game.close()
+        except WriteError:
+            raise
+        except TwentyOneError as error:
+            note(f"{game.ticket.name}'s game is closed as it is: {error}")
+            game.give_up()
+
+    def close_idle_games(self) -> None:
+        for game in self.open_games():
+            if time.monotonic() - game.last_seen > self.idle_seconds:
+                try:
+                    self._close(game)
+                except WriteError as error:
+                    note(f"An idle game stays open: {error}")
+
+    def pause(self) -> None:
+        """Completes every log, so that each command can read the folder."""
+        for game in self.open_games():
+            try:
+                game.pause()
+            except WriteError as error:
+                note(f"error: {error}")

@@ -1,0 +1,54 @@
+"""The page that steps through one round of a log, for a player or for the teacher."""
+
+from collections.abc import Callable
+
+from flask import abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from twentyone.replays import Log
+from twentyone.replays.log import file_of
+
+from .. import parsing
+from ..views.moves import rules_in_words
+from .scenes import scene_of
+
+
+def replay_page(
+    log: Log, typed: str | None, address: Callable[..., str], back: tuple[str, str]
+) -> ResponseReturnValue:
+    """`address(round=, event=)` gives a link to this page. `back` is a link's words and address."""
+    numbers = log.numbers
+    if not numbers:
+        abort(404, "No round of this game has been finished yet.")
+    number = parsing.number("a round", typed or request.args.get("go") or str(numbers[0]))
+    if number not in numbers:
+        abort(
+            404, f"There is no such round. This log has rounds {numbers[0]:,} to {numbers[-1]:,}."
+        )
+    if typed is None:
+        return redirect(address(round=number))
+    match = file_of(log).match
+    moments = match.as_seen(log[number].moments)
+    shown = parsing.number("an event", request.args.get("event", str(len(moments))))
+    if not 1 <= shown <= len(moments):
+        abort(404, f"There is no such event. Round {number:,} has {len(moments)}.")
+
+    def link(round_number: int, event: int | None = None) -> str | None:
+        return address(round=round_number, event=event) if round_number in numbers else None
+
+    return render_template(
+        "replay.html",
+        title=log.header.name or log.path.name,
+        rules=rules_in_words(match),
+        has_dealer=len(match.game.seats) > 1,
+        number=number,
+        numbers=numbers,
+        shown=shown,
+        scene=scene_of(match, moments[:shown], shown - 1, "Player"),
+        story=scene_of(match, moments, 0).story,
+        link=link,
+        earlier=link(number, shown - 1) if shown > 1 else link(number - 1),
+        later=link(number, shown + 1) if shown < len(moments) else link(number + 1, 1),
+        search=address(),
+        back=back,
+    )

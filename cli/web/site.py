@@ -1,0 +1,77 @@
+"""The Flask application, and the one place where errors become pages."""
+
+import os
+from functools import partial
+
+from flask import Flask, render_template
+from flask.typing import ResponseReturnValue
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException
+
+from twentyone.engine import TwentyOneError
+from twentyone.engine.basics.display import printable
+from twentyone.engine.basics.phrases import plural, sentence
+from twentyone.replays import LogError, WriteError
+
+from ..terminal import note
+from . import guards, players, teacher
+from .hall import Hall
+from .limits import MAX_REQUEST_BYTES
+from .results import Results
+
+STATIC_SECONDS = 600
+NOT_SAVED = (
+    "The table cannot save your game just now: its disk may be full. Nothing is lost. Tell your"
+    " teacher, and then try again."
+)
+
+
+def _as_text(value: object) -> object:
+    """Plain text is made safe to show. What a template has rendered already is left alone."""
+    return printable(value) if type(value) is str else value
+
+
+def _refusal(error: HTTPException) -> ResponseReturnValue:
+    return render_template("problem.html", words=error.description, again=False), error.code or 500
+
+
+def _failure(hall: Hall, error: TwentyOneError) -> ResponseReturnValue:
+    if isinstance(error, WriteError):
+        note(f"error: {error}")
+        return render_template("problem.html", words=NOT_SAVED, again=True), 507
+    words = str(error).replace(f"{hall.folder}{os.sep}", "")
+    words = (
+        f"This log cannot be used: {words}."
+        if isinstance(error, LogError)
+        else f"{sentence(words)}."
+    )
+    return render_template("problem.html", words=words, again=False), 409 if isinstance(
+        error, LogError
+    ) else 400
+
+
+def make_site(hall: Hall, host: str, link: str) -> Flask:
+    """`host` is a name that the table goes by, and `link` is the players'."""
+    site = Flask(__name__)
+    site.config.update(
+        HALL=hall,
+        RESULTS=Results(hall),
+        HOST=host,
+        LINK=link,
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        SEND_FILE_MAX_AGE_DEFAULT=STATIC_SECONDS,
+    )
+    site.jinja_options = {
+        "finalize": _as_text,
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    site.jinja_env.globals["plural"] = plural
+    site.before_request(guards.admit)
+    site.after_request(guards.finish)
+    site.register_error_handler(HTTPException, _refusal)
+    site.register_error_handler(TwentyOneError, partial(_failure, hall))
+    site.register_blueprint(players.pages)
+    site.register_blueprint(teacher.pages)
+    return site

@@ -1,0 +1,172 @@
+"""One player's game at the web table. A move is noted on disk before it is made."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from threading import RLock
+
+from attrs import evolve, frozen
+
+from twentyone.engine import Action, Moment, Move, UsageError
+from twentyone.engine.games.game import AnyMove
+from twentyone.engine.matches.match import Hint, Match
+from twentyone.engine.runs.live import Sitting
+from twentyone.events import Outcome
+from twentyone.replays import LiveGame, Log, WriteError, play
+from twentyone.replays.writing.live import sitting_of
+
+from .limits import MAX_GAME_ROUNDS
+from .tickets import Ticket, TicketOffice
+
+DEAL = "deal"
+STOPPING = (Move.HOLD, Action.STAND, Action.DECLINE)
+
+
+class StalePageError(UsageError):
+    """A move from a page that shows an earlier state of the game."""
+
+
+@frozen
+class Sight:
+    """All that the player may see just now."""
+
+    match: Match
+    round: int
+    turn: str
+    """Changes with every move, so that a page can make only the move that it was drawn for."""
+    moments: tuple[Moment, ...]
+    told: int
+    """How many of the moments came before the last move."""
+    situation: str
+    legal: tuple[AnyMove, ...]
+    hints: tuple[Hint, ...]
+    score: dict[Outcome, int]
+    tenths: int
+
+
+class TableGame:
+    """Its methods may be called from any thread. Its log is opened when it is first needed."""
+
+    def __init__(self, ticket: Ticket, office: TicketOffice, open_log: Callable[[], Log]) -> None:
+        self.ticket, self._office, self.open_log = ticket, office, open_log
+        self.last_seen = time.monotonic()
+        self._lock, self._stack = RLock(), ExitStack()
+        self._sitting: Sitting | None = None
+
+    @property
+    def turn(self) -> str:
+        return f"{self.ticket.round}.{len(self.ticket.moves)}"
+
+    def _note(self, ticket: Ticket) -> None:
+        self._office.save(ticket)
+        self.ticket = ticket
+
+    def _sit(self, playing: AbstractContextManager[LiveGame], *, hints: bool) -> Sitting:
+        """Takes up the ticket's round where it was left."""
+        sitting = self._sitting = sitting_of(self._stack.enter_context(playing))
+        self._shows_hints, self._told = hints, 0
+        self._hints: dict[str, tuple[Hint, ...]] = {}
+        if sitting.next_round > self.ticket.round:
+            self._moments = [*sitting.match.as_seen(self.open_log()[-1].moments)]
+            self.ticket = evolve(self.ticket, round=sitting.next_round - 1)
+        elif sitting.next_round < self.ticket.round:
+            raise UsageError("the log of this game has lost rounds, so it cannot go on")
+        else:
+            self._moments = [*sitting.begin()]
+            for move in self.ticket.moves:
+                self._moments += sitting.move(move)
+        return sitting
+
+    def _resume(self) -> Sitting:
+        log = self.open_log()
+        return self._sit(play(log.path, log.game, resume=True), hints=log.header.hints)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """After any failure the game is let go, and the next request takes it up from the disk."""
+        with self._lock:
+            self.last_seen = time.monotonic()
+            try:
+                yield
+            except StalePageError:
+                raise
+            except Exception as error:
+                self._sitting = None
+                with suppress(WriteError):
+                    self._stack.__exit__(type(error), error, None)
+                raise
+
+    def start(self, playing: AbstractContextManager[LiveGame], *, hints: bool) -> None:
+        with self._guarded():
+            self._note(self.ticket)
+            self._sit(playing, hints=hints)
+
+    def sight(self) -> Sight | None:
+        """There is none once the game is closed."""
+        with self._guarded():
+            if self.ticket.closed:
+                return None
+            sitting = self._sitting or self._resume()
+            waits, match = sitting.is_waiting, sitting.match
+            if self.turn not in self._hints:
+                self._hints = {
+                    self.turn: (*(sitting.hints() if waits and self._shows_hints else ()),)
+                }
+            return Sight(
+                match=match,
+                round=self.ticket.round,
+                turn=self.turn,
+                moments=(*self._moments,),
+                told=self._told,
+                situation=match.situation(sitting.state) if waits else "",
+                legal=sitting.legal_moves if waits else (),
+                hints=self._hints[self.turn],
+                score={outcome: sitting.score[outcome] for outcome in Outcome},
+                tenths=sitting.tenths,
+            )
+
+    def _make(self, sitting: Sitting, move: str) -> None:
+        self._note(evolve(self.ticket, moves=(*self.ticket.moves, move)))
+        self._told = len(self._moments)
+        self._moments += sitting.move(move)
+
+    def act(self, turn: str, move: str) -> None:
+        """Makes a move, or deals the next round."""
+        with self._guarded():
+            if self.ticket.closed:
+                raise StalePageError("this game has ended")
+            sitting = self._sitting or self._resume()
+            if turn != self.turn or move not in (
+                sitting.legal_moves if sitting.is_waiting else [DEAL]
+            ):
+                raise StalePageError("that page was out of date")
+            if move != DEAL:
+                self._make(sitting, move)
+            elif sitting.next_round > MAX_GAME_ROUNDS:
+                self.close()
+            else:
+                self._note(evolve(self.ticket, round=sitting.next_round, moves=()))
+                self._moments, self._told = [*sitting.begin()], 0
+
+    def close(self) -> None:
+        """Holds on any open hand, completes the log, and only then lets the seed out."""
+        with self._guarded():
+            if self.ticket.closed:
+                return
+            sitting = self._sitting or self._resume()
+            while sitting.is_waiting:
+                legal = sitting.legal_moves
+                self._make(sitting, next((move for move in legal if move in STOPPING), legal[0]))
+            self.pause()
+            self.give_up()
+
+    def give_up(self) -> None:
+        """Marks it as closed, whatever the state of its log."""
+        with self._lock:
+            self._note(evolve(self.ticket, closed=True))
+
+    def pause(self) -> None:
+        """Completes the log. The game can still go on, since nobody has seen its seed."""
+        with self._lock:
+            self._sitting = None
+            self._stack.close()

@@ -1,0 +1,78 @@
+"""What the table keeps beside the logs, in a hidden folder, so that a restart loses nothing."""
+
+import hmac
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from attrs import frozen
+
+from twentyone.engine.plain.fair_seeds import SECRET_BYTES
+from twentyone.events.wire import converter
+from twentyone.replays.disk.outputs import replacement
+from twentyone.replays.errors import writing
+
+from ..terminal import note
+
+FOLDER = ".table"
+
+
+@frozen
+class Ticket:
+    """Whose a game is, and how far its latest round has come. Finished rounds are in its log."""
+
+    id: str
+    owner: str
+    log: str
+    name: str
+    title: str
+    started: float
+    round: int = 1
+    moves: tuple[str, ...] = ()
+    closed: bool = False
+
+
+class TicketOffice:
+    """Keeps tickets, and the key from which every secret of this folder follows."""
+
+    def __init__(self, logs: Path) -> None:
+        self.folder = logs / FOLDER
+        with writing(self.folder):
+            logs.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            if not (key := self.folder / "key").exists():
+                with replacement(key) as scratch:
+                    scratch.write_bytes(secrets.token_bytes(SECRET_BYTES))
+            self._key = key.read_bytes()
+
+    def sign(self, *parts: str) -> bytes:
+        """32 bytes that nobody can work out from the parts without the key."""
+        return hmac.digest(self._key, json.dumps(parts).encode(), "sha256")
+
+    def _path(self, ticket: Ticket) -> Path:
+        return self.folder / f"{ticket.id}.json"
+
+    def save(self, ticket: Ticket) -> None:
+        """Only a closed ticket waits for the disk. A move has to survive no more than a kill."""
+        path, text = self._path(ticket), json.dumps(converter().unstructure(ticket))
+        if ticket.closed:
+            with replacement(path) as scratch:
+                scratch.write_text(text)
+            return
+        with writing(path):
+            (scratch := path.with_suffix(".new")).write_text(text)
+            scratch.replace(path)
+
+    def withdraw(self, ticket: Ticket) -> None:
+        with suppress(OSError):
+            self._path(ticket).unlink()
+
+    def tickets(self) -> Iterator[Ticket]:
+        for path in self.folder.glob("*.json"):
+            try:
+                yield converter().structure(json.loads(path.read_bytes()), Ticket)
+            except Exception:  # neither json nor cattrs has one base class for bad data
+                note(f"{path} is damaged, so its game cannot go on. The log is not touched.")
+                yield Ticket(path.stem, "", "", "", "", 0, closed=True)  # its secret stays used
