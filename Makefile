@@ -6,16 +6,17 @@ DEMO := build/demo.t21
 INSTALL := -m pip install -q --no-compile --disable-pip-version-check
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test wheel-check lower-bounds fuzz bench figures
+.PHONY: demo test browser wheel-check lower-bounds fuzz bench figures
 
 demo: .venv/run
 	@mkdir -p build
 	$(BIN)/twentyone simulate dice --player 18 --dealer 17 --rounds 10M --seed 21 --out $(DEMO) --force
-	$(BIN)/twentyone stats $(DEMO)
 	$(BIN)/twentyone audit $(DEMO)
 	$(BIN)/twentyone replay $(DEMO) --round 5M
+	$(BIN)/twentyone stats $(DEMO) --by player_first
 	$(BIN)/twentyone sweep dice --dice 1 --seed 21 --brief
 	$(BIN)/twentyone sweep dice --dice 2 --seed 21 --brief
+	$(BIN)/twentyone solve blackjack --dealer 16-18 --brief
 
 test: .venv/dev
 	$(BIN)/ruff check .
@@ -23,6 +24,10 @@ test: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -q -n 2 --dist worksteal
+
+# Plays and replays at the web table. It needs Chromium and chromedriver.
+browser: .venv/dev
+	$(BIN)/pytest -q tests/browser
 
 wheel-check:
 	PYTHON=$(PYTHON) sh .ci/wheel-check

@@ -22,7 +22,9 @@ PEERS = BUILD / "peers/bin/python"
 PACKAGES = ("events", "engine", "replays", "cli")
 SMALL = 1000  # a run this short is all start-up
 HIT_OR_STAND_WINS = 0.41  # hitting below 17; the peers' decks differ by less than 0.01
-HEADLINE = re.compile(r"[^:]*: `(simulate|simulate --out|stats|audit)`|.*(warm call|environment)")
+HEADLINE = re.compile(
+    r"[^:]*: `(simulate|simulate --out|stats|audit)`|.*(warm call|environment|within)"
+)
 
 
 class Case(NamedTuple):
@@ -234,6 +236,15 @@ def parquet(results: Results, folder: Path, rounds: int) -> None:
         )
 
 
+def crowd(results: Results, *_: object) -> None:
+    """Each round is synced, so these logs go to a real disk."""
+    with TemporaryDirectory(dir=BUILD) as folder:
+        found = last_json(run(sys.executable, HERE / "crowd.py", folder, cores=2))
+    results.add(
+        "60 players: 95% of moves are answered within", 1000 * found["p95"], "ms", "at most 100"
+    )
+
+
 def peers(results: Results, folder: Path, _: int) -> None:
     def peer(name: str, python: object = PEERS) -> dict[str, Any]:
         return last_json(run(python, HERE / "peers.py", name, folder))
@@ -271,7 +282,8 @@ def peers(results: Results, folder: Path, _: int) -> None:
 
 
 SECTIONS = {
-    f.__name__: f for f in (speed, workers, sweeps, start_up, scale, questions, parquet, peers)
+    f.__name__: f
+    for f in (speed, workers, sweeps, start_up, scale, questions, parquet, crowd, peers)
 }
 
 

@@ -108,6 +108,12 @@ def test_the_format_pages_shoe_deals_the_recorded_cards():
         assert cards == [str(engine.CardDeck().outcomes[card]) for card in drawn]
 
 
+def test_the_classroom_pages_check_gives_the_products_seed():
+    page, fair = {}, engine.FairSeed(bytes(range(32)), "Glück")
+    exec(*blocks(ROOT / "docs/classroom.md", "python"), page)
+    assert page["seed_of"](fair.commitment, fair.secret.hex(), fair.word) == fair.seed
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):

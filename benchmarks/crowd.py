@@ -1,0 +1,37 @@
+"""Sixty players at one web table: `python crowd.py FOLDER`. Prints how long their moves took.
+
+Each makes a move about once a second. A move is a form, and then the page that it leads to.
+"""
+
+import json
+import random
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import quantiles
+from threading import Barrier
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from web_table import Server, Visitor
+
+PLAYERS, MOVES = 60, 10
+GAMES = ("dice", "two-dice", "solitaire", "blackjack")
+
+
+def play(number):
+    visitor, whim, seconds = Visitor(server), random.Random(number), []
+    visitor.start(GAMES[number % len(GAMES)], f"Player {number}", hints="on")
+    everyone.wait()
+    for _ in range(MOVES):
+        time.sleep(whim.uniform(0, 2))
+        start = time.perf_counter()
+        assert visitor.move(whim.choice(visitor.page.moves)).status == 200
+        seconds.append(time.perf_counter() - start)
+    return seconds
+
+
+everyone = Barrier(PLAYERS)
+with Server(sys.argv[1]) as server, ThreadPoolExecutor(PLAYERS) as pool:
+    times = [each for seconds in pool.map(play, range(PLAYERS)) for each in seconds]
+print(json.dumps({"p95": quantiles(times, n=20)[-1]}))

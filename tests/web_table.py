@@ -1,0 +1,103 @@
+"""A real `twentyone serve` on loopback, and a visitor who reads its pages and sends its forms."""
+
+import html
+import re
+from dataclasses import dataclass, field
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+import program
+
+
+class Server:
+    def __init__(self, folder, flags=""):
+        self.folder = Path(folder).absolute()
+        self.process = program.start(f"serve {self.folder} --port 0 {flags}")
+        lines = [self.process.stdout.readline() for _ in range(2)]
+        assert all(lines), self.process.stderr.read()
+        self.link, self.teachers_link = (line.split()[-1] for line in lines)
+        self.port, self.teacher = urlsplit(self.link).port, urlsplit(self.teachers_link).path
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        assert "Traceback" not in self.process.communicate(timeout=30)[1]
+
+    def log_of(self, visitor):
+        return next(self.folder.glob(f"*{visitor.game[-16:-8]}.t21"))
+
+
+@dataclass
+class Page:
+    status: int
+    path: str
+    body: bytes
+    headers: dict
+
+    @property
+    def text(self):
+        return self.body.decode()
+
+    @property
+    def words(self):
+        return " ".join(html.unescape(re.sub("<[^>]*>", " ", self.text)).split())
+
+    @property
+    def hidden(self):
+        return dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', self.text))
+
+    @property
+    def moves(self):
+        return re.findall(r'name="move" value="(\w+)"', self.text)
+
+    @property
+    def tiles(self):
+        return re.findall(r'role="img" aria-label="(.*?)"', self.text)
+
+    def code(self, name):
+        return re.search(rf'<code id="{name}">(\w+)', self.text)[1]
+
+
+@dataclass
+class Visitor:
+    server: Server
+    cookie: str = ""
+    game: str = ""
+    page: Page = field(init=False)
+
+    def get(self, path, form=None, **headers):
+        """Follows redirects, as a browser does."""
+        headers = {
+            "Cookie": self.cookie,
+            "Content-Type": "application/x-www-form-urlencoded",
+        } | headers
+        connection = HTTPConnection("127.0.0.1", self.server.port, timeout=120)
+        connection.request(
+            "GET" if form is None else "POST", path, form and urlencode(form), headers
+        )
+        answer = connection.getresponse()
+        page = self.page = Page(answer.status, path, answer.read(), dict(answer.getheaders()))
+        connection.close()
+        self.cookie = page.headers.get("Set-Cookie", self.cookie).split(";")[0]
+        return self.get(page.headers["Location"]) if "Location" in page.headers else page
+
+    def start(self, game="dice", name="Ada", **more):
+        self.first_page = self.get("/")
+        page = self.get("/", self.first_page.hidden | {"name": name, "game": game, **more})
+        self.game = page.path
+        return page
+
+    def move(self, move, page=None):
+        return self.get(self.game, (page or self.page).hidden | {"move": move})
+
+    def play(self, rounds):
+        """Stops at once in each round. Ends on the last one's outcome."""
+        while rounds := rounds - ("deal" in self.page.moves):
+            self.move(next(m for m in ("hold", "stand", "decline", "deal") if m in self.page.moves))
+        return self.page
+
+    def end(self):
+        return self.get(f"{self.game}/end", self.get(self.game).hidden)
