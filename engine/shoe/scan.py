@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from twentyone.events import Paid, Seat, Settled
-from twentyone.events.codebook import ROUND_ENDS, UnknownCodeError, count_rounds, split_rounds
+from twentyone.events.codebook import ROUND_ENDS, UnknownCodeError, split_rounds
 
 from ..compiler.arrays import I64, U8, U32
 from ..compiler.parser import ParsedEvent
@@ -18,9 +18,10 @@ from ..plain.recorded import IllegalRoundError
 from ..statistics.cells import Cell
 from .cards import played_before
 from .codes import CODE_COUNT
-from .kernels.check import endings_in
+from .kernels.arrays import MOST_TENTHS
+from .kernels.check import count_recorded
 from .kernels.play import PlayArrays
-from .kernels.read import cards_by_seat, trace
+from .kernels.read import cards_by_seat, round_results, trace
 
 
 def _as_array(content: bytes) -> U8:
@@ -38,7 +39,6 @@ class ShoeScan(Scan):
         self._tenths = np.array(
             [e.tenths if isinstance(e, Paid) else 0 for _, e in events], np.int32
         )
-        self._results = np.array([ending.tenths for ending in endings], np.int64)
         parsed = {
             code * self._totals + total: ParsedEvent(
                 event, total if getattr(event, "seat", None) else None, None
@@ -65,22 +65,23 @@ class ShoeScan(Scan):
             return False
         return True
 
-    def _ends(self, piece: Piece) -> U32 | None:
-        """The number of each round's ending. No table can follow a person, so the reducers do."""
+    def _count_endings(self, piece: Piece) -> I64 | None:
+        """No table can follow a person, so their rounds go through the reducers."""
         if self._match.player == HUMAN:
             if not self._passes_the_reducers(piece):
                 return None
-            event_ids = self._event_ids(piece)
-            return event_ids[event_ids >= self._first_end] - np.uint32(self._first_end)
+            return np.bincount(self._event_ids(piece), minlength=self.id_count)[self._first_end :]
         played = played_before(piece)
-        earlier = count_rounds(played)
-        ends = endings_in(self._arrays, played + piece.content, earlier + len(piece.rounds))
-        return None if ends is None else ends[earlier:]
+        earlier, both = (
+            count_recorded(self._arrays, each) for each in (played, played + piece.content)
+        )
+        if earlier is None or both is None or both.sum() - earlier.sum() != len(piece.rounds):
+            return None
+        return both - earlier
 
     def count(self, piece: Piece) -> I64 | None:
-        if (ends := self._ends(piece)) is None:
+        if (counts := self._count_endings(piece)) is None:
             return None
-        counts = np.bincount(ends, minlength=len(self._endings))
         return np.append(counts, cards_by_seat(_as_array(piece.content)))
 
     def cell(self, counts: I64 | None) -> Cell:
@@ -90,7 +91,10 @@ class ShoeScan(Scan):
         return Cell.count(self._match.matchup, endings, self._match.game.seats, draws)
 
     def trace(self, piece: Piece) -> U32 | None:
-        return None if self._ends(piece) is None else self._event_ids(piece)
+        return None if self._count_endings(piece) is None else self._event_ids(piece)
 
     def results(self, piece: Piece) -> tuple[U32, I64] | None:
-        return None if (ends := self._ends(piece)) is None else (ends, self._results)
+        if self._count_endings(piece) is None:
+            return None
+        results = round_results(self._tenths, _as_array(piece.content), len(piece.rounds))
+        return results, np.arange(-MOST_TENTHS, MOST_TENTHS + 1)

@@ -13,23 +13,28 @@ from ...basics.limits import MAX_ROUND_EVENTS
 from ...compiler.arrays import I64, U8, U32, U64
 from ...kernels.jit import borrowing, kernel, signed
 from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
+from .by_hand import by_hand
 from .flat_table import BY_HAND, NEWS_BITS, FlatTable
 from .play import (
     LENGTH_SHIFT,
     NEWS_MASK,
     PlayArrays,
     Scratch,
-    by_hand,
     make_room,
+    no_counts,
     word_at_each_byte,
 )
 from .read import CARD_OF, IS_CARD
 from .shuffle import Shoes
 
 RUNS = 16
-NO_CODE = 255
-AT, ROW, NOTED, STOP, RUN = range(5)
-"""What is kept of a run: its offset, its row, where it notes an ending, its end and its number."""
+CODES, NO_CODE = 256, 255
+PARTS = 4
+AT, ROW, STOP, SEEN = map(uint64, range(PARTS))
+"""What is kept of a run: its offset, its row of the table, its end, and where its tallies start.
+
+Those count each code in its present shoe, and after them each news in the whole run.
+"""
 FAULT = -1
 
 
@@ -91,25 +96,22 @@ def _check_by_hand(
 
 
 @borrowing
-def _follow(
-    table: FlatTable, value_of: U8, words: U64, runs: U64, count: int, seen: U32, notes: U32
-) -> int:
-    """Takes a card from each run in turn. Returns the first run that the table cannot follow."""
+def _follow(table: FlatTable, value_of: U8, words: U64, runs: U32, seen: U32) -> int:
+    """Takes a card from each run in turn. Returns the place of one that the table cannot follow."""
     while True:
-        for run in range(uint64(count)):
-            recorded = words[runs[run, AT]]
+        for own in range(uint64(0), uint64(len(runs)), uint64(PARTS)):
+            recorded = words[runs[own + AT]]
             code = recorded & uint64(255)
-            entry = table.entries[runs[run, ROW] + value_of[CARD_OF[code]]]
-            news = uint32(entry & NEWS_MASK)
+            entry = table.entries[uint32(runs[own + ROW] + value_of[code])]
+            news = uint64(entry & NEWS_MASK)
             expected = table.words[news] + CARD_OF[code]
             length = expected >> LENGTH_SHIFT
             if news == BY_HAND or (recorded ^ expected) << (uint64(64) - uint64(8) * length):
-                return signed(run)
-            seen[runs[run, RUN], code] += uint32(1)
-            notes[runs[run, NOTED]] = news
-            runs[run, NOTED] += uint64(news >= table.first_end)
-            runs[run, AT] += length
-            runs[run, ROW] = entry >> NEWS_BITS
+                return signed(own)
+            tallies = uint64(runs[own + SEEN])
+            runs[own + AT], runs[own + ROW] = runs[own + AT] + length, entry >> NEWS_BITS
+            seen[tallies + code] += uint32(1)
+            seen[tallies + uint64(CODES) + news] += uint32(1)
 
 
 @borrowing
@@ -118,64 +120,62 @@ def _check_runs(
     shoes: Shoes,
     scratch: Scratch,
     data: U8,
+    value_of: U8,
     words: U64,
-    runs: U64,
+    runs: U32,
     seen: U32,
-    noted: I64,
+    counts: I64,
 ) -> bool:
-    count, notes = len(runs), scratch.ends
-    while count:
-        run = _follow(arrays.table, arrays.hands.value_of, words, runs, count, seen, notes)
-        at, number = signed(runs[run, AT]), signed(runs[run, RUN])
-        if data[at] == SHUFFLED or at == signed(runs[run, STOP]):
-            if not _may_shuffle(arrays.size, arrays.cut, data, at, seen[number]):
+    """Counts the endings of the rounds that are played by hand."""
+    size = len(runs)
+    while size:
+        own = uint64(_follow(arrays.table, value_of, words, runs[:size], seen))
+        at, in_shoe = signed(runs[own + AT]), seen[runs[own + SEEN] :][:CODES]
+        if data[at] == SHUFFLED or at == runs[own + STOP]:
+            if not _may_shuffle(arrays.size, arrays.cut, data, at, in_shoe):
                 return False
-            runs[run, AT] = at + 1
-            if at == signed(runs[run, STOP]):
-                noted[number], count = runs[run, NOTED], count - 1
-                for part in range(runs.shape[1]):
-                    runs[run, part] = runs[count, part]
+            runs[own + AT] = at + 1
+            if at == runs[own + STOP]:  # the last run takes its place
+                size -= PARTS
+                for part in range(PARTS):
+                    runs[signed(own) + part] = runs[size + part]
         else:
-            stop, ending = _check_by_hand(arrays, shoes, scratch, data, at, seen[number])
+            stop, ending = _check_by_hand(arrays, shoes, scratch, data, at, in_shoe)
             if stop == FAULT:
                 return False
-            notes[runs[run, NOTED]] = len(arrays.table.words) + ending
-            runs[run, AT], runs[run, ROW] = stop, 0
-            runs[run, NOTED] += uint64(1)
+            counts[ending] += 1
+            runs[own + AT], runs[own + ROW] = stop, 0
     return True
 
 
 @kernel
-def _check(arrays: PlayArrays, data: U8, size: int, ends: U32) -> bool:
-    runs, count, start = np.zeros((RUNS, 8), np.uint64), 0, 0
+def _check(arrays: PlayArrays, data: U8, size: int, counts: I64) -> bool:
+    table, runs = arrays.table, np.zeros((RUNS, PARTS), np.uint32)
+    seen, count, start = np.zeros((RUNS, CODES + len(table.words)), np.uint32), 0, 0
     while start < size:
         stop = max(start + 1, size * (count + 1) // RUNS)
         while stop < size and not (data[stop] == SHUFFLED and data[stop - 1] < ROUND_ENDS):
             stop += 1
-        # A round has more than four bytes, so each run has room for its notes.
-        runs[count, :5] = start + 1, 0, start // 4 + count, stop, count
+        runs[count] = start + 1, 0, stop, count * seen.shape[1]
         start, count = stop, count + 1
-    first_notes, noted = runs[:count, NOTED].astype(np.int64), np.zeros(count, np.int64)
-    cards, known, scratch = make_room(arrays, size // 4 + RUNS)
+    cards, known, scratch = make_room(arrays, 0)
     known[:] = len(cards)
     endless = Shoes(cards, known, len(cards), arrays.per_word, uint64(0), uint64(0), 0)
-    seen, words = np.zeros((count, 256), np.uint32), word_at_each_byte(data)
-    if not _check_runs(arrays, endless, scratch, data, words, runs[:count], seen, noted):
-        return False
-    if (noted - first_notes).sum() != len(ends):
-        return False
-    done, endings, notes = uint64(0), arrays.table.endings, scratch.ends
-    for run in range(count):
-        for place in range(uint64(first_notes[run]), uint64(noted[run])):
-            ends[done] = endings[notes[place]]
-            done += uint64(1)
-    return True
+    value_of, words = arrays.hands.value_of[CARD_OF], word_at_each_byte(data)
+    is_legal = _check_runs(
+        arrays, endless, scratch, data, value_of, words, runs[:count].ravel(), seen.ravel(), counts
+    )
+    for news in range(table.first_end, len(table.words)):
+        counts[table.endings[news]] += seen[:, CODES + news].sum()
+    return is_legal
 
 
-def endings_in(arrays: PlayArrays, content: bytes, rounds: int) -> U32 | None:
-    """Each round's ending by its number, if the bytes are so many legal rounds from a new shoe."""
-    if not (len(content) > 1 and content[0] == SHUFFLED != content[1] and content[-1] < ROUND_ENDS):
+def count_recorded(arrays: PlayArrays, content: bytes) -> I64 | None:
+    """How often each ending comes up, if the bytes are legal rounds that start with a new shoe."""
+    counts = no_counts(arrays)
+    if not content:
+        return counts
+    if content[0] != SHUFFLED or content[-1] >= ROUND_ENDS or content[1] == SHUFFLED:
         return None
     padded = np.frombuffer(content + bytes([NO_CODE]) * (16 - len(content) % 8), np.uint8)
-    ends = np.empty(rounds, np.uint32)
-    return ends if _check(arrays, padded, len(content), ends) else None
+    return counts if _check(arrays, padded, len(content), counts) else None

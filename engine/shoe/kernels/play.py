@@ -9,11 +9,11 @@ from numpy.lib.stride_tricks import as_strided
 from ...basics.limits import MAX_ROUND_EVENTS
 from ...compiler.arrays import I32, I64, U8, U16, U32, U64
 from ...kernels.jit import Word, borrowing, inlined, kernel, signed
-from ..codes import DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS, SHUFFLED
-from ..hands import DOUBLE, EMPTY, HIT, SPLIT
-from .arrays import MOST_TENTHS, NO_EVENT, HandArrays, LogArrays
+from ..codes import SHUFFLED
+from .arrays import HandArrays, LogArrays
+from .by_hand import by_hand, put
 from .flat_table import BY_HAND, NEWS_BITS, WIDTH, FlatTable
-from .shuffle import LANES, Shoes, shuffle_all, shuffle_one
+from .shuffle import LANES, Shoes, shuffle_all
 
 MARGIN = 8  # cards past the cut that go through the table; a longer round is played by hand
 LENGTH_SHIFT = uint64(56)
@@ -43,74 +43,6 @@ class Scratch(NamedTuple):
     """By position and lane, for such a round: where it stops, its ending, and its events' span."""
     ends: U32
     """The last news of each round."""
-
-
-@inlined
-def _put(out: U8, at: int, code: int) -> int:
-    out[at] = code
-    return at + 1
-
-
-@inlined
-def _deal(
-    shoes: Shoes, lane: int, start: int, position: int, first_code: int, out: U8, at: int
-) -> tuple[int, int]:
-    """Writes the event of the card at that position. Returns the card and the new end."""
-    if position == shoes.size:
-        at = _put(out, at, SHUFFLED)
-    if position >= shoes.known[lane]:
-        shuffle_one(shoes, lane, start)
-    card = shoes.cards[position, lane]
-    return card, _put(out, at, first_code + card)
-
-
-@borrowing
-def by_hand(
-    hands: HandArrays,
-    log: LogArrays,
-    shoes: Shoes,
-    finals: U16,
-    lane: int,
-    start: int,
-    out: U8,
-    at: int,
-) -> tuple[int, int, int]:
-    """Plays any round a card at a time. Returns the next position, the new end and the ending."""
-    player = dealer = fresh = signed(EMPTY)
-    up = signed(0)
-    for position in range(start, start + 4, 2):
-        card, at = _deal(shoes, lane, start, position, PLAYER_CARDS, out, at)
-        player = signed(hands.add[player, hands.value_of[card]])
-        card, at = _deal(shoes, lane, start, position + 1, DEALER_CARDS, out, at)
-        dealer = signed(hands.add[dealer, hands.value_of[card]])
-        up = signed(hands.value_of[card]) if position == start else up
-    position, count, finals[0], played = start + 4, 1, player, False
-    finished = int(hands.ends_at_peek[dealer] or hands.natural[player])
-    while finished < count:
-        action = hands.actions[player, int(count < hands.max_hands), up]
-        player = signed(hands.after[player, action])
-        out[at] = log.action_code[action]
-        at += int(log.action_code[action] != NO_EVENT)
-        if action == HIT or action == DOUBLE:  # noqa: SIM109 - a kernel has no `in`
-            card, at = _deal(shoes, lane, start, position, PLAYER_CARDS, out, at)
-            player, position = signed(hands.add[player, hands.value_of[card]]), position + 1
-        elif action == SPLIT:
-            fresh, count = player, count + 1
-        else:
-            finals[finished], played = player, played | hands.stands[player]
-            player, finished = fresh, finished + 1
-    while played and hands.dealer_draws[dealer]:
-        card, at = _deal(shoes, lane, start, position, DEALER_CARDS, out, at)
-        dealer, position = signed(hands.add[dealer, hands.value_of[card]]), position + 1
-    if played:
-        at = _put(out, at, DEALER_BUSTED if hands.bust[dealer] else DEALER_HELD)
-    result = MOST_TENTHS
-    for hand in range(count):
-        at = _put(out, at, log.paid_code[MOST_TENTHS + hands.pay[finals[hand], dealer]])
-        result += hands.pay[finals[hand], dealer]
-    dealers = log.dealer_part[dealer] if played or hands.natural[dealer] else 0
-    ending = log.result_part[result] + log.player_part[finals[count - 1]] + dealers
-    return position, _put(out, at, log.settled_code[result]), ending
 
 
 @inlined
@@ -229,7 +161,7 @@ def finish_shoe(
         depth_of(arrays),
         len(out) > 0,
     )
-    at: Word = uint64(_put(out, end, SHUFFLED) if writes else 0)
+    at: Word = uint64(put(out, end, SHUFFLED) if writes else 0)
     done, position, floor = uint64(count), uint64(0), 0
     # Up to here no round can be the last, so the loop need not branch on where rounds end.
     unchecked = cut - uint64(1) if wanted - count > arrays.cut else uint64(0)
@@ -265,7 +197,7 @@ def finish_shoe(
             split = scratch.splits[position, lane]
             floor, ending, end = signed(split[0]), signed(split[1]), signed(at)
             for index in range(split[2], split[3] if writes else 0):
-                end = _put(out, end, scratch.spare[index])
+                end = put(out, end, scratch.spare[index])
         else:
             room = out if writes else scratch.spare[-arrays.longest :]
             floor, end, ending = by_hand(
@@ -321,13 +253,13 @@ def _play_block(
     return end
 
 
-def _no_counts(arrays: PlayArrays) -> I64:
+def no_counts(arrays: PlayArrays) -> I64:
     return np.zeros(len(arrays.table.endings) - len(arrays.table.words), np.int64)
 
 
 def count_endings(arrays: PlayArrays, seed: int, rounds: range) -> I64:
     """How often each ending comes up in these rounds, which start a block."""
-    counts, nowhere = _no_counts(arrays), np.empty(0, np.uint8)
+    counts, nowhere = no_counts(arrays), np.empty(0, np.uint8)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)
         _play_block(arrays, uint64(seed), start, length, counts, nowhere, 0)
@@ -336,7 +268,7 @@ def count_endings(arrays: PlayArrays, seed: int, rounds: range) -> I64:
 
 def write_events(arrays: PlayArrays, seed: int, rounds: range) -> tuple[I64, U8]:
     """The same counts, and the encoded events of these rounds, which start a block."""
-    counts, end = _no_counts(arrays), 0
+    counts, end = no_counts(arrays), 0
     out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)

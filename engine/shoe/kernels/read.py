@@ -76,3 +76,14 @@ def shoe_counts(tags: I32, data: U8, rounds: int) -> I64:
         found[0, count + uint64(1)], found[1, count + uint64(1)] = running, gone
         count += uint64(is_between)
     return found[:, :rounds]
+
+
+@kernel
+def round_results(tenths: I32, data: U8, rounds: int) -> U32:
+    """Each round's net amount, counted from minus `MOST_TENTHS`."""
+    results, count, result = np.empty(rounds + 1, np.uint32), uint64(0), MOST_TENTHS
+    for code in data:
+        results[count] = result = result + tenths[code]
+        count += uint64(code < ROUND_ENDS)
+        result = MOST_TENTHS if code < ROUND_ENDS else result
+    return results[:rounds]
