@@ -121,12 +121,12 @@ def fields(what: str, text: str) -> list[Any]:
     return found
 
 
-def faces(text: str, dice: int) -> list[int]:
-    """A roll typed as 4, "3 5", 3,5 or 3+5. Where a digit is a face, 35 does as well."""
+def faces(text: str, joined: int) -> list[int]:
+    """A roll typed as 4, "3 5", 3,5 or 3+5. So many digits may also be joined, as in 35."""
     typed = re.findall(r"[^\s,;+/&]+", re.sub(r"(?<=\d) ?(-|and) ?", " ", text))
     if not typed or not all(re.fullmatch(r"-?\d{1,9}", each) for each in typed):
         raise UsageError(f"{text!r:.20} is no roll; type what each die shows, or q to quit")
-    is_joined = dice > 1 and len(typed) == 1 and typed[0].isdigit() and len(typed[0]) == dice
+    is_joined = joined > 1 and len(typed) == 1 and typed[0].isdigit() and len(typed[0]) == joined
     return [*map(int, typed[0] if is_joined else typed)]
 
 

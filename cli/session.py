@@ -8,6 +8,7 @@ from typing import TypeVar
 from twentyone.engine import UsageError
 from twentyone.engine.basics.phrases import sentence
 from twentyone.engine.games.game import AnyMove
+from twentyone.engine.games.sources import faces_of
 from twentyone.engine.matches.match import Hint
 from twentyone.engine.plain.real_dice import checked_roll, die_of
 from twentyone.events import Outcome, Seat
@@ -16,13 +17,14 @@ from twentyone.replays import LiveGame
 from twentyone.replays.writing.live import sitting_of
 
 from . import parsing
-from .terminal import QUIT, ask, can_redraw, note, say, wrapped
+from .terminal import QUIT, ask, can_redraw, note, say, width, wrapped
 from .views.board import Board
 from .views.data import print_json, round_data
 from .views.moves import REPLIES, hint_words, key_for, menu, rules_in_words, word_for
 from .views.story import Storyteller
 
 HELP = ("?", "help", "rules")
+OR_QUIT = " or [q]uit?"
 MOST_UNASKED_ROUNDS = 20
 Answer = TypeVar("Answer")
 
@@ -62,7 +64,7 @@ class Session:
                 view.before_prompt(advice if advice[1:] else [*hints, *advice])
             elif view and not advice:
                 view.before_prompt(hints)
-            for line in () if isinstance(view, Board) else advice:
+            for line in () if isinstance(view, Board) else advice or (() if view else hints):
                 note(line)
             if (reply := ask(prompt)) is None or reply in QUIT:
                 raise _QuitError
@@ -83,18 +85,19 @@ class Session:
                 f"{reply!r:.20} is not a move{here}. Type {keys} or q, or ? for the rules."
             )
 
-        hints = (
-            map(self._hint, sitting_of(self._live).hints()) if self._view and self._hints else ()
-        )
-        prompt = f"{self._match.situation(state)} {menu(legal, self._game)} or [q]uit?"
-        return self._ask(prompt, move_in, [*hints])
+        hints = [*map(self._hint, sitting_of(self._live).hints())] if self._hints else []
+        question = f"{self._match.situation(state)} {menu(legal, self._game)}"
+        has_room = len(question) < width() - len(OR_QUIT) - 2
+        return self._ask(question + (OR_QUIT if has_room else "?"), move_in, hints)
 
     def ask_roll(self, seat: Seat) -> tuple[int, ...]:
         """What real dice show."""
         die, self._was_asked = die_of(self._game), True
 
+        are_digits = all(0 <= face <= 9 for face in faces_of(die))
+
         def roll_in(reply: str) -> tuple[int, ...]:
-            return checked_roll(die, parsing.faces(reply, die.count))
+            return checked_roll(die, parsing.faces(reply, die.count if are_digits else 1))
 
         who = "yourself" if seat == Seat.PLAYER else "the dealer"
         example = " ".join(map(str, die.outcomes[len(die.outcomes) // 2]))

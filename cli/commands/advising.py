@@ -27,7 +27,7 @@ def advise(
 
     Example: twentyone advise blackjack --hand 8,8 --up 10
     """
-    game = settings.one()
+    game = settings.every()[0]  # a game with a swept setting is refused, so that is not asked for
     advice = engine.advise(game, dealer=one_policy("dealer", dealer), hand=hand, up=up, seen=seen)
     if form.json:
         print_json(advice_data(advice) | (choice_data(advice.states[0]) if hand else {}))

@@ -8,7 +8,7 @@ import typer
 
 from twentyone.engine import Advice, Choice, Move, MoveChart
 from twentyone.engine.basics.display import printable
-from twentyone.engine.basics.phrases import plural, sentence
+from twentyone.engine.basics.phrases import plural, sentence, span_words
 from twentyone.engine.games.game import BaseGame
 from twentyone.engine.matches.states import telling_fields
 from twentyone.engine.statistics.conclusions import value_words
@@ -51,7 +51,7 @@ def merged_rows(chart: MoveChart) -> dict[str, tuple[str, ...]]:
         chart.rows, lambda row: (re.sub(r"[^A-Za-z ]+$", "", row), chart.rows[row])
     ):
         first, *others = rows
-        merged[first + (f"-{others[-1].removeprefix(family)}" if others else "")] = cells
+        merged[span_words(first, others[-1].removeprefix(family)) if others else first] = cells
     return merged
 
 

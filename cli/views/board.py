@@ -3,16 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from twentyone.engine import Moment
-from twentyone.engine.basics.display import printable
-from twentyone.engine.games.referee import total_words
 from twentyone.engine.matches.match import Match
 from twentyone.events import Dealt, Outcome
 
 from ..terminal import paint, width
-from .hands import ShownHand, hand_names, hands_of
-from .pictures import TILE_WIDTH, hand_lines
+from .hands import hand_names, hands_of
+from .pictures import MARGIN, labelled_hand
 
-MARGIN = 12
 MOST_PICTURES = 3
 ENDINGS = {
     Outcome.WIN: ("You win.", "green"),
@@ -35,26 +32,12 @@ class Board:
         self._remark = self._match.remark(before, moment) or self._remark
         self._moments.append(moment)
 
-    def _hand(self, name: str, hand: ShownHand) -> list[str]:
-        pictures, more = hand_lines(hand, max(1, (width() - MARGIN) // TILE_WIDTH))
-        paid = "" if hand.paid is None else f"pays {hand.paid:+}"
-        labels = [
-            "",
-            name,
-            printable(total_words(self._match.game, hand.total)),
-            hand.status,
-            f"+{more} more" if more else paid,
-        ]
-        return [
-            f"  {label:<{MARGIN - 2}}{line}" for label, line in zip(labels, pictures, strict=True)
-        ]
-
     def _hands(self) -> Iterator[str]:
         """With many hands, only those in play have room for a picture."""
         hands = hands_of(self._match, self._moments)
         for name, hand in zip(hand_names(hands), hands, strict=True):
             if hand.is_latest or len(hands) <= MOST_PICTURES:
-                yield from self._hand(name, hand)
+                yield from labelled_hand(self._match, name, hand)
             else:
                 cards = " ".join(str(each.card) for each in hand.draws if isinstance(each, Dealt))
                 paid = "" if hand.paid is None else f", pays {hand.paid:+}"

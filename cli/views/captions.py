@@ -1,6 +1,5 @@
 """The sentences around a table's figures, and which part of it they are about."""
 
-import re
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
@@ -100,7 +99,7 @@ def shown_totals(table: AnyTable, counts: Mapping[Any, Any]) -> dict[object, Any
 
 
 def _totals_words(table: AnyTable, totals: Iterable[int]) -> str:
-    return re.sub(r"\d+", lambda n: table.shown_totals.get(int(n[0]), n[0]), listing(totals))
+    return listing(totals, lambda total: table.shown_totals.get(total, str(total)))
 
 
 def _best_moves(table: AnyTable) -> str:
@@ -138,6 +137,7 @@ def notes(table: AnyTable) -> list[str]:
         found.append(VARIANT_NOTE)
     if verdict and not verdict.paired:
         found.append(UNPAIRED_NOTE)
-    if isinstance(top, Cell) and not table.by and (exact := quick_exact(top)) and exact.caveat:
+    shows_exact = isinstance(top, Cell) and not (table.by or is_grid(table))
+    if top and shows_exact and (exact := quick_exact(top)) and exact.caveat:
         found.append(exact.caveat)
     return found

@@ -2,14 +2,17 @@
 
 from twentyone.engine.basics.phrases import plural
 from twentyone.engine.games.policies import label, policy_words
+from twentyone.engine.statistics.conclusions import value_words
 from twentyone.replays import Info
 
-from ..terminal import paragraph, say
+from ..terminal import paragraph, say, wrapped
 
 
 def show_info(info: Info) -> None:
     header = info.header
-    settings = (f"{name.replace('_', ' ')} = {value}" for name, value in header.rules.items())
+    settings = (
+        f"{name.replace('_', ' ')} = {value_words(value)}" for name, value in header.rules.items()
+    )
     withheld = "withheld while the log is being written" * info.being_written
     facts = {
         "Game": f"{header.game}, version {header.version} of its rules",
@@ -27,7 +30,8 @@ def show_info(info: Info) -> None:
     }
     for name, value in facts.items():
         if value:
-            say(f"{name:<12} {value}")
+            for place, line in enumerate(wrapped(str(value), 13)):
+                say(f"{'' if place else name:<12} {line}")
     kind = "live game" if header.live else "simulation"
     checked = "No byte of it is damaged" if info.checked else "Only its start and end were read"
     say()

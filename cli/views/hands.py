@@ -8,7 +8,7 @@ from twentyone.engine import Moment
 from twentyone.engine.matches.match import Match
 from twentyone.events import Busted, Dealt, Doubled, Held, Paid, Rolled, Seat, Split, Surrendered
 
-STATUS = {Held: "holds", Busted: "bust", Surrendered: "gives up", Doubled: "doubles"}
+STATUS = {Busted: "bust", Surrendered: "gives up", Doubled: "doubles"}
 
 
 @define
@@ -34,7 +34,10 @@ def hands_of(match: Match, moments: Sequence[Moment]) -> list[ShownHand]:
         if (seat := getattr(event, "seat", None)) is None:
             continue
         hand = dealer if seat == Seat.DEALER else mine[min(finished, len(mine) - 1)]
-        hand.total, hand.status = total, STATUS.get(type(event), "")
+        hand.total, hand.status = (
+            total,
+            match.holds if isinstance(event, Held) else STATUS.get(type(event), ""),
+        )
         if isinstance(event, Rolled | Dealt):
             hand.draws.append(event)
         elif isinstance(event, Split):

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from twentyone.engine.basics.display import printable
+from twentyone.engine.games.referee import total_words
+from twentyone.engine.matches.match import Match
 from twentyone.events import Card, Rolled
 
 from ..terminal import has_unicode, paint, width
@@ -17,6 +20,7 @@ PIPS = {
 }
 SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 TILE_WIDTH = 10
+MARGIN = 12
 
 
 def _tile(rows: Sequence[str], colour: str | None = None) -> list[str]:
@@ -51,10 +55,14 @@ def _side_by_side(tiles: list[list[str]]) -> list[str]:
     return [" ".join(pieces) for pieces in zip(*tiles, strict=True)]
 
 
-def hand_lines(hand: ShownHand, room: int) -> tuple[list[str], int]:
-    """The latest dice or cards that there is room for, and how many earlier ones there are."""
-    tiles = _tiles(hand)
-    return _side_by_side(tiles[-room:]), max(0, len(tiles) - room)
+def labelled_hand(match: Match, name: str, hand: ShownHand) -> list[str]:
+    """The latest dice or cards that there is room for, beside the hand's name and total."""
+    tiles, room = _tiles(hand), max(1, (width() - MARGIN) // TILE_WIDTH)
+    paid = "" if hand.paid is None else f"pays {hand.paid:+}"
+    last = f"+{len(tiles) - room} more" if len(tiles) > room else paid
+    labels = ["", name, printable(total_words(match.game, hand.total)), hand.status, last]
+    lines = zip(labels, _side_by_side(tiles[-room:]), strict=True)
+    return [f"  {label:<{MARGIN - 2}}{line}" for label, line in lines]
 
 
 def draw_hand(hand: ShownHand) -> None:

@@ -82,7 +82,7 @@ def _drawings(
                 partial(curve, some, [*map(label, some)], along),
                 4.2,
             )
-    whose = f": {captions.setup(table, top).lower().rstrip('.')}" * (len(cells) > 1)
+    whose = f". {captions.setup(table, top).rstrip('.')}" * (len(cells) > 1)
     if isinstance(top, Cell) and top.results:
         yield "results", f"The spread of results{whose}", partial(charts.results, top), 3.2
     if any(top.totals.values()):
@@ -123,6 +123,8 @@ def _sheets(table: AnyTable) -> Iterator[Sheet]:
         yield sheet._replace(title=f"{sheet.title}, by {' and '.join(table.by)}")
     if table.verdict:
         yield sheets.best_rules(table)
+    if len(table.cells) > 1 and (betting := sheets.betting_list(table.cells)).rows:
+        yield betting
     if len(table.cells) > 1:
         yield from (sheets.cell_list(table, name) for name in measures)
 

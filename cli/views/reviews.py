@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
+from pathlib import Path
 
 from twentyone.engine.basics.phrases import plural, sentence
 from twentyone.engine.games.game import BaseGame
@@ -19,6 +20,7 @@ from .sheets import Sheet, sheet_of
 SHOWN_MISTAKES = 4
 SHOWN_CELLS = 7
 SHOWN_LOGS = 14
+LONGEST_PATH = 26
 
 
 def _a_round(amount: Fraction | int, review: Review, sign: str = "+") -> str:
@@ -122,6 +124,11 @@ def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: 
     paragraph(verdict(review), bold=True)
 
 
+def _short(path: Path) -> str:
+    """A path that leaves room for the figures beside it."""
+    return str(path) if len(str(path)) <= LONGEST_PATH else f"...{str(path)[3 - LONGEST_PATH :]}"
+
+
 def show_ranking(ranking: Ranking, game: BaseGame, *, full: bool) -> None:
     room, left_out = max(2, SHOWN_LOGS // len(ranking.groups) - 3 * (len(ranking.groups) > 1)), 0
     winners = []
@@ -129,7 +136,7 @@ def show_ranking(ranking: Ranking, game: BaseGame, *, full: bool) -> None:
         rows = [
             {
                 "Rank": str(rank),
-                "Log": str(review.log),
+                "Log": _short(review.log),
                 "Name": review.name or "",
                 "Grade": review.grade or "",
                 "Rounds": f"{review.rounds:,}",

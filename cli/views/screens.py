@@ -69,9 +69,9 @@ def _groups(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
         if len(square.rows) <= ROWS and len(square.columns) * SQUARE <= width():
             show_sheet(square)
             return ["each group's size, interval and exact rate"]
-    largest = set(
-        map(id, sorted(groups, key=lambda group: -group.share)[: max(3, ROWS + 1 - len(table.by))])
-    )
+    has_bets = isinstance(cell, Cell) and cell.betting is not None  # its answer is longer
+    room = max(3, ROWS + 1 - len(table.by) - 4 * has_bets)
+    largest = set(map(id, sorted(groups, key=lambda group: -group.share)[:room]))
     shown = [group for group in groups if full or id(group) in largest]
     for name in _measures(table, full) if full or pays_amounts(cell) else ["win"]:
         show_sheet(sheets.group_list(name, shown))
@@ -96,6 +96,10 @@ def _one_cell(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
 def _many_cells(table: AnyTable, full: bool) -> list[str]:
     """Shows them, and returns what `--full` would add."""
     cells, top = captions.counted(table), captions.focus(table)
+    if isinstance(top, Cell) and top.betting and (full or not table.by):
+        show_sheet(sheets.betting_list(cells if full else nearest(cells, top, ROWS)))
+        if not full:
+            return [*["the other rules"] * bool(cells[ROWS:]), "the edge with flat bets"]
     if table.by and not full:
         paragraph(captions.setup(table, top))
         return [*_groups(table, top, full), "the other rules"]

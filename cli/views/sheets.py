@@ -141,3 +141,15 @@ def best_rules(table: AnyTable) -> Sheet:
     return sheet_of(
         "The dealer's best rule against each player, with its edge in % of the stake", rows
     )
+
+
+def betting_list(cells: Sequence[Cell | Odds]) -> Sheet:
+    """What the bets make for each of these cells that has any."""
+    rows = [
+        {"Player": str(player_of(cell)), "Dealer": str(cell.dealer)}
+        | {"Mean bet": f"{bets.mean_bet:.2f}", "Result": f"{bets.result_per_round:+.4f}"}
+        | {"95% interval": " to ".join(f"{end:+.4f}" for end in bets.result_interval)}
+        for cell in cells
+        if isinstance(cell, Cell) and (bets := cell.betting)
+    ]
+    return sheet_of("With these bets: what the player makes a round, in stakes", rows)

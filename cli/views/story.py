@@ -7,12 +7,12 @@ from twentyone.engine.basics.phrases import sentence
 from twentyone.engine.games.referee import total_words
 from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.rounds import describe
-from twentyone.events import Dealt, Outcome, Rolled, Seat, Settled
+from twentyone.events import Dealt, Held, Outcome, Rolled, Seat, Settled
 
 from ..terminal import say
 from .data import print_json, round_data
-from .hands import hands_of
-from .pictures import draw_hand
+from .hands import hand_names, hands_of
+from .pictures import draw_hand, labelled_hand
 
 ENDINGS = {
     Outcome.WIN: ("The player wins.", "green"),
@@ -25,8 +25,10 @@ def moment_words(match: Match, before: Moment | None, moment: Moment) -> str:
     """What has just happened, as one line of a story."""
     event, _, total = moment
     if isinstance(event, Settled):
-        return ENDINGS[event.outcome][0]
-    words, remark = describe([event]), match.remark(before, moment)
+        net = match.remark(before, moment) if match.pays_amounts else ""
+        return ENDINGS[event.outcome][0] + f" ({net})" * bool(net)
+    words = f"{event.seat} {match.holds}" if isinstance(event, Held) else describe([event])
+    remark = match.remark(before, moment)
     if total is not None:
         link = ": total" if isinstance(event, Rolled | Dealt) else " on"
         words += f"{link} {total_words(match.game, total)}"
@@ -80,6 +82,20 @@ def show_round(match: Match, played: Round, *, json: bool, pictures: bool = Fals
     if json:
         print_json(round_data(played))
         return
+    if pictures and match.pays_amounts:  # hands grow by turns there, so each is drawn just once
+        show_at_a_glance(match, played.number, played.moments)
+        return
     teller = Storyteller(match, played.number, pictures=pictures)
     for moment in played.moments:
         teller.tell(moment)
+
+
+def show_at_a_glance(match: Match, number: int, moments: Sequence[Moment], lines: int = 0) -> None:
+    """The hands in play, and then the story. With `lines`, only so many of its last lines."""
+    say(f"Round {number:,}", bold=True)
+    hands = hands_of(match, moments)
+    for name, hand in zip(hand_names(hands, "Player"), hands, strict=True):
+        for line in labelled_hand(match, name, hand) if hand.is_latest else ():
+            print(line)
+    for before, moment in [*zip([None, *moments], moments, strict=False)][-lines:]:
+        say(f"  {moment_words(match, before, moment)}")

@@ -1,7 +1,8 @@
 """Counts and lists in words, and the order in which lists come."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import groupby
+from typing import Any
 
 
 def plural(count: int, noun: str) -> str:
@@ -18,14 +19,19 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def listing(rules: Iterable[int | str]) -> str:
+def span_words(first: str, last: str) -> str:
+    """Such as "17-21", or "-3 to 2" where a dash would be hard to read."""
+    return f"{first} to {last}" if "-" in first + last else f"{first}-{last}"
+
+
+def listing(rules: Iterable[int | str], show: Callable[[Any], str] = str) -> str:
     """The rules with runs of thresholds shortened, as in "1, 11, 17-21, optimal"."""
     parts = []
     for _, pairs in groupby(
         enumerate(rules), lambda p: p if isinstance(p[1], str) else p[1] - p[0]
     ):
-        run = [str(rule) for _, rule in pairs]
-        parts += [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run
+        run = [show(rule) for _, rule in pairs]
+        parts += [span_words(run[0], run[-1])] if len(run) > 2 else run
     return ", ".join(parts)
 
 

@@ -1,6 +1,6 @@
 """Where chance comes from. A source lists its outcomes; the driver draws them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import islice, product
 from typing import Any, ClassVar, Generic, TypeVar
@@ -39,6 +39,8 @@ def _listed(what: str, given: Any, fewest: int, most: int) -> list[Any]:
 def _faces(given: Iterable[int] | None) -> tuple[int, ...] | None:
     if given is None:
         return None
+    if isinstance(given, Mapping):
+        raise UsageError("faces take no weights; list a face twice to make it twice as likely")
     faces = _listed("the faces of a die", given, 2, MAX_SIDES)
     return tuple(whole("a face", face, -MAX_FACE, MAX_FACE) for face in faces)
 

@@ -3,6 +3,7 @@
 Importing this loads numba.
 """
 
+from array import array
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -78,7 +79,10 @@ class GraphEpisodes(Episodes):
             (1 if self._spec.depletes else 2, self._graph.most_draws, self._lanes), np.uint16
         )
         fill_draws(self._spec, np.uint64(self._seed), self._next_batch, draws)
-        self._draws, self._stream_size = self._outcomes.take(draws).ravel().data, draws[0].size
+        self._draws, self._stream_size = (
+            array("H", self._outcomes.take(draws).tobytes()),
+            draws[0].size,
+        )
         self._next_batch, self._lane = self._next_batch + self._lanes, 0
 
     def begin(self) -> Stop:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from attrs import frozen
 
@@ -66,6 +66,9 @@ class Match(Stepper, ABC):
     player: StoredPolicy | None
     dealer: StoredPolicy | None
     name: str | None = None
+
+    holds: ClassVar[str] = "holds"
+    """What people say of a seat that stops."""
 
     @classmethod
     @abstractmethod

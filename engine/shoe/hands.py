@@ -8,6 +8,7 @@ from ..basics.errors import GameError, LimitError, TwentyOneError
 from ..basics.limits import MAX_HAND_TOTAL, MAX_HANDS
 from ..games.blackjack import Blackjack, Hand
 from ..games.game import Action
+from ..games.sources import CardDeck
 from .codes import CARDS, CODE_COUNT, codebook_of
 
 VALUES = range(1, 11)
@@ -118,6 +119,8 @@ def _could_be_the_dealers(hand: Hand) -> bool:
 def hands_of(game: Blackjack) -> Hands:
     """The game's hands. Whatever goes wrong in its reducers becomes a `GameError`."""
     try:
+        if game.source != CardDeck(game.decks):
+            raise ValueError(f"a variant of blackjack is dealt from whole decks, not {game.source}")
         if len(codebook_of(game).events) > CODE_COUNT:
             raise ValueError("it has more than ten amounts")
         hands = Hands(game)

@@ -83,7 +83,7 @@ def hints_at(
 def choice_for(hands: Hands, threshold: int, hand: object, up: object, seen: object) -> Choice:
     """The values of a hand that a person has named, after the dealer's peek."""
     if hand is None or up is None:
-        raise UsageError("advice for a hand takes both its cards and the up card, as in 8,8 and 10")
+        raise UsageError("one hand takes its cards and the up card, as in --hand 8,8 --up 10")
     named = {"the hand": hand, "the up card": up, "the cards seen": seen or ()}
     cards, ups, gone = ([v - 1 for v in card_values(*each)] for each in named.items())
     if len(cards) < 2 or len(ups) != 1:

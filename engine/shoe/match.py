@@ -50,6 +50,8 @@ CUT_CARD_CAVEAT = (
 
 @frozen
 class ShoeMatch(Match):
+    holds = "stands"
+
     if TYPE_CHECKING:
 
         @property
@@ -180,7 +182,7 @@ class ShoeMatch(Match):
         )
 
     def situation(self, state: BlackjackState) -> str:
-        return seen.situation(state)
+        return seen.situation(self.table, state)
 
     def remark(self, before: Moment | None, moment: Moment) -> str:
         return seen.remark(self.table, moment)
@@ -193,7 +195,7 @@ class ShoeMatch(Match):
     def simulator(self, *, writes: bool = True) -> Simulator:
         from .kernels.play import count_endings, write_events
 
-        arrays, endings = _compiled(self, self.block_rounds)
+        arrays, endings = _compiled(evolve(self, name=None), self.block_rounds)
         return Simulator(partial(count_endings, arrays), partial(write_events, arrays), endings)
 
     def scan(self) -> "Scan":
@@ -291,7 +293,7 @@ def _compiled(match: ShoeMatch, block_rounds: int) -> tuple["PlayArrays", list[P
 def _scan(match: ShoeMatch) -> "Scan":
     from .scan import ShoeScan
 
-    return ShoeScan(match, *_compiled(match, match.block_rounds))
+    return ShoeScan(match, *_compiled(evolve(match, name=None), match.block_rounds))
 
 
 @lru_cache(maxsize=64)

@@ -28,7 +28,7 @@ def _answer(function: Callable[[Hand, int], Any], name: str, at: Situation, up: 
     where = f"on {at.hand} against {up}"
     try:
         given = function(at.hand, up)
-        wishes = [*map(Action, [given] if isinstance(given, str) else given)]
+        wishes = [*map(Action, given if isinstance(given, list | tuple) else [given])]
     except Exception as error:
         raise GameError(
             f"the policy {name} fails {where}: {type(error).__name__}: {error}. It takes a hand"

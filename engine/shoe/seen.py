@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from twentyone.events import Dealt, Insured, Paid, Seat
+from twentyone.events import Dealt, Insured, Paid, Seat, Settled
+from twentyone.events.money import in_stakes
 
 from ..games.referee import Moment
+from .strategy import COLUMNS, UPS
 from .table import BlackjackState, Holding, Table
 
 
@@ -36,15 +38,17 @@ def as_seen(table: Table, moments: Sequence[Moment]) -> Sequence[Moment]:
     return seen
 
 
-def situation(state: BlackjackState) -> str:
+def situation(table: Table, state: BlackjackState) -> str:
     if state.offered:
         return "Insure, for half a stake?"
-    total = f"{'soft ' * state.hand.soft}{state.hand.total}"
+    total = f"{'soft ' * state.hand.soft}{state.hand.total} against {COLUMNS[UPS.index(table.up(state))]}"
     return f"Hand {state.finished + 1} has {total}." if state.player[1:] else f"You have {total}."
 
 
 def remark(table: Table, moment: Moment) -> str:
     event, state, _ = moment
+    if isinstance(event, Settled) and len(paid := table.payments(state)) > 1:
+        return f"net {in_stakes(sum(each.tenths for each in paid)):+}"
     if not isinstance(event, Dealt):
         return ""
     if _deals_hole_card(moment):

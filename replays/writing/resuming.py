@@ -8,7 +8,7 @@ from pathlib import Path
 from twentyone.engine import Dealer, Player, UsageError
 from twentyone.engine.basics.limits import switch
 from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import Policy
+from twentyone.engine.games.policies import Chart, Policy, label
 from twentyone.engine.games.registry import settings_of
 from twentyone.engine.matches.match import Match
 from twentyone.engine.runs.seating import kind_of, match_for
@@ -56,8 +56,12 @@ def open_for_resume(
     )
     for name, value in _settings(asked, seed, first_round).items():
         if value is not None and value != recorded[name]:
+            old, new = (
+                label(each) if isinstance(each, Chart) else each for each in (recorded[name], value)
+            )
+            other = "whose moves were different" if old == new else f"not {new}"
             raise UsageError(
-                f"{path} was recorded with {name} {recorded[name]}, not {value}; leave that"
+                f"{path} was recorded with {name} {old}, {other}; leave that"
                 " setting out to resume it, or start a new log"
             )
     return log

@@ -7,7 +7,7 @@ from attrs import frozen
 from forge import Forgery
 from odd_games import ROOT
 
-from twentyone.engine import Blackjack, Dice, GameError, UsageError
+from twentyone.engine import Blackjack, CardDeck, Dice, GameError, UsageError, solve
 from twentyone.replays import audit, open_log, record, stats
 
 PUSH_22 = f"{ROOT / 'docs/examples/push_22.py'}:Push22"
@@ -18,6 +18,8 @@ def test_every_screen_fits_and_ends_on_its_answer(cli):
         "simulate blackjack --rounds 70k --seed 1 --out run.t21": "Wins:",
         "stats run.t21 --by true_count": "Wins:",
         "stats run.t21 --bets 2:4,3:8 --count Hi-Opt-2": "Wins:",
+        "stats run.t21 --bets 2:4,3:8 --by true_count": "Wins:",
+        "info run.t21": "every round.",
         "bankroll run.t21 --bets 2:4": "of 140.",
         "solve blackjack --dealer 16-18": "0.403% of the stake a round.",
         "advise blackjack": "loses 0.406% of the stake a round.",
@@ -31,6 +33,39 @@ def test_every_screen_fits_and_ends_on_its_answer(cli):
     assert cli("report run.t21 --out run.html").code == 0
     page = Path("run.html").read_text()
     assert all(part in page for part in ("H13-16", "spread of results", "edge by true_count"))
+
+
+def test_bets_are_shown_for_several_cells_and_a_split_round_steps_within_a_screen(cli):
+    cli("sweep blackjack --player basic,17 --dealer 17 --rounds 3000 --seed 1 --out logs")
+    found = cli("stats logs --bets 2:4 --json").json["cells"][0]["betting"]["result_per_round"]
+    cli("report logs --bets 2:4 --out bets.html")
+    assert f"{found:+.4f}" in cli("stats logs --bets 2:4").out
+    assert f"{found:+.4f}" in Path("bets.html").read_text()
+    log = open_log("logs/blackjack-player-basic-dealer-17.t21")
+    played = next(log.rounds(where="hands>=3"))
+    keys = "n\n" * (len(played.events) - 1)
+    last = cli(f"replay {log.path} --step --round {played.number}", typed=keys).out.split("Round")[
+        -1
+    ]
+    assert len(last.splitlines()) <= 21 and f"(net {played.result:+})" in last
+
+
+def test_resuming_with_an_edited_chart_says_so(cli):
+    Path("mine.csv").write_text(text := cli("advise blackjack --csv").out)
+    line = "simulate blackjack --player mine.csv --rounds 9 --out run.t21"
+    cli(line)
+    Path("mine.csv").write_text(text.replace("H12,H", "H12,S"))
+    assert "player mine.csv, whose moves were different" in cli(line, "--resume").err
+
+
+def test_a_variant_cannot_claim_other_cards():
+    @frozen
+    class Spanish(Blackjack):
+        name = "spanish"
+        source = CardDeck(6, ranks="A23456789JQK")
+
+    with pytest.raises(GameError, match="whole decks"):
+        solve(Spanish())
 
 
 def test_the_json_keys(cli):
@@ -58,6 +93,8 @@ def test_an_illegal_key_lists_the_legal_ones_and_no_screen_has_the_hole_card(cli
     ran = cli("play blackjack --seed 3 --hints --no-record", typed="p\nr\n")
     assert ran.err.count("Type h, s, d or q") == 2 and "Hit: -41.7%" in ran.out
     assert ran.out.count("Dealer is dealt") == 1
+    asked = cli("play blackjack --seed 3 --hints --no-record --json")
+    assert "15 against 8" in asked.err and "Hit: -41.7%" in asked.err and not asked.out
 
 
 def test_settings_as_people_type_them(cli):

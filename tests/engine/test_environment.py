@@ -1,6 +1,7 @@
 """Games as Gymnasium environments."""
 
 import warnings
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -110,3 +111,9 @@ def test_it_needs_decisions_and_a_round():
         environment(Solitaire(17))
     with pytest.raises(UsageError, match="call reset"):
         environment(Dice()).step(0)
+
+
+def test_a_copy_goes_on_as_the_original_does():
+    env = environment(Dice())
+    env.reset(seed=1)
+    assert deepcopy(env).step(1)[0] == env.step(1)[0]

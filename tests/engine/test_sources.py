@@ -9,6 +9,7 @@ import pytest
 from odd_games import SEVEN_AND_A_HALF, Loaded, ShortSolitaire
 
 from twentyone.engine import CardDeck, Die, UsageError, solve
+from twentyone.engine.basics.phrases import listing
 from twentyone.engine.plain.draws import SeedDraws
 from twentyone.events import Card, Seat
 from twentyone.replays import check_game
@@ -59,6 +60,7 @@ def test_they_pass_the_conformance_suite(game):
         (lambda: Die(faces=count()), "from 2 to 100, not more"),
         (lambda: Die(faces=range(20), count=3), "8,000 ways"),
         (lambda: Die(faces=(1, 1.5)), "a face must be a whole number"),
+        (lambda: Die(faces={1: 1, 6: 5}), "no weights"),
         (lambda: Die(4, faces=(1, 2)), "4 sides cannot have 2 faces"),
         (lambda: CardDeck(ranks=[]), "from 1 to 13, not 0"),
         (lambda: CardDeck(ranks=["A", "1"]), "'1' is no rank"),
@@ -81,3 +83,7 @@ def test_every_screen_shows_a_total_as_the_game_does(cli):
     assert " 3½ 100.00%" in cli("stats run.t21 --full --game", SEVEN_AND_A_HALF).out
     assert "½-3½ D" in cli("advise", SEVEN_AND_A_HALF).out
     assert cli("replay run.t21 --json --game", SEVEN_AND_A_HALF).json["events"][1]["total"] == 7
+
+
+def test_a_run_of_negative_totals_is_legible():
+    assert listing([-3, -2, -1, 2, 3, 4], lambda total: f"{total}p") == "-3p to -1p, 2p-4p"

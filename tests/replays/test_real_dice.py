@@ -191,3 +191,8 @@ def test_the_bias_that_it_says_it_could_show_is_found_four_times_in_five():
     weights = [1 / 6 + bias, *[1 / 6 - bias / 5] * 5]
     trials = ("\n".join(rng.choices("123456", weights, k=600)) for _ in range(150))
     assert 105 <= sum(of_text(text).p_value < 0.05 for text in trials) <= 132
+
+
+def test_two_digits_are_not_two_dice_where_they_could_be_one(cli):
+    ran = cli("play dice --real-dice --dice 2 --sides 20 --no-record", typed="12\n")
+    assert "2 faces, not 1" in ran.err
