@@ -11,16 +11,15 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics.phrases import listing
 from twentyone.engine.basics.text_files import read_text
 
-SEPARATORS = "\t;|,:"
+from .roll_columns import columns_of, names_counts
+
+SEPARATORS = "\t;|=,:"
 USUAL_SIDES = 6
 COMMON_SIDES = (2, 4, 6, 8, 10, 12, 20)
 _WHOLE = re.compile(r"\+?(\d{1,15}|\d{1,3}([, ']\d{3}){1,4})([.,]00?)?")
 _COMMENT = re.compile(r"#(?!n/a|\w+(/0)?[!?]).*")  # a spreadsheet's error is no comment
 _NO_VALUE = re.compile(r"nan|n/?a|null|none|-?inf(inity)?|#.*")
-_TOTAL = re.compile(r"(total|sum)\b")
-_COUNTS = re.compile(r"count|freq|times|tally|total")
-_FACES = (re.compile(r"face|side|result|value|outcome|pips"), re.compile(r"roll|die|dice"))
-"""What a column of faces is called, with the surer names first."""
+_TOTAL = re.compile(r"(total|sum)s?[\W\d]*")
 
 
 class Line(NamedTuple):
@@ -45,7 +44,7 @@ def _parts(cell: str, has_separator: bool) -> list[str]:
 def _lines(text: str) -> list[Line]:
     """The lines that hold anything, without comments or totals."""
     typed = unicodedata.normalize("NFKC", text).lower().split("\n")
-    plain = [_COMMENT.sub("", line).strip(" ") for line in typed]
+    plain = [_COMMENT.sub("", line).strip(" ").replace(" - ", "=") for line in typed]
     numeric = "".join(line for line in plain if re.match(r"\W*\d", line))
     separator = next((each for each in SEPARATORS if each in numeric), "")
     rows = csv.reader(plain, delimiter=separator or ",", skipinitialspace=True)
@@ -53,7 +52,7 @@ def _lines(text: str) -> list[Line]:
     return [
         Line(number, cells)
         for number, cells in enumerate(parted, 1)
-        if any(cells) and not _TOTAL.match(" ".join(cells).strip())
+        if any(cells) and not _TOTAL.fullmatch(next(filter(None, cells)))
     ]
 
 
@@ -71,20 +70,34 @@ def _data_start(lines: list[Line]) -> int:
     return start
 
 
-def _named_columns(heading: list[str], first: list[str]) -> list[int]:
-    """Those of the faces, and then that of any counts, if the heading tells them from others."""
-    counts = [place for place, name in enumerate(heading) if _COUNTS.search(name)][:1]
-    for names in _FACES:
-        faces = [p for p, name in enumerate(heading) if names.search(name) and p not in counts]
-        may_be_table = faces == [0] and len(first) == 2 and _WHOLE.fullmatch(first[1])
-        if faces and heading[1:] and (counts or not may_be_table):
-            return faces[:1] + counts if counts else faces
-    return []
+def _chosen(heading: list[str], lines: list[Line]) -> tuple[list[Line], bool | None, list[str]]:
+    """The lines with only the cells to count, whether they are a table, and the columns left out.
 
-
-def _picked(line: Line, columns: list[int]) -> Line:
-    cells = [(line.cells[place:] or [""])[0] for place in columns]
-    return Line(line.number, cells or [cell for cell in line.cells if cell])
+    A heading that has no name for each cell is only a title.
+    """
+    width = max(place + 1 for _, cells in lines for place, cell in enumerate(cells) if cell)
+    names = heading[0].split() if len(heading) == 1 else heading
+    is_title = len(names) < width or (len(heading) == 1 and (width == 1 or len(names) > width))
+    if is_title:
+        if width > len(heading) > 1 and any(map(names_counts, heading)):
+            raise ValueError("its rows have more cells than its heading; write 3407, not 3,407")
+        return [Line(n, [cell for cell in cells if cell]) for n, cells in lines], None, []
+    rows = [(cells + [""] * len(names))[: len(names)] for _, cells in lines]
+    numbers = [
+        column
+        if any(map(_WHOLE.fullmatch, column)) or (names_counts(name) and not any(column))
+        else None
+        for name, column in zip(names, zip(*rows, strict=True), strict=True)
+    ]
+    places, is_table = columns_of(names, numbers)
+    kept = [
+        Line(line.number, [row[p] for p in places]) for line, row in zip(lines, rows, strict=True)
+    ]
+    return (
+        kept,
+        is_table,
+        [name for place, name in enumerate(names) if name and place not in places],
+    )
 
 
 def _numbers(line: Line) -> list[int]:
@@ -105,7 +118,7 @@ def _checked(counts: Counter[int], sides: int, places: dict[int, int]) -> dict[i
                 + advice
             )
     if not counts.total():
-        raise ValueError("it holds no rolls")
+        raise ValueError("it holds no rolls: every count is 0")
     return {face: counts[face] for face in range(1, sides + 1)}
 
 
@@ -125,10 +138,18 @@ def _rolls(rows: dict[int, list[int]], sides: int | None, how: str) -> Rolled:
     return Rolled(_checked(counts, sides or USUAL_SIDES, places), how)
 
 
-def _read(rows: dict[int, list[int]], sides: int | None, *, may_be_table: bool) -> Rolled:
+def _read(rows: dict[int, list[int]], sides: int | None, is_table: bool | None) -> Rolled:
+    first_row, *others = rows.values()
+    if len(others) == 1 and first_row[3:] and first_row == [*range(1, len(others[0]) + 1)]:
+        raise ValueError("it may be a table that runs across; give each face and count a line")
     widths, firsts = {len(row) for row in rows.values()}, [row[0] for row in rows.values()]
-    if may_be_table and widths == {2} and len({*firsts}) == len(firsts):
-        if firsts == [*range(1, len(firsts) + 1)] and len(firsts) > (sides or max(COMMON_SIDES)):
+    never_repeats = widths == {2} and len({*firsts}) == len(firsts)
+    if is_table and not never_repeats:
+        raise ValueError("its table has one face on two rows")
+    if never_repeats and is_table is not False:
+        most, is_numbered = sides or USUAL_SIDES, firsts == [*range(1, len(firsts) + 1)]
+        could_be_rolls = all(1 <= second <= most for _, second in rows.values())
+        if not is_table and is_numbered and len(firsts) > most and could_be_rolls:
             unnumbered = {number: row[1:] for number, row in rows.items()}
             return _rolls(unnumbered, sides, "numbered lines, each with one roll")
         return _table(rows, sides)
@@ -140,13 +161,12 @@ def read_rolls(path: Path, sides: int | None) -> Rolled:
     text = read_text(path)
     try:
         lines = _lines(text)
-        start = _data_start(lines)
+        if not lines[(start := _data_start(lines)) :]:
+            raise ValueError("it holds no rolls, which would be lines of whole numbers")
         heading = lines[start - 1].cells if start else []
-        columns = _named_columns(heading, lines[start].cells if lines[start:] else [])
-        rows = {line.number: _numbers(_picked(line, columns)) for line in lines[start:]}
-        may_be_table = not columns or bool(_COUNTS.search(heading[columns[-1]]))
-        counts, how = _read(rows, sides, may_be_table=may_be_table)
+        kept, is_table, left_out = _chosen(heading, lines[start:])
+        counts, how = _read({line.number: _numbers(line) for line in kept}, sides, is_table)
     except (ValueError, csv.Error) as error:
         raise UsageError(f"{path} cannot be read as rolls: {error}") from None
-    names = ", ".join(_picked(Line(0, heading), columns).cells)
-    return Rolled(counts, how + f", under the heading {names!r:.60}" * bool(names))
+    how += f", under the heading {', '.join(filter(None, heading))!r:.60}" * bool(heading)
+    return Rolled(counts, how + f", without {', '.join(left_out)!r:.60}" * bool(left_out))

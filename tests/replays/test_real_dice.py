@@ -116,7 +116,12 @@ def of_text(text, sides=None):
         ("face,count\n", '"{}","{:,}",\n'),
         ("", "{}: {}\r"),
         ("times,note,side\n", "{1},red,{0}\n"),
-        ("face,n\n", "{},{}\n"),
+        ("face,n,percent\n", "{},{},17\n"),
+        ("Face,Expected count,Observed\n", "{},3333,{}\n"),
+        ("Face,Tally,Number of rolls\n", "{},IIII,{}\n"),
+        ("number,rolls\n", "{},{}\n"),
+        ("count face\n", "{1} {0}\n"),
+        ("", "{} - {}\n"),
     ],
 )
 def test_wolfs_die_is_unfair_however_its_table_is_written(heading, line, cli):
@@ -133,8 +138,12 @@ def test_wolfs_die_is_unfair_however_its_table_is_written(heading, line, cli):
     [
         ("roll\n1\n\n1 # again\n2\n6\n", "one roll to a line"),
         ("1 2\n1 6\n", "each number is one die's roll"),
+        ("Dice rolls, class 7b\n1,1,2,6", "each number"),
+        ("die1,die2,total\n1,1,2\n2,6,8", "without 'total'"),
+        ("student,roll\nSum Yi,1\nAda,1\nBen,2\nCy,6", "without 'student'"),
+        ("Roll,Number rolled\n1,1\n2,1\n3,2\n4,6", "without 'roll'"),
         ("1,1,2,6", "each number is one die's roll"),
-        ("trial,face\n1,1\n2,1\n3,2\n4,6\n", "under the heading 'face'"),
+        ("trial,face\n1,1\n2,1\n3,2\n4,6\n", "without 'trial'"),
         ("who,die 1,die 2\nAda,1,1\nBen,2,6\n", "each number is one die's roll"),
     ],
 )
@@ -149,6 +158,9 @@ def test_rolls_are_counted_and_it_says_how_it_read_them(text, how):
     [
         ("# nothing", "no rolls"),
         ("1\n17\n", "line 2 has the face 17.*--sides"),
+        ("face,count\n1,3,407\n2,3,631", "more cells than its heading"),
+        ("face,red count,white count\n1,5,5\n2,5,5", "unclear what to count"),
+        ("1,2,3,4,5,6\n4,5,6,4,5,6", "runs across"),
         ("1\n0\n", "face 0"),
         ("1\n2.5\n", "'2.5'"),
         ("roll\nNaN\n2\n", "line 2 has 'nan'"),
@@ -196,3 +208,8 @@ def test_the_bias_that_it_says_it_could_show_is_found_four_times_in_five():
 def test_two_digits_are_not_two_dice_where_they_could_be_one(cli):
     ran = cli("play dice --real-dice --dice 2 --sides 20 --no-record", typed="12\n")
     assert "2 faces, not 1" in ran.err
+
+
+def test_twenty_numbered_rolls_are_not_a_die_of_twenty_sides():
+    found = of_text("".join(f"{number},{number % 6 + 1}\n" for number in range(1, 21)))
+    assert (found.rolls, len(found.counts)) == (20, 6)
