@@ -1,6 +1,7 @@
 """Sixty players at one web table: `python crowd.py FOLDER`. Prints how long their moves took.
 
-Each makes a move about once a second. A move is a form, and then the page that it leads to.
+Each makes a move about once a second, and last all move in the same instant. A move is a form, and
+then the page that it leads to.
 """
 
 import json
@@ -23,8 +24,10 @@ def play(number):
     visitor, whim, seconds = Visitor(server), random.Random(number), []
     visitor.start(GAMES[number % len(GAMES)], f"Player {number}", hints="on")
     everyone.wait()
-    for _ in range(MOVES):
+    for move in range(MOVES + 1):
         time.sleep(whim.uniform(0, 2))
+        if move == MOVES:
+            everyone.wait()
         start = time.perf_counter()
         assert visitor.move(whim.choice(visitor.page.moves)).status == 200
         seconds.append(time.perf_counter() - start)
@@ -33,5 +36,6 @@ def play(number):
 
 everyone = Barrier(PLAYERS)
 with Server(sys.argv[1]) as server, ThreadPoolExecutor(PLAYERS) as pool:
-    times = [each for seconds in pool.map(play, range(PLAYERS)) for each in seconds]
-print(json.dumps({"p95": quantiles(times, n=20)[-1]}))
+    *spread, at_once = zip(*pool.map(play, range(PLAYERS)), strict=True)
+times = {"spread": sum(spread, ()), "at_once": at_once}
+print(json.dumps({name: quantiles(each, n=20)[-1] for name, each in times.items()}))

@@ -241,8 +241,9 @@ def crowd(results: Results, *_: object) -> None:
     with TemporaryDirectory(dir=BUILD) as folder:
         found = last_json(run(sys.executable, HERE / "crowd.py", folder, cores=2))
     results.add(
-        "60 players: 95% of moves are answered within", 1000 * found["p95"], "ms", "at most 100"
+        "60 players: 95% of moves are answered within", 1000 * found["spread"], "ms", "at most 100"
     )
+    results.add("60 players: the same, all moving in one instant", 1000 * found["at_once"], "ms")
 
 
 def peers(results: Results, folder: Path, _: int) -> None:

@@ -4,6 +4,7 @@ import re
 import time
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -11,13 +12,13 @@ from threading import Lock
 from attrs import frozen
 
 from twentyone.engine import FairSeed, LimitError, TwentyOneError, UsageError
-from twentyone.replays import Log, WriteError, open_log, play
+from twentyone.replays import Log, LogError, WriteError, open_log, play
 
 from .. import parsing
-from ..terminal import note
 from .limits import MAX_GAMES, MAX_OPEN_GAMES, MAX_OPEN_GAMES_EACH, MAX_PLAYER_NAME
 from .offers import Offer
-from .table_game import TableGame
+from .table_game import StalePageError, TableGame
+from .teachers_terminal import tell_teacher
 from .tickets import Ticket, TicketOffice
 
 
@@ -101,7 +102,7 @@ class Hall:
     def _make_room(self, owner: str) -> None:
         own = [game for game in self.games_of(owner) if not game.ticket.closed]
         for game in own[MAX_OPEN_GAMES_EACH - 1 :]:
-            self._close(game)
+            self._close(game, f"a browser may have {MAX_OPEN_GAMES_EACH} games open")
         if len([*self.open_games()]) >= MAX_OPEN_GAMES:
             raise FullTableError(f"the table is full, with {MAX_OPEN_GAMES} games; try again soon")
         if len(self._games) >= MAX_GAMES:
@@ -116,12 +117,18 @@ class Hall:
         if not (offer := self.offers.get(wish.game)):
             raise UsageError("please choose one of the games")
         game_id, hints = fair.commitment[:16], wish.hints and self.allows_hints
+        asked = self.office.sign("wish", repr(wish)).hex()
         with self._starting:
-            if game_id in self._games:
-                return self._games[game_id]
+            if known := self._games.get(game_id):
+                if known.ticket.closed or known.ticket.wish != asked:
+                    raise StalePageError(
+                        "that page was out of date: its secret has served a game. Here is a new"
+                        " one, so press Play again"
+                    )
+                return known
             self._make_room(owner)
             log = _file_name(name, offer.game.name, game_id[:8])
-            game = self._game_of(Ticket(game_id, owner, log, name, offer.title, time.time()))
+            game = self._game_of(Ticket(game_id, owner, log, name, offer.title, time.time(), asked))
             try:
                 game.start(
                     play(
@@ -139,23 +146,20 @@ class Hall:
                 raise
             return self._games.setdefault(game_id, game)
 
-    def _close(self, game: TableGame) -> None:
-        """A game whose log is lost or damaged must not keep its place for ever."""
+    def _close(self, game: TableGame, why: str) -> None:
+        """A game whose log is lost or damaged is given up. After any other fault it stays open."""
         try:
-            game.close()
-        except WriteError:
-            raise
+            game.close(why)
         except TwentyOneError as error:
-            note(f"{game.ticket.name}'s game is closed as it is: {error}")
-            game.give_up()
+            tell_teacher(f"{game.ticket.name}'s game cannot be closed properly: {error}")
+            if isinstance(error, LogError) or game.ticket.log not in self.log_names():
+                with suppress(WriteError):
+                    game.give_up(why)
 
     def close_idle_games(self) -> None:
         for game in self.open_games():
             if time.monotonic() - game.last_seen > self.idle_seconds:
-                try:
-                    self._close(game)
-                except WriteError as error:
-                    note(f"An idle game stays open: {error}")
+                self._close(game, "nobody played it for a while")
 
     def pause(self) -> None:
         """Completes every log, so that each command can read the folder."""
@@ -163,4 +167,4 @@ class Hall:
             try:
                 game.pause()
             except WriteError as error:
-                note(f"error: {error}")
+                tell_teacher(f"error: {error}")

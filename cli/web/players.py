@@ -3,6 +3,7 @@
 import secrets
 from functools import partial
 
+from attrs import evolve
 from flask import Blueprint, abort, g, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
@@ -34,13 +35,13 @@ def _own(game_id: str) -> TableGame:
     return game
 
 
-def _start_page(wish: Wish, problem: str = "") -> str:
+def _start_page(wish: Wish, problem: UsageError | None = None) -> str:
     games = [game.ticket for game in hall().games_of(g.owner)]
     return render_template(
         "start.html",
         wish=wish,
         name=(wish.name or (games[0].name if games else ""))[:MAX_PLAYER_NAME],
-        problem=problem,
+        problem=problem and f"{sentence(str(problem))}.",
         offers=hall().offers,
         allows_hints=hall().allows_hints,
         commitment=commitment_to(hall().secret_for(g.owner, wish.nonce)),
@@ -63,17 +64,13 @@ def start_game() -> ResponseReturnValue:
     nonce, name, offer, word = (
         request.form.get(key, "") for key in ("nonce", "name", "game", "word")
     )
+    wish = Wish(nonce, name, offer, word, "hints" in request.form)
     try:
-        game = hall().start(
-            g.owner, wish := Wish(nonce, name, offer, word, "hints" in request.form)
-        )
+        game = hall().start(g.owner, wish)
+    except StalePageError as error:
+        return _start_page(evolve(wish, nonce=_new_wish().nonce), error), 409
     except UsageError as error:
-        return _start_page(wish, f"{sentence(str(error))}."), 503 if isinstance(
-            error, FullTableError
-        ) else 400
-    if game.ticket.closed:
-        problem = "That page was out of date: its secret has served a game. Here is a new one."
-        return _start_page(_new_wish(), problem), 409
+        return _start_page(wish, error), 503 if isinstance(error, FullTableError) else 400
     return redirect(url_for(".table", game_id=game.ticket.id), SEE_OTHER)
 
 
@@ -81,7 +78,10 @@ def start_game() -> ResponseReturnValue:
 def table(game_id: str) -> ResponseReturnValue:
     if not (sight := (game := _own(game_id)).sight()):
         return redirect(url_for(".my_game", game_id=game_id, stale=request.args.get("stale")))
-    rules, hints = sight.match.game, {hint.move: hint for hint in sight.hints}
+    rules, hints = (
+        sight.match.game,
+        {hint.move: hint for hint in sight.hints if hall().allows_hints},
+    )
     moves = [
         (move, sentence(word_for(move, rules)), key_for(move, rules), hints.get(move))
         for move in sight.legal

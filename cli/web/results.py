@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from functools import lru_cache, reduce
+from itertools import islice
 from operator import add
 from threading import Lock
 from typing import Any, NamedTuple
@@ -15,14 +16,16 @@ from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.policies import OPTIMAL, StoredPolicy
 from twentyone.engine.games.referee import words_of
 from twentyone.events import Seat
-from twentyone.replays import Audit, Review, Status, audit, review, stats
+from twentyone.replays import Audit, Review, Status, audit, review
+from twentyone.replays.log import file_of
 
 from ..views import reviews, sheets
 from .hall import Hall
 from .limits import JUDGING_SECONDS, MAX_JUDGED_ROUNDS, MAX_LISTED_LOGS
 
-Conditions = tuple[BaseGame, StoredPolicy | None, bool]
-"""The game, its dealer, and whether there were hints."""
+WAITING = "Not judged yet. Load this page again in a moment."
+Conditions = tuple[BaseGame, StoredPolicy | None, bool, bool]
+"""The game, its dealer, and whether there were hints, and real dice."""
 
 
 @frozen
@@ -33,7 +36,7 @@ class Entry:
     conditions: Conditions
     review: Review
     audit: Audit
-    cells: tuple[Cell, ...]
+    cell: Cell
 
 
 @frozen
@@ -67,11 +70,11 @@ def _best_play(game: BaseGame, dealer: StoredPolicy | None) -> Odds | None:
 
 def _pool(entries: list[Entry]) -> Pool:
     entries.sort(key=lambda each: (not each.review.choices, each.review.cost_per_decision))
-    game, dealer, _ = entries[0].conditions
-    title = reviews.conditions(entries[0].review, game)
-    if not (cells := [evolve(cell, name=None) for each in entries for cell in each.cells]):
+    game, dealer, _, has_real_dice = entries[0].conditions
+    title = reviews.conditions(entries[0].review, game) + ", with real dice" * has_real_dice
+    if not (cells := [evolve(cell, name=None) for each in entries if (cell := each.cell).rounds]):
         return Pool(title, entries, None)
-    cell = evolve(reduce(add, cells), exact=_best_play(game, dealer), draws=None)
+    cell = evolve(reduce(add, cells), exact=_best_play(game, dealer))
     rates = sheets.rates(Table.of(game, [cell]), cell)
     renamed = {"Measured": "The class", "Exact": "Best play, exactly"}
     columns = [renamed.get(column, column) for column in rates.columns]
@@ -98,35 +101,52 @@ class Results:
             return Other(name, f"{kind} of {about}. `twentyone audit` checks it.", player)
         if (found := audit(log, workers=1)).status not in (Status.OK, Status.UNFINISHED):
             return Other(name, found.problem or "", player, found.status)
-        conditions = log.game, log.header.dealer, log.header.hints
-        return Entry(name, conditions, review(log), found, stats(log, workers=1).cells)
+        conditions = log.game, log.header.dealer, log.header.hints, log.header.seed is None
+        match, rounds = file_of(log).match, islice(log, found.rounds)
+        cell = Cell.count(
+            match.matchup, [(match.ending(each), 1) for each in rounds], log.game.seats
+        )
+        return Entry(name, conditions, review(log), found, cell)
 
-    def _entry(self, name: str, deadline: float) -> Entry | Other:
-        try:
-            status = (self._hall.folder / name).stat()
-            version, known = (status.st_size, status.st_mtime_ns), self._known.get(name)
-            if known and known[0] == version:
-                return known[1]
+    def _refresh(self, names: list[str]) -> None:
+        """Judges what has changed, for a limited time. What has waited longest comes first."""
+        deadline, order = time.monotonic() + JUDGING_SECONDS, [*self._known]
+        for name in [n for n in names if n not in self._known] + [n for n in order if n in names]:
             if time.monotonic() > deadline:
-                return Other(name, "Not judged yet. Load this page again in a moment.")
-            self._known[name] = version, self._judge(name)
-            return self._known[name][1]
-        except (TwentyOneError, OSError) as error:
-            return Other(name, str(error), status=getattr(error, "status", None))
+                return
+            version = None
+            try:
+                status = (self._hall.folder / name).stat()
+                version = status.st_size, status.st_mtime_ns
+                if name in self._known and self._known[name][0] == version:
+                    continue
+                found = self._judge(name)
+            except (TwentyOneError, OSError) as error:
+                found = Other(name, str(error), status=getattr(error, "status", None))
+            self._known = {n: each for n, each in self._known.items() if n != name} | {
+                name: (version, found)
+            }
 
     def look(self) -> tuple[list[Pool], list[Other]]:
-        with self._lock:
-            deadline, names = time.monotonic() + JUDGING_SECONDS, self._hall.log_names()
-            # Logs that have never been judged come first, so that busy games cannot keep them out.
-            listed = sorted(names[:MAX_LISTED_LOGS], key=self._known.__contains__)
-            found = sorted(
-                (self._entry(name, deadline) for name in listed), key=lambda each: each.log
-            )
+        """Only one request judges at a time. Any other gets what is known, so that none waits."""
+        names = self._hall.log_names()
+        listed = names[:MAX_LISTED_LOGS]
+        if self._lock.acquire(blocking=False):
+            try:
+                self._refresh(listed)
+            finally:
+                self._lock.release()
+        known, others = self._known, list[Other]()
         alike: dict[Conditions, list[Entry]] = defaultdict(list)
-        for entry in found:
-            if isinstance(entry, Entry):
-                alike[entry.conditions].append(entry)
-        others = [each for each in found if isinstance(each, Other)]
+        originals: dict[str | None, str] = {}
+        for name in sorted(listed, key=len):  # a copy's name is usually the longer one
+            found = known[name][1] if name in known else Other(name, WAITING)
+            if isinstance(found, Other):
+                others.append(found)
+            elif (original := originals.setdefault(found.audit.digest, name)) != name:
+                others.append(Other(name, f"A copy of {original}.", found.review.name))
+            else:
+                alike[found.conditions].append(found)
         if more := len(names) - len(listed):
             others.append(Other("", f"{plural(more, 'more log')} cannot be listed here."))
         return sorted(map(_pool, alike.values()), key=lambda pool: pool.title), others
@@ -142,7 +162,7 @@ def csv_rows(pools: list[Pool], others: list[Other]) -> list[dict[str, Any]]:
             name: value if isinstance(value := getattr(each.review, name), int) else float(value)
             for name in figures
         }
-        | {"audit": each.audit.status}
+        | {"audit": each.audit.status, "note": "" if each.audit.seed_checked else "no seed"}
         for pool in pools
         for each in pool.entries
     ]

@@ -64,10 +64,11 @@ def serve(
     link, stopped = _link(host, listener), Event()
     with ExitStack() as stack:
         try:
-            stack.enter_context(sole_writer(hall.office.folder / "server"))
+            stack.enter_context(sole_writer(hall.office.folder))
         except WriteError as error:
             raise WriteError(
-                f"cannot serve {hall.folder}, which another table may be using: {error}"
+                f"cannot serve {hall.folder}, which may be read-only or in use by another table:"
+                f" {error}"
             ) from error
         server = create_server(
             make_site(hall, host, link),

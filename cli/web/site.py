@@ -10,19 +10,19 @@ from werkzeug.exceptions import HTTPException
 
 from twentyone.engine import TwentyOneError
 from twentyone.engine.basics.display import printable
-from twentyone.engine.basics.phrases import plural, sentence
+from twentyone.engine.basics.phrases import plural
 from twentyone.replays import LogError, WriteError
 
-from ..terminal import note
 from . import guards, players, teacher
 from .hall import Hall
 from .limits import MAX_REQUEST_BYTES
 from .results import Results
+from .teachers_terminal import tell_teacher
 
 STATIC_SECONDS = 600
 NOT_SAVED = (
-    "The table cannot save your game just now: its disk may be full. Nothing is lost. Tell your"
-    " teacher, and then try again."
+    "The table cannot save your game just now: its disk may be full or locked. Nothing is lost."
+    " Tell your teacher, and then try again."
 )
 
 
@@ -37,13 +37,13 @@ def _refusal(error: HTTPException) -> ResponseReturnValue:
 
 def _failure(hall: Hall, error: TwentyOneError) -> ResponseReturnValue:
     if isinstance(error, WriteError):
-        note(f"error: {error}")
+        tell_teacher(f"error: {error}")
         return render_template("problem.html", words=NOT_SAVED, again=True), 507
     words = str(error).replace(f"{hall.folder}{os.sep}", "")
     words = (
         f"This log cannot be used: {words}."
         if isinstance(error, LogError)
-        else f"{sentence(words)}."
+        else f"The table says: {words}."
     )
     return render_template("problem.html", words=words, again=False), 409 if isinstance(
         error, LogError

@@ -23,7 +23,7 @@ STOPPING = (Move.HOLD, Action.STAND, Action.DECLINE)
 
 
 class StalePageError(UsageError):
-    """A move from a page that shows an earlier state of the game."""
+    """A form from a page that shows an earlier state of things."""
 
 
 @frozen
@@ -143,12 +143,12 @@ class TableGame:
             if move != DEAL:
                 self._make(sitting, move)
             elif sitting.next_round > MAX_GAME_ROUNDS:
-                self.close()
+                self.close(f"a game has at most {MAX_GAME_ROUNDS:,} rounds")
             else:
                 self._note(evolve(self.ticket, round=sitting.next_round, moves=()))
                 self._moments, self._told = [*sitting.begin()], 0
 
-    def close(self) -> None:
+    def close(self, why: str = "") -> None:
         """Holds on any open hand, completes the log, and only then lets the seed out."""
         with self._guarded():
             if self.ticket.closed:
@@ -158,12 +158,12 @@ class TableGame:
                 legal = sitting.legal_moves
                 self._make(sitting, next((move for move in legal if move in STOPPING), legal[0]))
             self.pause()
-            self.give_up()
+            self.give_up(why)
 
-    def give_up(self) -> None:
+    def give_up(self, why: str) -> None:
         """Marks it as closed, whatever the state of its log."""
         with self._lock:
-            self._note(evolve(self.ticket, closed=True))
+            self._note(evolve(self.ticket, closed=True, why_closed=why))
 
     def pause(self) -> None:
         """Completes the log. The game can still go on, since nobody has seen its seed."""

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from ..views.data import write_csv
 from .guards import hall, is_same, teachers_secret
 from .replaying import replay_page
-from .results import Results, csv_rows
+from .results import WAITING, Results, csv_rows
 
 pages = Blueprint("teacher", __name__, url_prefix="/class/<secret>")
 
@@ -51,7 +51,10 @@ def overview() -> ResponseReturnValue:
 
 @pages.get("/class.csv")
 def spreadsheet() -> ResponseReturnValue:
-    write_csv(csv_rows(*_results().look()), text := io.StringIO())
+    pools, others = _results().look()
+    if any(other.words == WAITING for other in others):
+        abort(503, "Some logs have not been judged yet. Try again in a moment.")
+    write_csv(csv_rows(pools, others), text := io.StringIO())
     headers = {"Content-Disposition": "attachment; filename=class.csv"}
     return Response(text.getvalue(), mimetype="text/csv", headers=headers)
 

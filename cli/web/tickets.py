@@ -14,7 +14,7 @@ from twentyone.events.wire import converter
 from twentyone.replays.disk.outputs import replacement
 from twentyone.replays.errors import writing
 
-from ..terminal import note
+from .teachers_terminal import tell_teacher
 
 FOLDER = ".table"
 
@@ -29,9 +29,13 @@ class Ticket:
     name: str
     title: str
     started: float
+    wish: str = ""
+    """Stands for the form that started it."""
     round: int = 1
     moves: tuple[str, ...] = ()
     closed: bool = False
+    why_closed: str = ""
+    """For the player, if it was not by their own choice."""
 
 
 class TicketOffice:
@@ -74,5 +78,7 @@ class TicketOffice:
             try:
                 yield converter().structure(json.loads(path.read_bytes()), Ticket)
             except Exception:  # neither json nor cattrs has one base class for bad data
-                note(f"{path} is damaged, so its game cannot go on. The log is not touched.")
+                tell_teacher(
+                    f"{path} is damaged, so its game cannot go on. The log is not touched."
+                )
                 yield Ticket(path.stem, "", "", "", "", 0, closed=True)  # its secret stays used

@@ -10,6 +10,8 @@ SHOWN_ROWS = 30
 
 def printable(text: str) -> str:
     """The text with its control characters spelled out, so that no terminal obeys them."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 

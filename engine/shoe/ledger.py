@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,30 +40,31 @@ class Judged(NamedTuple):
     mistakes: list[tuple[Decision, WrongCell | None]]
 
 
+@lru_cache(maxsize=2**16)
+def _values(
+    best: OffTheTop,
+    cards: tuple[int, ...],
+    up: int,
+    hand: int | None,
+    legal: tuple[Action, ...],
+    in_play: int,
+) -> Values:
+    against = best.against[up]
+    if Action.INSURE in legal:
+        return insurance_values(best.hands, without(against.shoe, cards), up)
+    return against.choices(cards, legal, hand=hand, hands_in_play=in_play)
+
+
 class ShoeLedger(Ledger):
     def __init__(self, table: Table, best: OffTheTop, *, is_asked_to_insure: bool) -> None:
         super().__init__(Fraction(-best.edge))
         self._table, self._best, self._is_asked_to_insure = table, best, is_asked_to_insure
-        self._values = cache(self._work_out)
         self._cells: dict[object, WrongCell] = {}
         self._judged: dict[bytes, Judged] = {}
 
     @property
     def wrong_cells(self) -> list[WrongCell]:
         return sorted(self._cells.values(), key=lambda cell: cell.cost, reverse=True)
-
-    def _work_out(
-        self,
-        cards: tuple[int, ...],
-        up: int,
-        hand: int | None,
-        legal: tuple[Action, ...],
-        in_play: int,
-    ) -> Values:
-        against = self._best.against[up]
-        if Action.INSURE in legal:
-            return insurance_values(self._best.hands, without(against.shoe, cards), up)
-        return against.choices(cards, legal, hand=hand, hands_in_play=in_play)
 
     def _choices(self, moments: Iterable[Moment]) -> Iterator[tuple[BlackjackState, Action]]:
         """Each state in which the player chose, and what they chose."""
@@ -80,8 +81,8 @@ class ShoeLedger(Ledger):
         hands, hand, legal = self._best.hands, state.hand, self._table.legal(state)
         cards, up = tuple(sorted(columns(hands, state.holding.cards))), self._table.up(state)
         in_play = len(state.player) if Action.SPLIT in legal else 1
-        values = self._values(
-            cards, up - 1, hands.numbers[hand] if hand.split else None, legal, in_play
+        values = _values(
+            self._best, cards, up - 1, hands.numbers[hand] if hand.split else None, legal, in_play
         )
         best, column = best_of(values), COLUMNS[UPS.index(up)]
         cost = Fraction(values[best] - values[action])

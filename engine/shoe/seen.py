@@ -41,7 +41,8 @@ def as_seen(table: Table, moments: Sequence[Moment]) -> Sequence[Moment]:
 def situation(table: Table, state: BlackjackState) -> str:
     if state.offered:
         return "Insure, for half a stake?"
-    total = f"{'soft ' * state.hand.soft}{state.hand.total} against {COLUMNS[UPS.index(table.up(state))]}"
+    up = COLUMNS[UPS.index(table.up(state))]
+    total = f"{'soft ' * state.hand.soft}{state.hand.total} against {up}"
     return f"Hand {state.finished + 1} has {total}." if state.player[1:] else f"You have {total}."
 
 

@@ -237,7 +237,9 @@ def test_verbose_reports_runs_chunks_and_faults_on_stderr(cli):
     assert cli("audit run.t21").err == ""
 
 
-@pytest.mark.parametrize("command", [command.__name__ for command in COMMANDS])
+@pytest.mark.parametrize(
+    "command", [each.__name__ for group in COMMANDS.values() for each in group]
+)
 def test_each_commands_help_has_an_example(cli, command):
     assert f"Example: twentyone {command} " in cli(f"{command} --help").words
 

@@ -116,8 +116,10 @@ def test_a_reload_an_old_page_and_a_race_make_no_move_twice(server, ada):
 
 def test_ending_a_game_records_the_open_hand_and_it_never_resumes(server, ada):
     table = ada.start()
-    again = ada.first_page.hidden | {"name": "Ada", "game": "dice", "word": "other"}
+    again = ada.first_page.hidden | {"name": "Ada", "game": "dice"}
     assert ada.get("/", again).tiles == table.tiles and ada.page.path == ada.game
+    other = ada.get("/", again | {"word": "other"})
+    assert other.status == 409 and other.code("commitment") != ada.first_page.code("commitment")
     ada.end()
     log = open_log(server.log_of(ada))
     assert audit(log) and len(log) == 1 and log[1].events[1] == Held(Seat.PLAYER)
@@ -173,6 +175,7 @@ def test_the_class_page_judges_each_log_and_names_stay_text(server, ada):
     ada.end()
     good = server.log_of(ada).read_bytes()
     (server.folder / "damaged.t21").write_bytes(good[:-400] + bytes([good[-400] ^ 1]) + good[-399:])
+    (server.folder / f"copy of {server.log_of(ada).stem} (1).t21").write_bytes(good)
     (server.folder / "empty.t21").touch()
     record(server.folder / "pig.t21", Pig(), 5)
     page = ada.get(server.teacher)
@@ -180,6 +183,7 @@ def test_the_class_page_judges_each_log_and_names_stay_text(server, ada):
     for words in (
         "damaged.t21 corrupt:",
         "not a twentyone log",
+        "A copy of",
         "which is not installed",
         "Best play, exactly",
     ):
@@ -259,6 +263,19 @@ def test_the_teachers_flags_fix_the_game_and_an_idle_one_is_closed():
         while ada.get(f"{ada.game}/log").status == 403 and time.monotonic() < deadline:
             time.sleep(0.1)
         assert audit(log) and (len(log), log.game, log.header.hints) == (1, Pig(30), False)
+        assert "because nobody played it" in ada.get(ada.game).words
+
+
+def test_a_table_without_a_games_code_leaves_that_game_open():
+    def hall_for(game):
+        return Hall(Path("class"), offers_for(game, None), allows_hints=True, idle_seconds=-1)
+
+    first = hall_for(Pig())
+    first.start("ada", Wish("1", "Ada", "pig", "", hints=False))
+    first.pause()
+    for game, still_open in ((None, 1), (Pig(), 0)):
+        (again := hall_for(game)).close_idle_games()
+        assert len([*again.open_games()]) == still_open
 
 
 def test_open_games_rounds_and_judging_have_their_limits(monkeypatch):
@@ -283,10 +300,11 @@ def test_open_games_rounds_and_judging_have_their_limits(monkeypatch):
     assert bens.ticket.closed and len(bens.open_log()) == 2
     room.pause()
     monkeypatch.setattr(results, "MAX_JUDGED_ROUNDS", 1)
-    pools, others = results.Results(room).look()
+    pools, others = (judged := results.Results(room)).look()
     assert len(pools[0].entries) == 4 and "A long game" in others[0].words
     monkeypatch.setattr(results, "JUDGING_SECONDS", -1)
     assert all("Not judged yet" in other.words for other in results.Results(room).look()[1])
+    assert judged.look() == (pools, others)
 
 
 def test_what_keeps_it_from_starting_is_named(cli, server, monkeypatch):
