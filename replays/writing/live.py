@@ -35,12 +35,12 @@ class LiveGame:
     """A game in progress. Only `play` makes one."""
 
     def __init__(
-        self, match: Match, chance: int | RealDice, writer: Writer | None, compress: bool
+        self, match: Match, seed: int | RealDice, writer: Writer | None, compress: bool
     ) -> None:
         self._codebook, self._writer, self._compress = match.codebook, writer, compress
-        self._sitting = Sitting(match, chance, self._write)
+        self._sitting = Sitting(match, seed, self._write)
         self._is_over, self._syncs = False, True
-        self.seed: int | None = chance if isinstance(chance, int) else None
+        self.seed: int | None = seed if isinstance(seed, int) else None
         """A game with real dice has none."""
         self.dealer: Label | None = label(match.dealer)
         """The dealer's policy, as tables name it."""
