@@ -94,12 +94,19 @@ def kernel(function: Function) -> Function:
     return _compiled(function)
 
 
-def borrowing(function: Function) -> Function:
+def borrowing(function: Function, **options: bool) -> Function:
     """A part of a kernel that only borrows arrays.
 
     It needs no atomic reference counts, which would cost a third of a simulation's time.
     """
-    return _compiled(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return _compiled(
+        function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, **options
+    )
+
+
+def without_a_call(function: Function) -> Function:
+    """A large borrowing part whose arguments, seven words to an array, cost too much to pass."""
+    return borrowing(function, forceinline=True)
 
 
 def inlined(function: Function) -> Function:

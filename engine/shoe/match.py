@@ -39,7 +39,7 @@ from .table import BlackjackState, Table, action_shown_by
 
 if TYPE_CHECKING:
     from ..matches.scan import Scan
-    from .kernels.play import PlayArrays
+    from .kernels.lockstep import PlayArrays
 
 PLAIN_ROUNDS = 500  # up to here the reducers finish before numba would have loaded
 CUT_CARD_CAVEAT = (
@@ -278,7 +278,7 @@ class ShoeMatch(Match):
 def _compiled(match: ShoeMatch, block_rounds: int) -> tuple["PlayArrays", list[PaidEnding]]:
     from .kernels.arrays import hand_arrays, log_arrays
     from .kernels.flat_table import flat_table
-    from .kernels.play import PlayArrays
+    from .kernels.lockstep import PlayArrays
 
     # A person's log is only traced, for which any policy's table will do.
     actions = actions_of(match.hands, 1) if match.player == HUMAN else match.actions

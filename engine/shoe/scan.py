@@ -20,7 +20,7 @@ from .cards import played_before
 from .codes import CODE_COUNT
 from .kernels.arrays import MOST_TENTHS
 from .kernels.check import count_recorded
-from .kernels.play import PlayArrays
+from .kernels.lockstep import PlayArrays
 from .kernels.read import cards_by_seat, round_results, trace
 
 

@@ -15,16 +15,9 @@ from ...kernels.jit import Word, borrowing, inlined, kernel, signed
 from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
 from .by_hand import by_hand
 from .check_shoes import check_shoes, round_start
-from .flat_table import BY_HAND, NEWS_BITS, FlatTable
-from .play import (
-    LENGTH_SHIFT,
-    NEWS_MASK,
-    PlayArrays,
-    Scratch,
-    make_room,
-    no_counts,
-    word_at_each_byte,
-)
+from .flat_table import BY_HAND, LENGTH_SHIFT, NEWS_BITS, NEWS_MASK, FlatTable
+from .lockstep import PlayArrays, Scratch, make_room
+from .play import no_counts, word_at_each_byte
 from .read import CARD_OF, IS_CARD
 from .shuffle import Shoes
 
@@ -55,7 +48,7 @@ def _open_rounds(entries: U32, value_of: U8, data: U8, starts: U32, places: U64)
             places[each] = at + uint64(3) | uint64(row) << ROW_SHIFT
 
 
-@borrowing
+@kernel
 def _follow(
     table: FlatTable, value_of: U8, words: U64, places: U64, news_counts: U32, strays: U32
 ) -> int:
@@ -63,12 +56,13 @@ def _follow(
 
     A round that leaves the table has its offset put in `strays`. Returns how many did.
     """
+    unaligned = word_at_each_byte(words)
     unfinished, stray_count = uint64(len(places)), uint64(0)
     while unfinished:
         kept = uint64(0)
         for each in range(unfinished):
             at, row = uint64(uint32(places[each])), places[each] >> ROW_SHIFT
-            recorded = words[at]
+            recorded = unaligned[at]
             entry = table.entries[uint32(row + value_of[recorded & uint64(255)])]
             news, row = uint64(entry & NEWS_MASK), uint64(entry >> NEWS_BITS)
             length = table.words[news] >> LENGTH_SHIFT
@@ -112,10 +106,10 @@ def _check_by_hand(
 
 @kernel
 def _check_rounds(arrays: PlayArrays, data: U8, starts: U32, counts: I64) -> bool:
-    cards, known, scratch = make_room(arrays, 0)
+    cards, known, scratch = make_room(arrays)
     known[:] = len(cards)
     endless = Shoes(cards, known, len(cards), arrays.per_word, uint64(0), uint64(0), 0)
-    table, value_of, words = arrays.table, arrays.hands.value_of[CARD_OF], word_at_each_byte(data)
+    table, value_of, words = arrays.table, arrays.hands.value_of[CARD_OF], data.view(np.uint64)
     places, strays = np.empty(BATCH, np.uint64), np.empty(BATCH, np.uint32)
     news_counts = np.zeros(len(table.words), np.uint32)
     for first in range(0, len(starts), BATCH):

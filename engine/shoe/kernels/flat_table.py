@@ -12,6 +12,8 @@ from .arrays import MOST_TENTHS, NO_EVENT, HandArrays, LogArrays
 
 WIDTH = len(VALUES)
 NEWS_BITS = 13
+NEWS_MASK = np.uint32(2**NEWS_BITS - 1)
+LENGTH_SHIFT = np.uint64(56)
 BY_HAND = 0
 """The news of a card after which the table cannot follow the round."""
 WAITS = 256
@@ -102,7 +104,10 @@ def flat_table(hands: HandArrays, log: LogArrays, endings: int) -> FlatTable:
         raise LimitError("these rules have too many different rounds to be compiled")
     entries = [target * WIDTH << NEWS_BITS | numbers[news] for target, news in cells]
     waits = [row * WIDTH << NEWS_BITS | 1 for row in range(WAITS) for _ in range(WIDTH)]
-    words = [int.from_bytes(events, "little") | len(events) << 56 for events, _ in all_news]
+    words = [
+        int.from_bytes(events, "little") | len(events) << int(LENGTH_SHIFT)
+        for events, _ in all_news
+    ]
     return FlatTable(
         entries=np.array([*entries[:WIDTH], *waits, *entries[WIDTH:]], np.uint32),
         words=np.array([0, *words], np.uint64),

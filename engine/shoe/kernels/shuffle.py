@@ -6,10 +6,10 @@ from numpy import uint32, uint64
 
 from ...compiler.arrays import I64, U8, U32, U64
 from ...kernels.draws import philox, split, take_digits
-from ...kernels.jit import Word, borrowing, signed
+from ...kernels.jit import Word, borrowing
 from ..codes import CARD_COUNT
 
-LANES = 32  # shoes at a time: their cards and their news stay in the first-level cache
+LANES = 64  # shoes at a time: their cards stay in the first-level cache
 
 
 class Shoes(NamedTuple):
@@ -35,6 +35,20 @@ def _fill_words(shoes: Shoes, block: int, first: U64, second: U64) -> None:
 
 
 @borrowing
+def _swap(cards: U8, position: int, digits: U32) -> None:
+    """Swaps each shoe's card at that position with the one that lies its digit further on.
+
+    The lanes take turns out of order, since reading a byte right after its neighbour was written is
+    slow. Flat indexes let the compiler see the length of a row.
+    """
+    for turn in range(LANES):
+        lane = uint64(turn * 9 % LANES)
+        here = uint64(position * LANES) + lane
+        pick = here + digits[lane] * uint64(LANES)
+        cards.flat[here], cards.flat[pick] = cards.flat[pick], cards.flat[here]
+
+
+@borrowing
 def shuffle_all(shoes: Shoes, depth: int, words: U64, digits: U32) -> None:
     """Starts every shoe afresh, and puts its first cards in order."""
     cards, decks = shoes.cards, shoes.size // CARD_COUNT
@@ -45,11 +59,9 @@ def shuffle_all(shoes: Shoes, depth: int, words: U64, digits: U32) -> None:
     for word, first in enumerate(range(0, depth, shoes.per_word)):
         if word % 2 == 0:
             _fill_words(shoes, word // 2, words[0], words[1])
-        for position in range(uint64(first), uint64(min(depth, first + shoes.per_word))):
-            take_digits(words[word % 2], shoes.size - signed(position), digits)
-            for lane in range(uint64(LANES)):
-                pick = uint32(position) + digits[lane]
-                cards[position, lane], cards[pick, lane] = cards[pick, lane], cards[position, lane]
+        for position in range(first, min(depth, first + shoes.per_word)):
+            take_digits(words[word % 2], shoes.size - position, digits)
+            _swap(cards, position, digits)
     shoes.known[:] = depth
 
 
