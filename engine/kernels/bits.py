@@ -1,14 +1,20 @@
-"""The kernel that packs a column of few values into bits."""
+"""Words at any byte, and the kernel that uses them to pack a column of few values into bits."""
 
 import numpy as np
 from numpy import uint64
 from numpy.lib.stride_tricks import as_strided
 
 from ..compiler.arrays import U8, U32, U64
-from .jit import kernel
+from .jit import inlined, kernel
 
 MOST_BITS = 56  # a code this long still fits in a word after seven waiting bits
 CODE, COUNT_SHIFT = uint64(2**MOST_BITS - 1), uint64(MOST_BITS)
+
+
+@inlined
+def word_at_each_byte(words: U64) -> U64:
+    """Made beside the loop that uses it, so that the compiler can see that its stride is 1."""
+    return as_strided(words, (max(0, 8 * len(words) - 7),), (1,))
 
 
 @kernel
@@ -18,7 +24,7 @@ def pack_bits(numbers: U32, codes: U64, longest: int) -> tuple[U8, int]:
     A code has its length in its top byte. The result ends in at least `longest` spare bytes.
     """
     words = np.zeros((len(numbers) * longest >> 6) + longest + 2, np.uint64)
-    unaligned = as_strided(words, (8 * len(words) - 7,), (1,))  # a word at each byte
+    unaligned = word_at_each_byte(words)
     waiting = count = at = uint64(0)
     for index in range(len(numbers)):
         code = codes[numbers[index]]

@@ -2,11 +2,11 @@
 
 import numpy as np
 from numpy import uint16, uint64
-from numpy.lib.stride_tricks import as_strided
 
 from ..basics.limits import MAX_ROUND_EVENTS
 from ..compiler.arrays import I64, U8, U16, U32, U64
 from ..compiler.play_arrays import ENCODED_BYTES, PlayArrays
+from .bits import word_at_each_byte
 from .draws import philox, split
 from .jit import Word, borrowing, kernel, signed
 from .lockstep import LANES, MAX_LOOKUPS, lockstep, lockstep_in_turns
@@ -48,8 +48,7 @@ def _play_singly(
 @kernel
 def _write_lanes(encoded: U64, cells: U32, start: int, stop: int, out: U8, end: int) -> int:
     """Writes the events of settled lanes. One store takes all of a look-up's events."""
-    # A word at each byte. The view is made here, where the compiler can see that its stride is 1.
-    unaligned = as_strided(out.view(np.uint64), (len(out) - 7,), (1,))
+    unaligned = word_at_each_byte(out.view(np.uint64))
     at: Word = uint64(end)
     for lane in range(uint64(start), uint64(stop)):
         for lookup in range(len(cells)):

@@ -11,13 +11,14 @@ from twentyone.events.codebook import ROUND_ENDS
 
 from ...basics.limits import MAX_ROUND_EVENTS
 from ...compiler.arrays import I64, U8, U32, U64
+from ...kernels.bits import word_at_each_byte
 from ...kernels.jit import Word, borrowing, inlined, kernel, signed
 from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
 from .by_hand import by_hand
 from .check_shoes import check_shoes, round_start
 from .flat_table import BY_HAND, LENGTH_SHIFT, NEWS_BITS, NEWS_MASK, FlatTable
 from .lockstep import PlayArrays, Scratch, make_room
-from .play import no_counts, word_at_each_byte
+from .play import no_counts
 from .read import CARD_OF, IS_CARD
 from .shuffle import Shoes
 

@@ -2,21 +2,15 @@
 
 import numpy as np
 from numpy import uint32, uint64
-from numpy.lib.stride_tricks import as_strided
 
 from ...compiler.arrays import I64, U8, U16, U32, U64
+from ...kernels.bits import word_at_each_byte
 from ...kernels.jit import Word, inlined, kernel, signed
 from ..codes import SHUFFLED
 from .by_hand import by_hand, put
 from .flat_table import LENGTH_SHIFT, FlatTable
 from .lockstep import PlayArrays, Scratch, depth_of, lockstep, make_room, most_rounds
 from .shuffle import LANES, Shoes, shuffle_all
-
-
-@inlined
-def word_at_each_byte(words: U64) -> U64:
-    """Made beside the loop that uses it, so that the compiler can see that its stride is 1."""
-    return as_strided(words, (max(0, 8 * len(words) - 7),), (1,))
 
 
 @kernel
