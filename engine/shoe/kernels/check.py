@@ -5,31 +5,26 @@ before it in its round, so a batch of rounds is followed side by side.
 """
 
 import numpy as np
-from numpy import uint8, uint32, uint64
+from numpy import uint32, uint64
 
 from twentyone.events.codebook import ROUND_ENDS
 
 from ...basics.limits import MAX_ROUND_EVENTS
 from ...compiler.arrays import I64, U8, U32, U64
 from ...kernels.bits import word_at_each_byte
-from ...kernels.jit import Word, borrowing, inlined, kernel, signed
+from ...kernels.jit import borrowing, kernel, signed
 from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
 from .by_hand import by_hand
 from .check_shoes import check_shoes, round_start
 from .flat_table import BY_HAND, LENGTH_SHIFT, NEWS_BITS, NEWS_MASK, FlatTable
 from .lockstep import PlayArrays, Scratch, make_room
 from .play import no_counts
-from .read import CARD_OF, IS_CARD
+from .read import CARD_OF, IS_CARD, is_seats_card
 from .shuffle import Shoes
 
 BATCH = 1024  # rounds at a time: their bytes and their places stay in the first-level cache
 ROW_SHIFT = uint64(32)
 """A round's place is one word: its offset in the data, and above that its row of the table."""
-
-
-@inlined
-def _is_card(code: Word, first_code: int) -> bool:
-    return bool(uint8(code - first_code) < uint8(CARD_COUNT))
 
 
 @borrowing
@@ -39,9 +34,9 @@ def _open_rounds(entries: U32, value_of: U8, data: U8, starts: U32, places: U64)
         at = places[each] = uint64(starts[each])
         first, up, second = data[at], data[at + uint64(1)], data[at + uint64(2)]
         if (
-            _is_card(first, PLAYER_CARDS)
-            and _is_card(up, DEALER_CARDS)
-            and _is_card(second, PLAYER_CARDS)
+            is_seats_card(first, PLAYER_CARDS)
+            and is_seats_card(up, DEALER_CARDS)
+            and is_seats_card(second, PLAYER_CARDS)
         ):
             row = entries[value_of[first]] >> NEWS_BITS
             row = entries[uint32(row + value_of[up])] >> NEWS_BITS

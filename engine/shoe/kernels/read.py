@@ -6,7 +6,7 @@ from numpy import uint8, uint32, uint64
 from twentyone.events.codebook import ROUND_ENDS
 
 from ...compiler.arrays import I32, I64, U8, U32
-from ...kernels.jit import kernel, signed
+from ...kernels.jit import Word, inlined, kernel, signed
 from ..codes import (
     CARD_COUNT,
     CODE_COUNT,
@@ -27,12 +27,18 @@ IS_CARD = np.array([PLAYER_CARDS <= byte < SHUFFLED for byte in range(256)], np.
 CARD_OF = ((np.arange(256) - PLAYER_CARDS) % CARD_COUNT).astype(np.uint8)
 
 
+@inlined
+def is_seats_card(code: Word, first_code: int) -> bool:
+    """Whether the code deals a card to the seat whose cards start at `first_code`."""
+    return bool(uint8(code - first_code) < uint8(CARD_COUNT))
+
+
 @kernel
 def cards_by_seat(data: U8) -> tuple[int, int]:
     player = dealer = uint32(0)
     for index in range(len(data)):
-        player = uint32(player + uint32(uint8(data[index] - PLAYER_CARDS) < uint8(CARD_COUNT)))
-        dealer = uint32(dealer + uint32(uint8(data[index] - DEALER_CARDS) < uint8(CARD_COUNT)))
+        player = uint32(player + uint32(is_seats_card(data[index], PLAYER_CARDS)))
+        dealer = uint32(dealer + uint32(is_seats_card(data[index], DEALER_CARDS)))
     return int(player), int(dealer)
 
 
