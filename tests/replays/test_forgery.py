@@ -145,6 +145,16 @@ def test_a_chunk_that_inflates_past_its_declared_size(forgery, declares_size):
     assert (found.status, found.first_bad_round) == ("corrupt", 9) and "inflate" in found.problem
 
 
+@pytest.mark.parametrize(("moved", "first_bad"), [(1, 9), (-1, 16)], ids=["later", "sooner"])
+def test_a_chunk_with_a_round_too_many(forgery, moved, first_bad):
+    rounds = forgery.chunks[1] + forgery.chunks[2]
+    forgery.chunks[1:3] = rounds[: 8 + moved], rounds[8 + moved :]
+    found = audit(forgery.write())
+    assert (found.status, found.first_bad_round) == ("corrupt", first_bad)
+    recover("forged.t21", "saved.t21")
+    assert record("saved.t21", Dice(), 40, resume=True).digest == open_log("run.t21").digest
+
+
 @pytest.mark.parametrize(
     ("cuts", "first_bad"), [((7, 15), 16), ((3, 8), 12)], ids=["shifted", "halved"]
 )
