@@ -15,7 +15,7 @@ from typer.core import TyperGroup
 from twentyone.engine import TwentyOneError
 from twentyone.replays import LogError, WriteError
 
-from .commands import advising, checking, comparing, playing, reading, serving, simulating
+from .commands import advising, checking, comparing, fairness, playing, reading, serving, simulating
 from .diagnostics import be_verbose, diagnostics, logger
 from .signals import exit_code, stopping_cleanly
 from .streams import discard_output, is_closed_pipe, prepare_streams
@@ -33,7 +33,7 @@ COMMANDS: dict[str, tuple[Callable[..., int | None], ...]] = {
         comparing.report,
         reading.export,
     ),
-    "Check and mend": (checking.audit, checking.fairness, checking.recover, checking.check),
+    "Check and mend": (checking.audit, fairness.fairness, checking.recover, checking.check),
 }
 Verbose = Annotated[bool, typer.Option("--verbose", help="Structured diagnostics on stderr.")]
 

@@ -1,15 +1,13 @@
-"""The commands that check something: `audit`, `fairness`, `recover` and `check`."""
+"""The commands that check something: `audit`, `recover` and `check`."""
 
 from pathlib import Path
 from typing import Annotated, Any
-
-import typer
 
 from twentyone import replays
 from twentyone.engine import UsageError
 from twentyone.engine.basics.phrases import plural
 from twentyone.replays import Audit, Status
-from twentyone.replays.log import logs_among, require_complete
+from twentyone.replays.log import logs_among
 
 from ..flags import (
     Compress,
@@ -26,8 +24,7 @@ from ..flags import (
 from ..parsing import optional_number
 from ..settings import GameFlags
 from ..terminal import note, paragraph, progress_bar, say
-from ..views.data import fairness_data, plain, print_csv, print_json
-from ..views.fairness import show_fairness
+from ..views.data import plain, print_csv, print_json
 
 
 def _show_audit(found: Audit, prefix: str = "") -> None:
@@ -93,28 +90,6 @@ def audit(
     else:
         _show_audit(audits[str(logs[0])])
     return 0 if all(audits.values()) else 1
-
-
-def fairness(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A log, or a text file of rolls.")],
-    form: TableFormat,
-    sides: Annotated[str | None, text("--sides", "N", "The sides of the die (6).")] = None,
-    game: GameFile = None,
-) -> None:
-    """Say whether dice are fair, from a log or a file of rolls.
-
-    Example: twentyone fairness rolls.txt --sides 20
-    """
-    reading = Reading(game=game)
-    found = replays.fairness(file, optional_number("--sides", sides), game=reading.kind)
-    if form.json:
-        print_json(fairness_data(found))
-    elif form.csv:
-        print_csv(found.rows())
-    else:
-        show_fairness(found)
-    if not found.complete:
-        require_complete(reading.open(file))
 
 
 def recover(

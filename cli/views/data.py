@@ -25,7 +25,7 @@ from twentyone.engine.basics.display import printable
 from twentyone.engine.games.policies import Chart
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
-from twentyone.replays import Bankroll, Fairness, Info, Ranking, Review
+from twentyone.replays import Bankroll, Info, Ranking, Review
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -194,19 +194,6 @@ def bankroll_data(found: Bankroll) -> Data:
         "longest_streaks",
     )
     return {name: getattr(found, name) for name in (*names, "spread", "finals", "complete")}
-
-
-def fairness_data(found: Fairness) -> Data:
-    names = (
-        "counts",
-        "rolls",
-        "chi_square",
-        "p_value",
-        "enough_rolls",
-        "detectable_bias",
-        "read_as",
-    )
-    return {name: getattr(found, name) for name in names} | {"answer": found.conclusion}
 
 
 def ranking_data(ranking: Ranking) -> Data:

@@ -4,6 +4,7 @@ from twentyone.engine.basics.phrases import plural
 from twentyone.replays import Fairness
 
 from ..terminal import paragraph, say
+from .data import Data
 from .screens import show_bars
 
 
@@ -21,3 +22,16 @@ def show_fairness(found: Fairness) -> None:
         )
         say()
     paragraph(found.conclusion, bold=True)
+
+
+def fairness_data(found: Fairness) -> Data:
+    names = (
+        "counts",
+        "rolls",
+        "chi_square",
+        "p_value",
+        "enough_rolls",
+        "detectable_bias",
+        "read_as",
+    )
+    return {name: getattr(found, name) for name in names} | {"answer": found.conclusion}
