@@ -34,7 +34,8 @@ from ..terminal import note, paragraph, progress_bar, say
 from ..views.bankrolls import show_bankroll
 from ..views.data import bankroll_data, info_data, print_csv, print_json, ranking_data, review_data
 from ..views.facts import show_info
-from ..views.reviews import show_ranking, show_review
+from ..views.rankings import show_ranking
+from ..views.reviews import show_review
 from ..views.stepper import step_through
 from ..views.story import show_round
 

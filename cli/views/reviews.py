@@ -1,15 +1,14 @@
-"""A review, or a ranking of several, in a terminal. Every amount is in percent of the stake."""
+"""A review in a terminal. Every amount is in percent of the stake."""
 
 from collections import defaultdict
 from fractions import Fraction
-from pathlib import Path
 
 from twentyone.engine.basics.phrases import plural, sentence
 from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.referee import total_words
 from twentyone.engine.plain.rounds import describe
 from twentyone.engine.shoe.strategy import row_words
-from twentyone.replays import Decision, Ranking, Review
+from twentyone.replays import Decision, Review
 
 from ..terminal import paragraph, say, wrapped
 from .moves import rule_words, word_for
@@ -19,11 +18,9 @@ from .sheets import Sheet, sheet_of
 
 SHOWN_MISTAKES = 4
 SHOWN_CELLS = 7
-SHOWN_LOGS = 14
-LONGEST_PATH = 26
 
 
-def _a_round(amount: Fraction | int, review: Review, sign: str = "+") -> str:
+def a_round(amount: Fraction | int, review: Review, sign: str = "+") -> str:
     return f"{float(amount / max(1, review.rounds)):{sign}.1%}"
 
 
@@ -90,7 +87,7 @@ def result_parts(review: Review) -> Sheet:
         "Mistakes": -review.cost,
         "Result": review.result,
     }
-    rows = [{"": name, "A round": _a_round(amount, review)} for name, amount in sums.items()]
+    rows = [{"": name, "A round": a_round(amount, review)} for name, amount in sums.items()]
     return sheet_of("Where the result came from, in % of the stake", rows)
 
 
@@ -122,45 +119,3 @@ def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: 
         say(f"--full shows every mistake{', and the luck of each draw' * bool(review.draws)}.")
     say()
     paragraph(verdict(review), bold=True)
-
-
-def _short(path: Path) -> str:
-    """A path that leaves room for the figures beside it."""
-    return str(path) if len(str(path)) <= LONGEST_PATH else f"...{str(path)[3 - LONGEST_PATH :]}"
-
-
-def show_ranking(ranking: Ranking, game: BaseGame, *, full: bool) -> None:
-    room, left_out = max(2, SHOWN_LOGS // len(ranking.groups) - 3 * (len(ranking.groups) > 1)), 0
-    winners = []
-    for group in ranking.groups:
-        rows = [
-            {
-                "Rank": str(rank),
-                "Log": _short(review.log),
-                "Name": review.name or "",
-                "Grade": review.grade or "",
-                "Rounds": f"{review.rounds:,}",
-                "Cost": f"{float(review.cost_per_decision):.2%}" if review.choices else "",
-                "Luck": _a_round(review.luck, review),
-                "Result": _a_round(review.result, review),
-            }
-            for rank, review in enumerate(group if full else group[:room], 1)
-        ]
-        show_sheet(sheet_of(conditions(group[0], game), rows))
-        left_out += len(group) - len(rows)
-        winners += [group[0].name or str(group[0].log)] * bool(group[0].choices and group[1:])
-    say()
-    paragraph(
-        "Cost is what mistakes lost on each decision. Luck and result are for each round. All are"
-        " in % of the stake."
-        + f" --full shows the other {plural(left_out, 'log')}."
-        * bool(left_out)
-    )
-    say()
-    apart = " Games with another dealer, or with hints, are ranked apart." * (
-        len(ranking.groups) > 1
-    )
-    best = (
-        f"The best play is by {' and by '.join(winners)}." if winners else "No two can be compared."
-    )
-    paragraph(best + apart, bold=True)
