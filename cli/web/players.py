@@ -1,10 +1,9 @@
-"""A player's pages: start, table, their game's review, and its replay."""
+"""A player's pages: the start page and the table."""
 
 import secrets
-from functools import partial
 
 from attrs import evolve
-from flask import Blueprint, abort, g, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from twentyone.engine import UsageError
@@ -12,24 +11,20 @@ from twentyone.engine.basics.limits import MAX_NAME
 from twentyone.engine.basics.phrases import sentence
 from twentyone.engine.plain.fair_seeds import commitment_to
 from twentyone.events.money import in_stakes
-from twentyone.replays import review
 
-from ..views import reviews
 from ..views.moves import key_for, rules_in_words, word_for
 from .guards import hall
 from .hall import FullTableError, Wish
 from .limits import MAX_PLAYER_NAME
-from .replaying import replay_page
 from .scenes import scene_of
 from .table_game import DEAL, StalePageError, TableGame
 
-SHOWN_MISTAKES = 50
 SEE_OTHER = 303
 
 pages = Blueprint("player", __name__)
 
 
-def _own(game_id: str) -> TableGame:
+def own_game(game_id: str) -> TableGame:
     if not (game := hall().game(g.owner, game_id)):
         abort(404, "This browser has no such game. A game stays with the browser that started it.")
     return game
@@ -76,7 +71,7 @@ def start_game() -> ResponseReturnValue:
 
 @pages.get("/games/<game_id>")
 def table(game_id: str) -> ResponseReturnValue:
-    if not (sight := (game := _own(game_id)).sight()):
+    if not (sight := (game := own_game(game_id)).sight()):
         return redirect(url_for(".my_game", game_id=game_id, stale=request.args.get("stale")))
     rules, hints = (
         sight.match.game,
@@ -101,7 +96,7 @@ def table(game_id: str) -> ResponseReturnValue:
 @pages.post("/games/<game_id>")
 def move(game_id: str) -> ResponseReturnValue:
     try:
-        _own(game_id).act(request.form.get("turn", ""), request.form.get("move", ""))
+        own_game(game_id).act(request.form.get("turn", ""), request.form.get("move", ""))
     except StalePageError:
         return redirect(url_for(".table", game_id=game_id, stale=1), SEE_OTHER)
     return redirect(url_for(".table", game_id=game_id), SEE_OTHER)
@@ -109,42 +104,5 @@ def move(game_id: str) -> ResponseReturnValue:
 
 @pages.post("/games/<game_id>/end")
 def end(game_id: str) -> ResponseReturnValue:
-    _own(game_id).close()
+    own_game(game_id).close()
     return redirect(url_for(".my_game", game_id=game_id), SEE_OTHER)
-
-
-@pages.get("/games/<game_id>/review")
-def my_game(game_id: str) -> ResponseReturnValue:
-    ticket, log = (game := _own(game_id)).ticket, game.open_log()
-    found = review(log)
-    return render_template(
-        "review.html",
-        ticket=ticket,
-        review=found,
-        conditions=reviews.conditions(found, log.game),
-        verdict=reviews.verdict(found),
-        mistakes=[
-            (d.round, reviews.mistake_words(d, log.game)) for d in found.decisions[:SHOWN_MISTAKES]
-        ],
-        sheets=[reviews.wrong_cells(found, log.game), reviews.result_parts(found)],
-        commitment=commitment_to(log.header.secret or b""),
-        fair=log.header.fair_seed if ticket.closed else None,
-    )
-
-
-@pages.get("/games/<game_id>/log")
-def download(game_id: str) -> ResponseReturnValue:
-    if not (game := _own(game_id)).ticket.closed:
-        abort(403, "The log holds the seed, which gives every draw away. End the game first.")
-    return send_file(
-        game.open_log().path.absolute(), "application/octet-stream", as_attachment=True
-    )
-
-
-@pages.get("/games/<game_id>/rounds")
-@pages.get("/games/<game_id>/rounds/<round>")
-def replay(game_id: str, round: str | None = None) -> ResponseReturnValue:
-    back = "My game", url_for(".my_game", game_id=game_id)
-    return replay_page(
-        _own(game_id).open_log(), round, partial(url_for, ".replay", game_id=game_id), back
-    )

@@ -13,7 +13,7 @@ from twentyone.engine.basics.display import printable
 from twentyone.engine.basics.phrases import plural
 from twentyone.replays import LogError, WriteError
 
-from . import guards, players, teacher
+from . import guards, my_game, teacher
 from .hall import Hall
 from .limits import MAX_REQUEST_BYTES
 from .results import Results
@@ -72,6 +72,6 @@ def make_site(hall: Hall, host: str, link: str) -> Flask:
     site.after_request(guards.finish)
     site.register_error_handler(HTTPException, _refusal)
     site.register_error_handler(TwentyOneError, partial(_failure, hall))
-    site.register_blueprint(players.pages)
+    site.register_blueprint(my_game.pages)  # the players' pages, with those that it adds
     site.register_blueprint(teacher.pages)
     return site
