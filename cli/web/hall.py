@@ -96,6 +96,9 @@ class Hall:
         own = (game for game in [*self._games.values()] if game.ticket.owner == owner)
         return sorted(own, key=lambda game: -game.ticket.started)
 
+    def tickets_by_log(self) -> dict[str, Ticket]:
+        return {game.ticket.log: game.ticket for game in [*self._games.values()]}
+
     def open_games(self) -> Iterator[TableGame]:
         return (game for game in [*self._games.values()] if not game.ticket.closed)
 

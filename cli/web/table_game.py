@@ -57,6 +57,10 @@ class TableGame:
     def turn(self) -> str:
         return f"{self.ticket.round}.{len(self.ticket.moves)}"
 
+    def touch(self) -> None:
+        """Notes that its player is still there."""
+        self.last_seen = time.monotonic()
+
     def _note(self, ticket: Ticket) -> None:
         self._office.save(ticket)
         self.ticket = ticket
@@ -85,7 +89,7 @@ class TableGame:
     def _guarded(self) -> Iterator[None]:
         """After any failure the game is let go, and the next request takes it up from the disk."""
         with self._lock:
-            self.last_seen = time.monotonic()
+            self.touch()
             try:
                 yield
             except StalePageError:
@@ -156,6 +160,7 @@ class TableGame:
             sitting = self._sitting or self._resume()
             while sitting.is_waiting:
                 legal = sitting.legal_moves
+                self.ticket = evolve(self.ticket, forced=self.ticket.forced + 1)
                 self._make(sitting, next((move for move in legal if move in STOPPING), legal[0]))
             self.pause()
             self.give_up(why)

@@ -36,6 +36,13 @@ class Ticket:
     closed: bool = False
     why_closed: str = ""
     """For the player, if it was not by their own choice."""
+    forced: int = 0
+    """How many of `moves` the table made for the player when it closed the game."""
+
+    @property
+    def mark(self) -> str:
+        """A short id that the player and the teacher both see. The log's name holds it too."""
+        return self.id[:4]
 
 
 class TicketOffice:
