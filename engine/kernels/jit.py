@@ -1,16 +1,15 @@
-"""How kernels are compiled and cached."""
+"""How kernels are compiled."""
 
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from hashlib import sha256
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache
+
+from .cache import KernelCache
 
 Word = Any
 """An unsigned 64-bit scalar. numba turns one into a float if it meets a signed integer."""
@@ -19,26 +18,6 @@ signed = cast("Callable[[Any], int]", numba.int64)
 """Turns a `Word` back into an ordinary integer."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def _hash_sources() -> str:
-    """A hash of the kernels, and of the modules whose constants and layouts they are built with."""
-    engine = Path(__file__).parent.parent
-    patterns = (
-        "kernels/*.py",
-        "compiler/*.py",
-        "shoe/kernels/*.py",
-        "shoe/codes.py",
-        "shoe/hands.py",
-        "shoe/policies.py",
-        "basics/limits.py",
-        "plain/draws.py",
-    )
-    files = [file for pattern in patterns for file in sorted(engine.glob(pattern))]
-    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
-
-
-_SOURCES = _hash_sources()
 
 # Each chunk needs some megabytes of arrays for a moment. glibc would hand them back to the system
 # and fault them in again, at up to half the cost of a question. Once it has seen a block this large
@@ -61,31 +40,11 @@ class _CompileNotice(event.Listener):
 event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-call]
 
 
-class _Cache(FunctionCache):
-    """numba's cache, but renewed when any kernel's source changes, and never a cause of failure."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)  # type: ignore[no-untyped-call]
-        self._cache_file._source_stamp = _SOURCES
-
-    def load_overload(self, *key: Any) -> Any:
-        try:
-            return super().load_overload(*key)  # type: ignore[no-untyped-call]
-        except Exception:  # a damaged file can raise anything when it is unpickled
-            with suppress(OSError):
-                self.flush()  # type: ignore[no-untyped-call]
-            return None
-
-    def save_overload(self, *entry: Any) -> None:
-        with suppress(Exception):
-            super().save_overload(*entry)  # type: ignore[no-untyped-call]
-
-
 def _compiled(function: Function, **options: bool) -> Function:
     """Compiles without the GIL or bounds checks, and caches the result where that is possible."""
     compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)  # type: ignore[call-overload]
     with suppress(RuntimeError):  # neither the install nor the user's cache folder can be written
-        compiled._cache = _Cache(function)
+        compiled._cache = KernelCache(compiled)
     return cast("Function", compiled)
 
 
