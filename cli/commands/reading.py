@@ -118,7 +118,7 @@ def review(logs: LogPaths, reading: Reading, form: TableFormat, full: Full = Fal
     elif form.json:
         print_json(ranking_data(ranking) if opened[1:] else review_data(first))
     elif opened[1:]:
-        show_ranking(ranking, opened[0].game, full=full)
+        show_ranking(ranking, {log.path: log.game for log in opened}, full=full)
     else:
         show_review(first, opened[0].game, reading.game, full=full)
     require_complete(*opened)

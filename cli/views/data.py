@@ -3,6 +3,7 @@
 import csv
 import json
 import sys
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from math import isfinite
@@ -26,6 +27,7 @@ from twentyone.engine.games.policies import Chart
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
 from twentyone.replays import Bankroll, Info, Ranking, Review
+from twentyone.replays.analysis.rankings import ranked
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -72,7 +74,9 @@ def _fractions(odds: Odds | GroupOdds) -> Data:
 def _counts(counted: Cell | Group) -> Data:
     """Without rounds there is no rate, and so no interval."""
     rates = ("win_interval", "tie_interval", "loss_interval", "edge", "edge_interval")
-    counts = ("rounds", "wins", "ties", "losses", *("deviation", "results") * bool(counted.results))
+    counts = ["rounds", "wins", "ties", "losses"]
+    if counted.results:
+        counts += ["deviation", "results"]
     return {name: getattr(counted, name) for name in counts} | {
         name: getattr(counted, name) if counted.rounds else None for name in rates
     }
@@ -163,6 +167,7 @@ def info_data(info: Info) -> Data:
 def review_data(review: Review) -> Data:
     return plain(review) | {
         "cost_per_decision": float(review.cost_per_decision),
+        "cost_per_round": float(review.cost_per_round),
         "grade": review.grade,
         "result": review.result if isinstance(review.result, int) else float(review.result),
     }
@@ -200,7 +205,7 @@ def ranking_data(ranking: Ranking) -> Data:
     reviews: list[Data] = [
         review_data(each) | {"group": number, "rank": rank}
         for number, group in enumerate(ranking.groups, 1)
-        for rank, each in enumerate(group, 1)
+        for rank, each in ranked(group)
     ]
     sums = {
         key: sum(each[key] for each in reviews)
@@ -220,10 +225,13 @@ def _inert(value: object) -> object:
 
 
 def print_csv(rows: list[Data]) -> None:
-    write_csv(rows, sys.stdout)
+    if rows:
+        write_csv(rows, sys.stdout)
 
 
-def write_csv(rows: list[Data], file: TextIO) -> None:
+def write_csv(rows: list[Data], file: TextIO, columns: Sequence[str] = ()) -> None:
+    """By default the columns are all the keys of the rows. A row may lack some."""
+    columns = columns or [*dict.fromkeys(key for row in rows for key in row)]
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerows([list(row) for row in rows[:1]])
-    writer.writerows(map(_inert, row.values()) for row in rows)
+    writer.writerow(columns)
+    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)

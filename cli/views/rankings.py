@@ -1,10 +1,12 @@
 """Several reviews, ranked, in a terminal."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from twentyone.engine.basics.phrases import plural
 from twentyone.engine.games.game import BaseGame
-from twentyone.replays import Ranking
+from twentyone.replays import Ranking, Review
+from twentyone.replays.analysis.rankings import ranked
 
 from ..terminal import paragraph, say
 from .reviews import a_round, conditions
@@ -20,38 +22,42 @@ def _short(path: Path) -> str:
     return str(path) if len(str(path)) <= LONGEST_PATH else f"...{str(path)[3 - LONGEST_PATH :]}"
 
 
-def show_ranking(ranking: Ranking, game: BaseGame, *, full: bool) -> None:
-    room, left_out = max(2, SHOWN_LOGS // len(ranking.groups) - 3 * (len(ranking.groups) > 1)), 0
-    winners = []
-    for group in ranking.groups:
-        rows = [
-            {
-                "Rank": str(rank),
-                "Log": _short(review.log),
-                "Name": review.name or "",
-                "Grade": review.grade or "",
-                "Rounds": f"{review.rounds:,}",
-                "Cost": f"{float(review.cost_per_decision):.2%}" if review.choices else "",
-                "Luck": a_round(review.luck, review),
-                "Result": a_round(review.result, review),
-            }
-            for rank, review in enumerate(group if full else group[:room], 1)
-        ]
-        show_sheet(sheet_of(conditions(group[0], game), rows))
+def _row(rank: int, review: Review) -> dict[str, str]:
+    return {
+        "Rank": str(rank) if review.choices else "",
+        "Log": _short(review.log),
+        "Name": review.name or "",
+        "Grade": review.grade or "",
+        "Rounds": f"{review.rounds:,}",
+        "Cost": f"{float(review.cost_per_round):.2%}" if review.choices else "",
+        "Luck": a_round(review.luck, review),
+        "Result": a_round(review.result, review),
+    }
+
+
+def _winner(group: tuple[Review, ...]) -> str:
+    first, *level = (review for rank, review in ranked(group) if rank == 1)
+    name = first.name or str(first.log)
+    return f"{name} (level with {plural(len(level), 'other')})" if level else name
+
+
+def show_ranking(ranking: Ranking, games: Mapping[Path, BaseGame], *, full: bool) -> None:
+    """`games` has the game of each log."""
+    groups, left_out = ranking.groups, 0
+    room = max(2, SHOWN_LOGS // len(groups) - 3) if groups[1:] else SHOWN_LOGS
+    for group in groups:
+        rows = [_row(*each) for each in ranked(group)][: None if full else room]
+        show_sheet(sheet_of(conditions(group[0], games[group[0].log]), rows))
         left_out += len(group) - len(rows)
-        winners += [group[0].name or str(group[0].log)] * bool(group[0].choices and group[1:])
     say()
+    more = f" --full shows the other {plural(left_out, 'log')}." if left_out else ""
     paragraph(
-        "Cost is what mistakes lost on each decision. Luck and result are for each round. All are"
-        " in % of the stake."
-        + f" --full shows the other {plural(left_out, 'log')}."
-        * bool(left_out)
+        "Rank and grade go by cost: what mistakes lost. Cost, luck and result are for each round,"
+        f" in % of the stake.{more}"
     )
     say()
-    apart = " Games with another dealer, or with hints, are ranked apart." * (
-        len(ranking.groups) > 1
-    )
-    best = (
-        f"The best play is by {' and by '.join(winners)}." if winners else "No two can be compared."
-    )
-    paragraph(best + apart, bold=True)
+    winners = " and by ".join(_winner(group) for group in groups if group[0].choices and group[1:])
+    answer = f"The best play is by {winners}." if winners else "No two can be compared."
+    if groups[1:]:
+        answer += " Games with other rules, another dealer or hints are ranked apart."
+    paragraph(answer, bold=True)

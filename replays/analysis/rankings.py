@@ -1,6 +1,7 @@
 """Several reviews, ranked among those that were played under the same conditions."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from attrs import frozen
@@ -9,10 +10,20 @@ from twentyone.engine.basics.display import Tabular, one_type_a_column
 from twentyone.engine.games.game import BaseGame
 from twentyone.engine.runs.workers import Progress
 
-from ..log import LogSource, file_of, open_logs
+from ..log import LogSource, open_logs
 from ..reading.log_file import Rounds
-from .folding import check_same_rules
 from .reviews import Review, review
+
+
+def ranked(reviews: Iterable[Review]) -> Iterator[tuple[int, Review]]:
+    """Each review after its rank. Equal costs share a rank, with more decisions first.
+
+    Games without a decision share the last rank.
+    """
+    in_order = sorted(reviews, key=lambda r: (not r.choices, r.cost_per_round, -r.choices))
+    ranks: dict[object, int] = {}
+    for place, each in enumerate(in_order, 1):
+        yield ranks.setdefault(each.cost_per_round if each.choices else None, place), each
 
 
 @frozen
@@ -20,7 +31,7 @@ class Ranking(Tabular):
     """Each group has one set of rules, one dealer, and hints for all or for none."""
 
     groups: tuple[tuple[Review, ...], ...]
-    """Within a group, the lowest cost per decision comes first."""
+    """Within a group, the lowest cost per round comes first."""
 
     def rows(self) -> list[dict[str, Any]]:
         """One row a log."""
@@ -38,14 +49,15 @@ class Ranking(Tabular):
                 | {
                     "result": each.result if isinstance(each.result, int) else float(each.result),
                     "grade": each.grade,
+                    "cost_per_round": float(each.cost_per_round),
                 }
                 for number, group in enumerate(self.groups, 1)
-                for rank, each in enumerate(group, 1)
+                for rank, each in ranked(group)
             ]
         )
 
     def _caption(self) -> str:
-        return "Ranked by cost per decision, within each group of like games"
+        return "Ranked by cost per round, within each group of like games"
 
 
 def rank(
@@ -55,15 +67,8 @@ def rank(
     progress: Progress | None = None,
 ) -> Ranking:
     """A review of each of these logs, or of each log in these folders."""
-    opened = open_logs(logs, game)
-    check_same_rules([file_of(log) for log in opened])
     groups: dict[object, list[Review]] = defaultdict(list)
-    for log in opened:
+    for log in open_logs(logs, game):
         conditions = log.game, log.header.dealer, log.header.hints
         groups[conditions].append(review(log, rounds, progress=progress))
-    return Ranking(
-        tuple(
-            tuple(sorted(group, key=lambda each: (not each.choices, each.cost_per_decision)))
-            for group in groups.values()
-        )
-    )
+    return Ranking(tuple(tuple(each for _, each in ranked(group)) for group in groups.values()))

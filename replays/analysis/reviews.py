@@ -50,12 +50,16 @@ class Review(Tabular):
         return self.cost / max(1, self.choices)
 
     @property
+    def cost_per_round(self) -> Fraction:
+        """The measure that grades and ranks go by."""
+        return self.cost / max(1, self.rounds)
+
+    @property
     def grade(self) -> str | None:
-        """A to F, by what mistakes cost a round. Without decisions there is none."""
-        cost = self.cost / max(1, self.rounds)
-        return (
-            next((g for g, most in GRADES.items() if cost <= most), "F") if self.choices else None
-        )
+        """A to F. Without decisions there is none."""
+        if not self.choices:
+            return None
+        return next((g for g, most in GRADES.items() if self.cost_per_round <= most), "F")
 
     def rows(self) -> list[dict[str, Any]]:
         """One row a mistake."""
@@ -81,6 +85,7 @@ def review(
 ) -> Review:
     """The player's rounds held against best play. An unfinished log gives its intact rounds."""
     opened = file_of(log, game)
+    opened.require_same_code()
     numbers, ledger = opened.select(rounds) or opened.numbers, opened.match.ledger()
     detailed = numbers[:DETAILED_ROUNDS]
     plain = numbers if ledger.needs_reducers or opened.header.live else detailed

@@ -248,11 +248,6 @@ def test_the_version_is_the_packages(cli):
     assert f'version = "{cli("--version").out.split()[1]}"' in (ROOT / "pyproject.toml").read_text()
 
 
-def test_review_does_not_rank_different_games(cli, run):
-    cli("simulate dice --dice 2 --rounds 5 --seed 1 --out two.t21")
-    assert "different rules" in cli("review run.t21 two.t21").err
-
-
 def test_review_ranks_unlike_games_apart_and_names_each_log(cli):
     for log, flags in {"a": "", "b": "--dealer 19", "c": "--hints", "d": "", "e": ""}.items():
         cli(
