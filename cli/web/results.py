@@ -17,13 +17,19 @@ from twentyone.engine.games.policies import OPTIMAL, StoredPolicy
 from twentyone.engine.games.referee import words_of
 from twentyone.events import Seat
 from twentyone.replays import Audit, Review, Status, audit, review
+from twentyone.replays.analysis.rankings import ranked
 from twentyone.replays.log import file_of
 
 from ..views import reviews, sheets
 from .hall import Hall
-from .limits import JUDGING_SECONDS, MAX_JUDGED_ROUNDS, MAX_LISTED_LOGS
+from .limits import CSV_SECONDS, JUDGING_SECONDS, MAX_JUDGED_ROUNDS, MAX_LISTED_LOGS
+from .tickets import Ticket
 
-WAITING = "Not judged yet. Load this page again in a moment."
+FIGURES = ("rounds", "choices", "cost_per_decision", "expected", "luck", "cost", "result")
+CSV_COLUMNS = (
+    *("name", "log", "game", "grade", *FIGURES, "audit", "note"),
+    *("rank", "cost_per_round", "id"),
+)
 Conditions = tuple[BaseGame, StoredPolicy | None, bool, bool]
 """The game, its dealer, and whether there were hints, and real dice."""
 
@@ -37,6 +43,19 @@ class Entry:
     review: Review
     audit: Audit
     cell: Cell
+    is_old: bool = False
+    """Whether the log has changed since it was judged."""
+    rank: int | None = None
+    ticket: Ticket | None = None
+
+    @property
+    def forced_note(self) -> str:
+        if not (self.ticket and self.ticket.forced):
+            return ""
+        return (
+            f"The grade includes {plural(self.ticket.forced, 'move')} that the table made when the"
+            f" game closed, because {self.ticket.why_closed or 'the player ended it in mid-round'}."
+        )
 
 
 @frozen
@@ -48,10 +67,11 @@ class Other:
     name: str | None = None
     status: Status | None = None
     """What is wrong with it, if an audit has failed."""
+    is_old: bool = False
 
 
 class Pool(NamedTuple):
-    """Like games, with the lowest cost a decision first."""
+    """Like games, with the lowest cost a round first."""
 
     title: str
     entries: list[Entry]
@@ -69,9 +89,15 @@ def _best_play(game: BaseGame, dealer: StoredPolicy | None) -> Odds | None:
 
 
 def _pool(entries: list[Entry]) -> Pool:
-    entries.sort(key=lambda each: (not each.review.choices, each.review.cost_per_decision))
+    by_path = {each.review.log: each for each in entries}
+    entries = [
+        evolve(by_path[judged.log], rank=rank if judged.choices else None)
+        for rank, judged in ranked(each.review for each in entries)
+    ]
     game, dealer, _, has_real_dice = entries[0].conditions
-    title = reviews.conditions(entries[0].review, game) + ", with real dice" * has_real_dice
+    title = reviews.conditions(entries[0].review, game)
+    if has_real_dice:
+        title += ", with real dice"
     if not (cells := [evolve(cell, name=None) for each in entries if (cell := each.cell).rounds]):
         return Pool(title, entries, None)
     cell = evolve(reduce(add, cells), exact=_best_play(game, dealer))
@@ -98,6 +124,9 @@ class Results:
         if not log.header.live or len(log) > MAX_JUDGED_ROUNDS:
             kind = "A long game" if log.header.live else "A simulation"
             about = f"{plural(len(log), 'round')}: {words_of(log.game, log.game.in_words)}"
+            if not log.complete:
+                words = f"{kind} that was cut short, or is still being written. So far {about}."
+                return Other(name, words, player, Status.UNFINISHED)
             return Other(name, f"{kind} of {about}. `twentyone audit` checks it.", player)
         if (found := audit(log, workers=1)).status not in (Status.OK, Status.UNFINISHED):
             return Other(name, found.problem or "", player, found.status)
@@ -108,63 +137,84 @@ class Results:
         )
         return Entry(name, conditions, review(log), found, cell)
 
-    def _refresh(self, names: list[str]) -> None:
-        """Judges what has changed, for a limited time. What has waited longest comes first."""
-        deadline, order = time.monotonic() + JUDGING_SECONDS, [*self._known]
-        for name in [n for n in names if n not in self._known] + [n for n in order if n in names]:
+    def _version(self, name: str) -> object:
+        """A value that changes whenever the log does."""
+        try:
+            status = (self._hall.folder / name).stat()
+        except OSError:
+            return None
+        return status.st_size, status.st_mtime_ns
+
+    def _refresh(self, versions: dict[str, object], deadline: float) -> None:
+        """Judges what has changed, until the deadline. What has waited longest comes first."""
+        new = [name for name in versions if name not in self._known]
+        changed = [n for n, (old, _) in self._known.items() if versions.get(n, old) != old]
+        for name in new + changed:
             if time.monotonic() > deadline:
                 return
-            version = None
             try:
-                status = (self._hall.folder / name).stat()
-                version = status.st_size, status.st_mtime_ns
-                if name in self._known and self._known[name][0] == version:
-                    continue
                 found = self._judge(name)
             except (TwentyOneError, OSError) as error:
                 found = Other(name, str(error), status=getattr(error, "status", None))
             self._known = {n: each for n, each in self._known.items() if n != name} | {
-                name: (version, found)
+                name: (versions[name], found)
             }
 
-    def look(self) -> tuple[list[Pool], list[Other]]:
-        """Only one request judges at a time. Any other gets what is known, so that none waits."""
-        names = self._hall.log_names()
-        listed = names[:MAX_LISTED_LOGS]
-        if self._lock.acquire(blocking=False):
-            try:
-                self._refresh(listed)
-            finally:
+    def look(self, *, waits: bool = False) -> tuple[list[Pool], list[Other]]:
+        """Only one request judges at a time. Any other gets what is known, unless it `waits`."""
+        deadline = time.monotonic() + (CSV_SECONDS if waits else JUDGING_SECONDS)
+        may_judge = self._lock.acquire(timeout=CSV_SECONDS if waits else 0)
+        try:
+            names, tickets = self._hall.log_names(), self._hall.tickets_by_log()
+            versions = {name: self._version(name) for name in names[:MAX_LISTED_LOGS]}
+            if may_judge:
+                self._refresh(versions, deadline)
+            known = self._known
+        finally:
+            if may_judge:
                 self._lock.release()
-        known, others = self._known, list[Other]()
+        others = list[Other]()
         alike: dict[Conditions, list[Entry]] = defaultdict(list)
         originals: dict[str | None, str] = {}
-        for name in sorted(listed, key=len):  # a copy's name is usually the longer one
-            found = known[name][1] if name in known else Other(name, WAITING)
+        # Of two equal logs, the original is the table's own, or else the one with the shorter name.
+        for name in sorted(versions, key=lambda name: (name not in tickets, len(name))):
+            version, found = known.get(name, ("unknown", Other(name, "Not judged yet.")))
+            found = evolve(found, is_old=version != versions[name])
             if isinstance(found, Other):
                 others.append(found)
             elif (original := originals.setdefault(found.audit.digest, name)) != name:
-                others.append(Other(name, f"A copy of {original}.", found.review.name))
+                words = f"A copy of {original}."
+                others.append(Other(name, words, found.review.name, is_old=found.is_old))
             else:
-                alike[found.conditions].append(found)
-        if more := len(names) - len(listed):
+                alike[found.conditions].append(evolve(found, ticket=tickets.get(name)))
+        if more := len(names) - len(versions):
             others.append(Other("", f"{plural(more, 'more log')} cannot be listed here."))
         return sorted(map(_pool, alike.values()), key=lambda pool: pool.title), others
 
 
+def count_old(pools: list[Pool], others: list[Other]) -> int:
+    """How many logs have not been judged as they are now."""
+    entries = (each for pool in pools for each in pool.entries)
+    return sum(each.is_old for each in entries) + sum(each.is_old for each in others)
+
+
+def _csv_row(entry: Entry, game: str) -> dict[str, Any]:
+    figures = {name: getattr(entry.review, name) for name in (*FIGURES, "cost_per_round")}
+    notes = ["" if entry.audit.seed_checked else "no seed", entry.forced_note]
+    return {name: n if isinstance(n, int) else float(n) for name, n in figures.items()} | {
+        "name": entry.review.name,
+        "log": entry.log,
+        "game": game,
+        "grade": entry.review.grade,
+        "audit": entry.audit.status,
+        "note": " ".join(notes).strip(),
+        "rank": entry.rank,
+        "id": entry.ticket and f"#{entry.ticket.mark}",  # a spreadsheet takes 12e3 for a number
+    }
+
+
 def csv_rows(pools: list[Pool], others: list[Other]) -> list[dict[str, Any]]:
     """One row a log."""
-    figures = ("rounds", "choices", "cost_per_decision", "expected", "luck", "cost", "result")
-    blank = dict.fromkeys(("name", "log", "game", "grade", *figures, "audit", "note"))
-    rows: list[dict[str, Any]] = [
-        {"name": each.review.name, "log": each.log, "game": pool.title, "grade": each.review.grade}
-        | {
-            name: value if isinstance(value := getattr(each.review, name), int) else float(value)
-            for name in figures
-        }
-        | {"audit": each.audit.status, "note": "" if each.audit.seed_checked else "no seed"}
-        for pool in pools
-        for each in pool.entries
+    return [_csv_row(each, pool.title) for pool in pools for each in pool.entries] + [
+        {"name": o.name, "log": o.log, "audit": o.status, "note": o.words} for o in others
     ]
-    rows += [{"name": o.name, "log": o.log, "audit": o.status, "note": o.words} for o in others]
-    return [blank | row for row in rows]

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from ..views.data import write_csv
 from .guards import hall, is_same, teachers_secret
 from .replaying import replay_page
-from .results import WAITING, Results, csv_rows
+from .results import CSV_COLUMNS, Results, count_old, csv_rows
 
 pages = Blueprint("teacher", __name__, url_prefix="/class/<secret>")
 
@@ -29,6 +29,7 @@ def _give_secret(_: str, values: dict[str, Any]) -> None:
 def _check_secret() -> None:
     if not is_same(g.secret, teachers_secret(hall())):
         abort(403, "That is not the teacher's link. The table printed it when it started.")
+    g.back = "The class", url_for(".overview")
 
 
 def _results() -> Results:
@@ -36,33 +37,42 @@ def _results() -> Results:
     return found
 
 
-@pages.get("")
+def _replay_link(name: str) -> str | None:
+    """There is none for a file whose name is not UTF-8, since no address can hold that."""
+    try:
+        return url_for(".replay", name=name)
+    except UnicodeEncodeError:
+        return None
+
+
+@pages.get("", strict_slashes=False)
 def overview() -> ResponseReturnValue:
     pools, others = _results().look()
-    playing = {game.ticket.log for game in hall().open_games()}
     return render_template(
         "class.html",
         pools=pools,
         others=others,
-        playing=playing,
+        old=count_old(pools, others),
+        replay_link=_replay_link,
         players_link=current_app.config["LINK"],
     )
 
 
-@pages.get("/class.csv")
+@pages.get("/class.csv", strict_slashes=False)
 def spreadsheet() -> ResponseReturnValue:
-    pools, others = _results().look()
-    if any(other.words == WAITING for other in others):
+    pools, others = _results().look(waits=True)
+    if count_old(pools, others):
         abort(503, "Some logs have not been judged yet. Try again in a moment.")
-    write_csv(csv_rows(pools, others), text := io.StringIO())
+    write_csv(csv_rows(pools, others), text := io.StringIO(), CSV_COLUMNS)
     headers = {"Content-Disposition": "attachment; filename=class.csv"}
-    return Response(text.getvalue(), mimetype="text/csv", headers=headers)
+    # Excel reads a file as UTF-8 only if it starts with a byte-order mark.
+    return Response(text.getvalue().encode("utf-8-sig"), mimetype="text/csv", headers=headers)
 
 
-@pages.get("/logs/<name>")
-@pages.get("/logs/<name>/<round>")
+@pages.get("/logs/<name>", strict_slashes=False)
+@pages.get("/logs/<name>/<round>", strict_slashes=False)
 def replay(name: str, round: str | None = None) -> ResponseReturnValue:
     if name not in hall().log_names():
         abort(404, "There is no such log in the table's folder.")
-    back = "The class", url_for(".overview")
-    return replay_page(hall().open_log(name), round, partial(url_for, ".replay", name=name), back)
+    address = partial(url_for, ".replay", name=name)
+    return replay_page(hall().open_log(name), round, address, g.back)

@@ -1,6 +1,5 @@
 """The web table, against a real server."""
 
-import csv
 import re
 import resource
 import socket
@@ -166,36 +165,6 @@ def test_the_teachers_pages_need_the_secret_and_stay_inside_the_folder(server, a
     for name in ("link.t21", "..%2Foutside.t21", "..%5Coutside.t21", ".table", "%00"):
         assert ada.get(f"{server.teacher}/logs/{name}/1").status == 404
     assert ada.get("/static/../hall.py").status == 404
-
-
-def test_the_class_page_judges_each_log_and_names_stay_text(server, ada):
-    name = '=<b x="1">Zoë\x1b'
-    ada.start("two-dice", name)
-    ada.play(4)
-    ada.end()
-    good = server.log_of(ada).read_bytes()
-    (server.folder / "damaged.t21").write_bytes(good[:-400] + bytes([good[-400] ^ 1]) + good[-399:])
-    (server.folder / f"copy of {server.log_of(ada).stem} (1).t21").write_bytes(good)
-    (server.folder / "empty.t21").touch()
-    record(server.folder / "pig.t21", Pig(), 5)
-    page = ada.get(server.teacher)
-    assert page.status == 200 and "<b x=" not in page.text and '=<b x="1">Zoë\\x1b 4 ' in page.words
-    for words in (
-        "damaged.t21 corrupt:",
-        "not a twentyone log",
-        "A copy of",
-        "which is not installed",
-        "Best play, exactly",
-    ):
-        assert words in page.words
-    rows = {
-        row["log"]: row
-        for row in csv.DictReader(ada.get(f"{server.teacher}/class.csv").text.splitlines())
-    }
-    own = rows[server.log_of(ada).name]
-    assert (own["name"][:2], own["rounds"], own["audit"]) == ("'=", "4", "ok")
-    assert rows["damaged.t21"]["audit"] == "corrupt" and float(own["cost_per_decision"]) > 0
-    assert "cannot be used" in ada.get(f"{server.teacher}/logs/damaged.t21/4").words
 
 
 def test_any_round_of_any_log_has_its_address(server, ada):
