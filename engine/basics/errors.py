@@ -19,3 +19,7 @@ class GameError(UsageError):
 
 class ClusterError(TwentyOneError):
     """A Dask cluster could not be reached, or gave up on the work."""
+
+
+USER_FAULTS = (Exception, SystemExit)
+"""What a user's game, policy or reducer may raise. A call of `sys.exit` there is a fault too."""

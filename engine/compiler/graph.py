@@ -4,7 +4,7 @@ Kernels and solver see only this graph, so they hold no rule. States are numbere
 holding before drawing and outcomes in order. Logs store custom policies in that order.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
@@ -19,6 +19,9 @@ from ..games.game import AnyGame
 from ..games.referee import Ending, Referee, referee_of
 from ..games.registry import is_built_in
 from ..games.sources import slots_of
+from .state_keys import as_it_is, with_its_types
+
+REPLAYED_MOVES = 2000  # about so many are played twice, to see that a game is pure
 
 
 class Edge(NamedTuple):
@@ -54,18 +57,27 @@ class StateGraph:
     """A whole game as numbered nodes. A round starts on node 0."""
 
     referee: Referee
-    numbers: dict[Hashable, int]
+    states: tuple[Hashable, ...]
     nodes: tuple[Node, ...]
     endings: tuple[Ending, ...]
     heights: tuple[int, ...]
     """For each node, the most events that can still follow. It falls with every move."""
     most_draws: int
+    key: Callable[[Hashable], Hashable] = as_it_is
+    """What tells states apart."""
+
+    @cached_property
+    def _numbers(self) -> dict[Hashable, int]:
+        return {self.key(state): number for number, state in enumerate(self.states)}
+
+    def number_of(self, state: Hashable) -> int:
+        return self._numbers[self.key(state)]
 
     @cached_property
     def choices(self) -> dict[Seat, dict[int, Hashable]]:
         """For each seat, the number and state of every node at which it may draw or hold."""
         found: dict[Seat, dict[int, Hashable]] = {seat: {} for seat in Seat}
-        for state, number in self.numbers.items():
+        for number, state in enumerate(self.states):
             if self.nodes[number].is_choice:
                 found[self.nodes[number].seat][number] = state
         return found
@@ -79,8 +91,8 @@ class StateGraph:
 class _Explorer:
     """Numbers states and endings as it meets them, and stops at the limits."""
 
-    def __init__(self, game: AnyGame) -> None:
-        self.referee = referee_of(game)
+    def __init__(self, game: AnyGame, key: Callable[[Hashable], Hashable] = as_it_is) -> None:
+        self.referee, self.key = referee_of(game), key
         self.outcomes = len(self.referee.source.outcomes)
         self.most_states = min(MAX_STATES, MAX_TRANSITIONS // self.outcomes)
         self.states: list[Hashable] = []
@@ -91,7 +103,7 @@ class _Explorer:
 
     def _number(self, state: Hashable) -> int:
         try:
-            number = self.numbers.setdefault(state, len(self.states))
+            number = self.numbers.setdefault(self.key(state), len(self.states))
         except TypeError as error:
             cause = f"it cannot be hashed ({error}); use frozen classes and tuples"
             raise self.referee.fault(state, cause) from error
@@ -173,14 +185,34 @@ def _measure(explorer: _Explorer, nodes: tuple[Node, ...]) -> tuple[tuple[int, .
     return tuple(events[number] for number in range(len(nodes))), draws[0]
 
 
+def _explore(game: AnyGame, key: Callable[[Hashable], Hashable]) -> StateGraph:
+    explorer = _Explorer(game, key)
+    nodes = tuple(explorer.nodes(range(explorer.outcomes)))
+    states, endings = tuple(explorer.states), tuple(explorer.endings)
+    return StateGraph(explorer.referee, states, nodes, endings, *_measure(explorer, nodes), key)
+
+
+def _equal_states_play_alike(graph: StateGraph) -> bool:
+    plays: dict[Hashable, object] = {}
+    for state, node in zip(graph.states, graph.nodes, strict=True):
+        edges = [
+            (total, rest, target if target < 0 else (graph.states[target],))
+            for total, rest, target in node.edges
+        ]
+        if plays.setdefault(state, play := (node.seat, node.total, not node.hold, edges)) != play:
+            return False
+    return True
+
+
 @lru_cache(maxsize=32)
 def _compile(game: AnyGame) -> StateGraph:
-    explorer = _Explorer(game)
-    nodes = tuple(explorer.nodes(range(explorer.outcomes)))
-    endings = tuple(explorer.endings)
-    return StateGraph(
-        explorer.referee, explorer.numbers, nodes, endings, *_measure(explorer, nodes)
-    )
+    if is_built_in(game):
+        return _explore(game, as_it_is)
+    graph = _explore(game, with_its_types)
+    check_purity(graph, REPLAYED_MOVES)
+    if len({*graph.states}) < len(graph.states) and _equal_states_play_alike(graph):
+        return _explore(game, as_it_is)  # logs hold a policy with one move for such states
+    return graph
 
 
 def check_compilable(game: AnyGame) -> None:
@@ -201,16 +233,27 @@ def graph_of(game: AnyGame) -> StateGraph:
     return _compile(game)
 
 
-def is_pure(graph: StateGraph) -> bool:
-    """Whether each move, played again, leads where the tables say."""
-    for state, node in zip(graph.numbers, graph.nodes, strict=True):
-        edges = [*enumerate(node.draws), *([(None, node.hold)] if node.hold else [])]
-        for outcome, edge in edges:
-            last = graph.referee.move(state, node.seat, outcome)[-1]
-            if isinstance(last.event, Settled):
-                ending = graph.referee.ending(last.event.outcome, last.state)
-                if edge.target >= 0 or ending != graph.endings[~edge.target]:
-                    return False
-            elif graph.numbers.get(last.state) != edge.target:
-                return False
-    return True
+def check_purity(graph: StateGraph, moves: int = MAX_TRANSITIONS) -> None:
+    """Plays about so many moves again, and refuses a game in which one then leads elsewhere."""
+    referee, edges = graph.referee, sum(len(node.edges) for node in graph.nodes)
+    for state, node in [*zip(graph.states, graph.nodes, strict=True)][:: 1 + edges // moves]:
+        turn = referee.turn(state)
+        is_same = (turn.seat, not turn.can_draw, not turn.can_hold) == (
+            node.seat,
+            not node.draws,
+            not node.hold,
+        )
+        for draw, edge in [*enumerate(node.draws), (None, node.hold)]:
+            if is_same and edge:
+                event, after, _ = referee.move(state, node.seat, draw)[-1]
+                found = referee.ending(event.outcome, after) if type(event) is Settled else after
+                known = (
+                    graph.endings[~edge.target] if edge.target < 0 else graph.states[edge.target]
+                )
+                is_same = found == known
+        if not is_same:
+            raise referee.fault(
+                state,
+                "its reducers are not pure, since the same move has two results. They must depend"
+                " on their arguments alone, and leave all chance to the game's source",
+            )

@@ -7,7 +7,7 @@ from typing import Any
 
 from twentyone.events import Seat
 
-from ..basics.errors import GameError, UsageError
+from ..basics.errors import USER_FAULTS, GameError, UsageError
 from ..basics.limits import whole
 from ..games.game import AnyGame, Move
 from ..games.policies import (
@@ -35,17 +35,17 @@ MOST_ASKINGS, QUESTIONS = 64, 10_000  # of a function: for each state, and about
 def _chart(game: AnyGame, seat: Seat, function: Callable[[Any], Move]) -> Chart:
     """The function's answer in each state. It is asked several times, to see that it is pure."""
     name = getattr(function, "__name__", type(function).__name__)
-    states = graph_of(game).choices[seat].values()
-    answers: dict[object, Move] = {}
-    for state in [*states] * max(2, min(MOST_ASKINGS, QUESTIONS // (len(states) or 1))):
+    states = graph_of(game).choices[seat].items()
+    answers: dict[int, Move] = {}
+    for number, state in [*states] * max(2, min(MOST_ASKINGS, QUESTIONS // (len(states) or 1))):
         try:
             move = Move(function(state))
-        except Exception as error:
+        except USER_FAULTS as error:
             raise GameError(
                 f"the policy {name} fails in the state {state!r}: {type(error).__name__}:"
                 f" {error}. It must return Move.DRAW or Move.HOLD"
             ) from error
-        if answers.setdefault(state, move) != move:
+        if answers.setdefault(number, move) != move:
             raise GameError(
                 f"the policy {name} both draws and holds in the state {state!r}. Its move must"
                 " depend on the state alone, and not on chance or on earlier calls"

@@ -74,5 +74,5 @@ def track(graph: StateGraph, moves: SeatMoves, question: Question, most_edges: i
             )
     heights = tuple(graph.heights[number] for number, _ in queue)
     ends = tuple(ending for _, ending in endings)
-    tracked = StateGraph(graph.referee, numbers, tuple(nodes), ends, heights, graph.most_draws)
+    tracked = StateGraph(graph.referee, tuple(queue), tuple(nodes), ends, heights, graph.most_draws)
     return Tracked(tracked, dict.fromkeys(Seat, bytes(letters)), [key for key, _ in endings])

@@ -8,7 +8,7 @@ from twentyone.events import Busted, Dealt, Event, Held, Outcome, Rolled, Seat, 
 from twentyone.events.codebook import Codebook
 from twentyone.events.money import TENTHS
 
-from ..basics.errors import GameError, TwentyOneError
+from ..basics.errors import USER_FAULTS, GameError, TwentyOneError
 from .game import BUST, AnyGame, BaseGame, Command, Deal, Hold, Result, Roll, Turn
 from .sources import CardDeck, Die
 from .worth import worth_of
@@ -97,7 +97,7 @@ class Referee:
 
     def fault(self, state: object, cause: object) -> GameError:
         """The error for something that the game did wrong in this state."""
-        if isinstance(cause, Exception):
+        if isinstance(cause, BaseException):
             cause = f"{type(cause).__name__}: {cause}"
         return GameError(f"{self.game.name} fails in the state {state!r}: {cause}")
 
@@ -105,7 +105,7 @@ class Referee:
         """Who moves in a state that is not settled."""
         try:
             turn = self.game.turn(state)
-        except Exception as error:
+        except USER_FAULTS as error:
             raise self.fault(state, error) from error
         if not isinstance(turn, Turn) or turn.seat not in self.draws:
             raise self.fault(state, f"the round is not settled, but turn gave {turn!r}")
@@ -119,7 +119,7 @@ class Referee:
         """A seat's running total."""
         try:
             return _whole(self.game.total(state, seat))
-        except Exception as error:
+        except USER_FAULTS as error:
             raise self.fault(state, error) from error
 
     def move(self, state: Hashable, seat: Seat, draw: int | None) -> list[Moment]:
@@ -133,7 +133,7 @@ class Referee:
                 whose = getattr(event, "seat", None)
                 total = whose and _whole(game.total(after, whose))
                 moments.append(Moment(event, after, total))
-        except Exception as error:
+        except USER_FAULTS as error:
             raise self.fault(state, f"on {command}, {type(error).__name__}: {error}") from error
         if not (events and events[0] == first):
             raise self.fault(state, f"decide must answer {command} with {first} first")
@@ -148,7 +148,7 @@ class Referee:
         try:
             results = [self.game.result(state, s) if s in self.draws else None for s in SEATS]
             return Ending(outcome, *[r if r is None or r == BUST else _whole(r) for r in results])
-        except Exception as error:
+        except USER_FAULTS as error:
             raise self.fault(state, error) from error
 
 
@@ -161,7 +161,7 @@ def referee_of(game: AnyGame) -> Referee:
         return _cached_referee(game)
     except TwentyOneError:
         raise
-    except Exception as error:
+    except USER_FAULTS as error:
         raise GameError(f"{game!r} is not a usable game: {error}") from error
 
 
@@ -169,7 +169,7 @@ def words_of(game: BaseGame, say: Callable[..., object], *arguments: object) -> 
     """What one of the game's methods has to say for a screen, if anything."""
     try:
         return str(say(*arguments) or "")
-    except Exception as error:
+    except USER_FAULTS as error:
         where = f" in the state {arguments[-1]!r}" if arguments else ""
         raise GameError(f"{game.name} fails{where}: {type(error).__name__}: {error}") from error
 

@@ -12,7 +12,7 @@ import attrs
 
 from twentyone.events.wire import converter
 
-from ..basics.errors import GameError, TwentyOneError, UsageError
+from ..basics.errors import USER_FAULTS, GameError, TwentyOneError, UsageError
 from .blackjack import Blackjack
 from .dice import Dice
 from .game import BaseGame
@@ -42,7 +42,7 @@ def load_from_file(reference: str) -> Any:
     path = Path(file).expanduser().resolve()
     try:
         module = _run_file(path, path.read_bytes())
-    except Exception as error:
+    except USER_FAULTS as error:
         raise GameError(f"cannot load {file}: {type(error).__name__}: {error}") from error
     if not hasattr(module, name):
         raise UsageError(f"{file} defines no {name}; check the name after the colon")
@@ -75,7 +75,7 @@ def installed_game(name: str, *, shoe: bool | None = None) -> type[BaseGame] | N
     for entry in entry_points(group=ENTRY_POINTS, name=name):
         try:
             return _as_game(entry.load(), entry.value)
-        except Exception as error:
+        except USER_FAULTS as error:
             raise GameError(f"cannot load the installed game {name}: {error}") from error
     return built_in if shoe is None else None
 
@@ -113,7 +113,7 @@ def configure(kind: type[BaseGame], settings: Mapping[str, Any]) -> BaseGame:
             raise UsageError(f"{kind.name} has no setting {name!r}; its settings are: {known}")
         try:
             values[name] = converter().structure(value, fields[name].type)
-        except Exception as error:
+        except USER_FAULTS as error:
             takes = getattr(fields[name].type, "__args__", None)
             hint = f"choose from {', '.join(map(str, takes))}" if takes else error
             raise UsageError(f"{name} cannot be {value!r:.60}: {hint}") from error
@@ -121,7 +121,7 @@ def configure(kind: type[BaseGame], settings: Mapping[str, Any]) -> BaseGame:
         return kind(**values)
     except TwentyOneError:
         raise
-    except Exception as error:
+    except USER_FAULTS as error:
         raise UsageError(f"{kind.name} refuses these settings: {error}") from error
 
 
@@ -133,7 +133,7 @@ def swept_values(kind: type[BaseGame]) -> range:
     game = configure(kind, {kind.swept: 1} if default is attrs.NOTHING else {})
     try:
         return game.thresholds
-    except Exception as error:
+    except USER_FAULTS as error:
         raise GameError(f"{kind.name} cannot give its thresholds: {error}") from error
 
 

@@ -52,7 +52,7 @@ class GraphEpisodes(Episodes):
         graph = self._graph
         own = {
             number: state_fields(state)
-            for state, number in graph.numbers.items()
+            for number, state in enumerate(graph.states)
             if not number or graph.nodes[number].seat == Seat.PLAYER
         }
         names = telling_fields([own[number] for number in graph.choices[Seat.PLAYER]] or [own[0]])
@@ -117,4 +117,4 @@ class GraphEpisodes(Episodes):
         return self._stops[node]
 
     def policy(self, agent: Callable[[Observation], int]) -> Callable[..., Any]:
-        return lambda state: self.moves[agent(self._observations[self._graph.numbers[state]])]
+        return lambda state: self.moves[agent(self._observations[self._graph.number_of(state)])]

@@ -12,7 +12,7 @@ from twentyone.events.codebook import Codebook
 
 from ..basics.errors import LimitError, UsageError
 from ..basics.limits import MAX_POSITIONS, MAX_TRANSITIONS
-from ..compiler.graph import StateGraph, check_compilable, graph_of, is_pure
+from ..compiler.graph import StateGraph, check_compilable, check_purity, graph_of
 from ..compiler.moves import HOLD, Moves, open_moves, stored_policy
 from ..compiler.tracking import track
 from ..games.game import AnyGame, AnyMove, Move
@@ -100,7 +100,7 @@ class GraphMatch(Match):
             return None
         if move := simple_move(self.referee, state, self.referee.total(state, seat), policy):
             return move
-        return Move.HOLD if self.moves[seat][self.graph.numbers[state]] == HOLD else Move.DRAW
+        return Move.HOLD if self.moves[seat][self.graph.number_of(state)] == HOLD else Move.DRAW
 
     def move_shown_by(self, state: Any, event: Event | None) -> Move:
         return move_shown_by(event)
@@ -218,7 +218,8 @@ class GraphMatch(Match):
         return [Hint(move, float(each.value), move == best, each) for move, each in odds.items()]
 
     def checks(self, sample: Sequence[Round]) -> Iterator[tuple[str, bool]]:
-        yield "the reducers are pure", is_pure(self.graph)
+        check_purity(self.graph)
+        yield "the reducers are pure", True
         settled = (each.moments[-1].state for each in sample)
         yield "a settled state has no turn", not any(map(self.game.turn, settled))
 

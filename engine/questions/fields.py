@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from twentyone.events import Dealt, Event, Rolled, Seat, Settled
 
-from ..basics.errors import GameError, UsageError
+from ..basics.errors import USER_FAULTS, GameError, UsageError
 from ..games.game import BUST, BaseGame
 from ..games.referee import MAX_TOTAL, AnyEnding, Moment
 
@@ -87,8 +87,8 @@ ALL_DRAWS = Field("draws", 0, _is_any_draw, lambda count, drew: count + drew, in
 
 def _checked_step(name: str, reducer: Reducer, value: Hashable, event: Event) -> Hashable:
     try:
-        after = reducer(value, event)
-    except Exception as error:
+        after, again = reducer(value, event), reducer(value, event)
+    except USER_FAULTS as error:
         cause = f"{type(error).__name__}: {error}"
         raise GameError(
             f"the reducer {name} fails on {value!r:.80} and {event!r}: {cause}"
@@ -96,6 +96,11 @@ def _checked_step(name: str, reducer: Reducer, value: Hashable, event: Event) ->
     if not _is_hashable(after):
         raise GameError(
             f"the reducer {name} returns {after!r:.80} on {value!r:.80} and {event!r}. {HASHABLE}"
+        )
+    if after != again and after == after:  # NaN is unequal even to itself
+        raise GameError(
+            f"the reducer {name} returns both {after!r:.80} and {again!r:.80} on {value!r:.80} and"
+            f" {event!r}. It must depend on those alone, and not on chance or on earlier calls"
         )
     return after  # type: ignore[no-any-return]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ..basics.errors import GameError, LimitError, TwentyOneError
+from ..basics.errors import USER_FAULTS, GameError, LimitError, TwentyOneError
 from ..basics.limits import MAX_HAND_TOTAL, MAX_HANDS
 from ..games.blackjack import Blackjack, Hand
 from ..games.game import Action
@@ -128,6 +128,6 @@ def hands_of(game: Blackjack) -> Hands:
             hands.dealer_draws(threshold)
     except TwentyOneError:
         raise
-    except Exception as error:
+    except USER_FAULTS as error:
         raise GameError(f"{game.name} fails: {type(error).__name__}: {error}") from error
     return hands

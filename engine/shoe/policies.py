@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..basics.errors import GameError, UsageError
+from attrs import evolve
+
+from ..basics.errors import USER_FAULTS, GameError, UsageError
 from ..games.blackjack import ACE, Hand
 from ..games.game import Action
-from ..games.policies import NAMED, Chart, check_name
+from ..games.policies import BASIC, NAMED, Chart, check_name, is_chart_file
 from .hands import ACTIONS, BUSTS, VALUES, Hands, Situation
 
 LETTERS = dict(zip(ACTIONS, "hsdpu", strict=True))
@@ -29,7 +31,7 @@ def _answer(function: Callable[[Hand, int], Any], name: str, at: Situation, up: 
     try:
         given = function(at.hand, up)
         wishes = [*map(Action, given if isinstance(given, list | tuple) else [given])]
-    except Exception as error:
+    except USER_FAULTS as error:
         raise GameError(
             f"the policy {name} fails {where}: {type(error).__name__}: {error}. It takes a hand"
             " and the up card, and returns an Action or a list of them"
@@ -76,6 +78,29 @@ def checked_chart(hands: Hands, chart: Chart) -> Chart:
     ):
         raise UsageError(f"the player's chart does not fit {hands.game.name}")
     return chart
+
+
+def stands_for(hands: Hands, asked: Chart, recorded: Chart) -> bool:
+    """Whether the chart that is asked for on resuming is `basic` again, or the same file.
+
+    Some logs were made by a reading of chart files in which a pair that is not split plays by its
+    total's row. The file may differ from such a log in those cells, and in no others.
+    """
+    if asked.name != recorded.name:
+        return False
+    if not is_chart_file(asked.name):
+        return asked.name == BASIC
+    old = dict(zip(_cases(hands), recorded.moves, strict=True))
+    for (at, up), letter in zip(_cases(hands), asked.moves, strict=True):
+        if letter == old[at, up]:
+            continue
+        if not at.hand.pair or LETTERS[Action.SPLIT] in (letter, old[at, up]):
+            return False
+        unpaired = evolve(at.hand, pair=False)
+        by_total = Situation(unpaired, hands.game.actions(unpaired, False)), up
+        if by_total in old and old[by_total] != old[at, up]:
+            return False
+    return True
 
 
 def actions_of(hands: Hands, policy: object) -> Actions:
