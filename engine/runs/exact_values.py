@@ -12,6 +12,7 @@ from ..matches.match import Match
 from ..questions.question import NO_QUESTION, GroupKey, Question
 from ..statistics.cells import Cell, Odds
 from ..statistics.groups import GroupOdds
+from .lineup import fixed_rules
 
 
 def _solved_on_demand(cell: Cell, match: Match, question: Question) -> Cell:
@@ -38,10 +39,21 @@ def _solved_on_demand(cell: Cell, match: Match, question: Question) -> Cell:
 
 
 def with_exact_values(
-    cells: Sequence[Cell], matches: Sequence[Match], question: Question = NO_QUESTION
+    cells: Sequence[Cell],
+    matches: Sequence[Match],
+    question: Question = NO_QUESTION,
+    *,
+    trusted: bool = True,
 ) -> list[Cell]:
-    """The cells, each set to find its exact value on first use, unless all would take too long."""
-    if sum(match.solving_effort for match in matches) > 1:
+    """The cells, each set to find its exact value on first use, unless all would take too long.
+
+    `trusted` is false if the rounds may have been played by other rules than the matches have.
+    """
+    cells = [
+        evolve(cell, rules=fixed_rules(match.game))
+        for cell, match in zip(cells, matches, strict=True)
+    ]
+    if not trusted or sum(match.solving_effort for match in matches) > 1:
         return list(cells)
     return [
         cell if match.player == HUMAN else _solved_on_demand(cell, match, question)

@@ -127,6 +127,8 @@ class Cell(Matchup, Rates, OnDemand):
     results: Mapping[float, int] = field(factory=dict, repr=False)
     betting: Betting | None = field(default=None, repr=False)
     """The same rounds under the bets that were asked about."""
+    rules: Mapping[str, Any] | None = field(default=None, eq=False, repr=False)
+    """The name of its game under "game", and that game's settings."""
 
     @classmethod
     def count(
@@ -142,6 +144,12 @@ class Cell(Matchup, Rates, OnDemand):
     def __add__(self, other: "Cell") -> "Cell":
         if other.key != self.key:
             raise UsageError(f"cells of different rules do not add up: {self.key} and {other.key}")
+        if self.rules and other.rules and self.rules != other.rules:
+            raise UsageError(
+                f"cells of different games do not add up: {self.rules} and {other.rules}"
+            )
+        if self.groups and other.groups and [*self.groups[0].key] != [*other.groups[0].key]:
+            raise UsageError("cells that are grouped by different fields do not add up")
         return evolve(
             self,
             groups=merge_groups(self.groups + other.groups),
