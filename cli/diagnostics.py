@@ -1,7 +1,8 @@
-"""What the library logs: all of it with `--verbose`, and otherwise only that it is compiling."""
+"""What the library logs: all of it with `--verbose`, and otherwise its warnings and compiling."""
 
 import logging
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -47,7 +48,9 @@ def diagnostics() -> Iterator[None]:
     logger.handlers = [*handlers, _CompileNotice()]
     logger.setLevel(logging.INFO)
     try:
-        yield
+        with warnings.catch_warnings(action="default", category=UserWarning):
+            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            yield
     finally:
         logger.handlers = handlers
         logger.setLevel(level)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 
-from twentyone.engine import TwentyOneError
+from twentyone.engine import BaseGame, TwentyOneError
+from twentyone.engine.games.registry import BUILT_IN
 
 
 class Status(StrEnum):
@@ -71,3 +72,10 @@ def unfinished(path: object) -> LogError:
         f"{path} is unfinished: it was cut short, or is still being written. Carry on with"
         " --resume, or save its intact rounds with `twentyone recover`",
     )
+
+
+def or_changed_code(game: BaseGame | type[BaseGame]) -> str:
+    """The other cause to name when a log does not fit its game, if the game is a user's own."""
+    if (game if isinstance(game, type) else type(game)) in BUILT_IN.values():
+        return ""
+    return f" (or the code of {game.name} has changed since it was recorded)"

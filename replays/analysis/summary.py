@@ -31,7 +31,7 @@ def info(log: LogSource) -> Info:
     opened = file_of(log)
     size, busy = opened.reader.size, is_being_written(opened.path)
     if checked := size <= CHECKED_BYTES or not opened.complete:
-        for chunk in opened.chunks():
+        for chunk in opened.reader.chunks():
             chunk.read()
     return Info(
         opened.header, len(opened.numbers), opened.digest, opened.complete, size, checked, busy

@@ -25,7 +25,7 @@ from twentyone.engine.runs.seating import match_for
 from twentyone.events.codebook import Codebook
 from twentyone.events.wire import converter, event_data
 
-from ..errors import corrupt
+from ..errors import corrupt, or_changed_code
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -238,11 +238,13 @@ def match_of(path: object, header: Header, given: type[BaseGame] | None) -> Matc
     except (LimitError, GameError) as error:
         raise type(error)(f"cannot read {path}: {error}") from error
     except UsageError as error:
-        raise corrupt(path, f"in its header, {error}") from error
+        raise corrupt(path, f"in its header, {error}{or_changed_code(kind)}") from error
     if (match.player, match.dealer) != (header.player, header.dealer):
         raise corrupt(path, "its header lacks a policy")
     if header.rules.keys() != settings_of(game).keys():
-        raise corrupt(path, f"its header lacks a setting that {game.name} has")
+        raise corrupt(
+            path, f"its header lacks a setting that {game.name} has{or_changed_code(kind)}"
+        )
     if repr(header.events) != repr(_event_table(match.codebook)):  # == would take True or 1.0 for 1
-        raise corrupt(path, "its table of events does not fit its rules")
+        raise corrupt(path, f"its table of events does not fit its rules{or_changed_code(kind)}")
     return match

@@ -1,6 +1,8 @@
 """A log as the rest of this package reads it. `Log` is its public face."""
 
+import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -16,11 +18,12 @@ from twentyone.engine.runs.workers import Workers
 from twentyone.events import Event
 from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, skip_rounds, split_rounds
 
-from ..errors import LogError, Status, unfinished
+from ..errors import LogError, Status, or_changed_code, unfinished
 from ..format.header import match_of
 from ..format.reader import BATCH, Chunk, Reader
 
 Value = TypeVar("Value")
+TRIED_ROUNDS = 50  # are played again from the seed, to see that a game's code is as it was
 Rounds = range | None
 """Round numbers, or `None` for all."""
 
@@ -81,7 +84,45 @@ class LogFile:
         raise MissingRoundError(f"{self.path} has no {which}; it holds {holds}")
 
     def chunks(self, rounds: Rounds = None) -> Iterator[Chunk]:
+        self.warn_of_changed_code()
         return self.reader.chunks(self.select(rounds))
+
+    def from_seed(self, one: Piece) -> tuple[tuple[Event, ...], tuple[Event, ...]]:
+        """A round's events as recorded, and as the seed gives them with the same human moves."""
+        recorded: tuple[Event, ...] = ()
+        with suppress(UnknownCodeError):
+            recorded = self.decode(one.content)
+        draws = self.match.seed_draws(self.seed, one.rounds.start, one.memory)
+        played = self.match.recorded(recorded, one.memory).played_with(draws)
+        return recorded, tuple(moment.event for moment in played)
+
+    @cached_property
+    def code_has_changed(self) -> bool:
+        """Whether the game is a user's own, and its first rounds now come out differently."""
+        if self.header.seed is None or is_built_in(self.match.game):
+            return False
+        with suppress(LogError):  # damage is for the reader to report, when it gets there
+            for chunk in self.reader.chunks(self.numbers[:TRIED_ROUNDS]):
+                rounds = map(self.from_seed, self.one_by_one(self.piece(chunk)))
+                if any(recorded != expected for recorded, expected in rounds):
+                    return True
+        return False
+
+    def _changed_code_words(self) -> str:
+        return (
+            f"the code of {self.match.game.name} seems to have changed since {self.path} was"
+            " recorded, as its seed now gives other rounds"
+        )
+
+    def warn_of_changed_code(self) -> None:
+        if self.code_has_changed:
+            message = f"{self._changed_code_words()}. No exact value is given for them"
+            warnings.warn(message, stacklevel=2)
+
+    def require_same_code(self) -> None:
+        """Refuses to hold the rounds against the exact odds of rules that they may not have had."""
+        if self.code_has_changed:
+            raise UsageError(f"{self._changed_code_words()}; use the code that recorded it")
 
     def decode(self, data: bytes) -> tuple[Event, ...]:
         """A round's events. One too long to be legal is cut short, so that it costs no memory."""
@@ -131,9 +172,7 @@ class LogFile:
             return match.recorded(self.decode(one.content), one.memory).checked(number)
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
-            if not is_built_in(match.game):
-                message += f" (or the code of {match.game.name} has changed since it was recorded)"
-            raise LogError(Status.ILLEGAL, message, number) from None
+            raise LogError(Status.ILLEGAL, message + or_changed_code(match.game), number) from None
 
     def plain_rounds(self, chunk: Chunk) -> Iterator[Round]:
         """The chunk's wanted rounds, each checked by the reducers."""
