@@ -43,6 +43,11 @@ class Rows:
             game, [*log.match.fields_of(game)] if per == "round" else None, where, count
         )
         by_round = {field.name: field.kind for field in self._question.by}
+        if any(name.lower() == "round" for name in by_round):
+            raise UsageError(
+                f"{game.name} has a field named round, and that is the column of each round's"
+                " number; rename the field, or export a row for each event"
+            )
         by_event = EVENT_COLUMNS | (MONEY_COLUMNS if log.match.pays_amounts else {})
         self.kinds: dict[str, type] = by_event if per == "event" else by_round
         """The name and type of each column but the round. Events have those of `replay --json`."""
