@@ -35,8 +35,14 @@ def _show_audit(found: Audit, prefix: str = "") -> None:
         if value:
             say(f"{name + ':':<9} {value}")
     if found and found.commitment and not prefix:
-        say("Its seed follows from the player's word, and from the secret with this SHA-256:")
+        word = f'the word "{found.word}"' if found.word else "an empty word"
+        paragraph(f"Its seed follows from {word}, and from the secret with this SHA-256:")
         say(found.commitment)
+    if found.seed_could_be_known:
+        paragraph(
+            "Without a word the seed is the start of the commitment, so the player could have"
+            " known every draw beforehand."
+        )
     if not found.seed_checked:
         say("It was played with real dice, so no seed can vouch for the rolls.")
 
@@ -60,6 +66,7 @@ def audit(
     commitment: Annotated[
         str | None, text("--commitment", "HEX", "What the player was shown before the game.")
     ] = None,
+    word: Annotated[str | None, text("--word", "TEXT", "The word that the player gave.")] = None,
     workers: WorkerCount = None,
 ) -> int:
     """Check structure, hashes, legality, policies and seed.
@@ -67,20 +74,17 @@ def audit(
     Example: twentyone audit run.t21 --round 5,000,000
     """
     paths = [Path(str(log)) for log in logs_among(logs)]
-    for name, given in (("digest", digest), ("commitment", commitment)):
+    claims = {"digest": digest, "commitment": commitment, "word": word}
+    for name, given in claims.items():
         if given and paths[1:]:
             raise UsageError(f"a {name} belongs to one log; give --{name} with that log alone")
     options: dict[str, Any] = {
+        **claims,
         "game": reading.kind,
         "workers": optional_number("--workers", workers),
     }
     with progress_bar("Auditing", sum(map(reading.count, paths))) as options["progress"]:
-        audits = {
-            str(path): replays.audit(
-                path, reading.rounds, digest=digest, commitment=commitment, **options
-            )
-            for path in paths
-        }
+        audits = {str(path): replays.audit(path, reading.rounds, **options) for path in paths}
     if form.csv:
         print_csv([{"log": log} | found.rows()[0] for log, found in audits.items()])
     elif paths != logs or paths[1:]:

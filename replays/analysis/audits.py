@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -17,10 +18,9 @@ from twentyone.engine.matches.match import Simulator
 from twentyone.engine.matches.piece import Piece
 from twentyone.engine.plain.rounds import describe
 from twentyone.engine.runs.workers import Progress, open_workers
-from twentyone.events import Event
-from twentyone.events.codebook import UnknownCodeError, skip_rounds, split_rounds
+from twentyone.events.codebook import skip_rounds, split_rounds
 
-from ..errors import LogError, Status
+from ..errors import LogError, Status, or_changed_code
 from ..format.reader import Chunk
 from ..format.records import chunk_rounds
 from ..log import LogSource, file_of
@@ -47,6 +47,10 @@ class Audit(Tabular):
     """False for real dice, which have no seed to hold the rolls against."""
     commitment: str | None = None
     """With a fair seed, the SHA-256 of its secret."""
+    word: str | None = None
+    """With a fair seed, the player's word."""
+    seed_could_be_known: bool = False
+    """Whether the word is empty, which makes the seed the first 16 digits of the commitment."""
 
     def __bool__(self) -> bool:
         return self.status == Status.OK
@@ -61,19 +65,16 @@ class Audit(Tabular):
 
 def _check_round(log: LogFile, one: Piece) -> None:
     """Holds one recorded round against the round that the seed gives with the same human moves."""
-    match, data, number = log.match, one.content, one.rounds.start
+    data, number = one.content, one.rounds.start
     if log.header.seed is None:
         log.checked_round(one)
         return
-    recorded: tuple[Event, ...] = ()
-    with suppress(UnknownCodeError):
-        recorded = log.decode(data)
-    draws = match.seed_draws(log.header.seed, number, one.memory)
-    expected = [moment.event for moment in match.recorded(recorded, one.memory).played_with(draws)]
-    if recorded == tuple(expected):
+    recorded, expected = log.from_seed(one)
+    if recorded == expected:
         return
     status = Status.SEED_MISMATCH
     message = f"round {number:,} of {log.path} is legal, but its draws do not come from the seed"
+    message += or_changed_code(log.match.game)
     try:
         log.checked_round(one)
     except LogError as error:
@@ -127,7 +128,7 @@ def _check_digest(log: LogFile, digest: str) -> None:
         raise LogError(Status.DIGEST_MISMATCH, message, None, log.digest, digest)
 
 
-def _check_fair_seed(log: LogFile, commitment: str | None) -> None:
+def _check_fair_seed(log: LogFile, commitment: str | None, word: str | None) -> None:
     fair, path = log.header.fair_seed, log.path
     if fair and fair.seed != log.header.seed:
         message = f"the seed of {path} does not follow from its secret and its word"
@@ -137,6 +138,12 @@ def _check_fair_seed(log: LogFile, commitment: str | None) -> None:
         raise LogError(
             Status.SEED_MISMATCH, message, None, fair.commitment if fair else None, commitment
         )
+    # The recorded word is never tidied: a table that could pad it could try several seeds.
+    if word is not None and not (
+        fair and fair.word in (word, unicodedata.normalize("NFC", word).strip())
+    ):
+        message = f"the seed of {path} was not made from this word"
+        raise LogError(Status.SEED_MISMATCH, message, None, fair.word if fair else None, word)
 
 
 def _hexadecimal(what: str, given: object) -> str | None:
@@ -159,10 +166,11 @@ def audit_file(
     workers: int | None = None,
     progress: Progress | None = None,
     commitment: str | None = None,
+    word: str | None = None,
 ) -> Audit:
     passed, start = 0, log.header.first_round
     try:
-        _check_fair_seed(log, commitment)
+        _check_fair_seed(log, commitment, word)
         wanted = log.select(rounds)
         start = wanted.start if wanted else start
         with open_workers(workers) as pool:
@@ -195,25 +203,26 @@ def audit(
     *,
     digest: str | None = None,
     commitment: str | None = None,
+    word: str | None = None,
     game: type[BaseGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Audit:
     """Checks a whole log, or some rounds. A fault is the result, and is not raised.
 
-    `commitment` is what a player was shown before a game with a fair seed.
+    `commitment` is what a player was shown before a game with a fair seed, and `word` is what
+    they then gave.
     """
     digest, commitment = _hexadecimal("digest", digest), _hexadecimal("commitment", commitment)
+    if not isinstance(word, str | None):
+        raise UsageError(f"a word is text, not {word!r:.60}")
     try:
         opened = file_of(log, game)
     except LogError as fault:
         return _failed(fault)
-    found, fair = (
-        audit_file(opened, rounds, digest, workers, progress, commitment),
-        opened.header.fair_seed,
-    )
-    return evolve(
-        found,
-        seed_checked=opened.header.seed is not None,
-        commitment=fair.commitment if fair else None,
-    )
+    found = audit_file(opened, rounds, digest, workers, progress, commitment, word)
+    if fair := opened.header.fair_seed:
+        return evolve(
+            found, commitment=fair.commitment, word=fair.word, seed_could_be_known=not fair.word
+        )
+    return evolve(found, seed_checked=opened.header.seed is not None)
