@@ -131,8 +131,8 @@ def report(
     require_complete(*opened)
 
 
-def _cell_count(games: list[Any], seats: dict[str, Any]) -> int:
-    return sum(map(len, line_up(games, seats.get("player"), seats.get("dealer"))))
+def _cell_count(games: list[Any], seats: dict[str, Any], *, solving: bool = False) -> int:
+    return sum(map(len, line_up(games, seats.get("player"), seats.get("dealer"), solving=solving)))
 
 
 def sweep(
@@ -200,7 +200,7 @@ def solve(
     games, seats = settings.every(), policies.parsed()
     if report:
         check_report(as_path(report), force=force)
-    with progress_bar("Solving", _cell_count(games, seats)) as progress:
+    with progress_bar("Solving", _cell_count(games, seats, solving=True)) as progress:
         table = engine.solve(games, **seats, **asking.parsed(), progress=progress)
     if report:
         write_report(
