@@ -10,6 +10,7 @@ from twentyone.engine.games.policies import HUMAN, Label, policy_words
 from twentyone.engine.statistics.cells import pays_amounts, quick_exact
 from twentyone.engine.statistics.conclusions import player_words
 from twentyone.engine.statistics.findings import cell_of
+from twentyone.events import Seat
 
 AnyTable = Table[Any]
 EDGE_NOTE = "The dealer's edge is what the dealer earns a round, in % of the stake."
@@ -47,6 +48,12 @@ def focus(table: AnyTable) -> Cell | Odds:
     if top := table.verdict.safest if table.verdict else not table.swept and table.lead:
         return cell_of(table, top)
     return min(counted(table), key=lambda cell: abs(cell.edge))  # type: ignore[no-any-return]
+
+
+def best_cells(table: AnyTable) -> list[Any]:
+    """The cell that is best for the player, and any that are as good."""
+    best = cell_of(table, table.lead).edge if table.lead else None
+    return [cell for cell in counted(table) if cell.edge == best]
 
 
 def title(table: AnyTable) -> str:
@@ -112,9 +119,22 @@ def _best_moves(table: AnyTable) -> str:
     return f"The player's best moves{against}: {'; '.join(parts) or 'there is never a choice'}."
 
 
+def _share_note(table: AnyTable, cell: Cell | Odds) -> str:
+    """What a group's share is a share of."""
+    words = f"A share is of {'these' if table.where else 'all'} rounds"
+    whole = cell.rounds if isinstance(cell, Cell) else 1
+    turns = sum(cell.totals.get(Seat.DEALER, {}).values()) / whole
+    if turns < 1 and any(name.startswith("dealer_") for name in table.by):
+        return (
+            f"{words}. In {float(1 - turns):.0%} the dealer has no turn, and"
+            ' --where "dealer_total>0" leaves those out.'
+        )
+    return f"{words}."
+
+
 def notes(table: AnyTable) -> list[str]:
     """What a reader should know besides the answer."""
-    found = []
+    found = [_share_note(table, focus(table))] if table.by and counted(table) else []
     verdict = table.verdict
     if table.best_moves:
         found.append(_best_moves(table))

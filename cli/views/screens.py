@@ -20,7 +20,19 @@ from .sheets import Sheet
 BAR_WIDTH = 40
 SQUARE = 8  # columns for one rate
 ROWS = 11  # of a list, by default
-WORDS = ("", "As good", "May be better", "Log", "Name", "Draw", "Hand", "You", "The chart", "Best")
+WORDS = (
+    "",
+    "As good",
+    "May be better",
+    "Log",
+    "Name",
+    "Draw",
+    "Hand",
+    "You",
+    "The chart",
+    "Best",
+    "Of",
+)
 
 
 def show_sheet(sheet: Sheet) -> None:
@@ -86,10 +98,15 @@ def _one_cell(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
     if not full:
         return ["the final totals"] * any(cell.totals.values())
     if isinstance(cell, Cell) and cell.results:
-        show_bars("The player's result in a round", {f"{r:+}": n for r, n in cell.results.items()})
+        show_bars(
+            "The player's result, in % of rounds", {f"{r:+}": n for r, n in cell.results.items()}
+        )
     for seat, counts in cell.totals.items():
         if counts:
-            show_bars(f"Final totals of the {seat}", captions.shown_totals(table, counts))
+            show_bars(
+                f"Final totals of the {seat}, in % of its turns",
+                captions.shown_totals(table, counts),
+            )
     return _groups(table, cell, full) if cell.groups else []
 
 
@@ -108,7 +125,7 @@ def _many_cells(table: AnyTable, full: bool) -> list[str]:
             show_sheet(sheets.best_rules(table))
         is_cut = show_grid(table, full=full)
     else:
-        shown = cells if full else nearest(cells, top, ROWS)
+        shown = cells if full else nearest(cells, top, ROWS, captions.best_cells(table)[-1:])
         is_cut = len(shown) < len(cells)
         for name in _measures(table, full):
             show_sheet(sheets.cell_list(table, name, shown))

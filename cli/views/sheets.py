@@ -9,11 +9,13 @@ from twentyone.engine.basics.phrases import listing, sentence
 from twentyone.engine.statistics.cells import pays_amounts, quick_exact
 from twentyone.engine.statistics.conclusions import unsure_of, value_words
 from twentyone.engine.statistics.groups import value_order
+from twentyone.events import Seat
 
 from .captions import AnyTable, player_of
 
 Part = Cell | Odds | Group | GroupOdds
 EDGE = "The dealer's edge: what the dealer earns a round, in % of the stake"
+WINS = "How often the player wins, in % of the rounds in each row"
 
 
 class Sheet(NamedTuple):
@@ -60,25 +62,31 @@ def rates(table: AnyTable, cell: Cell | Odds) -> Sheet:
     """Every rate of one cell."""
     names = {"Player wins": "win", "Player ties": "tie", "Player loses": "loss"}
     names |= {"Dealer's edge": "edge"} if table.has_dealer else {}
-    lines = {line: _measure(cell, name, "Measured") for line, name in names.items()}
+    counted_rounds = "these rounds" if table.where else "all rounds"
+    lines = {
+        line: _measure(cell, name, "Measured")
+        | {"Of": "the stake" if name == "edge" else counted_rounds}
+        for line, name in names.items()
+    }
     exact, counted = quick_exact(cell), cell if isinstance(cell, Cell) else None
     for seat in cell.totals:
         busts = (counted.bust_rate(seat), counted.bust_interval(seat)) if counted else (None, None)
         lines[f"{seat.capitalize()} busts"] = _figures(
             "Measured", *busts, exact.bust_rate(seat) if exact else None, ""
-        )
+        ) | {"Of": counted_rounds if seat == Seat.PLAYER else "its turns"}
     for seat, draws in ((counted.draws or {}) if counted else {}).items():
-        mean = {"Measured": f"{draws / cell.rounds:.2f}", "95% interval": "", "Exact": ""}  # type: ignore[union-attr]
+        mean = {"Measured": f"{draws / cell.rounds:.2f}", "95% interval": "", "Exact": "", "Of": ""}  # type: ignore[union-attr]
         lines[f"{seat.capitalize()} draws a round"] = mean
     if counted and counted.results:
-        spread = {"Measured": f"{counted.deviation:.3f}", "95% interval": "", "Exact": ""}
+        spread = {"Measured": f"{counted.deviation:.3f}", "95% interval": "", "Exact": "", "Of": ""}
         lines["Standard deviation, in stakes"] = spread
-    return sheet_of("", [{"": line} | row for line, row in lines.items() if any(row.values())])
+    known = {line: row for line, row in lines.items() if row["Measured"] or row["Exact"]}
+    return sheet_of("", [{"": line} | row for line, row in known.items()])
 
 
 def _listed(name: str, rows: list[tuple[dict[str, str], Part]]) -> Sheet:
     """One row a cell or group, with its "win" rate or its "edge"."""
-    heading, title = ("Edge", EDGE) if name == "edge" else ("Wins", "How often the player wins")
+    heading, title = ("Edge", EDGE) if name == "edge" else ("Wins", WINS)
     return sheet_of(title, [place | _measure(part, name, heading) for place, part in rows])
 
 
@@ -117,7 +125,9 @@ def group_square(groups: Sequence[Group | GroupOdds]) -> Sheet:
         else f"{float(group.win):.1%}"
         for group in groups
     }
-    subject = "The dealer's edge" if is_paid else "How often the player wins"
+    subject = (
+        "The dealer's edge in % of the stake" if is_paid else "The player's wins in % of each group"
+    )
     rows, columns = (sorted(set(side), key=value_order) for side in zip(*wins, strict=True))
     return Sheet(
         f"{subject}, by {down} (down) and {across} (across)",

@@ -9,7 +9,7 @@ from ..basics.errors import LimitError, UsageError
 from ..basics.limits import MAX_CELLS
 from ..games.game import BaseGame
 from ..games.policies import Policy, label
-from ..games.registry import configure, settings_of, swept_values
+from ..games.registry import configure, has_shoe, settings_of, swept_values
 from ..matches.match import Match
 from .seating import kind_of, match_for
 
@@ -65,7 +65,9 @@ def line_up(
     lineup: list[list[Match]] = []
     for game in _variants(games):
         players = _rules(game, Seat.PLAYER, player, solving)
-        dealers = _rules(game, Seat.DEALER, dealer, solving)
+        # Whoever lists players of blackjack wants them compared at the casino's own table.
+        is_casino = dealer is None and players[1:] and has_shoe(type(game))
+        dealers = _rules(game, Seat.DEALER, [None] if is_casino else dealer, solving)
         if sum(map(len, lineup)) + len(players) * len(dealers) > MAX_CELLS:
             raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer policies")
         lineup.append([match_for(game, p, d, solving=solving) for p in players for d in dealers])

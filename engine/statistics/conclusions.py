@@ -9,7 +9,7 @@ from math import comb, hypot, sqrt
 
 from twentyone.events import Seat
 
-from ..basics.phrases import listing, sentence
+from ..basics.phrases import listing, plural
 from ..games.policies import HUMAN, Label, policy_words
 from .betting import Betting
 from .cells import Cell, Matchup, Odds, pays_amounts, quick_exact
@@ -40,25 +40,22 @@ def share_words(value: float, of: str, interval: Interval | None, exact: Exact =
     return f"{words} (95% interval {low} to {high}{known})"
 
 
-def _wins(part: Cell | Odds) -> str:
-    exact, interval = quick_exact(part), part.win_interval if isinstance(part, Cell) else None
-    rate, known = float(part.win or 0), exact.win if exact else None
-    return f"wins {share_words(rate, 'of rounds', interval, known)}"
+def _wins(part: Cell | Odds, rate: str = "win") -> str:
+    """How often the player wins, or with the rate "loss", how often the dealer does."""
+    interval = getattr(part, f"{rate}_interval") if isinstance(part, Cell) else None
+    known = getattr(quick_exact(part), rate, None)
+    return f"wins {share_words(float(getattr(part, rate) or 0), 'of rounds', interval, known)}"
 
 
-def _earns(cell: Cell | Odds, seat: Seat = Seat.DEALER, *, at_worst: bool = False) -> str:
+def _earns(cell: Cell | Odds, seat: Seat = Seat.DEALER) -> str:
     """What the seat earns or loses a round."""
     sign, exact = -1 if cell.edge < 0 else 1, quick_exact(cell)
     ends = sorted(sign * end for end in cell.edge_interval) if isinstance(cell, Cell) else None
-    verb = (
-        ("earns", "earns at least")
-        if (sign > 0) == (seat == Seat.DEALER)
-        else ("loses", "loses at most")
-    )
+    verb = "earns" if (sign > 0) == (seat == Seat.DEALER) else "loses"
     interval = Interval(*ends) if ends else None
     known = sign * exact.edge if exact and not exact.caveat else None
     amount = share_words(float(sign * cell.edge), "of the stake a round", interval, known)
-    return f"{verb[at_worst]} {amount}"
+    return f"{verb} {amount}"
 
 
 def player_words(cell: Matchup | Lead) -> str:
@@ -92,34 +89,46 @@ def _best_dealer(table: Findings) -> list[str]:
     assert table.verdict
     if not (safest := table.verdict.safest):
         return ["No dealer rule comes out best, since fewer than two of them met every player."]
-    several = len(table.verdict.best) > 1
-    against = (
-        "whichever of these players it meets" if several else f"against {player_words(safest)}"
-    )
-    earns = _earns(cell_of(table, safest), at_worst=several)
-    is_highest = safest.dealer == max(
-        cell.dealer for cell in table.cells if isinstance(cell.dealer, int)
-    )
-    return [
-        f"The dealer should hold on {safest.dealer}. {sentence(against)}, that {earns}.",
-        *["No higher rule was tried."] * is_highest,
-        *_doubts(safest),
+    cell = cell_of(table, safest)
+    opponent = "its hardest opponent here" if table.verdict.best[1:] else player_words(safest)
+    wins = "" if pays_amounts(cell) else f", and the dealer {_wins(cell, 'loss')}"
+    lines = [
+        f"The dealer should hold on {safest.dealer}.",
+        f"Against {opponent}, that {_earns(cell)}{wins}.",
     ]
+    if safest.dealer == max(cell.dealer for cell in table.cells if isinstance(cell.dealer, int)):
+        lines.append("No higher rule was tried.")
+    return lines + _doubts(safest)
+
+
+def _best_bound(table: Findings, lead: Lead, setting: str) -> list[str]:
+    top, last = cell_of(table, lead), table.cells[-1]
+    worst = [] if last.edge == top.edge else [f"At {last.bound}, the player {_wins(last)}."]
+    unbeaten = [cell for cell in table.cells if cell.win == 1]
+    if len(unbeaten) < 2:
+        best = f"The best {setting} is {top.bound}: the player {_wins(top)}."
+        return [best, *_doubts(lead), *worst]
+    sure = [cell for cell in unbeaten if (exact := quick_exact(cell)) and exact.win == 1]
+    named, does = (sure, "always wins") if sure[1:] else (unbeaten, "won every round")
+    bounds = [cell.bound for cell in named]
+    is_from_one = bounds == [*range(1, len(bounds) + 1)]
+    which = f"up to {bounds[-1]}" if is_from_one else f"among {listing(bounds)}"
+    return [f"Every {setting} {which} {does}.", *worst]
 
 
 def _best_player(table: Findings) -> list[str]:
-    assert table.lead
-    top, last = cell_of(table, table.lead), table.cells[-1]
-    if table.swept and table.cells[0].bound != last.bound:
-        best = f"The best {table.swept.replace('_', ' ')} is {top.bound}: the player {_wins(top)}."
-        worst = [] if last is top else [f"At {last.bound}, the player {_wins(last)}."]
-        return [best, *_doubts(table.lead), *worst]
+    lead = table.lead
+    assert lead
+    if table.swept and table.cells[0].bound != table.cells[-1].bound:
+        return _best_bound(table, lead, table.swept.replace("_", " "))
+    top = cell_of(table, lead)
     against = "" if top.dealer is None else f" against a dealer who {policy_words(top.dealer)}"
     result = _earns(top, Seat.PLAYER) if pays_amounts(top) else _wins(top)
-    return [
-        f"The best result{against} goes to {player_words(top)}. That player {result}.",
-        *_doubts(table.lead),
-    ]
+    lines = [f"The best result{against} goes to {player_words(top)}. That player {result}."]
+    if lead.margin:
+        margin = share_words(lead.margin, "of the stake a round", lead.margin_interval)
+        lines.append(f"That beats the next best, {lead.runner_up}, by {margin}.")
+    return lines + _doubts(lead)
 
 
 def group_words(group: AnyGroup) -> str:
@@ -129,6 +138,19 @@ def group_words(group: AnyGroup) -> str:
 def value_words(value: object) -> str:
     """A field's value, as a screen shows it."""
     return str(value).lower() if value is None or isinstance(value, bool) else f"{value!s:.40}"
+
+
+def _too_small(groups: Sequence[AnyGroup]) -> list[str]:
+    """Names the groups whose figures go beyond the best or the worst, but from too few rounds."""
+    if not groups:
+        return []
+    names, values = zip(*(each for group in groups for each in group.key.items()), strict=True)
+    if len(names) == len(groups) and all(type(value) is int for value in values):
+        which = f"where {names[0]} is {_some(values)}"
+    else:
+        others = f", and {plural(len(groups) - 1, 'other group')}" if groups[1:] else ""
+        which = f"where {group_words(groups[0])}{others}"
+    return [f"Left out as too small to judge: the rounds {which}."]
 
 
 def _best_group(groups: Sequence[AnyGroup]) -> list[str]:
@@ -148,7 +170,7 @@ def _best_group(groups: Sequence[AnyGroup]) -> list[str]:
         error = hypot(*(sqrt(0.25 / group.rounds) for group in (best, worst)))  # at its largest
         if best.win - worst.win <= critical_z(comb(len(groups), 2)) * error:
             lines.append("With so few rounds, that gap may be chance.")
-    return lines
+    return lines + _too_small([each for each in groups if not worst.win <= each.win <= best.win])
 
 
 def _best_paid_group(groups: Sequence[Group]) -> list[str]:
@@ -163,12 +185,13 @@ def _best_paid_group(groups: Sequence[Group]) -> list[str]:
     if best.edge >= worst.edge:
         return []
     error = hypot(*(mean_estimate(results_of(group))[1] for group in (best, worst)))
-    is_sure = worst.edge - best.edge > z * error
-    return [
+    lines = [
         f"The player does best where {group_words(best)} ({0 - best.edge:+.1%} a round), and"
-        f" worst where {group_words(worst)} ({0 - worst.edge:+.1%}).",
-        *["With so few rounds, that gap may be chance."] * (not is_sure),
+        f" worst where {group_words(worst)} ({0 - worst.edge:+.1%})."
     ]
+    if worst.edge - best.edge <= z * error:
+        lines.append("With so few rounds, that gap may be chance.")
+    return lines + _too_small([each for each in groups if not best.edge <= each.edge <= worst.edge])
 
 
 def betting_words(betting: Betting) -> str:

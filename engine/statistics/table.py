@@ -9,7 +9,7 @@ from twentyone.events import Seat
 
 from ..basics.display import Tabular, one_type_a_column
 from ..basics.errors import UsageError
-from ..basics.phrases import in_order
+from ..basics.phrases import in_order, plural
 from ..games.game import BaseGame, Move
 from ..games.policies import Label
 from ..games.referee import total_words, words_of
@@ -27,6 +27,10 @@ from .verdict import Lead, Verdict, judge, leader
 C = TypeVar("C", Cell, Odds)
 
 
+def _few_cells(cells: Sequence[object]) -> str:
+    return repr(cells) if len(cells) < 2 else f"<{len(cells):,} cells>"
+
+
 @frozen
 class BestMoves:
     """The player's best move at each total against one dealer; `None` where it depends on more."""
@@ -42,11 +46,11 @@ class Table(Tabular, Generic[C]):
     game: str
     rules: Mapping[str, Any]
     swept: str | None = field(repr=False)
-    cells: tuple[C, ...]
-    verdict: Verdict | None = None
+    cells: tuple[C, ...] = field(repr=_few_cells)
+    verdict: Verdict | None = field(default=None, repr=False)
     lead: Lead | None = None
     """Against a single dealer, or none: the best player, or the best bound."""
-    best_moves: BestMoves | None = None
+    best_moves: BestMoves | None = field(default=None, repr=False)
     seed: int | None = None
     digest: str | None = None
     complete: bool | None = None
@@ -137,6 +141,10 @@ class Table(Tabular, Generic[C]):
 
     def _caption(self) -> str:
         return self.conclusion
+
+    def __str__(self) -> str:
+        size = plural(len(self.cells), "cell")
+        return f"{self.title or self.game}: {size}, whose figures are in .rows()\n{self.conclusion}"
 
 
 def _sort_key(cell: Matchup) -> list[tuple[bool, Label]]:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import ceil, comb
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
 from ..games.policies import Label
 from .cells import Cell, Odds
-from .intervals import critical_z
+from .intervals import Z95, Interval, critical_z
 from .pairing import Paired, Pairing
 
 AnyCell = Cell | Odds
@@ -30,6 +30,11 @@ class Lead:
     """Those of the rivals that differed from it in no round, or are exactly as good."""
     rounds_to_settle: int | None
     """About how many rounds a cell would separate the other rivals, if their gaps stay as seen."""
+    runner_up: Label | None = field(default=None, eq=False)
+    """Among players against one dealer, the one who came second."""
+    margin: float | None = field(default=None, eq=False)
+    """How much more the best player makes a round than that one, in stakes."""
+    margin_interval: Interval | None = field(default=None, eq=False)
 
 
 @frozen
@@ -100,7 +105,14 @@ def leader(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Lead | No
         if cell is not top
     ]
     # The top is picked after seeing the data, so any pair could have been the one compared.
-    return _Judge(groups, comb(len(cells), 2)).pick(top, others)
+    court = _Judge(groups, comb(len(cells), 2))
+    lead = court.pick(top, others)
+    if by_bound:
+        return lead
+    second = min((cell for cell in cells if cell is not top), key=lambda cell: cell.edge)
+    margin, reach = float(second.edge - top.edge), Z95 * court.pairing.error(second, top)[0]
+    interval = Interval(margin - reach, margin + reach) if isinstance(top, Cell) else None
+    return evolve(lead, runner_up=_who(second, cells), margin=margin, margin_interval=interval)
 
 
 def judge(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Verdict | None:
