@@ -61,8 +61,7 @@ def serve(
         say(f"Teacher: {teacher}")
         note(f"Every round goes to a log in {logs}. Ctrl-C stops the table.")
 
-    with server.listen(
-        host.strip(), whole("the port", number("--port", port), 0, 65535)
-    ) as listener:
+    host = host.strip().strip("[]")  # a link has an IPv6 address in brackets
+    with server.listen(host, whole("the port", number("--port", port), 0, 65535)) as listener:
         hall = Hall(logs, offers, allows_hints=hints, idle_seconds=seconds)
-        server.serve(hall, host.strip(), listener, announce)
+        server.serve(hall, host, listener, announce)

@@ -3,6 +3,7 @@
 import ipaddress
 import logging
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from threading import Event, Thread
@@ -15,12 +16,14 @@ from twentyone.replays.disk.locks import sole_writer
 
 from .guards import teachers_secret
 from .hall import Hall
-from .limits import MAX_CONNECTIONS, MAX_REQUEST_BYTES
+from .limits import MAX_CONNECTIONS, MAX_OPEN_GAMES, MAX_REQUEST_BYTES
 from .site import make_site
 
 THREADS = 8
 QUIET_SECONDS = 30  # after which a connection is closed
-NOWHERE = ("192.0.2.1", 9)  # an address that is kept for examples
+NOWHERE = {socket.AF_INET: "192.0.2.1", socket.AF_INET6: "2001:db8::1"}  # kept for examples
+FILES_A_GAME = 2  # its log and its lock
+SPARE_FILES = 64  # for Python itself, and for what the threads read and write
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -35,11 +38,13 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _own_address() -> str:
+def _own_address(family: socket.AddressFamily) -> str:
     """The address that this machine has on its network. Choosing a route sends nothing."""
-    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.connect(NOWHERE)
+    with suppress(OSError), socket.socket(family, socket.SOCK_DGRAM) as probe:
+        probe.connect((NOWHERE[family], 9))
         return str(probe.getsockname()[0])
+    if family == socket.AF_INET6:
+        return "::1"
     with suppress(OSError):
         return socket.gethostbyname(socket.gethostname())
     return "127.0.0.1"
@@ -47,8 +52,24 @@ def _own_address() -> str:
 
 def _link(host: str, listener: socket.socket) -> str:
     bound, port, *_ = listener.getsockname()
-    shown = _own_address() if ipaddress.ip_address(bound).is_unspecified else host
+    shown = _own_address(listener.family) if ipaddress.ip_address(bound).is_unspecified else host
     return f"http://[{shown}]:{port}/" if ":" in shown else f"http://{shown}:{port}/"
+
+
+def _share_of_limits() -> float:
+    """Asks the system for enough open files, and gives the share of them that it allows."""
+    if sys.platform == "win32":
+        return 1
+    import resource
+
+    wanted = SPARE_FILES + MAX_CONNECTIONS + FILES_A_GAME * MAX_OPEN_GAMES
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    now, most = (wanted if n == resource.RLIM_INFINITY else min(n, wanted) for n in limits)
+    if now < most:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, limits[1]))
+    if most < 2 * SPARE_FILES:
+        raise UsageError(f"the system allows only {most} open files; raise that with ulimit -n")
+    return (most - SPARE_FILES) / (wanted - SPARE_FILES)
 
 
 def _watch(hall: Hall, stopped: Event) -> None:
@@ -61,7 +82,7 @@ def serve(
 ) -> None:
     """`announce` gets the players' link and the teacher's. Returns after Ctrl-C."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
-    link, stopped = _link(host, listener), Event()
+    link, stopped, share = _link(host, listener), Event(), _share_of_limits()
     with ExitStack() as stack:
         try:
             stack.enter_context(sole_writer(hall.office.folder))
@@ -74,7 +95,7 @@ def serve(
             make_site(hall, host, link),
             sockets=[listener],
             threads=THREADS,
-            connection_limit=MAX_CONNECTIONS,
+            connection_limit=int(share * MAX_CONNECTIONS),
             channel_timeout=QUIET_SECONDS,
             max_request_body_size=8 * MAX_REQUEST_BYTES,  # below this, the refusal is a proper page
             max_request_header_size=2 * MAX_REQUEST_BYTES,
