@@ -27,7 +27,7 @@ COMMANDS: dict[str, tuple[Callable[..., int | None], ...]] = {
     "Find the best rule": (simulating.simulate, comparing.sweep, comparing.solve),
     "Ask a log": (
         reading.info,
-        comparing.stats,
+        reading.stats,
         reading.replay,
         reading.bankroll,
         comparing.report,

@@ -1,6 +1,7 @@
-"""The commands that show what is in a log: `info`, `replay`, `review` and `export`."""
+"""The commands that show what is in a log: `info`, `stats`, `replay`, `review` and others."""
 
 import sys
+from collections import defaultdict
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,10 +11,13 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics.limits import MAX_ROUND, whole
 from twentyone.engine.basics.phrases import plural
 from twentyone.engine.questions.conditions import OUTCOME_WORDS
+from twentyone.engine.runs.lineup import fixed_rules
+from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_START, DEFAULT_STRETCH
 from twentyone.replays.log import file_of, open_logs, require_complete
 
 from ..flags import (
+    Asking,
     CardCount,
     Conditions,
     Counting,
@@ -36,8 +40,10 @@ from ..views.data import bankroll_data, info_data, print_csv, print_json, rankin
 from ..views.facts import show_info
 from ..views.rankings import show_ranking
 from ..views.reviews import show_review
+from ..views.several_games import show_tables
 from ..views.stepper import step_through
 from ..views.story import show_round
+from .comparing import WhatIf
 
 SHOWN_ROUNDS = 1  # on a terminal, of a log from which no rounds are picked
 
@@ -54,6 +60,40 @@ def info(log: LogPath, json: Json = False, game: GameFile = None) -> None:
     else:
         show_info(found)
     require_complete(opened)
+
+
+def _by_game(logs: list[Log]) -> list[list[Log]]:
+    """The logs in groups that can each stand in one table."""
+    groups: dict[object, list[Log]] = defaultdict(list)
+    for log in logs:
+        groups[tuple(fixed_rules(log.game).items())].append(log)
+    return [*groups.values()]
+
+
+def stats(
+    logs: LogPaths,
+    reading: Reading,
+    asking: Asking,
+    counting: Counting,
+    form: TableFormat,
+    what_if: WhatIf = False,
+    full: Full = False,
+    workers: WorkerCount = None,
+) -> None:
+    """Say how often the player wins in a log, or in some of its rounds.
+
+    Example: twentyone stats run.t21 --by player_first --where "dealer_draws>=4"
+    """
+    opened = open_logs(logs, reading.kind)
+    options: dict[str, Any] = asking.parsed() | counting.parsed()
+    options |= {"what_if": what_if, "workers": optional_number("--workers", workers)}
+    with progress_bar("Reading", sum(map(reading.count, opened))) as options["progress"]:
+        tables = [
+            (alike[0].game, replays.stats(*alike, rounds=reading.rounds, **options))
+            for alike in _by_game(opened)
+        ]
+    show_tables(tables, form, full=full)
+    require_complete(*opened)
 
 
 def replay(
