@@ -10,17 +10,7 @@ from ..games.game import Action
 from ..statistics.advice import Choice
 from .hands import Hands
 from .solver import Solver, UpCard, fresh_shoe
-from .strategy import (
-    COLUMNS,
-    PAIR_ROWS,
-    ROWS,
-    UPS,
-    Strategy,
-    cell_for,
-    pair_row,
-    total_row,
-    total_row_of,
-)
+from .strategy import COLUMNS, ROWS, UPS, Strategy, cell_for, pair_row, total_row
 
 Values = dict[Action, float]
 
@@ -79,11 +69,9 @@ class OffTheTop:
     def _cell(self, row: str, column: dict[str, Values]) -> str:
         values = column.get(row, {Action.STAND: 0})
         best = best_of(values)
-        if row not in PAIR_ROWS:
-            return cell_for(best, best_of(values, Action.HIT, Action.STAND))
         if best_of({a: v for a, v in values.items() if a != Action.SURRENDER}) == Action.SPLIT:
             return cell_for(best, Action.SPLIT)
-        return self._cell(total_row_of(row), column)
+        return cell_for(best, best_of(values, Action.HIT, Action.STAND))
 
     @cached_property
     def strategy(self) -> Strategy:

@@ -42,7 +42,7 @@ def pair_row(hand: Hand) -> str:
 
 
 def total_row_of(row: str) -> str:
-    """The row that a hand of this row plays by if it is not split."""
+    """The row that a hand of this row plays by if its split is not allowed."""
     return row if row not in PAIR_ROWS else "S12" if row == "PA" else f"H{2 * int(row[1:])}"
 
 
@@ -69,9 +69,13 @@ class Strategy:
 
     def __call__(self, hand: Hand, up: int) -> list[Action]:
         column = up - 2
-        cell = self.rows[pair_row(hand)][column] if hand.pair else ""
-        splits = cell in PAIR_CELLS and (cell != "Ph" or self.game.double_after_split)
-        return [*(CELLS[cell] if splits else ()), *CELLS[self.rows[total_row(hand)][column]]]
+        by_total = CELLS[self.rows[total_row(hand)][column]]
+        if not hand.pair:
+            return [*by_total]
+        cell = self.rows[pair_row(hand)][column]
+        if cell == "Ph" and not self.game.double_after_split:
+            return [*by_total]
+        return [*CELLS[cell], *by_total]
 
 
 def move_chart(rows: Mapping[str, tuple[str, ...]]) -> MoveChart:
@@ -90,7 +94,10 @@ def move_chart(rows: Mapping[str, tuple[str, ...]]) -> MoveChart:
 def rows_of(hands: Hands, actions: Actions) -> dict[str, tuple[str, ...]]:
     """The rows that come closest to a policy: what it does with two cards, and with more."""
     found: dict[tuple[str, bool], list[int]] = {}
+    after_split: dict[str, list[int]] = {}  # shows what a pair does when it cannot surrender
     for number, hand in enumerate(hands.hands):
+        if hand.pair and hand.split and not hand.doubled:
+            after_split[pair_row(hand)] = actions[number][True]
         if hands.legal[number][0] and hand.size > 1 and not (hand.split or hand.doubled):
             found.setdefault((total_row(hand), hand.size > 2), actions[number][False])
             if hand.pair:
@@ -99,6 +106,13 @@ def rows_of(hands: Hands, actions: Actions) -> dict[str, tuple[str, ...]]:
     for row in ROWS:
         first = found.get((row, False)) or found[row, True]
         later = found.get((total_row_of(row), True), first)
-        cases = ((ACTIONS[first[up - 1]], ACTIONS[later[up - 1]]) for up in UPS)
-        rows[row] = tuple(cell_for(a, b if b == Action.STAND else Action.HIT) for a, b in cases)
+        cells = []
+        for up in UPS:
+            action = ACTIONS[first[up - 1]]
+            others = after_split.get(row, later) if action == Action.SURRENDER else later
+            fallback = ACTIONS[others[up - 1]]
+            if fallback not in (Action.STAND, Action.SPLIT):
+                fallback = Action.HIT
+            cells.append(cell_for(action, fallback))
+        rows[row] = tuple(cells)
     return rows
