@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from attrs import evolve
+
 from twentyone.engine import Dealer, Player, UsageError
 from twentyone.engine.basics.limits import switch
 from twentyone.engine.games.game import BaseGame
@@ -12,6 +14,8 @@ from twentyone.engine.games.policies import Chart, Policy, label
 from twentyone.engine.games.registry import settings_of
 from twentyone.engine.matches.match import Match
 from twentyone.engine.runs.seating import kind_of, match_for
+from twentyone.engine.shoe.match import ShoeMatch
+from twentyone.engine.shoe.policies import stands_for
 
 from ..analysis.audits import audit_file
 from ..disk.locks import sole_writer
@@ -24,6 +28,19 @@ from ..reading.log_file import LogFile
 def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[str, object]:
     seats = {"player": match.player, "dealer": match.dealer, "name": match.name}
     return settings_of(match.game) | seats | {"seed": seed, "first round": first_round}
+
+
+def _with_recorded_chart(asked: Match, recorded: Match) -> Match:
+    """In blackjack, `basic` or the same file means the chart that the log has."""
+    if (
+        isinstance(asked, ShoeMatch)
+        and asked.game == recorded.game
+        and isinstance(asked.player, Chart)
+        and isinstance(recorded.player, Chart)
+        and stands_for(asked.hands, asked.player, recorded.player)
+    ):
+        return evolve(asked, player=recorded.player)
+    return asked
 
 
 def open_for_resume(
@@ -54,6 +71,7 @@ def open_for_resume(
         header.dealer if dealer.policy is None else dealer,
         live=live,
     )
+    asked = _with_recorded_chart(asked, log.match)
     for name, value in _settings(asked, seed, first_round).items():
         if value is not None and value != recorded[name]:
             old, new = (

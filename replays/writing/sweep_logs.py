@@ -7,7 +7,10 @@ from itertools import count
 from math import gcd
 from pathlib import Path
 
+from attrs import evolve
+
 from twentyone.engine import Cell, LimitError, Table, UsageError
+from twentyone.engine.games.policies import Chart, is_chart_file
 from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.draws import choose_seed
 from twentyone.engine.runs.lineup import Games, Policies, line_up
@@ -69,6 +72,17 @@ def _check_room(folder: Path, size: int, taken: Sequence[Path]) -> None:
         )
 
 
+def _as_recorded(match: Match, recorded: dict[str, Match]) -> Match:
+    """The match with the chart that the sweep began with. `recorded` goes by the logs' names."""
+    if own := recorded.get(_file_name(match)):
+        return evolve(match, player=own.player)
+    if isinstance(match.player, Chart) and is_chart_file(match.player.name):
+        for other in recorded.values():  # a file's chart is the same against every dealer
+            if isinstance(other.player, Chart) and other.player.name == match.player.name:
+                return evolve(match, player=other.player)
+    return match
+
+
 def record_sweep(
     folder: PathLike,
     game: Games,
@@ -103,10 +117,14 @@ def record_sweep(
     begun = started_logs(out) if resume else []
     seed = choose_seed(LogFile(begun[0], None).header.seed if begun and seed is None else seed)
     resumed = logs.keys() & begun
-    for path in resumed:  # refuse before any log is touched
+    recorded = {}
+    for path in sorted(resumed):  # refuse before any log is touched
         match = logs[path]
         log = open_for_resume(path, match.game, match.player, match.dealer, seed, 1)
         check_total(path, len(log.numbers), rounds)
+        recorded[path.name] = log.match
+    lineup = [[_as_recorded(match, recorded) for match in variant] for variant in lineup]
+    logs = {out / _file_name(match): match for variant in lineup for match in variant}
     size = _estimate(list(logs.values()), seed, rounds, compress)
     if on_estimate:
         on_estimate(size)
