@@ -4,7 +4,6 @@ numba compiles a function's bytecode together with the functions that it calls, 
 global's value into the result. So the values are hashed, whichever modules they were worked out in.
 """
 
-from collections.abc import Iterable
 from hashlib import sha256
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -59,7 +58,7 @@ def code_fingerprint(kernel: Any) -> str:
     return _hash(parts)
 
 
-def arguments_fingerprint(types: Iterable[Any]) -> str:
+def arguments_fingerprint(types: Any) -> str:
     """A hash of numba's types for a call, with the order of the fields in each named tuple."""
     return _hash(
         [
