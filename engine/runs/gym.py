@@ -3,19 +3,20 @@
 import operator
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.envs.registration import EnvSpec
-from gymnasium.spaces import Discrete, Tuple
+from gymnasium.spaces import Discrete, MultiDiscrete, Tuple
 
 from ..basics.errors import UsageError
+from ..basics.limits import switch
 from ..games.game import AnyMove
 from ..matches.episodes import STAND, Observation, Stop
 from ..matches.match import Match
 from ..plain.draws import choose_seed
+from .gym_specs import registered_spec
 
 Info = dict[str, Any]
 
@@ -25,26 +26,41 @@ def _mask(legal: tuple[bool, ...]) -> Any:
     return np.array(legal, np.int8)
 
 
-class Environment(gymnasium.Env[Observation, Any]):
+class Environment(gymnasium.Env[Any, Any]):
     """Episode n after `reset(seed=s)` is round n of a simulation with that seed."""
 
     def __init__(
-        self, match: Match, recording: tuple[int, Callable[[list[AnyMove]], object]] | None = None
+        self,
+        match: Match,
+        recording: tuple[int, Callable[[list[AnyMove]], object]] | None = None,
+        *,
+        flat: bool = False,
     ) -> None:
         """`recording` has the seed of a log, and what to tell the moves of each finished round."""
+        flat = switch("flat", flat)
         self._episodes, self._recording = match.episodes(), recording
         self.moves = tuple(self._episodes.moves)
         """What each action stands for."""
         self.fields = tuple(self._episodes.ranges)
         """The name of each part of an observation."""
         self.action_space = Discrete(len(self.moves))
-        parts: list[Any] = [Discrete(len(r), start=r.start) for r in self._episodes.ranges.values()]
-        self.observation_space = Tuple(parts)
-        self.spec = EnvSpec("twentyone/game-v0", partial(Environment, match))
+        ranges = self._episodes.ranges.values()
+        self._is_flat, self._lowest = flat, np.array([each.start for each in ranges], np.int64)
+        if flat:
+            self.observation_space = MultiDiscrete([len(each) for each in ranges])
+        else:
+            self.observation_space = Tuple(Discrete(len(each), start=each.start) for each in ranges)
+        self.spec = registered_spec(match, flat)
         self._stop: Stop | None = None
         self._made: list[AnyMove] = []
         self._round = 0
-        self._episodes.restart(recording[0] if recording else choose_seed(None))
+        self._reseed(recording[0] if recording else choose_seed(None))
+
+    def _shown(self, observation: Observation) -> Any:
+        """Each part of a flat observation counts from 0, as Stable-Baselines3 needs."""
+        if self._is_flat:
+            return np.array(observation, np.int64) - self._lowest
+        return observation
 
     def _place(self, action: Any) -> int:
         with suppress(TypeError):
@@ -63,9 +79,7 @@ class Environment(gymnasium.Env[Observation, Any]):
         super().reset(seed=seed)
         self._round, self._stop = 0, None
 
-    def reset(
-        self, *, seed: int | None = None, options: Info | None = None
-    ) -> tuple[Observation, Info]:
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         """Deals the next round. One that was left midway is first finished, by standing."""
         if seed is not None:
             self._reseed(seed)
@@ -73,9 +87,10 @@ class Environment(gymnasium.Env[Observation, Any]):
             self.step(STAND)
         self._round += 1
         self._stop = stop = self._episodes.begin()
-        return stop.observation, {"action_mask": _mask(stop.legal).copy(), "round": self._round}
+        info = {"action_mask": _mask(stop.legal).copy(), "round": self._round}
+        return self._shown(stop.observation), info
 
-    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         """An action that the mask rules out stands, and sets `illegal` in the info."""
         if type(action) is not int or not 0 <= action < len(self.moves):
             action = self._place(action)
@@ -94,10 +109,16 @@ class Environment(gymnasium.Env[Observation, Any]):
             made, self._made = self._made, []
             self._recording[1](made)
         info = {"action_mask": _mask(legal).copy(), "illegal": not is_legal}
-        return observation, reward or 0.0, reward is not None, False, info
+        return self._shown(observation), reward or 0.0, reward is not None, False, info
 
-    def policy(self, agent: Callable[[Observation], Any]) -> Callable[..., Any]:
+    def action_masks(self) -> Any:
+        """Whether each action is legal, as booleans. Between rounds, only standing is."""
+        if self._stop:
+            return np.array(self._stop.legal)
+        return np.arange(len(self.moves)) == STAND
+
+    def policy(self, agent: Callable[[Any], Any]) -> Callable[..., Any]:
         """A function from observation to action, as a player for `solve`, `simulate` or `sweep`."""
-        policy = self._episodes.policy(lambda observation: self._place(agent(observation)))
+        policy = self._episodes.policy(lambda seen: self._place(agent(self._shown(seen))))
         policy.__name__ = "agent"
         return policy

@@ -23,10 +23,15 @@ def match_for_agent(game: BaseGame, dealer: Dealer | Policy | None) -> Match:
     return match_for(game, HUMAN, dealer, live=True)
 
 
-def environment(game: BaseGame, *, dealer: Dealer | Policy | None = None) -> "Environment":
-    """A Gymnasium environment whose episodes are rounds, and whose rewards are their results."""
+def environment(
+    game: BaseGame, *, dealer: Dealer | Policy | None = None, flat: bool = False
+) -> "Environment":
+    """A Gymnasium environment whose episodes are rounds, and whose rewards are their results.
+
+    With `flat`, an observation is one array, and not a tuple.
+    """
     match = match_for_agent(game, dealer)
 
     from .gym import Environment
 
-    return Environment(match)
+    return Environment(match, flat=flat)

@@ -26,6 +26,7 @@ def record_episodes(
     dealer: Dealer | Policy | None = None,
     seed: int | None = None,
     force: bool = False,
+    flat: bool = False,
 ) -> Iterator["Environment"]:
     """An `environment` whose finished episodes go to a log. Leaving the block ends the log."""
     match = match_for_agent(game, dealer)
@@ -40,4 +41,4 @@ def record_episodes(
     seed = choose_seed(seed)
     with play(path, game, name=name, dealer=dealer, seed=seed, force=force) as live:
         without_syncing(live)
-        yield Environment(match, (seed, keep))
+        yield Environment(match, (seed, keep), flat=flat)

@@ -1,14 +1,29 @@
 """Games as Gymnasium environments."""
 
+import pickle
+import subprocess
+import sys
 import warnings
 from copy import deepcopy
 
+import gymnasium
 import numpy as np
 import pytest
+from attrs import frozen
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import check_env
 from odd_games import CardDuel, HitOrStand, Leapfrog, Loaded
 
-from twentyone.engine import Blackjack, Dice, Solitaire, UsageError, environment, simulate, solve
+from twentyone.engine import (
+    Blackjack,
+    Dice,
+    Move,
+    Solitaire,
+    UsageError,
+    environment,
+    simulate,
+    solve,
+)
 from twentyone.engine.runs.seating import match_for
 from twentyone.replays import audit, open_log, record_episodes
 
@@ -117,3 +132,86 @@ def test_a_copy_goes_on_as_the_original_does():
     env = environment(Dice())
     env.reset(seed=1)
     assert deepcopy(env).step(1)[0] == env.step(1)[0]
+
+
+def test_the_seed_that_it_tells_is_the_one_in_use():
+    def openings(env):
+        return [env.reset()[0] for _ in range(30)]
+
+    env, again = environment(Dice()), environment(Dice())
+    assert [again.reset(seed=env.np_random_seed)[0], *openings(again)[:-1]] == openings(env)
+    with record_episodes("agent.t21", Dice(), seed=7) as recorded:
+        assert recorded.np_random_seed == 7
+
+
+@pytest.mark.parametrize(
+    ("game", "dealer"),
+    [
+        (Dice(target=12), 8),
+        (Dice(), lambda state: Move.HOLD if state.dealer % 5 == 4 else Move.DRAW),
+        (Blackjack(1, 0.9, surrender="late"), None),
+        (Loaded(), None),
+    ],
+    ids=["settings", "own dealer", "blackjack", "own game"],
+)
+def test_its_spec_makes_the_same_game_by_id_from_json_and_from_a_pickle(game, dealer):
+    env = environment(game, dealer=dealer)
+    spec, expected = env.spec, rewards(env, whimsical(env), 100)
+    for way in (spec.id, EnvSpec.from_json(spec.to_json()), pickle.loads(pickle.dumps(spec))):
+        with warnings.catch_warnings(action="error"):
+            made = gymnasium.make(way, render_mode=None)
+            assert rewards(made, whimsical(env), 100) == expected
+
+
+def test_a_game_from_no_file_has_an_id_and_is_never_taken_for_its_parent():
+    env = environment(frozen(type("Dice", (Loaded,), {"__module__": "__main__"}))())
+    assert rewards(gymnasium.make(env.spec.id), whimsical(env), 50) == rewards(
+        env, whimsical(env), 50
+    )
+    with pytest.raises(UsageError, match="there is no game '__main__:Dice'"):
+        EnvSpec.from_json(env.spec.to_json()).make()
+
+
+def test_a_new_program_makes_a_built_in_game_by_its_id():
+    code = (
+        "import gymnasium\n"
+        "env = gymnasium.make('twentyone.engine.gym:twentyone/blackjack-v0')\n"
+        "print(env.action_space.n, 'twentyone/dice-v0' in gymnasium.registry)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "5 True\n"
+
+
+def test_pictures_are_refused_with_the_error_that_trainers_look_for():
+    with pytest.raises(TypeError, match="no render mode 'rgb_array'"):
+        environment(Dice()).spec.make(render_mode="rgb_array")
+
+
+@pytest.mark.parametrize("game", [HitOrStand(), Blackjack()], ids=lambda game: game.name)
+def test_a_flat_observation_is_an_array_of_the_same_numbers(game):
+    def agent(seen):
+        assert isinstance(seen, np.ndarray)
+        return whimsical(plain)(seen)
+
+    plain, flat = environment(game), environment(game, flat=True)
+    assert flat.observation_space == gymnasium.spaces.MultiDiscrete(
+        [part.n for part in plain.observation_space]
+    )
+    with warnings.catch_warnings(action="error"):
+        check_env(flat)
+    expected = rewards(plain, whimsical(plain), 100)
+    rounds = match_for(game, flat.policy(agent)).rounds_from_seed(5, range(1, 101))
+    assert rewards(flat, agent, 100) == [each.result for each in rounds] == expected
+    with record_episodes("agent.t21", game, seed=5, flat=True) as recorded:
+        assert rewards(recorded, agent, 10) == expected[:10]
+
+
+def test_action_masks_gives_the_mask_of_the_last_info():
+    env, masks = environment(Blackjack()), set()
+    for number in range(50):
+        (_, info), is_over = env.reset(seed=None if number else 5), False
+        while not is_over:
+            masks.add(tuple(mask := env.action_masks()))
+            assert mask.dtype == bool and mask.tolist() == info["action_mask"].tolist()
+            _, _, is_over, _, info = env.step(1)
+        assert env.action_masks().tolist() == [True, False, False, False, False]
+    assert len(masks) > 2

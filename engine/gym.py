@@ -1,0 +1,32 @@
+"""Importing this registers the games with Gymnasium. It needs the `gym` extra."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from .games.policies import Chart
+from .games.registry import configure, find_game
+from .runs.gym import Environment
+from .runs.gym_specs import OwnGame, register
+from .runs.learning import environment
+
+
+def make(
+    game: str,
+    *,
+    settings: Mapping[str, Any] | None = None,
+    dealer: Any = None,
+    flat: bool = False,
+    render_mode: str | None = None,
+) -> Environment:
+    """An environment from plain values, such as JSON holds. `gymnasium.make` calls this."""
+    if render_mode is not None:
+        # Stable-Baselines3 asks for pictures first, and does without after this kind of error.
+        raise TypeError(f"the games have no render mode {render_mode!r}; leave it out")
+    kind = game.kind if isinstance(game, OwnGame) else find_game(game)
+    if isinstance(dealer, Mapping):
+        dealer = Chart(**dealer)
+    return environment(configure(kind, settings or {}), dealer=dealer, flat=flat)
+
+
+register("dice", {"game": "dice"})
+register("blackjack", {"game": "blackjack"})
