@@ -1,15 +1,33 @@
 """A Dask cluster as a standard executor. Jobs carry tables, so workers need no game's code."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from typing import Any
 
 from ..basics.errors import ClusterError, TwentyOneError
 from ..basics.extras import require
+from .same_code import OTHER_CODE, code_digest, run_if_same_code
 
 CONNECT_SECONDS = 3
 WORKER_SECONDS = 10
+
+
+class _CheckingExecutor(Executor):
+    """Has each task check its worker's code, since a worker may join in the middle of a run."""
+
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+
+    def submit(self, job: Callable[..., Any], /, *arguments: Any, **named: Any) -> Future[Any]:
+        return self._executor.submit(run_if_same_code, code_digest(), job, *arguments, **named)
+
+
+def _refuse_other_code(client: Any) -> None:
+    """A worker without twentyone, or with one too old to answer, gives an error as its digest."""
+    digests = client.run(code_digest, on_error="return")
+    if others := sorted(worker for worker, digest in digests.items() if digest != code_digest()):
+        raise ClusterError(f"the worker at {others[0]} {OTHER_CODE}")
 
 
 @contextmanager
@@ -42,10 +60,13 @@ def connect(address: str) -> Iterator[tuple[Executor, int, Callable[[], None]]]:
     with client:
         try:
             check()
-            yield client.get_executor(pure=False), sum(client.nthreads().values()), check
+            _refuse_other_code(client)
+            executor = _CheckingExecutor(client.get_executor(pure=False))
+            yield executor, sum(client.nthreads().values()), check
         except TwentyOneError:
             raise
         except (
+            AttributeError,  # an older twentyone lacks a function that it was sent
             CancelledError,
             ImportError,
             OSError,

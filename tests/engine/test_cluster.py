@@ -1,10 +1,11 @@
 import os
+import shutil
 import signal
 import socket
 
 import pytest
 from distributed import Client, LocalCluster
-from odd_games import PIG
+from odd_games import PIG, ROOT
 
 from twentyone.engine import ClusterError, Dice, simulate, sweep
 from twentyone.replays import record
@@ -53,3 +54,20 @@ def test_a_cluster_that_loses_its_last_worker_is_a_clear_error(monkeypatch):
         pytest.raises(ClusterError, match=r"no workers|gave up"),
     ):
         simulate(Dice(), 10**12, scheduler=own.scheduler_address, progress=lambda _: own.scale(0))
+
+
+def test_a_worker_with_other_code_is_refused_also_if_it_joins_late(tmp_path, monkeypatch):
+    for package in ("events", "engine", "replays"):
+        skipped = shutil.ignore_patterns("*.nb?")
+        shutil.copytree(ROOT / package, tmp_path / "twentyone" / package, ignore=skipped)
+    with (tmp_path / "twentyone/events/codebook.py").open("a") as file:
+        file.write("ANOTHER_RELEASE = True\n")
+    monkeypatch.syspath_prepend(tmp_path)  # a new worker imports the copy
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as own:
+        with pytest.raises(ClusterError, match=r"the worker at tcp.* version of twentyone"):
+            record("run.t21", Dice(), 1000, scheduler=own.scheduler_address)
+        monkeypatch.setattr("twentyone.engine.runs.cluster._refuse_other_code", lambda _: None)
+        with pytest.raises(ClusterError, match=r"a worker does not have .* version of twentyone"):
+            record("run.t21", Dice(), 1000, scheduler=own.scheduler_address)
+    assert not (tmp_path / "run.t21").exists()
