@@ -36,6 +36,15 @@ def _lock(descriptor: int) -> bool:
     return False
 
 
+def unlock_and_close(descriptor: int) -> None:
+    """Closing alone would leave the lock to any forked child, which has the descriptor too."""
+    from filelock import unlock_descriptor
+
+    with suppress(OSError):  # it was not locked, or the drive has no locks
+        unlock_descriptor(descriptor)
+    os.close(descriptor)
+
+
 def _is_locked(file: Path) -> bool:
     try:
         descriptor = os.open(file, os.O_RDWR if os.access(file, os.W_OK) else os.O_RDONLY)
@@ -44,7 +53,7 @@ def _is_locked(file: Path) -> bool:
     try:
         return not _lock(descriptor)
     finally:
-        os.close(descriptor)
+        unlock_and_close(descriptor)
 
 
 def _log_is_locked(path: Path) -> bool:
@@ -56,7 +65,7 @@ def is_being_written(path: Path) -> bool:
 
 
 def lock_log(path: Path, descriptor: int) -> None:
-    """Locks an open log until it is closed."""
+    """Locks an open log until `unlock_and_close`."""
     if not (LOCKS_STOP_READERS or _lock(descriptor)):
         raise in_use(path)
 
@@ -70,7 +79,7 @@ def _take(path: Path, lock_file: Path) -> int:
         with suppress(FileNotFoundError):  # its last holder may have removed it meanwhile
             if os.path.samestat(os.fstat(descriptor), lock_file.stat()):
                 return descriptor
-        os.close(descriptor)
+        unlock_and_close(descriptor)
 
 
 @contextmanager
@@ -90,7 +99,7 @@ def sole_writer(path: Path) -> Iterator[None]:
         # file that nobody has open, which is as safe.
         with suppress(OSError):
             lock_file.unlink()
-        os.close(descriptor)
+        unlock_and_close(descriptor)
         if LOCKS_STOP_READERS:
             with suppress(OSError):
                 lock_file.unlink()

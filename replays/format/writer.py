@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Self
 
-from ..disk.locks import lock_log
+from ..disk.locks import lock_log, unlock_and_close
 from ..disk.outputs import sync_folder
 from ..errors import writing
 from .index import Index, Summary
@@ -37,7 +37,7 @@ class Writer:
     def __exit__(self, *_: object) -> None:
         descriptor, self._descriptor = self._descriptor, -1  # soon another file has its number
         with writing(self.path):
-            os.close(descriptor)
+            unlock_and_close(descriptor)
 
     @property
     def rounds(self) -> int:
