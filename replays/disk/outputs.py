@@ -2,14 +2,15 @@
 
 import errno
 import os
+import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from twentyone.engine import UsageError
 from twentyone.engine.basics.limits import switch
 
-from ..errors import writing
+from ..errors import WriteError, writing
 from .locks import in_use, is_being_written, sole_writer
 from .paths import hidden_beside, identity, real_path
 
@@ -27,6 +28,12 @@ def sync_folder(path: Path) -> None:
             raise
 
 
+def copy_mode(old: Path, new: Path) -> None:
+    """Gives a file the permissions of the one that it replaces, on a drive that has any."""
+    with suppress(OSError):
+        shutil.copymode(old, new)
+
+
 def _check_name(path: Path, force: bool, inputs: Iterable[Path]) -> None:
     switch("force", force)
     with writing(path):
@@ -40,6 +47,8 @@ def _check_name(path: Path, force: bool, inputs: Iterable[Path]) -> None:
             raise UsageError(
                 f"{path} already exists; choose another name, or replace it with --force"
             )
+        elif not os.access(path, os.W_OK):
+            raise WriteError(f"cannot write {path}: it is read-only; choose another name")
 
 
 def check_output(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:
@@ -63,8 +72,11 @@ def replacement(path: Path) -> Iterator[Path]:
     scratch = hidden_beside(path, "partial")
     with writing(path):
         try:
+            if path.exists():
+                scratch.touch()
+                copy_mode(path, scratch)  # before it holds anything that may be private
             yield scratch
-            with scratch.open("r+b") as file:
+            with scratch.open("ab") as file:
                 os.fsync(file.fileno())
             scratch.replace(real_path(path))
             sync_folder(path)

@@ -1,13 +1,12 @@
 """Starts a log that grows in place, and keeps the file that it replaces until it is complete."""
 
-import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from ..disk.outputs import claimed
+from ..disk.outputs import claimed, copy_mode
 from ..disk.paths import real_path
 from ..errors import WriteError, writing
 from ..format.writer import Writer
@@ -46,11 +45,11 @@ def new_log(path: Path, header: bytes, first_round: int, *, force: bool) -> Iter
         old = _spare_name(file) if file.exists() else None
         try:
             with writing(path):
-                if old and not os.access(file, os.W_OK):
-                    raise PermissionError(errno.EACCES, "it is read-only")
                 if old:
                     file.rename(old)
             with writer:
+                if old:
+                    copy_mode(old, file)
                 writer.begin(header, first_round)
                 yield writer
         except BaseException as error:

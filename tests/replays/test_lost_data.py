@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import multiprocessing
 import os
 import shutil
 import signal
@@ -142,6 +143,40 @@ def test_no_command_writes_a_log_that_is_being_written(cli, monkeypatch, line, a
         assert ran.code == 1 and "another program is writing" in ran.err and files() == before
         live.play_round(hold)
     assert audit(target, digest=live.digest).rounds == 2
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_does_not_keep_a_finished_log_locked():
+    forking = multiprocessing.get_context("fork")
+    may_end = forking.Event()
+    child = forking.Process(target=may_end.wait)
+    with play("live.t21", Dice(), seed=2) as live:
+        live.play_round(hold)
+        child.start()
+    try:
+        with play("live.t21", Dice(), resume=True) as live:
+            live.play_round(hold)
+    finally:
+        may_end.set()
+        child.join()
+    assert audit("live.t21").rounds == 2
+
+
+@pytest.mark.parametrize("line", REPLACERS)
+def test_a_replaced_file_keeps_its_mode_and_a_read_only_one_is_refused(cli, monkeypatch, line):
+    target = Path(REPLACERS[line])
+    line = whole_line(line, target)
+    target.write_bytes(b"old")
+    target.chmod(0o400)
+    with monkeypatch.context() as patch:  # as for any user but root, who may write every file
+        patch.setattr(
+            os, "access", lambda file, way: not way & os.W_OK or Path(file).stat().st_mode & 0o200
+        )
+        ran = cli(line, typed="h\n" * 9)
+    assert ran.code == 1 and "it is read-only" in ran.err and target.read_bytes() == b"old"
+    target.chmod(0o600)
+    assert cli(line, typed="h\n" * 9).code == 0 and target.read_bytes() != b"old"
+    assert stat.S_IMODE(target.stat().st_mode) == 0o600
 
 
 def test_a_log_cannot_be_started_where_an_export_is_under_way():
