@@ -4,8 +4,9 @@ import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
+from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, overload
 
 from attrs import evolve
 
@@ -20,7 +21,7 @@ from twentyone.engine.runs.workers import Progress, open_workers
 from twentyone.engine.statistics.table import table_for
 from twentyone.events import Event, Outcome
 
-from .disk.paths import PathLike, as_path, identity
+from .disk.paths import PathLike, as_path, identity, logs_in
 from .format.header import Header
 from .reading.arrow import ArrowStream
 from .reading.iterating import RoundReader
@@ -30,8 +31,22 @@ from .reading.rows import Per
 Value = TypeVar("Value")
 
 
+def _sliced(numbers: range, wanted: slice) -> range:
+    """The round numbers within a slice's ends. A negative end counts back from the last round."""
+
+    def place(end: int | None) -> int | None:
+        if end is None or operator.index(end) < 0:
+            return end
+        before_the_first = -len(numbers) - 1
+        return end - numbers.start if end >= numbers.start else before_the_first
+
+    return numbers[place(wanted.start) : place(wanted.stop) : wanted.step]
+
+
 class Log:
     """The rounds of one file. `log[n]` is round number n, and `log[-1]` is the last.
+
+    A slice goes by those numbers too: `log[1:3]` is a list of rounds 1 and 2.
 
     It follows its file: once that has grown, the next call sees the new rounds.
     """
@@ -76,7 +91,16 @@ class Log:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def __getitem__(self, number: int) -> Round:
+    @overload
+    def __getitem__(self, number: int) -> Round: ...
+    @overload
+    def __getitem__(self, number: slice) -> list[Round]: ...
+    def __getitem__(self, number: int | slice) -> Round | list[Round]:
+        if isinstance(number, slice):
+            wanted = _sliced(self.numbers, number)
+            if wanted and wanted.step == 1:
+                return list(islice(self.rounds(wanted), len(wanted)))
+            return [self[each] for each in wanted]
         number = operator.index(number)
         number += self.numbers.stop * (number < 0)
         return next(self.rounds(range(number, number + 1)))
@@ -144,7 +168,7 @@ class Log:
         question = question_for(file.match.game, reducer_field(reducer, initial), where)
         with open_workers(workers) as pool:
             cell = Asker(file, question).answer(rounds, pool, progress)
-        cells = with_exact_values([cell], [file.match], question)
+        cells = with_exact_values([cell], [file.match], question, trusted=not file.code_has_changed)
         return evolve(table_for(question, file.match.game, cells), complete=file.complete)
 
     def to_arrow(
@@ -174,7 +198,7 @@ def logs_among(sources: Iterable[LogSource]) -> list[LogSource]:
         if not isinstance(source, Log | str | os.PathLike):
             raise UsageError(f"expected a log or its path, not {source!r}; spread a list with *")
         folder = None if isinstance(source, Log) else as_path(source)
-        found += sorted(folder.glob("*.t21")) if folder and os.path.isdir(folder) else [source]  # noqa: PTH112 - never raises
+        found += logs_in(folder) if folder and os.path.isdir(folder) else [source]  # noqa: PTH112 - never raises
     if not found:
         raise UsageError("there are no logs to read; give .t21 files, or a folder of them")
     return found

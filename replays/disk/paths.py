@@ -30,6 +30,11 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def logs_in(folder: Path) -> list[Path]:
+    """The folder's `.t21` files in order, in capitals or not."""
+    return sorted(folder.glob("*.[tT]21"))
+
+
 def identity(path: Path) -> object:
     """A value that is equal for two paths to one file. Some network drives number every file 0."""
     status = path.stat()
