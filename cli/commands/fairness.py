@@ -23,6 +23,12 @@ def fairness(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A log, or a text file of rolls.")],
     form: TableFormat,
     sides: Annotated[str | None, text("--sides", "N", "The sides of the die (6).")] = None,
+    column: Annotated[
+        list[str] | None, text("--column", "NAME", "A column of rolls. Repeat it for more.")
+    ] = None,
+    by: Annotated[
+        str | None, text("--by", "NAME", "Test each die that this column names apart.")
+    ] = None,
     game: GameFile = None,
 ) -> None:
     """Say whether dice are fair, from a log or a file of rolls.
@@ -30,7 +36,10 @@ def fairness(
     Example: twentyone fairness rolls.txt --sides 20
     """
     reading = Reading(game=game)
-    found = replays.fairness(file, optional_number("--sides", sides), game=reading.kind)
+    columns = [name for typed in column or () for name in typed.split(",")]
+    found = replays.fairness(
+        file, optional_number("--sides", sides), game=reading.kind, column=columns, by=by
+    )
     if form.json:
         print_json(fairness_data(found))
     elif form.csv:

@@ -8,19 +8,23 @@ from .data import Data
 from .screens import show_bars
 
 
-def show_fairness(found: Fairness) -> None:
-    paragraph(
-        f"{plural(found.rolls, 'roll')} of a die with {len(found.counts)} faces, read as"
-        f" {found.read_as}.",
-        bold=True,
-    )
-    show_bars("How often each face came up", found.counts)
-    say()
-    if found.enough_rolls:
-        paragraph(
-            f"Pearson's test: chi-square is {found.chi_square:,.3f}, and p is {found.p_value:.2g}."
-        )
+def _show_die(title: str, die: Fairness) -> None:
+    show_bars(title, die.counts)
+    if die.enough_rolls:
         say()
+        paragraph(
+            f"Pearson's test: chi-square is {die.chi_square:,.3f}, and p is {die.p_value:.2g}."
+        )
+
+
+def show_fairness(found: Fairness) -> None:
+    what = ", with each die apart" if found.groups else f" of a die with {len(found.counts)} faces"
+    paragraph(f"{plural(found.rolls, 'roll')}{what}, read as {found.read_as}.", bold=True)
+    for name, die in found.groups.items():
+        _show_die(f"How often each face of {name!r} came up, in {plural(die.rolls, 'roll')}", die)
+    if not found.groups:
+        _show_die("How often each face came up", found)
+    say()
     paragraph(found.conclusion, bold=True)
 
 
@@ -34,4 +38,7 @@ def fairness_data(found: Fairness) -> Data:
         "detectable_bias",
         "read_as",
     )
-    return {name: getattr(found, name) for name in names} | {"answer": found.conclusion}
+    data = {name: getattr(found, name) for name in names} | {"answer": found.conclusion}
+    if found.groups:
+        data["groups"] = {name: fairness_data(die) for name, die in found.groups.items()}
+    return data

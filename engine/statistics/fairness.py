@@ -1,10 +1,11 @@
 """Whether counted rolls could have come from a fair die, by Pearson's test."""
 
+from collections import Counter
 from collections.abc import Mapping
 from math import ceil, sqrt
-from typing import Any
+from typing import Any, Self
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ..basics.display import Tabular
 from ..basics.phrases import plural
@@ -12,6 +13,7 @@ from .chi_square import detectable_shift, tail
 from .intervals import ALPHA
 
 FEWEST_EXPECTED = 5  # of any face, below which the test is not to be trusted
+CERTAIN = 0.001  # below this p, dice are called unfair and not only suspect
 
 
 @frozen(kw_only=True)
@@ -23,6 +25,8 @@ class Fairness(Tabular):
     read_as: str
     """How its file was understood."""
     complete: bool = True
+    groups: Mapping[str, "Fairness"] = field(factory=dict)
+    """The test of each die by its name, if a file tells several dice apart."""
 
     @property
     def rolls(self) -> int:
@@ -81,7 +85,7 @@ class Fairness(Tabular):
         )
         if self.p_value >= ALPHA:
             return f"{test} {reach} There is no sign that these dice are unfair."
-        verdict = "are not fair" if self.p_value < 0.001 else "may be unfair, so roll some more"
+        verdict = "are not fair" if self.p_value < CERTAIN else "may be unfair, so roll some more"
         share = self.counts[face] / self.rolls
         return (
             f"{test} {reach} These dice {verdict}: {face} came up {share:.1%} of the time, in place"
@@ -97,3 +101,69 @@ class Fairness(Tabular):
 
     def _caption(self) -> str:
         return self.conclusion
+
+
+@frozen(kw_only=True)
+class SeveralDice(Fairness):
+    """Dice that are tested apart. The counts are sums, and the test is the most uneven die's."""
+
+    @classmethod
+    def of(cls, dice: Mapping[str, Fairness], read_as: str) -> Self:
+        counts, expected = Counter[int](), dict[int, float]()
+        for die in dice.values():
+            counts.update(die.counts)
+            for face, chance in die.chances.items():
+                expected[face] = expected.get(face, 0) + die.rolls * chance
+        chances = {face: times / counts.total() for face, times in expected.items()}
+        return cls(counts=dict(counts), chances=chances, read_as=read_as, groups=dice)
+
+    def _p_values(self) -> dict[str, float]:
+        """Each testable die's p times their number, since one of many looks odd by luck alone."""
+        tested = {name: die for name, die in self.groups.items() if die.enough_rolls}
+        return {name: min(1.0, die.p_value * len(tested)) for name, die in tested.items()}
+
+    def _most_uneven(self) -> Fairness:
+        return min(self.groups.values(), key=lambda die: (not die.enough_rolls, die.p_value))
+
+    @property
+    def rolls_needed(self) -> int:
+        return sum(die.rolls_needed for die in self.groups.values())
+
+    @property
+    def enough_rolls(self) -> bool:
+        return any(die.enough_rolls for die in self.groups.values())
+
+    @property
+    def chi_square(self) -> float:
+        return self._most_uneven().chi_square
+
+    @property
+    def p_value(self) -> float:
+        return min(self._p_values().values(), default=1.0)
+
+    @property
+    def detectable_bias(self) -> float:
+        return self._most_uneven().detectable_bias
+
+    @property
+    def conclusion(self) -> str:
+        p_values = self._p_values()
+        verdicts: dict[str, list[str]] = {}
+        for name in sorted(self.groups, key=lambda name: p_values.get(name, 2)):
+            if name not in p_values:
+                verdict = "Too few rolls to tell"
+            elif p_values[name] < CERTAIN:
+                verdict = "Not fair"
+            elif p_values[name] < ALPHA:
+                verdict = "May be unfair, so roll some more"
+            else:
+                verdict = "No sign of being unfair"
+            verdicts.setdefault(verdict, []).append(repr(name))
+        sentences = [f"{verdict}: {', '.join(names)}." for verdict, names in verdicts.items()]
+        if len(p_values) > 1:
+            sentences.append(f"This allows for luck in testing {len(p_values):,} dice at once.")
+        return " ".join(sentences)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One row for each face of each die."""
+        return [{"die": name} | row for name, die in self.groups.items() for row in die.rows()]

@@ -1,28 +1,33 @@
 """Are these dice fair? For a log, or for a file of rolls."""
 
+import csv
+import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from twentyone.engine import UsageError
 from twentyone.engine.basics.limits import MAX_SIDES, whole
+from twentyone.engine.basics.text_files import read_text
 from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.sources import faces_of
 from twentyone.engine.plain.real_dice import die_of
 from twentyone.engine.runs.workers import open_workers
-from twentyone.engine.statistics.fairness import Fairness
+from twentyone.engine.statistics.fairness import Fairness, SeveralDice
 from twentyone.events import Rolled
 
 from ..disk.paths import as_path
 from ..format.reader import starts_like_a_log
 from ..log import Log, LogSource, file_of
 from ..reading.log_file import LogFile
-from .roll_files import read_rolls
+from .roll_files import rolls_in
 
 
 def _of_log(log: LogFile, sides: int | None) -> Fairness:
     from ..reading.scanning import Scanner
 
     die = die_of(log.match.game)
+    log.require_same_code()
     if sides not in (None, die.sides):
         raise UsageError(f"{log.path} was played with a die of {die.sides} sides, not {sides}")
     scanner, listed = Scanner(log), Counter(sorted(faces_of(die)))
@@ -44,16 +49,48 @@ def _of_log(log: LogFile, sides: int | None) -> Fairness:
     )
 
 
-def _of_file(path: Path, sides: int | None) -> Fairness:
-    counts, read_as = read_rolls(path, sides)
+def _of_die(counts: dict[int, int], read_as: str) -> Fairness:
     return Fairness(counts=counts, chances=dict.fromkeys(counts, 1 / len(counts)), read_as=read_as)
 
 
+def _as_in_a_heading(name: str) -> str:
+    return unicodedata.normalize("NFKC", str(name)).lower().strip()
+
+
+def _of_file(path: Path, sides: int | None, columns: Sequence[str], by: str | None) -> Fairness:
+    text, asked = read_text(path), [_as_in_a_heading(name) for name in columns]
+    try:
+        counts, read_as = rolls_in(text, sides, asked, None if by is None else _as_in_a_heading(by))
+    except (ValueError, csv.Error) as error:
+        raise UsageError(f"{path} cannot be read as rolls: {error}") from None
+    if not all(any(each.values()) for each in counts.values()):
+        raise UsageError(f"{path} holds no rolls of a die: every count is 0")
+    dice = {name: _of_die(each, read_as) for name, each in counts.items()}
+    several = SeveralDice.of(dice, read_as)
+    # Dice of one size are pooled if none has enough rolls for a test of its own, as with a bagful.
+    is_one_size = len({len(each) for each in counts.values()}) == 1
+    if by is None and is_one_size and (len(dice) == 1 or not several.enough_rolls):
+        return _of_die(dict(several.counts), read_as)
+    return several
+
+
 def fairness(
-    source: LogSource, sides: int | None = None, *, game: type[BaseGame] | None = None
+    source: LogSource,
+    sides: int | None = None,
+    *,
+    game: type[BaseGame] | None = None,
+    column: str | Sequence[str] | None = None,
+    by: str | None = None,
 ) -> Fairness:
-    """Pearson's test on the dice in a log, a file of rolls, or a table of faces and counts."""
+    """Pearson's test on the dice in a log, a file of rolls, or a table of faces and counts.
+
+    In a file with a heading, `column` names the columns to read, and `by` the one that says which
+    die was rolled. The test of each die is then in `groups`.
+    """
     sides = None if sides is None else whole("the number of sides", sides, 2, MAX_SIDES)
-    if isinstance(source, Log) or starts_like_a_log(as_path(source)):
-        return _of_log(file_of(source, game), sides)
-    return _of_file(as_path(source), sides)
+    columns = [column] if isinstance(column, str) else column or ()
+    if not isinstance(source, Log) and not starts_like_a_log(as_path(source)):
+        return _of_file(as_path(source), sides, columns, by)
+    if columns or by is not None:
+        raise UsageError("--column and --by name columns in a file of rolls, and a log has none")
+    return _of_log(file_of(source, game), sides)

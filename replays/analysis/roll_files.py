@@ -3,170 +3,145 @@
 import csv
 import re
 import unicodedata
-from collections import Counter
-from pathlib import Path
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, dropwhile, islice
 
-from twentyone.engine import UsageError
 from twentyone.engine.basics.phrases import listing
-from twentyone.engine.basics.text_files import read_text
 
-from .roll_columns import columns_of, names_counts
+from .roll_columns import DIE, NAME, WHOLE, Row, columns_of, heading_of, is_words
 
+Counts = dict[str, dict[int, int]]  # by the die's name, and then by the face
+TABLE, NUMBERED = "a table of faces and counts", "numbered lines, each with one roll"
+ONE_EACH, SEVERAL = "one roll to a line", "lines in which each number is one die's roll"
 SEPARATORS = "\t;|=,:"
 USUAL_SIDES = 6
 COMMON_SIDES = (2, 4, 6, 8, 10, 12, 20)
-_WHOLE = re.compile(r"\+?(\d{1,15}|\d{1,3}([, ']\d{3}){1,4})([.,]00?)?")
-_COMMENT = re.compile(r"#(?!n/a|\w+(/0)?[!?]).*")  # a spreadsheet's error is no comment
-_NO_VALUE = re.compile(r"nan|n/?a|null|none|-?inf(inity)?|#.*")
-_TOTAL = re.compile(r"(total|sum)s?[\W\d]*")
+FIRST_ROWS = 1000  # these decide how all are read, so that the rest need not be kept
+_COMMENT = re.compile(r'#(?!n/a|\w+(/0)?[!?]|[\t;|,"]).*')  # not "#DIV/0!", nor a column "roll #"
+_TOTAL_OR_FRAME = re.compile(r"\W*(total|sum)s?(\W*$|\W+\d)|```\w*$|[|: ]*---[-|: ]*$")
+_SPACED = re.compile(r"^ *\d+ (.* )?\d", re.MULTILINE)
 
 
-class Line(NamedTuple):
-    number: int
-    cells: list[str]
+def _numbers_parted_by(separator: str, text: str) -> tuple[int, int]:
+    lines = [line for line in text.split("\n") if separator in line]
+    cells = separator.join(lines).split(separator)
+    return sum(bool(WHOLE.fullmatch(cell.strip(' "'))) for cell in cells), len(lines)
 
 
-class Rolled(NamedTuple):
-    """The count of each face of the die, and how the file was understood."""
-
-    counts: dict[int, int]
-    read_as: str
-
-
-def _parts(cell: str, has_separator: bool) -> list[str]:
-    """Spaces part the numbers in a cell, unless they stand between the thousands of a count."""
-    is_one = has_separator and _WHOLE.fullmatch(cell.strip())
-    is_several = cell.split() and _WHOLE.fullmatch(cell.split()[0])
-    return cell.split() if is_several and not is_one else [cell.strip()]
-
-
-def _lines(text: str) -> list[Line]:
-    """The lines that hold anything, without comments or totals."""
-    typed = unicodedata.normalize("NFKC", text).lower().split("\n")
-    plain = [_COMMENT.sub("", line).strip(" ").replace(" - ", "=") for line in typed]
-    numeric = "".join(line for line in plain if re.match(r"\W*\d", line))
-    separator = next((each for each in SEPARATORS if each in numeric), "")
-    rows = csv.reader(plain, delimiter=separator or ",", skipinitialspace=True)
-    parted = ([part for cell in row for part in _parts(cell, bool(separator))] for row in rows)
-    return [
-        Line(number, cells)
-        for number, cells in enumerate(parted, 1)
-        if any(cells) and not _TOTAL.fullmatch(next(filter(None, cells)))
-    ]
+def _rows(text: str, skipped: list[int]) -> Iterator[Row]:
+    """The lines that hold anything. Those with a total or a Markdown frame go to `skipped`."""
+    text = _COMMENT.sub("", unicodedata.normalize("NFKC", text).lower()).replace(" - ", "=")
+    separator = max(SEPARATORS, key=lambda each: _numbers_parted_by(each, text[:20_000]))
+    lines = enumerate((found[0] for found in re.finditer(".*\n?", text)), 1)
+    for number, line in lines:
+        cells = line.split(None if separator not in line and _SPACED.match(line) else separator)
+        if '"' in line:  # a quoted cell may go on in the next lines
+            rest = chain([line], (later for _, later in lines))
+            cells = next(csv.reader(rest, delimiter=separator, skipinitialspace=True))
+            if any(re.search(r"\n.*\d", cell) for cell in cells):
+                raise ValueError(f"line {number:,} opens a quotation mark that it does not close")
+        if _TOTAL_OR_FRAME.match(line):
+            skipped.append(number)
+        elif any(cells := [cell.strip() for cell in cells]):
+            yield number, cells
 
 
-def _data_start(lines: list[Line]) -> int:
-    """The place after the last line of words that comes before the first line of numbers."""
-    start = 0
-    for place, (_, cells) in enumerate(lines):
-        is_number = [
-            bool(_WHOLE.fullmatch(cell) or _NO_VALUE.fullmatch(cell)) for cell in cells if cell
-        ]
-        if all(is_number):
-            break
-        if not any(is_number) and any(map(str.isalpha, "".join(cells))):
-            start = place + 1
-    return start
+def _numbers(number: int, cells: list[str], names: list[str], places: list[int]) -> list[int]:
+    """The numbers in these places of a line, or all of them if the columns have no names."""
+    if not names:
+        cells = [part for c in cells for part in ([c] if WHOLE.fullmatch(c) else c.split())]
+    elif any(cells[len(names) :]):
+        raise ValueError(f"line {number:,} has more cells than its heading; write 3407, not 3,407")
+    else:
+        cells = [cells[place] if place < len(cells) else "" for place in places]
+    for cell in cells:
+        if not WHOLE.fullmatch(cell):
+            raise ValueError(f"line {number:,} has {cell!r:.30}, not a whole number such as 3407")
+    return [int(c if c.isdecimal() else re.sub(r"[.,]00?$|\D", "", c)) for c in cells]
 
 
-def _chosen(heading: list[str], lines: list[Line]) -> tuple[list[Line], bool | None, list[str]]:
-    """The lines with only the cells to count, whether they are a table, and the columns left out.
-
-    A heading that has no name for each cell is only a title.
-    """
-    width = max(place + 1 for _, cells in lines for place, cell in enumerate(cells) if cell)
-    names = heading[0].split() if len(heading) == 1 else heading
-    is_title = len(names) < width or (len(heading) == 1 and (width == 1 or len(names) > width))
-    if is_title:
-        if width > len(heading) > 1 and any(map(names_counts, heading)):
-            raise ValueError("its rows have more cells than its heading; write 3407, not 3,407")
-        return [Line(n, [cell for cell in cells if cell]) for n, cells in lines], None, []
-    rows = [(cells + [""] * len(names))[: len(names)] for _, cells in lines]
-    numbers = [
-        column
-        if any(map(_WHOLE.fullmatch, column)) or (names_counts(name) and not any(column))
-        else None
-        for name, column in zip(names, zip(*rows, strict=True), strict=True)
-    ]
-    places, is_table = columns_of(names, numbers)
-    kept = [
-        Line(line.number, [row[p] for p in places]) for line, row in zip(lines, rows, strict=True)
-    ]
-    return (
-        kept,
-        is_table,
-        [name for place, name in enumerate(names) if name and place not in places],
-    )
+def _die(number: int, cells: list[str], place: int | None) -> str:
+    if place is not None and not any(cells[place : place + 1]):
+        raise ValueError(f"line {number:,} does not say which die was rolled")
+    return "" if place is None else cells[place]
 
 
-def _numbers(line: Line) -> list[int]:
-    found = [_WHOLE.fullmatch(cell) for cell in line.cells]
-    for cell, whole in zip(line.cells, found, strict=True):
-        if not whole:
-            raise ValueError(f"line {line.number:,} has {cell!r:.30}, which is no whole number")
-    return [int(re.sub(r"\D", "", whole[1])) for whole in found if whole]
-
-
-def _checked(counts: Counter[int], sides: int, places: dict[int, int]) -> dict[int, int]:
-    """`places` has the first line of each face."""
-    for face in counts:
-        if not 1 <= face <= sides:
-            advice = "; if the die has more, give --sides" * (face > sides)
-            raise ValueError(
-                f"line {places[face]:,} has the face {face:,}, but the die has {sides} sides"
-                + advice
-            )
-    if not counts.total():
-        raise ValueError("it holds no rolls: every count is 0")
-    return {face: counts[face] for face in range(1, sides + 1)}
-
-
-def _table(rows: dict[int, list[int]], sides: int | None) -> Rolled:
-    counts = Counter({row[0]: row[1] for row in rows.values()})
-    is_whole_die = len(counts) in COMMON_SIDES and max(counts) == len(counts)
-    sides = sides or (len(counts) if is_whole_die else USUAL_SIDES)
-    places = {face: number for number, (face, _) in rows.items()}
-    lacking = listing(face for face in range(1, sides + 1) if face not in counts)
-    how = "a table of faces and counts" + f", in which {lacking} never came up" * bool(lacking)
-    return Rolled(_checked(counts, sides, places), how)
-
-
-def _rolls(rows: dict[int, list[int]], sides: int | None, how: str) -> Rolled:
-    counts = Counter(face for row in rows.values() for face in row)
-    places = {face: number for number, row in reversed(rows.items()) for face in row}
-    return Rolled(_checked(counts, sides or USUAL_SIDES, places), how)
-
-
-def _read(rows: dict[int, list[int]], sides: int | None, is_table: bool | None) -> Rolled:
-    first_row, *others = rows.values()
-    if len(others) == 1 and first_row[3:] and first_row == [*range(1, len(others[0]) + 1)]:
+def _shape(rows: list[list[int]], is_table: bool | None, sides: int) -> str:
+    """What the rows are: as the heading says, or else as their numbers show."""
+    firsts, widths = [row[0] for row in rows], {len(row) for row in rows}
+    if is_table is None and widths == {2} and len({*firsts}) == len(rows):
+        counts_up = len(rows) > sides and firsts == [*range(1, len(rows) + 1)]
+        return NUMBERED if counts_up and all(1 <= row[1] <= sides for row in rows) else TABLE
+    if len(rows) == 2 and rows[0][3:] and rows[0] == [*range(1, len(rows[1]) + 1)]:
         raise ValueError("it may be a table that runs across; give each face and count a line")
-    widths, firsts = {len(row) for row in rows.values()}, [row[0] for row in rows.values()]
-    never_repeats = widths == {2} and len({*firsts}) == len(firsts)
-    if is_table and not never_repeats:
-        raise ValueError("its table has one face on two rows")
-    if never_repeats and is_table is not False:
-        most, is_numbered = sides or USUAL_SIDES, firsts == [*range(1, len(firsts) + 1)]
-        could_be_rolls = all(1 <= second <= most for _, second in rows.values())
-        if not is_table and is_numbered and len(firsts) > most and could_be_rolls:
-            unnumbered = {number: row[1:] for number, row in rows.items()}
-            return _rolls(unnumbered, sides, "numbered lines, each with one roll")
-        return _table(rows, sides)
-    how = "one roll to a line" if widths == {1} else "lines in which each number is one die's roll"
-    return _rolls(rows, sides, how)
+    return TABLE if is_table else ONE_EACH if widths == {1} else SEVERAL
 
 
-def read_rolls(path: Path, sides: int | None) -> Rolled:
-    text = read_text(path)
-    try:
-        lines = _lines(text)
-        if not lines[(start := _data_start(lines)) :]:
-            raise ValueError("it holds no rolls, which would be lines of whole numbers")
-        heading = lines[start - 1].cells if start else []
-        kept, is_table, left_out = _chosen(heading, lines[start:])
-        counts, how = _read({line.number: _numbers(line) for line in kept}, sides, is_table)
-    except (ValueError, csv.Error) as error:
-        raise UsageError(f"{path} cannot be read as rolls: {error}") from None
-    how += f", under the heading {', '.join(filter(None, heading))!r:.60}" * bool(heading)
-    return Rolled(counts, how + f", without {', '.join(left_out)!r:.60}" * bool(left_out))
+def _place(name: str, names: list[str]) -> int:
+    if names.count(name) != 1:
+        heading = f"its heading is {', '.join(names)!r:.80}" if names else "it has no heading"
+        raise ValueError(f"it needs one column called {name!r:.30}, but {heading}")
+    return names.index(name)
+
+
+def _names(heading: list[str], rows: list[Row], asked: list[str], text: str) -> list[str]:
+    """The names of the columns. There are none if the heading is only a title."""
+    width = min(sum(map(bool, cells)) for _, cells in rows)
+    if len(heading) == 1 and heading != asked:
+        words = heading[0].split()
+        return words if len(words) == width and _SPACED.search(text[:20_000]) else []
+    return heading if len(heading) >= width or any(map(NAME.fullmatch, heading)) else []
+
+
+def _sides(die: str, table: Collection[int]) -> int:
+    """As in a name such as "d20", or else as many as a table of a common die lists."""
+    if re.fullmatch("d(4|6|8|10|12|20|100)", die):
+        return int(die[1:])
+    return len(table) if len(table) in COMMON_SIDES and max(table) == len(table) else USUAL_SIDES
+
+
+def _counted(rows: Iterable[tuple[int, str, list[int]]], shape: str, sides: int | None) -> Counts:
+    """Each row is a line's number, the name of its die, and its numbers."""
+    seen, lines = defaultdict[str, Counter[int]](Counter), dict[tuple[str, int], int]()
+    for number, die, numbers in rows:
+        if shape == NUMBERED and len(numbers) != 2:
+            raise ValueError(f"line {number:,} is not a number and one roll, as the others are")
+        for face in {TABLE: numbers[:1], NUMBERED: numbers[1:]}.get(shape, numbers):
+            if lines.setdefault((die, face), number) != number and shape == TABLE:
+                raise ValueError(f"line {number:,} repeats a face; for several dice give --by NAME")
+            seen[die][face] += numbers[1] if shape == TABLE else 1
+    size = {die: sides or _sides(die, seen[die] if shape == TABLE else ()) for die in seen}
+    for (die, face), number in lines.items():
+        if not 1 <= face <= size[die]:
+            fault = f"line {number:,} has the face {face:,}, but the die has {size[die]} sides"
+            raise ValueError(f"{fault}; if the die has more, give --sides" if face else fault)
+    return {die: {face: seen[die][face] for face in range(1, size[die] + 1)} for die in seen}
+
+
+def rolls_in(text: str, sides: int | None, asked: list[str], by: str | None) -> tuple[Counts, str]:
+    """The counts, and how the text was understood. Any doubt raises `ValueError`."""
+    skipped: list[int] = []
+    later = _rows(text, skipped)
+    start, heading = heading_of(first := [*islice(later, FIRST_ROWS)], asked)
+    if not (rows := [*dropwhile(lambda row: row[0] <= start or is_words(row[1]), first)]):
+        raise ValueError("it holds no rolls, which would be lines of whole numbers")
+    skipped += [number for number, _ in first[: -len(rows)] if number != start]
+    names, most = _names(heading, rows, asked, text), sides or USUAL_SIDES
+    label = None if by is None else _place(by, names)
+    chosen = sorted({_place(name, names) for name in asked})
+    places, is_table = columns_of(names, rows, chosen, label, most) if names else ([], None)
+    shape = _shape([_numbers(*row, names, places) for row in rows], is_table, most)
+    others = [place for place, name in enumerate(names) if name and place not in places]
+    if label is None:
+        label = next((place for place in others if re.fullmatch(DIE, names[place])), None)
+    read = ((n, _die(n, c, label), _numbers(n, c, names, places)) for n, c in chain(rows, later))
+    counts = _counted(read, shape, sides)
+    lacking = sorted({face for die in counts.values() for face in die if not die[face]})
+    notes = {
+        "in which {} never came up": listing(lacking) if shape == TABLE else "",
+        "under the heading {!r:.60}": ", ".join(filter(None, heading)),
+        "without {!r:.60}": ", ".join(names[place] for place in others if place != label),
+        "skipping line {}": listing(sorted(skipped)),
+    }
+    return counts, ", ".join([shape, *(note.format(what) for note, what in notes.items() if what)])

@@ -1,0 +1,186 @@
+"""Files of rolls as people keep them: each is read rightly, or refused with the cause."""
+
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+from twentyone.engine import Dice, UsageError
+from twentyone.replays import fairness, record
+
+EVEN = [3, 1, 4, 6, 2, 5] * 20
+TWENTY_EACH = dict.fromkeys(range(1, 7), 20)
+LOW = [1, 2, 3] * 30 + [4, 5, 6] * 10
+HIGH = [7 - face for face in LOW]
+
+
+def lines(form, faces=EVEN):
+    """A line for each face. The form may use its number `n`, and an id of 1 or 2."""
+    return "".join(
+        form.format(face=face, n=n, id=1 + n // 61) + "\n" for n, face in enumerate(faces, 1)
+    )
+
+
+def read(text, **options):
+    Path("rolls.csv").write_text(text, "utf-8")
+    return fairness("rolls.csv", **options)
+
+
+@pytest.mark.parametrize("heading", ["name,roll", "wer,wurf"])
+@pytest.mark.parametrize("odd_line", ["Bob,absent", "Bob,", "Bob,no roll", None])
+def test_a_line_of_words_among_the_rolls_is_refused_and_hides_none(heading, odd_line):
+    text = f"{heading}\n{lines('Ann,6', range(60))}{odd_line or heading}\n{lines('Cy,{face}')}"
+    with pytest.raises(UsageError, match="line 62 has"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("heading", "form"),
+    [
+        ("student,roll", "{id},{face}"),
+        ("group,roll", "{id},{face}"),
+        ("die,face", "{id},{face}"),
+        ("table,roll", "{id},{face}"),
+        ("Student #,Roll", "{id},{face}"),
+        ("student roll", "{id} {face}"),
+        ("student,dice", "{id},{face}"),
+        ("total,student,roll", "{id},{id},{face}"),
+        ("result,obs", "{face},{n}"),
+        ("student,roll,result", "{id},{n},{face}"),
+        ("name,country,roll", "Ann,{id},{face}"),
+    ],
+)
+def test_ids_and_row_numbers_are_not_rolls(heading, form):
+    found = read(f"{heading}\n{lines(form)}")
+    assert found.counts == TWENTY_EACH and found.p_value == 1
+
+
+@pytest.mark.parametrize(
+    ("heading", "form", "column"),
+    [("Gruppe,Wurf", "{id},{face}", " WURF"), ("roll,again", "{face},{face}", "again")],
+)
+def test_a_heading_that_leaves_a_doubt_is_settled_by_column(heading, form, column, cli):
+    Path("rolls.csv").write_text(f"{heading}\n{lines(form)}")
+    refused = cli("fairness rolls.csv")
+    assert refused.code == 2 and "--column NAME" in refused.err and not refused.out
+    assert cli("fairness rolls.csv --json --column", column).json["rolls"] == 120
+    assert fairness("rolls.csv", column=column).counts == TWENTY_EACH
+
+
+def test_columns_with_unknown_names_count_only_if_all_look_like_rolls():
+    assert read("Ann,Bob\n" + lines("{face},{face}")).rolls == 240
+    for ids in (sorted(EVEN), [1, 2, 3, 4, 5, 6] * 20):
+        with pytest.raises(UsageError, match="--column"):
+            read("Kind,Wurf\n" + "".join(map("{},{}\n".format, ids, EVEN)))
+
+
+def test_several_columns_are_rolls_or_a_table(cli):
+    read("a,b,c\n" + lines("{face},{id},{face}"), column=["a", "c"])
+    for flags in ("--column a,c", "--column c --column a --column A"):
+        assert cli(f"fairness rolls.csv --json {flags}").json["counts"]["1"] == 40
+    table = "face,red count,white count\n" + lines("{face},7,20", range(1, 7))
+    assert read(table, column=["white count", "face"]).counts == TWENTY_EACH
+
+
+def test_dice_of_two_sizes_are_tested_apart():
+    found = read("die,result\n" + lines("d4,{face}", [1, 2, 3, 4] * 30) + lines("D6,{face}"))
+    assert found.groups["d4"].counts == dict.fromkeys(range(1, 5), 30)
+    assert found.groups["d6"].counts == TWENTY_EACH
+    assert (found.rolls, found.p_value) == (240, 1) and "Not fair" not in found.conclusion
+
+
+@pytest.mark.parametrize(("name", "flags"), [("die", ""), ("owner", "--by Owner")])
+def test_opposite_biases_do_not_cancel(name, flags, cli):
+    rows = lines("low,{face}", LOW) + lines("high,{face}", HIGH) + lines("good,{face}") + "new,1"
+    read(f"{name},result\n{rows}")
+    found = cli(f"fairness rolls.csv --json {flags}").json
+    low = found["groups"]["low"]
+    assert low["chi_square"] == found["chi_square"] == pytest.approx(6 * 10**2 / 20)
+    assert found["p_value"] == pytest.approx(3 * low["p_value"])
+    assert (
+        "Not fair: 'low', 'high'. No sign of being unfair: 'good'. Too few rolls to tell: 'new'."
+        in cli(f"fairness rolls.csv {flags}").words
+    )
+    assert cli(f"fairness rolls.csv --csv {flags}").out.startswith(
+        "die,face,count,expected\nlow,1,30,20"
+    )
+
+
+def test_a_bagful_of_dice_is_pooled_unless_asked():
+    text = "die,face\n" + "".join(f"{n // 3},{face}\n" for n, face in enumerate(EVEN))
+    assert read(text).counts == TWENTY_EACH and read(text).enough_rolls
+    assert len(read(text, by="die").groups) == 40 and not read(text, by="die").enough_rolls
+
+
+def test_a_table_may_hold_several_dice():
+    rows = lines("a,{face},20", range(1, 7)) + lines("b,{face},9", range(1, 9))
+    found = read(f"set,face,count\n{rows}", by="set")
+    assert [die.rolls for die in found.groups.values()] == [120, 72]
+    with pytest.raises(UsageError, match=r"line 8 repeats a face.*--by"):
+        fairness("rolls.csv")
+
+
+@pytest.mark.parametrize("heading", ["face;count", "Augen;Anzahl", "face;Anzahl"])
+def test_counts_with_points_are_refused_by_their_line(heading):
+    with pytest.raises(UsageError, match=r"line 2 has '3\.407', not a whole number such as 3407"):
+        read(f"{heading}\n" + lines("{face};3.407", range(1, 7)))
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("roll,name\n" + lines("{face},Ann\tLee"), "without 'name'"),
+        ("roll,name\n" + lines("{face},Ann;Lee"), "without 'name'"),
+        ("no,name,roll\n" + lines("{n},Ann; Lee,{face}"), "without 'no, name'"),
+        ("name,roll\n(text),(1-6)\n" + lines("Ann,{face}"), "skipping line 2"),
+        ("name,roll\nBob,absent\n" + lines("Ann,{face}"), "'name, roll', without 'name', skip"),
+        ("```csv\nname,roll\n" + lines("Ann,{face}") + "```\n", "skipping line 1, 123"),
+        ("| name | roll |\n|---|--:|\n" + lines("| Ann | {face} |"), "skipping line 2"),
+        ("Class,7\nname,roll\n" + lines("Ann,{face}") + "Total,420", "skipping line 1, 123"),
+        ("roll\nabout 3\n" + lines("{face}"), "under the heading 'roll', skipping line 2"),
+    ],
+    ids=range(9),
+)
+def test_what_surrounds_the_rolls_changes_nothing_and_is_named(text, note):
+    found = read(text)
+    assert found.counts == TWENTY_EACH and note in found.read_as
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("a,b\n1,2\n", {"column": "c"}, "one column called 'c', but its heading is 'a, b'"),
+        ("1\n2\n", {"by": "die"}, "it has no heading"),
+        ("name,roll\nAnn,1\n", {"column": "name"}, "line 2 has 'ann'"),
+        ("die,roll\nred,1\n,2\n", {}, "line 3 does not say which die"),
+        ("die,face,count\na,1,0\nb,1,9\n", {}, "every count is 0"),
+        ("student,roll\n1,2\n1,3,4\n", {}, "line 3 has more cells"),
+        ('roll,note\n1,"oh\n2,\n3,\n', {}, "line 2 opens a quotation mark"),
+        (lines("{n},{face}", EVEN * 9) + "5\n", {}, "line 1,081 is not a number and one roll"),
+    ],
+    ids=range(8),
+)
+def test_bad_input_gets_its_cause_and_no_verdict(text, options, cause):
+    with pytest.raises(UsageError, match=cause):
+        read(text, **options)
+
+
+def test_a_log_has_no_columns():
+    record("run.t21", Dice(), 9)
+    with pytest.raises(UsageError, match="a log has none"):
+        fairness("run.t21", by="seat")
+
+
+def test_a_long_file_is_not_kept_row_by_row():
+    Path("rolls.csv").write_text(lines("{face}") * 250)
+    tracemalloc.start()
+    try:
+        rolls = fairness("rolls.csv").rolls
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert rolls == 30_000 and peak < 60 * rolls  # 200 MB for 3 million would be 66 bytes each
+
+
+def test_a_long_line_is_read():
+    assert read("1 2 3 4 5 6 " * 12_000).counts == dict.fromkeys(range(1, 7), 12_000)
