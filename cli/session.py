@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics.phrases import sentence
+from twentyone.engine.basics.phrases import sentence, signed
 from twentyone.engine.games.game import AnyMove
 from twentyone.engine.games.sources import faces_of
 from twentyone.engine.matches.match import Hint
@@ -35,7 +35,7 @@ class _QuitError(Exception):
 
 def score_words(live: LiveGame) -> str:
     sitting = sitting_of(live)
-    net = f", net {in_stakes(sitting.tenths):+}" * sitting.match.pays_amounts
+    net = f", net {signed(in_stakes(sitting.tenths))}" if sitting.match.pays_amounts else ""
     return "won {}, tied {}, lost {}".format(*(live.score[each] for each in Outcome)) + net
 
 

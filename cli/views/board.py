@@ -1,16 +1,14 @@
 """A round in progress on a terminal. It is drawn again in place, so that nothing scrolls away."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from twentyone.engine import Moment
 from twentyone.engine.matches.match import Match
-from twentyone.events import Dealt, Outcome
+from twentyone.events import Outcome
 
 from ..terminal import paint, width
-from .hands import hand_names, hands_of
-from .pictures import MARGIN, labelled_hand
+from .pictures import table_lines
 
-MOST_PICTURES = 3
 ENDINGS = {
     Outcome.WIN: ("You win.", "green"),
     Outcome.TIE: ("It is a tie.", "yellow"),
@@ -32,17 +30,6 @@ class Board:
         self._remark = self._match.remark(before, moment) or self._remark
         self._moments.append(moment)
 
-    def _hands(self) -> Iterator[str]:
-        """With many hands, only those in play have room for a picture."""
-        hands = hands_of(self._match, self._moments)
-        for name, hand in zip(hand_names(hands), hands, strict=True):
-            if hand.is_latest or len(hands) <= MOST_PICTURES:
-                yield from labelled_hand(self._match, name, hand)
-            else:
-                cards = " ".join(str(each.card) for each in hand.draws if isinstance(each, Dealt))
-                paid = "" if hand.paid is None else f", pays {hand.paid:+}"
-                yield f"  {name:<{MARGIN - 2}}{cards}: {hand.total} {hand.status}".rstrip() + paid
-
     def _redraw(self, lines: list[str]) -> None:
         erase = f"\x1b[{self._height}F\x1b[J" if self._height else ""
         print(erase + "\n".join(lines))
@@ -50,7 +37,8 @@ class Board:
 
     def _lines(self) -> list[str]:
         remark = paint(f" ({self._remark})"[: width() - 30]) if self._remark else ""
-        return [paint(f"Round {self._number:,}", bold=True) + remark, *self._hands()]
+        title = paint(f"Round {self._number:,}", bold=True) + remark
+        return [title, *table_lines(self._match, self._moments)]
 
     def before_prompt(self, extra: Sequence[str]) -> None:
         """Shows the hands and some lines of help. The prompt's line is erased along with them."""

@@ -1,14 +1,15 @@
 """Dice and cards, drawn in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from twentyone.engine import Moment
 from twentyone.engine.basics.display import printable
 from twentyone.engine.games.referee import total_words
 from twentyone.engine.matches.match import Match
-from twentyone.events import Card, Rolled
+from twentyone.events import Card, Dealt, Insured, Paid, Rolled
 
 from ..terminal import has_unicode, paint, width
-from .hands import ShownHand
+from .hands import ShownHand, hand_names, hands_of
 
 PIPS = {
     1: ("     ", "  o  ", "     "),
@@ -21,6 +22,7 @@ PIPS = {
 SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 TILE_WIDTH = 10
 MARGIN = 12
+MOST_PICTURES = 3
 
 
 def _tile(rows: Sequence[str], colour: str | None = None) -> list[str]:
@@ -55,14 +57,49 @@ def _side_by_side(tiles: list[list[str]]) -> list[str]:
     return [" ".join(pieces) for pieces in zip(*tiles, strict=True)]
 
 
-def labelled_hand(match: Match, name: str, hand: ShownHand) -> list[str]:
+def _result(amount: float | None) -> str:
+    """What a bet gained, in few enough letters for the margin."""
+    if amount is None:
+        return ""
+    if amount == 0:
+        return "push"
+    return f"{'wins' if amount > 0 else 'loses'} {abs(amount)}"
+
+
+def _status(hand: ShownHand) -> str:
+    """A doubled hand has to stand, so the double is the thing to show."""
+    return hand.bet if hand.bet == "doubled" and hand.status != "bust" else hand.status
+
+
+def _labelled_hand(match: Match, name: str, hand: ShownHand) -> list[str]:
     """The latest dice or cards that there is room for, beside the hand's name and total."""
     tiles, room = _tiles(hand), max(1, (width() - MARGIN) // TILE_WIDTH)
-    paid = "" if hand.paid is None else f"pays {hand.paid:+}"
-    last = f"+{len(tiles) - room} more" if len(tiles) > room else paid
-    labels = ["", name, printable(total_words(match.game, hand.total)), hand.status, last]
+    last = f"+{len(tiles) - room} more" if len(tiles) > room else _result(hand.paid)
+    labels = ["", name, printable(total_words(match.game, hand.total)), _status(hand), last]
     lines = zip(labels, _side_by_side(tiles[-room:]), strict=True)
     return [f"  {label:<{MARGIN - 2}}{line}" for label, line in lines]
+
+
+def _hand_in_a_line(name: str, hand: ShownHand) -> str:
+    cards = " ".join(str(each.card) for each in hand.draws if isinstance(each, Dealt))
+    facts = filter(None, [str(hand.total), _status(hand), _result(hand.paid)])
+    return f"  {name:<{MARGIN - 2}}{cards}: {', '.join(facts)}"
+
+
+def table_lines(
+    match: Match, moments: Sequence[Moment], player: str = "You", pictures: int = MOST_PICTURES
+) -> Iterator[str]:
+    """Every hand and any insurance. Of more hands than `pictures`, only those in play get one."""
+    hands = hands_of(match, moments)
+    for name, hand in zip(hand_names(hands, player), hands, strict=True):
+        if hand.is_latest or len(hands) <= pictures:
+            yield from _labelled_hand(match, name, hand)
+        else:
+            yield _hand_in_a_line(name, hand)
+    events = [moment.event for moment in moments]
+    if Insured() in events:
+        paid = [event.amount for event in events if isinstance(event, Paid) and event.insurance]
+        yield f"  Insurance {_result(paid[0]) if paid else 'is taken'}"
 
 
 def draw_hand(hand: ShownHand) -> None:

@@ -16,7 +16,7 @@ from ..terminal import QUIT, ask, note
 from .story import show_at_a_glance
 
 KEYS = "n next, b back, ] next round, [ previous round, g go to a round, q quit"
-STORY_LINES = 9
+ROUND_LINES = 19  # for the table and the story together
 KEY = re.compile(r"\x1b\[.|\xe0.|.", re.DOTALL)
 FORWARD = ("", "n", "next", "f", "\x1b[c", "\xe0m")
 BACK = ("b", "back", "p", "prev", "\x1b[d", "\xe0k", "\x7f")
@@ -51,7 +51,7 @@ def step_through(log: Log, numbers: range, start: int) -> None:
     while True:
         if sys.stdout.isatty():
             print("\x1b[2J\x1b[H", end="")
-        show_at_a_glance(file_of(log).match, played.number, played.moments[:shown], STORY_LINES)
+        show_at_a_glance(file_of(log).match, played.number, played.moments[:shown], ROUND_LINES)
         note(problem or f"Event {shown} of {len(played.moments)}")
         note(KEYS)
         key, number, problem = next(keys, None), played.number, None

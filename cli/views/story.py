@@ -7,12 +7,12 @@ from twentyone.engine.basics.phrases import sentence
 from twentyone.engine.games.referee import total_words
 from twentyone.engine.matches.match import Match
 from twentyone.engine.plain.rounds import describe
-from twentyone.events import Dealt, Held, Outcome, Rolled, Seat, Settled
+from twentyone.events import Dealt, Held, Outcome, Paid, Rolled, Seat, Settled, Split
 
 from ..terminal import say
 from .data import print_json, round_data
-from .hands import hand_names, hands_of
-from .pictures import draw_hand, labelled_hand
+from .hands import hands_of
+from .pictures import draw_hand, table_lines
 
 ENDINGS = {
     Outcome.WIN: ("The player wins.", "green"),
@@ -21,12 +21,26 @@ ENDINGS = {
 }
 
 
-def moment_words(match: Match, before: Moment | None, moment: Moment) -> str:
-    """What has just happened, as one line of a story."""
+def _payment_words(paid: Paid, hand: str) -> str:
+    bet, stakes = "The insurance" if paid.insurance else hand, abs(paid.amount)
+    if not stakes:
+        return f"{bet} is a push: its stake comes back"
+    verb = "wins" if paid.amount > 0 else "loses"
+    return f"{bet} {verb} {stakes} {'stake' if stakes == 1 else 'stakes'}"
+
+
+def moment_words(
+    match: Match, before: Moment | None, moment: Moment, hand: str = "The hand"
+) -> str:
+    """What has just happened, as one line of a story. `hand` names the one that is paid."""
     event, _, total = moment
+    if own := match.own_words(moment):
+        return own
+    if isinstance(event, Paid):
+        return _payment_words(event, hand)
     if isinstance(event, Settled):
         net = match.remark(before, moment) if match.pays_amounts else ""
-        return ENDINGS[event.outcome][0] + f" ({net})" * bool(net)
+        return ENDINGS[event.outcome][0] + (f" ({net})" if net else "")
     words = f"{event.seat} {match.holds}" if isinstance(event, Held) else describe([event])
     remark = match.remark(before, moment)
     if total is not None:
@@ -35,21 +49,41 @@ def moment_words(match: Match, before: Moment | None, moment: Moment) -> str:
     return sentence(words) + (f" ({remark})" if remark else "")
 
 
+def story_line(match: Match, moments: Sequence[Moment]) -> str:
+    """The words for the last of these moments. After a split, hands are paid by their numbers."""
+    *earlier, moment = moments
+    hand = "The hand"
+    if isinstance(moment.event, Paid) and any(isinstance(each.event, Split) for each in earlier):
+        paid = sum(isinstance(each.event, Paid) and not each.event.insurance for each in earlier)
+        hand = f"Hand {paid + 1}"
+    return moment_words(match, earlier[-1] if earlier else None, moment, hand)
+
+
 class Storyteller:
-    """Tells one round as its moments arrive. With `pictures` it also draws each seat's hand."""
+    """Tells one round as its moments arrive.
+
+    With `pictures` it also draws each seat's hand. Hands of blackjack grow by turns, so there it
+    draws the whole table, before each question and at the end.
+    """
 
     def __init__(self, match: Match, number: int, *, pictures: bool) -> None:
         self.moments: list[Moment] = []
-        self._match, self._pictures = match, pictures
+        self._match = match
+        self._draws_table = pictures and match.pays_amounts
+        self._draws_hands = pictures and not match.pays_amounts
         self._undrawn: Seat | None = None
         say(f"Round {number:,}", bold=True)
 
     def show_hand(self) -> None:
         """Draws the hand that has grown since the last picture, if one has."""
-        if self._pictures and self._undrawn:
+        if self._draws_hands and self._undrawn:
             hands = hands_of(self._match, self.moments)
             draw_hand(next(h for h in hands if h.seat == self._undrawn and h.is_latest))
         self._undrawn = None
+
+    def _show_table(self) -> None:
+        if self._draws_table:
+            print("\n".join(table_lines(self._match, self.moments)))
 
     def _is_opening(self) -> bool:
         """Whether cards are still being dealt round the table, so that it is too soon to draw."""
@@ -58,22 +92,23 @@ class Storyteller:
 
     def tell(self, moment: Moment) -> None:
         event = moment.event
-        before = self.moments[-1] if self.moments else None
         drawer = event.seat if isinstance(event, Rolled | Dealt) else None
         if drawer != self._undrawn and not (drawer and self._is_opening()):
             self.show_hand()
         self.moments.append(moment)
         self._undrawn = drawer
         colour = ENDINGS[event.outcome][1] if isinstance(event, Settled) else None
-        say(f"  {moment_words(self._match, before, moment)}", colour, bold=bool(colour))
+        say(f"  {story_line(self._match, self.moments)}", colour, bold=bool(colour))
 
     def before_prompt(self, extra: Sequence[str]) -> None:
-        """Shows the hand, and some lines of help."""
+        """Shows the hand or the table, and some lines of help."""
         self.show_hand()
+        self._show_table()
         for line in extra:
             say(line, "cyan")
 
     def finish(self, outcome: Outcome, score: str) -> None:
+        self._show_table()
         say(score)
         say()
 
@@ -91,11 +126,11 @@ def show_round(match: Match, played: Round, *, json: bool, pictures: bool = Fals
 
 
 def show_at_a_glance(match: Match, number: int, moments: Sequence[Moment], lines: int = 0) -> None:
-    """The hands in play, and then the story. With `lines`, only so many of its last lines."""
+    """The table, and then the story. With `lines`, only as much of its end as fits in so many."""
     say(f"Round {number:,}", bold=True)
-    hands = hands_of(match, moments)
-    for name, hand in zip(hand_names(hands, "Player"), hands, strict=True):
-        for line in labelled_hand(match, name, hand) if hand.is_latest else ():
-            print(line)
-    for before, moment in [*zip([None, *moments], moments, strict=False)][-lines:]:
-        say(f"  {moment_words(match, before, moment)}")
+    table = [*table_lines(match, moments, "Player", pictures=2)]
+    for line in table:
+        print(line)
+    first = max(0, len(table) + len(moments) - lines) if lines else 0
+    for place in range(first, len(moments)):
+        say(f"  {story_line(match, moments[: place + 1])}")

@@ -9,6 +9,11 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def signed(amount: float) -> str:
+    """A gain or loss, such as "+1.5" or "-2". Nothing is a plain "0"."""
+    return f"{amount:+}" if amount else "0"
+
+
 def spelt(count: int) -> str:
     """A count from one to eight, as a word."""
     return ("one", "two", "three", "four", "five", "six", "seven", "eight")[count - 1]

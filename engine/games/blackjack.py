@@ -22,6 +22,11 @@ ACE = 1
 STAKE = 10
 NATURAL_PAYS = {"3:2": 15, "6:5": 12, "1:1": 10}
 DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
+ALLOWED_WORDS = {
+    "double_after_split": "doubling after a split",
+    "resplit_aces": "resplitting of aces",
+    "hit_split_aces": "hitting of split aces",
+}
 
 
 @frozen(order=True, cache_hash=True)
@@ -45,6 +50,30 @@ def _share(penetration: Any) -> float:
     if isinstance(penetration, Real) and 0 <= float(penetration) <= 0.9:
         return abs(float(penetration))
     raise UsageError(f"penetration must be a number from 0 to 0.9, not {penetration!r:.60}")
+
+
+def _setting_words(name: str, value: Any) -> str:
+    """A rule as the sign on a table has it."""
+    match name:
+        case "penetration":
+            return f"cut card at {100 * value:g}%" if value else "shuffled after every round"
+        case "soft_17":
+            return "dealer hits soft 17" if value == "hit" else "dealer stands on soft 17"
+        case "blackjack_pays":
+            return f"a natural pays {value}"
+        case "double":
+            usual = {"any": "double on any two cards", "none": "no doubling"}
+            return usual.get(value, f"double only on {value}")
+        case "max_hands":
+            return f"split to {value} hands" if value > 1 else "no splitting"
+        case "surrender":
+            return "no surrender" if value == "none" else f"{value} surrender"
+        case "peek":
+            return "dealer peeks" if value else "dealer does not peek"
+    words = ALLOWED_WORDS.get(name, name.replace("_", " "))
+    if isinstance(value, bool):
+        return words if value else f"no {words}"
+    return f"{words}: {value}"
 
 
 @frozen
@@ -167,7 +196,7 @@ class Blackjack(BaseGame):
     def in_words(self) -> str:
         """The game, its decks, and each other setting that is not the default."""
         changed = [
-            f"{each.name} = {str(getattr(self, each.name)).lower()}".replace("_", " ")
+            _setting_words(each.name, getattr(self, each.name))
             for each in fields(type(self))
             if each.name != "decks" and getattr(self, each.name) != each.default
         ]

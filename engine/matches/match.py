@@ -187,6 +187,10 @@ class Match(Stepper, ABC):
         """How many of the dealer's cards lie face down in a state that was shown."""
         return 0
 
+    def own_words(self, moment: Moment) -> str:
+        """A moment as this kind of game tells it, or nothing where the usual words will do."""
+        return ""
+
     @abstractmethod
     def situation(self, state: Any) -> str:
         """One of the player's choices, in a sentence."""

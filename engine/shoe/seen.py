@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from twentyone.events import Dealt, Insured, Paid, Seat, Settled
+from twentyone.events import Card, Dealt, Insured, Paid, Seat, Settled, Split
+from twentyone.events.cards import RANKS
 from twentyone.events.money import in_stakes
 
+from ..basics.phrases import signed
 from ..games.referee import Moment
+from .ranks import WORDS
 from .strategy import COLUMNS, UPS
 from .table import BlackjackState, Holding, Table
 
@@ -42,19 +45,39 @@ def situation(table: Table, state: BlackjackState) -> str:
     if state.offered:
         return "Insure, for half a stake?"
     up = COLUMNS[UPS.index(table.up(state))]
-    total = f"{'soft ' * state.hand.soft}{state.hand.total} against {up}"
+    total = f"{'soft ' if state.hand.soft else ''}{state.hand.total} against {up}"
     return f"Hand {state.finished + 1} has {total}." if state.player[1:] else f"You have {total}."
+
+
+def _pair_words(first: Card, second: Card) -> str:
+    """Such as "two queens", or "a king and a ten"."""
+    one, other = (WORDS[RANKS.index(card.rank)] for card in (first, second))
+    if one != other:
+        return f"a {one} and a {other}"
+    return "two sixes" if one == "six" else f"two {one}s"
+
+
+def own_words(table: Table, moment: Moment) -> str:
+    event, state, total = moment
+    if isinstance(event, Split):
+        first, second = (each.cards[0] for each in state.player[state.finished :][:2])
+        return f"Player splits {_pair_words(first, second)}"
+    if isinstance(event, Insured):
+        return "Player takes insurance, for half a stake"
+    if isinstance(event, Dealt) and _deals_hole_card(moment):
+        natural = " (a natural)" if table.game.is_natural(state.dealer.hand) else ""
+        return f"Dealer's hole card is {event.card}: total {total}{natural}"
+    return ""
 
 
 def remark(table: Table, moment: Moment) -> str:
     event, state, _ = moment
     if isinstance(event, Settled) and len(paid := table.payments(state)) > 1:
-        return f"net {in_stakes(sum(each.tenths for each in paid)):+}"
+        return f"net {signed(in_stakes(sum(each.tenths for each in paid)))}"
     if not isinstance(event, Dealt):
         return ""
     if _deals_hole_card(moment):
-        is_natural = table.game.is_natural(state.dealer.hand)
-        return f"the hole card is {event.card}" + ", for a natural" * is_natural
+        return "the dealer has a natural" if table.game.is_natural(state.dealer.hand) else ""
     if event.seat == Seat.PLAYER and state.player[1:]:
         return f"hand {state.finished + 1}"
     return "a natural" if event.seat == Seat.PLAYER and table.game.is_natural(state.hand) else ""
