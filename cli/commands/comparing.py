@@ -57,29 +57,6 @@ def _fold(
         )
 
 
-def stats(
-    logs: LogPaths,
-    reading: Reading,
-    asking: Asking,
-    counting: Counting,
-    form: TableFormat,
-    what_if: WhatIf = False,
-    full: Full = False,
-    workers: WorkerCount = None,
-) -> None:
-    """Say how often the player wins in a log, or in some of its rounds.
-
-    Example: twentyone stats run.t21 --by player_first --where "dealer_draws>=4"
-    """
-    opened = open_logs(logs, reading.kind)
-    show_table(
-        _fold(opened, reading, asking.parsed() | counting.parsed(), what_if, workers),
-        form,
-        full=full,
-    )
-    require_complete(*opened)
-
-
 def report(
     logs: LogPaths,
     reading: Reading,

@@ -21,7 +21,7 @@ def _compared_fields(kind: Any) -> list[str]:
     return []
 
 
-def _types_in(value: object) -> Hashable:
+def _types_in(value: object) -> Any:
     if isinstance(value, tuple):
         return type(value), *map(_types_in, value)
     if isinstance(value, frozenset):

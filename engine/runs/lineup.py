@@ -66,8 +66,9 @@ def line_up(
     for game in _variants(games):
         players = _rules(game, Seat.PLAYER, player, solving)
         # Whoever lists players of blackjack wants them compared at the casino's own table.
-        is_casino = dealer is None and players[1:] and has_shoe(type(game))
-        dealers = _rules(game, Seat.DEALER, [None] if is_casino else dealer, solving)
+        is_casino = dealer is None and len(players) > 1 and has_shoe(type(game))
+        usual: Any = [None] if is_casino else dealer
+        dealers = _rules(game, Seat.DEALER, usual, solving)
         if sum(map(len, lineup)) + len(players) * len(dealers) > MAX_CELLS:
             raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer policies")
         lineup.append([match_for(game, p, d, solving=solving) for p in players for d in dealers])

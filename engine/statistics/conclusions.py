@@ -82,7 +82,11 @@ def _doubts(pick: Lead) -> list[str]:
 
 def _some(rules: Sequence[Label]) -> str:
     words = listing(rules)
-    return words if len(words) <= 50 else f"{listing(rules[:2])} or {len(rules) - 2:,} others"
+    return (
+        words
+        if len(words) <= 50 or len(rules) < 4
+        else f"{listing(rules[:2])} or {len(rules) - 2:,} others"
+    )
 
 
 def _best_dealer(table: Findings) -> list[str]:

@@ -18,7 +18,7 @@ from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS, sweep_lineup
 from twentyone.engine.runs.workers import Progress, open_workers, round_range
 
 from ..disk.outputs import check_output
-from ..disk.paths import PathLike, as_path
+from ..disk.paths import PathLike, as_path, logs_in
 from ..errors import writing
 from ..format.header import encode_header
 from ..format.records import FRAME_SIZE, chunk_rounds
@@ -45,7 +45,7 @@ def _file_name(match: Match) -> str:
 
 def started_logs(folder: Path) -> list[Path]:
     """The logs of an earlier sweep. One that was killed while still empty counts as none."""
-    return [path for path in sorted(folder.glob("*.t21")) if path.stat().st_size]
+    return [path for path in logs_in(folder) if path.stat().st_size]
 
 
 def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) -> int:
