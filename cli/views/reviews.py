@@ -1,6 +1,7 @@
 """A review in a terminal. Every amount is in percent of the stake."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 
 from twentyone.engine.basics.phrases import plural, sentence
@@ -8,6 +9,7 @@ from twentyone.engine.games.game import BaseGame
 from twentyone.engine.games.referee import total_words
 from twentyone.engine.plain.rounds import describe
 from twentyone.engine.shoe.strategy import row_words
+from twentyone.events import Card
 from twentyone.replays import Decision, Review
 
 from ..terminal import paragraph, say, wrapped
@@ -30,8 +32,14 @@ def conditions(review: Review, game: BaseGame) -> str:
     return ", ".join([game.in_words(), *parts, *["with hints"] * review.hints])
 
 
+def _ranks(cards: Sequence[Card]) -> str:
+    return "-".join(card.rank for card in cards)
+
+
 def mistake_words(mistake: Decision, game: BaseGame, times: str = "") -> str:
     where = mistake.situation or total_words(game, mistake.total)
+    if mistake.cards:
+        where += f" (with {_ranks(mistake.cards)})"
     return (
         f"{sentence(word_for(mistake.move, game))} on {where}{times}: better to"
         f" {word_for(mistake.best, game)}. It costs {float(mistake.cost):.1%} of the stake."
@@ -42,7 +50,8 @@ def _mistakes(review: Review, game: BaseGame, game_file: str | None, full: bool)
     """Mistakes of one kind are told together, with the command that replays one of them."""
     kinds: dict[tuple[object, ...], list[Decision]] = defaultdict(list)
     for mistake in review.decisions:
-        kinds[mistake.total, mistake.situation, mistake.move].append(mistake)
+        ranks = sorted(card.rank for card in mistake.cards)
+        kinds[mistake.total, mistake.situation, mistake.move, *ranks].append(mistake)
     is_sample = sum(mistake.cost for mistake in review.decisions) < review.cost
     say()
     say("The costliest mistakes", bold=True)
@@ -62,7 +71,7 @@ def wrong_cells(review: Review, game: BaseGame, most: int | None = None) -> Shee
             "The chart": word_for(cell.best, game),
             "Times": f"{cell.times:,}",
             "Cost each": f"{float(cell.cost / cell.times):.1%}",
-            "First in round": f"{cell.first_round:,}",
+            "First in round": f"{cell.first_round:,} ({_ranks(cell.first_cards)})",
         }
         for cell in review.cells[:most]
     ]
@@ -95,7 +104,7 @@ def verdict(review: Review) -> str:
     if not review.choices:
         return "There were no decisions to make, so the result is all luck."
     if not review.decisions:
-        return "Every decision was the best one, so mistakes cost nothing."
+        return "Every decision was right, so mistakes cost nothing."
     cost = float(review.cost / review.rounds)
     return f"Mistakes cost {cost:.{1 if cost >= 0.001 else 3}%} of the stake a round."
 

@@ -31,9 +31,9 @@ class GraphLedger(Ledger):
     def _cost(self, position: Position, move: Move) -> Fraction:
         return Fraction(self._best.value(position) - self._best.value(position, move), self._scale)
 
-    def _mistake(self, number: int, position: Position, move: Move) -> Decision:
+    def _mistake(self, number: int, event: int, position: Position, move: Move) -> Decision:
         total, best = self._best.positions.node(position).total, self._best.move(position)
-        return Decision(number, total, move, best, self._cost(position, move))
+        return Decision(number, total, move, best, self._cost(position, move), event=event)
 
     def add_round(self, played: Round, *, detailed: bool) -> None:
         best = self._best
@@ -44,7 +44,7 @@ class GraphLedger(Ledger):
                 self.choices += 1
                 if cost := self._cost(before, move):
                     self.cost += cost
-                    self.keep(self._mistake(played.number, before, move))
+                    self.keep(self._mistake(played.number, index + 1, before, move))
             if detailed and isinstance(event, Rolled | Dealt) and total is not None:
                 luck = Fraction(best.value(after) - best.value(before, move), self._scale)
                 self.draws.append(Luck(played.number, event, total, luck))
@@ -65,7 +65,10 @@ class GraphLedger(Ledger):
                 costs[event_id] = cost = self._cost(*choices[event_id])
                 self.choices, self.cost = self.choices + count, self.cost + count * cost
         if costs.max() > (bar := float(self.least_cost_kept)):
-            numbers = rounds.start + np.cumsum(scan.ends[event_ids])
+            ends = scan.ends[event_ids]
+            earlier_rounds, starts = np.cumsum(ends), np.append(0, np.flatnonzero(ends) + 1)
             for place in np.argsort(-costs[event_ids], kind="stable")[:MAX_MISTAKES]:
                 if costs[event_ids[place]] > bar:
-                    self.keep(self._mistake(int(numbers[place]), *choices[event_ids[place]]))
+                    earlier = int(earlier_rounds[place])
+                    in_round = int(place - starts[earlier]) + 1
+                    self.keep(self._mistake(rounds[earlier], in_round, *choices[event_ids[place]]))

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from twentyone.events import Dealt, Rolled
+from twentyone.events import Card, Dealt, Rolled
 
 from ..games.game import AnyMove
 from ..plain.rounds import Round
+from .piece import Memory
 
 if TYPE_CHECKING:
     from ..compiler.arrays import U32
@@ -30,6 +31,10 @@ class Decision:
     cost: Fraction
     situation: str = ""
     """The hand in words, in a game where its total says too little."""
+    cards: tuple[Card, ...] = ()
+    """In blackjack, the cards of that hand."""
+    event: int = 0
+    """Which of the round's events shows the move, counting from 1."""
 
 
 @frozen
@@ -44,6 +49,8 @@ class WrongCell:
     cost: Fraction
     """Of all those times together."""
     first_round: int
+    first_cards: tuple[Card, ...] = ()
+    """The hand in that round."""
 
 
 @frozen
@@ -65,6 +72,8 @@ class Ledger(ABC):
     def __init__(self, expected: Fraction) -> None:
         self.expected = expected
         """The result of one round, with best play."""
+        self.memory: Memory = None
+        """What earlier rounds leave to the next one. Set it if a review starts in mid-game."""
         self.choices = 0
         self.result = self.cost = Fraction(0)
         self.draws: list[Luck] = []

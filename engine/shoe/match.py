@@ -29,6 +29,7 @@ from ..statistics.cells import Odds
 from . import cards, counting, seen
 from .cards import ShoeDraws, ShoeSupply, cut_of, shoe_after, shoe_in, size_of
 from .codes import DRAW_OF, codebook_of
+from .cut_card import cut_card_caveat
 from .episodes import ShoeEpisodes
 from .fields import ROUND_FIELDS
 from .hands import ACTIONS, Hands, hands_of
@@ -42,10 +43,6 @@ if TYPE_CHECKING:
     from .kernels.lockstep import PlayArrays
 
 PLAIN_ROUNDS = 500  # up to here the reducers finish before numba would have loaded
-CUT_CARD_CAVEAT = (
-    "The exact edge is for a fresh shoe. A cut card adds a little to it, since shoes that are poor"
-    " in tens get more rounds."
-)
 
 
 @frozen
@@ -184,6 +181,9 @@ class ShoeMatch(Match):
     def situation(self, state: BlackjackState) -> str:
         return seen.situation(self.table, state)
 
+    def own_words(self, moment: Moment) -> str:
+        return seen.own_words(self.table, moment)
+
     def remark(self, before: Moment | None, moment: Moment) -> str:
         return seen.remark(self.table, moment)
 
@@ -215,7 +215,7 @@ class ShoeMatch(Match):
             **dict.fromkeys(("win", "tie", "loss")),  # type: ignore[arg-type]
             totals={seat: {} for seat in Seat},
             mean=-_edge(self),
-            caveat=CUT_CARD_CAVEAT if cut_of(self.game) > 1 else "",
+            caveat=cut_card_caveat(self.game),
         )
 
     @property
@@ -271,7 +271,7 @@ class ShoeMatch(Match):
         from .ledger import ShoeLedger
 
         best = off_the_top(self.hands, self.dealer)
-        return ShoeLedger(self.table, best, is_asked_to_insure=self.player == HUMAN)
+        return ShoeLedger(self, self.table, best)
 
 
 @lru_cache(maxsize=16)

@@ -24,7 +24,7 @@ def test_every_screen_fits_and_ends_on_its_answer(cli):
         "solve blackjack --dealer 16-18": "0.403% of the stake a round.",
         "advise blackjack": "loses 0.406% of the stake a round.",
         "advise blackjack --hand a,7 --up 2 --seen 5,K": "it is best to",
-        "review run.t21 --round 1-900": "Mistakes cost",
+        "review run.t21 --round 1-900": "mistakes cost nothing",
     }
     for line, ending in lines.items():
         screen = cli(line).out.splitlines()
