@@ -1,42 +1,82 @@
 """A player's pages about their own game: its review, its log and its replay."""
 
+import shlex
 from functools import partial
+from typing import Any
 
-from flask import abort, render_template, send_file, url_for
+from flask import abort, g, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
+from twentyone.engine import FairSeed
 from twentyone.engine.plain.fair_seeds import commitment_to
-from twentyone.replays import review
+from twentyone.replays import Log, review
 
 from ..views import reviews
+from .guards import hall
 from .players import own_game, pages
-from .replaying import replay_page
+from .replaying import replay_page, step_of
+from .table_game import TableGame
+
+__all__ = ["pages"]
 
 SHOWN_MISTAKES = 50
 
 
+def _visit(game_id: str) -> TableGame:
+    """The player's game. Whoever reads about a game has not left it."""
+    game = own_game(game_id)
+    game.touch()
+    g.back = "My game", url_for(".my_game", game_id=game_id)
+    return game
+
+
+def _may_advise(game: TableGame) -> bool:
+    """A table without hints names no better move while the game can still go on."""
+    return hall().allows_hints or game.ticket.closed
+
+
+def _judgement(log: Log) -> dict[str, Any]:
+    found = review(log)
+    return {
+        "review": found,
+        "conditions": reviews.conditions(found, log.game),
+        "verdict": reviews.verdict(found),
+        "mistakes": [
+            (each.round, step_of(log, each), reviews.mistake_words(each, log.game))
+            for each in found.decisions[:SHOWN_MISTAKES]
+        ],
+        "sheets": [reviews.wrong_cells(found, log.game), reviews.result_parts(found)],
+    }
+
+
+def _audit_command(log: Log, fair: FairSeed) -> str:
+    """It is for the player's shell, so its quoting owes nothing to the table's own system."""
+    flags = ["--commitment", fair.commitment, "--word", fair.word]
+    return shlex.join(["twentyone", "audit", log.path.name, *flags])
+
+
 @pages.get("/games/<game_id>/review")
 def my_game(game_id: str) -> ResponseReturnValue:
-    ticket, log = (game := own_game(game_id)).ticket, game.open_log()
-    found = review(log)
+    ticket = (game := _visit(game_id)).ticket
+    g.back = "New game", url_for(".start")
+    if not ticket.closed:
+        g.back = "Back to the table", url_for(".table", game_id=game_id)
+    log = game.open_log()
+    fair = log.header.fair_seed if ticket.closed else None
     return render_template(
         "review.html",
         ticket=ticket,
-        review=found,
-        conditions=reviews.conditions(found, log.game),
-        verdict=reviews.verdict(found),
-        mistakes=[
-            (d.round, reviews.mistake_words(d, log.game)) for d in found.decisions[:SHOWN_MISTAKES]
-        ],
-        sheets=[reviews.wrong_cells(found, log.game), reviews.result_parts(found)],
+        rounds=len(log),
+        **(_judgement(log) if _may_advise(game) else {"review": None}),
         commitment=commitment_to(log.header.secret or b""),
-        fair=log.header.fair_seed if ticket.closed else None,
+        fair=fair,
+        audit_command=fair and _audit_command(log, fair),
     )
 
 
 @pages.get("/games/<game_id>/log")
 def download(game_id: str) -> ResponseReturnValue:
-    if not (game := own_game(game_id)).ticket.closed:
+    if not (game := _visit(game_id)).ticket.closed:
         abort(403, "The log holds the seed, which gives every draw away. End the game first.")
     return send_file(
         game.open_log().path.absolute(), "application/octet-stream", as_attachment=True
@@ -46,7 +86,5 @@ def download(game_id: str) -> ResponseReturnValue:
 @pages.get("/games/<game_id>/rounds")
 @pages.get("/games/<game_id>/rounds/<round>")
 def replay(game_id: str, round: str | None = None) -> ResponseReturnValue:
-    back = "My game", url_for(".my_game", game_id=game_id)
-    return replay_page(
-        own_game(game_id).open_log(), round, partial(url_for, ".replay", game_id=game_id), back
-    )
+    game, address = _visit(game_id), partial(url_for, ".replay", game_id=game_id)
+    return replay_page(game.open_log(), round, address, g.back, advises=_may_advise(game))

@@ -1,22 +1,49 @@
 """The page that steps through one round of a log, for a player or for the teacher."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from flask import abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from twentyone.replays import Log
+from twentyone.engine import Moment
+from twentyone.events import Seat
+from twentyone.replays import Decision, Log, review
 from twentyone.replays.log import file_of
 
 from .. import parsing
 from ..views.moves import rules_in_words
+from ..views.reviews import mistake_words
 from .scenes import scene_of
 
 
+def _players_steps(moments: Sequence[Moment]) -> list[int]:
+    seats = (getattr(moment.event, "seat", None) for moment in moments)
+    return [step for step, seat in enumerate(seats, 1) if seat == Seat.PLAYER]
+
+
+def step_of(log: Log, mistake: Decision) -> int:
+    """The step of this page that shows the move.
+
+    The page holds a hole card back, so its steps differ from the log's events. The player's own
+    events come in the same order in both.
+    """
+    moments = log[mistake.round].moments
+    steps = _players_steps(file_of(log).match.as_seen(moments))
+    return steps[_players_steps(moments).index(mistake.event)]
+
+
 def replay_page(
-    log: Log, typed: str | None, address: Callable[..., str], back: tuple[str, str]
+    log: Log,
+    typed: str | None,
+    address: Callable[..., str],
+    back: tuple[str, str],
+    *,
+    advises: bool = False,
 ) -> ResponseReturnValue:
-    """`address(round=, event=)` gives a link to this page. `back` is a link's words and address."""
+    """`address(round=, event=)` gives a link to this page. `back` is a link's words and address.
+
+    If it `advises`, it marks the player's mistakes.
+    """
     numbers = log.numbers
     if not numbers:
         abort(404, "No round of this game has been finished yet.")
@@ -32,6 +59,7 @@ def replay_page(
     shown = parsing.number("an event", request.args.get("event", str(len(moments))))
     if not 1 <= shown <= len(moments):
         abort(404, f"There is no such event. Round {number:,} has {len(moments)}.")
+    mistakes = review(log, range(number, number + 1)).decisions if advises else ()
 
     def link(round_number: int, event: int | None = None) -> str | None:
         return address(round=round_number, event=event) if round_number in numbers else None
@@ -46,6 +74,7 @@ def replay_page(
         shown=shown,
         scene=scene_of(match, moments[:shown], shown - 1, "Player"),
         story=scene_of(match, moments, 0).story,
+        mistakes={step_of(log, each): mistake_words(each, log.game) for each in mistakes},
         link=link,
         earlier=link(number, shown - 1) if shown > 1 else link(number - 1),
         later=link(number, shown + 1) if shown < len(moments) else link(number + 1, 1),
