@@ -1,18 +1,27 @@
 """How results reach dataframes and notebooks, and how untrusted text is shown."""
 
+import re
+import unicodedata
 from abc import ABC, abstractmethod
 from html import escape
 from numbers import Number
 from typing import Any
 
 SHOWN_ROWS = 30
+# The two joiners, emoji that may be newer than this Python, and the tags that spell some flags.
+PART_OF_WRITING = re.compile(r"[\u200c\u200d\U0001f000-\U0001faff\U000e0020-\U000e007f]")
+
+
+def _is_harmless(character: str) -> bool:
+    is_space = unicodedata.category(character) == "Zs"
+    return character.isprintable() or is_space or bool(PART_OF_WRITING.match(character))
 
 
 def printable(text: str) -> str:
     """The text with its control characters spelled out, so that no terminal obeys them."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(c if _is_harmless(c) else c.encode("unicode_escape").decode() for c in text)
 
 
 def one_type_a_column(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
