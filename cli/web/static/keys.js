@@ -11,11 +11,15 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// The second half of a double click must do nothing: neither on this page, nor on the next one, which
-// can arrive between the two halves.
+// The next page can arrive between the two halves of a double tap or click. A page's clock starts at
+// the tap that asked for it, so a tap this early is the second half. A key's click has no `detail`.
+const DOUBLE_TAP_MS = 500;
 document.addEventListener("click", (event) => {
-  if (event.detail > 1 && performance.now() < 500 && event.target.closest("button")) event.preventDefault();
+  const isSecondHalf = event.detail > 0 && event.timeStamp < DOUBLE_TAP_MS;
+  if (isSecondHalf && event.target.closest("button")) event.preventDefault();
 });
+
+// If the next page is slow, the second half lands on this one.
 let sentAt = 0;
 document.addEventListener("submit", (event) => {
   if (Date.now() - sentAt < 2000) event.preventDefault();
