@@ -9,6 +9,19 @@ from urllib.parse import urlencode, urlsplit
 
 import program
 
+# With known secrets, each of these nonces deals such a first round of blackjack.
+DOUBLE_WINS = "2"
+A_PAIR_AGAINST_AN_ACE = "18"
+TWENTY_AGAINST_A_NATURAL = "319"
+THREE_SPLITS_AND_FOUR_HITS = "5851"
+
+
+def with_known_secrets(folder):
+    """Gives a table's folder a fixed key."""
+    (hidden := Path(folder, ".table")).mkdir(parents=True)
+    (hidden / "key").write_bytes(bytes(32))
+    return folder
+
 
 class Server:
     def __init__(self, folder, flags=""):
@@ -68,6 +81,18 @@ class Visitor:
     game: str = ""
     page: Page = field(init=False)
 
+    @classmethod
+    def knowing_the_secrets(cls, server):
+        """A secret follows from the table's key, this cookie and the nonce."""
+        return cls(server, "twentyone=" + "0" * 32)
+
+    @classmethod
+    def dealt(cls, server, nonce, **more):
+        (visitor := cls.knowing_the_secrets(server)).start(
+            "blackjack", nonce=nonce, word="x", **more
+        )
+        return visitor
+
     def get(self, path, form=None, **headers):
         """Follows redirects, as a browser does."""
         headers = {
@@ -100,4 +125,6 @@ class Visitor:
         return self.page
 
     def end(self):
-        return self.get(f"{self.game}/end", self.get(self.game).hidden)
+        """Says yes, if the table asks first."""
+        page = self.get(f"{self.game}/end", self.get(self.game).hidden)
+        return self.get(page.path, page.hidden) if "asked" in page.hidden else page

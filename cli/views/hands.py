@@ -9,6 +9,7 @@ from twentyone.engine.matches.match import Match
 from twentyone.events import Busted, Dealt, Doubled, Held, Paid, Rolled, Seat, Split, Surrendered
 
 STATUS = {Busted: "bust", Surrendered: "gives up", Doubled: "doubles"}
+BETS = {Doubled: "doubled", Surrendered: "surrendered"}
 
 
 @define
@@ -17,6 +18,8 @@ class ShownHand:
     draws: list[Rolled | Dealt] = Factory(list)
     total: int | None = None
     status: str = ""
+    bet: str = ""
+    """What the player did with the hand's stake, if anything."""
     hidden: int = 0
     """How many more cards lie face down."""
     paid: float | None = None
@@ -38,6 +41,7 @@ def hands_of(match: Match, moments: Sequence[Moment]) -> list[ShownHand]:
             total,
             match.holds if isinstance(event, Held) else STATUS.get(type(event), ""),
         )
+        hand.bet = BETS.get(type(event), hand.bet)
         if isinstance(event, Rolled | Dealt):
             hand.draws.append(event)
         elif isinstance(event, Split):

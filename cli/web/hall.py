@@ -21,6 +21,9 @@ from .table_game import StalePageError, TableGame
 from .teachers_terminal import tell_teacher
 from .tickets import Ticket, TicketOffice
 
+USUAL_WORD = "luck"
+"""For a player who gives none. With an empty word, the commitment would give the seed away."""
+
 
 class FullTableError(LimitError):
     """No more games can be started."""
@@ -35,6 +38,8 @@ class Wish:
     game: str
     word: str
     hints: bool
+    ends: str = ""
+    """The id of the open game that the player agrees to end, to make room for this one."""
 
 
 def _checked_name(typed: str) -> str:
@@ -63,7 +68,7 @@ class Hall:
 
     def log_names(self) -> list[str]:
         """A link is left out, since it could lead outside the folder."""
-        paths = self.folder.glob("*.t21")
+        paths = self.folder.glob("*.[tT]21")
         return sorted(path.name for path in paths if path.is_file() and not path.is_symlink())
 
     def open_log(self, name: str) -> Log:
@@ -102,21 +107,26 @@ class Hall:
     def open_games(self) -> Iterator[TableGame]:
         return (game for game in [*self._games.values()] if not game.ticket.closed)
 
-    def _make_room(self, owner: str) -> None:
+    def game_in_the_way(self, owner: str) -> TableGame | None:
+        """The owner's oldest open game, if it has to end before they can start another."""
         own = [game for game in self.games_of(owner) if not game.ticket.closed]
-        for game in own[MAX_OPEN_GAMES_EACH - 1 :]:
-            self._close(game, f"a browser may have {MAX_OPEN_GAMES_EACH} games open")
-        if len([*self.open_games()]) >= MAX_OPEN_GAMES:
-            raise FullTableError(f"the table is full, with {MAX_OPEN_GAMES} games; try again soon")
+        return own[-1] if len(own) >= MAX_OPEN_GAMES_EACH else None
+
+    def _make_room(self, owner: str, wish: Wish) -> None:
         if len(self._games) >= MAX_GAMES:
             raise FullTableError("the table's folder is full; ask your teacher to start a new one")
+        if oldest := self.game_in_the_way(owner):
+            limit = f"a browser may have only {MAX_OPEN_GAMES_EACH} games open"
+            if wish.ends != oldest.ticket.id:
+                raise UsageError(f"{limit}. Go on with one, or tick the box that ends the oldest")
+            self._close(oldest, limit)
+        if len([*self.open_games()]) >= MAX_OPEN_GAMES:
+            raise FullTableError(f"the table is full, with {MAX_OPEN_GAMES} games; try again soon")
 
     def start(self, owner: str, wish: Wish) -> TableGame:
         """A secret serves one game, so a form that comes twice gives the same game twice."""
-        name, fair = (
-            _checked_name(wish.name),
-            FairSeed(self.secret_for(owner, wish.nonce), wish.word),
-        )
+        name = _checked_name(wish.name)
+        fair = FairSeed(self.secret_for(owner, wish.nonce), wish.word or USUAL_WORD)
         if not (offer := self.offers.get(wish.game)):
             raise UsageError("please choose one of the games")
         game_id, hints = fair.commitment[:16], wish.hints and self.allows_hints
@@ -126,10 +136,10 @@ class Hall:
                 if known.ticket.closed or known.ticket.wish != asked:
                     raise StalePageError(
                         "that page was out of date: its secret has served a game. Here is a new"
-                        " one, so press Play again"
+                        " secret. The table chose it after it saw your word, so choose a new word"
                     )
                 return known
-            self._make_room(owner)
+            self._make_room(owner, wish)
             log = _file_name(name, offer.game.name, game_id[:8])
             game = self._game_of(Ticket(game_id, owner, log, name, offer.title, time.time(), asked))
             try:
@@ -141,8 +151,7 @@ class Hall:
                         dealer=offer.dealer,
                         seed=fair,
                         hints=hints,
-                    ),
-                    hints=hints,
+                    )
                 )
             except TwentyOneError:
                 self.office.withdraw(game.ticket)

@@ -19,6 +19,11 @@ class Offer:
     game: BaseGame
     dealer: Policy | None
 
+    @property
+    def aims_at_21(self) -> bool:
+        """This is known only of the games that come with the table."""
+        return type(self.game) in (Dice, Solitaire, Blackjack)
+
 
 def _offer(title: str, about: str, game: BaseGame, dealer: Policy | None) -> Offer:
     """It is refused now if it could not be played."""

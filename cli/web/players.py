@@ -14,12 +14,13 @@ from twentyone.events.money import in_stakes
 
 from ..views.moves import key_for, rules_in_words, word_for
 from .guards import hall
-from .hall import FullTableError, Wish
+from .hall import USUAL_WORD, FullTableError, Wish
 from .limits import MAX_PLAYER_NAME
-from .scenes import scene_of
+from .scenes import scene_of, signed
 from .table_game import DEAL, StalePageError, TableGame
 
 SEE_OTHER = 303
+LISTED_ENDED_GAMES = 20
 
 pages = Blueprint("player", __name__)
 
@@ -32,15 +33,20 @@ def own_game(game_id: str) -> TableGame:
 
 def _start_page(wish: Wish, problem: UsageError | None = None) -> str:
     games = [game.ticket for game in hall().games_of(g.owner)]
+    in_the_way = hall().game_in_the_way(g.owner)
     return render_template(
         "start.html",
         wish=wish,
         name=(wish.name or (games[0].name if games else ""))[:MAX_PLAYER_NAME],
         problem=problem and f"{sentence(str(problem))}.",
         offers=hall().offers,
+        aims_at_21=all(offer.aims_at_21 for offer in hall().offers.values()),
         allows_hints=hall().allows_hints,
         commitment=commitment_to(hall().secret_for(g.owner, wish.nonce)),
-        games=games,
+        usual_word=USUAL_WORD,
+        open_games=[ticket for ticket in games if not ticket.closed],
+        ended_games=[ticket for ticket in games if ticket.closed][:LISTED_ENDED_GAMES],
+        in_the_way=in_the_way and in_the_way.ticket,
         longest={"name": MAX_PLAYER_NAME, "word": MAX_NAME},
     )
 
@@ -56,14 +62,14 @@ def start() -> ResponseReturnValue:
 
 @pages.post("/")
 def start_game() -> ResponseReturnValue:
-    nonce, name, offer, word = (
-        request.form.get(key, "") for key in ("nonce", "name", "game", "word")
+    nonce, name, offer, word, ends = (
+        request.form.get(key, "") for key in ("nonce", "name", "game", "word", "ends")
     )
-    wish = Wish(nonce, name, offer, word, "hints" in request.form)
+    wish = Wish(nonce, name, offer, word, "hints" in request.form, ends)
     try:
         game = hall().start(g.owner, wish)
     except StalePageError as error:
-        return _start_page(evolve(wish, nonce=_new_wish().nonce), error), 409
+        return _start_page(evolve(wish, nonce=_new_wish().nonce, word=""), error), 409
     except UsageError as error:
         return _start_page(wish, error), 503 if isinstance(error, FullTableError) else 400
     return redirect(url_for(".table", game_id=game.ticket.id), SEE_OTHER)
@@ -89,7 +95,7 @@ def table(game_id: str) -> ResponseReturnValue:
         moves=moves or [(DEAL, "Next round", "n", None)],
         rules=rules_in_words(sight.match),
         has_dealer=len(rules.seats) > 1,
-        net=f"{in_stakes(sight.tenths):+}" * sight.match.pays_amounts,
+        net=signed(in_stakes(sight.tenths)) if sight.match.pays_amounts else "",
     )
 
 
@@ -102,7 +108,19 @@ def move(game_id: str) -> ResponseReturnValue:
     return redirect(url_for(".table", game_id=game_id), SEE_OTHER)
 
 
+@pages.get("/games/<game_id>/end")
+def ask_before_ending(game_id: str) -> ResponseReturnValue:
+    sight = (game := own_game(game_id)).sight()
+    if not (sight and sight.legal):
+        return redirect(url_for(".table", game_id=game_id))
+    return render_template("ending.html", ticket=game.ticket, sight=sight)
+
+
 @pages.post("/games/<game_id>/end")
 def end(game_id: str) -> ResponseReturnValue:
-    own_game(game_id).close()
+    """An open hand is held only if the player was asked about that very hand."""
+    sight = (game := own_game(game_id)).sight()
+    if sight and sight.legal and request.form.get("asked") != sight.turn:
+        return redirect(url_for(".ask_before_ending", game_id=game_id), SEE_OTHER)
+    game.close()
     return redirect(url_for(".my_game", game_id=game_id), SEE_OTHER)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from twentyone.engine import Moment
 from twentyone.engine.games.referee import total_words
 from twentyone.engine.matches.match import Match
-from twentyone.events import Card, Dealt, Outcome, Paid, Rolled, Seat, Settled
+from twentyone.events import Card, Dealt, Insured, Outcome, Paid, Rolled, Seat, Settled
 from twentyone.events.money import in_stakes
 
 from ..views.hands import ShownHand, hand_names, hands_of
@@ -15,6 +15,7 @@ from ..views.story import moment_words
 
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
+VERDICTS = {Outcome.WIN: "You win", Outcome.TIE: "It is a tie", Outcome.LOSS: "You lose"}
 LAST_BEAT = 9  # the style sheet has a delay for each
 
 
@@ -35,6 +36,7 @@ class Row(NamedTuple):
     total: str
     tiles: list[Tile]
     is_active: bool
+    paid: str
 
 
 class Scene(NamedTuple):
@@ -42,9 +44,22 @@ class Scene(NamedTuple):
     player: list[Row]
     story: list[str]
     outcome: Outcome | None
-    paid: str
-    """What is won or lost, as in " 1.5 stakes", in a game that pays different amounts."""
+    verdict: str
+    """The outcome as the player is told it, with any amount: "You win 1.5 stakes"."""
+    is_insured: bool
+    insurance_paid: str
     beats: int
+
+
+def signed(stakes: float) -> str:
+    return f"{stakes:+}" if stakes else "0"
+
+
+def _verdict(outcome: Outcome, payments: Sequence[Paid]) -> str:
+    if stakes := in_stakes(abs(sum(payment.tenths for payment in payments))):
+        return f"{VERDICTS[outcome]} {stakes} {'stake' if stakes == 1 else 'stakes'}"
+    bets_cancel_out = any(payment.tenths for payment in payments)
+    return "You break even" if bets_cancel_out else VERDICTS[outcome]
 
 
 def _card(card: Card) -> Tile:
@@ -70,18 +85,21 @@ def scene_of(match: Match, moments: Sequence[Moment], told: int, player: str = "
     last = moments[-1].event if moments else None
     for name, hand in zip(hand_names(hands, player), hands, strict=True):
         own = [min(LAST_BEAT, beat) for beat, event in enumerate(news) if event.seat == hand.seat]
-        beats = [*[None] * len(hand.draws), *own * hand.is_latest][-len(hand.draws) :]
+        beats = [*(None for _ in hand.draws), *(own if hand.is_latest else ())][-len(hand.draws) :]
         tiles = [
             t for draw, beat in zip(hand.draws, beats, strict=True) for t in _tiles(draw, beat)
         ]
         is_active = hand.is_latest and name != player and not isinstance(last, Settled)
-        rows.append(Row(name, hand, total_words(match.game, hand.total), tiles, is_active))
-    stakes = in_stakes(abs(sum(event.tenths for event, _, _ in moments if isinstance(event, Paid))))
+        paid = "" if hand.paid is None else signed(hand.paid)
+        rows.append(Row(name, hand, total_words(match.game, hand.total), tiles, is_active, paid))
+    payments = [event for event, _, _ in moments if isinstance(event, Paid)]
     return Scene(
         dealer=next((row for row in rows if row.hand.seat == Seat.DEALER), None),
         player=[row for row in rows if row.hand.seat == Seat.PLAYER],
         story=[moment_words(match, *pair) for pair in zip([None, *moments], moments, strict=False)],
         outcome=last.outcome if isinstance(last, Settled) else None,
-        paid=f" {stakes} stake{'s' * (stakes != 1)}" if stakes else "",
+        verdict=_verdict(last.outcome, payments) if isinstance(last, Settled) else "",
+        is_insured=any(isinstance(event, Insured) for event, _, _ in moments),
+        insurance_paid=next((signed(paid.amount) for paid in payments if paid.insurance), ""),
         beats=min(LAST_BEAT, len(news)),
     )

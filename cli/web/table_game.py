@@ -1,8 +1,10 @@
 """One player's game at the web table. A move is noted on disk before it is made."""
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from pathlib import Path
 from threading import RLock
 
 from attrs import evolve, frozen
@@ -57,6 +59,10 @@ class TableGame:
     def turn(self) -> str:
         return f"{self.ticket.round}.{len(self.ticket.moves)}"
 
+    @property
+    def _path(self) -> Path:
+        return self._office.logs / self.ticket.log
+
     def touch(self) -> None:
         """Notes that its player is still there."""
         self.last_seen = time.monotonic()
@@ -65,13 +71,15 @@ class TableGame:
         self._office.save(ticket)
         self.ticket = ticket
 
-    def _sit(self, playing: AbstractContextManager[LiveGame], *, hints: bool) -> Sitting:
+    def _sit(self) -> Sitting:
         """Takes up the ticket's round where it was left."""
+        log = self.open_log()
+        playing = play(log.path, log.game, resume=True)
         sitting = self._sitting = sitting_of(self._stack.enter_context(playing))
-        self._shows_hints, self._told = hints, 0
+        self._file, self._shows_hints, self._told = self._path.stat(), log.header.hints, 0
         self._hints: dict[str, tuple[Hint, ...]] = {}
         if sitting.next_round > self.ticket.round:
-            self._moments = [*sitting.match.as_seen(self.open_log()[-1].moments)]
+            self._moments = [*sitting.match.as_seen(log[-1].moments)]
             self.ticket = evolve(self.ticket, round=sitting.next_round - 1)
         elif sitting.next_round < self.ticket.round:
             raise UsageError("the log of this game has lost rounds, so it cannot go on")
@@ -81,9 +89,24 @@ class TableGame:
                 self._moments += sitting.move(move)
         return sitting
 
-    def _resume(self) -> Sitting:
-        log = self.open_log()
-        return self._sit(play(log.path, log.game, resume=True), hints=log.header.hints)
+    def _log_is_in_place(self) -> bool:
+        """Whether the file that is being written still lies in the folder, under its name."""
+        try:
+            return os.path.samestat(self._file, self._path.stat())
+        except OSError:
+            return False
+
+    def _current_sitting(self) -> Sitting:
+        """It is taken up from the disk after a pause, or if its log was moved or replaced."""
+        if self._sitting and self._log_is_in_place():
+            return self._sitting
+        self.pause()
+        if not self._path.exists():
+            raise UsageError(
+                f"the log of this game, {self.ticket.log}, is gone, so no more of it can be"
+                " recorded. Ask your teacher to put it back, or start a new game"
+            )
+        return self._sit()
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -100,17 +123,19 @@ class TableGame:
                     self._stack.__exit__(type(error), error, None)
                 raise
 
-    def start(self, playing: AbstractContextManager[LiveGame], *, hints: bool) -> None:
+    def start(self, playing: AbstractContextManager[LiveGame]) -> None:
+        """Completes the empty log at once, since a new log without rounds is lost in a failure."""
         with self._guarded():
             self._note(self.ticket)
-            self._sit(playing, hints=hints)
+            self._stack.enter_context(playing)
+            self.pause()
 
     def sight(self) -> Sight | None:
         """There is none once the game is closed."""
         with self._guarded():
             if self.ticket.closed:
                 return None
-            sitting = self._sitting or self._resume()
+            sitting = self._current_sitting()
             waits, match = sitting.is_waiting, sitting.match
             if self.turn not in self._hints:
                 self._hints = {
@@ -129,8 +154,9 @@ class TableGame:
                 tenths=sitting.tenths,
             )
 
-    def _make(self, sitting: Sitting, move: str) -> None:
-        self._note(evolve(self.ticket, moves=(*self.ticket.moves, move)))
+    def _make(self, sitting: Sitting, move: str, *, is_forced: bool = False) -> None:
+        forced = self.ticket.forced + 1 if is_forced else 0
+        self._note(evolve(self.ticket, moves=(*self.ticket.moves, move), forced=forced))
         self._told = len(self._moments)
         self._moments += sitting.move(move)
 
@@ -139,7 +165,7 @@ class TableGame:
         with self._guarded():
             if self.ticket.closed:
                 raise StalePageError("this game has ended")
-            sitting = self._sitting or self._resume()
+            sitting = self._current_sitting()
             if turn != self.turn or move not in (
                 sitting.legal_moves if sitting.is_waiting else [DEAL]
             ):
@@ -149,7 +175,7 @@ class TableGame:
             elif sitting.next_round > MAX_GAME_ROUNDS:
                 self.close(f"a game has at most {MAX_GAME_ROUNDS:,} rounds")
             else:
-                self._note(evolve(self.ticket, round=sitting.next_round, moves=()))
+                self._note(evolve(self.ticket, round=sitting.next_round, moves=(), forced=0))
                 self._moments, self._told = [*sitting.begin()], 0
 
     def close(self, why: str = "") -> None:
@@ -157,11 +183,11 @@ class TableGame:
         with self._guarded():
             if self.ticket.closed:
                 return
-            sitting = self._sitting or self._resume()
+            sitting = self._current_sitting()
             while sitting.is_waiting:
                 legal = sitting.legal_moves
-                self.ticket = evolve(self.ticket, forced=self.ticket.forced + 1)
-                self._make(sitting, next((move for move in legal if move in STOPPING), legal[0]))
+                stop = next((move for move in legal if move in STOPPING), legal[0])
+                self._make(sitting, stop, is_forced=True)
             self.pause()
             self.give_up(why)
 

@@ -49,7 +49,7 @@ class TicketOffice:
     """Keeps tickets, and the key from which every secret of this folder follows."""
 
     def __init__(self, logs: Path) -> None:
-        self.folder = logs / FOLDER
+        self.logs, self.folder = logs, logs / FOLDER
         with writing(self.folder):
             logs.mkdir(parents=True, exist_ok=True)
             self.folder.mkdir(mode=0o700, exist_ok=True)

@@ -17,6 +17,8 @@ def commitment_to(secret: bytes) -> str:
 
 @frozen
 class FairSeed:
+    """Give it a word: with an empty one, the seed is the first 16 digits of the commitment."""
+
     secret: bytes = field(repr=False)
     word: str = ""
 

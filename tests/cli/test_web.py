@@ -59,7 +59,7 @@ def test_the_table_shows_the_logs_dice_and_a_mistake_leads_to_its_replay(server,
     assert shown == [f"a die showing {face}" for face in (*faces[1:], faces[0])]
     review = ada.get(f"{ada.game}/review")
     assert f"Hold on {faces[0]}: better to roll" in review.words
-    replay = re.search(r'href="([^"]*)">Round 1<', review.text)[1]
+    replay = re.search(r'href="([^"?]*)[^"]*">Round 1<', review.text)[1]
     assert ada.get(replay).tiles == shown and ada.get(f"{replay}?event=1").tiles == shown[-1:]
 
 
@@ -229,7 +229,7 @@ def test_the_teachers_flags_fix_the_game_and_an_idle_one_is_closed():
         assert ada.start("dice").status == 400 and "hints" not in ada.page.text
         assert "dealer holds on 9" in ada.start("pig", hints="on").words
         log, deadline = open_log(server.log_of(ada), Pig), time.monotonic() + 30
-        while ada.get(f"{ada.game}/log").status == 403 and time.monotonic() < deadline:
+        while "Go on with" in ada.get("/").words and time.monotonic() < deadline:
             time.sleep(0.1)
         assert audit(log) and (len(log), log.game, log.header.hints) == (1, Pig(30), False)
         assert "because nobody played it" in ada.get(ada.game).words
@@ -253,7 +253,8 @@ def test_open_games_rounds_and_judging_have_their_limits(monkeypatch):
     room = Hall(Path("class"), offers_for(None, None), allows_hints=True, idle_seconds=60)
 
     def start(owner, nonce):
-        return room.start(owner, Wish(str(nonce), "Ada", "solitaire", "", hints=False))
+        ends = oldest.ticket.id if (oldest := room.game_in_the_way(owner)) else ""
+        return room.start(owner, Wish(str(nonce), "Ada", "solitaire", "", hints=False, ends=ends))
 
     assert [game.ticket.closed for game in [start("ada", n) for n in range(4)]] == [
         True,
