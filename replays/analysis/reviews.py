@@ -87,6 +87,8 @@ def review(
     opened = file_of(log, game)
     opened.require_same_code()
     numbers, ledger = opened.select(rounds) or opened.numbers, opened.match.ledger()
+    if rounds:  # these may start in mid-shoe, and a hint goes by the cards that are gone
+        ledger.memory = opened.piece(next(opened.chunks(rounds))).memory
     detailed = numbers[:DETAILED_ROUNDS]
     plain = numbers if ledger.needs_reducers or opened.header.live else detailed
     for played in chain.from_iterable(map(opened.plain_rounds, opened.chunks(plain or None))):

@@ -24,6 +24,11 @@ def test_whoever_takes_every_hint_or_follows_the_chart_makes_no_mistake():
         assert found.result == found.expected + found.luck
 
 
+def test_a_round_reviewed_alone_knows_the_cards_of_earlier_rounds():
+    play_hints(60)
+    assert not any(review("hints.t21", range(n, n + 1)).cost for n in range(1, 61))
+
+
 def test_a_persons_mistakes_are_moves_that_no_hint_named():
     """This player never draws, and takes all insurance."""
     hinted, others = set(), set()
