@@ -159,8 +159,8 @@ class Log:
     ) -> Table[Cell]:
         """Folds each round from `initial`, and groups the rounds by the final value.
 
-        The reducer must be pure and its values hashable: it is called only for each new pair of a value
-        and an event, and a kernel does the rest.
+        The reducer must be pure and its values hashable: it is called only for each new pair of a
+        value and an event, and a kernel does the rest.
         """
         from .reading.scanning import Asker
 

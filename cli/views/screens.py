@@ -10,7 +10,7 @@ from twentyone.engine.basics.phrases import plural
 from twentyone.engine.statistics.cells import pays_amounts
 
 from ..flags import TableFormat
-from ..terminal import has_colour, has_unicode, paragraph, say, width
+from ..terminal import has_colour, has_unicode, paragraph, say, width, wrapped
 from . import captions, sheets
 from .captions import AnyTable
 from .data import print_csv, print_json, table_data
@@ -20,6 +20,7 @@ from .sheets import Sheet
 BAR_WIDTH = 40
 SQUARE = 8  # columns for one rate
 ROWS = 11  # of a list, by default
+GROUP_LINES = 15  # for a list of groups together with the sentences around it
 WORDS = (
     "",
     "As good",
@@ -81,8 +82,9 @@ def _groups(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
         if len(square.rows) <= ROWS and len(square.columns) * SQUARE <= width():
             show_sheet(square)
             return ["each group's size, interval and exact rate"]
-    has_bets = isinstance(cell, Cell) and cell.betting is not None  # its answer is longer
-    room = max(3, ROWS + 1 - len(table.by) - 4 * has_bets)
+    notes = " ".join([*captions.notes(table), "--full shows the other 10,000 groups."])
+    texts = captions.condition(table), notes, table.digest or "", table.conclusion
+    room = max(3, GROUP_LINES - len(table.by) - sum(len(wrapped(text)) for text in texts))
     largest = set(map(id, sorted(groups, key=lambda group: -group.share)[:room]))
     shown = [group for group in groups if full or id(group) in largest]
     for name in _measures(table, full) if full or pays_amounts(cell) else ["win"]:
