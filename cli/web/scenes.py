@@ -11,7 +11,7 @@ from twentyone.events.money import in_stakes
 
 from ..views.hands import ShownHand, hand_names, hands_of
 from ..views.pictures import PIPS, SUIT_SIGNS
-from ..views.story import moment_words
+from ..views.story import story_line
 
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
@@ -96,7 +96,7 @@ def scene_of(match: Match, moments: Sequence[Moment], told: int, player: str = "
     return Scene(
         dealer=next((row for row in rows if row.hand.seat == Seat.DEALER), None),
         player=[row for row in rows if row.hand.seat == Seat.PLAYER],
-        story=[moment_words(match, *pair) for pair in zip([None, *moments], moments, strict=False)],
+        story=[story_line(match, moments[: n + 1]) for n in range(len(moments))],
         outcome=last.outcome if isinstance(last, Settled) else None,
         verdict=_verdict(last.outcome, payments) if isinstance(last, Settled) else "",
         is_insured=any(isinstance(event, Insured) for event, _, _ in moments),

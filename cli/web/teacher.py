@@ -75,4 +75,4 @@ def replay(name: str, round: str | None = None) -> ResponseReturnValue:
     if name not in hall().log_names():
         abort(404, "There is no such log in the table's folder.")
     address = partial(url_for, ".replay", name=name)
-    return replay_page(hall().open_log(name), round, address, g.back)
+    return replay_page(hall().open_log(name), round, address, g.back, advises=True)
