@@ -1,7 +1,6 @@
 """Are these dice fair? For a log, or for a file of rolls."""
 
 import csv
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,6 +20,7 @@ from ..format.reader import starts_like_a_log
 from ..log import Log, LogSource, file_of
 from ..reading.log_file import LogFile
 from .roll_files import rolls_in
+from .roll_lines import folded
 
 
 def _of_log(log: LogFile, sides: int | None) -> Fairness:
@@ -54,7 +54,7 @@ def _of_die(counts: dict[int, int], read_as: str) -> Fairness:
 
 
 def _as_in_a_heading(name: str) -> str:
-    return unicodedata.normalize("NFKC", str(name)).lower().strip()
+    return folded(str(name)).strip()
 
 
 def _of_file(path: Path, sides: int | None, columns: Sequence[str], by: str | None) -> Fairness:
@@ -66,12 +66,9 @@ def _of_file(path: Path, sides: int | None, columns: Sequence[str], by: str | No
     if not all(any(each.values()) for each in counts.values()):
         raise UsageError(f"{path} holds no rolls of a die: every count is 0")
     dice = {name: _of_die(each, read_as) for name, each in counts.items()}
-    several = SeveralDice.of(dice, read_as)
-    # Dice of one size are pooled if none has enough rolls for a test of its own, as with a bagful.
-    is_one_size = len({len(each) for each in counts.values()}) == 1
-    if by is None and is_one_size and (len(dice) == 1 or not several.enough_rolls):
-        return _of_die(dict(several.counts), read_as)
-    return several
+    if by is None and len(dice) == 1:
+        return dice.popitem()[1]
+    return SeveralDice.of(dice, read_as)
 
 
 def fairness(

@@ -1,147 +1,189 @@
-"""People's own files of rolls: a roll to a line, or a table of faces and counts."""
+"""People's own files of rolls, counted. docs/real-dice.md lists the rules."""
 
-import csv
 import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from enum import StrEnum
+from functools import lru_cache
 from itertools import chain, dropwhile, islice
+from typing import NamedTuple
 
 from twentyone.engine.basics.phrases import listing
 
-from .roll_columns import DIE, NAME, WHOLE, Row, columns_of, heading_of, is_words
+from . import roll_columns as columns
+from .roll_lines import Cells, Row, is_number, is_whole, rows_of, whole_number
 
 Counts = dict[str, dict[int, int]]  # by the die's name, and then by the face
-TABLE, NUMBERED = "a table of faces and counts", "numbered lines, each with one roll"
-ONE_EACH, SEVERAL = "one roll to a line", "lines in which each number is one die's roll"
-SEPARATORS = "\t;|=,:"
 USUAL_SIDES = 6
 COMMON_SIDES = (2, 4, 6, 8, 10, 12, 20)
 FIRST_ROWS = 1000  # these decide how all are read, so that the rest need not be kept
-_COMMENT = re.compile(r'#(?!n/a|\w+(/0)?[!?]|[\t;|,"]).*')  # not "#DIV/0!", nor a column "roll #"
-_TOTAL_OR_FRAME = re.compile(r"\W*(total|sum)s?(\W*$|\W+\d)|```\w*$|[|: ]*---[-|: ]*$")
-_SPACED = re.compile(r"^ *\d+ (.* )?\d", re.MULTILINE)
 
 
-def _numbers_parted_by(separator: str, text: str) -> tuple[int, int]:
-    lines = [line for line in text.split("\n") if separator in line]
-    cells = separator.join(lines).split(separator)
-    return sum(bool(WHOLE.fullmatch(cell.strip(' "'))) for cell in cells), len(lines)
+class Shape(StrEnum):
+    TABLE = "a table of faces and counts"
+    NUMBERED = "numbered lines, each with one roll"
+    ONE_EACH = "one roll to a line"
+    SEVERAL = "lines in which each number is one die's roll"
 
 
-def _rows(text: str, skipped: list[int]) -> Iterator[Row]:
-    """The lines that hold anything. Those with a total or a Markdown frame go to `skipped`."""
-    text = _COMMENT.sub("", unicodedata.normalize("NFKC", text).lower()).replace(" - ", "=")
-    separator = max(SEPARATORS, key=lambda each: _numbers_parted_by(each, text[:20_000]))
-    lines = enumerate((found[0] for found in re.finditer(".*\n?", text)), 1)
-    for number, line in lines:
-        cells = line.split(None if separator not in line and _SPACED.match(line) else separator)
-        if '"' in line:  # a quoted cell may go on in the next lines
-            rest = chain([line], (later for _, later in lines))
-            cells = next(csv.reader(rest, delimiter=separator, skipinitialspace=True))
-            if any(re.search(r"\n.*\d", cell) for cell in cells):
-                raise ValueError(f"line {number:,} opens a quotation mark that it does not close")
-        if _TOTAL_OR_FRAME.match(line):
-            skipped.append(number)
-        elif any(cells := [cell.strip() for cell in cells]):
-            yield number, cells
+class Layout(NamedTuple):
+    """Where a row has its numbers and its die. Its errors are to follow "line 7"."""
+
+    names: Cells  # none without a heading
+    places: list[int]  # the columns to read under a heading
+    left_out: list[int]
+    die: int | None
+
+    def read(self, cells: Cells) -> tuple[str, list[int]]:
+        """The name of the row's die, if it has one, and its numbers."""
+        if not self.names:
+            return "", self._every_number(cells)
+        if any(cells[len(self.names) :]):
+            raise ValueError("has more cells than its heading; write 3407, not 3,407")
+        padded = [*cells, *("" for _ in self.names)]
+        for place in (*self.places, self.die):
+            if place is not None and not padded[place]:
+                raise ValueError(f"has {', '.join(cells)!r:.30}, with no {self.names[place]!r:.30}")
+        die = "" if self.die is None else padded[self.die]
+        return die, [whole_number(padded[place]) for place in self.places]
+
+    def _every_number(self, cells: Cells) -> list[int]:
+        numbers = []
+        for place, cell in enumerate(cells):
+            if place not in self.left_out or is_number(cell):
+                parts = [cell] if " " in cell and is_whole(cell) else cell.split()
+                numbers += [whole_number(part) for part in parts]
+        if not numbers:
+            raise ValueError(f"has {', '.join(cells)!r:.30}, with no roll")
+        return numbers
 
 
-def _numbers(number: int, cells: list[str], names: list[str], places: list[int]) -> list[int]:
-    """The numbers in these places of a line, or all of them if the columns have no names."""
-    if not names:
-        cells = [part for c in cells for part in ([c] if WHOLE.fullmatch(c) else c.split())]
-    elif any(cells[len(names) :]):
-        raise ValueError(f"line {number:,} has more cells than its heading; write 3407, not 3,407")
+def _columns_of_words(rows: list[Row]) -> list[int]:
+    places = range(min(len(cells) for _, cells in rows))
+    return [p for p in places if all(re.fullmatch(r"\D+", c) for c in columns.column(rows, p))]
+
+
+def _layout(
+    names: Cells, rows: list[Row], asked: list[str], by: str | None, sides: int
+) -> tuple[Layout, bool | None]:
+    """The layout, and whether the heading says that the rows are faces and counts."""
+    if not names and not asked and by is None:
+        return Layout((), [], _columns_of_words(rows), None), None
+    die = None if by is None else columns.place_of(by, names)
+    if asked:
+        places, is_table = columns.asked_columns(names, asked)
     else:
-        cells = [cells[place] if place < len(cells) else "" for place in places]
-    for cell in cells:
-        if not WHOLE.fullmatch(cell):
-            raise ValueError(f"line {number:,} has {cell!r:.30}, not a whole number such as 3407")
-    return [int(c if c.isdecimal() else re.sub(r"[.,]00?$|\D", "", c)) for c in cells]
+        places, is_table = columns.named_columns(names, rows, die, sides)
+    unread = [place for place, name in enumerate(names) if name and place not in places]
+    if die is None:
+        die = next((place for place in unread if names[place] in columns.DIE_NAMES), None)
+    left_out = [place for place in unread if place != die]
+    return Layout(names, places, left_out, die), is_table
 
 
-def _die(number: int, cells: list[str], place: int | None) -> str:
-    if place is not None and not any(cells[place : place + 1]):
-        raise ValueError(f"line {number:,} does not say which die was rolled")
-    return "" if place is None else cells[place]
+def _numbers_in(row: Row, layout: Layout) -> list[int]:
+    try:
+        return layout.read(row[1])[1]
+    except ValueError as error:
+        raise ValueError(f"line {row[0]:,} {error}") from None
 
 
-def _shape(rows: list[list[int]], is_table: bool | None, sides: int) -> str:
+def _shape(rows: list[list[int]], is_table: bool | None, sides: int) -> Shape:
     """What the rows are: as the heading says, or else as their numbers show."""
+    if is_table:
+        return Shape.TABLE
     firsts, widths = [row[0] for row in rows], {len(row) for row in rows}
-    if is_table is None and widths == {2} and len({*firsts}) == len(rows):
-        counts_up = len(rows) > sides and firsts == [*range(1, len(rows) + 1)]
-        return NUMBERED if counts_up and all(1 <= row[1] <= sides for row in rows) else TABLE
-    if len(rows) == 2 and rows[0][3:] and rows[0] == [*range(1, len(rows[1]) + 1)]:
+    if is_table is None and widths == {2} and columns.never_repeats(firsts):
+        counts_up = len(rows) > sides and firsts == list(range(1, len(rows) + 1))
+        if counts_up and all(1 <= second <= sides for _, second in rows):
+            return Shape.NUMBERED
+        return Shape.TABLE
+    if len(rows) == 2 and len(rows[0]) > 3 and rows[0] == list(range(1, len(rows[1]) + 1)):
         raise ValueError("it may be a table that runs across; give each face and count a line")
-    return TABLE if is_table else ONE_EACH if widths == {1} else SEVERAL
+    return Shape.ONE_EACH if widths == {1} else Shape.SEVERAL
 
 
-def _place(name: str, names: list[str]) -> int:
-    if names.count(name) != 1:
-        heading = f"its heading is {', '.join(names)!r:.80}" if names else "it has no heading"
-        raise ValueError(f"it needs one column called {name!r:.30}, but {heading}")
-    return names.index(name)
+def _faces(numbers: list[int], shape: Shape) -> dict[int, int]:
+    """How often each face came up in one row."""
+    if shape in (Shape.ONE_EACH, Shape.SEVERAL):
+        return Counter(numbers)
+    if len(numbers) != 2:
+        raise ValueError("does not have two numbers, as the lines above it do")
+    first, second = numbers
+    return {first: second} if shape is Shape.TABLE else {second: 1}
 
 
-def _names(heading: list[str], rows: list[Row], asked: list[str], text: str) -> list[str]:
-    """The names of the columns. There are none if the heading is only a title."""
-    width = min(sum(map(bool, cells)) for _, cells in rows)
-    if len(heading) == 1 and heading != asked:
-        words = heading[0].split()
-        return words if len(words) == width and _SPACED.search(text[:20_000]) else []
-    return heading if len(heading) >= width or any(map(NAME.fullmatch, heading)) else []
-
-
-def _sides(die: str, table: Collection[int]) -> int:
-    """As in a name such as "d20", or else as many as a table of a common die lists."""
-    if re.fullmatch("d(4|6|8|10|12|20|100)", die):
+def _sides(die: str, faces: Collection[int], shape: Shape) -> int:
+    """As in a name such as "d20", or as many as a table of a common die lists, or else six."""
+    if die in [f"d{sides}" for sides in COMMON_SIDES if sides > 2]:
         return int(die[1:])
-    return len(table) if len(table) in COMMON_SIDES and max(table) == len(table) else USUAL_SIDES
+    if shape is Shape.TABLE and len(faces) in COMMON_SIDES and max(faces) == len(faces):
+        return len(faces)
+    return USUAL_SIDES
 
 
-def _counted(rows: Iterable[tuple[int, str, list[int]]], shape: str, sides: int | None) -> Counts:
-    """Each row is a line's number, the name of its die, and its numbers."""
-    seen, lines = defaultdict[str, Counter[int]](Counter), dict[tuple[str, int], int]()
-    for number, die, numbers in rows:
-        if shape == NUMBERED and len(numbers) != 2:
-            raise ValueError(f"line {number:,} is not a number and one roll, as the others are")
-        for face in {TABLE: numbers[:1], NUMBERED: numbers[1:]}.get(shape, numbers):
-            if lines.setdefault((die, face), number) != number and shape == TABLE:
+def _count(rows: Iterable[Row], layout: Layout, shape: Shape, sides: int | None) -> Counts:
+    @lru_cache(maxsize=4096)  # a long file has the same few rows again and again
+    def read(cells: Cells) -> tuple[str, dict[int, int]]:
+        die, numbers = layout.read(cells)
+        return die, _faces(numbers, shape)
+
+    seen: Counts = defaultdict(dict)
+    first_lines: dict[tuple[str, int], int] = {}
+    for number, cells in rows:
+        try:
+            die, faces = read(cells)
+        except ValueError as error:
+            raise ValueError(f"line {number:,} {error}") from None
+        counts = seen[die]
+        for face, times in faces.items():
+            if face not in counts:
+                counts[face], first_lines[die, face] = 0, number
+            elif shape is Shape.TABLE:
                 raise ValueError(f"line {number:,} repeats a face; for several dice give --by NAME")
-            seen[die][face] += numbers[1] if shape == TABLE else 1
-    size = {die: sides or _sides(die, seen[die] if shape == TABLE else ()) for die in seen}
-    for (die, face), number in lines.items():
-        if not 1 <= face <= size[die]:
-            fault = f"line {number:,} has the face {face:,}, but the die has {size[die]} sides"
+            counts[face] += times
+
+    sizes = {die: sides or _sides(die, counts, shape) for die, counts in seen.items()}
+    for (die, face), number in first_lines.items():
+        if not 1 <= face <= sizes[die]:
+            fault = f"line {number:,} has the face {face:,}, but the die has {sizes[die]} sides"
             raise ValueError(f"{fault}; if the die has more, give --sides" if face else fault)
-    return {die: {face: seen[die][face] for face in range(1, size[die] + 1)} for die in seen}
+    return {die: {f: seen[die].get(f, 0) for f in range(1, sizes[die] + 1)} for die in seen}
+
+
+def _read_as(shape: Shape, layout: Layout, counts: Counts, skipped: list[int]) -> str:
+    notes: list[str] = [shape]
+    for die, by_face in counts.items():
+        lacking = listing(face for face, times in by_face.items() if not times)
+        if lacking and len(counts) > 1:
+            notes.append(f"in which {die!r:.30} has {len(by_face)} sides but never shows {lacking}")
+        elif lacking and shape is Shape.TABLE:
+            notes.append(f"in which {lacking} never came up")
+    if layout.names:
+        notes.append(f"under the heading {', '.join(filter(None, layout.names))!r:.60}")
+    if layout.left_out:
+        names = [layout.names[p] if layout.names else f"column {p + 1}" for p in layout.left_out]
+        notes.append(f"without {', '.join(names)!r:.60}")
+    if skipped:
+        notes.append(f"skipping line {listing(sorted(skipped))}")
+    return ", ".join(notes)
 
 
 def rolls_in(text: str, sides: int | None, asked: list[str], by: str | None) -> tuple[Counts, str]:
     """The counts, and how the text was understood. Any doubt raises `ValueError`."""
-    skipped: list[int] = []
-    later = _rows(text, skipped)
-    start, heading = heading_of(first := [*islice(later, FIRST_ROWS)], asked)
-    if not (rows := [*dropwhile(lambda row: row[0] <= start or is_words(row[1]), first)]):
-        raise ValueError("it holds no rolls, which would be lines of whole numbers")
-    skipped += [number for number, _ in first[: -len(rows)] if number != start]
-    names, most = _names(heading, rows, asked, text), sides or USUAL_SIDES
-    label = None if by is None else _place(by, names)
-    chosen = sorted({_place(name, names) for name in asked})
-    places, is_table = columns_of(names, rows, chosen, label, most) if names else ([], None)
-    shape = _shape([_numbers(*row, names, places) for row in rows], is_table, most)
-    others = [place for place, name in enumerate(names) if name and place not in places]
-    if label is None:
-        label = next((place for place in others if re.fullmatch(DIE, names[place])), None)
-    read = ((n, _die(n, c, label), _numbers(n, c, names, places)) for n, c in chain(rows, later))
-    counts = _counted(read, shape, sides)
-    lacking = sorted({face for die in counts.values() for face in die if not die[face]})
-    notes = {
-        "in which {} never came up": listing(lacking) if shape == TABLE else "",
-        "under the heading {!r:.60}": ", ".join(filter(None, heading)),
-        "without {!r:.60}": ", ".join(names[place] for place in others if place != label),
-        "skipping line {}": listing(sorted(skipped)),
-    }
-    return counts, ", ".join([shape, *(note.format(what) for note, what in notes.items() if what)])
+    totals: list[int] = []
+    later_rows = rows_of(text, totals)
+    top = list(islice(later_rows, FIRST_ROWS))
+    heading_line, names = columns.heading_of(top, asked)
+    below = [row for row in top if row[0] > heading_line]
+    rows = list(dropwhile(lambda row: not columns.has_number(row), below))
+    if not rows:
+        raise ValueError(
+            "it holds no rolls, which would be whole numbers, set apart from any words by commas"
+        )
+    titles = [number for number, _ in top if number < rows[0][0] and number != heading_line]
+
+    layout, is_table = _layout(names, rows, asked, by, sides or USUAL_SIDES)
+    shape = _shape([_numbers_in(row, layout) for row in rows], is_table, sides or USUAL_SIDES)
+    counts = _count(chain(rows, later_rows), layout, shape, sides)
+    return counts, _read_as(shape, layout, counts, titles + totals)

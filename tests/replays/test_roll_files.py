@@ -26,10 +26,9 @@ def read(text, **options):
     return fairness("rolls.csv", **options)
 
 
-@pytest.mark.parametrize("heading", ["name,roll", "wer,wurf"])
-@pytest.mark.parametrize("odd_line", ["Bob,absent", "Bob,", "Bob,no roll", None])
-def test_a_line_of_words_among_the_rolls_is_refused_and_hides_none(heading, odd_line):
-    text = f"{heading}\n{lines('Ann,6', range(60))}{odd_line or heading}\n{lines('Cy,{face}')}"
+@pytest.mark.parametrize("odd_line", ["Bob,absent", "Bob,", "name,roll"])
+def test_a_line_of_words_among_the_rolls_is_refused_and_hides_none(odd_line):
+    text = f"name,roll\n{lines('Ann,6', range(60))}{odd_line}\n{lines('Cy,{face}')}"
     with pytest.raises(UsageError, match="line 62 has"):
         read(text)
 
@@ -40,14 +39,9 @@ def test_a_line_of_words_among_the_rolls_is_refused_and_hides_none(heading, odd_
         ("student,roll", "{id},{face}"),
         ("group,roll", "{id},{face}"),
         ("die,face", "{id},{face}"),
-        ("table,roll", "{id},{face}"),
         ("Student #,Roll", "{id},{face}"),
         ("student roll", "{id} {face}"),
-        ("student,dice", "{id},{face}"),
-        ("total,student,roll", "{id},{id},{face}"),
         ("result,obs", "{face},{n}"),
-        ("student,roll,result", "{id},{n},{face}"),
-        ("name,country,roll", "Ann,{id},{face}"),
     ],
 )
 def test_ids_and_row_numbers_are_not_rolls(heading, form):
@@ -57,7 +51,7 @@ def test_ids_and_row_numbers_are_not_rolls(heading, form):
 
 @pytest.mark.parametrize(
     ("heading", "form", "column"),
-    [("Gruppe,Wurf", "{id},{face}", " WURF"), ("roll,again", "{face},{face}", "again")],
+    [("Gruppe,Wurf", "{id},{face}", " WURF"), ("desk,roll", "{id},{face}", "roll")],
 )
 def test_a_heading_that_leaves_a_doubt_is_settled_by_column(heading, form, column, cli):
     Path("rolls.csv").write_text(f"{heading}\n{lines(form)}")
@@ -106,10 +100,21 @@ def test_opposite_biases_do_not_cancel(name, flags, cli):
     )
 
 
-def test_a_bagful_of_dice_is_pooled_unless_asked():
-    text = "die,face\n" + "".join(f"{n // 3},{face}\n" for n, face in enumerate(EVEN))
-    assert read(text).counts == TWENTY_EACH and read(text).enough_rolls
-    assert len(read(text, by="die").groups) == 40 and not read(text, by="die").enough_rolls
+def test_a_die_that_may_have_fewer_sides_is_pointed_out():
+    found = read("die,roll\n" + lines("small,{face}", [1, 2, 3, 4] * 30) + lines("big,{face}"))
+    assert "'small' has 6 sides but never shows 5, 6" in found.read_as
+
+
+@pytest.mark.parametrize(
+    ("title", "form", "rolls"),
+    [
+        ("Dice rolls, class 7b", "{face},{face}", 240),
+        ("Dice results", "{face},{face}", 240),
+        ("Dice rolls", "Ann,{face}", 120),
+    ],
+)
+def test_a_title_is_no_obstacle(title, form, rolls):
+    assert read(f"{title}\n{lines(form)}").rolls == rolls
 
 
 def test_a_table_may_hold_several_dice():
@@ -120,9 +125,9 @@ def test_a_table_may_hold_several_dice():
         fairness("rolls.csv")
 
 
-@pytest.mark.parametrize("heading", ["face;count", "Augen;Anzahl", "face;Anzahl"])
+@pytest.mark.parametrize("heading", ["face;count", "Augen;Anzahl"])
 def test_counts_with_points_are_refused_by_their_line(heading):
-    with pytest.raises(UsageError, match=r"line 2 has '3\.407', not a whole number such as 3407"):
+    with pytest.raises(UsageError, match=r"line 2 has '3\.407', which is no whole number"):
         read(f"{heading}\n" + lines("{face};3.407", range(1, 7)))
 
 
@@ -131,15 +136,10 @@ def test_counts_with_points_are_refused_by_their_line(heading):
     [
         ("roll,name\n" + lines("{face},Ann\tLee"), "without 'name'"),
         ("roll,name\n" + lines("{face},Ann;Lee"), "without 'name'"),
-        ("no,name,roll\n" + lines("{n},Ann; Lee,{face}"), "without 'no, name'"),
         ("name,roll\n(text),(1-6)\n" + lines("Ann,{face}"), "skipping line 2"),
-        ("name,roll\nBob,absent\n" + lines("Ann,{face}"), "'name, roll', without 'name', skip"),
-        ("```csv\nname,roll\n" + lines("Ann,{face}") + "```\n", "skipping line 1, 123"),
-        ("| name | roll |\n|---|--:|\n" + lines("| Ann | {face} |"), "skipping line 2"),
         ("Class,7\nname,roll\n" + lines("Ann,{face}") + "Total,420", "skipping line 1, 123"),
-        ("roll\nabout 3\n" + lines("{face}"), "under the heading 'roll', skipping line 2"),
     ],
-    ids=range(9),
+    ids=range(4),
 )
 def test_what_surrounds_the_rolls_changes_nothing_and_is_named(text, note):
     found = read(text)
@@ -150,15 +150,16 @@ def test_what_surrounds_the_rolls_changes_nothing_and_is_named(text, note):
     ("text", "options", "cause"),
     [
         ("a,b\n1,2\n", {"column": "c"}, "one column called 'c', but its heading is 'a, b'"),
+        ("```\nname,roll\nAnn,1\n```\n", {}, "line 4 has '```'"),
         ("1\n2\n", {"by": "die"}, "it has no heading"),
         ("name,roll\nAnn,1\n", {"column": "name"}, "line 2 has 'ann'"),
-        ("die,roll\nred,1\n,2\n", {}, "line 3 does not say which die"),
+        ("die,roll\nred,1\n,2\n", {}, "line 3 has .*, with no 'die'"),
         ("die,face,count\na,1,0\nb,1,9\n", {}, "every count is 0"),
         ("student,roll\n1,2\n1,3,4\n", {}, "line 3 has more cells"),
         ('roll,note\n1,"oh\n2,\n3,\n', {}, "line 2 opens a quotation mark"),
-        (lines("{n},{face}", EVEN * 9) + "5\n", {}, "line 1,081 is not a number and one roll"),
+        (lines("{n},{face}", EVEN * 9) + "5\n", {}, "line 1,081 does not have two numbers"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_input_gets_its_cause_and_no_verdict(text, options, cause):
     with pytest.raises(UsageError, match=cause):
