@@ -1,6 +1,6 @@
 """Describes the public surface as plain data, so that a release's can be kept and compared.
 
-`python tests/surface.py` prints today's. At a release it replaces `release/surface.json`.
+`python tests/surface.py` prints today's. Each release's is kept in `release/`.
 """
 
 import enum

@@ -1,4 +1,7 @@
-"""What a program or a log of the last release relies on. The two JSON files came from it."""
+"""What a program or a log of each release relies on. A release's folder is named after its commit.
+
+Its surface and its runs came from that release, but for results that were wrong in it.
+"""
 
 import csv
 import inspect
@@ -12,8 +15,11 @@ import pytest
 import surface
 from odd_games import ROOT
 
-RELEASED = json.loads(Path(__file__).with_name("surface.json").read_text())
-RUNS = json.loads(Path(__file__).with_name("runs.json").read_text())
+each_release = pytest.mark.parametrize(
+    "release",
+    [path.parent for path in sorted(Path(__file__).parent.glob("*/runs.json"))],
+    ids=lambda folder: folder.name,
+)
 
 
 def accepts_every_old_call(old, new):
@@ -32,9 +38,10 @@ def is_kept(key, old, new):
     return accepts_every_old_call(old, new) if key.endswith("()") else set(old) <= set(new)
 
 
-def test_every_public_name_signature_and_flag_is_kept():
-    today = surface.describe()
-    broken = {k: today.get(k) for k, old in RELEASED.items() if not is_kept(k, old, today.get(k))}
+@each_release
+def test_every_public_name_signature_and_flag_is_kept(release):
+    today, released = surface.describe(), json.loads((release / "surface.json").read_text())
+    broken = {k: today.get(k) for k, old in released.items() if not is_kept(k, old, today.get(k))}
     assert broken == {}
 
 
@@ -47,6 +54,8 @@ def test_the_pin_notices_a_signature_that_breaks_a_call(new):
 
 def only_old_keys(new, old):
     """The new value without the keys that were added since."""
+    if isinstance(old, float) and new == pytest.approx(old, rel=1e-12):  # processors round apart
+        return old
     if isinstance(old, dict) and isinstance(new, dict):
         return {key: only_old_keys(new[key], old[key]) for key in old if key in new}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
@@ -54,9 +63,10 @@ def only_old_keys(new, old):
     return new
 
 
-def test_seeded_runs_keep_their_digests_keys_and_values(cli):
+@each_release
+def test_seeded_runs_keep_their_digests_keys_and_values(cli, release):
     shutil.copytree(ROOT / "docs/examples", ".", dirs_exist_ok=True)
-    for line, old in RUNS.items():
+    for line, old in json.loads((release / "runs.json").read_text()).items():
         ran = cli(line, typed="r\nh\n")
         if "--csv" in line:
             new, old = (list(csv.DictReader(text.splitlines())) for text in (ran.out, old))
