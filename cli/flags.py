@@ -7,10 +7,8 @@ import attrs
 import typer
 from attrs import frozen
 
-from twentyone.engine import UsageError
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import Policy
-from twentyone.engine.games.registry import find_game
+from twentyone.engine import BaseGame, Policy, UsageError
+from twentyone.engine.games import find_game
 from twentyone.replays import Log, LogError, open_log
 
 from . import parsing

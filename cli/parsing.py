@@ -7,10 +7,9 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from twentyone.engine import LimitError, UsageError
-from twentyone.engine.basics.limits import MAX_CELLS
-from twentyone.engine.games.policies import BASIC, CHASE, OPTIMAL, Policy, is_chart_file
-from twentyone.engine.games.registry import load_from_file
+from twentyone.engine import LimitError, Policy, UsageError
+from twentyone.engine.basics import MAX_CELLS, load_from_file
+from twentyone.engine.rules import BASIC, CHASE, OPTIMAL, is_chart_file
 
 _NUMBER = re.compile(
     r"""(?P<digits> [+-]?

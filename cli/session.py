@@ -6,11 +6,10 @@ from contextlib import suppress
 from typing import TypeVar
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics.phrases import sentence, signed
-from twentyone.engine.games.game import AnyMove
-from twentyone.engine.games.sources import faces_of
-from twentyone.engine.matches.match import Hint
-from twentyone.engine.plain.real_dice import checked_roll, die_of
+from twentyone.engine.basics import sentence, signed
+from twentyone.engine.matches import Hint
+from twentyone.engine.rounds import checked_roll, die_of
+from twentyone.engine.rules import AnyMove, faces_of
 from twentyone.events import Outcome, Seat
 from twentyone.events.money import in_stakes
 from twentyone.replays import LiveGame

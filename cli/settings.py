@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 from attrs import frozen
 
-from twentyone.engine import UsageError
-from twentyone.engine.basics.limits import whole
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.registry import configure, find_game, setting_fields, swept_values
+from twentyone.engine import BaseGame, UsageError
+from twentyone.engine.basics import whole
+from twentyone.engine.games import find_game
+from twentyone.engine.rules import configure, setting_fields, swept_values
 from twentyone.replays import open_log
 from twentyone.replays.format.header import game_class
 

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 
 import typer
 
-from twentyone.engine.basics.display import printable
-from twentyone.engine.runs.workers import Progress
+from twentyone.engine.basics import printable
+from twentyone.engine.workers import Progress
 
 from .parsing import tidy
 

@@ -2,23 +2,23 @@
 
 from .basics.errors import ClusterError, GameError, LimitError, TwentyOneError, UsageError
 from .basics.limits import setting
-from .games.blackjack import Blackjack, Hand
+from .games.blackjack import Blackjack, BlackjackState, Hand, Holding
 from .games.dice import Dice, DiceState
-from .games.game import BUST, Action, BaseGame, Command, Deal, Game, Hold, Move, Result, Roll, Turn
-from .games.policies import Chart, Dealer, Player, Policy
-from .games.referee import Ending, Moment, PaidEnding
 from .games.solitaire import Solitaire, SolitaireState
-from .games.sources import CardDeck, Die, Source
-from .plain.fair_seeds import FairSeed
-from .plain.rounds import Round
+from .live.learning import environment
+from .rounds.fair_seeds import FairSeed
+from .rounds.rounds import Round
+from .rules.base_game import BaseGame
+from .rules.game import Command, Deal, Game, Hold, Roll, Turn
+from .rules.moments import BUST, Ending, Moment, PaidEnding, Result
+from .rules.moves import Action, Move
+from .rules.policies import Chart, Dealer, Player, Policy
+from .rules.sources import CardDeck, Die, Source
 from .runs.advising import advise
-from .runs.learning import environment
 from .runs.simulation import play_round, simulate
 from .runs.solving import solve
 from .runs.sweeps import sweep
-from .shoe.table import BlackjackState, Holding
-from .solver.best_play import Chances
-from .statistics.advice import Advice, Choice, MoveChart
+from .statistics.advice import Advice, Chances, Choice, MoveChart
 from .statistics.betting import Betting
 from .statistics.cells import Cell, Matchup, Odds
 from .statistics.groups import Group, GroupOdds

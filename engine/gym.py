@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .games.policies import Chart
-from .games.registry import configure, find_game
-from .runs.gym import Environment
-from .runs.gym_specs import OwnGame, register
-from .runs.learning import environment
+from .games import find_game
+from .live import environment
+from .live.gym import Environment
+from .live.gym_specs import OwnGame, register
+from .rules import Chart, configure
 
 
 def make(

@@ -1,8 +1,7 @@
 """All that needs a log: record, read, fold, audit, review, recover and export."""
 
-from twentyone.engine.matches.ledger import Decision, Luck, WrongCell
-from twentyone.engine.statistics.bankrolls import Bankroll, Checkpoint
-from twentyone.engine.statistics.fairness import Fairness
+from twentyone.engine.matches import Decision, Luck, WrongCell
+from twentyone.engine.statistics import Bankroll, Checkpoint, Fairness
 
 from .analysis.audits import Audit, audit
 from .analysis.bankrolls import bankroll

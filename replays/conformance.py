@@ -9,17 +9,10 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from twentyone.engine import (
-    GameError,
-    LimitError,
-    UsageError,
-    simulate,
-    sweep,
-)
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.matches.match import Match
-from twentyone.engine.questions.question import NO_QUESTION
-from twentyone.engine.runs.seating import match_for
+from twentyone.engine import BaseGame, GameError, LimitError, UsageError, simulate, sweep
+from twentyone.engine.matches import Match
+from twentyone.engine.questions import NO_QUESTION
+from twentyone.engine.seating import match_for
 
 from .analysis.audits import audit
 from .analysis.folding import stats

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from enum import StrEnum
 
 from twentyone.engine import BaseGame, TwentyOneError
-from twentyone.engine.games.registry import BUILT_IN
+from twentyone.engine.games import BUILT_IN
 
 
 class Status(StrEnum):

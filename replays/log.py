@@ -10,15 +10,21 @@ from typing import TypeVar, overload
 
 from attrs import evolve
 
-from twentyone.engine import Cell, Round, Table, UsageError
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.questions.conditions import Condition
-from twentyone.engine.questions.fields import ALL_DRAWS, OUTCOME, reducer_field
-from twentyone.engine.questions.question import NO_QUESTION, Count, Question, Where
-from twentyone.engine.runs.exact_values import with_exact_values
-from twentyone.engine.runs.seating import question_for
-from twentyone.engine.runs.workers import Progress, open_workers
-from twentyone.engine.statistics.table import table_for
+from twentyone.engine import BaseGame, Cell, Round, Table, UsageError
+from twentyone.engine.questions import (
+    ALL_DRAWS,
+    NO_QUESTION,
+    OUTCOME,
+    Condition,
+    Count,
+    Question,
+    Where,
+    reducer_field,
+)
+from twentyone.engine.runs import with_exact_values
+from twentyone.engine.seating import question_for
+from twentyone.engine.statistics import table_for
+from twentyone.engine.workers import Progress, open_workers
 from twentyone.events import Event, Outcome
 
 from .disk.paths import PathLike, as_path, identity, logs_in

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from twentyone.cli import main
-from twentyone.engine.shoe import cards
+from twentyone.engine.blackjack import shoe as cards
 from twentyone.replays.analysis import audits
 from twentyone.replays.format import records
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from twentyone import engine, replays
 from twentyone.engine import Cell, Table
-from twentyone.engine.runs.lineup import line_up
-from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS
+from twentyone.engine.runs import DEFAULT_ROUNDS
+from twentyone.engine.seating import line_up
 from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_STRETCH
 from twentyone.replays.disk.paths import as_path

@@ -8,12 +8,7 @@ import typer
 from twentyone import replays
 from twentyone.replays.log import require_complete
 
-from ..flags import (
-    GameFile,
-    Reading,
-    TableFormat,
-    text,
-)
+from ..flags import GameFile, Reading, TableFormat, text
 from ..parsing import optional_number
 from ..views.data import print_csv, print_json
 from ..views.fairness import fairness_data, show_fairness

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Annotated
 
 from twentyone import replays
-from twentyone.engine import UsageError
-from twentyone.engine.basics.limits import MAX_ROUND, whole
-from twentyone.engine.games.game import BaseGame
+from twentyone.engine import BaseGame, UsageError
+from twentyone.engine.basics import MAX_ROUND, whole
 from twentyone.replays.writing.resuming import check_total
 
 from .. import parsing

@@ -8,10 +8,9 @@ from typing import Annotated, Any
 
 from twentyone import replays
 from twentyone.engine import UsageError
-from twentyone.engine.basics.limits import MAX_ROUND, whole
-from twentyone.engine.basics.phrases import plural
-from twentyone.engine.questions.conditions import OUTCOME_WORDS
-from twentyone.engine.runs.lineup import fixed_rules
+from twentyone.engine.basics import MAX_ROUND, plural, whole
+from twentyone.engine.questions import OUTCOME_WORDS
+from twentyone.engine.rules import fixed_rules
 from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_START, DEFAULT_STRETCH
 from twentyone.replays.log import file_of, open_logs, require_complete

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics.extras import require
-from twentyone.engine.basics.limits import whole
+from twentyone.engine.basics import require, whole
 from twentyone.replays.disk.paths import as_path
 
 from ..flags import DealerPolicy, one_policy, text

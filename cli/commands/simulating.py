@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from twentyone import engine, replays
 from twentyone.engine import UsageError
-from twentyone.engine.plain.draws import choose_seed
-from twentyone.engine.runs.seating import match_for
-from twentyone.engine.runs.workers import round_range
+from twentyone.engine.rounds import choose_seed
+from twentyone.engine.seating import match_for
+from twentyone.engine.workers import round_range
 from twentyone.replays.log import file_of
 
 from ..flags import (

@@ -6,12 +6,9 @@ from typing import Any
 
 import typer
 
-from twentyone.engine import Advice, Choice, Move, MoveChart
-from twentyone.engine.basics.display import printable
-from twentyone.engine.basics.phrases import plural, sentence, span_words
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.matches.states import telling_fields
-from twentyone.engine.statistics.conclusions import value_words
+from twentyone.engine import Advice, BaseGame, Choice, Move, MoveChart
+from twentyone.engine.basics import plural, printable, sentence, span_words
+from twentyone.engine.statistics import telling_fields, value_words
 
 from ..terminal import has_colour, paragraph, say, width
 from .moves import rule_words, word_for

@@ -3,7 +3,7 @@
 from collections import Counter
 from math import ceil, floor
 
-from twentyone.engine.basics.phrases import plural
+from twentyone.engine.basics import plural
 from twentyone.events import Outcome
 from twentyone.replays import Bankroll
 

@@ -5,11 +5,9 @@ from itertools import groupby
 from typing import Any
 
 from twentyone.engine import Cell, Lead, Matchup, Move, Odds, Table
-from twentyone.engine.basics.phrases import listing, plural, sentence
-from twentyone.engine.games.policies import HUMAN, Label, policy_words
-from twentyone.engine.statistics.cells import pays_amounts, quick_exact
-from twentyone.engine.statistics.conclusions import player_words
-from twentyone.engine.statistics.findings import cell_of
+from twentyone.engine.basics import listing, plural, sentence
+from twentyone.engine.rules import HUMAN, Label, policy_words
+from twentyone.engine.statistics import cell_of, pays_amounts, player_words, quick_exact
 from twentyone.events import Seat
 
 AnyTable = Table[Any]

@@ -8,11 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from twentyone.engine import Cell, Group
-from twentyone.engine.basics.display import printable
-from twentyone.engine.basics.phrases import in_order
-from twentyone.engine.games.worth import outcome_of
-from twentyone.engine.statistics.cells import quick_exact
-from twentyone.engine.statistics.intervals import Z95
+from twentyone.engine.basics import in_order, printable
+from twentyone.engine.rules import outcome_of
+from twentyone.engine.statistics import Z95, quick_exact
 from twentyone.replays import Bankroll
 
 from .captions import AnyTable, counted, player_of

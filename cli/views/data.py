@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from twentyone.engine import (
     Advice,
     Cell,
+    Chart,
     Choice,
     Group,
     GroupOdds,
@@ -22,8 +23,7 @@ from twentyone.engine import (
     Table,
     Verdict,
 )
-from twentyone.engine.basics.display import printable
-from twentyone.engine.games.policies import Chart
+from twentyone.engine.basics import printable
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
 from twentyone.replays import Bankroll, Info, Ranking, Review

@@ -1,8 +1,8 @@
 """What a log says about itself, in a terminal."""
 
-from twentyone.engine.basics.phrases import plural
-from twentyone.engine.games.policies import label, policy_words
-from twentyone.engine.statistics.conclusions import value_words
+from twentyone.engine.basics import plural
+from twentyone.engine.rules import label, policy_words
+from twentyone.engine.statistics import value_words
 from twentyone.replays import Info
 
 from ..terminal import paragraph, say, wrapped

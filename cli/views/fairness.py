@@ -1,6 +1,6 @@
 """The test of a die, in a terminal."""
 
-from twentyone.engine.basics.phrases import plural
+from twentyone.engine.basics import plural
 from twentyone.replays import Fairness
 
 from ..terminal import paragraph, say

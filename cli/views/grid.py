@@ -5,9 +5,8 @@ from typing import Any
 
 import typer
 
-from twentyone.engine.basics.display import printable
-from twentyone.engine.basics.phrases import in_order
-from twentyone.engine.statistics.cells import pays_amounts
+from twentyone.engine.basics import in_order, printable
+from twentyone.engine.statistics import pays_amounts
 
 from ..terminal import has_colour, paragraph, say, width
 from .captions import AnyTable, counted, focus, player_of

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from twentyone.engine import Action, Move
-from twentyone.engine.games.game import AnyMove, BaseGame
-from twentyone.engine.games.policies import Label, label, policy_words
-from twentyone.engine.games.referee import total_words, words_of
-from twentyone.engine.matches.match import Hint, Match
+from twentyone.engine import Action, BaseGame, Move
+from twentyone.engine.matches import Hint, Match
+from twentyone.engine.rules import AnyMove, Label, label, policy_words, total_words, words_of
 
 REPLIES: dict[AnyMove, tuple[str, ...]] = {
     Move.DRAW: ("r", "roll", "hit", "d", "draw"),

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from twentyone.engine import Moment
-from twentyone.engine.basics.display import printable
-from twentyone.engine.games.referee import total_words
-from twentyone.engine.matches.match import Match
+from twentyone.engine.basics import printable
+from twentyone.engine.matches import Match
+from twentyone.engine.rules import total_words
 from twentyone.events import Card, Dealt, Insured, Paid, Rolled
 
 from ..terminal import has_unicode, paint, width

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from twentyone.engine.basics.phrases import plural
-from twentyone.engine.games.game import BaseGame
+from twentyone.engine import BaseGame
+from twentyone.engine.basics import plural
 from twentyone.replays import Ranking, Review
 from twentyone.replays.analysis.rankings import ranked
 

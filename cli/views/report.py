@@ -7,11 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from twentyone.engine import Cell, MoveChart, Table, UsageError
-from twentyone.engine.basics.display import printable
-from twentyone.engine.basics.extras import require
-from twentyone.engine.games.policies import policy_words
-from twentyone.engine.statistics.cells import pays_amounts, quick_exact
-from twentyone.engine.statistics.conclusions import player_words, value_words
+from twentyone.engine.basics import printable, require
+from twentyone.engine.rules import policy_words
+from twentyone.engine.statistics import pays_amounts, player_words, quick_exact, value_words
 from twentyone.replays import Bankroll
 from twentyone.replays.disk.outputs import check_output, whole_file
 from twentyone.replays.disk.paths import PathLike, as_path

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from attrs import asdict
 
-from twentyone.engine.basics.phrases import in_order, listing
-from twentyone.engine.games.policies import Label, label
+from twentyone.engine.basics import in_order, listing
+from twentyone.engine.rules import Label, label
 from twentyone.replays import Log
 from twentyone.replays.disk.locks import is_being_written
 

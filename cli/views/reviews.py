@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
-from twentyone.engine.basics.phrases import plural, sentence
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.referee import total_words
-from twentyone.engine.plain.rounds import describe
-from twentyone.engine.shoe.strategy import row_words
+from twentyone.engine import BaseGame
+from twentyone.engine.basics import plural, sentence
+from twentyone.engine.blackjack import row_words
+from twentyone.engine.rounds import describe
+from twentyone.engine.rules import total_words
 from twentyone.events import Card
 from twentyone.replays import Decision, Review
 

@@ -5,9 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from twentyone.engine import Cell, Odds
-from twentyone.engine.basics.display import printable
-from twentyone.engine.basics.phrases import plural
-from twentyone.engine.statistics.cells import pays_amounts
+from twentyone.engine.basics import plural, printable
+from twentyone.engine.statistics import pays_amounts
 
 from ..flags import TableFormat
 from ..terminal import has_colour, has_unicode, paragraph, say, width, wrapped

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from twentyone.engine import Cell, Table
-from twentyone.engine.games.game import BaseGame
+from twentyone.engine import BaseGame, Cell, Table
 
 from ..flags import TableFormat
 from ..terminal import say

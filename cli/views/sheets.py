@@ -5,10 +5,14 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from twentyone.engine import Cell, Group, GroupOdds, Interval, Odds
-from twentyone.engine.basics.phrases import listing, sentence
-from twentyone.engine.statistics.cells import pays_amounts, quick_exact
-from twentyone.engine.statistics.conclusions import unsure_of, value_words
-from twentyone.engine.statistics.groups import value_order
+from twentyone.engine.basics import listing, sentence
+from twentyone.engine.statistics import (
+    pays_amounts,
+    quick_exact,
+    unsure_of,
+    value_order,
+    value_words,
+)
 from twentyone.events import Seat
 
 from .captions import AnyTable, player_of

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from twentyone.engine import Moment, Round
-from twentyone.engine.basics.phrases import sentence
-from twentyone.engine.games.referee import total_words
-from twentyone.engine.matches.match import Match
-from twentyone.engine.plain.rounds import describe
+from twentyone.engine.basics import sentence
+from twentyone.engine.matches import Match
+from twentyone.engine.rounds import describe
+from twentyone.engine.rules import total_words
 from twentyone.events import Dealt, Held, Outcome, Paid, Rolled, Seat, Settled, Split
 
 from ..terminal import say

@@ -8,7 +8,7 @@ from flask import abort, g, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from twentyone.engine import FairSeed
-from twentyone.engine.plain.fair_seeds import commitment_to
+from twentyone.engine.rounds import commitment_to
 from twentyone.replays import Log, review
 
 from ..views import reviews

@@ -2,11 +2,9 @@
 
 from attrs import frozen
 
-from twentyone.engine import Blackjack, Dice, Solitaire, UsageError
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import HUMAN, Policy
-from twentyone.engine.games.referee import words_of
-from twentyone.engine.runs.seating import match_for
+from twentyone.engine import BaseGame, Blackjack, Dice, Policy, Solitaire, UsageError
+from twentyone.engine.rules import HUMAN, words_of
+from twentyone.engine.seating import match_for
 from twentyone.events import Seat
 
 from ..views.moves import rules_in_words

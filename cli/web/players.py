@@ -7,9 +7,8 @@ from flask import Blueprint, abort, g, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics.limits import MAX_NAME
-from twentyone.engine.basics.phrases import sentence
-from twentyone.engine.plain.fair_seeds import commitment_to
+from twentyone.engine.basics import MAX_NAME, sentence
+from twentyone.engine.rounds import commitment_to
 from twentyone.events.money import in_stakes
 
 from ..views.moves import key_for, rules_in_words, word_for

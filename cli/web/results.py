@@ -10,11 +10,9 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from twentyone.engine import Cell, Odds, Table, TwentyOneError, solve
-from twentyone.engine.basics.phrases import plural
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import OPTIMAL, StoredPolicy
-from twentyone.engine.games.referee import words_of
+from twentyone.engine import BaseGame, Cell, Odds, Table, TwentyOneError, solve
+from twentyone.engine.basics import plural
+from twentyone.engine.rules import OPTIMAL, StoredPolicy, words_of
 from twentyone.events import Seat
 from twentyone.replays import Audit, Review, Status, audit, review
 from twentyone.replays.analysis.rankings import ranked

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from twentyone.engine import Moment
-from twentyone.engine.games.referee import total_words
-from twentyone.engine.matches.match import Match
+from twentyone.engine.matches import Match
+from twentyone.engine.rules import total_words
 from twentyone.events import Card, Dealt, Insured, Outcome, Paid, Rolled, Seat, Settled
 from twentyone.events.money import in_stakes
 

@@ -9,8 +9,7 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from twentyone.engine import TwentyOneError
-from twentyone.engine.basics.display import printable
-from twentyone.engine.basics.phrases import plural
+from twentyone.engine.basics import plural, printable
 from twentyone.replays import LogError, WriteError
 
 from . import guards, my_game, teacher

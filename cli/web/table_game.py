@@ -10,9 +10,9 @@ from threading import RLock
 from attrs import evolve, frozen
 
 from twentyone.engine import Action, Moment, Move, UsageError
-from twentyone.engine.games.game import AnyMove
-from twentyone.engine.matches.match import Hint, Match
-from twentyone.engine.runs.live import Sitting
+from twentyone.engine.live import Sitting
+from twentyone.engine.matches import Hint, Match
+from twentyone.engine.rules import AnyMove
 from twentyone.events import Outcome
 from twentyone.replays import LiveGame, Log, WriteError, play
 from twentyone.replays.writing.live import sitting_of

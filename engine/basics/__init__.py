@@ -1,1 +1,37 @@
 """What every other room uses: errors, limits, optional extras and safe display."""
+
+from .arrays import I32, I64, U8, U16, U32, U64
+from .display import Tabular, one_type_a_column, printable
+from .errors import USER_FAULTS, ClusterError, GameError, LimitError, TwentyOneError, UsageError
+from .extras import require
+from .limits import (
+    MAX_BET,
+    MAX_CELLS,
+    MAX_DECKS,
+    MAX_DICE,
+    MAX_FACE,
+    MAX_GROUPS,
+    MAX_HAND_TOTAL,
+    MAX_HANDS,
+    MAX_NAME,
+    MAX_OUTCOMES,
+    MAX_POSITIONS,
+    MAX_ROUND,
+    MAX_ROUND_EVENTS,
+    MAX_SEED,
+    MAX_SIDES,
+    MAX_STATES,
+    MAX_TARGET,
+    MAX_TOTAL,
+    MAX_TRANSITIONS,
+    MAX_VALUES,
+    MAX_WORKERS,
+    choice,
+    setting,
+    switch,
+    whole,
+)
+from .on_demand import OnDemand, deferring, maker_of
+from .phrases import in_order, listing, plural, sentence, signed, span_words, spelt
+from .python_files import load_from_file
+from .text_files import read_text

@@ -1,1 +1,5 @@
-"""The rules: what a game and a policy are, the built-in games, and how others are found."""
+"""The built-in games, and how any game is found by its name."""
+
+from .blackjack import ACE, Blackjack, BlackjackState, Hand, Holding
+from .registry import BUILT_IN, find_game, has_shoe, installed_game, is_built_in
+from .solitaire import POINTS

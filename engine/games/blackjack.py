@@ -6,17 +6,15 @@ as their values, from 1 for an ace to 10. Money is in tenths of the first stake.
 
 from collections.abc import Mapping
 from numbers import Real
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from attrs import evolve, field, fields, frozen
 
 from twentyone.events import Card, Seat
 
-from ..basics.errors import UsageError
-from ..basics.limits import MAX_DECKS, choice, setting
-from .game import Action, BaseGame
+from ..basics import MAX_DECKS, UsageError, choice, setting
+from ..rules import Action, BaseGame, CardDeck
 from .solitaire import ACE_BONUS, POINTS, TARGET
-from .sources import CardDeck
 
 ACE = 1
 STAKE = 10
@@ -209,3 +207,35 @@ class Blackjack(BaseGame):
             " To hit is to take a card, and to stand is to stop. A double is twice the stake for"
             " just one more card, and a split makes two hands of a pair."
         )
+
+
+class Holding(NamedTuple):
+    """Some cards, and the hand that they make."""
+
+    cards: tuple[Card, ...] = ()
+    hand: Hand = Hand()
+
+
+NO_CARDS = Holding()
+
+
+@frozen
+class BlackjackState:
+    """The cards on the table. While a person plays, `dealer` has the up card alone."""
+
+    player: tuple[Holding, ...] = (NO_CARDS,)
+    dealer: Holding = NO_CARDS
+    finished: int = 0
+    """How many of the player's hands have been played."""
+    offered: bool = False
+    """Whether insurance is on offer just now."""
+    insured: bool = False
+
+    @property
+    def holding(self) -> Holding:
+        """The player's hand in play, or else the last."""
+        return self.player[min(self.finished, len(self.player) - 1)]
+
+    @property
+    def hand(self) -> Hand:
+        return self.holding.hand

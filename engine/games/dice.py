@@ -7,10 +7,8 @@ from attrs import field, frozen
 
 from twentyone.events import Busted, Event, Held, Outcome, Rolled, Seat, Settled
 
-from ..basics.errors import UsageError
-from ..basics.limits import MAX_DICE, MAX_SIDES, MAX_TARGET, setting
-from .game import BUST, Command, Game, Hold, Result, Roll, Turn
-from .sources import Die
+from ..basics import MAX_DICE, MAX_SIDES, MAX_TARGET, UsageError, setting
+from ..rules import BUST, Command, Die, Game, Hold, Result, Roll, Turn
 
 TIES = {"push": Outcome.TIE, "dealer": Outcome.LOSS, "player": Outcome.WIN}
 

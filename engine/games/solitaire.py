@@ -6,9 +6,8 @@ from attrs import evolve, frozen
 
 from twentyone.events import Busted, Card, Dealt, Event, Held, Outcome, Seat, Settled
 
-from ..basics.limits import MAX_DECKS, setting
-from .game import BUST, Command, Deal, Game, Hold, Result, Turn
-from .sources import CardDeck
+from ..basics import MAX_DECKS, setting
+from ..rules import BUST, CardDeck, Command, Deal, Game, Hold, Result, Turn
 
 TARGET = 21
 ACE_BONUS = 10

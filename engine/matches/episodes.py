@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ..games.game import AnyMove
+from ..rules import AnyMove
 
 Observation = tuple[int, ...]
 STAND = 0

@@ -9,35 +9,35 @@ from attrs import frozen
 from twentyone.events import Event, Paid, Seat
 from twentyone.events.codebook import Codebook
 
-from ..basics.errors import UsageError
-from ..games.game import AnyMove, BaseGame
-from ..games.policies import Dealer, Player, Policy, StoredPolicy, label
-from ..games.referee import AnyEnding, Moment
-from ..plain.draws import Draws
-from ..plain.recorded import RecordedRound
-from ..plain.rounds import Round, whole_round
-from ..plain.step import Stepper
-from ..questions.fields import Field, fields_of
-from ..questions.question import Bets, Count, Question
-from ..solver.best_play import Chances
-from ..statistics.advice import Advice, MoveChart
-from ..statistics.cells import Matchup, Odds
-from ..statistics.table import BestMoves
+from ..basics import I64, U8, UsageError
+from ..questions import Bets, Count, Field, Question, fields_of
+from ..rounds import Draws, RecordedRound, Round, Stepper, whole_round
+from ..rules import (
+    AnyEnding,
+    AnyMove,
+    BaseGame,
+    Dealer,
+    Moment,
+    Player,
+    Policy,
+    StoredPolicy,
+    label,
+)
+from ..statistics import Advice, BestMoves, Chances, Matchup, MoveChart, Odds
 from .episodes import Episodes
-from .ledger import Ledger
 from .piece import Memory, Piece
+from .review import Ledger
 
 if TYPE_CHECKING:
-    from ..compiler.arrays import I64, U8
     from .scan import Scan
 
 
 class Simulator(NamedTuple):
     """Kernels that take a seed and rounds. They hold no game's code, so a cluster can run them."""
 
-    play: Callable[[int, range], "I64"]
+    play: Callable[[int, range], I64]
     """How often each of the endings comes up."""
-    write: Callable[[int, range], tuple["I64", "U8"]]
+    write: Callable[[int, range], tuple[I64, U8]]
     """The same, and the encoded events."""
     endings: Sequence[AnyEnding]
 

@@ -3,11 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
-import numpy as np
-
-from ..compiler.arrays import I64, U32
-from ..compiler.parser import ParsedEvent
-from ..statistics.cells import Cell
+from ..basics import I64, U32
+from ..rules import ParsedEvent
+from ..statistics import Cell
 from .piece import Piece
 
 
@@ -18,6 +16,8 @@ class Scan(ABC):
     """
 
     def __init__(self, parsed_events: Mapping[int, ParsedEvent]) -> None:
+        import numpy as np
+
         self.parsed_events = parsed_events
         self.id_count = max(parsed_events) + 1
         self.ends = np.zeros(self.id_count, np.bool_)

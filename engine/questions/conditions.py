@@ -10,7 +10,7 @@ from attrs import frozen
 
 from twentyone.events import Outcome
 
-from ..basics.errors import UsageError
+from ..basics import UsageError
 from .fields import OUTCOME, Field
 
 COMPARISONS = {

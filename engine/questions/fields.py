@@ -9,9 +9,8 @@ from attrs import evolve, frozen
 
 from twentyone.events import Dealt, Event, Rolled, Seat, Settled
 
-from ..basics.errors import USER_FAULTS, GameError, UsageError
-from ..games.game import BUST, BaseGame
-from ..games.referee import MAX_TOTAL, AnyEnding, Moment
+from ..basics import MAX_TOTAL, USER_FAULTS, GameError, UsageError
+from ..rules import BUST, AnyEnding, BaseGame, Moment
 
 Reducer = Callable[[Any, Event], Any]
 HASHABLE = "Its values must be hashable: use numbers, text and tuples, but no list, set or dict"

@@ -5,8 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from ..basics.errors import LimitError, UsageError
-from ..basics.limits import MAX_GROUPS
+from ..basics import MAX_GROUPS, LimitError, UsageError
 from .conditions import Condition, field_named, parse_condition
 from .fields import Field, Reducer, field_from_default
 

@@ -1,1 +1,4 @@
-"""Whole runs: simulations, sweeps and solved tables, and the workers that share them."""
+"""Whole runs: simulations, sweeps, solved tables and advice."""
+
+from .exact_values import with_exact_values
+from .sweeps import DEFAULT_ROUNDS, sweep_lineup

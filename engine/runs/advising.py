@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 from twentyone.events import Card, Seat
 
-from ..basics.errors import UsageError
-from ..games.game import BaseGame
-from ..games.policies import HUMAN, Dealer, Policy
-from ..statistics.advice import Advice
-from .seating import kind_of, match_for
+from ..basics import UsageError
+from ..rules import HUMAN, BaseGame, Dealer, Policy
+from ..seating import kind_of, match_for
+from ..statistics import Advice
 
 Cards = str | int | Card | Iterable[str | int | Card] | None
 """Cards by their ranks, as in "A,7" or [8, 8]."""

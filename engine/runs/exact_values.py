@@ -5,14 +5,11 @@ from functools import cache, partial
 
 from attrs import evolve
 
-from ..basics.errors import UsageError
-from ..basics.on_demand import deferring
-from ..games.policies import HUMAN
-from ..matches.match import Match
-from ..questions.question import NO_QUESTION, GroupKey, Question
-from ..statistics.cells import Cell, Odds
-from ..statistics.groups import GroupOdds
-from .lineup import fixed_rules
+from ..basics import UsageError, deferring
+from ..matches import Match
+from ..questions import NO_QUESTION, GroupKey, Question
+from ..rules import HUMAN, fixed_rules
+from ..statistics import Cell, GroupOdds, Odds
 
 
 def _solved_on_demand(cell: Cell, match: Match, question: Question) -> Cell:

@@ -6,19 +6,15 @@ from typing import Any
 
 from attrs import evolve
 
-from ..basics.limits import MAX_ROUND, whole
-from ..games.game import BaseGame
-from ..games.policies import Dealer, Player, Policy
-from ..matches.match import Match
-from ..matches.piece import Piece
-from ..plain.draws import choose_seed
-from ..plain.rounds import Round
-from ..questions.question import Bets, By, Count, Question, Where
-from ..statistics.cells import Cell
-from ..statistics.table import Table, table_for
+from ..basics import MAX_ROUND, whole
+from ..matches import Match, Piece
+from ..questions import Bets, By, Count, Question, Where
+from ..rounds import Round, choose_seed
+from ..rules import BaseGame, Dealer, Player, Policy
+from ..seating import match_for, question_for
+from ..statistics import Cell, Table, table_for
+from ..workers import Progress, Workers, open_workers, round_range, spans
 from .exact_values import with_exact_values
-from .seating import match_for, question_for
-from .workers import Progress, Workers, open_workers, round_range, spans
 
 SPAN = 2**20  # rounds to a task: a hundredth of a second
 TALLY_SPAN = 2**16  # or this many, if their events have to be kept for a moment
@@ -60,7 +56,7 @@ def _tally_rounds(
     progress: Progress | None,
 ) -> Cell:
     """Writes the rounds' events to memory, and folds the question's fields over them."""
-    from .tallying import Counts, Tallier
+    from ..native import Counts, Tallier
 
     scan, write = match.scan(), partial(match.simulator().write, seed)
     tallier = Tallier(match, question, scan.parsed_events)

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from ..matches.match import Match
-from ..questions.question import By, Where
-from ..statistics.cells import Odds
-from ..statistics.table import BestMoves, Table, table_for
-from .lineup import Games, Policies, line_up
-from .seating import question_for
-from .workers import Progress
+from ..matches import Match
+from ..questions import By, Where
+from ..seating import Games, Policies, line_up, question_for
+from ..statistics import BestMoves, Odds, Table, table_for
+from ..workers import Progress
 
 
 def _best_moves(matches: Sequence[Match], table: Table[Odds]) -> BestMoves | None:

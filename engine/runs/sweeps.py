@@ -6,16 +6,14 @@ from functools import partial
 
 from attrs import evolve
 
-from ..matches.graph_match import GraphMatch
-from ..matches.match import Match
-from ..plain.draws import choose_seed
-from ..statistics.cells import Cell
-from ..statistics.pairing import Paired
-from ..statistics.table import Table
+from ..graph import GraphMatch
+from ..matches import Match
+from ..rounds import choose_seed
+from ..seating import Games, Policies, line_up
+from ..statistics import Cell, Paired, Table
+from ..workers import Progress, Workers, open_workers, round_range, spans
 from .exact_values import with_exact_values
-from .lineup import Games, Policies, line_up
 from .simulation import count_rounds
-from .workers import Progress, Workers, open_workers, round_range, spans
 
 DEFAULT_ROUNDS = 1_000_000
 SPAN = 2**16  # rounds to a task
@@ -26,7 +24,7 @@ log = logging.getLogger("twentyone")
 def _compare(
     matches: Sequence[Match], seed: int, rounds: range, workers: Workers, progress: Progress | None
 ) -> tuple[list[Cell], list[Paired]]:
-    from .comparison import Comparison
+    from ..graph.kernels.comparison import Comparison
 
     sharing = [match for match in matches if isinstance(match, GraphMatch)]
     if len(sharing) < 2:  # only rounds that stand alone can be played once for many policies

@@ -1,1 +1,24 @@
 """From counts to rates, intervals and verdicts."""
+
+from .advice import Advice, Chances, Choice, MoveChart
+from .bankrolls import Bankroll, Checkpoint
+from .betting import Betting
+from .cells import (
+    Cell,
+    Key,
+    Matchup,
+    Odds,
+    odds_from_weights,
+    pays_amounts,
+    quick_exact,
+    sorted_totals,
+)
+from .conclusions import player_words, unsure_of, value_words
+from .fairness import Fairness, SeveralDice
+from .findings import cell_of
+from .groups import GroupOdds, count_groups, value_order, weigh_groups
+from .intervals import Z95
+from .pairing import Paired
+from .rates import payoff_of
+from .state_charts import chart_of, state_fields, telling_fields, values_of
+from .table import BestMoves, Table, table_for

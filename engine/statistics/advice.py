@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
-from ..basics.display import Tabular, one_type_a_column
-from ..games.game import AnyMove
-from ..games.policies import Label
+from ..basics import Tabular, one_type_a_column
+from ..rules import AnyMove, Label, worth
 
 
 @frozen
@@ -60,3 +59,16 @@ class Advice(Tabular):
 
     def _caption(self) -> str:
         return f"{self.title}: the best move in each state, and each move's value in stakes"
+
+
+class Chances(NamedTuple):
+    """The player's exact chances."""
+
+    win: Fraction
+    tie: Fraction
+    loss: Fraction
+
+    @property
+    def value(self) -> Fraction:
+        """Wins minus losses."""
+        return worth(self.win, self.loss)

@@ -5,7 +5,7 @@ What people read is in `conclusions.py`.
 
 from twentyone.events import Seat
 
-from ..basics.phrases import listing, plural
+from ..basics import listing, plural
 from .cells import Cell, Matchup, Odds
 from .findings import Findings, cell_of
 from .verdict import Lead

@@ -8,8 +8,7 @@ from attrs import field, frozen
 
 from twentyone.events import Outcome
 
-from ..basics.display import Tabular
-from ..basics.phrases import plural
+from ..basics import Tabular, plural
 from .conclusions import share_words
 from .intervals import Interval, wilson
 

@@ -10,13 +10,8 @@ from attrs import evolve, field, frozen
 
 from twentyone.events import Outcome, Seat
 
-from ..basics.errors import UsageError
-from ..basics.on_demand import OnDemand, maker_of
-from ..basics.phrases import in_order
-from ..games.game import BUST
-from ..games.policies import Label
-from ..games.referee import AnyEnding
-from ..games.worth import worth
+from ..basics import OnDemand, UsageError, in_order, maker_of
+from ..rules import BUST, AnyEnding, Label, worth
 from .betting import Betting, merge_betting
 from .groups import Group, GroupOdds, merge_groups
 from .intervals import Interval, wilson

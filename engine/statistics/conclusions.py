@@ -9,8 +9,8 @@ from math import comb, hypot, sqrt
 
 from twentyone.events import Seat
 
-from ..basics.phrases import listing, plural
-from ..games.policies import HUMAN, Label, policy_words
+from ..basics import listing, plural
+from ..rules import HUMAN, Label, policy_words
 from .betting import Betting
 from .cells import Cell, Matchup, Odds, pays_amounts, quick_exact
 from .findings import Findings, cell_of

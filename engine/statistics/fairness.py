@@ -7,8 +7,7 @@ from typing import Any, Self
 
 from attrs import field, frozen
 
-from ..basics.display import Tabular
-from ..basics.phrases import plural
+from ..basics import Tabular, plural
 from .chi_square import detectable_shift, tail
 from .intervals import ALPHA
 

@@ -10,9 +10,9 @@ from attrs import field, frozen
 
 from twentyone.events import Outcome
 
-from ..basics.on_demand import OnDemand
-from ..games.worth import worth
-from ..questions.question import GroupKey
+from ..basics import OnDemand
+from ..questions import GroupKey
+from ..rules import worth
 from .intervals import Interval, wilson
 from .rates import Payoff, Rates, counted_figures, exact_figures, payoffs_of, rate_fields
 

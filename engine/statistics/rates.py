@@ -8,8 +8,7 @@ from typing import Any
 from twentyone.events import Outcome
 from twentyone.events.money import in_stakes
 
-from ..games.referee import AnyEnding, PaidEnding
-from ..games.worth import outcome_of, worth_of
+from ..rules import AnyEnding, PaidEnding, outcome_of, worth_of
 from .intervals import Interval, mean_and_deviation, mean_interval, wilson
 
 RATES = ("win", "tie", "loss", "edge")

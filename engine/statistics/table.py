@@ -7,14 +7,9 @@ from attrs import evolve, field, frozen
 
 from twentyone.events import Seat
 
-from ..basics.display import Tabular, one_type_a_column
-from ..basics.errors import UsageError
-from ..basics.phrases import in_order, plural
-from ..games.game import BaseGame, Move
-from ..games.policies import Label
-from ..games.referee import total_words, words_of
-from ..games.registry import settings_of
-from ..questions.question import Question
+from ..basics import Tabular, UsageError, in_order, one_type_a_column, plural
+from ..questions import Question
+from ..rules import BaseGame, Label, Move, settings_of, total_words, words_of
 from .answers import answer
 from .betting import betting_figures
 from .cells import Cell, Matchup, Odds, pays_amounts

@@ -6,7 +6,7 @@ from math import ceil, comb
 
 from attrs import evolve, field, frozen
 
-from ..games.policies import Label
+from ..rules import Label
 from .cells import Cell, Odds
 from .intervals import Z95, Interval, critical_z
 from .pairing import Paired, Pairing

@@ -11,13 +11,11 @@ from typing import Any
 
 from attrs import asdict, evolve, frozen
 
-from twentyone.engine import UsageError
-from twentyone.engine.basics.display import Tabular
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.matches.match import Simulator
-from twentyone.engine.matches.piece import Piece
-from twentyone.engine.plain.rounds import describe
-from twentyone.engine.runs.workers import Progress, open_workers
+from twentyone.engine import BaseGame, UsageError
+from twentyone.engine.basics import Tabular
+from twentyone.engine.matches import Piece, Simulator
+from twentyone.engine.rounds import describe
+from twentyone.engine.workers import Progress, open_workers
 from twentyone.events.codebook import skip_rounds, split_rounds
 
 from ..errors import LogError, Status, or_changed_code

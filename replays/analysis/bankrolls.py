@@ -4,12 +4,12 @@ from functools import partial
 
 from attrs import evolve
 
-from twentyone.engine.basics.limits import MAX_ROUND, whole
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.questions.question import Bets, Count
-from twentyone.engine.runs.seating import question_for
-from twentyone.engine.runs.workers import Progress, open_workers
-from twentyone.engine.statistics.bankrolls import Bankroll
+from twentyone.engine import BaseGame
+from twentyone.engine.basics import MAX_ROUND, whole
+from twentyone.engine.questions import Bets, Count
+from twentyone.engine.seating import question_for
+from twentyone.engine.statistics import Bankroll
+from twentyone.engine.workers import Progress, open_workers
 
 from ..log import LogSource, file_of
 from ..reading.log_file import Rounds
@@ -41,7 +41,7 @@ def bankroll(
     numbers = opened.select(rounds) or opened.numbers
     bet = question_for(opened.match.game, count=count, bets=bets).bet
 
-    from twentyone.engine.runs.purse import Purse, staked
+    from twentyone.engine.native import Purse, staked
 
     from ..reading.scanning import Scanner
 

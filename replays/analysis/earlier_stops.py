@@ -5,9 +5,8 @@ from typing import Any
 from attrs import evolve
 
 from twentyone.engine import Chart, UsageError
-from twentyone.engine.games.policies import OPTIMAL, label
-from twentyone.engine.games.registry import configure, settings_of
-from twentyone.engine.matches.graph_match import GraphMatch
+from twentyone.engine.graph import GraphMatch
+from twentyone.engine.rules import OPTIMAL, configure, label, settings_of
 from twentyone.events import Seat
 
 from ..reading.log_file import LogFile

@@ -12,11 +12,10 @@ from typing import Any
 
 from attrs import frozen
 
-from twentyone.engine import UsageError
-from twentyone.engine.basics.extras import require
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.questions.question import Count, Where
-from twentyone.engine.runs.workers import Progress
+from twentyone.engine import BaseGame, UsageError
+from twentyone.engine.basics import require
+from twentyone.engine.questions import Count, Where
+from twentyone.engine.workers import Progress
 
 from ..disk.outputs import check_output, whole_file
 from ..disk.paths import PathLike, as_path

@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from twentyone.engine import UsageError
-from twentyone.engine.basics.limits import MAX_SIDES, whole
-from twentyone.engine.basics.text_files import read_text
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.sources import faces_of
-from twentyone.engine.plain.real_dice import die_of
-from twentyone.engine.runs.workers import open_workers
-from twentyone.engine.statistics.fairness import Fairness, SeveralDice
+from twentyone.engine import BaseGame, UsageError
+from twentyone.engine.basics import MAX_SIDES, read_text, whole
+from twentyone.engine.rounds import die_of
+from twentyone.engine.rules import faces_of
+from twentyone.engine.statistics import Fairness, SeveralDice
+from twentyone.engine.workers import open_workers
 from twentyone.events import Rolled
 
 from ..disk.paths import as_path

@@ -7,19 +7,15 @@ from typing import Any
 
 from attrs import evolve
 
-from twentyone.engine import Cell, Table, UsageError
-from twentyone.engine.basics.limits import switch
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import HUMAN
-from twentyone.engine.matches.match import Match
-from twentyone.engine.questions.question import Bets, By, Count, Where
-from twentyone.engine.runs.exact_values import with_exact_values
-from twentyone.engine.runs.lineup import fixed_rules
-from twentyone.engine.runs.seating import question_for
-from twentyone.engine.runs.workers import Progress, open_workers
-from twentyone.engine.statistics.cells import Key
-from twentyone.engine.statistics.pairing import Paired
-from twentyone.engine.statistics.table import table_for
+from twentyone.engine import BaseGame, Cell, Paired, Table, UsageError
+from twentyone.engine.basics import switch
+from twentyone.engine.matches import Match
+from twentyone.engine.questions import Bets, By, Count, Where
+from twentyone.engine.rules import HUMAN, fixed_rules
+from twentyone.engine.runs import with_exact_values
+from twentyone.engine.seating import question_for
+from twentyone.engine.statistics import Key, table_for
+from twentyone.engine.workers import Progress, open_workers
 
 from ..log import LogSource, file_of, open_logs
 from ..reading.log_file import LogFile, Rounds

@@ -6,9 +6,9 @@ from typing import Any
 
 from attrs import frozen
 
-from twentyone.engine.basics.display import Tabular, one_type_a_column
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.runs.workers import Progress
+from twentyone.engine import BaseGame
+from twentyone.engine.basics import Tabular, one_type_a_column
+from twentyone.engine.workers import Progress
 
 from ..log import LogSource, open_logs
 from ..reading.log_file import Rounds

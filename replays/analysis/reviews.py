@@ -8,11 +8,11 @@ from typing import Any
 
 from attrs import field, frozen
 
-from twentyone.engine.basics.display import Tabular
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import Label, label
-from twentyone.engine.matches.ledger import DETAILED_ROUNDS, Decision, Luck, WrongCell
-from twentyone.engine.runs.workers import Progress
+from twentyone.engine import BaseGame
+from twentyone.engine.basics import Tabular
+from twentyone.engine.matches import DETAILED_ROUNDS, Decision, Luck, WrongCell
+from twentyone.engine.rules import Label, label
+from twentyone.engine.workers import Progress
 
 from ..log import LogSource, file_of
 from ..reading.log_file import Rounds

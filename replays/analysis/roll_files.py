@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
-from twentyone.engine.basics.phrases import listing
+from twentyone.engine.basics import listing
 
 from . import roll_columns as columns
 from .roll_lines import Cells, Row, is_number, is_whole, rows_of, whole_number

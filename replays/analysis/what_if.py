@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from twentyone.engine import Cell
-from twentyone.engine.kernels.walk import gather_draws
-from twentyone.engine.kernels.walker import Sums
-from twentyone.engine.matches.graph_match import GraphMatch
-from twentyone.engine.runs.comparison import Comparison
-from twentyone.engine.runs.workers import Progress, Workers
-from twentyone.engine.statistics.pairing import Paired
+from twentyone.engine import Cell, Paired
+from twentyone.engine.graph import GraphMatch
+from twentyone.engine.graph.kernels.comparison import Comparison
+from twentyone.engine.graph.kernels.walk import gather_draws
+from twentyone.engine.graph.kernels.walker import Sums
+from twentyone.engine.workers import Progress, Workers
 from twentyone.events import Dealt, Rolled, Seat
 
 from ..format.reader import Chunk

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics.limits import switch
+from twentyone.engine.basics import switch
 
 from ..errors import WriteError, writing
 from .locks import in_use, is_being_written, sole_writer

@@ -6,22 +6,13 @@ from typing import TYPE_CHECKING, Any
 import msgpack
 from attrs import asdict, field, fields_dict, frozen
 
-from twentyone.engine import GameError, LimitError, Player, UsageError
-from twentyone.engine.basics.limits import MAX_ROUND, MAX_SEED, whole
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import HUMAN, NAMED, Chart, StoredPolicy
-from twentyone.engine.games.registry import (
-    BUILT_IN,
-    configure,
-    has_shoe,
-    installed_game,
-    settings_of,
-)
-from twentyone.engine.matches.match import Match
-from twentyone.engine.plain.draws import GENERATOR
-from twentyone.engine.plain.fair_seeds import FairSeed
-from twentyone.engine.plain.real_dice import die_of
-from twentyone.engine.runs.seating import match_for
+from twentyone.engine import BaseGame, Chart, FairSeed, GameError, LimitError, Player, UsageError
+from twentyone.engine.basics import MAX_ROUND, MAX_SEED, whole
+from twentyone.engine.games import BUILT_IN, has_shoe, installed_game
+from twentyone.engine.matches import Match
+from twentyone.engine.rounds import GENERATOR, die_of
+from twentyone.engine.rules import HUMAN, NAMED, StoredPolicy, configure, settings_of
+from twentyone.engine.seating import match_for
 from twentyone.events.codebook import Codebook
 from twentyone.events.wire import converter, event_data
 

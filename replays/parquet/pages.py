@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from twentyone.engine.compiler.arrays import I64, U32
-from twentyone.engine.kernels.bits import MOST_BITS, pack_bits
+from twentyone.engine.basics import I64, U32
+from twentyone.engine.native import MOST_BITS, pack_bits
 
 from .thrift import varint
 

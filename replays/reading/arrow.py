@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from twentyone.engine.basics.extras import require
-from twentyone.engine.questions.question import Count, Where
+from twentyone.engine.basics import require
+from twentyone.engine.questions import Count, Where
 
 from .log_file import LogFile, Rounds
 from .rows import Batch, Per, Rows

@@ -9,8 +9,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from twentyone.engine import Round
-from twentyone.engine.plain.rounds import round_of_events
-from twentyone.engine.questions.question import Question
+from twentyone.engine.questions import Question
+from twentyone.engine.rounds import round_of_events
 from twentyone.events import Event
 
 from ..errors import LogError

@@ -7,14 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from twentyone.engine import Round, UsageError
-from twentyone.engine.basics.limits import MAX_ROUND_EVENTS
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.registry import is_built_in
-from twentyone.engine.matches.match import Match
-from twentyone.engine.matches.piece import Memory, Piece
-from twentyone.engine.plain.recorded import IllegalRoundError
-from twentyone.engine.runs.workers import Workers
+from twentyone.engine import BaseGame, Round, UsageError
+from twentyone.engine.basics import MAX_ROUND_EVENTS
+from twentyone.engine.games import is_built_in
+from twentyone.engine.matches import Match, Memory, Piece
+from twentyone.engine.rounds import IllegalRoundError
+from twentyone.engine.workers import Workers
 from twentyone.events import Event
 from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, skip_rounds, split_rounds
 

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from twentyone.engine import UsageError
-from twentyone.engine.questions.question import Count, Where
-from twentyone.engine.runs.seating import question_for
-from twentyone.engine.runs.workers import Progress
+from twentyone.engine.basics import I64
+from twentyone.engine.questions import Count, Where
+from twentyone.engine.seating import question_for
+from twentyone.engine.workers import Progress
 from twentyone.events.wire import event_data
 
 from ..format.reader import Chunk
 from .log_file import LogFile, Rounds
 
 if TYPE_CHECKING:
-    from twentyone.engine.compiler.arrays import I64
-    from twentyone.engine.runs.tallying import Column
+    from twentyone.engine.native import Column
 
     from .scanning import Asker
 
@@ -27,7 +27,7 @@ MONEY_COLUMNS = {"amount": float, "insurance": bool}
 class Batch(NamedTuple):
     """The round of each row, and the other columns."""
 
-    rounds: "I64"
+    rounds: I64
     columns: list["Column"]
 
 
@@ -53,7 +53,7 @@ class Rows:
         """The name and type of each column but the round. Events have those of `replay --json`."""
 
     def _by_event(self, asker: "Asker", chunks: Iterable[Chunk]) -> Iterator[Batch]:
-        from twentyone.engine.runs.tallying import Column
+        from twentyone.engine.native import Column
 
         rows: list[dict[str, Any]] = [{}] * asker.scan.id_count
         for event_id, parsed in asker.scan.parsed_events.items():

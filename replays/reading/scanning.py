@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twentyone.engine import Cell
-from twentyone.engine.compiler.arrays import I64, U32
-from twentyone.engine.kernels.tally import pick_rounds, round_ends
-from twentyone.engine.matches.piece import Piece
-from twentyone.engine.questions.question import Question
-from twentyone.engine.runs.tallying import Column, Counts, Tallier
-from twentyone.engine.runs.workers import Progress, Workers
+from twentyone.engine.basics import I64, U32
+from twentyone.engine.matches import Piece
+from twentyone.engine.native import Column, Counts, Tallier, pick_rounds, round_ends
+from twentyone.engine.questions import Question
+from twentyone.engine.workers import Progress, Workers
 from twentyone.events import Event
 from twentyone.events.codebook import skip_rounds
 

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from twentyone.engine import Action, Dealer
-from twentyone.engine.games.game import AnyMove, BaseGame
-from twentyone.engine.games.policies import Policy
-from twentyone.engine.plain.draws import choose_seed
-from twentyone.engine.runs.learning import match_for_agent
+from twentyone.engine import Action, BaseGame, Dealer, Policy
+from twentyone.engine.live import match_for_agent
+from twentyone.engine.rounds import choose_seed
+from twentyone.engine.rules import AnyMove
 
 from ..disk.paths import PathLike
 from .live import play, without_syncing
 
 if TYPE_CHECKING:
-    from twentyone.engine.runs.gym import Environment
+    from twentyone.engine.live.gym import Environment
 
 
 @contextmanager
@@ -31,7 +30,7 @@ def record_episodes(
     """An `environment` whose finished episodes go to a log. Leaving the block ends the log."""
     match = match_for_agent(game, dealer)
 
-    from twentyone.engine.runs.gym import Environment
+    from twentyone.engine.live.gym import Environment
 
     def keep(moves: list[AnyMove]) -> None:
         live.play_round(

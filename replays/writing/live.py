@@ -6,17 +6,24 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
-from twentyone.engine import Dealer, Moment, Move, Player, Round, UsageError
-from twentyone.engine.basics.limits import switch
-from twentyone.engine.games.game import AnyMove, BaseGame
-from twentyone.engine.games.policies import HUMAN, Label, Policy, label
-from twentyone.engine.matches.match import Match
-from twentyone.engine.plain.draws import choose_seed
-from twentyone.engine.plain.fair_seeds import FairSeed
-from twentyone.engine.plain.real_dice import RealDice, Rolls
-from twentyone.engine.runs.live import Sitting
-from twentyone.engine.runs.seating import kind_of, match_for
-from twentyone.engine.solver.best_play import Chances
+from twentyone.engine import (
+    BaseGame,
+    Chances,
+    Dealer,
+    FairSeed,
+    Moment,
+    Move,
+    Player,
+    Policy,
+    Round,
+    UsageError,
+)
+from twentyone.engine.basics import switch
+from twentyone.engine.live import Sitting
+from twentyone.engine.matches import Match
+from twentyone.engine.rounds import RealDice, Rolls, choose_seed
+from twentyone.engine.rules import HUMAN, AnyMove, Label, label
+from twentyone.engine.seating import kind_of, match_for
 from twentyone.events import Outcome, Seat
 
 from ..disk.outputs import check_output

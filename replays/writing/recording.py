@@ -4,20 +4,18 @@ import logging
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from twentyone.engine import Cell, Dealer, Player, Table
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import Policy
-from twentyone.engine.matches.match import Match, Simulator
-from twentyone.engine.plain.draws import choose_seed
-from twentyone.engine.questions.question import Bets, By, Count, Where
-from twentyone.engine.runs.exact_values import with_exact_values
-from twentyone.engine.runs.seating import kind_of, match_for, question_for
-from twentyone.engine.runs.workers import Progress, Workers, open_workers, round_range, spans
-from twentyone.engine.statistics.table import table_for
+from twentyone.engine import BaseGame, Cell, Dealer, Player, Policy, Table
+from twentyone.engine.basics import I64, U8
+from twentyone.engine.matches import Match, Simulator
+from twentyone.engine.questions import Bets, By, Count, Where
+from twentyone.engine.rounds import choose_seed
+from twentyone.engine.runs import with_exact_values
+from twentyone.engine.seating import kind_of, match_for, question_for
+from twentyone.engine.statistics import table_for
+from twentyone.engine.workers import Progress, Workers, open_workers, round_range, spans
 
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path
@@ -35,15 +33,12 @@ from .resuming import (
     rewriting,
 )
 
-if TYPE_CHECKING:
-    from twentyone.engine.compiler.arrays import I64, U8
-
 logger = logging.getLogger("twentyone")
 
 
 def make_chunk(
-    write: Callable[[int, range], tuple["I64", "U8"]], seed: int, compress: bool, rounds: range
-) -> tuple["I64", Sealed]:
+    write: Callable[[int, range], tuple[I64, U8]], seed: int, compress: bool, rounds: range
+) -> tuple[I64, Sealed]:
     """One chunk and its counts, simulated, compressed and hashed by whichever worker gets it."""
     counts, content = write(seed, rounds)
     return counts, seal(content, len(rounds), compress=compress)

@@ -2,9 +2,9 @@
 
 from attrs import frozen
 
-from twentyone.engine.basics.limits import switch
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.runs.workers import Progress
+from twentyone.engine import BaseGame
+from twentyone.engine.basics import switch
+from twentyone.engine.workers import Progress
 from twentyone.events.codebook import skip_rounds
 
 from ..analysis.audits import audit_file

@@ -7,15 +7,12 @@ from pathlib import Path
 
 from attrs import evolve
 
-from twentyone.engine import Dealer, Player, UsageError
-from twentyone.engine.basics.limits import switch
-from twentyone.engine.games.game import BaseGame
-from twentyone.engine.games.policies import Chart, Policy, label
-from twentyone.engine.games.registry import settings_of
-from twentyone.engine.matches.match import Match
-from twentyone.engine.runs.seating import kind_of, match_for
-from twentyone.engine.shoe.match import ShoeMatch
-from twentyone.engine.shoe.policies import stands_for
+from twentyone.engine import BaseGame, Chart, Dealer, Player, Policy, UsageError
+from twentyone.engine.basics import switch
+from twentyone.engine.blackjack import ShoeMatch, stands_for
+from twentyone.engine.matches import Match
+from twentyone.engine.rules import label, settings_of
+from twentyone.engine.seating import kind_of, match_for
 
 from ..analysis.audits import audit_file
 from ..disk.locks import sole_writer

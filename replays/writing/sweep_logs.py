@@ -9,13 +9,13 @@ from pathlib import Path
 
 from attrs import evolve
 
-from twentyone.engine import Cell, LimitError, Table, UsageError
-from twentyone.engine.games.policies import Chart, is_chart_file
-from twentyone.engine.matches.match import Match
-from twentyone.engine.plain.draws import choose_seed
-from twentyone.engine.runs.lineup import Games, Policies, line_up
-from twentyone.engine.runs.sweeps import DEFAULT_ROUNDS, sweep_lineup
-from twentyone.engine.runs.workers import Progress, open_workers, round_range
+from twentyone.engine import Cell, Chart, LimitError, Table, UsageError
+from twentyone.engine.matches import Match
+from twentyone.engine.rounds import choose_seed
+from twentyone.engine.rules import is_chart_file
+from twentyone.engine.runs import DEFAULT_ROUNDS, sweep_lineup
+from twentyone.engine.seating import Games, Policies, line_up
+from twentyone.engine.workers import Progress, open_workers, round_range
 
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path, logs_in

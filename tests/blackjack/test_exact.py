@@ -7,9 +7,9 @@ import pytest
 from attrs import evolve
 
 from twentyone.engine import Action, Blackjack, UsageError, advise, simulate, solve
-from twentyone.engine.plain.step import Need
-from twentyone.engine.runs.seating import match_for
-from twentyone.engine.shoe.solver import Solver
+from twentyone.engine.blackjack.solver.up_cards import Solver
+from twentyone.engine.rounds.step import Need
+from twentyone.engine.seating.engines import match_for
 from twentyone.events import Paid
 
 # By Eric Farmer's analyzer (github.com/possibly-wrong/blackjack), for 1, 6 and 8 decks.

@@ -12,12 +12,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from twentyone.engine import Action, Blackjack, UsageError, advise, play_round, simulate
+from twentyone.engine.blackjack import shoe as cards
+from twentyone.engine.blackjack.codes import CODE, SHUFFLED
+from twentyone.engine.blackjack.counting import true_count_field
+from twentyone.engine.blackjack.solver.basic import off_the_top
 from twentyone.engine.matches.piece import Piece
-from twentyone.engine.runs.seating import match_for
-from twentyone.engine.shoe import cards
-from twentyone.engine.shoe.basic import off_the_top
-from twentyone.engine.shoe.codes import CODE, SHUFFLED
-from twentyone.engine.shoe.counting import true_count_field
+from twentyone.engine.seating.engines import match_for
 from twentyone.events import Card, Dealt, Doubled, Seat, Shuffled, Split
 from twentyone.events.codebook import split_rounds
 from twentyone.replays import audit, bankroll, export, open_log, play, record, review, stats

@@ -3,10 +3,10 @@
 import pytest
 
 from twentyone.engine import Action, Blackjack, UsageError
-from twentyone.engine.plain.rounds import Round
-from twentyone.engine.plain.step import Need
-from twentyone.engine.shoe.codes import CARDS
-from twentyone.engine.shoe.table import Table
+from twentyone.engine.blackjack.codes import CARDS
+from twentyone.engine.blackjack.table import Table
+from twentyone.engine.rounds.rounds import Round
+from twentyone.engine.rounds.step import Need
 from twentyone.events import Card, Dealt, Held, Seat
 
 KEYS = dict(zip("hsdpuyn", Action, strict=True))

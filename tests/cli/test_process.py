@@ -107,7 +107,7 @@ def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_writt
 
     def answer_and_hits(before=""):
         return python(
-            f"{before}from twentyone.engine.kernels.probe import probe\n"
+            f"{before}from twentyone.engine.native.probe import probe\n"
             "print(probe(), len(probe.stats.cache_hits))"
         ).stdout.split()
 
@@ -124,7 +124,7 @@ def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_writt
 def test_one_allowed_core_gets_one_worker():
     ran = python(
         "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"
-        "from twentyone.engine.runs.workers import open_workers\n"
+        "from twentyone.engine.workers.workers import open_workers\n"
         "with open_workers() as workers: print(workers.count)"
     )
     assert ran.stdout == "1\n"

@@ -47,7 +47,7 @@ def test_an_unreachable_scheduler_is_a_clear_error(cli, tmp_path):
 
 
 def test_a_cluster_that_loses_its_last_worker_is_a_clear_error(monkeypatch):
-    monkeypatch.setattr("twentyone.engine.runs.cluster.WORKER_SECONDS", 0.2)
+    monkeypatch.setattr("twentyone.engine.workers.cluster.WORKER_SECONDS", 0.2)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     with (
         LocalCluster(n_workers=1, threads_per_worker=1, **options) as own,
@@ -67,7 +67,7 @@ def test_a_worker_with_other_code_is_refused_also_if_it_joins_late(tmp_path, mon
     with LocalCluster(n_workers=1, threads_per_worker=1, **options) as own:
         with pytest.raises(ClusterError, match=r"the worker at tcp.* version of twentyone"):
             record("run.t21", Dice(), 1000, scheduler=own.scheduler_address)
-        monkeypatch.setattr("twentyone.engine.runs.cluster._refuse_other_code", lambda _: None)
+        monkeypatch.setattr("twentyone.engine.workers.cluster._refuse_other_code", lambda _: None)
         with pytest.raises(ClusterError, match=r"a worker does not have .* version of twentyone"):
             record("run.t21", Dice(), 1000, scheduler=own.scheduler_address)
     assert not (tmp_path / "run.t21").exists()

@@ -24,7 +24,7 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.runs.seating import match_for
+from twentyone.engine.seating.engines import match_for
 from twentyone.replays import audit, open_log, record_episodes
 
 GAMES = [

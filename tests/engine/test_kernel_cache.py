@@ -13,10 +13,10 @@ SOURCES = {
     "probe_constants": "ENDS = 1  # a constant\n",
     "probe_layout": "from typing import NamedTuple\n"
     "class Pair(NamedTuple):\n    low: int; high: int\n",
-    "probe_part": "from twentyone.engine.kernels.jit import borrowing\n"
+    "probe_part": "from twentyone.engine.native.jit import borrowing\n"
     "from probe_constants import ENDS\n"
     "@borrowing\ndef part(number):\n    return number + ENDS\n",
-    "probe_kernel": "from twentyone.engine.kernels.jit import kernel\n"
+    "probe_kernel": "from twentyone.engine.native.jit import kernel\n"
     "from probe_part import part\n"
     "@kernel\ndef probe(pair):\n    return part(pair.high)\n",
 }
@@ -83,7 +83,7 @@ def test_a_change_that_no_kernel_uses_keeps_the_cache():
 
 
 def test_every_kernel_has_a_fingerprint_of_its_own():
-    from twentyone.engine.kernels.fingerprints import code_fingerprint
+    from twentyone.engine.native.fingerprints import code_fingerprint
 
     kernels = set()
     for file in (ROOT / "engine").rglob("*.py"):

@@ -9,14 +9,13 @@ from hypothesis import strategies as st
 from odd_games import HitOrStand, Leapfrog, Loaded, Pig, ShortSolitaire, Turns
 
 from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
-from twentyone.engine.compiler.arrays import DrawSpec
-from twentyone.engine.compiler.parser import build_parser
-from twentyone.engine.kernels.draws import fill_draws
-from twentyone.engine.kernels.fold import overdraws
-from twentyone.engine.plain.draws import SeedDraws
-from twentyone.engine.runs.comparison import Comparison
-from twentyone.engine.runs.lineup import line_up
-from twentyone.engine.runs.seating import match_for
+from twentyone.engine.graph.kernels.comparison import Comparison
+from twentyone.engine.graph.kernels.parser import build_parser
+from twentyone.engine.graph.kernels.read import overdraws
+from twentyone.engine.native.draws import DrawSpec, fill_draws
+from twentyone.engine.rounds.draws import SeedDraws
+from twentyone.engine.seating.engines import match_for
+from twentyone.engine.seating.lineup import line_up
 from twentyone.events import Seat
 from twentyone.replays import audit, open_log, record, stats
 

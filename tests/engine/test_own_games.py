@@ -22,8 +22,8 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.matches.graph_match import GraphMatch
-from twentyone.engine.solver import positions
+from twentyone.engine.graph.match import GraphMatch
+from twentyone.engine.graph.solver import positions
 from twentyone.events import Held, Rolled, Seat
 from twentyone.replays import audit, check_game, record, review, stats
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from odd_games import ROOT, CardDuel
 
 from twentyone.engine import BUST, Dice, Move, Solitaire, simulate, solve
-from twentyone.engine.matches import graph_match
-from twentyone.engine.solver.positions import Positions
+from twentyone.engine.graph import match as graph_match
+from twentyone.engine.graph.solver.positions import Positions
 from twentyone.engine.statistics.cells import quick_exact
 from twentyone.events import Outcome
 

@@ -10,7 +10,7 @@ from odd_games import SEVEN_AND_A_HALF, Loaded, ShortSolitaire
 
 from twentyone.engine import CardDeck, Die, UsageError, solve
 from twentyone.engine.basics.phrases import listing
-from twentyone.engine.plain.draws import SeedDraws
+from twentyone.engine.rounds.draws import SeedDraws
 from twentyone.events import Card, Seat
 from twentyone.replays import check_game
 

@@ -3,10 +3,10 @@
 import pytest
 
 from twentyone.engine import Dice, Move, UsageError, play_round
-from twentyone.engine.games.referee import referee_of
-from twentyone.engine.plain.step import Need, first_step, next_step
-from twentyone.engine.runs.live import Sitting
-from twentyone.engine.runs.seating import match_for
+from twentyone.engine.live.live_rounds import Sitting
+from twentyone.engine.rounds.step import Need, first_step, next_step
+from twentyone.engine.rules.referee import referee_of
+from twentyone.engine.seating.engines import match_for
 from twentyone.events import Busted, Held, Rolled, Settled
 
 

@@ -5,7 +5,7 @@ import zstandard
 from forge import Forgery
 
 from twentyone.engine import Dice, Move, Solitaire, play_round
-from twentyone.engine.plain.rounds import describe
+from twentyone.engine.rounds.rounds import describe
 from twentyone.replays import audit, open_log, play, record, recover
 
 WIN, TIE, LOSS, PLAYER_HELD, DEALER_HELD = range(5)

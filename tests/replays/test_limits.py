@@ -8,8 +8,8 @@ from forge import MAGIC, Forgery, pack_record
 from odd_games import ROOT
 
 from twentyone.engine import Dice, LimitError, Solitaire
-from twentyone.engine.compiler.graph import graph_of
-from twentyone.engine.games.referee import Referee
+from twentyone.engine.graph.explore import graph_of
+from twentyone.engine.rules.referee import Referee
 from twentyone.replays import audit, record, stats
 
 

@@ -1,0 +1,58 @@
+"""The `Episodes` of blackjack, through the reducers. Insurance is always declined."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..games import BlackjackState, Hand
+from ..matches import STAND, Episodes, Match, Memory, Observation, Stop
+from ..rounds import Need, Round, Step, unfold
+from ..rules import Action
+from .hands import Hands
+from .policies import points
+
+
+def _observation(hand: Hand, up: int) -> Observation:
+    return hand.total, up, int(hand.soft), int(hand.pair), int(hand.size == 2), int(hand.split)
+
+
+class ShoeEpisodes(Episodes):
+    moves = (Action.STAND, Action.HIT, Action.DOUBLE, Action.SPLIT, Action.SURRENDER)
+
+    def __init__(self, match: Match, hands: Hands) -> None:
+        self._match, self._game = match, hands.game
+        switches = dict.fromkeys(("soft", "pair", "two_cards", "split"), range(2))
+        self.ranges = {"total": range(hands.highest + 1), "up": range(12), **switches}
+        self.restart(0)
+
+    def restart(self, seed: int) -> None:
+        self._seed, self._number = seed, 0
+        self._memory: Memory = None
+
+    def begin(self) -> Stop:
+        self._number += 1
+        self._draws = self._match.seed_draws(self._seed, self._number, self._memory)
+        self._steps: list[Step] = []
+        return self._go_on(self._match.first_step())
+
+    def move(self, place: int) -> Stop:
+        return self._go_on(self._match.next_step(self._steps[-1], self.moves[place]))
+
+    def _go_on(self, start: Step) -> Stop:
+        self._steps += unfold(
+            self._match,
+            start,
+            self._draws,
+            lambda state, _: Action.DECLINE if state.offered else None,
+        )
+        state = self._steps[-1].state
+        assert isinstance(state, BlackjackState)
+        seen = _observation(state.hand, points(self._game.value(state.dealer.cards[0])))
+        if self._steps[-1].need == Need.MOVE:
+            legal = self._match.legal_moves(state)
+            return Stop(seen, tuple(move in legal for move in self.moves), None)
+        played = Round(self._number, tuple(m for step in self._steps for m in step.moments))
+        self._memory = self._match.memory_after_round(played, self._memory)
+        return Stop(seen, tuple(move == Action.STAND for move in self.moves), float(played.result))
+
+    def policy(self, agent: Callable[[Observation], int]) -> Callable[..., Any]:
+        return lambda hand, up: [self.moves[agent(_observation(hand, up))], self.moves[STAND]]

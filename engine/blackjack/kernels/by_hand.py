@@ -1,0 +1,76 @@
+"""Plays one round a card at a time: the compiled twin of `shoe/table.py`."""
+
+from ...basics import U8, U16
+from ...native import inlined, signed, without_a_call
+from ..codes import DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS, SHUFFLED
+from ..hands import DOUBLE, EMPTY, HIT, SPLIT
+from .arrays import MOST_TENTHS, NO_EVENT, HandArrays, LogArrays
+from .shuffle import Shoes, shuffle_one
+
+
+@inlined
+def put(out: U8, at: int, code: int) -> int:
+    out[at] = code
+    return at + 1
+
+
+@inlined
+def _deal(
+    shoes: Shoes, lane: int, start: int, position: int, first_code: int, out: U8, at: int
+) -> tuple[int, int]:
+    """Writes the event of the card at that position. Returns the card and the new end."""
+    if position == shoes.size:
+        at = put(out, at, SHUFFLED)
+    if position >= shoes.known[lane]:
+        shuffle_one(shoes, lane, start)
+    card = shoes.cards[position, lane]
+    return card, put(out, at, first_code + card)
+
+
+@without_a_call
+def by_hand(
+    hands: HandArrays,
+    log: LogArrays,
+    shoes: Shoes,
+    finals: U16,
+    lane: int,
+    start: int,
+    out: U8,
+    at: int,
+) -> tuple[int, int, int]:
+    """Plays any round a card at a time. Returns the next position, the new end and the ending."""
+    player = dealer = fresh = signed(EMPTY)
+    up = signed(0)
+    for position in range(start, start + 4, 2):
+        card, at = _deal(shoes, lane, start, position, PLAYER_CARDS, out, at)
+        player = signed(hands.add[player, hands.value_of[card]])
+        card, at = _deal(shoes, lane, start, position + 1, DEALER_CARDS, out, at)
+        dealer = signed(hands.add[dealer, hands.value_of[card]])
+        up = signed(hands.value_of[card]) if position == start else up
+    position, count, finals[0], played = start + 4, 1, player, False
+    finished = int(hands.ends_at_peek[dealer] or hands.natural[player])
+    while finished < count:
+        action = hands.actions[player, int(count < hands.max_hands), up]
+        player = signed(hands.after[player, action])
+        out[at] = log.action_code[action]
+        at += int(log.action_code[action] != NO_EVENT)
+        if action == HIT or action == DOUBLE:  # noqa: SIM109 - a kernel has no `in`
+            card, at = _deal(shoes, lane, start, position, PLAYER_CARDS, out, at)
+            player, position = signed(hands.add[player, hands.value_of[card]]), position + 1
+        elif action == SPLIT:
+            fresh, count = player, count + 1
+        else:
+            finals[finished], played = player, played | hands.stands[player]
+            player, finished = fresh, finished + 1
+    while played and hands.dealer_draws[dealer]:
+        card, at = _deal(shoes, lane, start, position, DEALER_CARDS, out, at)
+        dealer, position = signed(hands.add[dealer, hands.value_of[card]]), position + 1
+    if played:
+        at = put(out, at, DEALER_BUSTED if hands.bust[dealer] else DEALER_HELD)
+    result = MOST_TENTHS
+    for hand in range(count):
+        at = put(out, at, log.paid_code[MOST_TENTHS + hands.pay[finals[hand], dealer]])
+        result += hands.pay[finals[hand], dealer]
+    dealers = log.dealer_part[dealer] if played or hands.natural[dealer] else 0
+    ending = log.result_part[result] + log.player_part[finals[count - 1]] + dealers
+    return position, put(out, at, log.settled_code[result]), ending

@@ -1,0 +1,95 @@
+"""The kernels that read recorded rounds which have been found legal."""
+
+import numpy as np
+from numpy import uint8, uint32, uint64
+
+from twentyone.events.codebook import ROUND_ENDS
+
+from ...basics import I32, I64, U8, U32
+from ...native import Word, inlined, kernel, signed
+from ..codes import (
+    CARD_COUNT,
+    CODE_COUNT,
+    DEALER_BUSTED,
+    DEALER_CARDS,
+    DEALER_HELD,
+    PLAYER_BUSTED,
+    PLAYER_CARDS,
+    PLAYER_HELD,
+    SHUFFLED,
+    SPLIT,
+)
+from ..hands import EMPTY
+from ..hands import SPLIT as SPLITTING
+from .arrays import MOST_TENTHS, HandArrays, LogArrays
+
+IS_CARD = np.array([PLAYER_CARDS <= byte < SHUFFLED for byte in range(256)], np.uint8)
+CARD_OF = ((np.arange(256) - PLAYER_CARDS) % CARD_COUNT).astype(np.uint8)
+
+
+@inlined
+def is_seats_card(code: Word, first_code: int) -> bool:
+    """Whether the code deals a card to the seat whose cards start at `first_code`."""
+    return bool(uint8(code - first_code) < uint8(CARD_COUNT))
+
+
+@kernel
+def cards_by_seat(data: U8) -> tuple[int, int]:
+    player = dealer = uint32(0)
+    for index in range(len(data)):
+        player = uint32(player + uint32(is_seats_card(data[index], PLAYER_CARDS)))
+        dealer = uint32(dealer + uint32(is_seats_card(data[index], DEALER_CARDS)))
+    return int(player), int(dealer)
+
+
+@kernel
+def trace(hands: HandArrays, log: LogArrays, tenths: I32, totals: int, data: U8) -> U32:
+    """Each event's id: its code times `totals` plus its total, or after all those, its ending."""
+    event_ids = np.empty(len(data), np.uint32)
+    player = dealer = fresh = last = signed(EMPTY)
+    result, played = MOST_TENTHS, False
+    for index, code in enumerate(data):
+        if code < ROUND_ENDS:
+            dealers = log.dealer_part[dealer] if played or hands.natural[dealer] else 0
+            ending = log.result_part[result] + log.player_part[last] + dealers
+            event_ids[index] = CODE_COUNT * totals + ending
+            player = dealer = fresh = signed(EMPTY)
+            result, played = MOST_TENTHS, False
+            continue
+        if PLAYER_CARDS <= code < DEALER_CARDS:
+            last = player = signed(hands.add[player, hands.value_of[CARD_OF[code]]])
+        elif IS_CARD[code]:
+            dealer = signed(hands.add[dealer, hands.value_of[CARD_OF[code]]])
+        elif code == SPLIT:
+            last = player = fresh = signed(hands.after[player, SPLITTING])
+        stops = (code == DEALER_HELD) | (code == DEALER_BUSTED)
+        hand = dealer if stops | (DEALER_CARDS <= code < SHUFFLED) else last
+        event_ids[index] = code * totals + hands.total[hand]
+        player = fresh if (code == PLAYER_HELD) | (code == PLAYER_BUSTED) else player
+        result, played = result + tenths[code], played | stops
+    return event_ids
+
+
+@kernel
+def shoe_counts(tags: I32, data: U8, rounds: int) -> I64:
+    """For each round, the sum of the tags of its shoe's earlier cards, and how many those are."""
+    found, count = np.zeros((2, rounds + 1), np.int64), uint64(0)
+    running, gone, is_between = 0, 0, True
+    for code in data:
+        if is_between & (code == SHUFFLED):
+            running = gone = found[0, count] = found[1, count] = 0
+        running, gone, is_between = running + tags[code], gone + IS_CARD[code], code < ROUND_ENDS
+        found[0, count + uint64(1)], found[1, count + uint64(1)] = running, gone
+        count += uint64(is_between)
+    return found[:, :rounds]
+
+
+@kernel
+def round_results(tenths: I32, data: U8, rounds: int) -> U32:
+    """Each round's net amount, counted from minus `MOST_TENTHS`."""
+    results, count, result = np.empty(rounds + 1, np.uint32), uint64(0), MOST_TENTHS
+    for code in data:
+        results[count] = result = result + tenths[code]
+        count += uint64(code < ROUND_ENDS)
+        result = MOST_TENTHS if code < ROUND_ENDS else result
+    return results[:rounds]

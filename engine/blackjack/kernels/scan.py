@@ -1,0 +1,96 @@
+"""The `Scan` of blackjack. Importing this loads numba."""
+
+from itertools import product
+
+import numpy as np
+
+from twentyone.events import Paid, Seat, Settled
+from twentyone.events.codebook import ROUND_ENDS, UnknownCodeError, split_rounds
+
+from ...basics import I64, U8, U32
+from ...matches import Match, Piece, Scan
+from ...rounds import IllegalRoundError
+from ...rules import HUMAN, PaidEnding, ParsedEvent
+from ...statistics import Cell
+from ..codes import CODE_COUNT
+from ..shoe import played_before
+from .arrays import MOST_TENTHS
+from .check import count_recorded
+from .lockstep import PlayArrays
+from .read import cards_by_seat, round_results, trace
+
+
+def _as_array(content: bytes) -> U8:
+    return np.frombuffer(content, np.uint8)
+
+
+class ShoeScan(Scan):
+    """Its counts are those of each ending, and then of each seat's cards."""
+
+    def __init__(self, match: Match, arrays: PlayArrays, endings: list[PaidEnding]) -> None:
+        self._match, self._arrays, self._endings = match, arrays, endings
+        self._totals = int(arrays.hands.total.max()) + 1
+        self._first_end = CODE_COUNT * self._totals
+        events = [*match.codebook.events.items()]
+        self._tenths = np.array(
+            [e.tenths if isinstance(e, Paid) else 0 for _, e in events], np.int32
+        )
+        parsed = {
+            code * self._totals + total: ParsedEvent(
+                event, total if getattr(event, "seat", None) else None, None
+            )
+            for (code, event), total in product(events[ROUND_ENDS:], range(self._totals))
+        }
+        for event_id, ending in enumerate(endings, self._first_end):
+            parsed[event_id] = ParsedEvent(Settled(ending.outcome), None, ending)
+        super().__init__(parsed)
+
+    def _event_ids(self, piece: Piece) -> U32:
+        hands, log = self._arrays.hands, self._arrays.log
+        return trace(hands, log, self._tenths, self._totals, _as_array(piece.content))
+
+    def _passes_the_reducers(self, piece: Piece) -> bool:
+        match, memory, rounds = self._match, piece.memory, [*split_rounds(piece.content)]
+        if len(rounds) != len(piece.rounds) or sum(map(len, rounds)) != len(piece.content):
+            return False
+        try:
+            for number, data in zip(piece.rounds, rounds, strict=True):
+                played = match.recorded(match.codebook.decode(data), memory).checked(number)
+                memory = match.memory_after_round(played, memory)
+        except (IllegalRoundError, UnknownCodeError):
+            return False
+        return True
+
+    def _count_endings(self, piece: Piece) -> I64 | None:
+        """No table can follow a person, so their rounds go through the reducers."""
+        if self._match.player == HUMAN:
+            if not self._passes_the_reducers(piece):
+                return None
+            return np.bincount(self._event_ids(piece), minlength=self.id_count)[self._first_end :]
+        played = played_before(piece)
+        earlier, both = (
+            count_recorded(self._arrays, each) for each in (played, played + piece.content)
+        )
+        if earlier is None or both is None or both.sum() - earlier.sum() != len(piece.rounds):
+            return None
+        return both - earlier
+
+    def count(self, piece: Piece) -> I64 | None:
+        if (counts := self._count_endings(piece)) is None:
+            return None
+        return np.append(counts, cards_by_seat(_as_array(piece.content)))
+
+    def cell(self, counts: I64 | None) -> Cell:
+        *by_ending, player, dealer = [0, 0] if counts is None else counts.tolist()
+        endings = zip(self._endings, by_ending, strict=False)
+        draws = {Seat.PLAYER: player, Seat.DEALER: dealer}
+        return Cell.count(self._match.matchup, endings, self._match.game.seats, draws)
+
+    def trace(self, piece: Piece) -> U32 | None:
+        return None if self._count_endings(piece) is None else self._event_ids(piece)
+
+    def results(self, piece: Piece) -> tuple[U32, I64] | None:
+        if self._count_endings(piece) is None:
+            return None
+        results = round_results(self._tenths, _as_array(piece.content), len(piece.rounds))
+        return results, np.arange(-MOST_TENTHS, MOST_TENTHS + 1)

@@ -1,0 +1,62 @@
+"""Cards as people name them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from twentyone.events.cards import RANKS
+
+from ..basics import UsageError
+from ..games import POINTS
+
+WORDS = [
+    "ace",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "jack",
+    "queen",
+    "king",
+]
+NAMES = {
+    **{
+        name.lower(): POINTS[rank]
+        for rank, word in zip(RANKS, WORDS, strict=True)
+        for name in (rank, word)
+    },
+    "t": POINTS["10"],
+    "11": POINTS["A"],
+}
+
+
+def rank_value(name: str) -> int | None:
+    """The value of a rank such as "k", "ace" or "11", in lower case."""
+    return NAMES.get(name)
+
+
+def card_values(what: str, cards: Any) -> list[int]:
+    """The values of cards that are given as text such as "8,8", as one card or as a list."""
+    is_many = isinstance(cards, Iterable) and not isinstance(cards, str)
+    text = " ".join(map(str, cards if is_many else [cards]))
+    values = []
+    for name in re.findall(
+        r"[^\s,;+/\u2010-\u2015-]+", unicodedata.normalize("NFKC", text).lower()
+    ):
+        rank = (
+            "a"
+            if name == "1"
+            else name
+            if name in NAMES
+            else name.rstrip("shdc\u2660\u2665\u2666\u2663")
+        )
+        if (value := rank_value(rank)) is None:
+            raise UsageError(f"{name!r:.20} in {what} is no card; write cards as in A,7,10,K")
+        values.append(value)
+    return values

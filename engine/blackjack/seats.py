@@ -1,0 +1,49 @@
+"""From whatever is given as a seat's policy to the data that a log can hold."""
+
+from functools import lru_cache
+from pathlib import Path, PurePath
+
+from ..basics import UsageError, whole
+from ..games import Blackjack
+from ..rules import BASIC, HUMAN, NAMED, OPTIMAL, Chart, Policy, StoredPolicy, is_chart_file
+from .chart_files import read_chart
+from .hands import Hands
+from .policies import ASKINGS, chart_of, checked_chart
+from .strategy import Strategy
+
+
+def dealer_threshold(game: Blackjack, policy: Policy | None) -> int:
+    if isinstance(policy, str | Chart | PurePath) or callable(policy):
+        raise UsageError(
+            f"the dealer of {game.name} always draws to a threshold; give one from"
+            f" {game.thresholds[0]} to {game.thresholds[-1]}"
+        )
+    return whole("the dealer's threshold", policy, game.thresholds[0], game.thresholds[-1])
+
+
+@lru_cache(maxsize=64)
+def _basic_chart(hands: Hands, threshold: int) -> Chart:
+    from .solver.basic import off_the_top
+
+    return chart_of(hands, off_the_top(hands, threshold).strategy, BASIC, 1)
+
+
+def player_policy(hands: Hands, policy: Policy, threshold: int, *, solving: bool) -> StoredPolicy:
+    if policy == BASIC:
+        return _basic_chart(hands, threshold)
+    if isinstance(policy, PurePath) or (isinstance(policy, str) and is_chart_file(policy)):
+        path = Path(policy).expanduser()
+        policy = chart_of(hands, Strategy(hands.game, read_chart(path)), path.name, 1)
+    elif callable(policy):
+        name = getattr(policy, "__name__", type(policy).__name__)
+        policy = chart_of(hands, policy, f"{name}()" if name in (*NAMED, BASIC) else name, ASKINGS)
+    if isinstance(policy, Chart):
+        return checked_chart(hands, policy)
+    if not isinstance(policy, str):
+        return whole("the player's threshold", policy, 1, hands.game.thresholds[-1])
+    if policy == HUMAN or (policy == OPTIMAL and solving):
+        return policy
+    cause = f"{policy!r:.60} is no player of {hands.game.name}"
+    if policy == OPTIMAL:
+        cause = "optimal looks at the very cards in the hand, and is for solve, hints and reviews"
+    raise UsageError(f"{cause}; give the player basic, a threshold, FILE.csv or FILE.py:NAME")

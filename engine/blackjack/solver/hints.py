@@ -1,0 +1,108 @@
+"""What each action is worth, given the cards that have been seen. Importing this loads numba."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from twentyone.events import Card
+from twentyone.events.money import TENTHS
+
+from ...basics import I64, UsageError, plural
+from ...games import BlackjackState
+from ...matches import Hint
+from ...rules import Action
+from ...statistics import Choice
+from ..hands import EMPTY, VALUES, Hands
+from ..ranks import card_values
+from ..strategy import COLUMNS, UPS
+from .basic import Values, best_of
+from .up_cards import Solver, UpCard, fresh_shoe, without
+
+solver_of = lru_cache(maxsize=8)(Solver)
+
+
+def columns(hands: Hands, cards: Sequence[Card]) -> list[int]:
+    return [VALUES.index(hands.game.value(card)) for card in cards]
+
+
+def insurance_values(hands: Hands, unseen: I64, up: int) -> Values:
+    """What the side bet alone is worth."""
+    naturals = [hands.natural[each] for each in hands.add[hands.add[EMPTY][up]]]
+    gains = np.array([hands.game.insurance_amounts[natural] for natural in naturals])
+    return {Action.DECLINE: 0.0, Action.INSURE: float(unseen @ gains / unseen.sum() / TENTHS)}
+
+
+def _points_to_spare(
+    solver: Solver, unseen: I64, cards: Sequence[int], up: int, legal: Sequence[Action]
+) -> float:
+    """The unseen cards' points, as a multiple of the most that could leave the round unfinished."""
+    hands = solver.hands
+    held = sum(VALUES[card] for card in cards)
+    player = hands.highest - held
+    if Action.SPLIT in legal:
+        player = hands.game.max_hands * (hands.highest - held // 2)
+    drawing = zip(hands.hands, solver.arrays.dealer_draws, strict=True)
+    dealer = max(hand.total for hand, draws in drawing if draws) - VALUES[up]
+    return float(unseen @ np.array(VALUES)) / (
+        player * (Action.HIT in legal or Action.SPLIT in legal) + dealer + 1
+    )
+
+
+def _against(solver: Solver, unseen: I64, cards: Sequence[int], up: int) -> UpCard:
+    is_pair = len(cards) == 2 and cards[0] == cards[1]
+    shoe = unseen + np.bincount(cards, minlength=len(VALUES))
+    return UpCard(solver, shoe, up, cards[:1] if is_pair else cards)
+
+
+def hints_at(
+    hands: Hands, threshold: int, state: BlackjackState, legal: Sequence[Action], gone: bytes
+) -> list[Hint]:
+    """`gone` has the cards of the shoe's earlier rounds.
+
+    Values are estimates once those cards could come back within this round.
+    """
+    solver, (up,) = solver_of(hands, threshold), columns(hands, state.dealer.cards[:1])
+    on_table = columns(hands, [card for each in state.player for card in each.cards])
+    elsewhere = without(fresh_shoe(hands), [up, *on_table])
+    unseen, spare = without(elsewhere, [hands.value_of[card] for card in gone]), 1.0
+    if state.offered:
+        values = insurance_values(hands, unseen, up)
+    else:
+        cards = columns(hands, state.holding.cards)
+        spare = _points_to_spare(solver, unseen, cards, up, legal)
+        values = _against(solver, unseen if spare > 0.5 else elsewhere, cards, up).choices(
+            cards, legal, hand=hands.numbers[state.hand], hands_in_play=len(state.player)
+        )
+    best = best_of(values)
+    return [Hint(action, values[action], action == best, is_exact=spare >= 1) for action in legal]
+
+
+def choice_for(hands: Hands, threshold: int, hand: object, up: object, seen: object) -> Choice:
+    """The values of a hand that a person has named, after the dealer's peek."""
+    if hand is None or up is None:
+        raise UsageError("one hand takes its cards and the up card, as in --hand 8,8 --up 10")
+    named = {"the hand": hand, "the up card": up, "the cards seen": seen or ()}
+    cards, ups, gone = ([v - 1 for v in card_values(*each)] for each in named.items())
+    if len(cards) < 2 or len(ups) != 1:
+        raise UsageError("a hand has two cards or more, and the dealer has one up card")
+    solver, unseen = solver_of(hands, threshold), without(fresh_shoe(hands), [*cards, *ups, *gone])
+    names = [COLUMNS[UPS.index(value)] for value in VALUES]
+    if unseen[short := int(unseen.argmin())] < 0:
+        held = int(fresh_shoe(hands)[short])
+        raise UsageError(
+            f"that takes {held - unseen[short]} cards of the value {names[short]}, but a shoe of"
+            f" {hands.game.source} has only {held}"
+        )
+    number = solver.hand_of(cards)
+    if not (legal := hands.legal[number][hands.game.max_hands > 1]):
+        raise UsageError("that hand is bust, so there is nothing to decide")
+    if _points_to_spare(solver, unseen, cards, ups[0], legal) < 1:
+        left = plural(int(unseen.sum()), "card")
+        raise UsageError(f"that leaves {left}, which may not finish the round; name fewer as seen")
+    against = _against(solver, unseen, cards, ups[0])
+    if not against.goes_on(cards):
+        raise UsageError("every card that is left gives the dealer a natural, which ends the round")
+    values = against.choices(cards, legal)
+    state = {"hand": ",".join(names[card] for card in cards), "up": names[ups[0]]}
+    return Choice(state, best_of(values), dict(values.items()))

@@ -1,0 +1,256 @@
+"""Exact mean results, for any cards in the shoe. Importing this loads numba.
+
+A split hand is played as the same cards would be unsplit, and whoever splits splits again whenever
+that is allowed. Analysts call this CDZ-.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from math import comb, perm
+
+import numpy as np
+
+from twentyone.events.money import TENTHS
+
+from ...basics import I64
+from ...rules import Action
+from ..hands import ACTIONS, EMPTY, SPLIT, Hands
+from ..kernels.arrays import HandArrays, hand_arrays
+from ..policies import OPEN, Actions, actions_of
+from .values import (
+    BY_SIZE,
+    F64,
+    FACTORS,
+    KINDS,
+    MOST_COPIES,
+    NO_SET,
+    CardSets,
+    DealerSets,
+    hand_values,
+)
+
+ONE_MORE = [MOST_COPIES**value for value in range(KINDS)]
+"""A set of cards is keyed by one number, with a digit for each value."""
+
+
+def _counts(keys: Sequence[int]) -> I64:
+    return np.asarray(np.array(keys)[:, None] // np.array(ONE_MORE) % MOST_COPIES)
+
+
+@lru_cache(maxsize=8)
+def _card_sets(hands: Hands) -> CardSets:
+    numbers, held, larger = {0: 0}, [(0, EMPTY)], []
+    for key, hand in held:  # the list grows meanwhile
+        for more, after in zip(ONE_MORE, hands.add[hand], strict=True):
+            if not hands.bust[after] and numbers.setdefault(key + more, len(held)) == len(held):
+                held.append((key + more, after))
+            larger.append(NO_SET if hands.bust[after] else numbers[key + more])
+    return CardSets(
+        _counts([*numbers]).astype(np.uint8), np.array(larger, np.int32).reshape(-1, KINDS)
+    )
+
+
+@lru_cache(maxsize=256)
+def _dealer_sets(hands: Hands, threshold: int, up: int) -> DealerSets:
+    draws, first = hands.dealer_draws(threshold), hands.add[EMPTY][up]
+    layer = {(0, first): 1}
+    stops: dict[tuple[int, int], int] = {}
+    while layer:
+        onward: Counter[tuple[int, int]] = Counter()
+        for (key, hand), ways in layer.items():
+            for more, after in zip(ONE_MORE, hands.add[hand], strict=True):
+                onward[key + more, after] += ways
+        layer = {place: n for place, n in onward.items() if draws[place[1]]}
+        stops |= {place: n for place, n in onward.items() if not draws[place[1]]}
+    kept = sorted(
+        (hand, key, n) for (key, hand), n in stops.items() if not hands.ends_at_peek[hand]
+    )
+    final, keys, orderings = zip(*kept, strict=True)
+    cards, (finals, counts) = _counts(keys), np.unique(final, return_counts=True)
+    by_value = np.sort((cards + MOST_COPIES * np.arange(KINDS)) * (cards > 0))[:, 1 - FACTORS :]
+    return DealerSets(
+        factors=np.column_stack([BY_SIZE + cards.sum(axis=1), by_value]).astype(np.uint16),
+        orderings=np.array(orderings, np.float64),
+        stops=np.append(0, counts.cumsum()),
+        most_cards=int(cards.sum(axis=1).max()),
+        finals=finals.astype(np.uint16),
+        with_hole=np.array(hands.add[first], np.uint16),
+    )
+
+
+def fresh_shoe(hands: Hands) -> I64:
+    """How many cards of each value a whole shoe has."""
+    return np.bincount(hands.value_of, minlength=KINDS) * hands.game.decks
+
+
+def _second_cards(pending: int, room: int) -> Iterator[tuple[int, int, int]]:
+    """Each way for split hands to get their second cards, while so many more splits are allowed.
+
+    It is given as how many cards split again, how many are of another value, and how many hands
+    are left to take any card at all.
+    """
+    if not (pending and room):
+        yield 0, 0, pending
+        return
+    yield from (
+        (same + 1, others, free) for same, others, free in _second_cards(pending + 1, room - 1)
+    )
+    yield from ((same, others + 1, free) for same, others, free in _second_cards(pending - 1, room))
+
+
+class Solver:
+    """One policy against one dealer. With open choices, it plays best by the cards in the hand."""
+
+    def __init__(self, hands: Hands, threshold: int, actions: Actions | None = None) -> None:
+        self.hands, self.threshold, self.sets = hands, threshold, _card_sets(hands)
+        self.arrays: HandArrays = hand_arrays(hands, threshold, actions or actions_of(hands, None))
+        self.legal = np.array([[each in legal for each in ACTIONS] for legal, _ in hands.legal])
+
+    def set_of(self, values: Sequence[int]) -> int:
+        """The set of cards in these columns."""
+        found = 0
+        for value in values:
+            found = int(self.sets.larger[found, value])
+        return found
+
+    def hand_of(self, values: Sequence[int]) -> int:
+        found = EMPTY
+        for value in values:
+            found = self.hands.add[found][value]
+        return found
+
+    def edge(self, shoe: I64) -> float:
+        """The dealer's edge in the next round from this shoe."""
+        return -sum(chance * each.whole_round() for chance, each in self.by_up_card(shoe)) / TENTHS
+
+    def by_up_card(self, shoe: I64) -> Iterator[tuple[float, "UpCard"]]:
+        for up in np.flatnonzero(shoe).tolist():
+            yield float(shoe[up] / shoe.sum()), UpCard(self, without(shoe, [up]), up)
+
+
+def without(shoe: I64, values: Sequence[int]) -> I64:
+    return shoe - np.bincount(np.array(values, np.int64), minlength=KINDS)
+
+
+class UpCard:
+    """Values in tenths against one up card, from a shoe that still has the player's cards."""
+
+    def __init__(self, solver: Solver, shoe: I64, up: int, root: Sequence[int] = ()) -> None:
+        """Only hands that hold the cards of `root` can be asked about."""
+        self.solver, self.shoe, self.up, self._root = solver, shoe, up, root
+        self._dealer = _dealer_sets(solver.hands, solver.threshold, up)
+        self._policy = np.ascontiguousarray(solver.arrays.actions[:, 0, up])
+        self._splits: dict[tuple[int, int], float] = {}
+
+    def values_from(
+        self, cards: Sequence[int], hand: int, shoe: I64, guide: F64 | None = None
+    ) -> F64:
+        solver = self.solver
+        guide = np.empty((len(solver.sets.cards), 0)) if guide is None else guide
+        tables = solver.arrays, solver.legal, self._policy, guide, solver.sets, self._dealer
+        return hand_values(*tables, shoe, solver.set_of(cards), hand)
+
+    @cached_property
+    def unsplit(self) -> F64:
+        return self.values_from(self._root, self.solver.hand_of(self._root), self.shoe)
+
+    def _one_split_hand(self, value: int, half: int, more_gone: int) -> tuple[float, float]:
+        """A split hand's value jointly with so many more cards of its value turning up elsewhere.
+
+        It comes for any second card, and for one of another value.
+        """
+        shoe = without(self.shoe, [value] * 2)
+        if more_gone > shoe[value]:
+            return 0, 0
+        chance = perm(shoe[value], more_gone) / perm(shoe.sum(), more_gone)
+        shoe[value] -= more_gone
+        own = shoe + (np.arange(KINDS) == value)
+        values = self.values_from([value], half, own, self.unsplit)
+        seconds = np.fmax.reduce(
+            values[self.solver.sets.larger[self.solver.set_of([value])]], axis=1
+        )
+        parts = np.where(shoe > 0, seconds, 0) * shoe * chance / shoe.sum()
+        return float(parts.sum()), float(parts.sum() - parts[value])
+
+    def split(self, value: int, hands_in_play: int = 1) -> float:
+        """The value of splitting a pair, and of splitting it again whenever that is allowed."""
+        if (value, hands_in_play) in self._splits:
+            return self._splits[value, hands_in_play]
+        hands, actions = self.solver.hands, self.solver.arrays.actions
+        half = hands.after[self.solver.hand_of([value] * 2)][SPLIT]
+        again = hands.add[half][value]
+        resplits = Action.SPLIT in hands.legal[again][True] and actions[again, 1, self.up] in (
+            OPEN,
+            SPLIT,
+        )
+        one_hand = lru_cache(lambda more_gone: self._one_split_hand(value, half, more_gone))
+
+        def jointly(same: int, others: int, kind: int) -> float:
+            """A card of another value is any card, less one of the pair's value."""
+            return sum(
+                (-1) ** k * comb(others, k) * one_hand(same + k)[kind] for k in range(others + 1)
+            )
+
+        room = (hands.game.max_hands - hands_in_play - 1) * resplits
+        worth = sum(
+            (others and others * jointly(same, others - 1, 1))
+            + (free and free * jointly(same, others, 0))
+            for same, others, free in _second_cards(2, room)
+        )
+        return self._splits.setdefault((value, hands_in_play), worth)
+
+    def goes_on(self, cards: Sequence[int]) -> float:
+        """The chance that the peek does not end the round, with these cards in the hand."""
+        left = without(self.shoe, cards)
+        return float(
+            1 - left[self.solver.arrays.ends_at_peek[self._dealer.with_hole]].sum() / left.sum()
+        )
+
+    def first_hands(self) -> Iterator[tuple[float, tuple[int, int]]]:
+        """Each two cards that the player can be dealt, with their chance."""
+        shoe, total = self.shoe.tolist(), int(self.shoe.sum())
+        for first in range(KINDS):
+            for second in range(first, KINDS):
+                ways = shoe[first] * (shoe[second] - 1 if first == second else 2 * shoe[second])
+                if ways:
+                    yield ways / (total * (total - 1)), (first, second)
+
+    def whole_round(self) -> float:
+        """The mean result of a round against this up card."""
+        solver, arrays, worth = self.solver, self.solver.arrays, 0.0
+        peeked = arrays.ends_at_peek[self._dealer.with_hole]
+        for chance, cards in self.first_hands():
+            hand, left = solver.hand_of(cards), without(self.shoe, cards)
+            played = float(np.fmax.reduce(self.unsplit[solver.set_of(cards)]))
+            if solver.hands.game.max_hands > 1 and Action.SPLIT in solver.hands.legal[hand][True]:
+                action = arrays.actions[hand, 1, self.up]
+                if action in (OPEN, SPLIT):
+                    played = max(self.split(cards[0]), played if action == OPEN else -np.inf)
+            stopped = (left * arrays.pay[hand, self._dealer.with_hole])[peeked].sum() / left.sum()
+            worth += chance * (played + float(stopped))
+        return worth
+
+    def choices(
+        self,
+        cards: Sequence[int],
+        legal: Sequence[Action],
+        *,
+        hand: int | None = None,
+        hands_in_play: int = 1,
+    ) -> dict[Action, float]:
+        """Each legal action's value in stakes, given that the peek has not ended the round.
+
+        With `hand`, the cards are played as that hand, and not as an unsplit one.
+        """
+        values = self.unsplit if hand is None else self.values_from(cards, hand, self.shoe)
+        row, scale = values[self.solver.set_of(cards)], TENTHS * self.goes_on(cards)
+        return {
+            action: float(
+                self.split(cards[0], hands_in_play)
+                if action == Action.SPLIT
+                else row[ACTIONS.index(action)]
+            )
+            / scale
+            for action in legal
+        }

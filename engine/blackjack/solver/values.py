@@ -1,0 +1,218 @@
+"""The solver's kernel: what each action is worth for every set of cards that a hand can hold.
+
+A value counts only the deals that go on after the dealer's peek, and is not divided by their
+chance. That keeps every value linear in the chances of the cards.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy import uint64
+from numpy.typing import NDArray
+
+from ...basics import I32, I64, U8, U16
+from ...native import borrowing, inlined, kernel
+from ..hands import DOUBLE, HIT, STAND, VALUES
+from ..kernels.arrays import I8, HandArrays, Truths
+from ..policies import OPEN
+
+F64 = NDArray[np.float64]
+KINDS = len(VALUES)
+MOST_COPIES = 32
+FACTORS = 8  # a size and seven values: those of eight would add up past any total
+BY_SIZE = KINDS * MOST_COPIES
+LANES = 64
+NO_SET = -1
+
+
+class CardSets(NamedTuple):
+    """Every set of cards that is not bust, by size. Set 0 is empty."""
+
+    cards: U8
+    """By set and value: how many it has."""
+    larger: I32
+    """By set and value: the set with one more such card."""
+
+
+class DealerSets(NamedTuple):
+    """For one up card, every set of further cards that the dealer can stop on."""
+
+    factors: U16
+    """By set, the places in `falling` of its factors: for its size, and for each value in it."""
+    orderings: F64
+    stops: I64
+    """The sets are in order of their final hand. Those of each hand start and stop here."""
+    most_cards: int
+    finals: U16
+    """The hands that the dealer can stop on."""
+    with_hole: U16
+    """By value: the dealer's hand with that hole card."""
+
+
+class Work(NamedTuple):
+    left: I64
+    odds: F64
+    """By set: the chance of each of the dealer's final hands."""
+    best: F64
+    """By set: the value of its best action."""
+
+
+@borrowing
+def _add_sets(factors: U16, orderings: F64, start: int, stop: int, f: F64, sums: F64) -> None:
+    for each in range(uint64(start), uint64(stop)):
+        a, b, c, d = factors[each, 0], factors[each, 1], factors[each, 2], factors[each, 3]
+        e, g, h, i = factors[each, 4], factors[each, 5], factors[each, 6], factors[each, 7]
+        ways = orderings[each]
+        for n in range(len(sums)):
+            sums[n] += (
+                ways
+                * f[a, n]
+                * f[b, n]
+                * f[c, n]
+                * f[d, n]
+                * (f[e, n] * f[g, n] * f[h, n] * f[i, n])
+            )
+
+
+@kernel
+def _dealer_odds(dealer: DealerSets, cards: U8, shoe: I64, wanted: I64) -> F64:
+    """Fills in the odds of the wanted sets, several side by side.
+
+    The chance of a dealer's set is its orderings times a product of falling factorials. `falling`
+    has those by value and copies, and then by size, one over that of all the cards.
+    """
+    odds = np.empty((len(cards), len(dealer.finals)))
+    falling, left = np.ones((BY_SIZE + MOST_COPIES, LANES)), np.zeros((KINDS + 1, LANES))
+    sums, factors = np.empty(LANES), dealer.factors
+    for first in range(0, len(wanted), LANES):
+        some = wanted[first : first + LANES]
+        for lane, each in enumerate(some):
+            left[KINDS, lane] = 0
+            for value in range(KINDS):
+                left[value, lane] = shoe[value] - cards[each, value]
+                left[KINDS, lane] += left[value, lane]
+        for copies in range(dealer.most_cards):
+            for value in range(KINDS):
+                row = value * MOST_COPIES + copies
+                for lane in range(LANES):
+                    falling[row + 1, lane] = falling[row, lane] * max(0, left[value, lane] - copies)
+            for lane in range(LANES):
+                ways = max(1, left[KINDS, lane] - copies)
+                falling[BY_SIZE + copies + 1, lane] = falling[BY_SIZE + copies, lane] / ways
+        for place in range(len(dealer.finals)):
+            sums[:] = 0
+            _add_sets(
+                factors,
+                dealer.orderings,
+                dealer.stops[place],
+                dealer.stops[place + 1],
+                falling,
+                sums,
+            )
+            for lane, each in enumerate(some):
+                odds[each, place] = sums[lane]
+    return odds
+
+
+@inlined
+def _finish(hands: HandArrays, dealer: DealerSets, work: Work, hand: int, card_set: int) -> float:
+    """The value of a finished hand, with `work.left` in the shoe."""
+    worth = 0.0
+    if not hands.stands[hand]:
+        for value, other in enumerate(dealer.with_hole):
+            worth += work.left[value] * hands.pay[hand, other] * (not hands.ends_at_peek[other])
+        return float(worth / max(1, work.left.sum()))
+    for place, other in enumerate(dealer.finals):
+        worth += work.odds[card_set, place] * hands.pay[hand, other]
+    return worth
+
+
+@inlined
+def _draw(
+    hands: HandArrays, dealer: DealerSets, work: Work, hand: int, larger: I32, plays_on: bool
+) -> float:
+    """The value of one more card."""
+    worth = 0.0
+    for value in range(KINDS):
+        ways = work.left[value]
+        if ways > 0:
+            work.left[value] -= 1
+            if plays_on and larger[value] != NO_SET:
+                worth += ways * work.best[larger[value]]
+            else:
+                worth += ways * _finish(hands, dealer, work, hands.add[hand, value], larger[value])
+            work.left[value] += 1
+    return float(worth / max(1, work.left.sum()))
+
+
+@borrowing
+def _choose(legal: Truths, fixed: int, guide: F64, tried: Truths) -> None:
+    """Marks the policy's action, or else the best by the guide, or else every legal one."""
+    for action in range(len(guide) if fixed == OPEN else 0):
+        if legal[action] and (fixed == OPEN or guide[action] > guide[fixed]):
+            fixed = action
+    for action in range(len(tried)):
+        tried[action] = legal[action] if fixed == OPEN else action == fixed
+
+
+@borrowing
+def _work_back(
+    hands: HandArrays,
+    sets: CardSets,
+    dealer: DealerSets,
+    shoe: I64,
+    held: I32,
+    tried: Truths,
+    work: Work,
+    values: F64,
+) -> None:
+    """Fills in the values of the tried actions, from the largest set down."""
+    for each in range(len(held) - 1, -1, -1):
+        if held[each] < 0:
+            continue
+        for value in range(KINDS):
+            work.left[value] = shoe[value] - sets.cards[each, value]
+        for action in range(tried.shape[1]):
+            if tried[each, action]:
+                after = hands.after[held[each], action]
+                if action in (HIT, DOUBLE):
+                    worth = _draw(hands, dealer, work, after, sets.larger[each], action == HIT)
+                else:
+                    worth = _finish(hands, dealer, work, after, each)
+                values[each, action], work.best[each] = worth, max(work.best[each], worth)
+
+
+@kernel
+def hand_values(
+    hands: HandArrays,
+    legal: Truths,
+    policy: I8,
+    guide: F64,
+    sets: CardSets,
+    dealer: DealerSets,
+    shoe: I64,
+    root: int,
+    root_hand: int,
+) -> F64:
+    """By set and action, in tenths, from the root on. An action that is not tried is NaN.
+
+    `shoe` still has the root's cards. `legal` and `policy` are by hand, and leave no room to split.
+    `guide` is by set and action, and may have no columns.
+    """
+    count = len(sets.cards)
+    held, tried = np.full(count, -1, np.int32), np.zeros((count, legal.shape[1]), np.bool_)
+    held[root], waits = root_hand, np.zeros(count, np.bool_)
+    for each in range(root, count):
+        hand = held[each]
+        if hand >= 0:
+            _choose(legal[hand], policy[hand], guide[each], tried[each])
+            waits[each] |= tried[each, STAND]
+            for value in range(KINDS):
+                larger = sets.larger[each, value]
+                if larger != NO_SET and shoe[value] > sets.cards[each, value]:
+                    waits[larger] |= tried[each, DOUBLE]
+                    held[larger] = hands.add[hand, value] if tried[each, HIT] else held[larger]
+    odds = _dealer_odds(dealer, sets.cards, shoe, np.flatnonzero(waits))
+    values, work = np.full(tried.shape, np.nan), Work(shoe.copy(), odds, np.full(count, -np.inf))
+    _work_back(hands, sets, dealer, shoe, held, tried, work, values)
+    return values

@@ -1,0 +1,171 @@
+"""A round at the table, one pure step at a time: who is dealt when, and which hand plays."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrs import evolve, frozen
+
+from twentyone.events import (
+    Busted,
+    Card,
+    Dealt,
+    Doubled,
+    Event,
+    Held,
+    Insured,
+    Paid,
+    Seat,
+    Settled,
+    Shuffled,
+    Split,
+    Surrendered,
+)
+
+from ..games import Blackjack, BlackjackState, Holding
+from ..rounds import Need, Step
+from ..rules import Action, Moment, outcome_of
+from .codes import DEALT
+
+SHUFFLE = -1
+"""What a shoe gives in place of a card when it has to be shuffled first."""
+EVENT_OF: dict[Action, Event] = {
+    Action.STAND: Held(Seat.PLAYER),
+    Action.DOUBLE: Doubled(),
+    Action.SPLIT: Split(),
+    Action.SURRENDER: Surrendered(),
+    Action.INSURE: Insured(),
+}
+"""A hit shows only as its card, and declining insurance does not show at all."""
+ACTION_OF = {event: action for action, event in EVENT_OF.items()}
+
+
+def action_shown_by(state: BlackjackState, event: Event | None) -> Action:
+    """What the player chose in that state, given the first event after it."""
+    if state.offered:
+        return Action.INSURE if isinstance(event, Insured) else Action.DECLINE
+    return ACTION_OF.get(event, Action.HIT) if event else Action.HIT
+
+
+@frozen
+class Table:
+    """Deals rounds under these rules, with a dealer who holds on this threshold."""
+
+    game: Blackjack
+    threshold: int
+
+    def dealt(self, holding: Holding, card: Card) -> Holding:
+        return Holding((*holding.cards, card), self.game.add(holding.hand, self.game.value(card)))
+
+    def up(self, state: BlackjackState) -> int:
+        return self.game.value(state.dealer.cards[0])
+
+    def _in_play(self, state: BlackjackState, *holdings: Holding) -> BlackjackState:
+        """The state with these in place of the hand in play."""
+        earlier, later = state.player[: state.finished], state.player[state.finished + 1 :]
+        return evolve(state, player=(*earlier, *holdings, *later))
+
+    def evolve(self, state: BlackjackState, event: Event) -> BlackjackState:
+        game, (cards, hand) = self.game, state.holding
+        if state.offered:
+            state = evolve(state, offered=False, insured=isinstance(event, Insured))
+        match event:
+            case Dealt(Seat.PLAYER, card):
+                return self._in_play(state, self.dealt(state.holding, card))
+            case Dealt(_, card) if len(state.dealer.cards) == 1:
+                dealer = self.dealt(state.dealer, card)
+                is_over = game.ends_at_peek(dealer.hand) or game.is_natural(hand)
+                offered = game.offers_insurance(self.up(state))
+                return evolve(state, dealer=dealer, finished=int(is_over), offered=offered)
+            case Dealt(_, card):
+                return evolve(state, dealer=self.dealt(state.dealer, card))
+            case Split():
+                half = game.after(hand, Action.SPLIT)
+                return self._in_play(state, *(Holding((card,), half) for card in cards))
+            case Doubled():
+                return self._in_play(state, Holding(cards, game.after(hand, Action.DOUBLE)))
+            case Held(Seat.PLAYER) | Busted(Seat.PLAYER) | Surrendered():
+                hand = game.after(hand, ACTION_OF[event]) if event in ACTION_OF else hand
+                state = self._in_play(state, Holding(cards, hand))
+                return evolve(state, finished=state.finished + 1)
+        return state
+
+    def moments(self, state: BlackjackState, events: Iterable[Event]) -> Iterator[Moment]:
+        for event in events:
+            place, state = state.finished, self.evolve(state, event)
+            match getattr(event, "seat", None):
+                case Seat.PLAYER:
+                    yield Moment(
+                        event, state, state.player[min(place, len(state.player) - 1)].hand.total
+                    )
+                case Seat.DEALER:
+                    yield Moment(event, state, state.dealer.hand.total)
+                case _:
+                    yield Moment(event, state, None)
+
+    def legal(self, state: BlackjackState) -> tuple[Action, ...]:
+        if state.offered:
+            return Action.INSURE, Action.DECLINE
+        return self.game.actions(state.hand, len(state.player) < self.game.max_hands)
+
+    def has_choice(self, state: BlackjackState) -> bool:
+        """Whether the hand in play waits for one of several actions."""
+        is_dealt = len(state.dealer.cards) > 1 and len(state.holding.cards) > 1
+        is_over = state.finished == len(state.player) or self.game.is_bust(state.hand)
+        return is_dealt and not is_over and len(self.legal(state)) > 1
+
+    def dealer_plays(self, state: BlackjackState) -> bool:
+        """Whether the dealer has a turn, once the player has finished."""
+        game = self.game
+        stands = any(game.stands(each.hand) for each in state.player)
+        return stands and not game.ends_at_peek(state.dealer.hand)
+
+    def payments(self, state: BlackjackState) -> list[Paid]:
+        """For any insurance, and then for each hand."""
+        game, dealer = self.game, state.dealer.hand
+        insurance = Paid(game.insurance_amounts[game.is_natural(dealer)], insurance=True)
+        return [insurance] * state.insured + [Paid(game.pay(h, dealer)) for _, h in state.player]
+
+    def first_step(self) -> Step:
+        return Step((), BlackjackState(), Need.DRAW, Seat.PLAYER)
+
+    def next_step(self, step: Step, given: int | Action) -> Step:
+        state = step.state
+        assert isinstance(state, BlackjackState)
+        if given == SHUFFLE:
+            return step._replace(moments=(Moment(Shuffled(), state, None),))
+        if isinstance(given, int):
+            return self._until_input((*self.moments(state, [DEALT[step.seat][given]]),))
+        return self._act((), state, given)
+
+    def _act(self, earlier: Sequence[Moment], state: BlackjackState, action: Action) -> Step:
+        if action == Action.DECLINE:
+            return self._until_input(earlier, evolve(state, offered=False))
+        moments = (*earlier, *self.moments(state, [EVENT_OF[action]] if action in EVENT_OF else []))
+        if action in (Action.HIT, Action.DOUBLE):
+            return Step(moments, moments[-1].state if moments else state, Need.DRAW, Seat.PLAYER)
+        return self._until_input(moments)
+
+    def _until_input(self, moments: Sequence[Moment], state: BlackjackState | None = None) -> Step:
+        """Goes on with all that needs neither a card nor a choice."""
+        game, state, moments = self.game, state or moments[-1].state, tuple(moments)
+        if len(state.dealer.cards) < 2:
+            is_behind = len(state.dealer.cards) < len(state.holding.cards)
+            return Step(moments, state, Need.DRAW, Seat.DEALER if is_behind else Seat.PLAYER)
+        if state.offered:
+            return Step(moments, state, Need.MOVE, Seat.PLAYER)
+        if state.finished < len(state.player):
+            if len(state.holding.cards) < 2:
+                return Step(moments, state, Need.DRAW, Seat.PLAYER)
+            if game.is_bust(state.hand):
+                return self._until_input((*moments, *self.moments(state, [Busted(Seat.PLAYER)])))
+            if len(legal := self.legal(state)) > 1:
+                return Step(moments, state, Need.MOVE, Seat.PLAYER)
+            return self._act(moments, state, legal[0])
+        events: list[Event] = []
+        if self.dealer_plays(state):
+            is_bust = game.is_bust(state.dealer.hand)
+            if not is_bust and game.dealer_draws(state.dealer.hand, self.threshold):
+                return Step(moments, state, Need.DRAW, Seat.DEALER)
+            events.append(Busted(Seat.DEALER) if is_bust else Held(Seat.DEALER))
+        paid = self.payments(state)
+        events += [*paid, Settled(outcome_of(sum(each.tenths for each in paid)))]
+        return Step((*moments, *self.moments(state, events)), state, Need.NOTHING, Seat.DEALER)

@@ -1,0 +1,83 @@
+"""Many matches of one game as arrays for the walk: player policies by dealer policies."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from twentyone.events import Outcome, Seat
+
+from ...basics import I32, I64
+from ...rules import Result, stream_of
+from ..explore import StateGraph
+from ..policies import EITHER, HOLD, Moves
+
+AS_RECORDED = 0
+
+
+class Grid(NamedTuple):
+    """Targets are nodes, or `~ending`. Seats are 0 for the player and 1 for the dealer."""
+
+    players: int
+    dealers: int
+    seat: I32
+    stream: I32
+    after_hold: I32
+    after_draw: I32
+    """By node and outcome."""
+    runs: I32
+    """By node and policy: where the run of policies that agree with this one ends. It is positive
+    if they hold, negative if they draw, and `AS_RECORDED` if they draw while draws remain."""
+    endings: I32
+    """By ending: its outcome, and the column that counts each seat's result."""
+    columns: int
+    places: I64
+    """By cell: its player policy and its dealer policy."""
+
+
+def _runs(policies: Sequence[Moves]) -> I32:
+    moves = np.array([np.frombuffer(policy, np.uint8) for policy in policies])
+    ends = np.full(moves.shape, len(moves), np.int32)
+    for policy in range(len(moves) - 2, -1, -1):
+        ends[policy] = np.where(moves[policy] == moves[policy + 1], ends[policy + 1], policy + 1)
+    return np.where(moves == EITHER, AS_RECORDED, np.where(moves == HOLD, ends, -ends)).T
+
+
+def build_grid(
+    graph: StateGraph, cells: Sequence[tuple[Moves, Moves]], *, recorded: bool
+) -> tuple[Grid, list[tuple[Seat, Result]]]:
+    """The grid for each cell's two policies, and the result that each counting column stands for.
+
+    Recorded draws are kept by seat, even where fresh ones would come from one shared deck.
+    """
+    source, nodes = graph.referee.source, graph.nodes
+    axes = [
+        {moves: i for i, moves in enumerate(dict.fromkeys(side))}
+        for side in zip(*cells, strict=True)
+    ]
+    seat = np.array([node.seat == Seat.DEALER for node in nodes], np.int32)
+    runs = np.zeros((len(nodes), max(map(len, axes))), np.int32)
+    for side, axis in enumerate(axes):
+        runs[seat == side, : len(axis)] = _runs(list(axis))[seat == side]
+
+    results = (pair for ending in graph.endings for pair in zip(Seat, ending[1:], strict=True))
+    column = {pair: i for i, pair in enumerate(dict.fromkeys(results))}
+    outcomes = list(Outcome)
+    endings = [
+        (outcomes.index(outcome), column[Seat.PLAYER, player], column[Seat.DEALER, dealer])
+        for outcome, player, dealer in graph.endings
+    ]
+    never = [0] * len(source.outcomes)
+    grid = Grid(
+        players=len(axes[0]),
+        dealers=len(axes[1]),
+        seat=seat,
+        stream=seat if recorded else np.array([stream_of(source, n.seat) for n in nodes], np.int32),
+        after_hold=np.array([node.hold.target if node.hold else 0 for node in nodes], np.int32),
+        after_draw=np.array([[s.target for s in node.draws] or never for node in nodes], np.int32),
+        runs=runs,
+        endings=np.array(endings, np.int32),
+        columns=len(column),
+        places=np.array([(axes[0][player], axes[1][dealer]) for player, dealer in cells], np.int64),
+    )
+    return grid, list(column)

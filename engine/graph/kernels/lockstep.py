@@ -1,0 +1,120 @@
+"""Plays a block of rounds side by side, one to a lane, so that no branch depends on a draw."""
+
+from numpy import uint16, uint32, uint64
+
+from ...basics import U16, U32, U64
+from ...native import HALF, LOW, Word, borrowing, fill_words, philox, skip_dealt, split, take_digits
+from .play_arrays import PlayArrays
+
+LANES = 512  # a block's arrays stay in the first-level cache
+STRAGGLERS = 6  # redoing this many rounds singly costs about as much as one more look-up for all
+MAX_LOOKUPS = 32  # in one phase
+
+
+@borrowing
+def _look_up(table: U16, offset: int, radix: int, digits: U32, rows: U16, cells: U32) -> None:
+    """Moves every lane on by one look-up. The sums are a loop of their own, so they vectorise."""
+    for lane in range(LANES):
+        cells[lane] = uint32(offset) + uint32(rows[lane]) * uint32(radix) + digits[lane]
+    for lane in range(LANES):
+        rows[lane] = table[cells[lane]]
+
+
+@borrowing
+def _count_between(rows: U16, low: int, high: int) -> int:
+    count = uint16(0)  # a narrow sum fits four times as many lanes in a vector
+    for lane in range(LANES):
+        count = uint16(count + uint16(uint16(rows[lane] - low) < uint16(high - low)))
+    return int(count)
+
+
+@borrowing
+def lockstep(
+    arrays: PlayArrays,
+    seed: Word,
+    first: int,
+    words: U64,
+    digits: U32,
+    dealt: U32,
+    rows: U16,
+    cells: U32,
+) -> int:
+    """Plays each stream in turn until few lanes still draw from it. Returns the look-ups made."""
+    spec = arrays.spec
+    width = spec.slots**arrays.stride
+    fill_words(seed, first, 0, words[0], words[1])
+    rows[:] = 0
+    lookups = 0
+    for phase, stream in enumerate(arrays.phase_streams):
+        low, high = arrays.phase_rows[phase], arrays.phase_rows[phase + 1]
+        for draw in range(0, MAX_LOOKUPS * arrays.stride, arrays.stride):
+            if draw and draw % spec.per_word == 0:  # the other stream's word goes to a spare row
+                player, dealer = (0, 2) if stream == 0 else (2, 1)
+                fill_words(seed, first, draw // spec.per_word, words[player], words[dealer])
+            take_digits(words[stream], width - draw * spec.depletes, digits)
+            if spec.depletes:
+                skip_dealt(digits, dealt, draw)
+            offset = phase * arrays.rows * width
+            _look_up(arrays.lookup_next, offset, width, digits, rows, cells[lookups])
+            lookups += 1
+            if _count_between(rows, low, high) <= STRAGGLERS:
+                break
+    return lookups
+
+
+@borrowing
+def _renew_words(arrays: PlayArrays, seed: Word, first: int, rows: U16, words: U64) -> None:
+    """Gives a new word to each lane whose mover has used one up."""
+    second, is_swapped = uint16(arrays.phase_rows[1]), arrays.phase_streams[0] == 1
+    for lane in range(LANES):
+        is_second = rows[lane] >= second
+        used = words[3, lane] if is_second else words[2, lane]
+        both = philox(seed, uint64(first + lane), (used >> HALF) + uint64(1), uint64(0))
+        word, is_spent = both[1] if is_second != is_swapped else both[0], (used & LOW) == 0
+        renewed = used + (uint64(1) << HALF) + uint64(arrays.spec.per_word)
+        for phase in range(2):
+            if is_spent & (is_second == phase):
+                words[phase, lane], words[2 + phase, lane] = word, renewed
+
+
+@borrowing
+def _take_turn(arrays: PlayArrays, rows: U16, words: U64, digits: U32) -> None:
+    """Moves a digit out of the word of whichever seat is to draw."""
+    second, slots = uint16(arrays.phase_rows[1]), uint64(arrays.spec.slots)
+    first_words, second_words, first_left, second_left = words[0], words[1], words[2], words[3]
+    for lane in range(LANES):
+        is_second, a, b = rows[lane] >= second, first_words[lane], second_words[lane]
+        digits[lane], word = split(b if is_second else a, slots)
+        first_words[lane], second_words[lane] = a if is_second else word, word if is_second else b
+        first_left[lane] -= uint64(not is_second)
+        second_left[lane] -= uint64(is_second)
+
+
+@borrowing
+def _is_any_spent(arrays: PlayArrays, rows: U16, words: U64) -> bool:
+    second, redo, spent = uint16(arrays.phase_rows[1]), uint16(arrays.redo), uint64(0)
+    for lane in range(LANES):
+        used = words[3, lane] if rows[lane] >= second else words[2, lane]
+        spent |= uint64((used & LOW) == 0) & uint64(rows[lane] < redo)
+    return bool(spent)
+
+
+@borrowing
+def lockstep_in_turns(
+    arrays: PlayArrays, seed: Word, first: int, words: U64, digits: U32, rows: U16, cells: U32
+) -> int:
+    """The same where the seats take turns: at each look-up, a lane draws from its mover's stream.
+
+    `words` has each phase's word, and then for each its block on top of the draws left in it.
+    """
+    player = arrays.phase_streams[0]
+    fill_words(seed, first, 0, words[player], words[1 - player])
+    rows[:], words[2:] = 0, arrays.spec.per_word
+    for lookup in range(len(cells)):
+        if lookup >= arrays.spec.per_word and _is_any_spent(arrays, rows, words):
+            _renew_words(arrays, seed, first, rows, words)
+        _take_turn(arrays, rows, words, digits)
+        _look_up(arrays.lookup_next, 0, arrays.spec.slots, digits, rows, cells[lookup])
+        if _count_between(rows, 0, arrays.redo) <= STRAGGLERS:
+            break
+    return lookup + 1

@@ -1,0 +1,110 @@
+"""Counts and writes the rounds of each lockstep, and redoes stragglers."""
+
+import numpy as np
+from numpy import uint16, uint64
+
+from ...basics import I64, MAX_ROUND_EVENTS, U8, U16, U32, U64
+from ...native import Word, borrowing, kernel, philox, signed, split, word_at_each_byte
+from .lockstep import LANES, MAX_LOOKUPS, lockstep, lockstep_in_turns
+from .play_arrays import ENCODED_BYTES, PlayArrays
+
+COUNT_SHIFT = uint64(8 * ENCODED_BYTES)
+
+
+@borrowing
+def _play_singly(
+    arrays: PlayArrays, seed: Word, number: int, earlier: U64, out: U8, end: int
+) -> tuple[Word, int]:
+    """Plays one round a draw at a time. Returns its ending row and the new end of the output."""
+    spec = arrays.spec
+    row: Word = uint16(0)
+    word = other_word = uint64(0)
+    draw = other_draw = phase = 0
+    while row < arrays.redo:
+        if int(row >= arrays.phase_rows[1]) != phase:
+            phase = 1 - phase
+            word, other_word = other_word, word
+            draw, other_draw = other_draw, draw
+        if draw % spec.per_word == 0:
+            words = philox(seed, uint64(number), uint64(draw // spec.per_word), uint64(0))
+            word = words[1] if arrays.phase_streams[phase] else words[0]
+        slot, word = split(word, uint64(spec.slots - draw * spec.depletes))
+        if spec.depletes:
+            earlier[draw] = slot
+            for before in range(draw - 1, -1, -1):
+                slot += uint64(slot >= earlier[before])
+        if len(out):
+            for index in range(arrays.single_length[row, slot]):
+                out[end] = arrays.single_encoded[row, slot, index]
+                end += 1
+        row = arrays.single_next[row, slot]
+        draw += 1
+    return row, end
+
+
+@kernel
+def _write_lanes(encoded: U64, cells: U32, start: int, stop: int, out: U8, end: int) -> int:
+    """Writes the events of settled lanes. One store takes all of a look-up's events."""
+    unaligned = word_at_each_byte(out.view(np.uint64))
+    at: Word = uint64(end)
+    for lane in range(uint64(start), uint64(stop)):
+        for lookup in range(len(cells)):
+            word = encoded[cells[lookup, lane]]
+            unaligned[at] = word
+            at += word >> COUNT_SHIFT
+    return signed(at)
+
+
+@borrowing
+def _count_settled(rows: U16, start: int, stop: int, redo: int, counts: I64) -> int:
+    """Counts lanes up to the first straggler, and returns where that is."""
+    for lane in range(uint64(start), uint64(stop)):
+        if rows[lane] <= redo:
+            return signed(lane)
+        counts[rows[lane]] += 1
+    return stop
+
+
+@kernel
+def _play(arrays: PlayArrays, seed: Word, first: int, rounds: int, counts: I64, out: U8) -> int:
+    """Counts the rounds' ending rows, and writes their events unless `out` is empty."""
+    words = np.empty((4, LANES), np.uint64)
+    digits = np.empty(LANES, np.uint32)
+    dealt = np.empty((MAX_LOOKUPS, LANES + 16), np.uint32)  # padded: rows avoid one cache set
+    cells = np.empty((MAX_ROUND_EVENTS, LANES + 16), np.uint32)
+    rows = np.empty(LANES, np.uint16)
+    earlier = np.empty(MAX_ROUND_EVENTS, np.uint64)
+    end = 0
+    for block in range(first, first + rounds, LANES):
+        if arrays.takes_turns:
+            taken = cells[: lockstep_in_turns(arrays, seed, block, words, digits, rows, cells)]
+        else:
+            taken = cells[: lockstep(arrays, seed, block, words, digits, dealt, rows, cells)]
+        lane, lanes = 0, min(LANES, first + rounds - block)
+        while lane < lanes:
+            straggler = _count_settled(rows, lane, lanes, arrays.redo, counts)
+            if len(out):
+                end = _write_lanes(arrays.lookup_encoded, taken, lane, straggler, out, end)
+            if straggler < lanes:
+                row, end = _play_singly(arrays, seed, block + straggler, earlier, out, end)
+                counts[row] += 1
+            lane = straggler + 1
+    return end
+
+
+def count_endings(arrays: PlayArrays, seed: int, rounds: range) -> I64:
+    """How often each of the arrays' endings comes up in these rounds."""
+    counts = np.zeros(arrays.rows, np.int64)
+    _play(arrays, uint64(seed), rounds.start, len(rounds), counts, np.empty(0, np.uint8))
+    return counts[arrays.redo + 1 :]
+
+
+def write_events(arrays: PlayArrays, seed: int, rounds: range) -> tuple[I64, U8]:
+    """The same counts, and the rounds' encoded events.
+
+    The buffer has room for the worst case, but only the pages that are written take memory.
+    """
+    counts = np.zeros(arrays.rows, np.int64)
+    out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
+    end = _play(arrays, uint64(seed), rounds.start, len(rounds), counts, out)
+    return counts[arrays.redo + 1 :], out[:end]

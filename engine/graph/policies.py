@@ -1,0 +1,91 @@
+"""A policy as data: in the form that a log holds, and as one move for each node of the graph."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from pathlib import PurePath
+from typing import Any
+
+from twentyone.events import Seat
+
+from ..basics import USER_FAULTS, GameError, UsageError, whole
+from ..rules import (
+    CHASE,
+    HUMAN,
+    NAMED,
+    OPTIMAL,
+    AnyGame,
+    Chart,
+    Dealer,
+    Move,
+    Player,
+    StoredPolicy,
+    check_name,
+    simple_move,
+)
+from .explore import StateGraph, graph_of
+
+DRAW, HOLD, EITHER = b"dh?"
+Moves = bytes
+"""A policy on the graph: DRAW or HOLD for each node, or EITHER where the choice is still open."""
+
+SeatMoves = Mapping[Seat, Moves]
+MOST_ASKINGS, QUESTIONS = 64, 10_000  # of a function: for each state, and about so many in all
+
+
+def _chart(game: AnyGame, seat: Seat, function: Callable[[Any], Move]) -> Chart:
+    """The function's answer in each state. It is asked several times, to see that it is pure."""
+    name = getattr(function, "__name__", type(function).__name__)
+    states = graph_of(game).choices[seat].items()
+    answers: dict[int, Move] = {}
+    for number, state in [*states] * max(2, min(MOST_ASKINGS, QUESTIONS // (len(states) or 1))):
+        try:
+            move = Move(function(state))
+        except USER_FAULTS as error:
+            raise GameError(
+                f"the policy {name} fails in the state {state!r}: {type(error).__name__}:"
+                f" {error}. It must return Move.DRAW or Move.HOLD"
+            ) from error
+        if answers.setdefault(number, move) != move:
+            raise GameError(
+                f"the policy {name} both draws and holds in the state {state!r}. Its move must"
+                " depend on the state alone, and not on chance or on earlier calls"
+            )
+    letters = "".join(move[0] for move in answers.values())
+    return Chart(f"{name}()" if name in NAMED else name, letters)
+
+
+def stored_policy(game: AnyGame, occupant: Player | Dealer) -> StoredPolicy | None:
+    """A seat's policy, checked against the game and turned into data; `None` if it needs none."""
+    seat, policy = occupant.seat, occupant.policy
+    if seat not in game.default_policies:
+        if policy is not None:
+            raise UsageError(f"{game.name} has no decisions for a {seat}; give it no policy")
+        return None
+    if policy is None:
+        return int(game.default_policies[seat])
+    if callable(policy):
+        policy = _chart(game, seat, policy)
+    if isinstance(policy, Chart):
+        choices = len(graph_of(game).choices[seat])
+        if len(policy.moves) != choices or policy.moves.strip("dh") or policy.name in NAMED:
+            raise UsageError(f"the {seat}'s chart does not fit {game.name}")
+        check_name("a policy's name", policy.name)
+        return policy
+    if not isinstance(policy, str | PurePath):
+        return whole(f"the {seat}'s threshold", policy, game.thresholds[0], game.thresholds[-1])
+    if policy not in (OPTIMAL, HUMAN if seat == Seat.PLAYER else CHASE):
+        others = "optimal" if seat == Seat.PLAYER else "optimal, chase"
+        cause = "chase is for dealers" if policy == CHASE else f"{policy!r:.60} is no {seat} policy"
+        raise UsageError(f"{cause}; give the {seat} a threshold, {others} or FILE.py:NAME")
+    return str(policy)
+
+
+@lru_cache(maxsize=512)
+def open_moves(graph: StateGraph, seat: Seat, policy: StoredPolicy | None) -> Moves:
+    """A policy on the graph, with the choices of a human or of `optimal` left open."""
+    moves = bytearray([DRAW if node.draws else HOLD for node in graph.nodes])
+    chart = iter(policy.moves if isinstance(policy, Chart) else "")
+    for number, state in graph.choices[seat].items():
+        move = simple_move(graph.referee, state, graph.nodes[number].total, policy)
+        moves[number] = ord((move or next(chart, "?"))[0])
+    return bytes(moves)

@@ -1,1 +1,0 @@
-"""The compiled path. Importing any module here loads numba, so the rest imports them on use."""

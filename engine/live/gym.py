@@ -1,0 +1,122 @@
+"""A game as a Gymnasium environment. Importing this needs the `gym` extra."""
+
+import operator
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Discrete, MultiDiscrete, Tuple
+
+from ..basics import UsageError, switch
+from ..matches import STAND, Match, Observation, Stop
+from ..rounds import choose_seed
+from ..rules import AnyMove
+from .gym_specs import registered_spec
+
+Info = dict[str, Any]
+
+
+@cache
+def _mask(legal: tuple[bool, ...]) -> Any:
+    return np.array(legal, np.int8)
+
+
+class Environment(gymnasium.Env[Any, Any]):
+    """Episode n after `reset(seed=s)` is round n of a simulation with that seed."""
+
+    def __init__(
+        self,
+        match: Match,
+        recording: tuple[int, Callable[[list[AnyMove]], object]] | None = None,
+        *,
+        flat: bool = False,
+    ) -> None:
+        """`recording` has the seed of a log, and what to tell the moves of each finished round."""
+        flat = switch("flat", flat)
+        self._episodes, self._recording = match.episodes(), recording
+        self.moves = tuple(self._episodes.moves)
+        """What each action stands for."""
+        self.fields = tuple(self._episodes.ranges)
+        """The name of each part of an observation."""
+        self.action_space = Discrete(len(self.moves))
+        ranges = self._episodes.ranges.values()
+        self._is_flat, self._lowest = flat, np.array([each.start for each in ranges], np.int64)
+        if flat:
+            self.observation_space = MultiDiscrete([len(each) for each in ranges])
+        else:
+            self.observation_space = Tuple(Discrete(len(each), start=each.start) for each in ranges)
+        self.spec = registered_spec(match, flat)
+        self._stop: Stop | None = None
+        self._made: list[AnyMove] = []
+        self._round = 0
+        self._reseed(recording[0] if recording else choose_seed(None))
+
+    def _shown(self, observation: Observation) -> Any:
+        """Each part of a flat observation counts from 0, as Stable-Baselines3 needs."""
+        if self._is_flat:
+            return np.array(observation, np.int64) - self._lowest
+        return observation
+
+    def _place(self, action: Any) -> int:
+        with suppress(TypeError):
+            if 0 <= (place := operator.index(action)) < len(self.moves):
+                return place
+        listed = ", ".join(f"{place} to {move}" for place, move in enumerate(self.moves))
+        raise UsageError(f"{action!r:.60} is no action; the actions are {listed}")
+
+    def _reseed(self, seed: int) -> None:
+        if self._recording and (self._round or seed != self._recording[0]):
+            raise UsageError(
+                "a log has one seed, and its rounds in order; give the seed to record_episodes, and"
+                " reset without one"
+            )
+        self._episodes.restart(seed := choose_seed(seed))
+        super().reset(seed=seed)
+        self._round, self._stop = 0, None
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        """Deals the next round. One that was left midway is first finished, by standing."""
+        if seed is not None:
+            self._reseed(seed)
+        while self._stop:
+            self.step(STAND)
+        self._round += 1
+        self._stop = stop = self._episodes.begin()
+        info = {"action_mask": _mask(stop.legal).copy(), "round": self._round}
+        return self._shown(stop.observation), info
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
+        """An action that the mask rules out stands, and sets `illegal` in the info."""
+        if type(action) is not int or not 0 <= action < len(self.moves):
+            action = self._place(action)
+        if not (stop := self._stop):
+            raise UsageError("no round is being played; call reset first")
+        is_legal = stop.legal[action]
+        if stop.reward is None:
+            if not is_legal:
+                action = stop.legal.index(True)
+            stop = self._episodes.move(action)
+            if self._recording:
+                self._made.append(self.moves[action])
+        observation, legal, reward = stop
+        self._stop = stop if reward is None else None
+        if self._recording and reward is not None:
+            made, self._made = self._made, []
+            self._recording[1](made)
+        info = {"action_mask": _mask(legal).copy(), "illegal": not is_legal}
+        return self._shown(observation), reward or 0.0, reward is not None, False, info
+
+    def action_masks(self) -> Any:
+        """Whether each action is legal, as booleans. Between rounds, only standing is."""
+        if self._stop:
+            return np.array(self._stop.legal)
+        return np.arange(len(self.moves)) == STAND
+
+    def policy(self, agent: Callable[[Any], Any]) -> Callable[..., Any]:
+        """A function from observation to action, as a player for `solve`, `simulate` or `sweep`."""
+        policy = self._episodes.policy(lambda seen: self._place(agent(self._shown(seen))))
+        policy.__name__ = "agent"
+        return policy

@@ -1,0 +1,104 @@
+"""A person's game in progress. `twentyone.replays` adds the log."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from twentyone.events import Outcome
+
+from ..basics import MAX_ROUND, UsageError, whole
+from ..matches import Hint, Match, Memory
+from ..rounds import Draws, Need, Round, Step, unfold
+from ..rules import AnyMove, Moment, tenths_of
+
+
+class Sitting:
+    """Rounds that a person plays one after another.
+
+    `begin` and `move` let the caller own the loop. Each gives the moments that the person sees up
+    to their next choice, and plays them only as they are asked for. `play_round` is such a loop.
+    """
+
+    def __init__(self, match: Match, chance: int | Draws, keep: Callable[[Round], object]) -> None:
+        """`chance` is a seed, or real dice. `keep` gets each round before anyone hears its end."""
+        self.match, self._chance, self._keep = match, chance, keep
+        self.next_round = 1
+        self.score: Counter[Outcome] = Counter()
+        self.tenths = 0
+        """What the rounds so far have gained the player."""
+        self._memory: Memory = None
+        self._moments: list[Moment] = []
+        self._told = 0
+        self._waiting: Step | None = None
+
+    def pass_over(self, played: Round) -> None:
+        """Goes on to the round after this finished one."""
+        self.score[played.outcome] += 1
+        self.tenths += tenths_of(self.match.ending(played))
+        self._memory = self.match.memory_after_round(played, self._memory)
+        self.next_round += 1
+
+    def begin(self) -> Iterator[Moment]:
+        """Starts the next round, and drops any unfinished one."""
+        number = whole("the round", self.next_round, 1, MAX_ROUND)
+        chance = self._chance
+        self._draws = (
+            self.match.seed_draws(chance, number, self._memory)
+            if isinstance(chance, int)
+            else chance
+        )
+        self._moments, self._told = [], 0
+        return self._go_on(self.match.first_step())
+
+    def move(self, move: object) -> Iterator[Moment]:
+        """Makes the person's choice."""
+        if not isinstance(move, str) or move not in (legal := self.legal_moves):
+            names = " or ".join(f"{type(each).__name__}.{each.name}" for each in self.legal_moves)
+            raise UsageError(f"choose must return {names}, not {move!r}")
+        return self._go_on(self.match.next_step(self._choice(), legal[legal.index(move)]))
+
+    def _choice(self) -> Step:
+        if self._waiting is None:
+            raise UsageError("the player has no choice to make just now; ask inside choose")
+        return self._waiting
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._waiting is not None
+
+    @property
+    def state(self) -> Any:
+        """What the person may know at their choice."""
+        return self.match.shown(self._choice().state)
+
+    @property
+    def legal_moves(self) -> tuple[AnyMove, ...]:
+        return self.match.legal_moves(self._choice().state)
+
+    def hints(self) -> list[Hint]:
+        return self.match.hints(self._moments, self._choice().state, self._memory)
+
+    def _go_on(self, start: Step) -> Iterator[Moment]:
+        self._waiting = None
+        for step in unfold(self.match, start, self._draws):
+            self._moments += step.moments
+            if step.need == Need.NOTHING:
+                self._keep(played := Round(self.next_round, tuple(self._moments)))
+                self.pass_over(played)
+            news = self.match.as_seen(self._moments)[self._told :]
+            self._told += len(news)
+            yield from news
+        self._waiting = step if step.need == Need.MOVE else None
+
+    def play_round(
+        self, choose: Callable[[Any], object] | None, watch: Callable[[Moment], object] | None
+    ) -> Round:
+        """The next round, with the person's moves from `choose` and each moment told to `watch`."""
+        number, moments = self.next_round, self.begin()
+        while True:
+            for moment in moments:
+                if watch:
+                    watch(moment)
+            if not self.is_waiting:
+                return Round(number, tuple(self._moments))
+            moments = self.move(choose(self.state) if choose else None)

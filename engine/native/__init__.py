@@ -1,0 +1,18 @@
+"""What all kernels share. Importing this loads numba, so the other rooms import it on use."""
+
+from .bankroll_sums import Purse, staked
+from .bits import MOST_BITS, pack_bits, word_at_each_byte
+from .draws import (
+    HALF,
+    LOW,
+    DrawSpec,
+    fill_draws,
+    fill_words,
+    philox,
+    skip_dealt,
+    split,
+    take_digits,
+)
+from .jit import Word, borrowing, inlined, kernel, signed, without_a_call
+from .tally import last_bytes, pick_rounds, round_ends
+from .tallying import Column, Counts, Tallier

@@ -1,0 +1,83 @@
+"""Follows a player's money through chunks of results, in order. Importing this loads numba."""
+
+from collections import Counter
+from collections.abc import Iterable
+from math import sqrt
+
+import numpy as np
+
+from twentyone.events import Outcome
+from twentyone.events.money import TENTHS, in_stakes
+
+from ..basics import I64, U32
+from ..statistics import Bankroll, Checkpoint
+from .sequences import MOST_LOSSES, MOST_WINS, RUINED, SQUARES, TOTAL, follow
+
+PATHS, PATH_POINTS = 12, 250
+CHECKPOINTS, FIRST_CHECKPOINT = 150, 10
+
+
+def staked(numbers: U32, amounts: I64, bet_numbers: U32, bets: list[int]) -> tuple[U32, I64]:
+    """The same results, each multiplied by its round's bet."""
+    return numbers + bet_numbers * np.uint32(len(amounts)), np.outer(bets, amounts).ravel()
+
+
+class Purse:
+    """The running sums of so many rounds. Its memory does not grow with them."""
+
+    def __init__(self, start: int, stretch: int, rounds: int) -> None:
+        self._start, self._stretch = start, stretch
+        self._sums, self._rounds = np.zeros(SQUARES + 1, np.int64), 0
+        self._finals: Counter[int] = Counter()
+        self._steps: list[int] = np.unique(
+            np.linspace(0, stretch, PATH_POINTS + 1, dtype=int)
+        ).tolist()
+        self._paths = range(0, min(PATHS, rounds // stretch) * stretch, stretch)
+        spaced: Iterable[float] = (
+            np.geomspace(min(FIRST_CHECKPOINT, rounds), rounds, CHECKPOINTS) if rounds else []
+        )
+        self._checkpoints = sorted({round(each) for each in spaced})
+        on_paths = [first + step for first in self._paths for step in self._steps]
+        self._wanted = np.unique(np.array([*self._checkpoints, *on_paths], np.int64))
+        self._noted = {0: (0, 0)}
+        """After each wanted number of rounds, the sum of the results and of their squares."""
+
+    def _note(self, numbers: U32, amounts: I64) -> None:
+        places = self._wanted - self._rounds - 1
+        if len(places := places[(places >= 0) & (places < len(numbers))]):
+            results = amounts[numbers]
+            totals = self._sums[TOTAL] + results.cumsum()[places]
+            squares = self._sums[SQUARES] + (results**2).cumsum()[places]
+            sums = zip(totals.tolist(), squares.tolist(), strict=True)
+            self._noted.update(zip((self._rounds + 1 + places).tolist(), sums, strict=True))
+
+    def add(self, numbers: U32, amounts: I64) -> None:
+        """Adds the next rounds, each of which gains `amounts[number]` tenths of a stake."""
+        self._note(numbers, amounts)
+        finals = np.empty(len(numbers) // self._stretch + 1, np.int64)
+        ended = follow(numbers, amounts, TENTHS * self._start, self._stretch, self._sums, finals)
+        self._finals.update(finals[:ended].tolist())
+        self._rounds += len(numbers)
+
+    def _checkpoint(self, rounds: int) -> Checkpoint:
+        total, squares = self._noted[rounds]
+        mean, mean_square = total / (TENTHS * rounds), squares / (TENTHS**2 * rounds)
+        return Checkpoint(rounds, mean, sqrt(max(0, mean_square - mean**2) / rounds))
+
+    def bankroll(self) -> Bankroll:
+        sums, totals = self._sums.tolist(), {n: total for n, (total, _) in self._noted.items()}
+        return Bankroll(
+            start=self._start,
+            stretch=self._stretch,
+            rounds=self._rounds,
+            ruined=sums[RUINED],
+            finals={in_stakes(final): count for final, count in sorted(self._finals.items())},
+            longest_streaks={Outcome.WIN: sums[MOST_WINS], Outcome.LOSS: sums[MOST_LOSSES]},
+            paths=tuple(
+                tuple(
+                    (step, in_stakes(totals[first + step] - totals[first])) for step in self._steps
+                )
+                for first in self._paths
+            ),
+            checkpoints=tuple(map(self._checkpoint, self._checkpoints)),
+        )

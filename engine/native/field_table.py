@@ -1,0 +1,98 @@
+"""A field as a table that a kernel walks. It grows as rounds show what it has to hold.
+
+A row stands for a value, and a column for what the field sees of an event. The field's own code
+runs only on a pair that is new, as a regular expression builds its automaton on demand.
+"""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..basics import MAX_VALUES, U32, LimitError
+from ..questions import Field
+from ..rules import ParsedEvent
+
+UNKNOWN = 0
+"""The final value of a round that has met a pair which the table lacks."""
+START_ROW, LOST_ROW = 0, 1
+
+
+class FieldArrays(NamedTuple):
+    """A cell is the start of a row plus a column."""
+
+    column: U32
+    """For each event id, its column."""
+    first_end: np.uint32
+    """The columns from here on are those of a round's last event."""
+    next: U32
+    """For each cell, the start of the next row. A round's last event leads back to the first."""
+    final: U32
+    """For each cell of a round's last event, the number of the round's final value."""
+
+
+class FieldTable:
+    """One field's table for one set of event ids. Only one thread at a time may let it `learn`."""
+
+    def __init__(self, field: Field, events: Mapping[int, ParsedEvent]) -> None:
+        self._field = field
+        seen = {
+            event_id: (field.sees(event, total, ending), ending is not None)
+            for event_id, (event, total, ending, _) in events.items()
+        }
+        self._seen = sorted(dict.fromkeys(seen.values()), key=lambda pair: pair[1])
+        columns = {pair: column for column, pair in enumerate(self._seen)}
+        self._column_of = {event_id: columns[pair] for event_id, pair in seen.items()}
+        self.width, self._first_end = len(columns), sum(not ends for _, ends in columns)
+        self._values: list[Hashable] = [field.initial, None]
+        self._rows = {(type(field.initial), field.initial): START_ROW}  # True is not 1 to a reducer
+        self._final_numbers: dict[Hashable, int] = {}
+        self.finals: list[Any] = [None]
+        """Each final value that has come up, by its number."""
+        by_id = np.array([self._column_of.get(i, 0) for i in range(max(events) + 1)], np.uint32)
+        self.arrays = FieldArrays(by_id, np.uint32(self._first_end), *self._blank(16))
+
+    def _blank(self, count: int) -> tuple[U32, U32]:
+        """Rows in which every pair is still unknown."""
+        rows = np.full((count, self.width), LOST_ROW * self.width, np.uint32)
+        rows[:, self._first_end :] = START_ROW
+        return rows.ravel(), np.full(rows.size, UNKNOWN, np.uint32)
+
+    def _check_count(self, count: int, value: Hashable) -> None:
+        if count > MAX_VALUES:
+            raise LimitError(
+                f"{self._field.name} takes more than {MAX_VALUES:,} different values, such as"
+                f" {value!r:.80}; keep less in its value, or use log.fold"
+            )
+
+    def _row_of(self, value: Hashable) -> int:
+        if (key := (type(value), value)) not in self._rows:
+            self._check_count(len(self._rows) + 1, value)
+            rows = len(self._values)
+            if rows * self.width == len(self.arrays.next):  # running kernels keep the old arrays
+                grown = zip(self.arrays[2:], self._blank(rows), strict=True)
+                self.arrays = FieldArrays(*self.arrays[:2], *map(np.concatenate, grown))
+            self._rows[key] = rows
+            self._values.append(value)
+        return self._rows[key]
+
+    def _number_of(self, final: Hashable) -> int:
+        if final not in self._final_numbers:
+            self._check_count(len(self.finals), final)
+            self.finals.append(final)
+            self._final_numbers[final] = len(self.finals) - 1
+        return self._final_numbers[final]
+
+    def learn(self, event_ids: Iterable[int]) -> int:
+        """Adds the pairs of one legal round, and returns the number of its final value."""
+        row = START_ROW
+        for event_id in event_ids:
+            column = self._column_of[event_id]
+            cell, (seen, ends) = row * self.width + column, self._seen[column]
+            if ends and self.arrays.final[cell] == UNKNOWN:
+                self.arrays.final[cell] = self._number_of(self._field.step(self._values[row], seen))
+            elif self.arrays.next[cell] == LOST_ROW * self.width:
+                target = self._row_of(self._field.step(self._values[row], seen))
+                self.arrays.next[cell] = target * self.width
+            row = int(self.arrays.next[cell]) // self.width
+        return int(self.arrays.final[cell])

@@ -1,0 +1,90 @@
+"""The kernels that work round by round on events that have been found legal."""
+
+import numpy as np
+from numpy import uint64
+
+from twentyone.events.codebook import ROUND_ENDS
+
+from ..basics import I64, U8, U32, U64
+from .draws import HALF, LOW
+from .field_table import FieldArrays
+from .jit import Word, borrowing, inlined, kernel
+
+LANES = 4  # as many as fit in registers
+Lane = tuple[Word, Word]
+"""The field's row, and where the lane's present round is noted."""
+
+
+@inlined
+def _read(table: FieldArrays, notes: U64, lane: Lane, event_id: Word) -> Lane:
+    """Notes the id and cell of every event. Only a round's last is kept, so nothing branches."""
+    column = table.column[event_id]
+    cell = lane[0] + uint64(column)
+    notes[lane[1]] = uint64(event_id) << HALF | cell
+    return uint64(table.next[cell]), lane[1] + uint64(column >= table.first_end)
+
+
+@borrowing
+def _walk(table: FieldArrays, notes: U64, parts: tuple[U32, U32, U32, U32], places: U64) -> None:
+    """Each look-up waits for the one before it, so independent walks run side by side."""
+    in_a, in_b, in_c, in_d = parts
+    zero = uint64(0)
+    a, b, c, d = (zero, places[0]), (zero, places[1]), (zero, places[2]), (zero, places[3])
+    shared = min(len(in_a), len(in_b), len(in_c), len(in_d))
+    for index in range(shared):
+        a, b = _read(table, notes, a, in_a[index]), _read(table, notes, b, in_b[index])
+        c, d = _read(table, notes, c, in_c[index]), _read(table, notes, d, in_d[index])
+    for number, lane in enumerate((a, b, c, d)):
+        for index in range(shared, len(parts[number])):
+            lane = _read(table, notes, lane, parts[number][index])
+        places[number] = lane[1]
+
+
+@kernel
+def tally(table: FieldArrays, event_ids: U32, last_events: U32, finals: U32) -> None:
+    """Fills in each round's last event id and final value. There must be that many rounds."""
+    cuts = np.zeros(LANES + 1, np.int64)
+    for lane in range(1, LANES + 1):
+        cuts[lane] = max(1, len(event_ids) * lane // LANES)
+        while table.column[event_ids[cuts[lane] - 1]] < table.first_end:
+            cuts[lane] += 1
+    ids, room = event_ids, len(finals)
+    parts = ids[: cuts[1]], ids[cuts[1] : cuts[2]], ids[cuts[2] : cuts[3]], ids[cuts[3] :]
+    notes, places = np.empty(LANES * room, np.uint64), (np.arange(LANES) * room).astype(np.uint64)
+    _walk(table, notes, parts, places)
+    count = uint64(0)
+    for lane in range(LANES):
+        for note in notes[lane * room : places[lane]]:
+            last_events[count], finals[count] = note >> HALF, table.final[note & LOW]
+            count += uint64(1)
+
+
+@kernel
+def round_ends(ends: U8, event_ids: U32, rounds: int) -> I64:
+    """The offset just past each of so many rounds. `ends` marks the ids that end one."""
+    offsets, count = np.empty(rounds + 1, np.int64), uint64(0)
+    for index in range(len(event_ids)):
+        offsets[count] = index + 1
+        count += uint64(ends[event_ids[index]])
+    return offsets[:rounds]
+
+
+@kernel
+def pick_rounds(event_ids: U32, offsets: I64, places: I64) -> U32:
+    """The events of the rounds at these places, given the offset just past each round."""
+    picked, size = np.empty(len(event_ids), np.uint32), 0
+    for place in places:
+        for index in range(offsets[place - 1] if place else 0, offsets[place]):
+            picked[size] = event_ids[index]
+            size += 1
+    return picked[:size]
+
+
+@kernel
+def last_bytes(data: U8, rounds: int) -> U32:
+    """The code of each round's `Settled` event, in bytes that hold so many rounds."""
+    codes, count = np.empty(rounds + 1, np.uint32), uint64(0)
+    for index in range(len(data)):
+        codes[count] = data[index]
+        count += uint64(data[index] < ROUND_ENDS)
+    return codes[:rounds]

@@ -1,0 +1,188 @@
+"""Puts a question to the event ids of legal rounds. Importing this loads numba."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from math import prod
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+from attrs import evolve
+
+from ..basics import I64, U32, UsageError
+from ..matches import Match, Piece
+from ..questions import OUTCOME, Field, GroupKey, Question, paired
+from ..rules import ParsedEvent
+from ..statistics import Betting, Cell, count_groups, payoff_of
+from ..workers import Progress
+from .field_table import UNKNOWN, FieldTable
+from .tally import round_ends, tally
+
+FIRST_LESSON = 64  # rounds to learn from before the kernel tries again; it doubles each time
+SMALL_TABLE = 100  # columns
+MOST_BINS = 2**16  # up to here, counting every combination is faster than sorting the rounds
+
+
+class Counts(NamedTuple):
+    """The rounds that meet the conditions: by group and payoff, and by their last event's id."""
+
+    groups: Counter[tuple[Any, ...]]
+    last_events: I64
+    bets: Counter[tuple[Any, ...]]
+    """By bet and payoff."""
+
+
+class Column(NamedTuple):
+    """A value for each round, as its number in a short list."""
+
+    numbers: U32
+    values: list[Any]
+
+
+def _passes(
+    fields: Sequence[Field], events: Mapping[int, ParsedEvent]
+) -> list[tuple[Sequence[Field], FieldTable]]:
+    """A table for each pass over the events. Two small fields share one, which halves the time."""
+    if len(fields) == 2 and all(field.kind is not object for field in fields):
+        table = FieldTable(paired(*fields), events)
+        if table.width <= SMALL_TABLE:
+            return [(fields, table)]
+    return [([field], FieldTable(field, events)) for field in fields]
+
+
+class Tallier:
+    """Folds fields over the rounds of one match. Threads may share it."""
+
+    def __init__(self, match: Match, question: Question, events: Mapping[int, ParsedEvent]) -> None:
+        self._match, self._question = match, question
+        folded = [field for field in question.fields if not field.of_piece]
+        self._passes = _passes(folded or [OUTCOME], events)
+        self._endings = {event_id: each.ending for event_id, each in events.items() if each.ending}
+        payoffs = [*map(payoff_of, self._endings.values())]
+        places = {payoff: place for place, payoff in enumerate(dict.fromkeys(payoffs))}
+        self._payoffs = Column(np.zeros(max(events) + 1, np.uint32), [*places])
+        """By event id."""
+        self._payoffs.numbers[list(self._endings)] = [places[payoff] for payoff in payoffs]
+        self._id_count = max(events) + 1
+        self._ends = np.isin(np.arange(self._id_count), list(self._endings)).view(np.uint8)
+        self._learning = Lock()
+
+    def _fold(self, table: FieldTable, event_ids: U32, rounds: range) -> tuple[U32, U32]:
+        """Each round's last event id and final value. Rounds that the table lacks teach it."""
+        last_events, finals = np.empty((2, len(rounds)), np.uint32)
+        lesson = FIRST_LESSON
+        while True:
+            tally(table.arrays, event_ids, last_events, finals)
+            if finals.all():
+                return last_events, finals
+            lost = np.flatnonzero(finals == UNKNOWN)
+            ends = round_ends(self._ends, event_ids, len(rounds))
+            with self._learning:
+                for index in lost[:lesson].tolist():
+                    start = ends[index - 1] if index else 0
+                    try:
+                        finals[index] = table.learn(event_ids[start : ends[index]].tolist())
+                    except UsageError as error:
+                        raise type(error)(f"in round {rounds[index]:,}, {error}") from error
+            if len(lost) <= lesson:
+                return last_events, finals
+            lesson *= 2
+
+    def _columns(self, piece: Piece, event_ids: U32) -> tuple[I64 | None, list[Column], U32]:
+        """The places of the rounds that meet the conditions, their values and last event ids.
+
+        The values are those of each `by`, and then of any bet.
+        """
+        question, meets = self._question, np.ones(len(piece.rounds), np.bool_)
+        found = {each: Column(*each.of_piece(piece)) for each in question.fields if each.of_piece}
+        for fields, table in self._passes:
+            last_events, finals = self._fold(table, event_ids, piece.rounds)
+            for place, field in enumerate(fields):
+                values = (
+                    [pair and pair[place] for pair in table.finals]
+                    if fields[1:]
+                    else table.finals[:]
+                )
+                found[field] = Column(finals, values)
+        for field in {each.field for each in self._question.where}:
+            finals, values = found[field]
+            meets &= np.array([self._question.admits(field, v) for v in values]).take(finals)
+        columns = [found[field] for field in (*question.by, question.bet) if field]
+        if not self._question.where:
+            return None, columns, last_events
+        kept = np.flatnonzero(meets)
+        return (
+            kept,
+            [Column(numbers[kept], values) for numbers, values in columns],
+            last_events[kept],
+        )
+
+    def select(self, piece: Piece, event_ids: U32) -> tuple[I64, list[Column]]:
+        """The places of the rounds that meet the conditions, and their values of each `by`."""
+        kept, columns, _ = self._columns(piece, event_ids)
+        return np.arange(len(piece.rounds)) if kept is None else kept, columns
+
+    def count(self, piece: Piece, event_ids: U32) -> Counts:
+        _, columns, last_events = self._columns(piece, event_ids)
+        payoffs = Column(self._payoffs.numbers.take(last_events), self._payoffs.values)
+        bets = _rows([columns.pop(), payoffs]) if self._question.bet else Counter()
+        return Counts(
+            _rows([*columns, payoffs]), np.bincount(last_events, minlength=self._id_count), bets
+        )
+
+    def cell(self, parts: Iterable[tuple[Counts, int]], progress: Progress | None) -> Cell:
+        """The cell of several chunks, each given as its counts and its number of rounds."""
+        groups: Counter[tuple[Any, ...]] = Counter()
+        bets: Counter[Any] = Counter()
+        keys: set[GroupKey] = set()
+        last_events, examined = np.zeros(self._id_count, np.int64), 0
+        for counts, rounds in parts:
+            known = len(groups)
+            groups.update(counts.groups)
+            keys.update(row[:-1] for row in islice(groups, known, None))
+            self._question.check_group_count(len(keys))
+            last_events += counts.last_events
+            bets.update(counts.bets)
+            examined += rounds
+            if progress:
+                progress(rounds)
+        endings = [(ending, int(last_events[i])) for i, ending in self._endings.items()]
+        payoffs = [(row[:-1], row[-1], count) for row, count in groups.items()]
+        return evolve(
+            Cell.count(self._match.matchup, endings, self._match.game.seats),
+            groups=count_groups([field.name for field in self._question.by], payoffs),
+            betting=Betting(bets) if bets else None,
+            left_out=examined - groups.total(),
+        )
+
+
+def _rows(columns: list[Column]) -> Counter[tuple[Any, ...]]:
+    """How many rounds have each combination of values."""
+    numbers, counts = _combinations(columns)
+    values = (map(c.values.__getitem__, n) for c, n in zip(columns, numbers, strict=True))
+    rows: Counter[tuple[Any, ...]] = Counter()
+    for row, count in zip(zip(*values, strict=True), counts, strict=True):
+        rows[row] += count
+    return rows
+
+
+def _combinations(columns: list[Column]) -> tuple[list[list[int]], list[int]]:
+    """The combinations of numbers that occur, as a list for each column, and their counts."""
+    if len(columns) > 2 and columns[0].numbers is columns[1].numbers:  # they shared a pass
+        rest, sums = _combinations(columns[1:])
+        return [rest[0], *rest], sums
+    sizes = [len(column.values) for column in columns]
+    if prod(sizes) >= 2**63:
+        found, counts = np.unique([c.numbers for c in columns], axis=1, return_counts=True)
+        return found.tolist(), counts.tolist()
+    codes = columns[0].numbers.astype(np.int64)
+    for column, size in zip(columns[1:], sizes[1:], strict=True):
+        codes *= size
+        codes += column.numbers
+    if prod(sizes) <= MOST_BINS:
+        bins = np.bincount(codes)
+        counts = bins[found := np.flatnonzero(bins)]
+    else:
+        found, counts = np.unique(codes, return_counts=True)
+    return [row.tolist() for row in np.unravel_index(found, sizes)], counts.tolist()

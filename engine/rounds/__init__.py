@@ -1,0 +1,21 @@
+"""The plain path: one round, one step at a time, through the reducers.
+
+It serves play, replay and the audit's explanations, and it is the reference for the kernels.
+"""
+
+from .draws import (
+    GENERATOR,
+    KEY_STEPS,
+    MULTIPLIERS,
+    WORD,
+    Draws,
+    SeedDraws,
+    choose_seed,
+    draws_per_word,
+    word_of,
+)
+from .fair_seeds import SECRET_BYTES, commitment_to
+from .real_dice import RealDice, Rolls, checked_roll, die_of
+from .recorded import IllegalRoundError, RecordedRound, Supply
+from .rounds import Round, describe, round_of_events, unfold, whole_round
+from .step import Need, Step, Stepper, first_step, next_step

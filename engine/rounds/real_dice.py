@@ -1,0 +1,37 @@
+"""Draws that come from real dice, and not from a seed."""
+
+from collections.abc import Callable, Iterable
+
+from twentyone.events import Seat
+
+from ..basics import UsageError, listing, plural
+from ..rules import BaseGame, Die, faces_of
+
+Rolls = Callable[[Seat], int | Iterable[int]]
+"""Gives the face, or the faces, that a seat has just rolled."""
+
+
+def die_of(game: BaseGame) -> Die:
+    if not isinstance(game.source, Die):
+        raise UsageError(f"{game.name} is played with cards, so it has no dice")
+    return game.source
+
+
+def checked_roll(die: Die, given: int | Iterable[int]) -> tuple[int, ...]:
+    """The faces, if the dice can show them."""
+    faces = tuple(given) if isinstance(given, Iterable) else (given,)
+    if len(faces) != die.count:
+        raise UsageError(f"a roll has {plural(die.count, 'face')}, not {len(faces)}")
+    if lacking := [face for face in faces if face not in faces_of(die)]:
+        raise UsageError(
+            f"the die has no {lacking[0]!r:.20}; its faces are {listing(sorted({*faces_of(die)}))}"
+        )
+    return faces
+
+
+class RealDice:
+    def __init__(self, game: BaseGame, rolls: Rolls) -> None:
+        self._die, self._rolls = die_of(game), rolls
+
+    def draw(self, seat: Seat) -> int:
+        return self._die.outcomes.index(checked_roll(self._die, self._rolls(seat)))

@@ -1,0 +1,29 @@
+"""The contracts between a game and the engine: moves, chance, policies, and the referee."""
+
+from .base_game import BaseGame
+from .game import AnyGame, Command, Deal, Game, Hold, Roll, Turn
+from .moments import BUST, AnyEnding, Ending, Moment, PaidEnding, ParsedEvent, Result, tenths_of
+from .moves import Action, AnyMove, Move
+from .policies import (
+    BASIC,
+    CHASE,
+    HUMAN,
+    NAMED,
+    OPTIMAL,
+    Chart,
+    Dealer,
+    Label,
+    Player,
+    Policy,
+    StoredPolicy,
+    check_name,
+    is_chart_file,
+    label,
+    policy_words,
+    simple_move,
+)
+from .referee import Referee, referee_of
+from .settings import configure, fixed_rules, setting_fields, settings_of, swept_values
+from .sources import CardDeck, Die, Source, faces_of, slots_of, stream_of
+from .stakes import outcome_of, worth, worth_of
+from .words import total_words, words_of

@@ -1,0 +1,99 @@
+"""Policies, and the seats that hold them."""
+
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Any, ClassVar, Final
+
+from attrs import field, frozen
+
+from twentyone.events import Seat
+
+from ..basics import MAX_NAME, UsageError
+from .moves import Move
+from .referee import Referee
+
+OPTIMAL: Final = "optimal"
+CHASE: Final = "chase"
+HUMAN: Final = "human"
+BASIC: Final = "basic"
+NAMED = (OPTIMAL, CHASE, HUMAN)
+
+
+@frozen
+class Chart:
+    """A custom policy as data: a letter for its move in each state where its seat has a choice."""
+
+    name: str
+    moves: str = field(repr=False)
+
+
+Label = int | str
+"""What tables and JSON call a policy."""
+StoredPolicy = int | str | Chart
+"""A policy in the form that a log can hold."""
+Policy = StoredPolicy | Callable[..., Any] | PurePath
+"""A threshold to hold on, a policy's name, a pure function, or the path of a blackjack chart."""
+
+
+@frozen
+class Player:
+    """The seat whose wins are counted. Without a policy it takes the game's default."""
+
+    policy: Policy | None = None
+    name: str | None = None
+    seat: ClassVar[Seat] = Seat.PLAYER
+
+
+@frozen
+class Dealer:
+    """The player's opponent. Without a policy it takes the game's default."""
+
+    policy: Policy | None = None
+    seat: ClassVar[Seat] = Seat.DEALER
+
+
+def label(policy: StoredPolicy | None) -> Label | None:
+    return policy.name if isinstance(policy, Chart) else policy
+
+
+def is_chart_file(text: str) -> bool:
+    return text.lower().endswith((".csv", ".tsv", ".txt"))
+
+
+def check_name(what: str, name: object) -> str:
+    """A name that a log can hold."""
+    if (
+        not isinstance(name, str)
+        or not 0 < len(name) <= MAX_NAME
+        or any("\ud800" <= letter <= "\udfff" for letter in name)
+    ):
+        raise UsageError(f"{what} must be 1 to {MAX_NAME} characters of valid text")
+    return name
+
+
+def simple_move(
+    referee: Referee, state: Any, total: int, policy: StoredPolicy | None
+) -> Move | None:
+    """The choice of a policy that needs no tables, or `None` from any other."""
+    if isinstance(policy, int):
+        holds = total >= policy
+    elif policy == CHASE:
+        holds = total > referee.total(state, Seat.PLAYER)
+    else:
+        return None
+    return Move.HOLD if holds else Move.DRAW
+
+
+def policy_words(policy: Label | None) -> str:
+    """What a seat with this policy does, as in "the dealer holds on 17"."""
+    named = {
+        OPTIMAL: "always makes the best move",
+        CHASE: "goes on until ahead",
+        HUMAN: "is a person",
+        BASIC: "follows the basic chart",
+    }
+    return (
+        f"holds on {policy}"
+        if isinstance(policy, int)
+        else named.get(str(policy), f"follows {policy}")
+    )

@@ -1,0 +1,129 @@
+"""The one place that calls a game's reducers, and holds them to their contract."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+
+from twentyone.events import Busted, Dealt, Event, Held, Outcome, Rolled, Seat, Settled
+from twentyone.events.codebook import Codebook
+
+from ..basics import MAX_TOTAL, USER_FAULTS, GameError, TwentyOneError
+from .game import AnyGame, Command, Deal, Hold, Roll, Turn
+from .moments import BUST, Ending, Moment
+from .sources import CardDeck, Die
+
+SEATS = tuple(Seat)
+
+
+def _whole(total: object) -> int:
+    if type(total) is not int or abs(total) > MAX_TOTAL:
+        raise TypeError(f"a total must be a whole number, not {total!r}")
+    return total
+
+
+def _command(event: Rolled | Dealt | Held) -> Command:
+    """The command that this event records."""
+    match event:
+        case Rolled(seat, faces):
+            return Roll(seat, faces)
+        case Dealt(seat, card):
+            return Deal(seat, card)
+    return Hold(event.seat)
+
+
+class Referee:
+    """Plays single moves of one game. Whatever goes wrong in there becomes a `GameError`."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+        self.source = game.source
+        if not isinstance(self.source, Die | CardDeck):
+            raise TypeError("its source must be a Die or a CardDeck")
+        if tuple(game.seats) not in (SEATS, SEATS[:1]):
+            raise TypeError("its seats must be the player, or the player and the dealer")
+        if not game.thresholds or not all(
+            policy in game.thresholds for policy in game.default_policies.values()
+        ):
+            raise ValueError("it must have thresholds, and its default policies must be among them")
+        if game.swept and not hasattr(game, game.swept):
+            raise ValueError(f"its swept setting {game.swept!r} is not one of its fields")
+        self.initial: Hashable = game.initial()
+        self.draws: dict[Seat, tuple[Rolled | Dealt, ...]] = {
+            seat: self.source.events(seat) for seat in game.seats
+        }
+        self.codebook = Codebook(event for seat in game.seats for event in self.draws[seat])
+        firsts: dict[Seat, list[Rolled | Dealt | Held]] = {
+            s: [*draws, Held(s)] for s, draws in self.draws.items()
+        }
+        self._commands = {s: [(e, _command(e)) for e in events] for s, events in firsts.items()}
+        self.draw_of: dict[Event, int] = {
+            event: draw for events in self.draws.values() for draw, event in enumerate(events)
+        }
+
+    def fault(self, state: object, cause: object) -> GameError:
+        """The error for something that the game did wrong in this state."""
+        if isinstance(cause, BaseException):
+            cause = f"{type(cause).__name__}: {cause}"
+        return GameError(f"{self.game.name} fails in the state {state!r}: {cause}")
+
+    def turn(self, state: Hashable) -> Turn:
+        """Who moves in a state that is not settled."""
+        try:
+            turn = self.game.turn(state)
+        except USER_FAULTS as error:
+            raise self.fault(state, error) from error
+        if not isinstance(turn, Turn) or turn.seat not in self.draws:
+            raise self.fault(state, f"the round is not settled, but turn gave {turn!r}")
+        if not (turn.can_draw or turn.can_hold):
+            raise self.fault(state, "no move is legal")
+        if turn.can_draw and turn.can_hold and turn.seat not in self.game.default_policies:
+            raise self.fault(state, f"the {turn.seat} has a choice, but no default policy")
+        return turn
+
+    def total(self, state: Hashable, seat: Seat) -> int:
+        """A seat's running total."""
+        try:
+            return _whole(self.game.total(state, seat))
+        except USER_FAULTS as error:
+            raise self.fault(state, error) from error
+
+    def move(self, state: Hashable, seat: Seat, draw: int | None) -> list[Moment]:
+        """What follows when the seat makes that draw, or holds if there is none."""
+        game, (first, command) = self.game, self._commands[seat][-1 if draw is None else draw]
+        moments, after = [], state
+        try:
+            events = list(game.decide(state, command))
+            for event in events:
+                after = game.evolve(after, event)
+                whose = getattr(event, "seat", None)
+                total = whose and _whole(game.total(after, whose))
+                moments.append(Moment(event, after, total))
+        except USER_FAULTS as error:
+            raise self.fault(state, f"on {command}, {type(error).__name__}: {error}") from error
+        if not (events and events[0] == first):
+            raise self.fault(state, f"decide must answer {command} with {first} first")
+        for place in range(1, len(events)):
+            allowed = (Held, Busted, Settled) if place + 1 == len(events) else (Held, Busted)
+            if type(events[place]) not in allowed or events[place] not in self.codebook.packed:
+                raise self.fault(state, f"{events[place]!r} cannot come where it does in {events}")
+        return moments
+
+    def ending(self, outcome: Outcome, state: Hashable) -> Ending:
+        """What to keep of a settled state."""
+        try:
+            results = [self.game.result(state, s) if s in self.draws else None for s in SEATS]
+            return Ending(outcome, *[r if r is None or r == BUST else _whole(r) for r in results])
+        except USER_FAULTS as error:
+            raise self.fault(state, error) from error
+
+
+_cached_referee = lru_cache(maxsize=64)(Referee)
+
+
+def referee_of(game: AnyGame) -> Referee:
+    """The game's referee."""
+    try:
+        return _cached_referee(game)
+    except TwentyOneError:
+        raise
+    except USER_FAULTS as error:
+        raise GameError(f"{game!r} is not a usable game: {error}") from error

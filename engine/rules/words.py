@@ -1,0 +1,20 @@
+"""Asks a game for the words that screens show."""
+
+from collections.abc import Callable
+
+from ..basics import USER_FAULTS, GameError
+from .base_game import BaseGame
+
+
+def words_of(game: BaseGame, say: Callable[..., object], *arguments: object) -> str:
+    """What one of the game's methods has to say for a screen, if anything."""
+    try:
+        return str(say(*arguments) or "")
+    except USER_FAULTS as error:
+        where = f" in the state {arguments[-1]!r}" if arguments else ""
+        raise GameError(f"{game.name} fails{where}: {type(error).__name__}: {error}") from error
+
+
+def total_words(game: BaseGame, total: int | str | None) -> str:
+    """A total, or a word such as "bust", as screens have it."""
+    return words_of(game, game.show_total, total) if isinstance(total, int) else str(total)

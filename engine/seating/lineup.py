@@ -1,0 +1,67 @@
+"""Which matches a sweep or a solve covers."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from twentyone.events import Seat
+
+from ..basics import MAX_CELLS, LimitError, UsageError
+from ..games import has_shoe
+from ..matches import Match
+from ..rules import BaseGame, Policy, configure, fixed_rules, label, swept_values
+from .engines import kind_of, match_for
+
+Games = BaseGame | type[BaseGame] | Iterable[BaseGame]
+"""A game; its class, for every value of its swept setting; or games that differ only in that."""
+Policies = Policy | Iterable[Policy] | None
+"""One policy or several. `None` is every threshold."""
+
+
+def _variants(games: Games) -> list[BaseGame]:
+    if isinstance(games, BaseGame):
+        return [games]
+    if isinstance(games, type):
+        if not games.swept:
+            return [configure(games, {})]
+        return [configure(games, {games.swept: value}) for value in swept_values(games)]
+    variants = list(dict.fromkeys(games))
+    if not variants or not all(isinstance(game, BaseGame) for game in variants):
+        raise UsageError(f"expected one or more games, such as Dice(), not {games!r}")
+    if any(fixed_rules(game) != fixed_rules(variants[0]) for game in variants):
+        raise UsageError("the games of one table may differ only in their swept setting")
+    return variants
+
+
+def _rules(game: BaseGame, seat: Seat, policies: Policies, solving: bool) -> list[Any]:
+    """Each different policy. One that has a name keeps it, since it may depend on its opponent."""
+    chosen: Any = policies
+    if policies is None:
+        chosen = kind_of(game).usual_policies(game, seat, solving=solving)
+    elif isinstance(policies, str) or not isinstance(policies, Iterable):
+        chosen = [policies]
+    rules = {}
+    for policy in chosen:
+        stored = match_for(game, **{seat.value: policy}, solving=solving).policies[seat]
+        rules[stored] = policy if isinstance(policy, str) else stored
+    if not rules:
+        raise UsageError(f"the list of {seat} policies is empty; give at least one")
+    if len({label(rule) for rule in rules}) < len(rules):
+        raise UsageError(f"two different {seat} policies have the same name; rename one")
+    return list(rules.values())
+
+
+def line_up(
+    games: Games, player: Policies, dealer: Policies, *, solving: bool = False
+) -> list[list[Match]]:
+    """For each variant of the game, a match for each pair of policies."""
+    lineup: list[list[Match]] = []
+    for game in _variants(games):
+        players = _rules(game, Seat.PLAYER, player, solving)
+        # Whoever lists players of blackjack wants them compared at the casino's own table.
+        is_casino = dealer is None and len(players) > 1 and has_shoe(type(game))
+        usual: Any = [None] if is_casino else dealer
+        dealers = _rules(game, Seat.DEALER, usual, solving)
+        if sum(map(len, lineup)) + len(players) * len(dealers) > MAX_CELLS:
+            raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer policies")
+        lineup.append([match_for(game, p, d, solving=solving) for p in players for d in dealers])
+    return lineup
