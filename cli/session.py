@@ -44,7 +44,7 @@ class Session:
         self._view: Board | Storyteller | None = None
 
     def _rules(self) -> list[str]:
-        game, moves = self._game, self._match.all_moves
+        game, moves = self._game, self._match.view.all_moves
         keys = "".join(f"{key_for(move, game)} to {word_for(move, game)}, " for move in moves)
         keys = f"Type {keys}q to quit or ? for help, then Enter."
         return [*wrapped(rules_in_words(self._match), 1), *wrapped(keys, 1) * self._has_choices]
@@ -79,13 +79,13 @@ class Session:
             if chosen := [move for move in legal if reply in REPLIES[move]]:
                 return chosen[0]
             keys = ", ".join(key_for(move, self._game) for move in legal)
-            here = " here" * any(reply in REPLIES[move] for move in self._match.all_moves)
+            here = " here" * any(reply in REPLIES[move] for move in self._match.view.all_moves)
             raise UsageError(
                 f"{reply!r:.20} is not a move{here}. Type {keys} or q, or ? for the rules."
             )
 
         hints = [*map(self._hint, sitting_of(self._live).hints())] if self._hints else []
-        question = f"{self._match.situation(state)} {menu(legal, self._game)}"
+        question = f"{self._match.view.situation(state)} {menu(legal, self._game)}"
         has_room = len(question) < width() - len(OR_QUIT) - 2
         return self._ask(question + (OR_QUIT if has_room else "?"), move_in, hints)
 
@@ -126,7 +126,7 @@ class Session:
     def run(self, live: LiveGame, rounds: int | None) -> None:
         """Plays until the log holds so many rounds, or the player quits."""
         self._live, self._match = live, sitting_of(live).match
-        self._game, self._has_choices = self._match.game, bool(self._match.all_moves)
+        self._game, self._has_choices = self._match.game, bool(self._match.view.all_moves)
         for line in [*self._rules(), ""]:
             (note if self._json else say)(line)
         # Without prompts there is no place to quit, so the game stops to offer one.

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from twentyone.engine import BaseGame, GameError, LimitError, UsageError, simulate, sweep
-from twentyone.engine.matches import Match
+from twentyone.engine.matches import Match, rounds_from_seed
 from twentyone.engine.questions import NO_QUESTION
 from twentyone.engine.seating import match_for
 
@@ -22,16 +22,16 @@ from .writing.live import play
 from .writing.recording import record
 
 ROUNDS = 20_000
-PLAIN_ROUNDS = 300
+SAMPLE_ROUNDS = 300
 LONG_ROUNDS = 12_000_000  # enough to see a rate that is off by a tenth of a percent
 FALSE_ALARMS = 1e-9
 WIDTHS = 1.6  # of a 95% interval, which leave an edge about as few false alarms
 
 
 def _agrees_with_solver(match: Match, seed: int) -> bool:
-    exact = match.exact(NO_QUESTION)
+    exact = match.solver.odds(NO_QUESTION)
     assert exact
-    long = simulate(match.game, LONG_ROUNDS, seed=seed).cell()
+    long = simulate(match.solver.solved_game, LONG_ROUNDS, seed=seed).cell()
     low, high = long.edge_interval
     reach = sqrt(log(2 / FALSE_ALARMS) / (2 * LONG_ROUNDS))  # Hoeffding's bound holds for any rate
     rates = [(long.win, exact.win), (long.loss, exact.loss)]
@@ -42,9 +42,9 @@ def _agrees_with_solver(match: Match, seed: int) -> bool:
 
 def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, bool | UsageError]]:
     """Each claim, with whether it holds or else the reason why it cannot be checked."""
-    match, numbers = match_for(game), range(1, PLAIN_ROUNDS + 1)
-    sample = list(match.rounds_from_seed(seed, numbers))
-    own_checks = match.checks(sample)
+    match, numbers = match_for(game), range(1, SAMPLE_ROUNDS + 1)
+    sample = list(rounds_from_seed(match, seed, numbers))
+    own_checks = match.stepper.checks([each.moments[-1] for each in sample])
     yield next(own_checks)  # that of purity, without which no other check means anything
     run = record(folder / "run.t21", game, ROUNDS, seed=seed).cell()
     recorded = open_log(folder / "run.t21", type(game))
@@ -52,7 +52,7 @@ def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, bool
     yield from own_checks
     for each in sample:
         for before, moment in pairwise(each.moments):
-            match.remark(before, moment)  # raises if the game does
+            match.view.remark(before, moment)  # raises if the game does
     yield "recording changes no count", simulate(game, ROUNDS, seed=seed).cell() == run
     yield "folding the log equals folding the run", stats(recorded).cell() == run
     yield "the log passes its audit", bool(audit(recorded))
@@ -72,7 +72,7 @@ def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, bool
 
     claim = "the simulation agrees with the solver"
     try:
-        yield claim, _agrees_with_solver(match.as_solved, seed)
+        yield claim, _agrees_with_solver(match, seed)
     except LimitError as refusal:  # a deck can have too many positions to solve
         yield claim, refusal
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from twentyone.cli import main
 from twentyone.engine.blackjack import shoe as cards
-from twentyone.replays.analysis import audits
+from twentyone.engine.matches import seeded
 from twentyone.replays.format import records
 
 settings.register_profile(
@@ -64,7 +64,7 @@ def small_chunks(monkeypatch):
 
 @pytest.fixture(params=["plain", "compiled"])
 def both_audits(request, monkeypatch):
-    monkeypatch.setattr(audits, "PLAIN_ROUNDS", 10**9 if request.param == "plain" else -1)
+    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 10**9 if request.param == "plain" else -1)
 
 
 @pytest.fixture(scope="session")

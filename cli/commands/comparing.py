@@ -97,10 +97,10 @@ def report(
         )
     commands.append(command("report", *logs, **flags))
     by_count, match = None, file_of(opened[0]).match
-    if len(table.cells) == 1 and TRUE_COUNT in match.fields_of(match.game):
+    if len(table.cells) == 1 and TRUE_COUNT in match.engine.fields(match.game, None):
         question = {"by": TRUE_COUNT, "where": asking.where, "count": counting.count}
         by_count = _fold(opened, reading, question, False, workers)
-    chart = match.chart if len(table.cells) == 1 else None
+    chart = match.view.chart() if len(table.cells) == 1 else None
     write_report(
         table, out, commands=commands, bankroll=money, chart=chart, by_count=by_count, force=force
     )

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from twentyone import engine, replays
 from twentyone.engine import UsageError
+from twentyone.engine.matches import check_start, rounds_from_seed
 from twentyone.engine.rounds import choose_seed
 from twentyone.engine.seating import match_for
 from twentyone.engine.workers import round_range
@@ -74,9 +75,9 @@ def simulate(
     if out is None:
         run["seed"] = choose_seed(run["seed"])
         match = match_for(game, *seats)
-        match.check_start(numbers.start)
+        check_start(match, numbers.start)
         # The rounds come first, so that `| head` need not wait for the run.
-        for played in match.rounds_from_seed(run["seed"], numbers) if show else ():
+        for played in rounds_from_seed(match, run["seed"], numbers) if show else ():
             show_round(match, played, json=form.json)
     with progress_bar("Simulating", len(numbers)) as run["progress"]:
         if out is None:

@@ -27,7 +27,7 @@ class Board:
 
     def tell(self, moment: Moment) -> None:
         before = self._moments[-1] if self._moments else None
-        self._remark = self._match.remark(before, moment) or self._remark
+        self._remark = self._match.view.remark(before, moment) or self._remark
         self._moments.append(moment)
 
     def _redraw(self, lines: list[str]) -> None:

@@ -39,7 +39,7 @@ def hands_of(match: Match, moments: Sequence[Moment]) -> list[ShownHand]:
         hand = dealer if seat == Seat.DEALER else mine[min(finished, len(mine) - 1)]
         hand.total, hand.status = (
             total,
-            match.holds if isinstance(event, Held) else STATUS.get(type(event), ""),
+            match.view.holds if isinstance(event, Held) else STATUS.get(type(event), ""),
         )
         hand.bet = BETS.get(type(event), hand.bet)
         if isinstance(event, Rolled | Dealt):
@@ -48,7 +48,7 @@ def hands_of(match: Match, moments: Sequence[Moment]) -> list[ShownHand]:
             mine.insert(finished + 1, ShownHand(seat, [hand.draws.pop()], total))
         finished += seat == Seat.PLAYER and isinstance(event, Held | Busted)
     mine[min(finished, len(mine) - 1)].is_latest = True
-    dealer.hidden = match.hidden_cards(moments[-1].state) if moments else 0
+    dealer.hidden = match.view.hidden_draws(moments[-1].state) if moments else 0
     return [hand for hand in (*mine, dealer) if hand.draws]
 
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from twentyone.engine import BaseGame
 from twentyone.engine.basics import plural, sentence
-from twentyone.engine.blackjack import row_words
 from twentyone.engine.rounds import describe
 from twentyone.engine.rules import total_words
+from twentyone.engine.statistics import row_words
 from twentyone.events import Card
 from twentyone.replays import Decision, Review
 

@@ -34,15 +34,15 @@ def moment_words(
 ) -> str:
     """What has just happened, as one line of a story. `hand` names the one that is paid."""
     event, _, total = moment
-    if own := match.own_words(moment):
+    if own := match.view.own_words(moment):
         return own
     if isinstance(event, Paid):
         return _payment_words(event, hand)
     if isinstance(event, Settled):
-        net = match.remark(before, moment) if match.pays_amounts else ""
+        net = match.view.remark(before, moment) if match.pays_amounts else ""
         return ENDINGS[event.outcome][0] + (f" ({net})" if net else "")
-    words = f"{event.seat} {match.holds}" if isinstance(event, Held) else describe([event])
-    remark = match.remark(before, moment)
+    words = f"{event.seat} {match.view.holds}" if isinstance(event, Held) else describe([event])
+    remark = match.view.remark(before, moment)
     if total is not None:
         link = ": total" if isinstance(event, Rolled | Dealt) else " on"
         words += f"{link} {total_words(match.game, total)}"

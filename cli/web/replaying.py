@@ -28,7 +28,7 @@ def step_of(log: Log, mistake: Decision) -> int:
     events come in the same order in both.
     """
     moments = log[mistake.round].moments
-    steps = _players_steps(file_of(log).match.as_seen(moments))
+    steps = _players_steps(file_of(log).match.view.as_seen(moments))
     return steps[_players_steps(moments).index(mistake.event)]
 
 
@@ -55,7 +55,7 @@ def replay_page(
     if typed is None:
         return redirect(address(round=number))
     match = file_of(log).match
-    moments = match.as_seen(log[number].moments)
+    moments = match.view.as_seen(log[number].moments)
     shown = parsing.number("an event", request.args.get("event", str(len(moments))))
     if not 1 <= shown <= len(moments):
         abort(404, f"There is no such event. Round {number:,} has {len(moments)}.")

@@ -130,9 +130,7 @@ class Results:
             return Other(name, found.problem or "", player, found.status)
         conditions = log.game, log.header.dealer, log.header.hints, log.header.seed is None
         match, rounds = file_of(log).match, islice(log, found.rounds)
-        cell = Cell.count(
-            match.matchup, [(match.ending(each), 1) for each in rounds], log.game.seats
-        )
+        cell = match.cell([(match.stepper.ending(each.moments[-1]), 1) for each in rounds])
         return Entry(name, conditions, review(log), found, cell)
 
     def _version(self, name: str) -> object:

@@ -79,7 +79,7 @@ class TableGame:
         self._file, self._shows_hints, self._told = self._path.stat(), log.header.hints, 0
         self._hints: dict[str, tuple[Hint, ...]] = {}
         if sitting.next_round > self.ticket.round:
-            self._moments = [*sitting.match.as_seen(log[-1].moments)]
+            self._moments = [*sitting.match.view.as_seen(log[-1].moments)]
             self.ticket = evolve(self.ticket, round=sitting.next_round - 1)
         elif sitting.next_round < self.ticket.round:
             raise UsageError("the log of this game has lost rounds, so it cannot go on")
@@ -147,7 +147,7 @@ class TableGame:
                 turn=self.turn,
                 moments=(*self._moments,),
                 told=self._told,
-                situation=match.situation(sitting.state) if waits else "",
+                situation=match.view.situation(sitting.state) if waits else "",
                 legal=sitting.legal_moves if waits else (),
                 hints=self._hints[self.turn],
                 score={outcome: sitting.score[outcome] for outcome in Outcome},

@@ -1,5 +1,3 @@
 """The engine for the shoe. It holds no rule: those are in `games/blackjack.py`."""
 
-from .match import ShoeMatch
-from .policies import stands_for
-from .strategy import row_words
+from .engine import BLACKJACK_ENGINE

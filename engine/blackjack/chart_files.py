@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..basics import UsageError, read_text
+from ..statistics import row_words
 from .ranks import rank_value
 from .strategy import (
     CELLS,
@@ -17,7 +18,6 @@ from .strategy import (
     ROWS,
     SOFT_ROWS,
     UPS,
-    row_words,
     total_row_of,
 )
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ..games import BlackjackState, Hand
-from ..matches import STAND, Episodes, Match, Memory, Observation, Stop
-from ..rounds import Need, Round, Step, unfold
+from ..matches import STAND, Episodes, Match, Observation, Stop
+from ..rounds import Memory, Need, Round, Step, unfold
 from ..rules import Action
-from .hands import Hands
+from .hands import hands_of
 from .policies import points
 
 
@@ -18,7 +18,8 @@ def _observation(hand: Hand, up: int) -> Observation:
 class ShoeEpisodes(Episodes):
     moves = (Action.STAND, Action.HIT, Action.DOUBLE, Action.SPLIT, Action.SURRENDER)
 
-    def __init__(self, match: Match, hands: Hands) -> None:
+    def __init__(self, match: Match) -> None:
+        hands = hands_of(match.game)
         self._match, self._game = match, hands.game
         switches = dict.fromkeys(("soft", "pair", "two_cards", "split"), range(2))
         self.ranges = {"total": range(hands.highest + 1), "up": range(12), **switches}
@@ -30,16 +31,16 @@ class ShoeEpisodes(Episodes):
 
     def begin(self) -> Stop:
         self._number += 1
-        self._draws = self._match.seed_draws(self._seed, self._number, self._memory)
+        self._draws = self._match.stepper.seed_draws(self._seed, self._number, self._memory)
         self._steps: list[Step] = []
-        return self._go_on(self._match.first_step())
+        return self._go_on(self._match.stepper.first_step())
 
     def move(self, place: int) -> Stop:
-        return self._go_on(self._match.next_step(self._steps[-1], self.moves[place]))
+        return self._go_on(self._match.stepper.next_step(self._steps[-1], self.moves[place]))
 
     def _go_on(self, start: Step) -> Stop:
         self._steps += unfold(
-            self._match,
+            self._match.stepper,
             start,
             self._draws,
             lambda state, _: Action.DECLINE if state.offered else None,
@@ -48,10 +49,10 @@ class ShoeEpisodes(Episodes):
         assert isinstance(state, BlackjackState)
         seen = _observation(state.hand, points(self._game.value(state.dealer.cards[0])))
         if self._steps[-1].need == Need.MOVE:
-            legal = self._match.legal_moves(state)
+            legal = self._match.stepper.legal_moves(state)
             return Stop(seen, tuple(move in legal for move in self.moves), None)
         played = Round(self._number, tuple(m for step in self._steps for m in step.moments))
-        self._memory = self._match.memory_after_round(played, self._memory)
+        self._memory = self._match.codec.memory_after_round(played, self._memory)
         return Stop(seen, tuple(move == Action.STAND for move in self.moves), float(played.result))
 
     def policy(self, agent: Callable[[Observation], int]) -> Callable[..., Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..basics import MAX_HAND_TOTAL, MAX_HANDS, USER_FAULTS, GameError, LimitError, TwentyOneError
 from ..games import Blackjack, Hand
@@ -114,7 +114,7 @@ def _could_be_the_dealers(hand: Hand) -> bool:
 
 
 @lru_cache(maxsize=16)
-def hands_of(game: Blackjack) -> Hands:
+def hands_of(game: Any) -> Hands:
     """The game's hands. Whatever goes wrong in its reducers becomes a `GameError`."""
     try:
         if game.source != CardDeck(game.decks):

@@ -10,12 +10,11 @@ from functools import lru_cache, partial
 from math import ceil
 from typing import NamedTuple
 
-from twentyone.events import Seat
 from twentyone.events.codebook import ROUND_ENDS
 
 from ..games import Blackjack
-from ..matches import Memory, Piece
-from ..rounds import WORD, Supply, draws_per_word, word_of
+from ..matches import Piece
+from ..rounds import WORD, Memory, Supply, draws_per_word, word_of
 from .codes import CARD_COUNT, PLAYER_CARDS, SHUFFLED
 from .table import SHUFFLE
 
@@ -125,7 +124,7 @@ class ShoeDraws:
         self._size, self._per_word = size_of(game), draws_per_word(size_of(game))
         self._shuffles = {0, self._size}
 
-    def draw(self, seat: Seat) -> int:
+    def draw(self, seat: int) -> int:
         if (position := self._position) in self._shuffles:
             self._shuffles.remove(position)
             return SHUFFLE

@@ -46,15 +46,6 @@ def total_row_of(row: str) -> str:
     return row if row not in PAIR_ROWS else "S12" if row == "PA" else f"H{2 * int(row[1:])}"
 
 
-def row_words(row: str) -> str:
-    """Such as "hard 16" or "pair of 8s"."""
-    if row not in ROWS:
-        return row
-    if row[0] == "P":
-        return "pair of aces" if row == "PA" else f"pair of {row[1:]}s"
-    return f"{'soft' if row[0] == 'S' else 'hard'} {row[1:]}"
-
-
 def cell_for(first: Action, fallback: Action) -> str:
     """The cell of an action and its fallback."""
     return next(code for code, actions in CELLS.items() if actions in ((first,), (first, fallback)))

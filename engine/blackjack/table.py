@@ -21,8 +21,9 @@ from twentyone.events import (
 )
 
 from ..games import Blackjack, BlackjackState, Holding
+from ..matches import Match
 from ..rounds import Need, Step
-from ..rules import Action, Moment, outcome_of
+from ..rules import DEALER, PLAYER, SEAT_NAMES, Action, Moment, outcome_of
 from .codes import DEALT
 
 SHUFFLE = -1
@@ -125,7 +126,7 @@ class Table:
         return [insurance] * state.insured + [Paid(game.pay(h, dealer)) for _, h in state.player]
 
     def first_step(self) -> Step:
-        return Step((), BlackjackState(), Need.DRAW, Seat.PLAYER)
+        return Step((), BlackjackState(), Need.DRAW, PLAYER)
 
     def next_step(self, step: Step, given: int | Action) -> Step:
         state = step.state
@@ -133,7 +134,7 @@ class Table:
         if given == SHUFFLE:
             return step._replace(moments=(Moment(Shuffled(), state, None),))
         if isinstance(given, int):
-            return self._until_input((*self.moments(state, [DEALT[step.seat][given]]),))
+            return self._until_input((*self.moments(state, [DEALT[SEAT_NAMES[step.seat]][given]]),))
         return self._act((), state, given)
 
     def _act(self, earlier: Sequence[Moment], state: BlackjackState, action: Action) -> Step:
@@ -141,7 +142,7 @@ class Table:
             return self._until_input(earlier, evolve(state, offered=False))
         moments = (*earlier, *self.moments(state, [EVENT_OF[action]] if action in EVENT_OF else []))
         if action in (Action.HIT, Action.DOUBLE):
-            return Step(moments, moments[-1].state if moments else state, Need.DRAW, Seat.PLAYER)
+            return Step(moments, moments[-1].state if moments else state, Need.DRAW, PLAYER)
         return self._until_input(moments)
 
     def _until_input(self, moments: Sequence[Moment], state: BlackjackState | None = None) -> Step:
@@ -149,23 +150,28 @@ class Table:
         game, state, moments = self.game, state or moments[-1].state, tuple(moments)
         if len(state.dealer.cards) < 2:
             is_behind = len(state.dealer.cards) < len(state.holding.cards)
-            return Step(moments, state, Need.DRAW, Seat.DEALER if is_behind else Seat.PLAYER)
+            return Step(moments, state, Need.DRAW, DEALER if is_behind else PLAYER)
         if state.offered:
-            return Step(moments, state, Need.MOVE, Seat.PLAYER)
+            return Step(moments, state, Need.MOVE, PLAYER)
         if state.finished < len(state.player):
             if len(state.holding.cards) < 2:
-                return Step(moments, state, Need.DRAW, Seat.PLAYER)
+                return Step(moments, state, Need.DRAW, PLAYER)
             if game.is_bust(state.hand):
                 return self._until_input((*moments, *self.moments(state, [Busted(Seat.PLAYER)])))
             if len(legal := self.legal(state)) > 1:
-                return Step(moments, state, Need.MOVE, Seat.PLAYER)
+                return Step(moments, state, Need.MOVE, PLAYER)
             return self._act(moments, state, legal[0])
         events: list[Event] = []
         if self.dealer_plays(state):
             is_bust = game.is_bust(state.dealer.hand)
             if not is_bust and game.dealer_draws(state.dealer.hand, self.threshold):
-                return Step(moments, state, Need.DRAW, Seat.DEALER)
+                return Step(moments, state, Need.DRAW, DEALER)
             events.append(Busted(Seat.DEALER) if is_bust else Held(Seat.DEALER))
         paid = self.payments(state)
         events += [*paid, Settled(outcome_of(sum(each.tenths for each in paid)))]
-        return Step((*moments, *self.moments(state, events)), state, Need.NOTHING, Seat.DEALER)
+        return Step((*moments, *self.moments(state, events)), state, Need.NOTHING, DEALER)
+
+
+def table_of(match: Match) -> Table:
+    assert isinstance(match.game, Blackjack) and isinstance(match.dealer, int)
+    return Table(match.game, match.dealer)

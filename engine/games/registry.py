@@ -59,7 +59,3 @@ def find_game(reference: str) -> type[BaseGame]:
 
 def is_built_in(game: BaseGame) -> bool:
     return type(game) in BUILT_IN.values()
-
-
-def has_shoe(kind: type[BaseGame]) -> bool:
-    return issubclass(kind, Blackjack)

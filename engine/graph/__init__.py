@@ -1,3 +1,3 @@
 """The engine for games whose states can be explored into a graph."""
 
-from .match import GraphMatch
+from .engine import GRAPH_ENGINE

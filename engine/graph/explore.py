@@ -7,15 +7,15 @@ holding before drawing and outcomes in order. Logs store custom policies in that
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from twentyone.events import Event, Seat, Settled
+from twentyone.events import Event, Settled
 
 from ..basics import MAX_ROUND_EVENTS, MAX_STATES, MAX_TRANSITIONS, GameError, LimitError
 from ..games import is_built_in
-from ..rules import AnyGame, Ending, Referee, referee_of, slots_of
+from ..rules import AnyGame, Ending, Move, Referee, referee_of, slots_of
 from .state_keys import as_it_is, with_its_types
 
 REPLAYED_MOVES = 2000  # about so many are played twice, to see that a game is pure
@@ -35,7 +35,7 @@ class Edge(NamedTuple):
 class Node(NamedTuple):
     """A state in which a seat moves, with an edge for each legal command."""
 
-    seat: Seat
+    seat: int
     total: int
     hold: Edge | None
     draws: tuple[Edge, ...]
@@ -43,6 +43,10 @@ class Node(NamedTuple):
     @property
     def is_choice(self) -> bool:
         return bool(self.hold and self.draws)
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return (Move.HOLD, Move.DRAW)[0 if self.hold else 1 : 2 if self.draws else 1]
 
     @property
     def edges(self) -> tuple[Edge, ...]:
@@ -71,9 +75,9 @@ class StateGraph:
         return self._numbers[self.key(state)]
 
     @cached_property
-    def choices(self) -> dict[Seat, dict[int, Hashable]]:
+    def choices(self) -> list[dict[int, Hashable]]:
         """For each seat, the number and state of every node at which it may draw or hold."""
-        found: dict[Seat, dict[int, Hashable]] = {seat: {} for seat in Seat}
+        found: list[dict[int, Hashable]] = [{}, {}]
         for number, state in enumerate(self.states):
             if self.nodes[number].is_choice:
                 found[self.nodes[number].seat][number] = state
@@ -108,7 +112,7 @@ class _Explorer:
             self.states.append(state)
         return number
 
-    def _edge(self, state: Hashable, seat: Seat, draw: int | None) -> Edge:
+    def _edge(self, state: Hashable, seat: int, draw: int | None) -> Edge:
         first, *rest = self.referee.move(state, seat, draw)
         last, after, _ = rest[-1] if rest else first
         if type(last) is Settled:
@@ -135,12 +139,12 @@ class _Explorer:
     def nodes(self, tried: Iterable[int]) -> Iterator[Node]:
         """Each node that can be reached with only these draws."""
         for state in self.states:  # the list grows meanwhile
-            turn = self.referee.turn(state)
-            hold = self._edge(state, turn.seat, None) if turn.can_hold else None
-            draws = tuple(self._edge(state, turn.seat, d) for d in tried if turn.can_draw)
+            seat, moves = self.referee.turn(state)
+            hold = self._edge(state, seat, None) if Move.HOLD in moves else None
+            draws = tuple(self._edge(state, seat, d) for d in tried) if Move.DRAW in moves else ()
             if len(self.states) > self.most_states or len(self.endings) > MAX_STATES:
                 raise self._too_big()
-            yield Node(turn.seat, self.referee.total(state, turn.seat), hold, draws)
+            yield Node(seat, self.referee.total(state, seat), hold, draws)
 
 
 @lru_cache(maxsize=64)
@@ -224,7 +228,7 @@ def check_compilable(game: AnyGame) -> None:
         _compile(game)
 
 
-def graph_of(game: AnyGame) -> StateGraph:
+def graph_of(game: Any) -> StateGraph:
     """The game's graph of states."""
     check_compilable(game)
     return _compile(game)
@@ -234,12 +238,7 @@ def check_purity(graph: StateGraph, moves: int = MAX_TRANSITIONS) -> None:
     """Plays about so many moves again, and refuses a game in which one then leads elsewhere."""
     referee, edges = graph.referee, sum(len(node.edges) for node in graph.nodes)
     for state, node in [*zip(graph.states, graph.nodes, strict=True)][:: 1 + edges // moves]:
-        turn = referee.turn(state)
-        is_same = (turn.seat, not turn.can_draw, not turn.can_hold) == (
-            node.seat,
-            not node.draws,
-            not node.hold,
-        )
+        is_same = referee.turn(state) == (node.seat, node.moves)
         for draw, edge in [*enumerate(node.draws), (None, node.hold)]:
             if is_same and edge:
                 event, after, _ = referee.move(state, node.seat, draw)[-1]

@@ -1,11 +1,11 @@
 """A policy as data: in the form that a log holds, and as one move for each node of the graph."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
-from twentyone.events import Seat
+from twentyone.events import Event, Held, Seat
 
 from ..basics import USER_FAULTS, GameError, UsageError, whole
 from ..rules import (
@@ -13,11 +13,11 @@ from ..rules import (
     HUMAN,
     NAMED,
     OPTIMAL,
+    SEAT_NAMES,
     AnyGame,
     Chart,
-    Dealer,
     Move,
-    Player,
+    Policy,
     StoredPolicy,
     check_name,
     simple_move,
@@ -28,11 +28,16 @@ DRAW, HOLD, EITHER = b"dh?"
 Moves = bytes
 """A policy on the graph: DRAW or HOLD for each node, or EITHER where the choice is still open."""
 
-SeatMoves = Mapping[Seat, Moves]
+SeatMoves = tuple[Moves, ...]
 MOST_ASKINGS, QUESTIONS = 64, 10_000  # of a function: for each state, and about so many in all
 
 
-def _chart(game: AnyGame, seat: Seat, function: Callable[[Any], Move]) -> Chart:
+def move_shown_by(event: Event | None) -> Move:
+    """The move that a seat made, given the first event after its choice."""
+    return Move.HOLD if isinstance(event, Held) else Move.DRAW
+
+
+def _chart(game: AnyGame, seat: int, function: Callable[[Any], Move]) -> Chart:
     """The function's answer in each state. It is asked several times, to see that it is pure."""
     name = getattr(function, "__name__", type(function).__name__)
     states = graph_of(game).choices[seat].items()
@@ -54,9 +59,9 @@ def _chart(game: AnyGame, seat: Seat, function: Callable[[Any], Move]) -> Chart:
     return Chart(f"{name}()" if name in NAMED else name, letters)
 
 
-def stored_policy(game: AnyGame, occupant: Player | Dealer) -> StoredPolicy | None:
+def stored_policy(game: AnyGame, number: int, policy: Policy | None) -> StoredPolicy | None:
     """A seat's policy, checked against the game and turned into data; `None` if it needs none."""
-    seat, policy = occupant.seat, occupant.policy
+    seat = SEAT_NAMES[number]
     if seat not in game.default_policies:
         if policy is not None:
             raise UsageError(f"{game.name} has no decisions for a {seat}; give it no policy")
@@ -64,9 +69,9 @@ def stored_policy(game: AnyGame, occupant: Player | Dealer) -> StoredPolicy | No
     if policy is None:
         return int(game.default_policies[seat])
     if callable(policy):
-        policy = _chart(game, seat, policy)
+        policy = _chart(game, number, policy)
     if isinstance(policy, Chart):
-        choices = len(graph_of(game).choices[seat])
+        choices = len(graph_of(game).choices[number])
         if len(policy.moves) != choices or policy.moves.strip("dh") or policy.name in NAMED:
             raise UsageError(f"the {seat}'s chart does not fit {game.name}")
         check_name("a policy's name", policy.name)
@@ -81,7 +86,7 @@ def stored_policy(game: AnyGame, occupant: Player | Dealer) -> StoredPolicy | No
 
 
 @lru_cache(maxsize=512)
-def open_moves(graph: StateGraph, seat: Seat, policy: StoredPolicy | None) -> Moves:
+def open_moves(graph: StateGraph, seat: int, policy: StoredPolicy | None) -> Moves:
     """A policy on the graph, with the choices of a human or of `optimal` left open."""
     moves = bytearray([DRAW if node.draws else HOLD for node in graph.nodes])
     chart = iter(policy.moves if isinstance(policy, Chart) else "")

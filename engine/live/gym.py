@@ -36,7 +36,7 @@ class Environment(gymnasium.Env[Any, Any]):
     ) -> None:
         """`recording` has the seed of a log, and what to tell the moves of each finished round."""
         flat = switch("flat", flat)
-        self._episodes, self._recording = match.episodes(), recording
+        self._episodes, self._recording = match.engine.episodes(match), recording
         self.moves = tuple(self._episodes.moves)
         """What each action stands for."""
         self.fields = tuple(self._episodes.ranges)

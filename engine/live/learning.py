@@ -7,7 +7,7 @@ from twentyone.events import Seat
 from ..basics import UsageError, require
 from ..matches import Match
 from ..rules import HUMAN, BaseGame, Dealer, Policy
-from ..seating import kind_of, match_for
+from ..seating import engine_of, match_for
 
 if TYPE_CHECKING:
     from .gym import Environment
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def match_for_agent(game: BaseGame, dealer: Dealer | Policy | None) -> Match:
     require("gym", "an environment")
-    kind_of(game)
+    engine_of(game)
     if Seat.PLAYER not in game.default_policies:
         raise UsageError(f"{game.name} has no decisions, so an agent has nothing to learn in it")
     return match_for(game, HUMAN, dealer, live=True)

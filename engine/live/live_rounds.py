@@ -7,8 +7,8 @@ from typing import Any
 from twentyone.events import Outcome
 
 from ..basics import MAX_ROUND, UsageError, whole
-from ..matches import Hint, Match, Memory
-from ..rounds import Draws, Need, Round, Step, unfold
+from ..matches import Hint, Match
+from ..rounds import Draws, Memory, Need, Round, Step, unfold
 from ..rules import AnyMove, Moment, tenths_of
 
 
@@ -34,8 +34,8 @@ class Sitting:
     def pass_over(self, played: Round) -> None:
         """Goes on to the round after this finished one."""
         self.score[played.outcome] += 1
-        self.tenths += tenths_of(self.match.ending(played))
-        self._memory = self.match.memory_after_round(played, self._memory)
+        self.tenths += tenths_of(self.match.stepper.ending(played.moments[-1]))
+        self._memory = self.match.codec.memory_after_round(played, self._memory)
         self.next_round += 1
 
     def begin(self) -> Iterator[Moment]:
@@ -43,19 +43,19 @@ class Sitting:
         number = whole("the round", self.next_round, 1, MAX_ROUND)
         chance = self._chance
         self._draws = (
-            self.match.seed_draws(chance, number, self._memory)
+            self.match.stepper.seed_draws(chance, number, self._memory)
             if isinstance(chance, int)
             else chance
         )
         self._moments, self._told = [], 0
-        return self._go_on(self.match.first_step())
+        return self._go_on(self.match.stepper.first_step())
 
     def move(self, move: object) -> Iterator[Moment]:
         """Makes the person's choice."""
         if not isinstance(move, str) or move not in (legal := self.legal_moves):
             names = " or ".join(f"{type(each).__name__}.{each.name}" for each in self.legal_moves)
             raise UsageError(f"choose must return {names}, not {move!r}")
-        return self._go_on(self.match.next_step(self._choice(), legal[legal.index(move)]))
+        return self._go_on(self.match.stepper.next_step(self._choice(), legal[legal.index(move)]))
 
     def _choice(self) -> Step:
         if self._waiting is None:
@@ -69,23 +69,23 @@ class Sitting:
     @property
     def state(self) -> Any:
         """What the person may know at their choice."""
-        return self.match.shown(self._choice().state)
+        return self.match.view.shown(self._choice().state)
 
     @property
     def legal_moves(self) -> tuple[AnyMove, ...]:
-        return self.match.legal_moves(self._choice().state)
+        return self.match.stepper.legal_moves(self._choice().state)
 
     def hints(self) -> list[Hint]:
-        return self.match.hints(self._moments, self._choice().state, self._memory)
+        return self.match.solver.hints(self._moments, self._choice().state, self._memory)
 
     def _go_on(self, start: Step) -> Iterator[Moment]:
         self._waiting = None
-        for step in unfold(self.match, start, self._draws):
+        for step in unfold(self.match.stepper, start, self._draws):
             self._moments += step.moments
             if step.need == Need.NOTHING:
                 self._keep(played := Round(self.next_round, tuple(self._moments)))
                 self.pass_over(played)
-            news = self.match.as_seen(self._moments)[self._told :]
+            news = self.match.view.as_seen(self._moments)[self._told :]
             self._told += len(news)
             yield from news
         self._waiting = step if step.need == Need.MOVE else None

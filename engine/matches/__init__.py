@@ -1,7 +1,11 @@
 """The seam: a `Match` and its parts, which are all that the rest knows of either engine."""
 
+from .codec import Codec, Piece
 from .episodes import STAND, Episodes, Observation, Stop
-from .match import Hint, Match, Simulator
-from .piece import Memory, Piece
+from .kernels import Comparison, Kernels, Simulator
+from .match import Engine, Match, SeatPolicies
 from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Ledger, Luck, WrongCell
 from .scan import Scan
+from .seeded import check_start, needs_kernels, plain_share, rounds_from_seed
+from .solver import Hint, Solver
+from .view import View

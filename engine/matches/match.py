@@ -1,100 +1,88 @@
 """A game with its seats filled. Commands, logs and workers know a game only through this."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
-from twentyone.events import Event, Paid, Seat
-from twentyone.events.codebook import Codebook
+from twentyone.events import Paid, Seat
 
-from ..basics import I64, U8, UsageError
-from ..questions import Bets, Count, Field, Question, fields_of
-from ..rounds import Draws, RecordedRound, Round, Stepper, whole_round
-from ..rules import (
-    AnyEnding,
-    AnyMove,
-    BaseGame,
-    Dealer,
-    Moment,
-    Player,
-    Policy,
-    StoredPolicy,
-    label,
-)
-from ..statistics import Advice, BestMoves, Chances, Matchup, MoveChart, Odds
+from ..questions import Bets, Count, Field
+from ..rounds import Stepper
+from ..rules import DEALER, PLAYER, AnyEnding, BaseGame, Policy, StoredPolicy, label
+from ..statistics import Cell, Matchup
+from .codec import Codec
 from .episodes import Episodes
-from .piece import Memory, Piece
-from .review import Ledger
+from .kernels import Kernels
+from .solver import Solver
+from .view import View
 
-if TYPE_CHECKING:
-    from .scan import Scan
-
-
-class Simulator(NamedTuple):
-    """Kernels that take a seed and rounds. They hold no game's code, so a cluster can run them."""
-
-    play: Callable[[int, range], I64]
-    """How often each of the endings comes up."""
-    write: Callable[[int, range], tuple[I64, U8]]
-    """The same, and the encoded events."""
-    endings: Sequence[AnyEnding]
+SeatPolicies = tuple[StoredPolicy | None, ...]
 
 
-class Hint(NamedTuple):
-    """What a move is worth in stakes, with best play after it, and any chances that are known."""
+class Engine(NamedTuple):
+    """How one kind of game is seated, and what makes each part of its matches."""
 
-    move: AnyMove
-    value: float
-    is_best: bool
-    chances: Chances | None = None
-    is_exact: bool = True
-
-
-def _nothing_to_count(game: BaseGame) -> UsageError:
-    return UsageError(
-        f"{game.name} starts each round afresh, so there are no cards to count or bet on"
-    )
+    stored_policies: Callable[[Any, Sequence[Policy | None], bool], SeatPolicies]
+    """Given a game, each seat's policy and whether it is for solving, those policies as data."""
+    usual_policies: Callable[[Any, int, bool, bool], Sequence[Policy | None]]
+    """What a table compares in a seat that has none named. It is given the game, the seat, whether
+    it is for solving, and whether several policies are listed for an earlier seat."""
+    fields: Callable[[Any, Count], dict[str, Field]]
+    """A round's fields by name, under a way of counting cards."""
+    stepper: Callable[["Match"], Stepper]
+    codec: Callable[["Match"], Codec]
+    view: Callable[["Match"], View]
+    kernels: Callable[["Match"], Kernels]
+    solver: Callable[["Match"], Solver]
+    episodes: Callable[["Match"], Episodes]
+    bet_field: Callable[[Any, Count, Bets], Field] | None = None
+    """The field of each round's stake. Only an engine whose cards can be counted has it."""
+    is_recorded_as: Callable[["Match", StoredPolicy | None], bool] = lambda *_: False
+    """Whether a match's player means another policy, which a log holds under the same name."""
+    has_shoe: bool = False
 
 
 @frozen
-class Match(Stepper, ABC):
-    """Everything that decides a round, but for the seed and a human's moves."""
+class Match:
+    """Everything that decides a round, but for the seed and a person's moves."""
 
     game: BaseGame
-    player: StoredPolicy | None
-    dealer: StoredPolicy | None
-    name: str | None = None
+    policies: SeatPolicies
+    name: str | None
+    engine: Engine = field(eq=False, repr=False)
 
-    holds: ClassVar[str] = "holds"
-    """What people say of a seat that stops."""
+    @cached_property
+    def stepper(self) -> Stepper:
+        return self.engine.stepper(self)
 
-    @classmethod
-    @abstractmethod
-    def of(cls, game: Any, player: Player, dealer: Dealer, *, solving: bool) -> Self:
-        """The match, with its policies checked and turned into data."""
+    @cached_property
+    def codec(self) -> Codec:
+        return self.engine.codec(self)
 
-    @classmethod
-    @abstractmethod
-    def usual_policies(cls, game: Any, seat: Seat, *, solving: bool) -> Sequence[Policy | None]:
-        """The policies that a table compares if none are named."""
+    @cached_property
+    def view(self) -> View:
+        return self.engine.view(self)
 
-    @classmethod
-    def fields_of(cls, game: Any, count: Count = None) -> dict[str, Field]:
-        """A round's fields by name, under this way of counting cards."""
-        if count is not None:
-            raise _nothing_to_count(game)
-        return fields_of(game)
+    @cached_property
+    def kernels(self) -> Kernels:
+        return self.engine.kernels(self)
 
-    @classmethod
-    def bet_field(cls, game: Any, count: Count, bets: Bets) -> Field:
-        """The field of each round's stake."""
-        raise _nothing_to_count(game)
+    @cached_property
+    def solver(self) -> Solver:
+        return self.engine.solver(self)
 
     @property
-    def policies(self) -> Mapping[Seat, StoredPolicy | None]:
-        return {Seat.PLAYER: self.player, Seat.DEALER: self.dealer}
+    def player(self) -> StoredPolicy | None:
+        return self.policies[PLAYER]
+
+    @property
+    def dealer(self) -> StoredPolicy | None:
+        return self.policies[DEALER]
+
+    def with_policy(self, seat: int, policy: StoredPolicy | None) -> "Match":
+        return evolve(self, policies=(*self.policies[:seat], policy, *self.policies[seat + 1 :]))
 
     @property
     def matchup(self) -> Matchup:
@@ -102,157 +90,13 @@ class Match(Stepper, ABC):
         bound = getattr(self.game, self.game.swept) if self.game.swept else None
         return Matchup(label(self.player), label(self.dealer), self.name, bound)
 
-    # What a log needs.
-
-    @property
-    @abstractmethod
-    def codebook(self) -> Codebook: ...
-
-    @property
-    @abstractmethod
-    def longest_bytes(self) -> int:
-        """No round takes more bytes than this."""
-
-    @property
-    def block_rounds(self) -> int:
-        """Rounds come in blocks of this many, and no round depends on an earlier block."""
-        return 1
-
-    def block_start(self, number: int) -> int:
-        return number - (number - 1) % self.block_rounds
-
-    def check_start(self, number: int) -> None:
-        """Refuses a run that would start inside a block."""
-        if (start := self.block_start(number)) != number:
-            raise UsageError(
-                f"a run of {self.game.name} must start where a new shoe is sure to, after a"
-                f" multiple of {self.block_rounds:,} rounds; make the first round {start:,} or"
-                f" {start + self.block_rounds:,}"
-            )
-
-    @property
+    @cached_property
     def pays_amounts(self) -> bool:
         """Whether rounds differ in what they pay."""
-        return any(isinstance(event, Paid) for event in self.codebook.packed)
+        return any(isinstance(event, Paid) for event in self.codec.codebook.packed)
 
-    def memory_after(self, piece: Piece) -> Memory:
-        return None
-
-    # One round at a time, through the reducers.
-
-    @abstractmethod
-    def legal_moves(self, state: Any) -> tuple[AnyMove, ...]:
-        """The moves at one of the player's choices."""
-
-    @abstractmethod
-    def seed_draws(self, seed: int, number: int, memory: Memory) -> Draws: ...
-
-    @abstractmethod
-    def recorded(self, events: Sequence[Event], memory: Memory) -> RecordedRound:
-        """One round's events, ready to be played again."""
-
-    @abstractmethod
-    def moments_of(self, events: Sequence[Event]) -> tuple[Moment, ...]:
-        """The moments of a round whose events are known to be legal."""
-
-    @abstractmethod
-    def ending(self, played: Round) -> AnyEnding: ...
-
-    def memory_from_seed(self, seed: int, number: int) -> Memory:
-        """The memory before that round of a simulation."""
-        return None
-
-    def rounds_from_seed(self, seed: int, numbers: range) -> Iterator[Round]:
-        """The rounds of these numbers, between computers."""
-        memory = self.memory_from_seed(seed, numbers.start)
-        for number in numbers:
-            yield (played := whole_round(self, number, self.seed_draws(seed, number, memory)))
-            memory = self.memory_after_round(played, memory)
-
-    def memory_after_round(self, played: Round, memory: Memory) -> Memory:
-        rounds = range(played.number, played.number + 1)
-        return self.memory_after(Piece(self.codebook.encode(played.events), rounds, memory))
-
-    # What a person is shown.
-
-    def as_seen(self, moments: Sequence[Moment]) -> Sequence[Moment]:
-        """A round so far, as its player has seen it. Later moments only add to this."""
-        return moments
-
-    def shown(self, state: Any) -> Any:
-        """What the player may know of a state."""
-        return state
-
-    def hidden_cards(self, state: Any) -> int:
-        """How many of the dealer's cards lie face down in a state that was shown."""
-        return 0
-
-    def own_words(self, moment: Moment) -> str:
-        """A moment as this kind of game tells it, or nothing where the usual words will do."""
-        return ""
-
-    @abstractmethod
-    def situation(self, state: Any) -> str:
-        """One of the player's choices, in a sentence."""
-
-    @abstractmethod
-    def remark(self, before: Moment | None, moment: Moment) -> str:
-        """What a screen should point out about a moment, given the one before it."""
-
-    @property
-    @abstractmethod
-    def all_moves(self) -> tuple[AnyMove, ...]:
-        """Every move that these rules can offer the player."""
-
-    # Many rounds at once, through the kernels. These load numba.
-
-    @abstractmethod
-    def simulator(self, *, writes: bool = True) -> Simulator: ...
-
-    @abstractmethod
-    def scan(self) -> "Scan": ...
-
-    @abstractmethod
-    def episodes(self) -> Episodes:
-        """Its rounds for an agent who takes the place of a person."""
-
-    # Exact values.
-
-    @abstractmethod
-    def exact(self, question: Question, *, quickly: bool = False) -> Odds | None:
-        """The odds within the rounds that meet the conditions, or `None` if no round can."""
-
-    @property
-    @abstractmethod
-    def solving_effort(self) -> float:
-        """The share of the work that is allowed for the exact values beside one measured table."""
-
-    def best_moves(self) -> BestMoves | None:
-        """The player's best move at each total, in a game where a total says enough."""
-        return None
-
-    @property
-    def chart(self) -> MoveChart | None:
-        """The player's policy, in a game whose policies people know as charts."""
-        return None
-
-    @abstractmethod
-    def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
-        """The best move in every state, or else with these cards on the table and those gone."""
-
-    @abstractmethod
-    def hints(self, moments: Sequence[Moment], state: Any, memory: Memory) -> list[Hint]:
-        """Each legal move at the choice that these moments have led to."""
-
-    @abstractmethod
-    def checks(self, sample: Sequence[Round]) -> Iterator[tuple[str, bool]]:
-        """Each claim about the game's own code, with whether it holds."""
-
-    @property
-    def as_solved(self) -> "Match":
-        """The match whose long run the exact values describe."""
-        return self
-
-    @abstractmethod
-    def ledger(self) -> Ledger:
-        """An empty review of the player's moves."""
+    def cell(
+        self, endings: Iterable[tuple[AnyEnding, int]], draws: Mapping[Seat, int] | None = None
+    ) -> Cell:
+        """The cell of its rounds, given how often each ending came up."""
+        return Cell.count(self.matchup, endings, self.game.seats, draws)

@@ -9,9 +9,8 @@ from attrs import frozen
 from twentyone.events import Card, Dealt, Rolled
 
 from ..basics import U32
-from ..rounds import Round
+from ..rounds import Memory, Round
 from ..rules import AnyMove
-from .piece import Memory
 
 if TYPE_CHECKING:
     from .scan import Scan

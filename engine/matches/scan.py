@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ..basics import I64, U32
 from ..rules import ParsedEvent
 from ..statistics import Cell
-from .piece import Piece
+from .codec import Piece
 
 
 class Scan(ABC):

@@ -150,7 +150,7 @@ class Tallier:
         endings = [(ending, int(last_events[i])) for i, ending in self._endings.items()]
         payoffs = [(row[:-1], row[-1], count) for row, count in groups.items()]
         return evolve(
-            Cell.count(self._match.matchup, endings, self._match.game.seats),
+            self._match.cell(endings),
             groups=count_groups([field.name for field in self._question.by], payoffs),
             betting=Betting(bets) if bets else None,
             left_out=examined - groups.total(),

@@ -9,13 +9,15 @@ from .draws import (
     MULTIPLIERS,
     WORD,
     Draws,
+    Memory,
     SeedDraws,
+    Supply,
     choose_seed,
     draws_per_word,
     word_of,
 )
 from .fair_seeds import SECRET_BYTES, commitment_to
 from .real_dice import RealDice, Rolls, checked_roll, die_of
-from .recorded import IllegalRoundError, RecordedRound, Supply
+from .recorded import IllegalRoundError, RecordedRound
 from .rounds import Round, describe, round_of_events, unfold, whole_round
-from .step import Need, Step, Stepper, first_step, next_step
+from .step import Need, Step, Stepper

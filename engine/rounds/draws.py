@@ -1,19 +1,18 @@
 """Where a round's draws come from, and the mapping from a seed to draws in plain Python.
 
 Logs depend on that mapping, so it never changes. `docs/format.md` specifies it, and
-`kernels/draws.py` is its compiled twin.
+`native/draws.py` is its compiled twin.
 """
 
 import secrets
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from functools import cache
 from itertools import count
 from typing import Protocol
 
-from twentyone.events import Seat
-
 from ..basics import MAX_SEED, whole
-from ..rules import Source, slots_of, stream_of
+from ..rules import DEALER, PLAYER, Source, slots_of, stream_of
 
 GENERATOR = "philox4x32-10"
 MULTIPLIERS = (0xD2511F53, 0xCD9E8D57)
@@ -24,10 +23,14 @@ WORD = 2**64
 Quad = tuple[int, int, int, int]
 
 
+Memory = Hashable
+"""What earlier rounds leave to a round, such as a shoe. It is `None` at the start of a block."""
+
+
 class Draws(Protocol):
     """The draws of one round, from a seed or from a record."""
 
-    def draw(self, seat: Seat) -> int:
+    def draw(self, seat: int) -> int:
         """The index, among the source's outcomes, of this seat's next draw."""
 
 
@@ -74,8 +77,25 @@ class SeedDraws:
     """The draws that a seed gives the round of that number."""
 
     def __init__(self, source: Source, seed: int, number: int) -> None:
-        streams = [_stream(source, seed, number, stream) for stream in range(len(Seat))]
-        self._streams = {seat: streams[stream_of(source, seat)] for seat in Seat}
+        streams = [_stream(source, seed, number, stream) for stream in range(2)]
+        self._streams = [streams[stream_of(source, seat)] for seat in (PLAYER, DEALER)]
 
-    def draw(self, seat: Seat) -> int:
+    def draw(self, seat: int) -> int:
         return next(self._streams[seat])
+
+
+class Supply:
+    """What is left to draw in one round, of a source that starts each round afresh."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._drawn: Counter[int] = Counter()
+
+    def interlude(self) -> int | None:
+        """What has to happen in place of the next draw, such as a shuffle."""
+        return None
+
+    def take(self, draw: int) -> bool:
+        """Whether that outcome is still there."""
+        self._drawn[draw] += 1
+        return not self._source.depletes or self._drawn[draw] <= self._source.weight

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from twentyone.events import Seat
 
 from ..basics import UsageError, listing, plural
-from ..rules import BaseGame, Die, faces_of
+from ..rules import SEAT_NAMES, BaseGame, Die, faces_of
 
 Rolls = Callable[[Seat], int | Iterable[int]]
 """Gives the face, or the faces, that a seat has just rolled."""
@@ -33,5 +33,5 @@ class RealDice:
     def __init__(self, game: BaseGame, rolls: Rolls) -> None:
         self._die, self._rolls = die_of(game), rolls
 
-    def draw(self, seat: Seat) -> int:
-        return self._die.outcomes.index(checked_roll(self._die, self._rolls(seat)))
+    def draw(self, seat: int) -> int:
+        return self._die.outcomes.index(checked_roll(self._die, self._rolls(SEAT_NAMES[seat])))

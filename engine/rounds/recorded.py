@@ -1,14 +1,13 @@
 """Plays a recorded round again, to check it or to show where it goes wrong."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from twentyone.events import Dealt, Event, Rolled, Seat
+from twentyone.events import Dealt, Event, Rolled
 
 from ..basics import TwentyOneError
-from ..rules import AnyMove, Moment, Source
-from .draws import Draws
+from ..rules import SEAT_NAMES, AnyMove, Moment
+from .draws import Draws, Memory
 from .rounds import Round, describe, unfold
 from .step import Stepper
 
@@ -17,34 +16,11 @@ class IllegalRoundError(TwentyOneError):
     """Recorded events that the rules, the policies or the deck rule out."""
 
 
-class Supply:
-    """What is left to draw in one round, of a source that starts each round afresh."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._drawn: Counter[int] = Counter()
-
-    def interlude(self) -> int | None:
-        """What has to happen in place of the next draw, such as a shuffle."""
-        return None
-
-    def take(self, draw: int) -> bool:
-        """Whether that outcome is still there."""
-        self._drawn[draw] += 1
-        return not self._source.depletes or self._drawn[draw] <= self._source.weight
-
-
 class RecordedRound:
     """Recorded events, read once from the start, as a source of draws and of a person's moves."""
 
-    def __init__(
-        self,
-        stepper: Stepper,
-        events: Sequence[Event],
-        draw_of: Mapping[Event, int],
-        supply: Supply,
-    ) -> None:
-        self._stepper, self._events, self._draw_of, self._supply = stepper, events, draw_of, supply
+    def __init__(self, stepper: Stepper, events: Sequence[Event], memory: Memory = None) -> None:
+        self._stepper, self._events, self._supply = stepper, events, stepper.supply(memory)
         self._place = 0
 
     @property
@@ -55,15 +31,15 @@ class RecordedRound:
         found = describe(self._events[self._place :][:1])
         return IllegalRoundError(f"event {self._place + 1} is '{found}', but {expected}")
 
-    def _choose(self, state: Any, seat: Seat) -> AnyMove:
+    def _choose(self, state: Any, seat: int) -> AnyMove:
         return self._stepper.choice(state, seat) or self._stepper.move_shown_by(state, self._next)
 
-    def draw(self, seat: Seat) -> int:
+    def draw(self, seat: int) -> int:
         if (interlude := self._supply.interlude()) is not None:
             return interlude
-        if not isinstance(event := self._next, Rolled | Dealt) or event.seat != seat:
-            raise self._illegal(f"the rules and policies have the {seat} draw there")
-        if not self._supply.take(draw := self._draw_of[event]):
+        if not isinstance(event := self._next, Rolled | Dealt) or event.seat != SEAT_NAMES[seat]:
+            raise self._illegal(f"the rules and policies have the {SEAT_NAMES[seat]} draw there")
+        if not self._supply.take(draw := self._stepper.draw_of[event]):
             raise self._illegal("that card has already left the deck")
         return draw
 

@@ -16,7 +16,6 @@ from twentyone.events import (
     Outcome,
     Paid,
     Rolled,
-    Seat,
     Settled,
     Shuffled,
     Split,
@@ -37,7 +36,7 @@ VERBS = {
     Surrendered: "surrenders",
     Insured: "takes insurance",
 }
-Chooser = Callable[[Any, Seat], AnyMove | None]
+Chooser = Callable[[Any, int], AnyMove | None]
 
 
 @frozen(repr=False, slots=False, getstate_setstate=True)

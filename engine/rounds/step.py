@@ -1,13 +1,14 @@
 """One step of a round, as a pure function. Whoever plays a round owns the loop around it."""
 
-from abc import abstractmethod
-from collections.abc import Hashable
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from enum import Enum, auto
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from twentyone.events import Event, Seat, Settled
+from twentyone.events import Event
 
-from ..rules import AnyMove, Moment, Move, Referee
+from ..rules import AnyEnding, AnyMove, Moment
+from .draws import Draws, Memory, Supply
 
 
 class Need(Enum):
@@ -24,48 +25,51 @@ class Step(NamedTuple):
     moments: tuple[Moment, ...]
     state: Hashable
     need: Need
-    seat: Seat
+    seat: int
     """Who draws or moves next. In a settled round, who acted last."""
 
 
-class Stepper(Protocol):
-    """A game's steps, with the policies of those who sit at it."""
+class Stepper(ABC):
+    """Plays the rounds of one match through the reducers, one input at a time."""
+
+    draw_of: Mapping[Event, int]
+    """For each event that records a draw, the index of its outcome."""
 
     @abstractmethod
     def first_step(self) -> Step: ...
 
     @abstractmethod
-    def next_step(self, step: Step, given: int | AnyMove) -> Step: ...
+    def next_step(self, step: Step, given: int | AnyMove) -> Step:
+        """What follows from the draw or the move that `step` needs."""
 
     @abstractmethod
-    def choice(self, state: Any, seat: Seat) -> AnyMove | None:
+    def legal_moves(self, state: Any) -> tuple[AnyMove, ...]:
+        """The moves at a choice."""
+
+    @abstractmethod
+    def choice(self, state: Any, seat: int) -> AnyMove | None:
         """A seat's move at one of its choices, or `None` if a person has to make it."""
 
     @abstractmethod
     def move_shown_by(self, state: Any, event: Event | None) -> AnyMove:
         """The move that was made in that state, given the first event after it."""
 
+    @abstractmethod
+    def ending(self, last: Moment) -> AnyEnding:
+        """What to keep of a round, given its last moment."""
 
-def first_step(referee: Referee) -> Step:
-    """The start of a round."""
-    return _until_input(referee, referee.initial, [], Seat.PLAYER)
+    @abstractmethod
+    def moments_of(self, events: Sequence[Event]) -> tuple[Moment, ...]:
+        """The moments of a round whose events are known to be legal."""
 
+    @abstractmethod
+    def seed_draws(self, seed: int, number: int, memory: Memory) -> Draws:
+        """The draws that a seed gives the round of that number."""
 
-def next_step(referee: Referee, step: Step, given: int | Move) -> Step:
-    """What follows from the move that `step` needs, or from its draw: an index into the source."""
-    if given is Move.DRAW:
-        return Step((), step.state, Need.DRAW, step.seat)
-    moments = referee.move(step.state, step.seat, None if given is Move.HOLD else given)
-    return _until_input(referee, moments[-1].state, moments, step.seat)
+    @abstractmethod
+    def supply(self, memory: Memory) -> Supply:
+        """What a round can still draw, for checking one without its seed."""
 
-
-def _until_input(referee: Referee, state: Hashable, moments: list[Moment], seat: Seat) -> Step:
-    """Plays the holds that are a seat's only legal move, since they need no input."""
-    while not (moments and isinstance(moments[-1].event, Settled)):
-        turn = referee.turn(state)
-        seat = turn.seat
-        if turn.can_draw:
-            return Step(tuple(moments), state, Need.MOVE if turn.can_hold else Need.DRAW, seat)
-        moments += referee.move(state, seat, None)
-        state = moments[-1].state
-    return Step(tuple(moments), state, Need.NOTHING, seat)
+    @abstractmethod
+    def checks(self, sample: Sequence[Moment]) -> Iterator[tuple[str, bool]]:
+        """Each claim about the game's own code, with whether it holds, given some last moments."""

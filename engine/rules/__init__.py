@@ -3,7 +3,7 @@
 from .base_game import BaseGame
 from .game import AnyGame, Command, Deal, Game, Hold, Roll, Turn
 from .moments import BUST, AnyEnding, Ending, Moment, PaidEnding, ParsedEvent, Result, tenths_of
-from .moves import Action, AnyMove, Move
+from .moves import DEALER, PLAYER, SEAT_NAMES, Action, AnyMove, Move
 from .policies import (
     BASIC,
     CHASE,

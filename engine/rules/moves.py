@@ -1,6 +1,14 @@
-"""What a seat may choose."""
+"""The seats, and what they may choose."""
 
 from enum import StrEnum
+from typing import Any, NamedTuple
+
+from twentyone.events import Seat
+
+PLAYER, DEALER = 0, 1
+"""Inside the engine a seat is a number."""
+SEAT_NAMES = tuple(Seat)
+"""What events and people call those two seats."""
 
 
 class Move(StrEnum):
@@ -23,3 +31,10 @@ class Action(StrEnum):
 
 
 AnyMove = Move | Action
+
+
+class ToMove(NamedTuple):
+    """Who moves, and the legal moves. A lone legal move is made unasked."""
+
+    seat: int
+    moves: tuple[Any, ...]

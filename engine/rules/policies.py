@@ -9,7 +9,7 @@ from attrs import field, frozen
 from twentyone.events import Seat
 
 from ..basics import MAX_NAME, UsageError
-from .moves import Move
+from .moves import PLAYER, Move
 from .referee import Referee
 
 OPTIMAL: Final = "optimal"
@@ -78,7 +78,7 @@ def simple_move(
     if isinstance(policy, int):
         holds = total >= policy
     elif policy == CHASE:
-        holds = total > referee.total(state, Seat.PLAYER)
+        holds = total > referee.total(state, PLAYER)
     else:
         return None
     return Move.HOLD if holds else Move.DRAW

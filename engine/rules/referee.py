@@ -2,16 +2,16 @@
 
 from collections.abc import Hashable
 from functools import lru_cache
+from typing import Any
 
-from twentyone.events import Busted, Dealt, Event, Held, Outcome, Rolled, Seat, Settled
+from twentyone.events import Busted, Dealt, Event, Held, Outcome, Rolled, Settled
 from twentyone.events.codebook import Codebook
 
 from ..basics import MAX_TOTAL, USER_FAULTS, GameError, TwentyOneError
 from .game import AnyGame, Command, Deal, Hold, Roll, Turn
 from .moments import BUST, Ending, Moment
+from .moves import SEAT_NAMES, Move, ToMove
 from .sources import CardDeck, Die
-
-SEATS = tuple(Seat)
 
 
 def _whole(total: object) -> int:
@@ -38,7 +38,7 @@ class Referee:
         self.source = game.source
         if not isinstance(self.source, Die | CardDeck):
             raise TypeError("its source must be a Die or a CardDeck")
-        if tuple(game.seats) not in (SEATS, SEATS[:1]):
+        if tuple(game.seats) not in (SEAT_NAMES, SEAT_NAMES[:1]):
             raise TypeError("its seats must be the player, or the player and the dealer")
         if not game.thresholds or not all(
             policy in game.thresholds for policy in game.default_policies.values()
@@ -47,16 +47,18 @@ class Referee:
         if game.swept and not hasattr(game, game.swept):
             raise ValueError(f"its swept setting {game.swept!r} is not one of its fields")
         self.initial: Hashable = game.initial()
-        self.draws: dict[Seat, tuple[Rolled | Dealt, ...]] = {
-            seat: self.source.events(seat) for seat in game.seats
-        }
-        self.codebook = Codebook(event for seat in game.seats for event in self.draws[seat])
-        firsts: dict[Seat, list[Rolled | Dealt | Held]] = {
-            s: [*draws, Held(s)] for s, draws in self.draws.items()
-        }
-        self._commands = {s: [(e, _command(e)) for e in events] for s, events in firsts.items()}
+        self.draws: list[tuple[Rolled | Dealt, ...]] = [
+            self.source.events(seat) for seat in game.seats
+        ]
+        """By seat, the event of each outcome."""
+        self.holds = [Held(seat) for seat in game.seats]
+        self.codebook = Codebook(event for events in self.draws for event in events)
+        self._commands = [
+            [(event, _command(event)) for event in (*draws, hold)]
+            for draws, hold in zip(self.draws, self.holds, strict=True)
+        ]
         self.draw_of: dict[Event, int] = {
-            event: draw for events in self.draws.values() for draw, event in enumerate(events)
+            event: draw for events in self.draws for draw, event in enumerate(events)
         }
 
     def fault(self, state: object, cause: object) -> GameError:
@@ -65,28 +67,29 @@ class Referee:
             cause = f"{type(cause).__name__}: {cause}"
         return GameError(f"{self.game.name} fails in the state {state!r}: {cause}")
 
-    def turn(self, state: Hashable) -> Turn:
+    def turn(self, state: Hashable) -> ToMove:
         """Who moves in a state that is not settled."""
         try:
             turn = self.game.turn(state)
         except USER_FAULTS as error:
             raise self.fault(state, error) from error
-        if not isinstance(turn, Turn) or turn.seat not in self.draws:
+        if not isinstance(turn, Turn) or turn.seat not in self.game.seats:
             raise self.fault(state, f"the round is not settled, but turn gave {turn!r}")
         if not (turn.can_draw or turn.can_hold):
             raise self.fault(state, "no move is legal")
         if turn.can_draw and turn.can_hold and turn.seat not in self.game.default_policies:
             raise self.fault(state, f"the {turn.seat} has a choice, but no default policy")
-        return turn
+        moves = (Move.HOLD, Move.DRAW)[0 if turn.can_hold else 1 : 2 if turn.can_draw else 1]
+        return ToMove(SEAT_NAMES.index(turn.seat), moves)
 
-    def total(self, state: Hashable, seat: Seat) -> int:
+    def total(self, state: Hashable, seat: int) -> int:
         """A seat's running total."""
         try:
-            return _whole(self.game.total(state, seat))
+            return _whole(self.game.total(state, SEAT_NAMES[seat]))
         except USER_FAULTS as error:
             raise self.fault(state, error) from error
 
-    def move(self, state: Hashable, seat: Seat, draw: int | None) -> list[Moment]:
+    def move(self, state: Hashable, seat: int, draw: int | None) -> list[Moment]:
         """What follows when the seat makes that draw, or holds if there is none."""
         game, (first, command) = self.game, self._commands[seat][-1 if draw is None else draw]
         moments, after = [], state
@@ -110,7 +113,9 @@ class Referee:
     def ending(self, outcome: Outcome, state: Hashable) -> Ending:
         """What to keep of a settled state."""
         try:
-            results = [self.game.result(state, s) if s in self.draws else None for s in SEATS]
+            results = [
+                self.game.result(state, s) if s in self.game.seats else None for s in SEAT_NAMES
+            ]
             return Ending(outcome, *[r if r is None or r == BUST else _whole(r) for r in results])
         except USER_FAULTS as error:
             raise self.fault(state, error) from error
@@ -119,7 +124,7 @@ class Referee:
 _cached_referee = lru_cache(maxsize=64)(Referee)
 
 
-def referee_of(game: AnyGame) -> Referee:
+def referee_of(game: Any) -> Referee:
     """The game's referee."""
     try:
         return _cached_referee(game)

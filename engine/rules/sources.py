@@ -170,6 +170,6 @@ def slots_of(source: Source) -> tuple[int, ...]:
     return tuple(places[roll] for roll in product(faces_of(source), repeat=source.count))
 
 
-def stream_of(source: Source, seat: Seat) -> int:
+def stream_of(source: Source, seat: int) -> int:
     """Which random stream a seat draws from: each has its own dice, but they share a deck."""
-    return int(seat == Seat.DEALER and not source.depletes)
+    return 0 if source.depletes else seat

@@ -6,7 +6,7 @@ from twentyone.events import Card, Seat
 
 from ..basics import UsageError
 from ..rules import HUMAN, BaseGame, Dealer, Policy
-from ..seating import kind_of, match_for
+from ..seating import engine_of, match_for
 from ..statistics import Advice
 
 Cards = str | int | Card | Iterable[str | int | Card] | None
@@ -25,7 +25,7 @@ def advise(
 
     In blackjack, `hand` and `up` ask about one hand, with any cards `seen` gone from the shoe.
     """
-    kind_of(game)
+    engine_of(game)
     if Seat.PLAYER not in game.default_policies:
         raise UsageError(f"{game.name} has no decisions, so there is nothing to advise; use solve")
-    return match_for(game, HUMAN, dealer, live=True).advice(hand, up, seen)
+    return match_for(game, HUMAN, dealer, live=True).solver.advice(hand, up, seen)

@@ -16,7 +16,7 @@ def _solved_on_demand(cell: Cell, match: Match, question: Question) -> Cell:
     @cache
     def solve(asked: Question, quickly: bool) -> Odds | None:
         try:
-            return match.exact(asked, quickly=quickly)
+            return match.solver.odds(asked, quickly=quickly)
         except UsageError:  # past a limit, or a reducer fails on events that no counted round had
             return None
 
@@ -50,7 +50,7 @@ def with_exact_values(
         evolve(cell, rules=fixed_rules(match.game))
         for cell, match in zip(cells, matches, strict=True)
     ]
-    if not trusted or sum(match.solving_effort for match in matches) > 1:
+    if not trusted or sum(match.solver.effort for match in matches) > 1:
         return list(cells)
     return [
         cell if match.player == HUMAN else _solved_on_demand(cell, match, question)

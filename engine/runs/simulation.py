@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve
 
 from ..basics import MAX_ROUND, whole
-from ..matches import Match, Piece
+from ..matches import Match, Piece, check_start, needs_kernels, rounds_from_seed
 from ..questions import Bets, By, Count, Question, Where
 from ..rounds import Round, choose_seed
 from ..rules import BaseGame, Dealer, Player, Policy
@@ -18,16 +18,18 @@ from .exact_values import with_exact_values
 
 SPAN = 2**20  # rounds to a task: a hundredth of a second
 TALLY_SPAN = 2**16  # or this many, if their events have to be kept for a moment
-PLAIN_ROUNDS = 100  # up to here the reducers finish long before numba would have loaded
 
 log = logging.getLogger("twentyone")
 
 
 def _count_plainly(match: Match, seed: int, rounds: range, progress: Progress | None) -> Cell:
-    endings = [(match.ending(each), 1) for each in match.rounds_from_seed(seed, rounds)]
+    endings = [
+        (match.stepper.ending(each.moments[-1]), 1)
+        for each in rounds_from_seed(match, seed, rounds)
+    ]
     if progress:
         progress(len(rounds))
-    return Cell.count(match.matchup, endings, match.game.seats)
+    return match.cell(endings)
 
 
 def count_rounds(
@@ -35,16 +37,16 @@ def count_rounds(
 ) -> Cell:
     """The counts of these rounds, none of which is kept."""
     log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
-    if len(rounds) <= PLAIN_ROUNDS:
+    if not needs_kernels(len(rounds)):
         return _count_plainly(match, seed, rounds, progress)
-    count, _, endings = match.simulator(writes=False)
+    count, _, endings = match.kernels.simulator(writes=False)
     total = count(seed, range(0))
     for counts in workers.map(partial(count, seed), spans(rounds, SPAN)):
         total += counts
         log.debug("chunk", extra={"rounds": (done := int(counts.sum()))})
         if progress:
             progress(done)
-    return Cell.count(match.matchup, zip(endings, total.tolist(), strict=True), match.game.seats)
+    return match.cell(zip(endings, total.tolist(), strict=True))
 
 
 def _tally_rounds(
@@ -58,7 +60,7 @@ def _tally_rounds(
     """Writes the rounds' events to memory, and folds the question's fields over them."""
     from ..native import Counts, Tallier
 
-    scan, write = match.scan(), partial(match.simulator().write, seed)
+    scan, write = match.kernels.scan(), partial(match.kernels.simulator().write, seed)
     tallier = Tallier(match, question, scan.parsed_events)
 
     def tally(span: range, written: tuple[object, Any] | None = None) -> tuple[Counts, int]:
@@ -85,7 +87,7 @@ def play_round(
     """One round between computers, exactly as a simulation with this seed plays it."""
     number = whole("the round", number, 1, MAX_ROUND)
     match = match_for(game, player, dealer)
-    return next(match.rounds_from_seed(choose_seed(seed), range(number, number + 1)))
+    return next(rounds_from_seed(match, choose_seed(seed), range(number, number + 1)))
 
 
 def simulate(
@@ -107,7 +109,7 @@ def simulate(
     """The statistics of a run, as a table of one cell. `twentyone.replays.record` also logs it."""
     numbers, seed = round_range(rounds, first_round), choose_seed(seed)
     match = match_for(game, player, dealer)
-    match.check_start(numbers.start)
+    check_start(match, numbers.start)
     question = question_for(game, by, where, count, bets)
     with open_workers(workers, scheduler) as pool:
         if question:

@@ -18,7 +18,7 @@ def _best_moves(matches: Sequence[Match], table: Table[Odds]) -> BestMoves | Non
     match = matches[0]
     if any((other.game, other.dealer) != (match.game, match.dealer) for other in matches):
         return None
-    return match.best_moves()
+    return match.solver.best_moves()
 
 
 def solve(
@@ -40,7 +40,7 @@ def solve(
     ]
     question, cells = question_for(matches[0].game, by, where), []
     for match in reversed(matches):  # the highest thresholds first: they meet any limit soonest
-        if odds := match.exact(question):
+        if odds := match.solver.odds(question):
             cells.append(odds)
         if progress:
             progress(1)

@@ -6,7 +6,6 @@ from functools import partial
 
 from attrs import evolve
 
-from ..graph import GraphMatch
 from ..matches import Match
 from ..rounds import choose_seed
 from ..seating import Games, Policies, line_up
@@ -24,20 +23,18 @@ log = logging.getLogger("twentyone")
 def _compare(
     matches: Sequence[Match], seed: int, rounds: range, workers: Workers, progress: Progress | None
 ) -> tuple[list[Cell], list[Paired]]:
-    from ..graph.kernels.comparison import Comparison
-
-    sharing = [match for match in matches if isinstance(match, GraphMatch)]
-    if len(sharing) < 2:  # only rounds that stand alone can be played once for many policies
+    comparison = matches[1:] and matches[0].kernels.comparison([matches], recorded=False)
+    if not comparison:
         return [count_rounds(match, seed, rounds, workers, progress) for match in matches], []
-    comparison = Comparison(sharing)
     log.info("run", extra={"cells": len(matches), "seed": seed, "rounds": rounds})
-    total = comparison.walker.zeros()
-    for sums in workers.map(partial(comparison.walker.fresh, seed), spans(rounds, SPAN)):
-        total.add(sums)
-        log.debug("chunk", extra={"rounds": (done := int(sums.rounds[0]))})
+
+    def advance(done: int) -> None:
+        log.debug("chunk", extra={"rounds": done})
         if progress:
             progress(done * len(matches))
-    return comparison.results(total)
+
+    sums = workers.map(partial(comparison.play, seed), spans(rounds, SPAN))
+    return comparison.results(sums, advance)
 
 
 def sweep_lineup(

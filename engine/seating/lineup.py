@@ -3,13 +3,20 @@
 from collections.abc import Iterable
 from typing import Any
 
-from twentyone.events import Seat
-
 from ..basics import MAX_CELLS, LimitError, UsageError
-from ..games import has_shoe
 from ..matches import Match
-from ..rules import BaseGame, Policy, configure, fixed_rules, label, swept_values
-from .engines import kind_of, match_for
+from ..rules import (
+    DEALER,
+    PLAYER,
+    SEAT_NAMES,
+    BaseGame,
+    Policy,
+    configure,
+    fixed_rules,
+    label,
+    swept_values,
+)
+from .engines import engine_of, match_for
 
 Games = BaseGame | type[BaseGame] | Iterable[BaseGame]
 """A game; its class, for every value of its swept setting; or games that differ only in that."""
@@ -32,21 +39,24 @@ def _variants(games: Games) -> list[BaseGame]:
     return variants
 
 
-def _rules(game: BaseGame, seat: Seat, policies: Policies, solving: bool) -> list[Any]:
+def _rules(
+    game: BaseGame, seat: int, policies: Policies, solving: bool, has_rivals: bool = False
+) -> list[Any]:
     """Each different policy. One that has a name keeps it, since it may depend on its opponent."""
     chosen: Any = policies
+    name = SEAT_NAMES[seat].value
     if policies is None:
-        chosen = kind_of(game).usual_policies(game, seat, solving=solving)
+        chosen = engine_of(game).usual_policies(game, seat, solving, has_rivals)
     elif isinstance(policies, str) or not isinstance(policies, Iterable):
         chosen = [policies]
     rules = {}
     for policy in chosen:
-        stored = match_for(game, **{seat.value: policy}, solving=solving).policies[seat]
+        stored = match_for(game, **{name: policy}, solving=solving).policies[seat]
         rules[stored] = policy if isinstance(policy, str) else stored
     if not rules:
-        raise UsageError(f"the list of {seat} policies is empty; give at least one")
+        raise UsageError(f"the list of {name} policies is empty; give at least one")
     if len({label(rule) for rule in rules}) < len(rules):
-        raise UsageError(f"two different {seat} policies have the same name; rename one")
+        raise UsageError(f"two different {name} policies have the same name; rename one")
     return list(rules.values())
 
 
@@ -56,11 +66,8 @@ def line_up(
     """For each variant of the game, a match for each pair of policies."""
     lineup: list[list[Match]] = []
     for game in _variants(games):
-        players = _rules(game, Seat.PLAYER, player, solving)
-        # Whoever lists players of blackjack wants them compared at the casino's own table.
-        is_casino = dealer is None and len(players) > 1 and has_shoe(type(game))
-        usual: Any = [None] if is_casino else dealer
-        dealers = _rules(game, Seat.DEALER, usual, solving)
+        players = _rules(game, PLAYER, player, solving)
+        dealers = _rules(game, DEALER, dealer, solving, len(players) > 1)
         if sum(map(len, lineup)) + len(players) * len(dealers) > MAX_CELLS:
             raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer policies")
         lineup.append([match_for(game, p, d, solving=solving) for p in players for d in dealers])

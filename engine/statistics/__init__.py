@@ -1,6 +1,6 @@
 """From counts to rates, intervals and verdicts."""
 
-from .advice import Advice, Chances, Choice, MoveChart
+from .advice import Advice, Chances, Choice, MoveChart, row_words
 from .bankrolls import Bankroll, Checkpoint
 from .betting import Betting
 from .cells import (

@@ -72,3 +72,11 @@ class Chances(NamedTuple):
     def value(self) -> Fraction:
         """Wins minus losses."""
         return worth(self.win, self.loss)
+
+
+def row_words(row: str) -> str:
+    """A row of a blackjack chart in words, such as "hard 16" for H16 or "pair of 8s" for P8."""
+    if row == "PA":
+        return "pair of aces"
+    words = {"H": "hard {}", "S": "soft {}", "P": "pair of {}s"}.get(row[0])
+    return words.format(row[1:]) if words else row

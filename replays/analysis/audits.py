@@ -13,7 +13,7 @@ from attrs import asdict, evolve, frozen
 
 from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import Tabular
-from twentyone.engine.matches import Piece, Simulator
+from twentyone.engine.matches import Piece, Simulator, needs_kernels
 from twentyone.engine.rounds import describe
 from twentyone.engine.workers import Progress, open_workers
 from twentyone.events.codebook import skip_rounds, split_rounds
@@ -23,8 +23,6 @@ from ..format.reader import Chunk
 from ..format.records import chunk_rounds
 from ..log import LogSource, file_of
 from ..reading.log_file import LogFile, Rounds
-
-PLAIN_ROUNDS = 500  # up to here the reducers finish before numba would have loaded
 
 logger = logging.getLogger("twentyone")
 
@@ -93,7 +91,7 @@ def _check_plainly(log: LogFile, chunk: Chunk, sound: int = 0) -> Chunk:
 def _check_compiled(log: LogFile, simulator: Simulator, chunk: Chunk) -> Chunk:
     """Simulates the chunk again and compares bytes. The reducers only explain a mismatch."""
     content, rounds = chunk.read(), chunk.wanted
-    start = log.match.block_start(rounds.start)
+    start = log.match.codec.block_start(rounds.start)
     expected = simulator.write(log.seed, range(start, rounds.stop))[1].data
     if start < rounds.start:
         expected = expected[skip_rounds(bytes(expected), rounds.start - start) :]
@@ -106,15 +104,15 @@ def _check_compiled(log: LogFile, simulator: Simulator, chunk: Chunk) -> Chunk:
 def _checker(log: LogFile, rounds: range | None) -> Callable[[Chunk], Chunk]:
     match, few = log.match, False
     with suppress(LogError):  # damage further on must not keep the rounds before it from passing
-        few = len(rounds or log.numbers) <= PLAIN_ROUNDS
+        few = not needs_kernels(len(rounds or log.numbers))
     if few or log.header.live:
         return partial(_check_plainly, log)
-    return partial(_check_compiled, log, match.simulator())
+    return partial(_check_compiled, log, match.kernels.simulator())
 
 
 def _check_place(log: LogFile, chunk: Chunk) -> None:
     """Where chunks end enters the digest, so a simulation's may end only where the format says."""
-    size = chunk_rounds(log.match.longest_bytes)
+    size = chunk_rounds(log.match.codec.longest_bytes)
     passed = (chunk.frame.first - 1) % size
     if passed + chunk.frame.rounds > size or (passed and chunk.at != log.reader.start):
         raise chunk.fault(f"the rounds are not cut at the multiples of {size:,}")

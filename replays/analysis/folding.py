@@ -19,7 +19,6 @@ from twentyone.engine.workers import Progress, open_workers
 
 from ..log import LogSource, file_of, open_logs
 from ..reading.log_file import LogFile, Rounds
-from .earlier_stops import earlier_stops
 
 
 def check_same_rules(logs: Sequence[LogFile]) -> None:
@@ -104,19 +103,18 @@ def stats(
     check_same_rules(opened)
     _check_no_copies(opened)
     plans: dict[LogFile, Any] = {
-        log: earlier_stops(log) if what_if else [[log.match]] for log in opened
+        log: log.match.kernels.earlier_stops() if what_if else [[log.match]] for log in opened
     }
     matches = _match_by_cell(plans, rounds)
 
     from ..reading.scanning import Asker, Scanner
-    from .what_if import rejudge
 
     cells: dict[Key, Cell] = {}
     pairs: list[Paired] = []
     with open_workers(workers) as pool:
         for log, lineup in plans.items():
             if what_if:
-                counted, paired = rejudge(log, lineup, rounds, pool, progress)
+                counted, paired = Scanner(log).rejudge(lineup, rounds, pool, progress)
                 pairs += paired
             elif question:
                 counted = [Asker(log, question).answer(rounds, pool, progress)]

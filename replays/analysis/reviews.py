@@ -86,7 +86,7 @@ def review(
     """The player's rounds held against best play. An unfinished log gives its intact rounds."""
     opened = file_of(log, game)
     opened.require_same_code()
-    numbers, ledger = opened.select(rounds) or opened.numbers, opened.match.ledger()
+    numbers, ledger = opened.select(rounds) or opened.numbers, opened.match.solver.ledger()
     if rounds:  # these may start in mid-shoe, and a hint goes by the cards that are gone
         ledger.memory = opened.piece(next(opened.chunks(rounds))).memory
     detailed = numbers[:DETAILED_ROUNDS]

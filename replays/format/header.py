@@ -8,11 +8,11 @@ from attrs import asdict, field, fields_dict, frozen
 
 from twentyone.engine import BaseGame, Chart, FairSeed, GameError, LimitError, Player, UsageError
 from twentyone.engine.basics import MAX_ROUND, MAX_SEED, whole
-from twentyone.engine.games import BUILT_IN, has_shoe, installed_game
-from twentyone.engine.matches import Match
+from twentyone.engine.games import BUILT_IN, installed_game
+from twentyone.engine.matches import Match, check_start
 from twentyone.engine.rounds import GENERATOR, die_of
 from twentyone.engine.rules import HUMAN, NAMED, StoredPolicy, configure, settings_of
-from twentyone.engine.seating import match_for
+from twentyone.engine.seating import has_shoe, match_for
 from twentyone.events.codebook import Codebook
 from twentyone.events.wire import converter, event_data
 
@@ -132,7 +132,7 @@ def encode_header(
         generator=REAL_DICE if seed is None else GENERATOR,
         first_round=first_round,
         live=live,
-        events=_event_table(match.codebook),
+        events=_event_table(match.codec.codebook),
         hints=hints,
         shoe=shoe,
         **(asdict(seed) if isinstance(seed, FairSeed) else {}),
@@ -223,7 +223,7 @@ def match_of(path: object, header: Header, given: type[BaseGame] | None) -> Matc
     try:
         game = configure(kind, header.rules)
         match = match_for(game, Player(header.player, header.name), header.dealer, live=header.live)
-        match.check_start(header.first_round)
+        check_start(match, header.first_round)
         if header.seed is None:
             die_of(game)
     except (LimitError, GameError) as error:
@@ -236,6 +236,8 @@ def match_of(path: object, header: Header, given: type[BaseGame] | None) -> Matc
         raise corrupt(
             path, f"its header lacks a setting that {game.name} has{or_changed_code(kind)}"
         )
-    if repr(header.events) != repr(_event_table(match.codebook)):  # == would take True or 1.0 for 1
+    if repr(header.events) != repr(
+        _event_table(match.codec.codebook)
+    ):  # == would take True or 1.0 for 1
         raise corrupt(path, f"its table of events does not fit its rules{or_changed_code(kind)}")
     return match

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from twentyone.engine import Round
+from twentyone.engine.matches import plain_share
 from twentyone.engine.questions import Question
 from twentyone.engine.rounds import round_of_events
 from twentyone.events import Event
@@ -19,8 +20,6 @@ from .log_file import LogFile, Rounds
 
 if TYPE_CHECKING:
     from .scanning import Asker
-
-PLAIN_ROUNDS = 500
 
 
 class RoundReader:
@@ -40,19 +39,20 @@ class RoundReader:
 
     def _pieces(self, rounds: Rounds) -> Iterator[tuple[Chunk, bool]]:
         """Each chunk, or part of one, and whether it is for the reducers to check."""
-        left = PLAIN_ROUNDS
+        done = 0
         for chunk in self._log.chunks(rounds):
+            left = plain_share(done)
             for part, is_plain in ((chunk.wanted[:left], True), (chunk.wanted[left:], False)):
                 if part:
                     yield chunk._replace(wanted=part), is_plain
-            left = max(0, left - len(chunk.wanted))
+            done += len(chunk.wanted)
         self._log.require_complete()
 
     def _plainly(self, chunk: Chunk) -> Iterator[Round]:
         fields, rounds = self._question.fields, self._log.plain_rounds(chunk)
         carried = {f: f.of_piece(self._log.piece(chunk)) for f in fields if f.of_piece}
         for place, each in enumerate(rounds):
-            ending = self._log.match.ending(each) if fields else None
+            ending = self._log.match.stepper.ending(each.moments[-1]) if fields else None
             values = {field: field.of(each.moments, ending) for field in fields}
             values |= {
                 field: listed[numbers[place]] for field, (numbers, listed) in carried.items()
@@ -69,7 +69,9 @@ class RoundReader:
             if found is None:
                 yield from self._plainly(chunk)
             for number, events in found or ():
-                yield round_of_events(number, events, partial(self._log.match.moments_of, events))
+                yield round_of_events(
+                    number, events, partial(self._log.match.stepper.moments_of, events)
+                )
 
     def events(self, rounds: Rounds) -> Iterator[tuple[Sequence[Event], int]]:
         """Every event, in runs of whole rounds, each with its number of rounds."""

@@ -10,8 +10,8 @@ from typing import TypeVar
 from twentyone.engine import BaseGame, Round, UsageError
 from twentyone.engine.basics import MAX_ROUND_EVENTS
 from twentyone.engine.games import is_built_in
-from twentyone.engine.matches import Match, Memory, Piece
-from twentyone.engine.rounds import IllegalRoundError
+from twentyone.engine.matches import Match, Piece
+from twentyone.engine.rounds import IllegalRoundError, Memory, RecordedRound
 from twentyone.engine.workers import Workers
 from twentyone.events import Event
 from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, skip_rounds, split_rounds
@@ -90,8 +90,8 @@ class LogFile:
         recorded: tuple[Event, ...] = ()
         with suppress(UnknownCodeError):
             recorded = self.decode(one.content)
-        draws = self.match.seed_draws(self.seed, one.rounds.start, one.memory)
-        played = self.match.recorded(recorded, one.memory).played_with(draws)
+        draws = self.match.stepper.seed_draws(self.seed, one.rounds.start, one.memory)
+        played = RecordedRound(self.match.stepper, recorded, one.memory).played_with(draws)
         return recorded, tuple(moment.event for moment in played)
 
     @cached_property
@@ -124,23 +124,23 @@ class LogFile:
 
     def decode(self, data: bytes) -> tuple[Event, ...]:
         """A round's events. One too long to be legal is cut short, so that it costs no memory."""
-        return self.match.codebook.decode(data[: WIDEST_CODE * MAX_ROUND_EVENTS])
+        return self.match.codec.codebook.decode(data[: WIDEST_CODE * MAX_ROUND_EVENTS])
 
     def _memory_before(self, number: int) -> Memory:
         """What the block's earlier rounds leave to this one. They are read if they have to be."""
         known, memory = self._remembered
-        if not (start := self.match.block_start(number)) <= known <= number:
+        if not (start := self.match.codec.block_start(number)) <= known <= number:
             known, memory = start, None
         for chunk in self.reader.chunks(range(known, number)) if known < number else ():
-            memory = self.match.memory_after(Piece(chunk.read(), chunk.wanted, memory))
+            memory = self.match.codec.memory_after(Piece(chunk.read(), chunk.wanted, memory))
         return memory
 
     def piece(self, chunk: Chunk) -> Piece:
         """The chunk's wanted rounds, after its hashes are checked."""
         rounds = chunk.wanted
         piece = Piece(chunk.read(), rounds, self._memory_before(rounds.start))
-        if self.match.block_start(rounds.stop) < rounds.stop:
-            self._remembered = rounds.stop, self.match.memory_after(piece)
+        if self.match.codec.block_start(rounds.stop) < rounds.stop:
+            self._remembered = rounds.stop, self.match.codec.memory_after(piece)
         return piece
 
     def map(
@@ -154,20 +154,22 @@ class LogFile:
         """A piece for each whole round, but for the first few."""
         start, memory = skip_rounds(piece.content, skip), piece.memory
         if skip:
-            memory = self.match.memory_after(
+            memory = self.match.codec.memory_after(
                 Piece(piece.content[:start], piece.rounds[:skip], memory)
             )
         for number, data in zip(
             piece.rounds[skip:], split_rounds(piece.content[start:]), strict=False
         ):
             yield (one := Piece(data, range(number, number + 1), memory))
-            memory = self.match.memory_after(one)
+            memory = self.match.codec.memory_after(one)
 
     def checked_round(self, one: Piece) -> Round:
         """The round in a piece of one, checked by the reducers."""
         match, number = self.match, one.rounds.start
         try:
-            return match.recorded(self.decode(one.content), one.memory).checked(number)
+            return RecordedRound(match.stepper, self.decode(one.content), one.memory).checked(
+                number
+            )
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
             raise LogError(Status.ILLEGAL, message + or_changed_code(match.game), number) from None

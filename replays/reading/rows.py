@@ -40,7 +40,7 @@ class Rows:
         game = log.match.game
         self._log, self._per, self._rounds = log, per, log.select(rounds)
         self._question = question_for(
-            game, [*log.match.fields_of(game)] if per == "round" else None, where, count
+            game, [*log.match.engine.fields(game, None)] if per == "round" else None, where, count
         )
         by_round = {field.name: field.kind for field in self._question.by}
         if any(name.lower() == "round" for name in by_round):

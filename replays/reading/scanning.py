@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from twentyone.engine import Cell
+from twentyone.engine import Cell, Paired
 from twentyone.engine.basics import I64, U32
-from twentyone.engine.matches import Piece
+from twentyone.engine.matches import Match, Piece
 from twentyone.engine.native import Column, Counts, Tallier, pick_rounds, round_ends
 from twentyone.engine.questions import Question
 from twentyone.engine.workers import Progress, Workers
@@ -28,7 +28,7 @@ class Scanner:
     """The match's `Scan`, on chunks. The reducers name the fault in any that a kernel refuses."""
 
     def __init__(self, log: LogFile) -> None:
-        self.log, self.scan = log, log.match.scan()
+        self.log, self.scan = log, log.match.kernels.scan()
 
     def _is_refused(self, piece: Piece, rounds: int) -> bool:
         content = piece.content[: skip_rounds(piece.content, rounds)]
@@ -64,6 +64,18 @@ class Scanner:
     def fold(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
         """The log's cell, draws included."""
         return self.scan.cell(self.count(rounds, workers, progress))
+
+    def rejudge(
+        self, lineup: list[list[Match]], rounds: Rounds, workers: Workers, progress: Progress | None
+    ) -> tuple[list[Cell], list[Paired]]:
+        """The cells of these matches, played on the log's draws with its player's moves."""
+        comparison = self.log.match.kernels.comparison(lineup, recorded=True)
+        assert comparison
+
+        def walk(chunk: Chunk) -> object:
+            return comparison.rejudge(self.scan, self.trace(chunk), len(chunk.wanted))
+
+        return comparison.results(workers.map(walk, self.log.chunks(rounds)), progress)
 
 
 class Asker(Scanner):

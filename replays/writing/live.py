@@ -23,7 +23,7 @@ from twentyone.engine.live import Sitting
 from twentyone.engine.matches import Match
 from twentyone.engine.rounds import RealDice, Rolls, choose_seed
 from twentyone.engine.rules import HUMAN, AnyMove, Label, label
-from twentyone.engine.seating import kind_of, match_for
+from twentyone.engine.seating import engine_of, match_for
 from twentyone.events import Outcome, Seat
 
 from ..disk.outputs import check_output
@@ -44,7 +44,7 @@ class LiveGame:
     def __init__(
         self, match: Match, seed: int | RealDice, writer: Writer | None, compress: bool
     ) -> None:
-        self._codebook, self._writer, self._compress = match.codebook, writer, compress
+        self._codebook, self._writer, self._compress = match.codec.codebook, writer, compress
         self._sitting = Sitting(match, seed, self._write)
         self._is_over, self._syncs = False, True
         self.seed: int | None = seed if isinstance(seed, int) else None
@@ -157,7 +157,7 @@ def play(
     With `rolls`, each roll is asked of that function, and the log has no seed.
     """
     check_mode(compress=compress, force=force, resume=resume)
-    kind_of(game)
+    engine_of(game)
     has_choices, keep_empty = Seat.PLAYER in game.default_policies, switch("keep_empty", keep_empty)
     player, hints = (
         Player(HUMAN if has_choices else None, name),

@@ -9,11 +9,11 @@ from attrs import evolve
 
 from twentyone.engine import BaseGame, Cell, Dealer, Player, Policy, Table
 from twentyone.engine.basics import I64, U8
-from twentyone.engine.matches import Match, Simulator
+from twentyone.engine.matches import Match, Simulator, check_start
 from twentyone.engine.questions import Bets, By, Count, Where
 from twentyone.engine.rounds import choose_seed
 from twentyone.engine.runs import with_exact_values
-from twentyone.engine.seating import kind_of, match_for, question_for
+from twentyone.engine.seating import engine_of, match_for, question_for
 from twentyone.engine.statistics import table_for
 from twentyone.engine.workers import Progress, Workers, open_workers, round_range, spans
 
@@ -61,7 +61,9 @@ def _fill(
     total = count(seed, range(0))
     job = partial(make_chunk, write, seed, compress)
     try:
-        for counts, chunk in workers.map(job, spans(rounds, chunk_rounds(match.longest_bytes))):
+        for counts, chunk in workers.map(
+            job, spans(rounds, chunk_rounds(match.codec.longest_bytes))
+        ):
             writer.append(chunk)
             total += counts
             if progress:
@@ -70,7 +72,7 @@ def _fill(
         if writer.rounds:
             interrupt.add_note(f"The finished rounds are in {writer.path}; --resume carries on.")
         raise
-    return Cell.count(match.matchup, zip(endings, total.tolist(), strict=True), match.game.seats)
+    return match.cell(zip(endings, total.tolist(), strict=True))
 
 
 def record_match(
@@ -86,7 +88,7 @@ def record_match(
 ) -> tuple[Cell, str]:
     """Writes a new log. Returns its counts and its digest."""
     header = encode_header(match, seed, rounds.start)
-    simulator = match.simulator()  # if it fails, that must be before a file is touched
+    simulator = match.kernels.simulator()  # if it fails, that must be before a file is touched
     with new_log(path, header, rounds.start, force=force) as writer:
         cell = _fill(writer, match, simulator, seed, rounds.stop, compress, workers, progress)
         return cell, writer.finish()
@@ -99,9 +101,9 @@ def extend(
     from ..reading.scanning import Scanner
 
     match, seed, held = log.match, log.seed, log.numbers
-    stop, size = round_range(total, held.start).stop, chunk_rounds(match.longest_bytes)
+    stop, size = round_range(total, held.start).stop, chunk_rounds(match.codec.longest_bytes)
     check_total(log.path, len(held), total)
-    simulator = match.simulator()
+    simulator = match.kernels.simulator()
     compress |= any(frame.codec == ZSTD for _, frame in log.reader.frames(log.reader.start))
     # An unbroken run has no short chunk in its middle, so a short last one is made again. That is
     # done on a copy, since a crash while writing over it would lose its rounds.
@@ -152,7 +154,7 @@ def record(
     `by`, `where`, `count` and `bets` shape the table alone: every round is recorded.
     """
     check_mode(compress=compress, force=force, resume=resume)
-    kind_of(game)
+    engine_of(game)
     out, question = as_path(path), question_for(game, by, where, count, bets)
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
@@ -162,7 +164,7 @@ def record(
             cell, digest = extend(log, rounds, pool, progress, compress=compress)
     else:
         match, seed = match_for(game, player, dealer), choose_seed(seed)
-        match.check_start(numbers.start)
+        check_start(match, numbers.start)
         check_output(out, force=force)
         with open_workers(workers, scheduler) as pool:
             cell, digest = record_match(

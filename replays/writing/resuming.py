@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from attrs import evolve
-
 from twentyone.engine import BaseGame, Chart, Dealer, Player, Policy, UsageError
 from twentyone.engine.basics import switch
-from twentyone.engine.blackjack import ShoeMatch, stands_for
 from twentyone.engine.matches import Match
-from twentyone.engine.rules import label, settings_of
-from twentyone.engine.seating import kind_of, match_for
+from twentyone.engine.rules import PLAYER, label, settings_of
+from twentyone.engine.seating import engine_of, match_for
 
 from ..analysis.audits import audit_file
 from ..disk.locks import sole_writer
@@ -27,19 +24,6 @@ def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[s
     return settings_of(match.game) | seats | {"seed": seed, "first round": first_round}
 
 
-def _with_recorded_chart(asked: Match, recorded: Match) -> Match:
-    """In blackjack, `basic` or the same file means the chart that the log has."""
-    if (
-        isinstance(asked, ShoeMatch)
-        and asked.game == recorded.game
-        and isinstance(asked.player, Chart)
-        and isinstance(recorded.player, Chart)
-        and stands_for(asked.hands, asked.player, recorded.player)
-    ):
-        return evolve(asked, player=recorded.player)
-    return asked
-
-
 def open_for_resume(
     path: Path,
     game: BaseGame,
@@ -51,7 +35,7 @@ def open_for_resume(
     live: bool = False,
 ) -> LogFile:
     """The log, if it agrees with each setting that is given."""
-    kind_of(game)
+    engine_of(game)
     log = LogFile(path, type(game))
     header = log.header
     if header.live != live:
@@ -68,7 +52,8 @@ def open_for_resume(
         header.dealer if dealer.policy is None else dealer,
         live=live,
     )
-    asked = _with_recorded_chart(asked, log.match)
+    if asked.game == log.match.game and asked.engine.is_recorded_as(asked, header.player):
+        asked = asked.with_policy(PLAYER, header.player)
     for name, value in _settings(asked, seed, first_round).items():
         if value is not None and value != recorded[name]:
             old, new = (

@@ -7,12 +7,10 @@ from itertools import count
 from math import gcd
 from pathlib import Path
 
-from attrs import evolve
-
 from twentyone.engine import Cell, Chart, LimitError, Table, UsageError
 from twentyone.engine.matches import Match
 from twentyone.engine.rounds import choose_seed
-from twentyone.engine.rules import is_chart_file
+from twentyone.engine.rules import PLAYER, is_chart_file
 from twentyone.engine.runs import DEFAULT_ROUNDS, sweep_lineup
 from twentyone.engine.seating import Games, Policies, line_up
 from twentyone.engine.workers import Progress, open_workers, round_range
@@ -53,8 +51,8 @@ def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) 
     step = next(n for n in count(max(1, len(matches) // PILOT_CELLS)) if gcd(n, len(matches)) == 1)
     pilot, sizes = round_range(min(rounds, PILOT_ROUNDS)), []
     for match in matches[::step]:
-        _, chunk = make_chunk(match.simulator().write, seed, compress, pilot)
-        frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match.longest_bytes))
+        _, chunk = make_chunk(match.kernels.simulator().write, seed, compress, pilot)
+        frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match.codec.longest_bytes))
         sizes.append(
             len(chunk.body) * rounds / len(pilot) + frames + len(encode_header(match, 0, 1))
         )
@@ -75,11 +73,11 @@ def _check_room(folder: Path, size: int, taken: Sequence[Path]) -> None:
 def _as_recorded(match: Match, recorded: dict[str, Match]) -> Match:
     """The match with the chart that the sweep began with. `recorded` goes by the logs' names."""
     if own := recorded.get(_file_name(match)):
-        return evolve(match, player=own.player)
+        return match.with_policy(PLAYER, own.player)
     if isinstance(match.player, Chart) and is_chart_file(match.player.name):
         for other in recorded.values():  # a file's chart is the same against every dealer
             if isinstance(other.player, Chart) and other.player.name == match.player.name:
-                return evolve(match, player=other.player)
+                return match.with_policy(PLAYER, other.player)
     return match
 
 

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from attrs import evolve
 
+from twentyone.cli.views.hands import hands_of
 from twentyone.engine import Action, Blackjack, UsageError, advise, simulate, solve
-from twentyone.engine.blackjack.solver.up_cards import Solver
+from twentyone.engine.blackjack.policies import actions_of
+from twentyone.engine.blackjack.solver.up_cards import HandSolver
 from twentyone.engine.rounds.step import Need
 from twentyone.engine.seating.engines import match_for
 from twentyone.events import Paid
@@ -76,7 +78,7 @@ def brute_force(match, shoe, step=None):
     @cache
     def mean(step, shoe):
         if step.need == Need.MOVE:
-            return after(step, match.choice(step.state, step.seat), shoe)
+            return after(step, match.stepper.choice(step.state, step.seat), shoe)
         return sum(
             count * after(step, card, (*shoe[:card], count - 1, *shoe[card + 1 :]))
             for card, count in enumerate(shoe)
@@ -84,12 +86,12 @@ def brute_force(match, shoe, step=None):
         ) / sum(shoe)
 
     def after(step, given, shoe):
-        step = match.next_step(step, given)
+        step = match.stepper.next_step(step, given)
         if step.need == Need.NOTHING:
             return sum(m.event.amount for m in step.moments if isinstance(m.event, Paid))
         return mean(step._replace(moments=()), shoe)
 
-    return mean(step or match.first_step(), shoe)
+    return mean(step or match.stepper.first_step(), shoe)
 
 
 def eager(hand, up):
@@ -118,7 +120,9 @@ def eager(hand, up):
 )
 def test_the_solver_equals_brute_force_on_a_tiny_shoe_with_resplits(rules, shoe):
     match = match_for(Blackjack(**rules), eager)
-    edge = Solver(match.hands, 17, match.actions).edge(np.array(shoe))
+    edge = HandSolver(hands := hands_of(match.game), 17, actions_of(hands, match.player)).edge(
+        np.array(shoe)
+    )
     assert edge == pytest.approx(-brute_force(match, shoe), abs=1e-12)
 
 

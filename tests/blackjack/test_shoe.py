@@ -11,12 +11,14 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from twentyone.cli.views.hands import hands_of
 from twentyone.engine import Action, Blackjack, UsageError, advise, play_round, simulate
 from twentyone.engine.blackjack import shoe as cards
 from twentyone.engine.blackjack.codes import CODE, SHUFFLED
 from twentyone.engine.blackjack.counting import true_count_field
 from twentyone.engine.blackjack.solver.basic import off_the_top
-from twentyone.engine.matches.piece import Piece
+from twentyone.engine.matches.codec import Piece
+from twentyone.engine.matches.seeded import rounds_from_seed
 from twentyone.engine.seating.engines import match_for
 from twentyone.events import Card, Dealt, Doubled, Seat, Shuffled, Split
 from twentyone.events.codebook import split_rounds
@@ -60,12 +62,12 @@ RULES = st.builds(
 )
 def test_the_kernels_equal_the_reducers(game, player, dealer, seed):
     match, numbers = match_for(game, player, dealer), range(2**33 + 1, 2**33 + 401)
-    rounds = list(match.rounds_from_seed(seed, numbers))
-    simulator, scan = match.simulator(), match.scan()
+    rounds = list(rounds_from_seed(match, seed, numbers))
+    simulator, scan = match.kernels.simulator(), match.kernels.scan()
     counts, written = simulator.write(seed, numbers)
     content = bytes(written)
-    assert content == b"".join(match.codebook.encode(each.events) for each in rounds)
-    endings = Counter(map(match.ending, rounds))
+    assert content == b"".join(match.codec.codebook.encode(each.events) for each in rounds)
+    endings = Counter(match.stepper.ending(each.moments[-1]) for each in rounds)
     assert +Counter(dict(zip(simulator.endings, counts.tolist(), strict=True))) == endings
     assert (simulator.play(seed, numbers) == counts).all()
     assert (scan.count(Piece(content, numbers))[:-2] == counts).all()
@@ -104,7 +106,11 @@ def test_a_round_ends_from_its_own_shoe_and_one_that_runs_out_takes_the_earlier_
 
 def test_the_checking_kernel_and_the_reducers_refuse_the_same_changes():
     match, rng = match_for(Blackjack(1, 0.9), greedy, 20), random.Random(1)
-    good, scan, refused = bytes(match.simulator().write(2, range(1, 25))[1]), match.scan(), 0
+    good, scan, refused = (
+        bytes(match.kernels.simulator().write(2, range(1, 25))[1]),
+        match.kernels.scan(),
+        0,
+    )
     assert any(SHUFFLED in each[1:] for each in split_rounds(good))
     for _ in range(500):
         at, byte = (
@@ -276,7 +282,7 @@ def test_a_review_names_the_wrong_cells_alike_on_both_paths(monkeypatch):
             else basic(hand, up)
         )
 
-    basic = off_the_top(match_for(Blackjack()).hands, 17).strategy
+    basic = off_the_top(hands_of(Blackjack()), 17).strategy
     record("run.t21", Blackjack(), 2500, player=timid, seed=1)
     found = review("run.t21")
     (cell,) = found.cells

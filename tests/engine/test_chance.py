@@ -26,7 +26,7 @@ def test_a_word_gives_only_as_many_draws_as_keep_the_bias_small():
 
 def test_a_deck_deals_each_copy_of_each_card_once():
     chance = SeedDraws(CardDeck(2), 9, 1)
-    assert Counter(chance.draw(Seat.PLAYER) for _ in range(104)) == dict.fromkeys(range(52), 2)
+    assert Counter(chance.draw(0) for _ in range(104)) == dict.fromkeys(range(52), 2)
 
 
 def test_faces_are_even_across_words():

@@ -24,6 +24,7 @@ from twentyone.engine import (
     simulate,
     solve,
 )
+from twentyone.engine.matches.seeded import rounds_from_seed
 from twentyone.engine.seating.engines import match_for
 from twentyone.replays import audit, open_log, record_episodes
 
@@ -60,7 +61,7 @@ def test_it_passes_gymnasiums_check_and_deals_the_rounds_of_a_simulation(game):
     env = environment(game)
     with warnings.catch_warnings(action="error"):
         check_env(env)
-    rounds = match_for(game, env.policy(whimsical(env))).rounds_from_seed(5, range(1, 301))
+    rounds = rounds_from_seed(match_for(game, env.policy(whimsical(env))), 5, range(1, 301))
     assert rewards(env, whimsical(env), 300) == [each.result for each in rounds]
 
 
@@ -90,7 +91,7 @@ def test_a_masked_action_stands_and_a_round_without_a_decision_takes_one_step():
 def test_no_observation_shows_the_hole_card():
     env, rounds = (
         environment(Blackjack()),
-        match_for(Blackjack(), 1).rounds_from_seed(5, range(1, 51)),
+        rounds_from_seed(match_for(Blackjack(), 1), 5, range(1, 51)),
     )
     for each in rounds:
         seen, _ = env.reset(seed=5 if each.number == 1 else None)  # a round left midway stands
@@ -199,7 +200,7 @@ def test_a_flat_observation_is_an_array_of_the_same_numbers(game):
     with warnings.catch_warnings(action="error"):
         check_env(flat)
     expected = rewards(plain, whimsical(plain), 100)
-    rounds = match_for(game, flat.policy(agent)).rounds_from_seed(5, range(1, 101))
+    rounds = rounds_from_seed(match_for(game, flat.policy(agent)), 5, range(1, 101))
     assert rewards(flat, agent, 100) == [each.result for each in rounds] == expected
     with record_episodes("agent.t21", game, seed=5, flat=True) as recorded:
         assert rewards(recorded, agent, 10) == expected[:10]

@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from odd_games import HitOrStand, Leapfrog, Loaded, Pig, ShortSolitaire, Turns
 
 from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
-from twentyone.engine.graph.kernels.comparison import Comparison
+from twentyone.engine.graph.explore import graph_of
+from twentyone.engine.graph.kernels.comparison import GraphComparison
 from twentyone.engine.graph.kernels.parser import build_parser
 from twentyone.engine.graph.kernels.read import overdraws
+from twentyone.engine.graph.solver.seats import moves_of
+from twentyone.engine.matches.seeded import rounds_from_seed
 from twentyone.engine.native.draws import DrawSpec, fill_draws
 from twentyone.engine.rounds.draws import SeedDraws
 from twentyone.engine.seating.engines import match_for
@@ -93,10 +96,10 @@ def test_bulk_draws_equal_the_plain_ones(source):
 )
 def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(game, players, dealers):
     [lineup] = line_up(game, players, dealers)
-    comparison = Comparison(lineup)
-    cells, groups = comparison.results(comparison.walker.fresh(5, range(1, 131)))
+    comparison = GraphComparison([lineup], recorded=False)
+    cells, groups = comparison.results([comparison.play(5, range(1, 131))], None)
     points = {
-        m.matchup.key: [POINTS[each.outcome] for each in m.rounds_from_seed(5, range(1, 131))]
+        m.matchup.key: [POINTS[each.outcome] for each in rounds_from_seed(m, 5, range(1, 131))]
         for m in lineup
     }
     for cell, match in zip(cells, lineup, strict=True):
@@ -110,8 +113,8 @@ def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(game,
 @given(st.lists(st.lists(st.sampled_from([3, 3, 7, 8, 59, 60, 110]), max_size=5), min_size=1))
 def test_the_search_for_a_card_too_many_equals_plain_counting(rounds):
     match = match_for(Leapfrog(cards=True))
-    parser = build_parser(match.graph, match.moves)[0]
-    events = match.codebook.events
+    parser = build_parser(graph_of(match.game), moves_of(match))[0]
+    events = match.codec.codebook.events
     cards = [Counter(events[code].card for code in codes if code > 3) for codes in rounds]
     most = max(max(counts.values(), default=0) for counts in cards)
     data = bytes(2040) + b"".join(bytes([*codes, 1]) for codes in rounds)  # across two blocks

@@ -89,12 +89,15 @@ def test_the_first_roll_is_forced_and_so_is_holding_on_the_target():
     ],
 )
 def test_a_seat_draws_on_one_below_its_threshold_and_holds_on_it(history, seat, move):
-    assert match_for(Dice(), 18, 17).choice(after(Dice(), history), seat) == move
+    assert (
+        match_for(Dice(), 18, 17).stepper.choice(after(Dice(), history), [*Seat].index(seat))
+        == move
+    )
 
 
 @pytest.mark.parametrize(("dealer", "move"), [(12, Move.DRAW), (13, Move.HOLD)])
 def test_a_chasing_dealer_draws_until_ahead(dealer, move):
-    assert match_for(Dice(), 12, "chase").choice(after(Dice(), duel(12, dealer)), DEALER) == move
+    assert match_for(Dice(), 12, "chase").stepper.choice(after(Dice(), duel(12, dealer)), 1) == move
 
 
 @pytest.mark.parametrize("ranks", sorted(set(permutations("AAA6"))))

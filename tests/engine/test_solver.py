@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from odd_games import ROOT, CardDuel
 
 from twentyone.engine import BUST, Dice, Move, Solitaire, simulate, solve
-from twentyone.engine.graph import match as graph_match
+from twentyone.engine.graph.solver import solver
 from twentyone.engine.graph.solver.positions import Positions
 from twentyone.engine.statistics.cells import quick_exact
 from twentyone.events import Outcome
@@ -173,7 +173,7 @@ def test_the_solvers_limit_counts_each_question_alone(monkeypatch):
         cell = simulate(CardDuel(12), 1, player=player, dealer=dealer).cell()
         return quick_exact(cell) is not None
 
-    monkeypatch.setattr(graph_match, "QUICK_POSITIONS", 300)
+    monkeypatch.setattr(solver, "QUICK_POSITIONS", 300)
     questions = [(6, 6), (2, 9), (12, 12), (9, 2), (12, 12), (6, 6)]
     assert [is_solved(*each) for each in questions] == [True, True, False, True, False, True]
 
@@ -186,4 +186,4 @@ def test_a_run_solves_nothing_until_it_is_asked_and_a_screen_only_a_little(monke
     assert pickle.loads(pickle.dumps(cell)).exact == cell.exact != None  # noqa: E711
     asked.clear()
     assert cli(f"simulate {ROOT / 'tests/odd_games.py'}:CardDuel --rounds 10").code == 0
-    assert 0 < len(asked) <= graph_match.QUICK_POSITIONS
+    assert 0 < len(asked) <= solver.QUICK_POSITIONS

@@ -17,7 +17,7 @@ from twentyone.replays import check_game
 
 def draws(source, seed, rounds, each):
     sources = (SeedDraws(source, seed, number) for number in range(1, rounds + 1))
-    return [[source.outcomes[one.draw(Seat.PLAYER)] for _ in range(each)] for one in sources]
+    return [[source.outcomes[one.draw(0)] for _ in range(each)] for one in sources]
 
 
 def test_a_face_that_is_listed_twice_comes_up_twice_as_often():

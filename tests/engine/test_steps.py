@@ -4,27 +4,26 @@ import pytest
 
 from twentyone.engine import Dice, Move, UsageError, play_round
 from twentyone.engine.live.live_rounds import Sitting
-from twentyone.engine.rounds.step import Need, first_step, next_step
-from twentyone.engine.rules.referee import referee_of
+from twentyone.engine.rounds.step import Need
 from twentyone.engine.seating.engines import match_for
 from twentyone.events import Busted, Held, Rolled, Settled
 
 
 def test_each_step_says_what_happened_and_what_it_needs_next():
-    referee = referee_of(Dice(target=6))
-    steps = [first_step(referee)]
+    stepper = match_for(Dice(target=6)).stepper
+    steps = [stepper.first_step()]
     for given in (1, Move.DRAW, 3, 4, Move.DRAW, 5):
-        steps.append(next_step(referee, steps[-1], given))
+        steps.append(stepper.next_step(steps[-1], given))
     assert [([m.event for m in step.moments], step.need, step.seat) for step in steps] == [
-        ([], Need.DRAW, "player"),
-        ([Rolled("player", (2,))], Need.MOVE, "player"),
-        ([], Need.DRAW, "player"),
-        ([Rolled("player", (4,)), Held("player")], Need.DRAW, "dealer"),
-        ([Rolled("dealer", (5,))], Need.MOVE, "dealer"),
-        ([], Need.DRAW, "dealer"),
-        ([Rolled("dealer", (6,)), Busted("dealer"), Settled("win")], Need.NOTHING, "dealer"),
+        ([], Need.DRAW, 0),
+        ([Rolled("player", (2,))], Need.MOVE, 0),
+        ([], Need.DRAW, 0),
+        ([Rolled("player", (4,)), Held("player")], Need.DRAW, 1),
+        ([Rolled("dealer", (5,))], Need.MOVE, 1),
+        ([], Need.DRAW, 1),
+        ([Rolled("dealer", (6,)), Busted("dealer"), Settled("win")], Need.NOTHING, 1),
     ]
-    assert next_step(referee, steps[2], 3) == steps[3]  # an earlier step can be taken again
+    assert stepper.next_step(steps[2], 3) == steps[3]  # an earlier step can be taken again
 
 
 def test_a_caller_can_play_a_live_round_one_move_at_a_time():

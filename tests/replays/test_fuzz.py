@@ -15,6 +15,7 @@ from forge import Forgery
 from odd_games import ROOT
 
 from twentyone.engine import Blackjack, Dice, Move, Solitaire, TwentyOneError
+from twentyone.engine.matches import seeded
 from twentyone.replays import (
     audit,
     bankroll,
@@ -27,8 +28,7 @@ from twentyone.replays import (
     review,
     stats,
 )
-from twentyone.replays.analysis import audits, reviews
-from twentyone.replays.reading import iterating
+from twentyone.replays.analysis import reviews
 
 CASES = int(os.environ.get("FUZZ_CASES", "70"))
 SHOE_KERNEL_TESTS = (
@@ -126,8 +126,8 @@ def mutant(rng, forgery):
 
 @pytest.mark.parametrize("kind", ORIGINALS)
 def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_chunks, monkeypatch):
-    monkeypatch.setattr(audits, "PLAIN_ROUNDS", -1)
-    monkeypatch.setattr(iterating, "PLAIN_ROUNDS", 2)
+    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", -1)
+    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 2)
     monkeypatch.setattr(reviews, "DETAILED_ROUNDS", 1)
     ORIGINALS[kind]("good.t21")
     original, good = Forgery.of("good.t21"), [each.events for each in open_log("good.t21")]

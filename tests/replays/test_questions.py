@@ -27,9 +27,9 @@ from twentyone.engine import (
     simulate,
     solve,
 )
+from twentyone.engine.matches import seeded
 from twentyone.events import Busted, Dealt, Held, Rolled, Settled
 from twentyone.replays import LogError, bankroll, export, open_log, record, stats
-from twentyone.replays.reading import iterating
 
 GAMES = [Dice(), Dice(3, 6, 12), Solitaire(19), Solitaire(17, 2), Pig(12), Leapfrog(cards=True)]
 FIRST, ROUNDS = 5, 60
@@ -45,7 +45,7 @@ SIGNS = {
 
 @pytest.fixture(autouse=True)
 def _few_plain_rounds(small_chunks, monkeypatch):
-    monkeypatch.setattr(iterating, "PLAIN_ROUNDS", 11)
+    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 11)
 
 
 def sixes_or_hearts(count=0, event=None):

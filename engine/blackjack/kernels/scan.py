@@ -1,5 +1,6 @@
 """The `Scan` of blackjack. Importing this loads numba."""
 
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -9,14 +10,15 @@ from twentyone.events.codebook import ROUND_ENDS, UnknownCodeError, split_rounds
 
 from ...basics import I64, U8, U32
 from ...matches import Match, Piece, Scan
-from ...rounds import IllegalRoundError
-from ...rules import HUMAN, PaidEnding, ParsedEvent
+from ...rounds import IllegalRoundError, RecordedRound
+from ...rules import HUMAN, ParsedEvent
 from ...statistics import Cell
 from ..codes import CODE_COUNT
 from ..shoe import played_before
+from ..table import table_of
 from .arrays import MOST_TENTHS
 from .check import count_recorded
-from .lockstep import PlayArrays
+from .compiling import compiled
 from .read import cards_by_seat, round_results, trace
 
 
@@ -27,11 +29,12 @@ def _as_array(content: bytes) -> U8:
 class ShoeScan(Scan):
     """Its counts are those of each ending, and then of each seat's cards."""
 
-    def __init__(self, match: Match, arrays: PlayArrays, endings: list[PaidEnding]) -> None:
+    def __init__(self, match: Match, block_rounds: int) -> None:
+        arrays, endings = compiled(table_of(match), match.player, block_rounds)
         self._match, self._arrays, self._endings = match, arrays, endings
         self._totals = int(arrays.hands.total.max()) + 1
         self._first_end = CODE_COUNT * self._totals
-        events = [*match.codebook.events.items()]
+        events = [*match.codec.codebook.events.items()]
         self._tenths = np.array(
             [e.tenths if isinstance(e, Paid) else 0 for _, e in events], np.int32
         )
@@ -55,8 +58,10 @@ class ShoeScan(Scan):
             return False
         try:
             for number, data in zip(piece.rounds, rounds, strict=True):
-                played = match.recorded(match.codebook.decode(data), memory).checked(number)
-                memory = match.memory_after_round(played, memory)
+                played = RecordedRound(
+                    match.stepper, match.codec.codebook.decode(data), memory
+                ).checked(number)
+                memory = match.codec.memory_after_round(played, memory)
         except (IllegalRoundError, UnknownCodeError):
             return False
         return True
@@ -84,7 +89,7 @@ class ShoeScan(Scan):
         *by_ending, player, dealer = [0, 0] if counts is None else counts.tolist()
         endings = zip(self._endings, by_ending, strict=False)
         draws = {Seat.PLAYER: player, Seat.DEALER: dealer}
-        return Cell.count(self._match.matchup, endings, self._match.game.seats, draws)
+        return self._match.cell(endings, draws)
 
     def trace(self, piece: Piece) -> U32 | None:
         return None if self._count_endings(piece) is None else self._event_ids(piece)
@@ -94,3 +99,6 @@ class ShoeScan(Scan):
             return None
         results = round_results(self._tenths, _as_array(piece.content), len(piece.rounds))
         return results, np.arange(-MOST_TENTHS, MOST_TENTHS + 1)
+
+
+scan_of = lru_cache(maxsize=4)(ShoeScan)

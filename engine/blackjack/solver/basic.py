@@ -10,7 +10,7 @@ from ...rules import Action
 from ...statistics import Choice
 from ..hands import Hands
 from ..strategy import COLUMNS, ROWS, UPS, Strategy, cell_for, pair_row, total_row
-from .up_cards import Solver, UpCard, fresh_shoe
+from .up_cards import HandSolver, UpCard, fresh_shoe
 
 Values = dict[Action, float]
 
@@ -32,7 +32,7 @@ class OffTheTop:
     """The values of a player who looks at the very cards in the hand."""
 
     def __init__(self, hands: Hands, threshold: int) -> None:
-        self.hands, self.solver = hands, Solver(hands, threshold)
+        self.hands, self.solver = hands, HandSolver(hands, threshold)
         self._chances = {each: chance for chance, each in self.solver.by_up_card(fresh_shoe(hands))}
 
     @cached_property

@@ -17,9 +17,9 @@ from ..hands import EMPTY, VALUES, Hands
 from ..ranks import card_values
 from ..strategy import COLUMNS, UPS
 from .basic import Values, best_of
-from .up_cards import Solver, UpCard, fresh_shoe, without
+from .up_cards import HandSolver, UpCard, fresh_shoe, without
 
-solver_of = lru_cache(maxsize=8)(Solver)
+solver_of = lru_cache(maxsize=8)(HandSolver)
 
 
 def columns(hands: Hands, cards: Sequence[Card]) -> list[int]:
@@ -34,7 +34,7 @@ def insurance_values(hands: Hands, unseen: I64, up: int) -> Values:
 
 
 def _points_to_spare(
-    solver: Solver, unseen: I64, cards: Sequence[int], up: int, legal: Sequence[Action]
+    solver: HandSolver, unseen: I64, cards: Sequence[int], up: int, legal: Sequence[Action]
 ) -> float:
     """The unseen cards' points, as a multiple of the most that could leave the round unfinished."""
     hands = solver.hands
@@ -49,7 +49,7 @@ def _points_to_spare(
     )
 
 
-def _against(solver: Solver, unseen: I64, cards: Sequence[int], up: int) -> UpCard:
+def _against(solver: HandSolver, unseen: I64, cards: Sequence[int], up: int) -> UpCard:
     is_pair = len(cards) == 2 and cards[0] == cards[1]
     shoe = unseen + np.bincount(cards, minlength=len(VALUES))
     return UpCard(solver, shoe, up, cards[:1] if is_pair else cards)

@@ -23,9 +23,10 @@ from ...games import BlackjackState
 from ...matches import MAX_MISTAKES, Decision, Ledger, Match, Scan, WrongCell
 from ...rounds import Round
 from ...rules import HUMAN, Action, Moment, tenths_of
+from ...statistics import row_words
 from ..codes import CODE
 from ..policies import points
-from ..strategy import COLUMNS, UPS, pair_row, row_words, total_row
+from ..strategy import COLUMNS, UPS, pair_row, total_row
 from ..table import Table, action_shown_by
 from .basic import OffTheTop, Values, best_of
 from .hints import columns, insurance_values
@@ -94,7 +95,7 @@ class ShoeLedger(Ledger):
                 yield Made(after, action_shown_by(after, event), moments[:last], number)
 
     def _is_best_for_cards_seen(self, made: Made) -> bool:
-        hints = self._match.hints(made.before, made.state, self.memory)
+        hints = self._match.solver.hints(made.before, made.state, self.memory)
         values = {hint.move: hint.value for hint in hints}
         return values[made.action] == max(values.values())
 
@@ -143,7 +144,7 @@ class ShoeLedger(Ledger):
         for mistake, _ in judged.mistakes:
             self.keep(mistake)
         if self._is_person:
-            self.memory = self._match.memory_after_round(played, self.memory)
+            self.memory = self._match.codec.memory_after_round(played, self.memory)
         self.result += Fraction(sum(e.tenths for e in played.events if isinstance(e, Paid)), TENTHS)
 
     def _symbol(self, event: Event) -> int:

@@ -99,7 +99,7 @@ def _second_cards(pending: int, room: int) -> Iterator[tuple[int, int, int]]:
     yield from ((same, others + 1, free) for same, others, free in _second_cards(pending - 1, room))
 
 
-class Solver:
+class HandSolver:
     """One policy against one dealer. With open choices, it plays best by the cards in the hand."""
 
     def __init__(self, hands: Hands, threshold: int, actions: Actions | None = None) -> None:
@@ -136,7 +136,7 @@ def without(shoe: I64, values: Sequence[int]) -> I64:
 class UpCard:
     """Values in tenths against one up card, from a shoe that still has the player's cards."""
 
-    def __init__(self, solver: Solver, shoe: I64, up: int, root: Sequence[int] = ()) -> None:
+    def __init__(self, solver: HandSolver, shoe: I64, up: int, root: Sequence[int] = ()) -> None:
         """Only hands that hold the cards of `root` can be asked about."""
         self.solver, self.shoe, self.up, self._root = solver, shoe, up, root
         self._dealer = _dealer_sets(solver.hands, solver.threshold, up)

@@ -9,11 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from twentyone.events import Seat
-
 from ...matches import STAND, Episodes, Observation, Stop
 from ...native import DrawSpec, fill_draws
-from ...rules import Move, slots_of, stream_of, worth_of
+from ...rules import PLAYER, Move, slots_of, stream_of, worth_of
 from ...statistics import state_fields, telling_fields, values_of
 from ..explore import StateGraph
 from ..policies import EITHER, HOLD, SeatMoves
@@ -29,7 +27,7 @@ class GraphEpisodes(Episodes):
     def __init__(self, graph: StateGraph, moves: SeatMoves) -> None:
         self._graph, source, nodes = graph, graph.referee.source, graph.nodes
         self._spec, self._outcomes = DrawSpec.of(source), np.array(slots_of(source), np.uint16)
-        self._own_stream = stream_of(source, Seat.PLAYER)
+        self._own_stream = stream_of(source, PLAYER)
         self._kinds = [
             {EITHER: ASKS, HOLD: HOLDS}.get(moves[node.seat][number], stream_of(source, node.seat))
             for number, node in enumerate(nodes)
@@ -50,9 +48,9 @@ class GraphEpisodes(Episodes):
         own = {
             number: state_fields(state)
             for number, state in enumerate(graph.states)
-            if not number or graph.nodes[number].seat == Seat.PLAYER
+            if not number or graph.nodes[number].seat == PLAYER
         }
-        names = telling_fields([own[number] for number in graph.choices[Seat.PLAYER]] or [own[0]])
+        names = telling_fields([own[number] for number in graph.choices[PLAYER]] or [own[0]])
         codes: dict[str, dict[Hashable, int]] = {}
         for name in names:
             values = values_of([*own.values()], name)

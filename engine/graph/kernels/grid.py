@@ -16,7 +16,7 @@ AS_RECORDED = 0
 
 
 class Grid(NamedTuple):
-    """Targets are nodes, or `~ending`. Seats are 0 for the player and 1 for the dealer."""
+    """Targets are nodes, or `~ending`."""
 
     players: int
     dealers: int
@@ -55,7 +55,7 @@ def build_grid(
         {moves: i for i, moves in enumerate(dict.fromkeys(side))}
         for side in zip(*cells, strict=True)
     ]
-    seat = np.array([node.seat == Seat.DEALER for node in nodes], np.int32)
+    seat = np.array([node.seat for node in nodes], np.int32)
     runs = np.zeros((len(nodes), max(map(len, axes))), np.int32)
     for side, axis in enumerate(axes):
         runs[seat == side, : len(axis)] = _runs(list(axis))[seat == side]

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twentyone.events import Event, Held, Seat
+from twentyone.events import Event
 
 from ...basics import U32
-from ...rules import ParsedEvent
+from ...rules import PLAYER, ParsedEvent
 from ..explore import Edge, StateGraph
 from ..policies import DRAW, HOLD, SeatMoves
 
@@ -72,10 +72,10 @@ class _Builder:
         move = self.moves[node.seat][number]
         commands: list[tuple[Event, Edge]] = []
         if node.hold and move != DRAW:
-            commands.append((Held(node.seat), node.hold))
+            commands.append((self.graph.referee.holds[node.seat], node.hold))
         if move != HOLD:
             commands += zip(self.graph.referee.draws[node.seat], node.draws, strict=True)
-        choice = number if number in self.graph.choices[Seat.PLAYER] else None
+        choice = number if number in self.graph.choices[PLAYER] else None
         for event, edge in commands:
             target = self.row_before(edge.rest, edge.target)
             self.link(self.row(number), ParsedEvent(event, edge.total, None, choice), target)
@@ -83,7 +83,7 @@ class _Builder:
 
 def _cards(graph: StateGraph) -> tuple[int, int, int]:
     referee, source = graph.referee, graph.referee.source
-    first = referee.codebook.packed[referee.draws[Seat.PLAYER][0]][0]
+    first = referee.codebook.packed[referee.draws[PLAYER][0]][0]
     return first, len(source.outcomes), source.weight * source.depletes
 
 

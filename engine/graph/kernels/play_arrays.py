@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twentyone.events import Held
-
 from ...basics import I64, U8, U16, U64
 from ...native import DrawSpec
 from ...rules import Ending, slots_of, stream_of
@@ -50,7 +48,9 @@ def _through_holds(
     """The encoded events and the target once every hold that follows at once has been played."""
     while target >= 0 and moves[(node := graph.nodes[target]).seat][target] == HOLD:
         assert node.hold
-        encoded += graph.referee.codebook.encode([Held(node.seat), *(e for e, _ in node.hold.rest)])
+        encoded += graph.referee.codebook.encode(
+            [graph.referee.holds[node.seat], *(e for e, _ in node.hold.rest)]
+        )
         target = node.hold.target
     return encoded, target
 

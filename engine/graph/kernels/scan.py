@@ -8,10 +8,10 @@ from twentyone.events import Dealt, Outcome, Rolled, Seat
 from twentyone.events.money import TENTHS
 
 from ...basics import I64, U32
-from ...matches import Piece, Scan
+from ...matches import Match, Piece, Scan
 from ...native import last_bytes
 from ...rules import worth_of
-from ...statistics import Cell, Matchup
+from ...statistics import Cell
 from ..explore import StateGraph
 from ..policies import SeatMoves
 from .parser import build_parser
@@ -19,9 +19,9 @@ from .read import count_events, list_events, rounds_in
 
 
 class GraphScan(Scan):
-    def __init__(self, graph: StateGraph, moves: SeatMoves, matchup: Matchup) -> None:
+    def __init__(self, graph: StateGraph, moves: SeatMoves, match: Match) -> None:
         self._parser, parsed_events = build_parser(graph, moves)
-        self._matchup, self._seats = matchup, graph.referee.game.seats
+        self._match = match
         super().__init__(parsed_events)
 
     def count(self, piece: Piece) -> I64 | None:
@@ -37,7 +37,7 @@ class GraphScan(Scan):
                 draws[event.seat] += count
             elif ending:
                 endings.append((ending, count))
-        return Cell.count(self._matchup, endings, self._seats, {s: draws[s] for s in self._seats})
+        return self._match.cell(endings, {seat: draws[seat] for seat in self._match.game.seats})
 
     def trace(self, piece: Piece) -> U32 | None:
         if rounds_in(np.frombuffer(piece.content, np.uint8)) != len(piece.rounds):

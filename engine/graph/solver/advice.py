@@ -4,9 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from twentyone.events import Seat
-
-from ...rules import Chart, Label, Move, settings_of, total_words, words_of
+from ...rules import PLAYER, Chart, Label, Move, settings_of, total_words, words_of
 from ...statistics import Advice, Choice, chart_of, state_fields, value_order, value_words
 from ..explore import StateGraph
 from ..policies import SeatMoves
@@ -21,7 +19,7 @@ def graph_advice(
     edge_of: Callable[[Chart], Fraction | float],
 ) -> Advice:
     """`moves` leaves the player's choices open. `edge_of` solves a policy."""
-    game, states = graph.referee.game, graph.choices[Seat.PLAYER]
+    game, states = graph.referee.game, graph.choices[PLAYER]
     values = move_values(BestPlay(graph, moves), moves)
     best = {n: Move.DRAW if v[Move.DRAW] > v[Move.HOLD] else Move.HOLD for n, v in values.items()}
     fields = {number: state_fields(states[number]) for number in values}
@@ -37,7 +35,7 @@ def graph_advice(
     totals = {
         name
         for name in (fields[order[0]] if order else ())
-        for seat in game.seats
+        for seat in range(len(game.seats))
         if all(fields[n].get(name) == graph.referee.total(states[n], seat) for n in order)
     }
     verbs = {Move.DRAW: game.source.verb, Move.HOLD: Move.HOLD.value}

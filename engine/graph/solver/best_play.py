@@ -3,10 +3,10 @@
 from collections import defaultdict
 from fractions import Fraction
 
-from twentyone.events import Outcome, Seat
+from twentyone.events import Outcome
 
 from ...basics import UsageError
-from ...rules import Moment, Move, worth
+from ...rules import PLAYER, Moment, Move, worth
 from ...statistics import Chances
 from ..explore import StateGraph
 from ..policies import DRAW, EITHER, HOLD, Moves, SeatMoves
@@ -63,9 +63,9 @@ class BestPlay:
         if fixed != EITHER:
             return Move.HOLD if fixed == HOLD else Move.DRAW
         gain = self.value(position, Move.DRAW) - self.value(position, Move.HOLD)
-        return Move.DRAW if (gain if seat == Seat.PLAYER else -gain) > 0 else Move.HOLD
+        return Move.DRAW if (gain if seat == PLAYER else -gain) > 0 else Move.HOLD
 
-    def _choices(self, seat: Seat) -> dict[int, set[Move]]:
+    def _choices(self, seat: int) -> dict[int, set[Move]]:
         """The moves made at each of the seat's choices, over all the decks that it may meet."""
         made = defaultdict(set)
         self._evaluate(everywhere := self.positions.reachable(START))
@@ -74,7 +74,7 @@ class BestPlay:
                 made[position & NODE_MASK].add(self.move(position))
         return made
 
-    def moves(self, seat: Seat) -> Moves:
+    def moves(self, seat: int) -> Moves:
         """The seat's best play as a policy."""
         letters = bytearray(self._moves[seat].replace(bytes([EITHER]), bytes([HOLD])))
         for number, made in self._choices(seat).items():
@@ -89,7 +89,7 @@ class BestPlay:
     def by_total(self) -> dict[int, Move | None]:
         """The player's best move at each total; `None` where it depends on more than the total."""
         made: dict[int, set[Move]] = defaultdict(set)
-        for number, moves in self._choices(Seat.PLAYER).items():
+        for number, moves in self._choices(PLAYER).items():
             made[self._graph.nodes[number].total] |= moves
         return {total: m.pop() if len(m) == 1 else None for total, m in sorted(made.items())}
 

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 
-from twentyone.events import Seat
-
-from ...rules import Move
+from ...rules import PLAYER, Move
 from ..policies import DRAW, HOLD, SeatMoves
 from .best_play import BestPlay
 from .positions import NODE_MASK, START, Position
@@ -22,7 +20,7 @@ def move_values(best: BestPlay, moves: SeatMoves) -> dict[int, dict[Move, Fracti
     ways: dict[int, list[Position]] = defaultdict(list)
     for position in reversed(positions.reachable(START, moves)):
         node, number = positions.node(position), position & NODE_MASK
-        if node.seat == Seat.PLAYER and node.is_choice:
+        if node.seat == PLAYER and node.is_choice:
             ways[number].append(position)
         if node.hold and moves[node.seat][number] != DRAW:
             chances[positions.after(position, None)] += chances[position]

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
-from twentyone.events import Seat
-
+from ...rules import DEALER, PLAYER
 from ..explore import StateGraph
 from ..policies import HOLD, Moves, SeatMoves
 from .positions import NODE_MASK, START, Position, Positions, positions_of
@@ -19,7 +18,7 @@ def _push(
     """Where the whole weight of one position comes to rest: on endings, and on the positions of
     a seat that is given no policy.
     """
-    nodes, moves = positions.graph.nodes, {Seat.PLAYER: player, Seat.DEALER: dealer}
+    nodes, moves = positions.graph.nodes, (player, dealer)
     # Every move lowers the height, so a position has all its weight when its layer comes up.
     layers: list[dict[Position, int]] = [
         defaultdict(int) for _ in range(positions.height(start) + 1)
@@ -56,7 +55,7 @@ class Weigher:
 
         It is refused if it has to draw from more than `limit` positions.
         """
-        player, dealer, scale = moves[Seat.PLAYER], moves[Seat.DEALER], self._positions.scale
+        player, dealer, scale = moves[PLAYER], moves[DEALER], self._positions.scale
         if not self._positions.turns_are_separate:
             return {~end: weight for end, weight in self._push(START, player, dealer, limit)}, scale
         # Each turn depends on one policy alone, so the cells of a table share them.

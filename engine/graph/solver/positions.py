@@ -4,10 +4,8 @@ from collections import Counter
 from functools import cached_property, lru_cache
 from math import perm
 
-from twentyone.events import Seat
-
 from ...basics import MAX_POSITIONS, MAX_TRANSITIONS, LimitError
-from ...rules import slots_of
+from ...rules import DEALER, slots_of
 from ..explore import Node, StateGraph
 from ..policies import DRAW, EITHER, HOLD, SeatMoves
 
@@ -50,9 +48,9 @@ class Positions:
     def turns_are_separate(self) -> bool:
         """Whether the dealer plays only once the player is done, and there is no deck to share."""
         nodes = self.graph.nodes
-        dealers = (node for node in nodes if node.seat == Seat.DEALER)
+        dealers = (node for node in nodes if node.seat == DEALER)
         onward = {edge.target for node in dealers for edge in node.edges if edge.target >= 0}
-        return not self._depletes and all(nodes[target].seat == Seat.DEALER for target in onward)
+        return not self._depletes and all(nodes[target].seat == DEALER for target in onward)
 
     def node(self, position: Position) -> Node:
         return self.graph.nodes[position & NODE_MASK]

@@ -3,22 +3,18 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from twentyone.events import Dealt, Event, Held, Rolled, Seat
+from twentyone.events import Dealt, Rolled
 
 from ...basics import U32
 from ...matches import MAX_MISTAKES, Decision, Ledger, Luck
 from ...rounds import Round
-from ...rules import Move, worth_of
+from ...rules import PLAYER, Move, worth_of
+from ..policies import move_shown_by
 from .best_play import BestPlay
 from .positions import START, Position
 
 if TYPE_CHECKING:
     from ...matches import Scan
-
-
-def move_shown_by(event: Event | None) -> Move:
-    """The move that a seat made, given the first event after its choice."""
-    return Move.HOLD if isinstance(event, Held) else Move.DRAW
 
 
 class GraphLedger(Ledger):
@@ -39,7 +35,7 @@ class GraphLedger(Ledger):
         for index, before, after in best.path(played.moments):
             event, _, total = played.moments[index]
             node, move = best.positions.node(before), move_shown_by(event)
-            if node.seat == Seat.PLAYER and node.is_choice:
+            if node.seat == PLAYER and node.is_choice:
                 self.choices += 1
                 if cost := self._cost(before, move):
                     self.cost += cost

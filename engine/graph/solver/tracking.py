@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from functools import cache
 from typing import NamedTuple
 
-from twentyone.events import Event, Held, Seat
+from twentyone.events import Event
 
 from ...basics import LimitError
 from ...questions import GroupKey, Question
@@ -46,7 +46,7 @@ def track(graph: StateGraph, moves: SeatMoves, question: Question, most_edges: i
     def ways_on(number: int) -> list[tuple[list[Values], int]]:
         node = graph.nodes[number]
         if node.hold and moves[node.seat][number] == HOLD:
-            return [(seen_along(Held(node.seat), node.hold), node.hold.target)]
+            return [(seen_along(graph.referee.holds[node.seat], node.hold), node.hold.target)]
         draws = zip(graph.referee.draws[node.seat], node.draws, strict=True)
         return [(seen_along(event, edge), edge.target) for event, edge in draws]
 
@@ -75,4 +75,4 @@ def track(graph: StateGraph, moves: SeatMoves, question: Question, most_edges: i
     heights = tuple(graph.heights[number] for number, _ in queue)
     ends = tuple(ending for _, ending in endings)
     tracked = StateGraph(graph.referee, tuple(queue), tuple(nodes), ends, heights, graph.most_draws)
-    return Tracked(tracked, dict.fromkeys(Seat, bytes(letters)), [key for key, _ in endings])
+    return Tracked(tracked, (bytes(letters),) * 2, [key for key, _ in endings])

@@ -4,42 +4,38 @@ from typing import Any
 
 from attrs import evolve
 
-from twentyone.engine import Chart, UsageError
-from twentyone.engine.graph import GraphMatch
-from twentyone.engine.rules import OPTIMAL, configure, label, settings_of
-from twentyone.events import Seat
+from ..basics import UsageError
+from ..matches import Match
+from ..rules import DEALER, OPTIMAL, PLAYER, Chart, configure, label, settings_of
+from .explore import graph_of
+from .solver.seats import moves_of
 
-from ..reading.log_file import LogFile
 
-
-def _player_returns(match: GraphMatch) -> bool:
+def _player_returns(match: Match) -> bool:
     """Whether the player can draw again after choosing to hold, or after a dealer's choice."""
-    nodes, choices = match.graph.nodes, match.graph.choices
-    edges = [nodes[number].hold for number in choices[Seat.PLAYER]]
-    edges += [edge for number in choices[Seat.DEALER] for edge in nodes[number].edges]
+    nodes, choices = (graph := graph_of(match.game)).nodes, graph.choices
+    edges = [nodes[number].hold for number in choices[PLAYER]]
+    edges += [edge for number in choices[DEALER] for edge in nodes[number].edges]
     seen: set[int] = set()
     for edge in edges:  # the list grows meanwhile
         if edge and edge.target >= 0 and edge.target not in seen:
             seen.add(edge.target)
             edges += nodes[edge.target].edges
-    return any(nodes[number].seat == Seat.PLAYER and nodes[number].draws for number in seen)
+    return any(nodes[number].seat == PLAYER and nodes[number].draws for number in seen)
 
 
-def _as_recorded(match: GraphMatch) -> GraphMatch:
+def _as_recorded(match: Match) -> Match:
     """`optimal` would answer each earlier stop anew, but the log holds its reply to just one."""
     if match.player != OPTIMAL:
         return match
-    moves = bytes(match.moves[Seat.PLAYER][number] for number in match.graph.choices[Seat.PLAYER])
-    return evolve(match, player=Chart(f"optimal against {match.dealer}", moves.decode()))
+    moves = bytes(
+        moves_of(match)[PLAYER][number] for number in graph_of(match.game).choices[PLAYER]
+    )
+    return match.with_policy(PLAYER, Chart(f"optimal against {match.dealer}", moves.decode()))
 
 
-def earlier_stops(log: LogFile) -> list[list[GraphMatch]]:
+def earlier_stops(match: Match) -> list[list[Match]]:
     """The recorded match and those that stop sooner, grouped by their game."""
-    if not isinstance(match := log.match, GraphMatch):
-        raise UsageError(
-            f"{match.game.name} is dealt from a shoe, where one card fewer changes every later"
-            " round, so there is no what-if; use sweep instead"
-        )
     game: Any = match.game
     if _player_returns(match):
         raise UsageError(
@@ -63,9 +59,10 @@ def earlier_stops(log: LogFile) -> list[list[GraphMatch]]:
                 f"{game.name} has no dealer or bound for a what-if to lower; use sweep"
             )
         raise UsageError(
-            f"a what-if lowers the dealer's threshold, but {log.path} has the dealer"
-            f" {label(match.dealer)};"
-            " record with a threshold, such as --dealer 21"
+            f"a what-if lowers the dealer's threshold, but the log has the dealer"
+            f" {label(match.dealer)}; record with a threshold, such as --dealer 21"
         )
     fixed = _as_recorded(match)
-    return [[evolve(fixed, dealer=lower) for lower in game.thresholds if lower <= match.dealer]]
+    return [
+        [fixed.with_policy(DEALER, lower) for lower in game.thresholds if lower <= match.dealer]
+    ]

@@ -1,0 +1,111 @@
+"""The `Engine` of blackjack, and its small parts."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from twentyone.events import Seat
+
+from ..basics import UsageError
+from ..games import Blackjack
+from ..matches import Codec, Engine, Kernels, Match, Piece, Scan, SeatPolicies, Simulator
+from ..questions import Count, Field, fields_of
+from ..rounds import Memory
+from ..rules import BASIC, OPTIMAL, PLAYER, Chart, Policy, StoredPolicy
+from . import shoe
+from .codes import codebook_of
+from .counting import bet_field, true_count_field
+from .episodes import ShoeEpisodes
+from .exact import ShoeSolver
+from .fields import ROUND_FIELDS
+from .hands import hands_of
+from .policies import stands_for
+from .seats import dealer_threshold, player_policy
+from .stepper import ShoeStepper
+from .table import table_of
+from .view import ShoeView
+
+
+def _stored_policies(
+    game: Blackjack, policies: Sequence[Policy | None], solving: bool
+) -> SeatPolicies:
+    player, dealer = (
+        game.default_policies[seat] if policy is None else policy
+        for seat, policy in zip(Seat, policies, strict=True)
+    )
+    threshold = dealer_threshold(game, dealer)
+    return player_policy(hands_of(game), player, threshold, solving=solving), threshold
+
+
+def _usual_policies(
+    game: Blackjack, seat: int, solving: bool, has_rivals: bool
+) -> Sequence[Policy | None]:
+    """Players who are listed are compared against the casino's own dealer."""
+    if seat == PLAYER:
+        return [OPTIMAL, BASIC] if solving else [BASIC]
+    return [None] if solving or has_rivals else game.thresholds
+
+
+def _fields(game: Blackjack, count: Count) -> dict[str, Field]:
+    own = (*ROUND_FIELDS, true_count_field(game, count))
+    return fields_of(game) | {field.name: field for field in own}
+
+
+def _is_recorded_as(match: Match, recorded: StoredPolicy | None) -> bool:
+    if not (isinstance(match.player, Chart) and isinstance(recorded, Chart)):
+        return False
+    return stands_for(hands_of(match.game), match.player, recorded)
+
+
+class ShoeCodec(Codec):
+    def __init__(self, match: Match) -> None:
+        self._game = table_of(match).game
+        self.codebook, self.block_rounds = codebook_of(self._game), shoe.BLOCK_ROUNDS
+
+    @property
+    def longest_bytes(self) -> int:
+        return hands_of(self._game).longest
+
+    def memory_after(self, piece: Piece) -> Memory:
+        if self.block_start(piece.rounds.stop) == piece.rounds.stop:
+            return None
+        return shoe.shoe_after(self._game, shoe.shoe_in(piece.memory), piece.content)
+
+
+class ShoeKernels(Kernels):
+    def __init__(self, match: Match) -> None:
+        self._match = match
+
+    def simulator(self, *, writes: bool = True) -> Simulator:
+        from .kernels.compiling import compiled
+        from .kernels.play import count_endings, write_events
+
+        match = self._match
+        arrays, endings = compiled(table_of(match), match.player, match.codec.block_rounds)
+        return Simulator(partial(count_endings, arrays), partial(write_events, arrays), endings)
+
+    def scan(self) -> Scan:
+        from .kernels.scan import scan_of
+
+        return scan_of(self._match, self._match.codec.block_rounds)
+
+    def earlier_stops(self) -> list[list[Match]]:
+        raise UsageError(
+            f"{self._match.game.name} is dealt from a shoe, where one card fewer changes every"
+            " later round, so there is no what-if; use sweep instead"
+        )
+
+
+BLACKJACK_ENGINE = Engine(
+    stored_policies=_stored_policies,
+    usual_policies=_usual_policies,
+    fields=_fields,
+    stepper=ShoeStepper,
+    codec=ShoeCodec,
+    view=ShoeView,
+    kernels=ShoeKernels,
+    solver=ShoeSolver,
+    episodes=ShoeEpisodes,
+    bet_field=bet_field,
+    is_recorded_as=_is_recorded_as,
+    has_shoe=True,
+)

@@ -1,0 +1,84 @@
+"""The rounds of blackjack, through the table."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from twentyone.events import Event, Settled
+
+from ..games import BlackjackState
+from ..matches import Match
+from ..rounds import Memory, Step, Stepper
+from ..rules import BUST, HUMAN, Action, AnyMove, Moment, PaidEnding
+from .codes import DRAW_OF
+from .hands import ACTIONS, Hands, hands_of
+from .policies import OPEN, Actions, actions_of
+from .shoe import ShoeDraws, ShoeSupply, shoe_in
+from .table import action_shown_by, table_of
+
+
+class ShoeStepper(Stepper):
+    draw_of = DRAW_OF
+
+    def __init__(self, match: Match) -> None:
+        self._match, self._table = match, table_of(match)
+        self._game, self._hands = self._table.game, hands_of(match.game)
+
+    @cached_property
+    def _actions(self) -> Actions:
+        return actions_of(self._hands, self._match.player)
+
+    def first_step(self) -> Step:
+        return self._table.first_step()
+
+    def next_step(self, step: Step, given: Any) -> Step:
+        return self._table.next_step(step, given)
+
+    def legal_moves(self, state: BlackjackState) -> tuple[AnyMove, ...]:
+        return self._table.legal(state)
+
+    def choice(self, state: BlackjackState, seat: int) -> Action | None:
+        if self._match.player == HUMAN:
+            return None
+        if state.offered:
+            return Action.DECLINE
+        by_room = self._actions[self._hands.numbers[state.hand]]
+        action = by_room[len(state.player) < self._game.max_hands][self._table.up(state) - 1]
+        assert action != OPEN
+        return ACTIONS[action]
+
+    def move_shown_by(self, state: BlackjackState, event: Event | None) -> Action:
+        """An action that is not legal there becomes one that is, whose event will not match."""
+        action, legal = action_shown_by(state, event), self._table.legal(state)
+        return action if action in legal else legal[0]
+
+    def ending(self, last: Moment) -> PaidEnding:
+        assert isinstance(last.event, Settled)
+        game, state = self._game, last.state
+        hand, dealer = state.hand, state.dealer.hand
+        counts = self._table.dealer_plays(state) or game.is_natural(dealer)
+        return PaidEnding(
+            last.event.outcome,
+            BUST if game.is_bust(hand) else hand.total,
+            (BUST if game.is_bust(dealer) else dealer.total) if counts else None,
+            sum(paid.tenths for paid in self._table.payments(state)),
+        )
+
+    def moments_of(self, events: Sequence[Event]) -> tuple[Moment, ...]:
+        return tuple(self._table.moments(BlackjackState(), events))
+
+    def seed_draws(self, seed: int, number: int, memory: Memory) -> ShoeDraws:
+        return ShoeDraws(self._game, seed, self._match.codec.block_start(number), shoe_in(memory))
+
+    def supply(self, memory: Memory) -> ShoeSupply:
+        return ShoeSupply(self._game, shoe_in(memory))
+
+    def checks(self, sample: Sequence[Moment]) -> Iterator[tuple[str, bool]]:
+        again, hands = Hands(self._game), self._hands
+        yield (
+            "the reducers are pure",
+            all(
+                getattr(again, name) == getattr(hands, name)
+                for name in ("hands", "add", "legal", "pay")
+            ),
+        )

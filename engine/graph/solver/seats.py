@@ -1,0 +1,22 @@
+"""Each seat's policy on the graph, with `optimal` worked out."""
+
+from functools import lru_cache
+
+from ...matches import Match
+from ...rules import OPTIMAL
+from ..explore import graph_of
+from ..policies import SeatMoves, open_moves
+from .best_play import BestPlay
+
+
+@lru_cache(maxsize=64)
+def moves_of(match: Match) -> SeatMoves:
+    """Only a person's choices stay open."""
+    graph = graph_of(match.game)
+    moves = [open_moves(graph, seat, policy) for seat, policy in enumerate(match.policies)]
+    if OPTIMAL in match.policies:
+        best = BestPlay(graph, tuple(moves))
+        for seat, policy in enumerate(match.policies):
+            if policy == OPTIMAL:
+                moves[seat] = best.moves(seat)
+    return tuple(moves)

@@ -1,0 +1,45 @@
+"""The rounds that a seed gives a match between computers, through the reducers."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from ..basics import UsageError
+from ..rounds import Round, whole_round
+from .codec import Piece
+from .match import Match
+
+PLAIN_ROUNDS = 500  # up to here the reducers finish before numba would have loaded
+
+
+def needs_kernels(rounds: int) -> bool:
+    """Whether a job of so many rounds is worth loading numba for."""
+    return rounds > PLAIN_ROUNDS
+
+
+def plain_share(done: int) -> int:
+    """How many more rounds are for the reducers, in a job that may stop after any round."""
+    return max(0, PLAIN_ROUNDS - done)
+
+
+def check_start(match: Match, number: int) -> None:
+    """Refuses a run that would start inside a block."""
+    size = match.codec.block_rounds
+    if (start := match.codec.block_start(number)) != number:
+        raise UsageError(
+            f"a run of {match.game.name} must start where a new shoe is sure to, after a multiple"
+            f" of {size:,} rounds; make the first round {start:,} or {start + size:,}"
+        )
+
+
+def rounds_from_seed(match: Match, seed: int, numbers: range) -> Iterator[Round]:
+    """The rounds of these numbers. Those before them in their block are played too."""
+    stepper, codec, memory = match.stepper, match.codec, None
+    earlier = range(codec.block_start(numbers.start), numbers.start)
+    if needs_kernels(len(earlier)):
+        content = bytes(match.kernels.simulator().write(seed, earlier)[1])
+        memory, earlier = codec.memory_after(Piece(content, earlier)), range(0)
+    for number in chain(earlier, numbers):
+        played = whole_round(stepper, number, stepper.seed_draws(seed, number, memory))
+        if number in numbers:
+            yield played
+        memory = codec.memory_after_round(played, memory)

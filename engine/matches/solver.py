@@ -1,0 +1,53 @@
+"""The exact values of a match, from which hints, advice and reviews are made."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..questions import Question
+from ..rounds import Memory
+from ..rules import AnyMove, BaseGame, Moment
+from ..statistics import Advice, BestMoves, Chances, Odds
+from .review import Ledger
+
+
+class Hint(NamedTuple):
+    """What a move is worth in stakes, with best play after it, and any chances that are known."""
+
+    move: AnyMove
+    value: float
+    is_best: bool
+    chances: Chances | None = None
+    is_exact: bool = True
+
+
+class Solver(ABC):
+    @abstractmethod
+    def odds(self, question: Question, *, quickly: bool = False) -> Odds | None:
+        """The odds within the rounds that meet the conditions, or `None` if no round can."""
+
+    @property
+    @abstractmethod
+    def effort(self) -> float:
+        """The share of the work that is allowed for the exact values beside one measured table."""
+
+    @property
+    @abstractmethod
+    def solved_game(self) -> BaseGame:
+        """The game whose long run the odds describe."""
+
+    def best_moves(self) -> BestMoves | None:
+        """The player's best move at each total, in a game where a total says enough."""
+        return None
+
+    @abstractmethod
+    def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
+        """The best move in every state, or else in the one that the arguments of `advise` name."""
+
+    @abstractmethod
+    def hints(self, moments: Sequence[Moment], state: Any, memory: Memory) -> list[Hint]:
+        """Each legal move at the choice that these moments have led to."""
+
+    @abstractmethod
+    def ledger(self) -> Ledger:
+        """An empty review of the player's moves."""
