@@ -9,9 +9,8 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics import sentence, signed
 from twentyone.engine.matches import Hint
 from twentyone.engine.rounds import checked_roll, die_of
-from twentyone.engine.rules import AnyMove, faces_of
+from twentyone.engine.rules import AnyMove, as_number, faces_of
 from twentyone.events import Outcome, Seat
-from twentyone.events.money import in_stakes
 from twentyone.replays import LiveGame
 from twentyone.replays.writing.live import sitting_of
 
@@ -34,7 +33,7 @@ class _QuitError(Exception):
 
 def score_words(live: LiveGame) -> str:
     sitting = sitting_of(live)
-    net = f", net {signed(in_stakes(sitting.tenths))}" if sitting.match.pays_amounts else ""
+    net = f", net {signed(as_number(sitting.net))}" if sitting.match.pays_amounts else ""
     return "won {}, tied {}, lost {}".format(*(live.score[each] for each in Outcome)) + net
 
 

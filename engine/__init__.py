@@ -6,11 +6,12 @@ from .games.blackjack import Blackjack, BlackjackState, Hand, Holding
 from .games.dice import Dice, DiceState
 from .games.solitaire import Solitaire, SolitaireState
 from .live.learning import environment
+from .released import Ending, PaidEnding
 from .rounds.fair_seeds import FairSeed
 from .rounds.rounds import Round
 from .rules.base_game import BaseGame
 from .rules.game import Command, Deal, Game, Hold, Roll, Turn
-from .rules.moments import BUST, Ending, Moment, PaidEnding, Result
+from .rules.moments import BUST, Moment, Result
 from .rules.moves import Action, Move
 from .rules.policies import Chart, Dealer, Player, Policy
 from .rules.sources import CardDeck, Die, Source

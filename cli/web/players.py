@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from twentyone.engine import UsageError
 from twentyone.engine.basics import MAX_NAME, sentence
 from twentyone.engine.rounds import commitment_to
-from twentyone.events.money import in_stakes
+from twentyone.engine.rules import as_number
 
 from ..views.moves import key_for, rules_in_words, word_for
 from .guards import hall
@@ -94,7 +94,7 @@ def table(game_id: str) -> ResponseReturnValue:
         moves=moves or [(DEAL, "Next round", "n", None)],
         rules=rules_in_words(sight.match),
         has_dealer=len(rules.seats) > 1,
-        net=signed(in_stakes(sight.tenths)) if sight.match.pays_amounts else "",
+        net=signed(as_number(sight.net)) if sight.match.pays_amounts else "",
     )
 
 

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from fractions import Fraction
 from pathlib import Path
 from threading import RLock
 
@@ -43,7 +44,7 @@ class Sight:
     legal: tuple[AnyMove, ...]
     hints: tuple[Hint, ...]
     score: dict[Outcome, int]
-    tenths: int
+    net: int | Fraction
 
 
 class TableGame:
@@ -151,7 +152,7 @@ class TableGame:
                 legal=sitting.legal_moves if waits else (),
                 hints=self._hints[self.turn],
                 score={outcome: sitting.score[outcome] for outcome in Outcome},
-                tenths=sitting.tenths,
+                net=sitting.net,
             )
 
     def _make(self, sitting: Sitting, move: str, *, is_forced: bool = False) -> None:

@@ -11,7 +11,7 @@ def _happened(name: str, kind: type) -> Field:
 
 
 ROUND_FIELDS = (
-    Field("result", None, lambda _, __, ending: ending and payoff_of(ending), latest, float),
+    Field("result", None, lambda _, __, ending: ending and payoff_of(ending, True), latest, float),
     Field("hands", 1, lambda event, *_: isinstance(event, Split), lambda n, split: n + split, int),
     _happened("doubled", Doubled),
     _happened("surrendered", Surrendered),

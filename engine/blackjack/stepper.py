@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from twentyone.events import Event, Settled
+from twentyone.events import Event
 
 from ..games import BlackjackState
 from ..matches import Match
 from ..rounds import Memory, Step, Stepper
-from ..rules import BUST, HUMAN, Action, AnyMove, Moment, PaidEnding
+from ..rules import BUST, HUMAN, Action, AnyMove, Moment, RoundEnd
 from .codes import DRAW_OF
 from .hands import ACTIONS, Hands, hands_of
 from .policies import OPEN, Actions, actions_of
 from .shoe import ShoeDraws, ShoeSupply, shoe_in
-from .table import action_shown_by, table_of
+from .table import action_shown_by, ending_of, table_of
 
 
 class ShoeStepper(Stepper):
@@ -52,16 +52,14 @@ class ShoeStepper(Stepper):
         action, legal = action_shown_by(state, event), self._table.legal(state)
         return action if action in legal else legal[0]
 
-    def ending(self, last: Moment) -> PaidEnding:
-        assert isinstance(last.event, Settled)
+    def ending(self, last: Moment) -> RoundEnd:
         game, state = self._game, last.state
         hand, dealer = state.hand, state.dealer.hand
         counts = self._table.dealer_plays(state) or game.is_natural(dealer)
-        return PaidEnding(
-            last.event.outcome,
+        return ending_of(
+            sum(paid.tenths for paid in self._table.payments(state)),
             BUST if game.is_bust(hand) else hand.total,
             (BUST if game.is_bust(dealer) else dealer.total) if counts else None,
-            sum(paid.tenths for paid in self._table.payments(state)),
         )
 
     def moments_of(self, events: Sequence[Event]) -> tuple[Moment, ...]:

@@ -1,6 +1,8 @@
 """A round at the table, one pure step at a time: who is dealt when, and which hand plays."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache
 
 from attrs import evolve, frozen
 
@@ -19,11 +21,12 @@ from twentyone.events import (
     Split,
     Surrendered,
 )
+from twentyone.events.money import TENTHS
 
 from ..games import Blackjack, BlackjackState, Holding
 from ..matches import Match
 from ..rounds import Need, Step
-from ..rules import DEALER, PLAYER, SEAT_NAMES, Action, Moment, outcome_of
+from ..rules import DEALER, PLAYER, SEAT_NAMES, Action, Moment, Result, RoundEnd, outcome_of
 from .codes import DEALT
 
 SHUFFLE = -1
@@ -175,3 +178,13 @@ class Table:
 def table_of(match: Match) -> Table:
     assert isinstance(match.game, Blackjack) and isinstance(match.dealer, int)
     return Table(match.game, match.dealer)
+
+
+@cache
+def _payoffs(tenths: int) -> tuple[Fraction, Fraction]:
+    return Fraction(tenths, TENTHS), Fraction(-tenths, TENTHS)
+
+
+def ending_of(tenths: int, player: Result, dealer: Result) -> RoundEnd:
+    """The ending of a round that gained the player so much."""
+    return RoundEnd(outcome_of(tenths), _payoffs(tenths), (player, dealer))

@@ -15,7 +15,7 @@ from twentyone.events import Event, Settled
 
 from ..basics import MAX_ROUND_EVENTS, MAX_STATES, MAX_TRANSITIONS, GameError, LimitError
 from ..games import is_built_in
-from ..rules import AnyGame, Ending, Move, Referee, referee_of, slots_of
+from ..rules import AnyGame, Move, Referee, RoundEnd, referee_of, slots_of
 from .state_keys import as_it_is, with_its_types
 
 REPLAYED_MOVES = 2000  # about so many are played twice, to see that a game is pure
@@ -60,7 +60,7 @@ class StateGraph:
     referee: Referee
     states: tuple[Hashable, ...]
     nodes: tuple[Node, ...]
-    endings: tuple[Ending, ...]
+    endings: tuple[RoundEnd, ...]
     heights: tuple[int, ...]
     """For each node, the most events that can still follow. It falls with every move."""
     most_draws: int
@@ -98,7 +98,7 @@ class _Explorer:
         self.most_states = min(MAX_STATES, MAX_TRANSITIONS // self.outcomes)
         self.states: list[Hashable] = []
         self.numbers: dict[Hashable, int] = {}
-        self.endings: dict[Ending, int] = {}
+        self.endings: dict[RoundEnd, int] = {}
         self.shared: dict[Edge, Edge] = {}
         self._number(self.referee.initial)
 

@@ -8,7 +8,7 @@ from twentyone.events import Event, Settled
 
 from ..matches import Match
 from ..rounds import Memory, Need, RecordedRound, SeedDraws, Step, Stepper, Supply
-from ..rules import HUMAN, PLAYER, AnyEnding, AnyMove, Moment, Move, referee_of, simple_move
+from ..rules import HUMAN, PLAYER, AnyMove, Moment, Move, RoundEnd, referee_of, simple_move
 from .explore import StateGraph, check_purity, graph_of
 from .policies import HOLD, SeatMoves, move_shown_by
 from .solver.seats import moves_of
@@ -57,7 +57,7 @@ class GraphStepper(Stepper):
     def move_shown_by(self, state: Any, event: Event | None) -> Move:
         return move_shown_by(event)
 
-    def ending(self, last: Moment) -> AnyEnding:
+    def ending(self, last: Moment) -> RoundEnd:
         assert isinstance(last.event, Settled)
         return self._referee.ending(last.event.outcome, last.state)
 

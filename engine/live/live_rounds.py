@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from typing import Any
 
 from twentyone.events import Outcome
@@ -9,7 +10,7 @@ from twentyone.events import Outcome
 from ..basics import MAX_ROUND, UsageError, whole
 from ..matches import Hint, Match
 from ..rounds import Draws, Memory, Need, Round, Step, unfold
-from ..rules import AnyMove, Moment, tenths_of
+from ..rules import PLAYER, AnyMove, Moment
 
 
 class Sitting:
@@ -24,8 +25,8 @@ class Sitting:
         self.match, self._chance, self._keep = match, chance, keep
         self.next_round = 1
         self.score: Counter[Outcome] = Counter()
-        self.tenths = 0
-        """What the rounds so far have gained the player."""
+        self.net: int | Fraction = 0
+        """What the rounds so far have gained the player, in stakes."""
         self._memory: Memory = None
         self._moments: list[Moment] = []
         self._told = 0
@@ -34,7 +35,7 @@ class Sitting:
     def pass_over(self, played: Round) -> None:
         """Goes on to the round after this finished one."""
         self.score[played.outcome] += 1
-        self.tenths += tenths_of(self.match.stepper.ending(played.moments[-1]))
+        self.net += self.match.stepper.ending(played.moments[-1]).payoffs[PLAYER]
         self._memory = self.match.codec.memory_after_round(played, self._memory)
         self.next_round += 1
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..basics import I64, U8, U32
-from ..rules import AnyEnding
+from ..rules import RoundEnd
 from ..statistics import Cell, Paired
 from ..workers import Progress
 from .scan import Scan
@@ -18,7 +18,7 @@ class Simulator(NamedTuple):
     """How often each of the endings comes up."""
     write: Callable[[int, range], tuple[I64, U8]]
     """The same, and the encoded events."""
-    endings: Sequence[AnyEnding]
+    endings: Sequence[RoundEnd]
 
 
 class Comparison(ABC):

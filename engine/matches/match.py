@@ -10,7 +10,7 @@ from twentyone.events import Paid, Seat
 
 from ..questions import Bets, Count, Field
 from ..rounds import Stepper
-from ..rules import DEALER, PLAYER, AnyEnding, BaseGame, Policy, StoredPolicy, label
+from ..rules import DEALER, PLAYER, BaseGame, Policy, RoundEnd, StoredPolicy, label
 from ..statistics import Cell, Matchup
 from .codec import Codec
 from .episodes import Episodes
@@ -96,7 +96,7 @@ class Match:
         return any(isinstance(event, Paid) for event in self.codec.codebook.packed)
 
     def cell(
-        self, endings: Iterable[tuple[AnyEnding, int]], draws: Mapping[Seat, int] | None = None
+        self, endings: Iterable[tuple[RoundEnd, int]], draws: Mapping[Seat, int] | None = None
     ) -> Cell:
         """The cell of its rounds, given how often each ending came up."""
-        return Cell.count(self.matchup, endings, self.game.seats, draws)
+        return Cell.count(self.matchup, endings, self.game.seats, draws, self.pays_amounts)

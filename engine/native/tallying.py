@@ -59,7 +59,7 @@ class Tallier:
         folded = [field for field in question.fields if not field.of_piece]
         self._passes = _passes(folded or [OUTCOME], events)
         self._endings = {event_id: each.ending for event_id, each in events.items() if each.ending}
-        payoffs = [*map(payoff_of, self._endings.values())]
+        payoffs = [payoff_of(ending, match.pays_amounts) for ending in self._endings.values()]
         places = {payoff: place for place, payoff in enumerate(dict.fromkeys(payoffs))}
         self._payoffs = Column(np.zeros(max(events) + 1, np.uint32), [*places])
         """By event id."""

@@ -7,10 +7,10 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from twentyone.events import Dealt, Event, Rolled, Seat, Settled
+from twentyone.events import Dealt, Event, Rolled, Settled
 
 from ..basics import MAX_TOTAL, USER_FAULTS, GameError, UsageError
-from ..rules import BUST, AnyEnding, BaseGame, Moment
+from ..rules import BUST, SEAT_NAMES, BaseGame, Moment, RoundEnd
 
 Reducer = Callable[[Any, Event], Any]
 HASHABLE = "Its values must be hashable: use numbers, text and tuples, but no list, set or dict"
@@ -22,7 +22,7 @@ class Field:
 
     name: str
     initial: Hashable
-    sees: Callable[[Event, int | None, AnyEnding | None], Hashable]
+    sees: Callable[[Event, int | None, RoundEnd | None], Hashable]
     """What matters of an event, its seat's total and any ending. Less makes a smaller table."""
     step: Callable[[Any, Any], Hashable]
     """The next value, given what `sees` made of an event."""
@@ -31,7 +31,7 @@ class Field:
     of_piece: Callable[[Any], tuple[Any, list[Any]]] | None = None
     """For a field that depends on earlier rounds: each round's number in a list, and that list."""
 
-    def of(self, moments: Iterable[Moment], ending: AnyEnding | None) -> Hashable:
+    def of(self, moments: Iterable[Moment], ending: RoundEnd | None) -> Hashable:
         """Its value for one round, in plain Python."""
         value = self.initial
         for event, _, total in moments:
@@ -52,21 +52,23 @@ def _earliest(value: Hashable, seen: Hashable) -> Hashable:
 OUTCOME = Field("outcome", None, lambda _, __, end: end and end.outcome.value, latest, str)
 
 
-def _seat_fields(seat: Seat) -> list[Field]:
+def _seat_fields(number: int) -> list[Field]:
+    seat = SEAT_NAMES[number]
+
     def is_draw(event: Event, *_: object) -> bool:
         return isinstance(event, Rolled | Dealt) and event.seat == seat
 
-    def is_bust(_: Event, __: int | None, ending: AnyEnding | None) -> bool:
-        return ending is not None and getattr(ending, seat) == BUST
+    def is_bust(_: Event, __: int | None, ending: RoundEnd | None) -> bool:
+        return ending is not None and ending.results[number] == BUST
 
-    def drawn_total(event: Event, total: int | None, _: AnyEnding | None) -> int | None:
+    def drawn_total(event: Event, total: int | None, _: RoundEnd | None) -> int | None:
         return total if is_draw(event) else None
 
-    def new_total(event: Event, total: int | None, ending: AnyEnding | None) -> tuple[object, ...]:
+    def new_total(event: Event, total: int | None, ending: RoundEnd | None) -> tuple[object, ...]:
         """The seat's total, if this sets it. A seat that busted keeps the total that it had."""
-        if isinstance(event, Settled):
-            return () if is_bust(event, total, ending) else (getattr(ending, seat),)
-        return (total,) if event.seat == seat else ()
+        if ending:
+            return () if is_bust(event, total, ending) else (ending.results[number],)
+        return (total,) if getattr(event, "seat", None) == seat else ()
 
     return [
         Field(f"{seat}_total", None, new_total, lambda old, new: new[0] if new else old, int),
@@ -140,7 +142,7 @@ def field_from_default(reducer: Reducer, name: str | None = None) -> Field:
 
 def standard_fields(game: BaseGame) -> list[Field]:
     """The fields of every game, in the order of an export's columns."""
-    seats = [_seat_fields(seat) for seat in game.seats]
+    seats = [_seat_fields(seat) for seat in range(len(game.seats))]
     return [OUTCOME, *(each for seat in seats for each in seat[:-1]), *(seat[-1] for seat in seats)]
 
 

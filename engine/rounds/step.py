@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from twentyone.events import Event
 
-from ..rules import AnyEnding, AnyMove, Moment
+from ..rules import AnyMove, Moment, RoundEnd
 from .draws import Draws, Memory, Supply
 
 
@@ -55,7 +55,7 @@ class Stepper(ABC):
         """The move that was made in that state, given the first event after it."""
 
     @abstractmethod
-    def ending(self, last: Moment) -> AnyEnding:
+    def ending(self, last: Moment) -> RoundEnd:
         """What to keep of a round, given its last moment."""
 
     @abstractmethod

@@ -2,7 +2,7 @@
 
 from .base_game import BaseGame
 from .game import AnyGame, Command, Deal, Game, Hold, Roll, Turn
-from .moments import BUST, AnyEnding, Ending, Moment, PaidEnding, ParsedEvent, Result, tenths_of
+from .moments import BUST, Moment, ParsedEvent, Result, RoundEnd
 from .moves import DEALER, PLAYER, SEAT_NAMES, Action, AnyMove, Move
 from .policies import (
     BASIC,
@@ -25,5 +25,5 @@ from .policies import (
 from .referee import Referee, referee_of
 from .settings import configure, fixed_rules, setting_fields, settings_of, swept_values
 from .sources import CardDeck, Die, Source, faces_of, slots_of, stream_of
-from .stakes import outcome_of, worth, worth_of
+from .stakes import as_number, outcome_of, worth, worth_of
 from .words import total_words, words_of

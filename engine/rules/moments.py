@@ -1,11 +1,9 @@
 """What the reducers make of a round: its moments, and its ending."""
 
+from fractions import Fraction
 from typing import Any, Final, Literal, NamedTuple
 
 from twentyone.events import Event, Outcome
-from twentyone.events.money import TENTHS
-
-from .stakes import worth_of
 
 BUST: Final = "bust"
 Result = int | Literal["bust"] | None
@@ -20,29 +18,14 @@ class Moment(NamedTuple):
     total: int | None
 
 
-class Ending(NamedTuple):
+class RoundEnd(NamedTuple):
     """All that statistics keep of a settled round."""
 
     outcome: Outcome
-    player: Result
-    dealer: Result
-
-
-class PaidEnding(NamedTuple):
-    """The same, in a game whose rounds pay different amounts."""
-
-    outcome: Outcome
-    player: Result
-    dealer: Result
-    tenths: int
-
-
-AnyEnding = Ending | PaidEnding
-
-
-def tenths_of(ending: AnyEnding) -> int:
-    """What the round gained the player."""
-    return ending.tenths if isinstance(ending, PaidEnding) else TENTHS * worth_of(ending.outcome)
+    payoffs: tuple[int | Fraction, ...]
+    """What each seat gained, in stakes."""
+    results: tuple[Result, ...]
+    """How each seat finished."""
 
 
 class ParsedEvent(NamedTuple):
@@ -50,6 +33,6 @@ class ParsedEvent(NamedTuple):
 
     event: Event
     total: int | None
-    ending: AnyEnding | None
+    ending: RoundEnd | None
     choice: int | None = None
     """The node, if this event shows what the player chose there."""

@@ -9,9 +9,10 @@ from twentyone.events.codebook import Codebook
 
 from ..basics import MAX_TOTAL, USER_FAULTS, GameError, TwentyOneError
 from .game import AnyGame, Command, Deal, Hold, Roll, Turn
-from .moments import BUST, Ending, Moment
+from .moments import BUST, Moment, RoundEnd
 from .moves import SEAT_NAMES, Move, ToMove
 from .sources import CardDeck, Die
+from .stakes import worth_of
 
 
 def _whole(total: object) -> int:
@@ -110,13 +111,13 @@ class Referee:
                 raise self.fault(state, f"{events[place]!r} cannot come where it does in {events}")
         return moments
 
-    def ending(self, outcome: Outcome, state: Hashable) -> Ending:
+    def ending(self, outcome: Outcome, state: Hashable) -> RoundEnd:
         """What to keep of a settled state."""
         try:
-            results = [
-                self.game.result(state, s) if s in self.game.seats else None for s in SEAT_NAMES
-            ]
-            return Ending(outcome, *[r if r is None or r == BUST else _whole(r) for r in results])
+            results = [self.game.result(state, seat) for seat in self.game.seats]
+            checked = tuple([r if r is None or r == BUST else _whole(r) for r in results])
+            gain = worth_of(outcome)
+            return RoundEnd(outcome, (gain, -gain)[: len(results)], checked)
         except USER_FAULTS as error:
             raise self.fault(state, error) from error
 

@@ -20,3 +20,8 @@ def worth_of(outcome: Outcome) -> int:
 
 def outcome_of(gain: float) -> Outcome:
     return Outcome.WIN if gain > 0 else Outcome.LOSS if gain else Outcome.TIE
+
+
+def as_number(amount: int | Fraction) -> float:
+    """An amount as tables and JSON have it. A whole one stays an `int`, and prints as one."""
+    return int(amount) if amount.denominator == 1 else float(amount)

@@ -11,7 +11,7 @@ from attrs import evolve, field, frozen
 from twentyone.events import Outcome, Seat
 
 from ..basics import OnDemand, UsageError, in_order, maker_of
-from ..rules import BUST, AnyEnding, Label, worth
+from ..rules import BUST, Label, RoundEnd, worth
 from .betting import Betting, merge_betting
 from .groups import Group, GroupOdds, merge_groups
 from .intervals import Interval, wilson
@@ -31,16 +31,16 @@ def sorted_totals(counts: Mapping[Any, int]) -> dict[Total, int]:
 
 
 def _margins(
-    endings: Iterable[tuple[AnyEnding, int]], seats: Sequence[Seat]
+    endings: Iterable[tuple[RoundEnd, int]], seats: Sequence[Seat], in_amounts: bool = False
 ) -> tuple[Counter[Payoff], dict[Seat, dict[Total, int]]]:
     """Weighted endings, summed by payoff and by each seat's result."""
     payoffs: Counter[Payoff] = Counter()
-    totals: list[dict[Any, int]] = [defaultdict(int), defaultdict(int)]
+    totals: list[dict[Any, int]] = [defaultdict(int) for _ in seats]
     for ending, weight in endings:
         if weight:
-            payoffs[payoff_of(ending)] += weight
-            totals[0][ending.player] += weight
-            totals[1][ending.dealer] += weight
+            payoffs[payoff_of(ending, in_amounts)] += weight
+            for counts, result in zip(totals, ending.results, strict=True):
+                counts[result] += weight
     return payoffs, {
         seat: sorted_totals(counts) for seat, counts in zip(seats, totals, strict=False)
     }
@@ -91,7 +91,7 @@ class Odds(Matchup):
 
 
 def odds_from_weights(
-    matchup: Matchup, endings: Iterable[tuple[AnyEnding, int]], scale: int, seats: Sequence[Seat]
+    matchup: Matchup, endings: Iterable[tuple[RoundEnd, int]], scale: int, seats: Sequence[Seat]
 ) -> Odds:
     """The odds of endings whose weights add up to `scale`."""
     outcomes, totals = _margins(endings, seats)
@@ -129,11 +129,12 @@ class Cell(Matchup, Rates, OnDemand):
     def count(
         cls,
         matchup: Matchup,
-        endings: Iterable[tuple[AnyEnding, int]],
+        endings: Iterable[tuple[RoundEnd, int]],
         seats: Sequence[Seat],
         draws: Mapping[Seat, int] | None = None,
+        in_amounts: bool = False,
     ) -> "Cell":
-        payoffs, totals = _margins(endings, seats)
+        payoffs, totals = _margins(endings, seats, in_amounts)
         return cls(*matchup.key, totals=totals, draws=draws, **rate_fields(payoffs))
 
     def __add__(self, other: "Cell") -> "Cell":

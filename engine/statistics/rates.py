@@ -6,9 +6,8 @@ from math import inf, nan
 from typing import Any
 
 from twentyone.events import Outcome
-from twentyone.events.money import in_stakes
 
-from ..rules import AnyEnding, PaidEnding, outcome_of, worth_of
+from ..rules import PLAYER, RoundEnd, as_number, outcome_of, worth_of
 from .intervals import Interval, mean_and_deviation, mean_interval, wilson
 
 RATES = ("win", "tie", "loss", "edge")
@@ -16,8 +15,8 @@ Payoff = Outcome | float
 """A round's net amount in stakes, or its outcome in a game that always pays one stake."""
 
 
-def payoff_of(ending: AnyEnding) -> Payoff:
-    return in_stakes(ending.tenths) if isinstance(ending, PaidEnding) else ending.outcome
+def payoff_of(ending: RoundEnd, in_amounts: bool) -> Payoff:
+    return as_number(ending.payoffs[PLAYER]) if in_amounts else ending.outcome
 
 
 def rate_fields(payoffs: Mapping[Payoff, int]) -> dict[str, Any]:

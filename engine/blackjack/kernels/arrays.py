@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from twentyone.events import Event, Paid, Settled
 
 from ...basics import I32, U8, U16
-from ...rules import BUST, PaidEnding, Result, outcome_of
+from ...rules import BUST, Result, RoundEnd, outcome_of
 from ..codes import CODE, PLAYER_BUSTED, codebook_of
 from ..hands import ACTIONS, Hands
 from ..policies import Actions
-from ..table import EVENT_OF
+from ..table import EVENT_OF, ending_of
 
 I8 = NDArray[np.int8]
 Truths = NDArray[np.bool_]
@@ -93,7 +93,7 @@ def _results(hands: Hands) -> list[int]:
     return sorted({a + b for a in found for b in (0, *hands.game.insurance_amounts)})
 
 
-def log_arrays(hands: Hands, threshold: int) -> tuple[LogArrays, list[PaidEnding]]:
+def log_arrays(hands: Hands, threshold: int) -> tuple[LogArrays, list[RoundEnd]]:
     """The arrays, and the ending that each number stands for."""
     final: list[Result] = [
         BUST if bust else hand.total for hand, bust in zip(hands.hands, hands.bust, strict=True)
@@ -121,7 +121,7 @@ def log_arrays(hands: Hands, threshold: int) -> tuple[LogArrays, list[PaidEnding
         dealer_part=np.array([dealers.index(r) if r in dealers else 0 for r in final], np.int32),
     )
     endings = [
-        PaidEnding(outcome_of(tenths), player, dealer, tenths)
+        ending_of(tenths, player, dealer)
         for tenths, player, dealer in product(results, players, dealers)
     ]
     return arrays, endings

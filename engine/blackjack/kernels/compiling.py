@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ...rounds import draws_per_word
-from ...rules import HUMAN, PaidEnding, StoredPolicy
+from ...rules import HUMAN, RoundEnd, StoredPolicy
 from ..hands import hands_of
 from ..policies import actions_of
 from ..shoe import cut_of, size_of
@@ -16,7 +16,7 @@ from .lockstep import PlayArrays
 @lru_cache(maxsize=16)
 def compiled(
     table: Table, player: StoredPolicy | None, block_rounds: int
-) -> tuple[PlayArrays, list[PaidEnding]]:
+) -> tuple[PlayArrays, list[RoundEnd]]:
     hands, game = hands_of(table.game), table.game
     # A person's log is only traced, for which any policy's table will do.
     arrays = hand_arrays(

@@ -22,7 +22,7 @@ from ...basics import U32
 from ...games import BlackjackState
 from ...matches import MAX_MISTAKES, Decision, Ledger, Match, Scan, WrongCell
 from ...rounds import Round
-from ...rules import HUMAN, Action, Moment, tenths_of
+from ...rules import HUMAN, PLAYER, Action, Moment
 from ...statistics import row_words
 from ..codes import CODE
 from ..policies import points
@@ -171,7 +171,7 @@ class ShoeLedger(Ledger):
         for event_id, count in Counter(event_ids[stops - 1].tolist()).items():
             ending = scan.parsed_events[event_id].ending
             assert ending
-            self.result += Fraction(count * tenths_of(ending), TENTHS)
+            self.result += count * ending.payoffs[PLAYER]
         if len(self._judged) > MOST_KEPT:
             self._judged.clear()
 

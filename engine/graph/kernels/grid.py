@@ -1,6 +1,7 @@
 """Many matches of one game as arrays for the walk: player policies by dealer policies."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -60,12 +61,12 @@ def build_grid(
     for side, axis in enumerate(axes):
         runs[seat == side, : len(axis)] = _runs(list(axis))[seat == side]
 
-    results = (pair for ending in graph.endings for pair in zip(Seat, ending[1:], strict=True))
-    column = {pair: i for i, pair in enumerate(dict.fromkeys(results))}
-    outcomes = list(Outcome)
+    # A seat that the game lacks is counted too, as one that never plays.
+    results = [[*zip(Seat, (*end.results, None), strict=False)] for end in graph.endings]
+    column = {pair: i for i, pair in enumerate(dict.fromkeys(chain.from_iterable(results)))}
     endings = [
-        (outcomes.index(outcome), column[Seat.PLAYER, player], column[Seat.DEALER, dealer])
-        for outcome, player, dealer in graph.endings
+        ([*Outcome].index(end.outcome), column[player], column[dealer])
+        for end, (player, dealer) in zip(graph.endings, results, strict=True)
     ]
     never = [0] * len(source.outcomes)
     grid = Grid(

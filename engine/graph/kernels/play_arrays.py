@@ -7,7 +7,7 @@ import numpy as np
 
 from ...basics import I64, U8, U16, U64
 from ...native import DrawSpec
-from ...rules import Ending, slots_of, stream_of
+from ...rules import RoundEnd, slots_of, stream_of
 from ..explore import Edge, StateGraph
 from ..policies import HOLD, SeatMoves
 
@@ -102,7 +102,7 @@ def _lookups(
 
 def build_play_arrays(
     graph: StateGraph, moves: SeatMoves, *, writes: bool = True
-) -> tuple[PlayArrays, list[Ending]]:
+) -> tuple[PlayArrays, list[RoundEnd]]:
     """The arrays, and what each of their ending rows stands for."""
     source, nodes = graph.referee.source, graph.nodes
     spec, draw_nodes = DrawSpec.of(source), _draw_nodes(graph, moves)

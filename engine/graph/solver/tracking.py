@@ -8,7 +8,7 @@ from twentyone.events import Event
 
 from ...basics import LimitError
 from ...questions import GroupKey, Question
-from ...rules import Ending
+from ...rules import RoundEnd
 from ..explore import Edge, Node, StateGraph
 from ..policies import HOLD, SeatMoves
 
@@ -30,7 +30,7 @@ def track(graph: StateGraph, moves: SeatMoves, question: Question, most_edges: i
     steps = [cache(field.step) for field in fields]
     queue: list[tuple[int, Values]] = [(0, tuple(field.initial for field in fields))]
     numbers: dict[Hashable, int] = {queue[0]: 0}
-    endings: dict[tuple[GroupKey | None, Ending], int] = {}
+    endings: dict[tuple[GroupKey | None, RoundEnd], int] = {}
 
     def seen_along(first: Event, edge: Edge) -> list[Values]:
         events = [(first, edge.total), *edge.rest]
