@@ -2,7 +2,15 @@
 
 from .arrays import I32, I64, U8, U16, U32, U64
 from .display import Tabular, one_type_a_column, printable
-from .errors import USER_FAULTS, ClusterError, GameError, LimitError, TwentyOneError, UsageError
+from .errors import (
+    USER_FAULTS,
+    ClusterError,
+    GameError,
+    LimitError,
+    TwentyOneError,
+    UnsupportedRulesError,
+    UsageError,
+)
 from .extras import require
 from .limits import (
     MAX_BET,

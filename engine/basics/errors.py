@@ -13,6 +13,10 @@ class LimitError(UsageError):
     """A request is past one of the documented limits."""
 
 
+class UnsupportedRulesError(LimitError):
+    """A game's rules break something that the kernels or the solver assume."""
+
+
 class GameError(UsageError):
     """The code of a game or a policy broke its contract."""
 

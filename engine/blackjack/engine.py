@@ -5,12 +5,22 @@ from functools import partial
 
 from twentyone.events import Seat
 
-from ..basics import UsageError
 from ..games import Blackjack
-from ..matches import Codec, Engine, Kernels, Match, Piece, Scan, SeatPolicies, Simulator
+from ..matches import (
+    Codec,
+    Engine,
+    Kernels,
+    Match,
+    Piece,
+    PlainKernels,
+    Scan,
+    SeatPolicies,
+    Simulator,
+    listed_endings,
+)
 from ..questions import Count, Field, fields_of
 from ..rounds import Memory
-from ..rules import BASIC, OPTIMAL, PLAYER, Chart, Policy, StoredPolicy
+from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Chart, Policy, StoredPolicy
 from . import shoe
 from .codes import codebook_of
 from .counting import bet_field, true_count_field
@@ -81,18 +91,21 @@ class ShoeKernels(Kernels):
 
         match = self._match
         arrays, endings = compiled(table_of(match), match.player, match.codec.block_rounds)
-        return Simulator(partial(count_endings, arrays), partial(write_events, arrays), endings)
+        return Simulator(
+            partial(count_endings, arrays),
+            partial(write_events, arrays),
+            partial(listed_endings, endings),
+        )
 
     def scan(self) -> Scan:
         from .kernels.scan import scan_of
 
         return scan_of(self._match, self._match.codec.block_rounds)
 
-    def earlier_stops(self) -> list[list[Match]]:
-        raise UsageError(
-            f"{self._match.game.name} is dealt from a shoe, where one card fewer changes every"
-            " later round, so there is no what-if; use sweep instead"
-        )
+
+def _kernels(match: Match) -> Kernels:
+    """No table can follow a person, so their rounds go through the reducers."""
+    return PlainKernels(match) if match.player == HUMAN else ShoeKernels(match)
 
 
 BLACKJACK_ENGINE = Engine(
@@ -102,7 +115,7 @@ BLACKJACK_ENGINE = Engine(
     stepper=ShoeStepper,
     codec=ShoeCodec,
     view=ShoeView,
-    kernels=ShoeKernels,
+    kernels=_kernels,
     solver=ShoeSolver,
     episodes=ShoeEpisodes,
     bet_field=bet_field,

@@ -17,6 +17,7 @@ from ..matches import (
     SeatPolicies,
     Simulator,
     View,
+    listed_endings,
 )
 from ..questions import fields_of
 from ..rules import (
@@ -91,7 +92,11 @@ class GraphKernels(Kernels):
         from .kernels.play_arrays import build_play_arrays
 
         arrays, endings = build_play_arrays(self._graph, moves_of(self._match), writes=writes)
-        return Simulator(partial(count_endings, arrays), partial(write_events, arrays), endings)
+        return Simulator(
+            partial(count_endings, arrays),
+            partial(write_events, arrays),
+            partial(listed_endings, endings),
+        )
 
     def scan(self) -> Scan:
         from .kernels.scan import GraphScan

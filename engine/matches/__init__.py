@@ -2,8 +2,9 @@
 
 from .codec import Codec, Piece
 from .episodes import STAND, Episodes, Observation, Stop
-from .kernels import Comparison, Kernels, Simulator
+from .kernels import Comparison, Kernels, Simulator, listed_endings
 from .match import Engine, Match, SeatPolicies
+from .plain_kernels import PlainKernels
 from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Ledger, Luck, WrongCell
 from .scan import Scan
 from .seeded import check_start, needs_kernels, plain_share, rounds_from_seed

@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from twentyone.events.codebook import Codebook
+from twentyone.events import Event
+from twentyone.events.codebook import WIDEST_CODE, Codebook
 
+from ..basics import MAX_ROUND_EVENTS
 from ..rounds import Memory, Round
 
 
@@ -26,6 +28,10 @@ class Codec(ABC):
     @abstractmethod
     def longest_bytes(self) -> int:
         """No round takes more bytes than this."""
+
+    def decode(self, data: bytes) -> tuple[Event, ...]:
+        """A round's events. One too long to be legal is cut short, so that it costs no memory."""
+        return self.codebook.decode(data[: WIDEST_CODE * MAX_ROUND_EVENTS])
 
     def block_start(self, number: int) -> int:
         return number - (number - 1) % self.block_rounds

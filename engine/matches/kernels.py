@@ -4,21 +4,26 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..basics import I64, U8, U32
+from ..basics import I64, U32, UsageError
 from ..rules import RoundEnd
 from ..statistics import Cell, Paired
-from ..workers import Progress
+from ..workers import Progress, Workers
 from .scan import Scan
 
 
 class Simulator(NamedTuple):
-    """Kernels that take a seed and rounds. They hold no game's code, so a cluster can run them."""
+    """Functions of a seed and some rounds. Compiled ones hold no game's code."""
 
-    play: Callable[[int, range], I64]
-    """How often each of the endings comes up."""
-    write: Callable[[int, range], tuple[I64, U8]]
-    """The same, and the encoded events."""
-    endings: Sequence[RoundEnd]
+    play: Callable[[int, range], Any]
+    """Counts of the rounds' endings, which add up with `+`."""
+    write: Callable[[int, range], tuple[Any, Any]]
+    """The same, and a buffer of the encoded events."""
+    endings: Callable[[Any], Iterable[tuple[RoundEnd, int]]]
+    """Each ending with its count, given such counts."""
+
+
+def listed_endings(endings: Sequence[RoundEnd], counts: I64) -> Iterable[tuple[RoundEnd, int]]:
+    return zip(endings, counts.tolist(), strict=True)
 
 
 class Comparison(ABC):
@@ -41,15 +46,24 @@ class Comparison(ABC):
 class Kernels(ABC):
     """Making this is quick. Its methods load numba, but for `earlier_stops`."""
 
+    is_compiled = True
+
+    def sharing(self, workers: Workers) -> Workers:
+        """Those of the workers that can share its work. Python runs in one thread at a time."""
+        return workers if self.is_compiled else Workers(None, 1)
+
     @abstractmethod
     def simulator(self, *, writes: bool = True) -> Simulator: ...
 
     @abstractmethod
     def scan(self) -> Scan: ...
 
-    @abstractmethod
     def earlier_stops(self) -> list[list[Any]]:
         """The matches that its recorded draws decide, grouped by their game, with itself last."""
+        raise UsageError(
+            "in this game one draw fewer can change every later one, as it does in a shoe, so"
+            " there is no what-if; use sweep instead"
+        )
 
     def comparison(self, lineup: Sequence[Sequence[Any]], *, recorded: bool) -> Comparison | None:
         """Of matches that are grouped by their game, if rounds can be played once for them all."""

@@ -1,7 +1,10 @@
-"""Reads encoded rounds through the kernels. Importing this loads numba."""
+"""Reads encoded rounds as arrays of numbers."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from typing import Any
+
+from twentyone.events import Dealt, Rolled
 
 from ..basics import I64, U32
 from ..rules import ParsedEvent
@@ -15,21 +18,34 @@ class Scan(ABC):
     A method that takes a piece gives `None` unless its bytes are just so many legal rounds.
     """
 
-    def __init__(self, parsed_events: Mapping[int, ParsedEvent]) -> None:
+    def __init__(self, match: Any, parsed_events: Mapping[int, ParsedEvent]) -> None:
+        self._match = match
+        self.parsed_events = parsed_events
+        """By id. A scan that cannot list them beforehand adds more as it reads."""
+        self._index_events()
+
+    def _index_events(self) -> None:
         import numpy as np
 
-        self.parsed_events = parsed_events
-        self.id_count = max(parsed_events) + 1
+        self.id_count = max(self.parsed_events, default=0) + 1
         self.ends = np.zeros(self.id_count, np.bool_)
-        self.ends[[event_id for event_id, each in parsed_events.items() if each.ending]] = True
+        self.ends[[number for number, each in self.parsed_events.items() if each.ending]] = True
 
     @abstractmethod
-    def count(self, piece: Piece) -> I64 | None:
-        """Counts that add up over pieces, for `cell`."""
+    def count(self, piece: Piece) -> Any:
+        """Counts for `cell`, which add up over pieces. Unless it is overridden, they are by id."""
 
-    @abstractmethod
-    def cell(self, counts: I64 | None) -> Cell:
-        """The cell of these counts, draws included, or that of no rounds."""
+    def cell(self, counts: Any) -> Cell:
+        """The cell of these counts, draws included. `None` stands for no rounds."""
+        draws, endings = dict.fromkeys(self._match.game.seats, 0), []
+        for event_id, (event, _, ending, _) in self.parsed_events.items():
+            count = 0 if counts is None else int(counts[event_id])
+            if isinstance(event, Rolled | Dealt):
+                draws[event.seat] += count
+            elif ending:
+                endings.append((ending, count))
+        cell: Cell = self._match.cell(endings, draws)
+        return cell
 
     @abstractmethod
     def trace(self, piece: Piece) -> U32 | None:

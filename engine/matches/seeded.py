@@ -34,7 +34,7 @@ def check_start(match: Match, number: int) -> None:
 def rounds_from_seed(match: Match, seed: int, numbers: range) -> Iterator[Round]:
     """The rounds of these numbers. Those before them in their block are played too."""
     stepper, codec, memory = match.stepper, match.codec, None
-    earlier = range(codec.block_start(numbers.start), numbers.start)
+    earlier = range(codec.block_start(numbers.start), numbers.start) if numbers else numbers
     if needs_kernels(len(earlier)):
         content = bytes(match.kernels.simulator().write(seed, earlier)[1])
         memory, earlier = codec.memory_after(Piece(content, earlier)), range(0)

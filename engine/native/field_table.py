@@ -5,6 +5,7 @@ runs only on a pair that is new, as a regular expression builds its automaton on
 """
 
 from collections.abc import Hashable, Iterable, Mapping
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,20 +37,31 @@ class FieldTable:
 
     def __init__(self, field: Field, events: Mapping[int, ParsedEvent]) -> None:
         self._field = field
-        seen = {
-            event_id: (field.sees(event, total, ending), ending is not None)
-            for event_id, (event, total, ending, _) in events.items()
-        }
-        self._seen = sorted(dict.fromkeys(seen.values()), key=lambda pair: pair[1])
-        columns = {pair: column for column, pair in enumerate(self._seen)}
-        self._column_of = {event_id: columns[pair] for event_id, pair in seen.items()}
-        self.width, self._first_end = len(columns), sum(not ends for _, ends in columns)
-        self._values: list[Hashable] = [field.initial, None]
-        self._rows = {(type(field.initial), field.initial): START_ROW}  # True is not 1 to a reducer
+        self._seen_in: dict[int, tuple[Hashable, bool]] = {}
+        """By event id: what the field sees of the event, and whether that ends a round."""
+        self._seen: list[tuple[Hashable, bool]] = []
+        """The same, by column."""
         self._final_numbers: dict[Hashable, int] = {}
         self.finals: list[Any] = [None]
         """Each final value that has come up, by its number."""
-        by_id = np.array([self._column_of.get(i, 0) for i in range(max(events) + 1)], np.uint32)
+        self.add_events(events)
+
+    def add_events(self, events: Mapping[int, ParsedEvent]) -> None:
+        """Takes in the ids that are new. If they need new columns, the rows are learnt afresh."""
+        for event_id, (event, total, ending, _) in islice(events.items(), len(self._seen_in), None):
+            self._seen_in[event_id] = self._field.sees(event, total, ending), ending is not None
+        seen = sorted(dict.fromkeys(self._seen_in.values()), key=lambda pair: pair[1])
+        columns = {pair: column for column, pair in enumerate(seen)}
+        self._column_of = {event_id: columns[pair] for event_id, pair in self._seen_in.items()}
+        by_id = np.zeros(max(events, default=0) + 1, np.uint32)
+        by_id[[*self._column_of]] = [*self._column_of.values()]
+        if self._seen and seen == self._seen:
+            self.arrays: FieldArrays = self.arrays._replace(column=by_id)
+            return
+        self._seen, self.width, initial = seen, len(seen), self._field.initial
+        self._first_end = sum(not ends for _, ends in seen)
+        self._values: list[Hashable] = [initial, None]
+        self._rows = {(type(initial), initial): START_ROW}  # True is not 1 to a reducer
         self.arrays = FieldArrays(by_id, np.uint32(self._first_end), *self._blank(16))
 
     def _blank(self, count: int) -> tuple[U32, U32]:

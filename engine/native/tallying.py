@@ -58,15 +58,19 @@ class Tallier:
         self._match, self._question = match, question
         folded = [field for field in question.fields if not field.of_piece]
         self._passes = _passes(folded or [OUTCOME], events)
+        self._events, self._learning = events, Lock()
+        self._index_endings()
+
+    def _index_endings(self) -> None:
+        events, in_amounts = self._events, self._match.pays_amounts
+        self._known_events, self._id_count = len(events), max(events, default=0) + 1
         self._endings = {event_id: each.ending for event_id, each in events.items() if each.ending}
-        payoffs = [payoff_of(ending, match.pays_amounts) for ending in self._endings.values()]
+        payoffs = [payoff_of(ending, in_amounts) for ending in self._endings.values()]
         places = {payoff: place for place, payoff in enumerate(dict.fromkeys(payoffs))}
-        self._payoffs = Column(np.zeros(max(events) + 1, np.uint32), [*places])
+        self._payoffs = Column(np.zeros(self._id_count, np.uint32), [*places])
         """By event id."""
         self._payoffs.numbers[list(self._endings)] = [places[payoff] for payoff in payoffs]
-        self._id_count = max(events) + 1
         self._ends = np.isin(np.arange(self._id_count), list(self._endings)).view(np.uint8)
-        self._learning = Lock()
 
     def _fold(self, table: FieldTable, event_ids: U32, rounds: range) -> tuple[U32, U32]:
         """Each round's last event id and final value. Rounds that the table lacks teach it."""
@@ -94,6 +98,10 @@ class Tallier:
 
         The values are those of each `by`, and then of any bet.
         """
+        if len(self._events) > self._known_events:  # a scan without kernels has met new ones
+            self._index_endings()
+            for _, table in self._passes:
+                table.add_events(self._events)
         question, meets = self._question, np.ones(len(piece.rounds), np.bool_)
         found = {each: Column(*each.of_piece(piece)) for each in question.fields if each.of_piece}
         for fields, table in self._passes:
@@ -142,6 +150,8 @@ class Tallier:
             groups.update(counts.groups)
             keys.update(row[:-1] for row in islice(groups, known, None))
             self._question.check_group_count(len(keys))
+            if missing := len(counts.last_events) - len(last_events):
+                last_events = np.pad(last_events, (0, missing))
             last_events += counts.last_events
             bets.update(counts.bets)
             examined += rounds

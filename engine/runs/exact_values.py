@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from attrs import evolve
 
-from ..basics import UsageError, deferring
+from ..basics import UnsupportedRulesError, UsageError, deferring
 from ..matches import Match
 from ..questions import NO_QUESTION, GroupKey, Question
 from ..rules import HUMAN, fixed_rules
@@ -35,6 +35,13 @@ def _solved_on_demand(cell: Cell, match: Match, question: Question) -> Cell:
     return deferring(evolve(cell, groups=tuple(waiting)), "exact", of_cell)
 
 
+def _can_be_solved(matches: Sequence[Match]) -> bool:
+    try:
+        return sum(match.solver.effort for match in matches) <= 1
+    except UnsupportedRulesError:
+        return False
+
+
 def with_exact_values(
     cells: Sequence[Cell],
     matches: Sequence[Match],
@@ -50,7 +57,7 @@ def with_exact_values(
         evolve(cell, rules=fixed_rules(match.game))
         for cell, match in zip(cells, matches, strict=True)
     ]
-    if not trusted or sum(match.solver.effort for match in matches) > 1:
+    if not (trusted and _can_be_solved(matches)):
         return list(cells)
     return [
         cell if match.player == HUMAN else _solved_on_demand(cell, match, question)

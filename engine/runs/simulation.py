@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve
 
 from ..basics import MAX_ROUND, whole
-from ..matches import Match, Piece, check_start, needs_kernels, rounds_from_seed
+from ..matches import Match, Piece, PlainKernels, check_start, needs_kernels, rounds_from_seed
 from ..questions import Bets, By, Count, Question, Where
 from ..rounds import Round, choose_seed
 from ..rules import BaseGame, Dealer, Player, Policy
@@ -17,19 +17,10 @@ from ..workers import Progress, Workers, open_workers, round_range, spans
 from .exact_values import with_exact_values
 
 SPAN = 2**20  # rounds to a task: a hundredth of a second
+PLAIN_SPAN = 2**10  # or this many through the reducers
 TALLY_SPAN = 2**16  # or this many, if their events have to be kept for a moment
 
 log = logging.getLogger("twentyone")
-
-
-def _count_plainly(match: Match, seed: int, rounds: range, progress: Progress | None) -> Cell:
-    endings = [
-        (match.stepper.ending(each.moments[-1]), 1)
-        for each in rounds_from_seed(match, seed, rounds)
-    ]
-    if progress:
-        progress(len(rounds))
-    return match.cell(endings)
 
 
 def count_rounds(
@@ -37,16 +28,17 @@ def count_rounds(
 ) -> Cell:
     """The counts of these rounds, none of which is kept."""
     log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
-    if not needs_kernels(len(rounds)):
-        return _count_plainly(match, seed, rounds, progress)
-    count, _, endings = match.kernels.simulator(writes=False)
-    total = count(seed, range(0))
-    for counts in workers.map(partial(count, seed), spans(rounds, SPAN)):
+    kernels = match.kernels if needs_kernels(len(rounds)) else PlainKernels(match)
+    count, _, endings = kernels.simulator(writes=False)
+    size = SPAN if kernels.is_compiled else max(PLAIN_SPAN, match.codec.block_rounds)
+    total, parts = count(seed, range(0)), partial(spans, rounds, size)
+    counted = kernels.sharing(workers).map(partial(count, seed), parts())
+    for span, counts in zip(parts(), counted, strict=True):
         total += counts
-        log.debug("chunk", extra={"rounds": (done := int(counts.sum()))})
+        log.debug("chunk", extra={"rounds": len(span)})
         if progress:
-            progress(done)
-    return match.cell(zip(endings, total.tolist(), strict=True))
+            progress(len(span))
+    return match.cell(endings(total))
 
 
 def _tally_rounds(
@@ -69,7 +61,7 @@ def _tally_rounds(
         assert event_ids is not None
         return tallier.count(piece, event_ids), len(span)
 
-    pieces = spans(rounds, TALLY_SPAN)
+    pieces, workers = spans(rounds, TALLY_SPAN), match.kernels.sharing(workers)
     if workers.is_remote:  # a cluster gets no user's code, so the events come back to be folded
         written = workers.map(write, spans(rounds, TALLY_SPAN))
         return tallier.cell(map(tally, pieces, written), progress)

@@ -105,7 +105,7 @@ def _checker(log: LogFile, rounds: range | None) -> Callable[[Chunk], Chunk]:
     match, few = log.match, False
     with suppress(LogError):  # damage further on must not keep the rounds before it from passing
         few = not needs_kernels(len(rounds or log.numbers))
-    if few or log.header.live:
+    if few or log.header.live or not match.kernels.is_compiled:
         return partial(_check_plainly, log)
     return partial(_check_compiled, log, match.kernels.simulator())
 

@@ -48,7 +48,7 @@ def bankroll(
     purse, scanner = Purse(start, stretch, len(numbers)), Scanner(opened)
     read = partial(scanner.read, kernel=scanner.scan.results)
     with open_workers(workers) as pool:
-        for piece, (results, amounts) in opened.map(read, rounds, pool):
+        for piece, (results, amounts) in scanner.map(read, rounds, pool):
             if bet and bet.of_piece:
                 results, amounts = staked(results, amounts, *bet.of_piece(piece))
             purse.add(results, amounts)

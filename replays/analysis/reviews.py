@@ -89,8 +89,11 @@ def review(
     numbers, ledger = opened.select(rounds) or opened.numbers, opened.match.solver.ledger()
     if rounds:  # these may start in mid-shoe, and a hint goes by the cards that are gone
         ledger.memory = opened.piece(next(opened.chunks(rounds))).memory
-    detailed = numbers[:DETAILED_ROUNDS]
-    plain = numbers if ledger.needs_reducers or opened.header.live else detailed
+    detailed, needs_reducers = (
+        numbers[:DETAILED_ROUNDS],
+        ledger.needs_reducers or opened.header.live,
+    )
+    plain = numbers if needs_reducers or not opened.match.kernels.is_compiled else detailed
     for played in chain.from_iterable(map(opened.plain_rounds, opened.chunks(plain or None))):
         ledger.add_round(played, detailed=played.number in detailed)
         if progress:

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from twentyone.engine import BaseGame, Round, UsageError
-from twentyone.engine.basics import MAX_ROUND_EVENTS
 from twentyone.engine.games import is_built_in
 from twentyone.engine.matches import Match, Piece
 from twentyone.engine.rounds import IllegalRoundError, Memory, RecordedRound
 from twentyone.engine.workers import Workers
 from twentyone.events import Event
-from twentyone.events.codebook import WIDEST_CODE, UnknownCodeError, skip_rounds, split_rounds
+from twentyone.events.codebook import UnknownCodeError, skip_rounds, split_rounds
 
 from ..errors import LogError, Status, or_changed_code, unfinished
 from ..format.header import match_of
@@ -89,7 +88,7 @@ class LogFile:
         """A round's events as recorded, and as the seed gives them with the same human moves."""
         recorded: tuple[Event, ...] = ()
         with suppress(UnknownCodeError):
-            recorded = self.decode(one.content)
+            recorded = self.match.codec.decode(one.content)
         draws = self.match.stepper.seed_draws(self.seed, one.rounds.start, one.memory)
         played = RecordedRound(self.match.stepper, recorded, one.memory).played_with(draws)
         return recorded, tuple(moment.event for moment in played)
@@ -121,10 +120,6 @@ class LogFile:
         """Refuses to hold the rounds against the exact odds of rules that they may not have had."""
         if self.code_has_changed:
             raise UsageError(f"{self._changed_code_words()}; use the code that recorded it")
-
-    def decode(self, data: bytes) -> tuple[Event, ...]:
-        """A round's events. One too long to be legal is cut short, so that it costs no memory."""
-        return self.match.codec.codebook.decode(data[: WIDEST_CODE * MAX_ROUND_EVENTS])
 
     def _memory_before(self, number: int) -> Memory:
         """What the block's earlier rounds leave to this one. They are read if they have to be."""
@@ -167,9 +162,9 @@ class LogFile:
         """The round in a piece of one, checked by the reducers."""
         match, number = self.match, one.rounds.start
         try:
-            return RecordedRound(match.stepper, self.decode(one.content), one.memory).checked(
-                number
-            )
+            return RecordedRound(
+                match.stepper, self.match.codec.decode(one.content), one.memory
+            ).checked(number)
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
             raise LogError(Status.ILLEGAL, message + or_changed_code(match.game), number) from None

@@ -55,12 +55,14 @@ class Rows:
     def _by_event(self, asker: "Asker", chunks: Iterable[Chunk]) -> Iterator[Batch]:
         from twentyone.engine.native import Column
 
-        rows: list[dict[str, Any]] = [{}] * asker.scan.id_count
-        for event_id, parsed in asker.scan.parsed_events.items():
-            rows[event_id] = event_data(parsed.event) | {"total": parsed.total}
-        values = [[row.get(name) for row in rows] for name in self.kinds]
+        values: list[list[Any]] = [[] for _ in self.kinds]
         for chunk in chunks:
             numbers, event_ids = asker.event_ids(chunk)
+            for event_id in range(len(values[0]), asker.scan.id_count):
+                parsed = asker.scan.parsed_events.get(event_id)
+                row = event_data(parsed.event) | {"total": parsed.total} if parsed else {}
+                for name, column in zip(self.kinds, values, strict=True):
+                    column.append(row.get(name))
             rounds = asker.round_of_each(numbers, event_ids)
             for start in range(0, len(event_ids), BATCH_ROWS):
                 part = slice(start, start + BATCH_ROWS)

@@ -1,13 +1,12 @@
 """Reads a log's chunks through the kernels. Importing this loads numba."""
 
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from twentyone.engine import Cell, Paired
 from twentyone.engine.basics import I64, U32
@@ -28,7 +27,8 @@ class Scanner:
     """The match's `Scan`, on chunks. The reducers name the fault in any that a kernel refuses."""
 
     def __init__(self, log: LogFile) -> None:
-        self.log, self.scan = log, log.match.kernels.scan()
+        self.log, self.kernels = log, log.match.kernels
+        self.scan = self.kernels.scan()
 
     def _is_refused(self, piece: Piece, rounds: int) -> bool:
         content = piece.content[: skip_rounds(piece.content, rounds)]
@@ -38,6 +38,8 @@ class Scanner:
         """The chunk's rounds, and what one of the scan's methods makes of them."""
         if (found := kernel(piece := self.log.piece(chunk))) is not None:
             return piece, found
+        if not self.kernels.is_compiled:
+            deque(self.log.plain_rounds(chunk), 0)
         lengths = range(1, len(piece.rounds))
         sound = bisect_left(lengths, True, key=lambda rounds: self._is_refused(piece, rounds))
         for one in islice(self.log.one_by_one(piece, sound), 1):
@@ -48,14 +50,19 @@ class Scanner:
         """Each event's id."""
         return self.read(chunk, self.scan.trace)[1]
 
-    def count(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> I64 | None:
+    def map(
+        self, job: Callable[[Chunk], Value], rounds: Rounds, workers: Workers
+    ) -> Iterator[Value]:
+        return self.log.map(job, rounds, self.kernels.sharing(workers))
+
+    def count(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Any:
         """The scan's counts over these rounds, if there are any."""
 
-        def count(chunk: Chunk) -> tuple[I64, int]:
+        def count(chunk: Chunk) -> tuple[Any, int]:
             return self.read(chunk, self.scan.count)[1], len(chunk.wanted)
 
         total = None
-        for counts, done in self.log.map(count, rounds, workers):
+        for counts, done in self.map(count, rounds, workers):
             total = counts if total is None else total + counts
             if progress:
                 progress(done)
@@ -85,21 +92,25 @@ class Asker(Scanner):
         super().__init__(log)
         self._tallier = Tallier(log.match, question, self.scan.parsed_events)
         self._has_conditions = bool(question.where)
+        self._objects = np.empty(0, np.object_)
 
     def columns(self, chunk: Chunk) -> tuple[I64, list[Column]]:
         """The numbers of the rounds that meet the conditions, and their values of each `by`."""
         places, columns = self._tallier.select(*self.read(chunk, self.scan.trace))
         return chunk.wanted.start + places, columns
 
-    @cached_property
-    def _event_objects(self) -> NDArray[np.object_]:
-        objects, parsed = np.empty(self.scan.id_count, np.object_), self.scan.parsed_events
-        objects[list(parsed)] = [each.event for each in parsed.values()]
-        return objects
+    def _events_of(self, event_ids: U32) -> list[Event]:
+        """Equal events are one shared object."""
+        if len(self._objects) < self.scan.id_count:
+            self._objects, parsed = (
+                np.empty(self.scan.id_count, np.object_),
+                self.scan.parsed_events,
+            )
+            self._objects[list(parsed)] = [each.event for each in parsed.values()]
+        return self._objects.take(event_ids).tolist()  # type: ignore[no-any-return]
 
     def events(self, chunk: Chunk) -> list[Event]:
-        """Every event of the chunk. Equal events are one shared object."""
-        return self._event_objects.take(self.trace(chunk)).tolist()  # type: ignore[no-any-return]
+        return self._events_of(self.trace(chunk))
 
     def _offsets(self, event_ids: U32, rounds: int) -> I64:
         return round_ends(self.scan.ends.view(np.uint8), event_ids, rounds)
@@ -121,7 +132,7 @@ class Asker(Scanner):
     def rounds(self, chunk: Chunk) -> Iterator[tuple[int, tuple[Event, ...]]]:
         """The number and events of each round that meets the conditions."""
         numbers, event_ids = self.event_ids(chunk)
-        events = tuple(self._event_objects.take(event_ids).tolist())
+        events = tuple(self._events_of(event_ids))
         stops = self._offsets(event_ids, len(numbers)).tolist()
         spans = map(slice, [0, *stops], stops)
         return zip(numbers.tolist(), map(events.__getitem__, spans), strict=True)
@@ -132,4 +143,4 @@ class Asker(Scanner):
         def count(chunk: Chunk) -> tuple[Counts, int]:
             return self._tallier.count(*self.read(chunk, self.scan.trace)), len(chunk.wanted)
 
-        return self._tallier.cell(self.log.map(count, rounds, workers), progress)
+        return self._tallier.cell(self.map(count, rounds, workers), progress)

@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from attrs import evolve
 
 from twentyone.engine import BaseGame, Cell, Dealer, Player, Policy, Table
-from twentyone.engine.basics import I64, U8
 from twentyone.engine.matches import Match, Simulator, check_start
 from twentyone.engine.questions import Bets, By, Count, Where
 from twentyone.engine.rounds import choose_seed
@@ -37,8 +37,8 @@ logger = logging.getLogger("twentyone")
 
 
 def make_chunk(
-    write: Callable[[int, range], tuple[I64, U8]], seed: int, compress: bool, rounds: range
-) -> tuple[I64, Sealed]:
+    write: Callable[[int, range], tuple[Any, Any]], seed: int, compress: bool, rounds: range
+) -> tuple[Any, Sealed]:
     """One chunk and its counts, simulated, compressed and hashed by whichever worker gets it."""
     counts, content = write(seed, rounds)
     return counts, seal(content, len(rounds), compress=compress)
@@ -59,7 +59,7 @@ def _fill(
     rounds = range(writer.cursor.round, stop)
     logger.info("run", extra={"match": match, "seed": seed, "rounds": rounds, "log": writer.path})
     total = count(seed, range(0))
-    job = partial(make_chunk, write, seed, compress)
+    job, workers = partial(make_chunk, write, seed, compress), match.kernels.sharing(workers)
     try:
         for counts, chunk in workers.map(
             job, spans(rounds, chunk_rounds(match.codec.longest_bytes))
@@ -72,7 +72,7 @@ def _fill(
         if writer.rounds:
             interrupt.add_note(f"The finished rounds are in {writer.path}; --resume carries on.")
         raise
-    return match.cell(zip(endings, total.tolist(), strict=True))
+    return match.cell(endings(total))
 
 
 def record_match(

@@ -18,6 +18,7 @@ from twentyone.engine.blackjack.codes import CODE, SHUFFLED
 from twentyone.engine.blackjack.counting import true_count_field
 from twentyone.engine.blackjack.solver.basic import off_the_top
 from twentyone.engine.matches.codec import Piece
+from twentyone.engine.matches.plain_kernels import PlainScan
 from twentyone.engine.matches.seeded import rounds_from_seed
 from twentyone.engine.seating.engines import match_for
 from twentyone.events import Card, Dealt, Doubled, Seat, Shuffled, Split
@@ -68,7 +69,7 @@ def test_the_kernels_equal_the_reducers(game, player, dealer, seed):
     content = bytes(written)
     assert content == b"".join(match.codec.codebook.encode(each.events) for each in rounds)
     endings = Counter(match.stepper.ending(each.moments[-1]) for each in rounds)
-    assert +Counter(dict(zip(simulator.endings, counts.tolist(), strict=True))) == endings
+    assert +Counter(dict(simulator.endings(counts))) == endings
     assert (simulator.play(seed, numbers) == counts).all()
     assert (scan.count(Piece(content, numbers))[:-2] == counts).all()
     traced = [scan.parsed_events[each] for each in scan.trace(Piece(content, numbers)).tolist()]
@@ -121,7 +122,7 @@ def test_the_checking_kernel_and_the_reducers_refuse_the_same_changes():
             [b"", bytes([byte]), bytes([byte, good[at]]), bytes([(good[at] + 13) % 128])]
         )
         piece = Piece(good[:at] + new + good[at + 1 :], range(1, 25))
-        is_legal = scan._passes_the_reducers(piece)
+        is_legal = PlainScan(match).count(piece) is not None
         assert (scan.count(piece) is not None) == is_legal
         refused += not is_legal
     assert 400 < refused < 500

@@ -6,12 +6,11 @@ from itertools import product
 import numpy as np
 
 from twentyone.events import Paid, Seat, Settled
-from twentyone.events.codebook import ROUND_ENDS, UnknownCodeError, split_rounds
+from twentyone.events.codebook import ROUND_ENDS
 
 from ...basics import I64, U8, U32
 from ...matches import Match, Piece, Scan
-from ...rounds import IllegalRoundError, RecordedRound
-from ...rules import HUMAN, ParsedEvent
+from ...rules import ParsedEvent
 from ...statistics import Cell
 from ..codes import CODE_COUNT
 from ..shoe import played_before
@@ -31,9 +30,8 @@ class ShoeScan(Scan):
 
     def __init__(self, match: Match, block_rounds: int) -> None:
         arrays, endings = compiled(table_of(match), match.player, block_rounds)
-        self._match, self._arrays, self._endings = match, arrays, endings
+        self._arrays, self._endings = arrays, endings
         self._totals = int(arrays.hands.total.max()) + 1
-        self._first_end = CODE_COUNT * self._totals
         events = [*match.codec.codebook.events.items()]
         self._tenths = np.array(
             [e.tenths if isinstance(e, Paid) else 0 for _, e in events], np.int32
@@ -44,34 +42,15 @@ class ShoeScan(Scan):
             )
             for (code, event), total in product(events[ROUND_ENDS:], range(self._totals))
         }
-        for event_id, ending in enumerate(endings, self._first_end):
+        for event_id, ending in enumerate(endings, CODE_COUNT * self._totals):
             parsed[event_id] = ParsedEvent(Settled(ending.outcome), None, ending)
-        super().__init__(parsed)
+        super().__init__(match, parsed)
 
     def _event_ids(self, piece: Piece) -> U32:
         hands, log = self._arrays.hands, self._arrays.log
         return trace(hands, log, self._tenths, self._totals, _as_array(piece.content))
 
-    def _passes_the_reducers(self, piece: Piece) -> bool:
-        match, memory, rounds = self._match, piece.memory, [*split_rounds(piece.content)]
-        if len(rounds) != len(piece.rounds) or sum(map(len, rounds)) != len(piece.content):
-            return False
-        try:
-            for number, data in zip(piece.rounds, rounds, strict=True):
-                played = RecordedRound(
-                    match.stepper, match.codec.codebook.decode(data), memory
-                ).checked(number)
-                memory = match.codec.memory_after_round(played, memory)
-        except (IllegalRoundError, UnknownCodeError):
-            return False
-        return True
-
     def _count_endings(self, piece: Piece) -> I64 | None:
-        """No table can follow a person, so their rounds go through the reducers."""
-        if self._match.player == HUMAN:
-            if not self._passes_the_reducers(piece):
-                return None
-            return np.bincount(self._event_ids(piece), minlength=self.id_count)[self._first_end :]
         played = played_before(piece)
         earlier, both = (
             count_recorded(self._arrays, each) for each in (played, played + piece.content)
@@ -89,7 +68,8 @@ class ShoeScan(Scan):
         *by_ending, player, dealer = [0, 0] if counts is None else counts.tolist()
         endings = zip(self._endings, by_ending, strict=False)
         draws = {Seat.PLAYER: player, Seat.DEALER: dealer}
-        return self._match.cell(endings, draws)
+        cell: Cell = self._match.cell(endings, draws)
+        return cell
 
     def trace(self, piece: Piece) -> U32 | None:
         return None if self._count_endings(piece) is None else self._event_ids(piece)

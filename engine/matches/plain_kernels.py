@@ -1,0 +1,98 @@
+"""Does the kernels' work through the reducers, for a match that has no kernels."""
+
+import warnings
+from collections import Counter
+from functools import partial
+
+from twentyone.events.codebook import UnknownCodeError, split_rounds
+from twentyone.events.money import TENTHS
+
+from ..basics import I64, U32
+from ..rounds import IllegalRoundError, RecordedRound
+from ..rules import PLAYER, ParsedEvent, RoundEnd
+from .codec import Piece
+from .kernels import Kernels, Simulator
+from .match import Match
+from .scan import Scan
+from .seeded import rounds_from_seed
+
+
+class PlainScan(Scan):
+    def __init__(self, match: Match) -> None:
+        self._ids: dict[ParsedEvent, int] = {}
+        self._parsed: dict[int, ParsedEvent] = {}
+        super().__init__(match, self._parsed)
+
+    def _id_of(self, parsed: ParsedEvent) -> int:
+        if parsed not in self._ids:
+            self._ids[parsed] = len(self._ids)
+            self._parsed[self._ids[parsed]] = parsed
+        return self._ids[parsed]
+
+    def _event_ids(self, piece: Piece) -> list[int] | None:
+        stepper, codec, memory = self._match.stepper, self._match.codec, piece.memory
+        rounds, ids = [*split_rounds(piece.content)], []
+        if len(rounds) != len(piece.rounds) or sum(map(len, rounds)) != len(piece.content):
+            return None
+        for number, data in zip(piece.rounds, rounds, strict=True):
+            try:
+                played = RecordedRound(stepper, codec.decode(data), memory).checked(number)
+            except (IllegalRoundError, UnknownCodeError):
+                return None
+            *moments, last = played.moments
+            ids += [self._id_of(ParsedEvent(event, total, None)) for event, _, total in moments]
+            ids.append(self._id_of(ParsedEvent(last.event, None, stepper.ending(last))))
+            memory = codec.memory_after_round(played, memory)
+        return ids
+
+    def count(self, piece: Piece) -> Counter[int] | None:
+        return None if (ids := self._event_ids(piece)) is None else Counter(ids)
+
+    def trace(self, piece: Piece) -> U32 | None:
+        import numpy as np
+
+        if (ids := self._event_ids(piece)) is None:
+            return None
+        if len(self._ids) != self.id_count:
+            self._index_events()
+        return np.array(ids, np.uint32)
+
+    def results(self, piece: Piece) -> tuple[U32, I64] | None:
+        import numpy as np
+
+        if (ids := self._event_ids(piece)) is None:
+            return None
+        endings = filter(None, (self._parsed[each].ending for each in ids))
+        tenths = [int(TENTHS * ending.payoffs[PLAYER]) for ending in endings]
+        amounts, numbers = np.unique(tenths, return_inverse=True)
+        return numbers.astype(np.uint32), amounts
+
+
+def _write(match: Match, seed: int, rounds: range) -> tuple[Counter[RoundEnd], bytearray]:
+    endings, content = Counter[RoundEnd](), bytearray()
+    for played in rounds_from_seed(match, seed, rounds):
+        endings[match.stepper.ending(played.moments[-1])] += 1
+        content += match.codec.codebook.encode(played.events)
+    return endings, content
+
+
+def _count(match: Match, seed: int, rounds: range) -> Counter[RoundEnd]:
+    played = rounds_from_seed(match, seed, rounds)
+    return Counter(match.stepper.ending(each.moments[-1]) for each in played)
+
+
+class PlainKernels(Kernels):
+    is_compiled = False
+
+    def __init__(self, match: Match, reason: str = "") -> None:
+        """Any `reason` says why the match has no kernels, and is given as a warning."""
+        self._match = match
+        if reason:
+            message = f"{match.game.name} runs through its reducers, which is slow, since {reason}"
+            warnings.warn(message, stacklevel=2)
+
+    def simulator(self, *, writes: bool = True) -> Simulator:
+        return Simulator(partial(_count, self._match), partial(_write, self._match), Counter.items)
+
+    def scan(self) -> Scan:
+        return PlainScan(self._match)
