@@ -3,6 +3,7 @@
 import logging
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -23,6 +24,9 @@ from ..format.reader import Chunk
 from ..format.records import chunk_rounds
 from ..log import LogSource, file_of
 from ..reading.log_file import LogFile, Rounds
+
+# The kernels are held against the reducers in so many short runs of rounds, spread over the log.
+SAMPLE_RUN, FEWEST_RUNS, ROUNDS_FOR_ONE_MORE = 6, 10, 4_000_000
 
 logger = logging.getLogger("twentyone")
 
@@ -88,26 +92,48 @@ def _check_plainly(log: LogFile, chunk: Chunk, sound: int = 0) -> Chunk:
     return chunk
 
 
-def _check_compiled(log: LogFile, simulator: Simulator, chunk: Chunk) -> Chunk:
-    """Simulates the chunk again and compares bytes. The reducers only explain a mismatch."""
+def _sample(log: LogFile, numbers: range) -> range:
+    """The first round of each run. In a long log they start chunks, and so are found at once."""
+    step = max(SAMPLE_RUN, len(numbers) // (FEWEST_RUNS + len(numbers) // ROUNDS_FOR_ONE_MORE))
+    size = chunk_rounds(log.match.codec.longest_bytes)
+    if step < size:
+        return numbers[::step]
+    return numbers[(1 - numbers.start) % size :: step - step % size]
+
+
+def _check_sample(log: LogFile, chunk: Chunk, content: bytes, sample: range) -> None:
+    """Puts the sample's rounds in this chunk through the reducers, lest the kernels be wrong."""
+    rounds, codec = chunk.wanted, log.match.codec
+    for first in sample[bisect_left(sample, rounds.start) : bisect_left(sample, rounds.stop)]:
+        part = rounds[: first - rounds.start + SAMPLE_RUN]
+        memory = log.memory_before(rounds.start)
+        piece = Piece(content[: len(part) * codec.longest_bytes], part, memory)
+        for one in log.one_by_one(piece, first - rounds.start):
+            _check_round(log, one)
+
+
+def _check_compiled(log: LogFile, simulator: Simulator, sample: range, chunk: Chunk) -> Chunk:
+    """Simulates the chunk again and compares bytes. The reducers explain any mismatch."""
     content, rounds = chunk.read(), chunk.wanted
     start = log.match.codec.block_start(rounds.start)
-    expected = simulator.write(log.seed, range(start, rounds.stop))[1].data
+    expected = memoryview(simulator.write(log.seed, range(start, rounds.stop))[1])
     if start < rounds.start:
         expected = expected[skip_rounds(bytes(expected), rounds.start - start) :]
     if len(content) == len(expected) and content.startswith(expected):  # == is slow on a view
+        _check_sample(log, chunk, content, sample)
         return chunk
     pairs = zip(split_rounds(content), split_rounds(bytes(expected)), strict=False)
     return _check_plainly(log, chunk, sum(1 for _ in takewhile(lambda p: p[0] == p[1], pairs)))
 
 
-def _checker(log: LogFile, rounds: range | None) -> Callable[[Chunk], Chunk]:
-    match, few = log.match, False
-    with suppress(LogError):  # damage further on must not keep the rounds before it from passing
-        few = not needs_kernels(len(rounds or log.numbers))
-    if few or log.header.live or not match.kernels.is_compiled:
+def _checker(log: LogFile, numbers: range | None) -> Callable[[Chunk], Chunk]:
+    try:
+        numbers = numbers or log.numbers
+    except LogError:  # damage further on must not keep the rounds before it from passing
+        numbers = range(log.header.first_round, log.header.first_round + log.reader.size)
+    if log.header.live or not (needs_kernels(len(numbers)) and log.match.kernels.is_compiled):
         return partial(_check_plainly, log)
-    return partial(_check_compiled, log, match.kernels.simulator())
+    return partial(_check_compiled, log, log.match.kernels.simulator(), _sample(log, numbers))
 
 
 def _check_place(log: LogFile, chunk: Chunk) -> None:

@@ -121,7 +121,7 @@ class LogFile:
         if self.code_has_changed:
             raise UsageError(f"{self._changed_code_words()}; use the code that recorded it")
 
-    def _memory_before(self, number: int) -> Memory:
+    def memory_before(self, number: int) -> Memory:
         """What the block's earlier rounds leave to this one. They are read if they have to be."""
         known, memory = self._remembered
         if not (start := self.match.codec.block_start(number)) <= known <= number:
@@ -133,7 +133,7 @@ class LogFile:
     def piece(self, chunk: Chunk) -> Piece:
         """The chunk's wanted rounds, after its hashes are checked."""
         rounds = chunk.wanted
-        piece = Piece(chunk.read(), rounds, self._memory_before(rounds.start))
+        piece = Piece(chunk.read(), rounds, self.memory_before(rounds.start))
         if self.match.codec.block_start(rounds.stop) < rounds.stop:
             self._remembered = rounds.stop, self.match.codec.memory_after(piece)
         return piece

@@ -5,7 +5,9 @@ import zstandard
 from forge import Forgery
 
 from twentyone.engine import Dice, Move, Solitaire, play_round
+from twentyone.engine.graph.engine import GraphKernels
 from twentyone.engine.rounds.rounds import describe
+from twentyone.engine.seating.engines import match_for
 from twentyone.replays import audit, open_log, play, record, recover
 
 WIN, TIE, LOSS, PLAYER_HELD, DEALER_HELD = range(5)
@@ -225,3 +227,24 @@ def test_every_reader_refuses_a_card_that_the_deck_does_not_hold_so_often(cli, d
         ran = cli(f"{command} forged.t21")
         assert ran.code == 1 and "round 500 of forged.t21 is illegal" in ran.err
         assert "already left the deck" in ran.err
+
+
+@pytest.mark.parametrize(("rounds", "wrong_from"), [(4000, 1), (4000, 3000), (900_000, 800_000)])
+def test_the_audit_sees_a_kernel_that_writes_other_rounds(monkeypatch, rounds, wrong_from):
+    real = GraphKernels.simulator
+
+    def with_another_dealer(kernels, **options):
+        right = real(kernels, **options)
+        wrong = real(match_for(Dice(), 17, 12).kernels, **options)
+
+        def write(seed, numbers):
+            cut = max(0, wrong_from - numbers.start)
+            parts = right.write(seed, numbers[:cut]), wrong.write(seed, numbers[cut:])
+            return right.play(seed, numbers), memoryview(b"".join(part for _, part in parts))
+
+        return right._replace(write=write)
+
+    monkeypatch.setattr(GraphKernels, "simulator", with_another_dealer)
+    record("wrong.t21", Dice(), rounds, seed=1)
+    found = audit("wrong.t21")
+    assert found.status == "illegal" and found.first_bad_round >= wrong_from
