@@ -12,7 +12,7 @@ from twentyone.engine.rounds import checked_roll, die_of
 from twentyone.engine.rules import AnyMove, as_number, faces_of
 from twentyone.events import Outcome, Seat
 from twentyone.replays import LiveGame
-from twentyone.replays.writing.live import sitting_of
+from twentyone.replays.writing.live import live_rounds_of
 
 from . import parsing
 from .terminal import QUIT, ask, can_redraw, note, say, width, wrapped
@@ -32,8 +32,8 @@ class _QuitError(Exception):
 
 
 def score_words(live: LiveGame) -> str:
-    sitting = sitting_of(live)
-    net = f", net {signed(as_number(sitting.net))}" if sitting.match.pays_amounts else ""
+    live_rounds = live_rounds_of(live)
+    net = f", net {signed(as_number(live_rounds.net))}" if live_rounds.match.pays_amounts else ""
     return "won {}, tied {}, lost {}".format(*(live.score[each] for each in Outcome)) + net
 
 
@@ -83,7 +83,7 @@ class Session:
                 f"{reply!r:.20} is not a move{here}. Type {keys} or q, or ? for the rules."
             )
 
-        hints = [*map(self._hint, sitting_of(self._live).hints())] if self._hints else []
+        hints = [*map(self._hint, live_rounds_of(self._live).hints())] if self._hints else []
         question = f"{self._match.view.situation(state)} {menu(legal, self._game)}"
         has_room = len(question) < width() - len(OR_QUIT) - 2
         return self._ask(question + (OR_QUIT if has_room else "?"), move_in, hints)
@@ -124,7 +124,7 @@ class Session:
 
     def run(self, live: LiveGame, rounds: int | None) -> None:
         """Plays until the log holds so many rounds, or the player quits."""
-        self._live, self._match = live, sitting_of(live).match
+        self._live, self._match = live, live_rounds_of(live).match
         self._game, self._has_choices = self._match.game, bool(self._match.view.all_moves)
         for line in [*self._rules(), ""]:
             (note if self._json else say)(line)

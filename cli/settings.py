@@ -12,7 +12,7 @@ from twentyone.engine.basics import whole
 from twentyone.engine.games import find_game
 from twentyone.engine.rules import configure, setting_fields, swept_values
 from twentyone.replays import open_log
-from twentyone.replays.format.header import game_class
+from twentyone.replays.format.header_match import game_class
 
 from . import parsing
 from .flags import text

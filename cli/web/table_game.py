@@ -11,12 +11,12 @@ from threading import RLock
 from attrs import evolve, frozen
 
 from twentyone.engine import Action, Moment, Move, UsageError
-from twentyone.engine.live import Sitting
+from twentyone.engine.live import LiveRounds
 from twentyone.engine.matches import Hint, Match
 from twentyone.engine.rules import AnyMove
 from twentyone.events import Outcome
 from twentyone.replays import LiveGame, Log, WriteError, play
-from twentyone.replays.writing.live import sitting_of
+from twentyone.replays.writing.live import live_rounds_of
 
 from .limits import MAX_GAME_ROUNDS
 from .tickets import Ticket, TicketOffice
@@ -54,7 +54,7 @@ class TableGame:
         self.ticket, self._office, self.open_log = ticket, office, open_log
         self.last_seen = time.monotonic()
         self._lock, self._stack = RLock(), ExitStack()
-        self._sitting: Sitting | None = None
+        self._live_rounds: LiveRounds | None = None
 
     @property
     def turn(self) -> str:
@@ -72,23 +72,23 @@ class TableGame:
         self._office.save(ticket)
         self.ticket = ticket
 
-    def _sit(self) -> Sitting:
+    def _sit(self) -> LiveRounds:
         """Takes up the ticket's round where it was left."""
         log = self.open_log()
         playing = play(log.path, log.game, resume=True)
-        sitting = self._sitting = sitting_of(self._stack.enter_context(playing))
+        live_rounds = self._live_rounds = live_rounds_of(self._stack.enter_context(playing))
         self._file, self._shows_hints, self._told = self._path.stat(), log.header.hints, 0
         self._hints: dict[str, tuple[Hint, ...]] = {}
-        if sitting.next_round > self.ticket.round:
-            self._moments = [*sitting.match.view.as_seen(log[-1].moments)]
-            self.ticket = evolve(self.ticket, round=sitting.next_round - 1)
-        elif sitting.next_round < self.ticket.round:
+        if live_rounds.next_round > self.ticket.round:
+            self._moments = [*live_rounds.match.view.as_seen(log[-1].moments)]
+            self.ticket = evolve(self.ticket, round=live_rounds.next_round - 1)
+        elif live_rounds.next_round < self.ticket.round:
             raise UsageError("the log of this game has lost rounds, so it cannot go on")
         else:
-            self._moments = [*sitting.begin()]
+            self._moments = [*live_rounds.begin()]
             for move in self.ticket.moves:
-                self._moments += sitting.move(move)
-        return sitting
+                self._moments += live_rounds.move(move)
+        return live_rounds
 
     def _log_is_in_place(self) -> bool:
         """Whether the file that is being written still lies in the folder, under its name."""
@@ -97,10 +97,10 @@ class TableGame:
         except OSError:
             return False
 
-    def _current_sitting(self) -> Sitting:
+    def _current_rounds(self) -> LiveRounds:
         """It is taken up from the disk after a pause, or if its log was moved or replaced."""
-        if self._sitting and self._log_is_in_place():
-            return self._sitting
+        if self._live_rounds and self._log_is_in_place():
+            return self._live_rounds
         self.pause()
         if not self._path.exists():
             raise UsageError(
@@ -119,7 +119,7 @@ class TableGame:
             except StalePageError:
                 raise
             except Exception as error:
-                self._sitting = None
+                self._live_rounds = None
                 with suppress(WriteError):
                     self._stack.__exit__(type(error), error, None)
                 raise
@@ -136,11 +136,11 @@ class TableGame:
         with self._guarded():
             if self.ticket.closed:
                 return None
-            sitting = self._current_sitting()
-            waits, match = sitting.is_waiting, sitting.match
+            live_rounds = self._current_rounds()
+            waits, match = live_rounds.is_waiting, live_rounds.match
             if self.turn not in self._hints:
                 self._hints = {
-                    self.turn: (*(sitting.hints() if waits and self._shows_hints else ()),)
+                    self.turn: (*(live_rounds.hints() if waits and self._shows_hints else ()),)
                 }
             return Sight(
                 match=match,
@@ -148,47 +148,47 @@ class TableGame:
                 turn=self.turn,
                 moments=(*self._moments,),
                 told=self._told,
-                situation=match.view.situation(sitting.state) if waits else "",
-                legal=sitting.legal_moves if waits else (),
+                situation=match.view.situation(live_rounds.state) if waits else "",
+                legal=live_rounds.legal_moves if waits else (),
                 hints=self._hints[self.turn],
-                score={outcome: sitting.score[outcome] for outcome in Outcome},
-                net=sitting.net,
+                score={outcome: live_rounds.score[outcome] for outcome in Outcome},
+                net=live_rounds.net,
             )
 
-    def _make(self, sitting: Sitting, move: str, *, is_forced: bool = False) -> None:
+    def _make(self, live_rounds: LiveRounds, move: str, *, is_forced: bool = False) -> None:
         forced = self.ticket.forced + 1 if is_forced else 0
         self._note(evolve(self.ticket, moves=(*self.ticket.moves, move), forced=forced))
         self._told = len(self._moments)
-        self._moments += sitting.move(move)
+        self._moments += live_rounds.move(move)
 
     def act(self, turn: str, move: str) -> None:
         """Makes a move, or deals the next round."""
         with self._guarded():
             if self.ticket.closed:
                 raise StalePageError("this game has ended")
-            sitting = self._current_sitting()
+            live_rounds = self._current_rounds()
             if turn != self.turn or move not in (
-                sitting.legal_moves if sitting.is_waiting else [DEAL]
+                live_rounds.legal_moves if live_rounds.is_waiting else [DEAL]
             ):
                 raise StalePageError("that page was out of date")
             if move != DEAL:
-                self._make(sitting, move)
-            elif sitting.next_round > MAX_GAME_ROUNDS:
+                self._make(live_rounds, move)
+            elif live_rounds.next_round > MAX_GAME_ROUNDS:
                 self.close(f"a game has at most {MAX_GAME_ROUNDS:,} rounds")
             else:
-                self._note(evolve(self.ticket, round=sitting.next_round, moves=(), forced=0))
-                self._moments, self._told = [*sitting.begin()], 0
+                self._note(evolve(self.ticket, round=live_rounds.next_round, moves=(), forced=0))
+                self._moments, self._told = [*live_rounds.begin()], 0
 
     def close(self, why: str = "") -> None:
         """Holds on any open hand, completes the log, and only then lets the seed out."""
         with self._guarded():
             if self.ticket.closed:
                 return
-            sitting = self._current_sitting()
-            while sitting.is_waiting:
-                legal = sitting.legal_moves
+            live_rounds = self._current_rounds()
+            while live_rounds.is_waiting:
+                legal = live_rounds.legal_moves
                 stop = next((move for move in legal if move in STOPPING), legal[0])
-                self._make(sitting, stop, is_forced=True)
+                self._make(live_rounds, stop, is_forced=True)
             self.pause()
             self.give_up(why)
 
@@ -200,5 +200,5 @@ class TableGame:
     def pause(self) -> None:
         """Completes the log. The game can still go on, since nobody has seen its seed."""
         with self._lock:
-            self._sitting = None
+            self._live_rounds = None
             self._stack.close()

@@ -13,7 +13,7 @@ from twentyone.events.money import TENTHS
 
 from ..basics import MAX_BET, U32, UsageError, whole
 from ..games import Blackjack
-from ..matches import Piece
+from ..matches import EncodedRounds
 from ..questions import Bets, Count, Field, latest
 from .codes import CARD_COUNT, CODE, CODE_COUNT
 from .hands import VALUES
@@ -77,7 +77,7 @@ def ramp_of(bets: Bets) -> dict[int, int]:
     return dict(sorted(ramp.items()))
 
 
-def _true_counts(game: Blackjack, tags: list[int], piece: Piece) -> tuple[U32, list[int]]:
+def _true_counts(game: Blackjack, tags: list[int], encoded: EncodedRounds) -> tuple[U32, list[int]]:
     import numpy as np
 
     from .kernels.read import shoe_counts
@@ -85,9 +85,9 @@ def _true_counts(game: Blackjack, tags: list[int], piece: Piece) -> tuple[U32, l
     by_code = np.zeros(2 * CODE_COUNT, np.int32)
     for event, code in CODE.items():
         by_code[code] = tags[game.value(event.card) - 1] if isinstance(event, Dealt) else 0
-    played = played_before(piece)
-    earlier, data = count_rounds(played), np.frombuffer(played + piece.content, np.uint8)
-    running, gone = shoe_counts(by_code, data, earlier + len(piece.rounds))[:, earlier:]
+    played = played_before(encoded)
+    earlier, data = count_rounds(played), np.frombuffer(played + encoded.content, np.uint8)
+    running, gone = shoe_counts(by_code, data, earlier + len(encoded.rounds))[:, earlier:]
     counts = np.floor(running * CARD_COUNT / (TENTHS * np.maximum(1, size_of(game) - gone)))
     most_gone = cut_of(game) - 1
     most = 1 + max(map(abs, tags)) * most_gone * CARD_COUNT // (
@@ -96,23 +96,23 @@ def _true_counts(game: Blackjack, tags: list[int], piece: Piece) -> tuple[U32, l
     return (counts.clip(-most, most) + most).astype(np.uint32), [*range(-most, most + 1)]
 
 
-def _carried(name: str, of_piece: Any) -> Field:
-    return Field(name, None, lambda *_: None, latest, int, of_piece)
+def _from_earlier_rounds(name: str, of_rounds: Any) -> Field:
+    return Field(name, None, lambda *_: None, latest, int, of_rounds)
 
 
 def true_count_field(game: Blackjack, count: Count) -> Field:
     """The running count of the shoe's earlier rounds, for each 52 cards left, rounded down."""
-    return _carried("true_count", partial(_true_counts, game, tags_of(count)))
+    return _from_earlier_rounds("true_count", partial(_true_counts, game, tags_of(count)))
 
 
 def bet_field(game: Blackjack, count: Count, bets: Bets) -> Field:
     tags, ramp = tags_of(count), ramp_of(bets)
 
-    def of_piece(piece: Piece) -> tuple[U32, list[int]]:
+    def of_rounds(encoded: EncodedRounds) -> tuple[U32, list[int]]:
         import numpy as np
 
-        numbers, counts = _true_counts(game, tags, piece)
+        numbers, counts = _true_counts(game, tags, encoded)
         steps = np.searchsorted([*ramp], counts, side="right").astype(np.uint32)
         return steps.take(numbers), [1, *ramp.values()]
 
-    return _carried("bet", of_piece)
+    return _from_earlier_rounds("bet", of_rounds)

@@ -8,10 +8,10 @@ from twentyone.events import Seat
 from ..games import Blackjack
 from ..matches import (
     Codec,
+    EncodedRounds,
     Engine,
     Kernels,
     Match,
-    Piece,
     PlainKernels,
     Scan,
     SeatPolicies,
@@ -19,7 +19,7 @@ from ..matches import (
     listed_endings,
 )
 from ..questions import Count, Field, fields_of
-from ..rounds import Memory
+from ..rounds import CarryOver
 from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Chart, Policy, StoredPolicy
 from . import shoe
 from .codes import codebook_of
@@ -75,10 +75,10 @@ class ShoeCodec(Codec):
     def longest_bytes(self) -> int:
         return hands_of(self._game).longest
 
-    def memory_after(self, piece: Piece) -> Memory:
-        if self.block_start(piece.rounds.stop) == piece.rounds.stop:
+    def carried_after(self, encoded: EncodedRounds) -> CarryOver:
+        if self.block_start(encoded.rounds.stop) == encoded.rounds.stop:
             return None
-        return shoe.shoe_after(self._game, shoe.shoe_in(piece.memory), piece.content)
+        return shoe.shoe_after(self._game, shoe.shoe_in(encoded.carried), encoded.content)
 
 
 class ShoeKernels(Kernels):

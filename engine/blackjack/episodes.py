@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ..games import BlackjackState, Hand
-from ..matches import STAND, Episodes, Match, Observation, Stop
-from ..rounds import Memory, Need, Round, Step, unfold
+from ..matches import STOPPING, Episodes, Match, Observation, Stop
+from ..rounds import CarryOver, Need, Round, Step, unfold
 from ..rules import Action
 from .hands import hands_of
 from .policies import points
@@ -27,11 +27,11 @@ class ShoeEpisodes(Episodes):
 
     def restart(self, seed: int) -> None:
         self._seed, self._number = seed, 0
-        self._memory: Memory = None
+        self._carried: CarryOver = None
 
     def begin(self) -> Stop:
         self._number += 1
-        self._draws = self._match.stepper.seed_draws(self._seed, self._number, self._memory)
+        self._draws = self._match.stepper.seed_draws(self._seed, self._number, self._carried)
         self._steps: list[Step] = []
         return self._go_on(self._match.stepper.first_step())
 
@@ -52,8 +52,8 @@ class ShoeEpisodes(Episodes):
             legal = self._match.stepper.legal_moves(state)
             return Stop(seen, tuple(move in legal for move in self.moves), None)
         played = Round(self._number, tuple(m for step in self._steps for m in step.moments))
-        self._memory = self._match.codec.memory_after_round(played, self._memory)
+        self._carried = self._match.codec.carried_after_round(played, self._carried)
         return Stop(seen, tuple(move == Action.STAND for move in self.moves), float(played.result))
 
     def policy(self, agent: Callable[[Observation], int]) -> Callable[..., Any]:
-        return lambda hand, up: [self.moves[agent(_observation(hand, up))], self.moves[STAND]]
+        return lambda hand, up: [self.moves[agent(_observation(hand, up))], self.moves[STOPPING]]

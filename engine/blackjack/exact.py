@@ -9,9 +9,9 @@ from twentyone.events import Seat, Shuffled
 
 from ..basics import UsageError
 from ..games import Blackjack, BlackjackState
-from ..matches import Hint, Ledger, Match, Solver
+from ..matches import Hint, Match, ReviewSums, Solver
 from ..questions import Question
-from ..rounds import Memory
+from ..rounds import CarryOver
 from ..rules import BASIC, OPTIMAL, Moment, StoredPolicy, settings_of, words_of
 from ..statistics import Advice, Odds
 from .cut_card import cut_card_caveat
@@ -77,16 +77,18 @@ class ShoeSolver(Solver):
         edge = _edge(self._hands, self._table.threshold, basic)
         return about(states=(*best.choices(),), chart=move_chart(best.strategy.rows), edge=edge)
 
-    def hints(self, moments: Sequence[Moment], state: BlackjackState, memory: Memory) -> list[Hint]:
+    def hints(
+        self, moments: Sequence[Moment], state: BlackjackState, carried: CarryOver
+    ) -> list[Hint]:
         from .solver.hints import hints_at
 
         is_refilled = any(isinstance(moment.event, Shuffled) for moment in moments[1:])
-        gone = b"" if is_refilled else shoe_in(memory).gone
+        gone = b"" if is_refilled else shoe_in(carried).gone
         return hints_at(self._hands, self._table.threshold, state, self._table.legal(state), gone)
 
-    def ledger(self) -> Ledger:
+    def review_sums(self) -> ReviewSums:
         from .solver.basic import off_the_top
-        from .solver.review import ShoeLedger
+        from .solver.review import ShoeReviewSums
 
         best = off_the_top(self._hands, self._table.threshold)
-        return ShoeLedger(self._match, self._table, best)
+        return ShoeReviewSums(self._match, self._table, best)

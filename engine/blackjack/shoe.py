@@ -13,8 +13,8 @@ from typing import NamedTuple
 from twentyone.events.codebook import ROUND_ENDS
 
 from ..games import Blackjack
-from ..matches import Piece
-from ..rounds import WORD, Memory, Supply, draws_per_word, word_of
+from ..matches import EncodedRounds
+from ..rounds import WORD, CarryOver, Supply, draws_per_word, word_of
 from .codes import CARD_COUNT, PLAYER_CARDS, SHUFFLED
 from .table import SHUFFLE
 
@@ -41,13 +41,13 @@ class Shoe(NamedTuple):
         return self.played.translate(_CARD_OF, _NO_CARDS)
 
 
-def shoe_in(memory: Memory) -> Shoe:
-    return memory if isinstance(memory, Shoe) else Shoe()
+def shoe_in(carried: CarryOver) -> Shoe:
+    return carried if isinstance(carried, Shoe) else Shoe()
 
 
-def played_before(piece: Piece) -> bytes:
-    """The earlier rounds of the shoe that the piece starts in."""
-    return shoe_in(piece.memory).played
+def played_before(encoded: EncodedRounds) -> bytes:
+    """The earlier rounds of the shoe that these rounds start in."""
+    return shoe_in(encoded.carried).played
 
 
 def size_of(game: Blackjack) -> int:

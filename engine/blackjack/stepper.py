@@ -8,7 +8,7 @@ from twentyone.events import Event
 
 from ..games import BlackjackState
 from ..matches import Match
-from ..rounds import Memory, Step, Stepper
+from ..rounds import CarryOver, Step, Stepper
 from ..rules import BUST, HUMAN, Action, AnyMove, Moment, RoundEnd
 from .codes import DRAW_OF
 from .hands import ACTIONS, Hands, hands_of
@@ -65,11 +65,11 @@ class ShoeStepper(Stepper):
     def moments_of(self, events: Sequence[Event]) -> tuple[Moment, ...]:
         return tuple(self._table.moments(BlackjackState(), events))
 
-    def seed_draws(self, seed: int, number: int, memory: Memory) -> ShoeDraws:
-        return ShoeDraws(self._game, seed, self._match.codec.block_start(number), shoe_in(memory))
+    def seed_draws(self, seed: int, number: int, carried: CarryOver) -> ShoeDraws:
+        return ShoeDraws(self._game, seed, self._match.codec.block_start(number), shoe_in(carried))
 
-    def supply(self, memory: Memory) -> ShoeSupply:
-        return ShoeSupply(self._game, shoe_in(memory))
+    def supply(self, carried: CarryOver) -> ShoeSupply:
+        return ShoeSupply(self._game, shoe_in(carried))
 
     def checks(self, sample: Sequence[Moment]) -> Iterator[tuple[str, bool]]:
         again, hands = Hands(self._game), self._hands

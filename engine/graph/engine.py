@@ -89,9 +89,9 @@ class GraphKernels(Kernels):
 
     def simulator(self, *, writes: bool = True) -> Simulator:
         from .kernels.play import count_endings, write_events
-        from .kernels.play_arrays import build_play_arrays
+        from .kernels.round_tables import build_round_tables
 
-        arrays, endings = build_play_arrays(self._graph, moves_of(self._match), writes=writes)
+        arrays, endings = build_round_tables(self._graph, moves_of(self._match), writes=writes)
         return Simulator(
             partial(count_endings, arrays),
             partial(write_events, arrays),

@@ -21,7 +21,7 @@ from .state_keys import as_it_is, with_its_types
 REPLAYED_MOVES = 2000  # about so many are played twice, to see that a game is pure
 
 
-class Edge(NamedTuple):
+class Transition(NamedTuple):
     """What one command leads to. Its first event is left out, so that equal edges can be shared."""
 
     total: int | None
@@ -37,8 +37,8 @@ class Node(NamedTuple):
 
     seat: int
     total: int
-    hold: Edge | None
-    draws: tuple[Edge, ...]
+    hold: Transition | None
+    draws: tuple[Transition, ...]
 
     @property
     def is_choice(self) -> bool:
@@ -49,7 +49,7 @@ class Node(NamedTuple):
         return (Move.HOLD, Move.DRAW)[0 if self.hold else 1 : 2 if self.draws else 1]
 
     @property
-    def edges(self) -> tuple[Edge, ...]:
+    def edges(self) -> tuple[Transition, ...]:
         return (self.hold, *self.draws) if self.hold else self.draws
 
 
@@ -99,7 +99,7 @@ class _Explorer:
         self.states: list[Hashable] = []
         self.numbers: dict[Hashable, int] = {}
         self.endings: dict[RoundEnd, int] = {}
-        self.shared: dict[Edge, Edge] = {}
+        self.shared: dict[Transition, Transition] = {}
         self._number(self.referee.initial)
 
     def _number(self, state: Hashable) -> int:
@@ -112,7 +112,7 @@ class _Explorer:
             self.states.append(state)
         return number
 
-    def _edge(self, state: Hashable, seat: int, draw: int | None) -> Edge:
+    def _edge(self, state: Hashable, seat: int, draw: int | None) -> Transition:
         first, *rest = self.referee.move(state, seat, draw)
         last, after, _ = rest[-1] if rest else first
         if type(last) is Settled:
@@ -120,7 +120,7 @@ class _Explorer:
             target = ~self.endings.setdefault(ending, len(self.endings))
         else:
             target = self._number(after)
-        edge = Edge(first.total, tuple([(event, total) for event, _, total in rest]), target)
+        edge = Transition(first.total, tuple([(event, total) for event, _, total in rest]), target)
         return self.shared.setdefault(edge, edge)
 
     def _too_big(self) -> LimitError:

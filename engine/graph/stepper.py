@@ -7,7 +7,7 @@ from typing import Any
 from twentyone.events import Event, Settled
 
 from ..matches import Match
-from ..rounds import Memory, Need, RecordedRound, SeedDraws, Step, Stepper, Supply
+from ..rounds import CarryOver, Need, RecordedRound, SeedDraws, Step, Stepper, Supply
 from ..rules import HUMAN, PLAYER, AnyMove, Moment, Move, RoundEnd, referee_of, simple_move
 from .explore import StateGraph, check_purity, graph_of
 from .policies import HOLD, SeatMoves, move_shown_by
@@ -64,10 +64,10 @@ class GraphStepper(Stepper):
     def moments_of(self, events: Sequence[Event]) -> tuple[Moment, ...]:
         return RecordedRound(self, events).checked(0).moments
 
-    def seed_draws(self, seed: int, number: int, memory: Memory) -> SeedDraws:
+    def seed_draws(self, seed: int, number: int, carried: CarryOver) -> SeedDraws:
         return SeedDraws(self._referee.source, seed, number)
 
-    def supply(self, memory: Memory) -> Supply:
+    def supply(self, carried: CarryOver) -> Supply:
         return Supply(self._referee.source)
 
     def checks(self, sample: Sequence[Moment]) -> Iterator[tuple[str, bool]]:

@@ -11,7 +11,7 @@ import numpy as np
 from gymnasium.spaces import Discrete, MultiDiscrete, Tuple
 
 from ..basics import UsageError, switch
-from ..matches import STAND, Match, Observation, Stop
+from ..matches import STOPPING, Match, Observation, Stop
 from ..rounds import choose_seed
 from ..rules import AnyMove
 from .gym_specs import registered_spec
@@ -82,7 +82,7 @@ class Environment(gymnasium.Env[Any, Any]):
         if seed is not None:
             self._reseed(seed)
         while self._stop:
-            self.step(STAND)
+            self.step(STOPPING)
         self._round += 1
         self._stop = stop = self._episodes.begin()
         info = {"action_mask": _mask(stop.legal).copy(), "round": self._round}
@@ -113,7 +113,7 @@ class Environment(gymnasium.Env[Any, Any]):
         """Whether each action is legal, as booleans. Between rounds, only standing is."""
         if self._stop:
             return np.array(self._stop.legal)
-        return np.arange(len(self.moves)) == STAND
+        return np.arange(len(self.moves)) == STOPPING
 
     def policy(self, agent: Callable[[Any], Any]) -> Callable[..., Any]:
         """A function from observation to action, as a player for `solve`, `simulate` or `sweep`."""

@@ -9,11 +9,11 @@ from twentyone.events import Outcome
 
 from ..basics import MAX_ROUND, UsageError, whole
 from ..matches import Hint, Match
-from ..rounds import Draws, Memory, Need, Round, Step, unfold
+from ..rounds import CarryOver, Draws, Need, Round, Step, unfold
 from ..rules import PLAYER, AnyMove, Moment
 
 
-class Sitting:
+class LiveRounds:
     """Rounds that a person plays one after another.
 
     `begin` and `move` let the caller own the loop. Each gives the moments that the person sees up
@@ -27,7 +27,7 @@ class Sitting:
         self.score: Counter[Outcome] = Counter()
         self.net: int | Fraction = 0
         """What the rounds so far have gained the player, in stakes."""
-        self._memory: Memory = None
+        self._carried: CarryOver = None
         self._moments: list[Moment] = []
         self._told = 0
         self._waiting: Step | None = None
@@ -36,7 +36,7 @@ class Sitting:
         """Goes on to the round after this finished one."""
         self.score[played.outcome] += 1
         self.net += self.match.stepper.ending(played.moments[-1]).payoffs[PLAYER]
-        self._memory = self.match.codec.memory_after_round(played, self._memory)
+        self._carried = self.match.codec.carried_after_round(played, self._carried)
         self.next_round += 1
 
     def begin(self) -> Iterator[Moment]:
@@ -44,7 +44,7 @@ class Sitting:
         number = whole("the round", self.next_round, 1, MAX_ROUND)
         chance = self._chance
         self._draws = (
-            self.match.stepper.seed_draws(chance, number, self._memory)
+            self.match.stepper.seed_draws(chance, number, self._carried)
             if isinstance(chance, int)
             else chance
         )
@@ -77,7 +77,7 @@ class Sitting:
         return self.match.stepper.legal_moves(self._choice().state)
 
     def hints(self) -> list[Hint]:
-        return self.match.solver.hints(self._moments, self._choice().state, self._memory)
+        return self.match.solver.hints(self._moments, self._choice().state, self._carried)
 
     def _go_on(self, start: Step) -> Iterator[Moment]:
         self._waiting = None

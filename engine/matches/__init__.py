@@ -1,11 +1,11 @@
 """The seam: a `Match` and its parts, which are all that the rest knows of either engine."""
 
-from .codec import Codec, Piece
-from .episodes import STAND, Episodes, Observation, Stop
+from .codec import Codec, EncodedRounds
+from .episodes import STOPPING, Episodes, Observation, Stop
 from .kernels import Comparison, Kernels, Simulator, listed_endings
 from .match import Engine, Match, SeatPolicies
 from .plain_kernels import PlainKernels
-from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Ledger, Luck, WrongCell
+from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Luck, ReviewSums, WrongCell
 from .scan import Scan
 from .seeded import check_start, needs_kernels, plain_share, rounds_from_seed
 from .solver import Hint, Solver

@@ -7,15 +7,15 @@ from twentyone.events import Event
 from twentyone.events.codebook import WIDEST_CODE, Codebook
 
 from ..basics import MAX_ROUND_EVENTS
-from ..rounds import Memory, Round
+from ..rounds import CarryOver, Round
 
 
-class Piece(NamedTuple):
-    """Encoded rounds of one block, with their numbers and the memory before the first."""
+class EncodedRounds(NamedTuple):
+    """Encoded rounds of one block, their numbers, and what earlier rounds leave to the first."""
 
     content: bytes
     rounds: range
-    memory: Memory = None
+    carried: CarryOver = None
 
 
 class Codec(ABC):
@@ -36,12 +36,14 @@ class Codec(ABC):
     def block_start(self, number: int) -> int:
         return number - (number - 1) % self.block_rounds
 
-    def memory_after(self, piece: Piece) -> Memory:
+    def carried_after(self, encoded: EncodedRounds) -> CarryOver:
         """What these rounds leave to the next one."""
         return None
 
-    def memory_after_round(self, played: Round, memory: Memory) -> Memory:
+    def carried_after_round(self, played: Round, carried: CarryOver) -> CarryOver:
         if self.block_rounds == 1:
             return None
         rounds = range(played.number, played.number + 1)
-        return self.memory_after(Piece(self.codebook.encode(played.events), rounds, memory))
+        return self.carried_after(
+            EncodedRounds(self.codebook.encode(played.events), rounds, carried)
+        )

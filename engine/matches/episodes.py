@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..rules import AnyMove
 
 Observation = tuple[int, ...]
-STAND = 0
+STOPPING = 0
 """The place of the move that ends the player's turn."""
 
 

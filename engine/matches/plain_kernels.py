@@ -10,7 +10,7 @@ from twentyone.events.money import TENTHS
 from ..basics import I64, U32
 from ..rounds import IllegalRoundError, RecordedRound
 from ..rules import PLAYER, ParsedEvent, RoundEnd
-from .codec import Piece
+from .codec import EncodedRounds
 from .kernels import Kernels, Simulator
 from .match import Match
 from .scan import Scan
@@ -29,38 +29,38 @@ class PlainScan(Scan):
             self._parsed[self._ids[parsed]] = parsed
         return self._ids[parsed]
 
-    def _event_ids(self, piece: Piece) -> list[int] | None:
-        stepper, codec, memory = self._match.stepper, self._match.codec, piece.memory
-        rounds, ids = [*split_rounds(piece.content)], []
-        if len(rounds) != len(piece.rounds) or sum(map(len, rounds)) != len(piece.content):
+    def _event_ids(self, encoded: EncodedRounds) -> list[int] | None:
+        stepper, codec, carried = self._match.stepper, self._match.codec, encoded.carried
+        rounds, ids = [*split_rounds(encoded.content)], []
+        if len(rounds) != len(encoded.rounds) or sum(map(len, rounds)) != len(encoded.content):
             return None
-        for number, data in zip(piece.rounds, rounds, strict=True):
+        for number, data in zip(encoded.rounds, rounds, strict=True):
             try:
-                played = RecordedRound(stepper, codec.decode(data), memory).checked(number)
+                played = RecordedRound(stepper, codec.decode(data), carried).checked(number)
             except (IllegalRoundError, UnknownCodeError):
                 return None
             *moments, last = played.moments
             ids += [self._id_of(ParsedEvent(event, total, None)) for event, _, total in moments]
             ids.append(self._id_of(ParsedEvent(last.event, None, stepper.ending(last))))
-            memory = codec.memory_after_round(played, memory)
+            carried = codec.carried_after_round(played, carried)
         return ids
 
-    def count(self, piece: Piece) -> Counter[int] | None:
-        return None if (ids := self._event_ids(piece)) is None else Counter(ids)
+    def count(self, encoded: EncodedRounds) -> Counter[int] | None:
+        return None if (ids := self._event_ids(encoded)) is None else Counter(ids)
 
-    def trace(self, piece: Piece) -> U32 | None:
+    def trace(self, encoded: EncodedRounds) -> U32 | None:
         import numpy as np
 
-        if (ids := self._event_ids(piece)) is None:
+        if (ids := self._event_ids(encoded)) is None:
             return None
         if len(self._ids) != self.id_count:
             self._index_events()
         return np.array(ids, np.uint32)
 
-    def results(self, piece: Piece) -> tuple[U32, I64] | None:
+    def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
         import numpy as np
 
-        if (ids := self._event_ids(piece)) is None:
+        if (ids := self._event_ids(encoded)) is None:
             return None
         endings = filter(None, (self._parsed[each].ending for each in ids))
         tenths = [int(TENTHS * ending.payoffs[PLAYER]) for ending in endings]

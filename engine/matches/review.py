@@ -9,7 +9,7 @@ from attrs import frozen
 from twentyone.events import Card, Dealt, Rolled
 
 from ..basics import U32
-from ..rounds import Memory, Round
+from ..rounds import CarryOver, Round
 from ..rules import AnyMove
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Luck:
     luck: Fraction
 
 
-class Ledger(ABC):
+class ReviewSums(ABC):
     """Amounts are in stakes. Luck is whatever the expected result and the mistakes leave over."""
 
     needs_reducers = False
@@ -71,7 +71,7 @@ class Ledger(ABC):
     def __init__(self, expected: Fraction) -> None:
         self.expected = expected
         """The result of one round, with best play."""
-        self.memory: Memory = None
+        self.carried: CarryOver = None
         """What earlier rounds leave to the next one. Set it if a review starts in mid-game."""
         self.choices = 0
         self.result = self.cost = Fraction(0)

@@ -9,13 +9,13 @@ from twentyone.events import Dealt, Rolled
 from ..basics import I64, U32
 from ..rules import ParsedEvent
 from ..statistics import Cell
-from .codec import Piece
+from .codec import EncodedRounds
 
 
 class Scan(ABC):
     """An event id stands for an event with the total after it, or for a round's ending.
 
-    A method that takes a piece gives `None` unless its bytes are just so many legal rounds.
+    Each method gives `None` unless the bytes are just so many legal rounds.
     """
 
     def __init__(self, match: Any, parsed_events: Mapping[int, ParsedEvent]) -> None:
@@ -32,8 +32,8 @@ class Scan(ABC):
         self.ends[[number for number, each in self.parsed_events.items() if each.ending]] = True
 
     @abstractmethod
-    def count(self, piece: Piece) -> Any:
-        """Counts for `cell`, which add up over pieces. Unless it is overridden, they are by id."""
+    def count(self, encoded: EncodedRounds) -> Any:
+        """Counts for `cell`, which add up over them. Unless it is overridden, they are by id."""
 
     def cell(self, counts: Any) -> Cell:
         """The cell of these counts, draws included. `None` stands for no rounds."""
@@ -48,9 +48,9 @@ class Scan(ABC):
         return cell
 
     @abstractmethod
-    def trace(self, piece: Piece) -> U32 | None:
+    def trace(self, encoded: EncodedRounds) -> U32 | None:
         """Each event's id."""
 
     @abstractmethod
-    def results(self, piece: Piece) -> tuple[U32, I64] | None:
+    def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
         """Each round's number in a list, and that list of results in tenths of a stake."""

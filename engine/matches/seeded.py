@@ -5,7 +5,7 @@ from itertools import chain
 
 from ..basics import UsageError
 from ..rounds import Round, whole_round
-from .codec import Piece
+from .codec import EncodedRounds
 from .match import Match
 
 PLAIN_ROUNDS = 500  # up to here the reducers finish before numba would have loaded
@@ -33,13 +33,13 @@ def check_start(match: Match, number: int) -> None:
 
 def rounds_from_seed(match: Match, seed: int, numbers: range) -> Iterator[Round]:
     """The rounds of these numbers. Those before them in their block are played too."""
-    stepper, codec, memory = match.stepper, match.codec, None
+    stepper, codec, carried = match.stepper, match.codec, None
     earlier = range(codec.block_start(numbers.start), numbers.start) if numbers else numbers
     if needs_kernels(len(earlier)):
         content = bytes(match.kernels.simulator().write(seed, earlier)[1])
-        memory, earlier = codec.memory_after(Piece(content, earlier)), range(0)
+        carried, earlier = codec.carried_after(EncodedRounds(content, earlier)), range(0)
     for number in chain(earlier, numbers):
-        played = whole_round(stepper, number, stepper.seed_draws(seed, number, memory))
+        played = whole_round(stepper, number, stepper.seed_draws(seed, number, carried))
         if number in numbers:
             yield played
-        memory = codec.memory_after_round(played, memory)
+        carried = codec.carried_after_round(played, carried)

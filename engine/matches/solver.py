@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..questions import Question
-from ..rounds import Memory
+from ..rounds import CarryOver
 from ..rules import AnyMove, BaseGame, Moment
 from ..statistics import Advice, BestMoves, Chances, Odds
-from .review import Ledger
+from .review import ReviewSums
 
 
 class Hint(NamedTuple):
@@ -45,9 +45,9 @@ class Solver(ABC):
         """The best move in every state, or else in the one that the arguments of `advise` name."""
 
     @abstractmethod
-    def hints(self, moments: Sequence[Moment], state: Any, memory: Memory) -> list[Hint]:
+    def hints(self, moments: Sequence[Moment], state: Any, carried: CarryOver) -> list[Hint]:
         """Each legal move at the choice that these moments have led to."""
 
     @abstractmethod
-    def ledger(self) -> Ledger:
+    def review_sums(self) -> ReviewSums:
         """An empty review of the player's moves."""

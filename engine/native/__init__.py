@@ -1,6 +1,6 @@
 """What all kernels share. Importing this loads numba, so the other rooms import it on use."""
 
-from .bankroll_sums import Purse, staked
+from .bankroll_sums import BankrollSums, staked
 from .bits import MOST_BITS, pack_bits, word_at_each_byte
 from .draws import (
     HALF,
@@ -13,6 +13,6 @@ from .draws import (
     split,
     take_digits,
 )
-from .jit import Word, borrowing, inlined, kernel, signed, without_a_call
+from .jit import Word, inlined, inlined_part, kernel, kernel_part, signed
 from .tally import last_bytes, pick_rounds, round_ends
 from .tallying import Column, Counts, Tallier

@@ -22,7 +22,7 @@ def staked(numbers: U32, amounts: I64, bet_numbers: U32, bets: list[int]) -> tup
     return numbers + bet_numbers * np.uint32(len(amounts)), np.outer(bets, amounts).ravel()
 
 
-class Purse:
+class BankrollSums:
     """The running sums of so many rounds. Its memory does not grow with them."""
 
     def __init__(self, start: int, stretch: int, rounds: int) -> None:

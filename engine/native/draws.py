@@ -11,7 +11,7 @@ from numpy import uint64
 from ..basics import U16, U32, U64
 from ..rounds import KEY_STEPS, MULTIPLIERS, draws_per_word
 from ..rules import Source, slots_of
-from .jit import Word, borrowing, inlined, kernel
+from .jit import Word, inlined, kernel, kernel_part
 
 LOW = uint64(0xFFFFFFFF)
 HALF = uint64(32)
@@ -50,21 +50,21 @@ def split(word: Word, radix: Word) -> tuple[Word, Word]:
     return high >> HALF, high << HALF | low & LOW
 
 
-@borrowing
+@kernel_part
 def fill_words(seed: Word, first: int, block: int, player: U64, dealer: U64) -> None:
     """One Philox block for each round from `first` on."""
     for lane in range(len(player)):
         player[lane], dealer[lane] = philox(seed, uint64(first + lane), uint64(block), uint64(0))
 
 
-@borrowing
+@kernel_part
 def take_digits(words: U64, radix: int, digits: U32) -> None:
     """Moves the next digit out of each word. One of radix 216 is three of radix 6, in order."""
     for lane in range(len(words)):
         digits[lane], words[lane] = split(words[lane], uint64(radix))
 
 
-@borrowing
+@kernel_part
 def skip_dealt(digits: U32, earlier: U32, draw: int) -> None:
     """Turns "the d-th card that remains" into its place in the whole deck, with no shuffle.
 

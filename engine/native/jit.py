@@ -53,8 +53,8 @@ def kernel(function: Function) -> Function:
     return _compiled(function)
 
 
-def borrowing(function: Function, **options: bool) -> Function:
-    """A part of a kernel that only borrows arrays.
+def kernel_part(function: Function, **options: bool) -> Function:
+    """A part of a kernel that makes no array of its own.
 
     It needs no atomic reference counts, which would cost a third of a simulation's time.
     """
@@ -63,9 +63,9 @@ def borrowing(function: Function, **options: bool) -> Function:
     )
 
 
-def without_a_call(function: Function) -> Function:
-    """A large borrowing part whose arguments, seven words to an array, cost too much to pass."""
-    return borrowing(function, forceinline=True)
+def inlined_part(function: Function) -> Function:
+    """A large `kernel_part` that is pasted into its caller, since passing arrays is slow."""
+    return kernel_part(function, forceinline=True)
 
 
 def inlined(function: Function) -> Function:

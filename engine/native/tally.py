@@ -8,9 +8,9 @@ from twentyone.events.codebook import ROUND_ENDS
 from ..basics import I64, U8, U32, U64
 from .draws import HALF, LOW
 from .field_table import FieldArrays
-from .jit import Word, borrowing, inlined, kernel
+from .jit import Word, inlined, kernel, kernel_part
 
-LANES = 4  # as many as fit in registers
+RUNS_AT_ONCE = 4  # as many as fit in registers
 Lane = tuple[Word, Word]
 """The field's row, and where the lane's present round is noted."""
 
@@ -24,7 +24,7 @@ def _read(table: FieldArrays, notes: U64, lane: Lane, event_id: Word) -> Lane:
     return uint64(table.next[cell]), lane[1] + uint64(column >= table.first_end)
 
 
-@borrowing
+@kernel_part
 def _walk(table: FieldArrays, notes: U64, parts: tuple[U32, U32, U32, U32], places: U64) -> None:
     """Each look-up waits for the one before it, so independent walks run side by side."""
     in_a, in_b, in_c, in_d = parts
@@ -43,17 +43,20 @@ def _walk(table: FieldArrays, notes: U64, parts: tuple[U32, U32, U32, U32], plac
 @kernel
 def tally(table: FieldArrays, event_ids: U32, last_events: U32, finals: U32) -> None:
     """Fills in each round's last event id and final value. There must be that many rounds."""
-    cuts = np.zeros(LANES + 1, np.int64)
-    for lane in range(1, LANES + 1):
-        cuts[lane] = max(1, len(event_ids) * lane // LANES)
+    cuts = np.zeros(RUNS_AT_ONCE + 1, np.int64)
+    for lane in range(1, RUNS_AT_ONCE + 1):
+        cuts[lane] = max(1, len(event_ids) * lane // RUNS_AT_ONCE)
         while table.column[event_ids[cuts[lane] - 1]] < table.first_end:
             cuts[lane] += 1
     ids, room = event_ids, len(finals)
     parts = ids[: cuts[1]], ids[cuts[1] : cuts[2]], ids[cuts[2] : cuts[3]], ids[cuts[3] :]
-    notes, places = np.empty(LANES * room, np.uint64), (np.arange(LANES) * room).astype(np.uint64)
+    notes, places = (
+        np.empty(RUNS_AT_ONCE * room, np.uint64),
+        (np.arange(RUNS_AT_ONCE) * room).astype(np.uint64),
+    )
     _walk(table, notes, parts, places)
     count = uint64(0)
-    for lane in range(LANES):
+    for lane in range(RUNS_AT_ONCE):
         for note in notes[lane * room : places[lane]]:
             last_events[count], finals[count] = note >> HALF, table.final[note & LOW]
             count += uint64(1)

@@ -11,7 +11,7 @@ import numpy as np
 from attrs import evolve
 
 from ..basics import I64, U32, UsageError
-from ..matches import Match, Piece
+from ..matches import EncodedRounds, Match
 from ..questions import OUTCOME, Field, GroupKey, Question, paired
 from ..rules import ParsedEvent
 from ..statistics import Betting, Cell, count_groups, payoff_of
@@ -19,7 +19,7 @@ from ..workers import Progress
 from .field_table import UNKNOWN, FieldTable
 from .tally import round_ends, tally
 
-FIRST_LESSON = 64  # rounds to learn from before the kernel tries again; it doubles each time
+FIRST_TO_LEARN = 64  # rounds to learn from before the kernel tries again; it doubles each time
 SMALL_TABLE = 100  # columns
 MOST_BINS = 2**16  # up to here, counting every combination is faster than sorting the rounds
 
@@ -56,7 +56,7 @@ class Tallier:
 
     def __init__(self, match: Match, question: Question, events: Mapping[int, ParsedEvent]) -> None:
         self._match, self._question = match, question
-        folded = [field for field in question.fields if not field.of_piece]
+        folded = [field for field in question.fields if not field.of_rounds]
         self._passes = _passes(folded or [OUTCOME], events)
         self._events, self._learning = events, Lock()
         self._index_endings()
@@ -75,7 +75,7 @@ class Tallier:
     def _fold(self, table: FieldTable, event_ids: U32, rounds: range) -> tuple[U32, U32]:
         """Each round's last event id and final value. Rounds that the table lacks teach it."""
         last_events, finals = np.empty((2, len(rounds)), np.uint32)
-        lesson = FIRST_LESSON
+        to_learn = FIRST_TO_LEARN
         while True:
             tally(table.arrays, event_ids, last_events, finals)
             if finals.all():
@@ -83,17 +83,19 @@ class Tallier:
             lost = np.flatnonzero(finals == UNKNOWN)
             ends = round_ends(self._ends, event_ids, len(rounds))
             with self._learning:
-                for index in lost[:lesson].tolist():
+                for index in lost[:to_learn].tolist():
                     start = ends[index - 1] if index else 0
                     try:
                         finals[index] = table.learn(event_ids[start : ends[index]].tolist())
                     except UsageError as error:
                         raise type(error)(f"in round {rounds[index]:,}, {error}") from error
-            if len(lost) <= lesson:
+            if len(lost) <= to_learn:
                 return last_events, finals
-            lesson *= 2
+            to_learn *= 2
 
-    def _columns(self, piece: Piece, event_ids: U32) -> tuple[I64 | None, list[Column], U32]:
+    def _columns(
+        self, encoded: EncodedRounds, event_ids: U32
+    ) -> tuple[I64 | None, list[Column], U32]:
         """The places of the rounds that meet the conditions, their values and last event ids.
 
         The values are those of each `by`, and then of any bet.
@@ -102,10 +104,12 @@ class Tallier:
             self._index_endings()
             for _, table in self._passes:
                 table.add_events(self._events)
-        question, meets = self._question, np.ones(len(piece.rounds), np.bool_)
-        found = {each: Column(*each.of_piece(piece)) for each in question.fields if each.of_piece}
+        question, meets = self._question, np.ones(len(encoded.rounds), np.bool_)
+        found = {
+            each: Column(*each.of_rounds(encoded)) for each in question.fields if each.of_rounds
+        }
         for fields, table in self._passes:
-            last_events, finals = self._fold(table, event_ids, piece.rounds)
+            last_events, finals = self._fold(table, event_ids, encoded.rounds)
             for place, field in enumerate(fields):
                 values = (
                     [pair and pair[place] for pair in table.finals]
@@ -126,13 +130,13 @@ class Tallier:
             last_events[kept],
         )
 
-    def select(self, piece: Piece, event_ids: U32) -> tuple[I64, list[Column]]:
+    def select(self, encoded: EncodedRounds, event_ids: U32) -> tuple[I64, list[Column]]:
         """The places of the rounds that meet the conditions, and their values of each `by`."""
-        kept, columns, _ = self._columns(piece, event_ids)
-        return np.arange(len(piece.rounds)) if kept is None else kept, columns
+        kept, columns, _ = self._columns(encoded, event_ids)
+        return np.arange(len(encoded.rounds)) if kept is None else kept, columns
 
-    def count(self, piece: Piece, event_ids: U32) -> Counts:
-        _, columns, last_events = self._columns(piece, event_ids)
+    def count(self, encoded: EncodedRounds, event_ids: U32) -> Counts:
+        _, columns, last_events = self._columns(encoded, event_ids)
         payoffs = Column(self._payoffs.numbers.take(last_events), self._payoffs.values)
         bets = _rows([columns.pop(), payoffs]) if self._question.bet else Counter()
         return Counts(

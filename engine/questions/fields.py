@@ -28,7 +28,7 @@ class Field:
     """The next value, given what `sees` made of an event."""
     kind: type = object
     """The type of its final values, other than `None`. `object` if they could be anything."""
-    of_piece: Callable[[Any], tuple[Any, list[Any]]] | None = None
+    of_rounds: Callable[[Any], tuple[Any, list[Any]]] | None = None
     """For a field that depends on earlier rounds: each round's number in a list, and that list."""
 
     def of(self, moments: Iterable[Moment], ending: RoundEnd | None) -> Hashable:

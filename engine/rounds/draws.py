@@ -23,7 +23,7 @@ WORD = 2**64
 Quad = tuple[int, int, int, int]
 
 
-Memory = Hashable
+CarryOver = Hashable
 """What earlier rounds leave to a round, such as a shoe. It is `None` at the start of a block."""
 
 

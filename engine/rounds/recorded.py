@@ -7,7 +7,7 @@ from twentyone.events import Dealt, Event, Rolled
 
 from ..basics import TwentyOneError
 from ..rules import SEAT_NAMES, AnyMove, Moment
-from .draws import Draws, Memory
+from .draws import CarryOver, Draws
 from .rounds import Round, describe, unfold
 from .step import Stepper
 
@@ -19,8 +19,10 @@ class IllegalRoundError(TwentyOneError):
 class RecordedRound:
     """Recorded events, read once from the start, as a source of draws and of a person's moves."""
 
-    def __init__(self, stepper: Stepper, events: Sequence[Event], memory: Memory = None) -> None:
-        self._stepper, self._events, self._supply = stepper, events, stepper.supply(memory)
+    def __init__(
+        self, stepper: Stepper, events: Sequence[Event], carried: CarryOver = None
+    ) -> None:
+        self._stepper, self._events, self._supply = stepper, events, stepper.supply(carried)
         self._place = 0
 
     @property

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from twentyone.events import Event
 
 from ..rules import AnyMove, Moment, RoundEnd
-from .draws import Draws, Memory, Supply
+from .draws import CarryOver, Draws, Supply
 
 
 class Need(Enum):
@@ -63,11 +63,11 @@ class Stepper(ABC):
         """The moments of a round whose events are known to be legal."""
 
     @abstractmethod
-    def seed_draws(self, seed: int, number: int, memory: Memory) -> Draws:
+    def seed_draws(self, seed: int, number: int, carried: CarryOver) -> Draws:
         """The draws that a seed gives the round of that number."""
 
     @abstractmethod
-    def supply(self, memory: Memory) -> Supply:
+    def supply(self, carried: CarryOver) -> Supply:
         """What a round can still draw, for checking one without its seed."""
 
     @abstractmethod

@@ -7,7 +7,14 @@ from typing import Any
 from attrs import evolve
 
 from ..basics import MAX_ROUND, whole
-from ..matches import Match, Piece, PlainKernels, check_start, needs_kernels, rounds_from_seed
+from ..matches import (
+    EncodedRounds,
+    Match,
+    PlainKernels,
+    check_start,
+    needs_kernels,
+    rounds_from_seed,
+)
 from ..questions import Bets, By, Count, Question, Where
 from ..rounds import Round, choose_seed
 from ..rules import BaseGame, Dealer, Player, Policy
@@ -56,10 +63,10 @@ def _tally_rounds(
     tallier = Tallier(match, question, scan.parsed_events)
 
     def tally(span: range, written: tuple[object, Any] | None = None) -> tuple[Counts, int]:
-        piece = Piece(bytes((written or write(span))[1]), span)
-        event_ids = scan.trace(piece)
+        encoded = EncodedRounds(bytes((written or write(span))[1]), span)
+        event_ids = scan.trace(encoded)
         assert event_ids is not None
-        return tallier.count(piece, event_ids), len(span)
+        return tallier.count(encoded, event_ids), len(span)
 
     pieces, workers = spans(rounds, TALLY_SPAN), match.kernels.sharing(workers)
     if workers.is_remote:  # a cluster gets no user's code, so the events come back to be folded

@@ -14,7 +14,7 @@ from attrs import asdict, evolve, frozen
 
 from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import Tabular
-from twentyone.engine.matches import Piece, Simulator, needs_kernels
+from twentyone.engine.matches import EncodedRounds, Simulator, needs_kernels
 from twentyone.engine.rounds import describe
 from twentyone.engine.workers import Progress, open_workers
 from twentyone.events.codebook import skip_rounds, split_rounds
@@ -63,7 +63,7 @@ class Audit(Tabular):
         return self.problem or f"Every round is legal{source}."
 
 
-def _check_round(log: LogFile, one: Piece) -> None:
+def _check_round(log: LogFile, one: EncodedRounds) -> None:
     """Holds one recorded round against the round that the seed gives with the same human moves."""
     data, number = one.content, one.rounds.start
     if log.header.seed is None:
@@ -85,10 +85,10 @@ def _check_round(log: LogFile, one: Piece) -> None:
 
 def _check_plainly(log: LogFile, chunk: Chunk, sound: int = 0) -> Chunk:
     """Checks each round but the first `sound` through the reducers."""
-    piece = log.piece(chunk)
-    for one in log.one_by_one(piece, sound):
+    encoded = log.encoded(chunk)
+    for one in log.one_by_one(encoded, sound):
         _check_round(log, one)
-    chunk.check_count(piece.content, len(chunk.wanted))
+    chunk.check_count(encoded.content, len(chunk.wanted))
     return chunk
 
 
@@ -106,9 +106,9 @@ def _check_sample(log: LogFile, chunk: Chunk, content: bytes, sample: range) -> 
     rounds, codec = chunk.wanted, log.match.codec
     for first in sample[bisect_left(sample, rounds.start) : bisect_left(sample, rounds.stop)]:
         part = rounds[: first - rounds.start + SAMPLE_RUN]
-        memory = log.memory_before(rounds.start)
-        piece = Piece(content[: len(part) * codec.longest_bytes], part, memory)
-        for one in log.one_by_one(piece, first - rounds.start):
+        carried = log.carried_into(rounds.start)
+        encoded = EncodedRounds(content[: len(part) * codec.longest_bytes], part, carried)
+        for one in log.one_by_one(encoded, first - rounds.start):
             _check_round(log, one)
 
 

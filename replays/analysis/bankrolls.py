@@ -41,17 +41,17 @@ def bankroll(
     numbers = opened.select(rounds) or opened.numbers
     bet = question_for(opened.match.game, count=count, bets=bets).bet
 
-    from twentyone.engine.native import Purse, staked
+    from twentyone.engine.native import BankrollSums, staked
 
     from ..reading.scanning import Scanner
 
-    purse, scanner = Purse(start, stretch, len(numbers)), Scanner(opened)
+    sums, scanner = BankrollSums(start, stretch, len(numbers)), Scanner(opened)
     read = partial(scanner.read, kernel=scanner.scan.results)
     with open_workers(workers) as pool:
-        for piece, (results, amounts) in scanner.map(read, rounds, pool):
-            if bet and bet.of_piece:
-                results, amounts = staked(results, amounts, *bet.of_piece(piece))
-            purse.add(results, amounts)
+        for encoded, (results, amounts) in scanner.map(read, rounds, pool):
+            if bet and bet.of_rounds:
+                results, amounts = staked(results, amounts, *bet.of_rounds(encoded))
+            sums.add(results, amounts)
             if progress:
                 progress(len(results))
-    return evolve(purse.bankroll(), complete=opened.complete)
+    return evolve(sums.bankroll(), complete=opened.complete)

@@ -86,16 +86,19 @@ def review(
     """The player's rounds held against best play. An unfinished log gives its intact rounds."""
     opened = file_of(log, game)
     opened.require_same_code()
-    numbers, ledger = opened.select(rounds) or opened.numbers, opened.match.solver.ledger()
+    numbers, review_sums = (
+        opened.select(rounds) or opened.numbers,
+        opened.match.solver.review_sums(),
+    )
     if rounds:  # these may start in mid-shoe, and a hint goes by the cards that are gone
-        ledger.memory = opened.piece(next(opened.chunks(rounds))).memory
+        review_sums.carried = opened.encoded(next(opened.chunks(rounds))).carried
     detailed, needs_reducers = (
         numbers[:DETAILED_ROUNDS],
-        ledger.needs_reducers or opened.header.live,
+        review_sums.needs_reducers or opened.header.live,
     )
     plain = numbers if needs_reducers or not opened.match.kernels.is_compiled else detailed
     for played in chain.from_iterable(map(opened.plain_rounds, opened.chunks(plain or None))):
-        ledger.add_round(played, detailed=played.number in detailed)
+        review_sums.add_round(played, detailed=played.number in detailed)
         if progress:
             progress(1)
     if rest := numbers[len(plain) :]:
@@ -103,24 +106,26 @@ def review(
 
         scanner = Scanner(opened)
         for chunk in opened.chunks(rest):
-            ledger.add_traced(scanner.scan, scanner.trace(chunk), chunk.wanted)
+            review_sums.add_traced(scanner.scan, scanner.trace(chunk), chunk.wanted)
             if progress:
                 progress(len(chunk.wanted))
-    expected = len(numbers) * ledger.expected
+    expected = len(numbers) * review_sums.expected
     return Review(
         log=opened.path,
         name=opened.header.name,
         rounds=len(numbers),
-        choices=ledger.choices,
+        choices=review_sums.choices,
         expected=expected,
-        luck=ledger.result - expected + ledger.cost,
-        cost=ledger.cost,
-        result=int(ledger.result) if ledger.result.denominator == 1 else ledger.result,
-        decisions=tuple(ledger.mistakes),
-        draws=tuple(ledger.draws),
+        luck=review_sums.result - expected + review_sums.cost,
+        cost=review_sums.cost,
+        result=int(review_sums.result)
+        if review_sums.result.denominator == 1
+        else review_sums.result,
+        decisions=tuple(review_sums.mistakes),
+        draws=tuple(review_sums.draws),
         complete=opened.complete,
         rules=opened.header.rules,
         dealer=label(opened.header.dealer),
         hints=opened.header.hints,
-        cells=tuple(ledger.wrong_cells),
+        cells=tuple(review_sums.wrong_cells),
     )

@@ -50,12 +50,12 @@ class RoundReader:
 
     def _plainly(self, chunk: Chunk) -> Iterator[Round]:
         fields, rounds = self._question.fields, self._log.plain_rounds(chunk)
-        carried = {f: f.of_piece(self._log.piece(chunk)) for f in fields if f.of_piece}
+        by_round = {f: f.of_rounds(self._log.encoded(chunk)) for f in fields if f.of_rounds}
         for place, each in enumerate(rounds):
             ending = self._log.match.stepper.ending(each.moments[-1]) if fields else None
             values = {field: field.of(each.moments, ending) for field in fields}
             values |= {
-                field: listed[numbers[place]] for field, (numbers, listed) in carried.items()
+                field: listed[numbers[place]] for field, (numbers, listed) in by_round.items()
             }
             if self._question.key_of(values) is not None:
                 yield each

@@ -9,14 +9,14 @@ from typing import TypeVar
 
 from twentyone.engine import BaseGame, Round, UsageError
 from twentyone.engine.games import is_built_in
-from twentyone.engine.matches import Match, Piece
-from twentyone.engine.rounds import IllegalRoundError, Memory, RecordedRound
+from twentyone.engine.matches import EncodedRounds, Match
+from twentyone.engine.rounds import CarryOver, IllegalRoundError, RecordedRound
 from twentyone.engine.workers import Workers
 from twentyone.events import Event
 from twentyone.events.codebook import UnknownCodeError, skip_rounds, split_rounds
 
 from ..errors import LogError, Status, or_changed_code, unfinished
-from ..format.header import match_of
+from ..format.header_match import match_of
 from ..format.reader import BATCH, Chunk, Reader
 
 Value = TypeVar("Value")
@@ -36,7 +36,7 @@ class LogFile:
         self.path, self.given_game = path, game
         self.reader = Reader(path)
         self.header = self.reader.header
-        self._remembered: tuple[int, Memory] = 0, None
+        self._remembered: tuple[int, CarryOver] = 0, None
 
     @cached_property
     def match(self) -> Match:
@@ -84,13 +84,13 @@ class LogFile:
         self.warn_of_changed_code()
         return self.reader.chunks(self.select(rounds))
 
-    def from_seed(self, one: Piece) -> tuple[tuple[Event, ...], tuple[Event, ...]]:
+    def from_seed(self, one: EncodedRounds) -> tuple[tuple[Event, ...], tuple[Event, ...]]:
         """A round's events as recorded, and as the seed gives them with the same human moves."""
         recorded: tuple[Event, ...] = ()
         with suppress(UnknownCodeError):
             recorded = self.match.codec.decode(one.content)
-        draws = self.match.stepper.seed_draws(self.seed, one.rounds.start, one.memory)
-        played = RecordedRound(self.match.stepper, recorded, one.memory).played_with(draws)
+        draws = self.match.stepper.seed_draws(self.seed, one.rounds.start, one.carried)
+        played = RecordedRound(self.match.stepper, recorded, one.carried).played_with(draws)
         return recorded, tuple(moment.event for moment in played)
 
     @cached_property
@@ -100,7 +100,7 @@ class LogFile:
             return False
         with suppress(LogError):  # damage is for the reader to report, when it gets there
             for chunk in self.reader.chunks(self.numbers[:TRIED_ROUNDS]):
-                rounds = map(self.from_seed, self.one_by_one(self.piece(chunk)))
+                rounds = map(self.from_seed, self.one_by_one(self.encoded(chunk)))
                 if any(recorded != expected for recorded, expected in rounds):
                     return True
         return False
@@ -121,22 +121,24 @@ class LogFile:
         if self.code_has_changed:
             raise UsageError(f"{self._changed_code_words()}; use the code that recorded it")
 
-    def memory_before(self, number: int) -> Memory:
+    def carried_into(self, number: int) -> CarryOver:
         """What the block's earlier rounds leave to this one. They are read if they have to be."""
-        known, memory = self._remembered
+        known, carried = self._remembered
         if not (start := self.match.codec.block_start(number)) <= known <= number:
-            known, memory = start, None
+            known, carried = start, None
         for chunk in self.reader.chunks(range(known, number)) if known < number else ():
-            memory = self.match.codec.memory_after(Piece(chunk.read(), chunk.wanted, memory))
-        return memory
+            carried = self.match.codec.carried_after(
+                EncodedRounds(chunk.read(), chunk.wanted, carried)
+            )
+        return carried
 
-    def piece(self, chunk: Chunk) -> Piece:
+    def encoded(self, chunk: Chunk) -> EncodedRounds:
         """The chunk's wanted rounds, after its hashes are checked."""
         rounds = chunk.wanted
-        piece = Piece(chunk.read(), rounds, self.memory_before(rounds.start))
+        encoded = EncodedRounds(chunk.read(), rounds, self.carried_into(rounds.start))
         if self.match.codec.block_start(rounds.stop) < rounds.stop:
-            self._remembered = rounds.stop, self.match.codec.memory_after(piece)
-        return piece
+            self._remembered = rounds.stop, self.match.codec.carried_after(encoded)
+        return encoded
 
     def map(
         self, job: Callable[[Chunk], Value], rounds: Rounds, workers: Workers
@@ -145,25 +147,25 @@ class LogFile:
         chunks = self.chunks(rounds)
         return map(job, chunks) if self.header.live else workers.map(job, chunks, BATCH)
 
-    def one_by_one(self, piece: Piece, skip: int = 0) -> Iterator[Piece]:
-        """A piece for each whole round, but for the first few."""
-        start, memory = skip_rounds(piece.content, skip), piece.memory
+    def one_by_one(self, encoded: EncodedRounds, skip: int = 0) -> Iterator[EncodedRounds]:
+        """Each whole round on its own, but for the first few."""
+        start, carried = skip_rounds(encoded.content, skip), encoded.carried
         if skip:
-            memory = self.match.codec.memory_after(
-                Piece(piece.content[:start], piece.rounds[:skip], memory)
+            carried = self.match.codec.carried_after(
+                EncodedRounds(encoded.content[:start], encoded.rounds[:skip], carried)
             )
         for number, data in zip(
-            piece.rounds[skip:], split_rounds(piece.content[start:]), strict=False
+            encoded.rounds[skip:], split_rounds(encoded.content[start:]), strict=False
         ):
-            yield (one := Piece(data, range(number, number + 1), memory))
-            memory = self.match.codec.memory_after(one)
+            yield (one := EncodedRounds(data, range(number, number + 1), carried))
+            carried = self.match.codec.carried_after(one)
 
-    def checked_round(self, one: Piece) -> Round:
-        """The round in a piece of one, checked by the reducers."""
+    def checked_round(self, one: EncodedRounds) -> Round:
+        """One encoded round, checked by the reducers."""
         match, number = self.match, one.rounds.start
         try:
             return RecordedRound(
-                match.stepper, self.match.codec.decode(one.content), one.memory
+                match.stepper, self.match.codec.decode(one.content), one.carried
             ).checked(number)
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
@@ -171,5 +173,5 @@ class LogFile:
 
     def plain_rounds(self, chunk: Chunk) -> Iterator[Round]:
         """The chunk's wanted rounds, each checked by the reducers."""
-        chunk.check_count((piece := self.piece(chunk)).content, len(chunk.wanted))
-        return map(self.checked_round, self.one_by_one(piece))
+        chunk.check_count((encoded := self.encoded(chunk)).content, len(chunk.wanted))
+        return map(self.checked_round, self.one_by_one(encoded))

@@ -10,7 +10,7 @@ import numpy as np
 
 from twentyone.engine import Cell, Paired
 from twentyone.engine.basics import I64, U32
-from twentyone.engine.matches import Match, Piece
+from twentyone.engine.matches import EncodedRounds, Match
 from twentyone.engine.native import Column, Counts, Tallier, pick_rounds, round_ends
 from twentyone.engine.questions import Question
 from twentyone.engine.workers import Progress, Workers
@@ -30,19 +30,24 @@ class Scanner:
         self.log, self.kernels = log, log.match.kernels
         self.scan = self.kernels.scan()
 
-    def _is_refused(self, piece: Piece, rounds: int) -> bool:
-        content = piece.content[: skip_rounds(piece.content, rounds)]
-        return self.scan.count(Piece(content, piece.rounds[:rounds], piece.memory)) is None
+    def _is_refused(self, encoded: EncodedRounds, rounds: int) -> bool:
+        content = encoded.content[: skip_rounds(encoded.content, rounds)]
+        return (
+            self.scan.count(EncodedRounds(content, encoded.rounds[:rounds], encoded.carried))
+            is None
+        )
 
-    def read(self, chunk: Chunk, kernel: Callable[[Piece], Value | None]) -> tuple[Piece, Value]:
+    def read(
+        self, chunk: Chunk, kernel: Callable[[EncodedRounds], Value | None]
+    ) -> tuple[EncodedRounds, Value]:
         """The chunk's rounds, and what one of the scan's methods makes of them."""
-        if (found := kernel(piece := self.log.piece(chunk))) is not None:
-            return piece, found
+        if (found := kernel(encoded := self.log.encoded(chunk))) is not None:
+            return encoded, found
         if not self.kernels.is_compiled:
             deque(self.log.plain_rounds(chunk), 0)
-        lengths = range(1, len(piece.rounds))
-        sound = bisect_left(lengths, True, key=lambda rounds: self._is_refused(piece, rounds))
-        for one in islice(self.log.one_by_one(piece, sound), 1):
+        lengths = range(1, len(encoded.rounds))
+        sound = bisect_left(lengths, True, key=lambda rounds: self._is_refused(encoded, rounds))
+        for one in islice(self.log.one_by_one(encoded, sound), 1):
             self.log.checked_round(one)
         raise chunk.fault(f"the events do not make up the {len(chunk.wanted):,} rounds declared")
 
@@ -117,10 +122,10 @@ class Asker(Scanner):
 
     def event_ids(self, chunk: Chunk) -> tuple[I64, U32]:
         """The numbers of the rounds that meet the conditions, and the ids of their events."""
-        (piece, event_ids), rounds = self.read(chunk, self.scan.trace), chunk.wanted
+        (encoded, event_ids), rounds = self.read(chunk, self.scan.trace), chunk.wanted
         if not self._has_conditions:
             return np.arange(rounds.start, rounds.stop), event_ids
-        if not len(places := self._tallier.select(piece, event_ids)[0]):
+        if not len(places := self._tallier.select(encoded, event_ids)[0]):
             return places, event_ids[:0]
         offsets = self._offsets(event_ids, len(rounds))
         return rounds.start + places, pick_rounds(event_ids, offsets, places)

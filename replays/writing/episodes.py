@@ -13,7 +13,7 @@ from ..disk.paths import PathLike
 from .live import play, without_syncing
 
 if TYPE_CHECKING:
-    from twentyone.engine.live.gym import Environment
+    from twentyone.engine.gym import Environment
 
 
 @contextmanager
@@ -30,7 +30,7 @@ def record_episodes(
     """An `environment` whose finished episodes go to a log. Leaving the block ends the log."""
     match = match_for_agent(game, dealer)
 
-    from twentyone.engine.live.gym import Environment
+    from twentyone.engine.gym import Environment
 
     def keep(moves: list[AnyMove]) -> None:
         live.play_round(

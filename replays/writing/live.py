@@ -19,7 +19,7 @@ from twentyone.engine import (
     UsageError,
 )
 from twentyone.engine.basics import switch
-from twentyone.engine.live import Sitting
+from twentyone.engine.live import LiveRounds
 from twentyone.engine.matches import Match
 from twentyone.engine.rounds import RealDice, Rolls, choose_seed
 from twentyone.engine.rules import HUMAN, AnyMove, Label, label
@@ -29,7 +29,7 @@ from twentyone.events import Outcome, Seat
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path
 from ..errors import WriteError
-from ..format.header import encode_header
+from ..format.header_match import encode_header
 from ..format.records import seal
 from ..format.writer import Writer
 from ..reading.log_file import LogFile
@@ -45,13 +45,13 @@ class LiveGame:
         self, match: Match, seed: int | RealDice, writer: Writer | None, compress: bool
     ) -> None:
         self._codebook, self._writer, self._compress = match.codec.codebook, writer, compress
-        self._sitting = Sitting(match, seed, self._write)
+        self._live_rounds = LiveRounds(match, seed, self._write)
         self._is_over, self._syncs = False, True
         self.seed: int | None = seed if isinstance(seed, int) else None
         """A game with real dice has none."""
         self.dealer: Label | None = label(match.dealer)
         """The dealer's policy, as tables name it."""
-        self.score: Counter[Outcome] = self._sitting.score
+        self.score: Counter[Outcome] = self._live_rounds.score
         """The outcomes so far, those of a resumed log included."""
         self.digest: str | None = None
         """The log's digest, once the game is over."""
@@ -65,26 +65,26 @@ class LiveGame:
 
     @property
     def next_round(self) -> int:
-        return self._sitting.next_round
+        return self._live_rounds.next_round
 
     def legal_moves(self) -> tuple[AnyMove, ...]:
         """For use inside `choose`: the moves that it may return."""
-        return self._sitting.legal_moves
+        return self._live_rounds.legal_moves
 
     def values(self) -> dict[AnyMove, float]:
         """For use inside `choose`: what each move is worth in stakes, with best play after it."""
-        return {hint.move: hint.value for hint in self._sitting.hints()}
+        return {hint.move: hint.value for hint in self._live_rounds.hints()}
 
     def odds(self) -> dict[Move, Chances]:
         """For use inside `choose`: the exact chances of each move, with best play after it."""
-        hints = self._sitting.hints()
+        hints = self._live_rounds.hints()
         if not (odds := {Move(hint.move): hint.chances for hint in hints if hint.chances}):
             raise UsageError("this game's solver gives no chances of winning; use values()")
         return odds
 
     def best_move(self) -> AnyMove:
         """For use inside `choose`: the move whose chances are better. Equal chances hold."""
-        return next(hint.move for hint in self._sitting.hints() if hint.is_best)
+        return next(hint.move for hint in self._live_rounds.hints() if hint.is_best)
 
     def play_round(
         self,
@@ -97,12 +97,12 @@ class LiveGame:
         """
         if self._is_over:
             raise UsageError("this game is over; play inside the with block, or resume its log")
-        return self._sitting.play_round(choose, watch)
+        return self._live_rounds.play_round(choose, watch)
 
 
-def sitting_of(live: LiveGame) -> Sitting:
+def live_rounds_of(live: LiveGame) -> LiveRounds:
     """What a front end plays a game through, when it owns the loop."""
-    return live._sitting
+    return live._live_rounds
 
 
 def without_syncing(live: LiveGame) -> None:
@@ -181,7 +181,7 @@ def play(
             with Writer(out) as writer:
                 live = LiveGame(log.match, dice or log.seed, writer, compress)
                 for played in chain.from_iterable(map(log.plain_rounds, log.chunks())):
-                    live._sitting.pass_over(played)
+                    live._live_rounds.pass_over(played)
                 writer.continue_from(log.reader, log.numbers.stop)
                 with _played(live, writer, keep_empty):
                     yield live

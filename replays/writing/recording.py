@@ -19,7 +19,7 @@ from twentyone.engine.workers import Progress, Workers, open_workers, round_rang
 
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path
-from ..format.header import encode_header
+from ..format.header_match import encode_header
 from ..format.records import ZSTD, Sealed, chunk_rounds, seal
 from ..format.writer import Writer
 from ..reading.log_file import LogFile

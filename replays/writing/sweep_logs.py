@@ -18,7 +18,7 @@ from twentyone.engine.workers import Progress, open_workers, round_range
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path, logs_in
 from ..errors import writing
-from ..format.header import encode_header
+from ..format.header_match import encode_header
 from ..format.records import FRAME_SIZE, chunk_rounds
 from ..reading.log_file import LogFile
 from .recording import extend, make_chunk, record_match

@@ -17,7 +17,7 @@ from twentyone.engine.blackjack import shoe as cards
 from twentyone.engine.blackjack.codes import CODE, SHUFFLED
 from twentyone.engine.blackjack.counting import true_count_field
 from twentyone.engine.blackjack.solver.basic import off_the_top
-from twentyone.engine.matches.codec import Piece
+from twentyone.engine.matches.codec import EncodedRounds
 from twentyone.engine.matches.plain_kernels import PlainScan
 from twentyone.engine.matches.seeded import rounds_from_seed
 from twentyone.engine.seating.engines import match_for
@@ -71,8 +71,10 @@ def test_the_kernels_equal_the_reducers(game, player, dealer, seed):
     endings = Counter(match.stepper.ending(each.moments[-1]) for each in rounds)
     assert +Counter(dict(simulator.endings(counts))) == endings
     assert (simulator.play(seed, numbers) == counts).all()
-    assert (scan.count(Piece(content, numbers))[:-2] == counts).all()
-    traced = [scan.parsed_events[each] for each in scan.trace(Piece(content, numbers)).tolist()]
+    assert (scan.count(EncodedRounds(content, numbers))[:-2] == counts).all()
+    traced = [
+        scan.parsed_events[each] for each in scan.trace(EncodedRounds(content, numbers)).tolist()
+    ]
     assert [each[:2] for each in traced] == [(m.event, m.total) for r in rounds for m in r.moments]
     assert Counter(each.ending for each in traced if each.ending) == endings
 
@@ -121,9 +123,9 @@ def test_the_checking_kernel_and_the_reducers_refuse_the_same_changes():
         new = rng.choice(
             [b"", bytes([byte]), bytes([byte, good[at]]), bytes([(good[at] + 13) % 128])]
         )
-        piece = Piece(good[:at] + new + good[at + 1 :], range(1, 25))
-        is_legal = PlainScan(match).count(piece) is not None
-        assert (scan.count(piece) is not None) == is_legal
+        encoded = EncodedRounds(good[:at] + new + good[at + 1 :], range(1, 25))
+        is_legal = PlainScan(match).count(encoded) is not None
+        assert (scan.count(encoded) is not None) == is_legal
         refused += not is_legal
     assert 400 < refused < 500
 
@@ -151,8 +153,8 @@ def test_the_true_count_is_for_each_deck_left_and_rounds_down():
     def true_count(*ranks):
         played = bytes([SHUFFLED, *(CODE[Dealt(Seat.PLAYER, Card(r, "S"))] for r in ranks), 0])
         own = bytes([CODE[Dealt(Seat.PLAYER, Card("5", "S"))]] * 9 + [0])
-        piece = Piece(own, range(2, 3), cards.Shoe(0, played))
-        numbers, values = true_count_field(Blackjack(penetration=0.9), None).of_piece(piece)
+        encoded = EncodedRounds(own, range(2, 3), cards.Shoe(0, played))
+        numbers, values = true_count_field(Blackjack(penetration=0.9), None).of_rounds(encoded)
         return values[numbers[0]]
 
     assert true_count(*"555", *"8" * 257) == 3

@@ -13,9 +13,9 @@ SOURCES = {
     "probe_constants": "ENDS = 1  # a constant\n",
     "probe_layout": "from typing import NamedTuple\n"
     "class Pair(NamedTuple):\n    low: int; high: int\n",
-    "probe_part": "from twentyone.engine.native.jit import borrowing\n"
+    "probe_part": "from twentyone.engine.native.jit import kernel_part\n"
     "from probe_constants import ENDS\n"
-    "@borrowing\ndef part(number):\n    return number + ENDS\n",
+    "@kernel_part\ndef part(number):\n    return number + ENDS\n",
     "probe_kernel": "from twentyone.engine.native.jit import kernel\n"
     "from probe_part import part\n"
     "@kernel\ndef probe(pair):\n    return part(pair.high)\n",

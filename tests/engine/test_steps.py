@@ -3,7 +3,7 @@
 import pytest
 
 from twentyone.engine import Dice, Move, UsageError, play_round
-from twentyone.engine.live.live_rounds import Sitting
+from twentyone.engine.live.live_rounds import LiveRounds
 from twentyone.engine.rounds.step import Need
 from twentyone.engine.seating.engines import match_for
 from twentyone.events import Busted, Held, Rolled, Settled
@@ -28,10 +28,10 @@ def test_each_step_says_what_happened_and_what_it_needs_next():
 
 def test_a_caller_can_play_a_live_round_one_move_at_a_time():
     kept = []
-    sitting = Sitting(match_for(Dice(), "human", live=True), 1, kept.append)
-    moments = list(sitting.begin())
+    live_rounds = LiveRounds(match_for(Dice(), "human", live=True), 1, kept.append)
+    moments = list(live_rounds.begin())
     while not kept:
-        moments += sitting.move(Move.HOLD if moments[-1].total >= 18 else Move.DRAW)
+        moments += live_rounds.move(Move.HOLD if moments[-1].total >= 18 else Move.DRAW)
     assert kept == [play_round(Dice(), player=18, seed=1)] and tuple(moments) == kept[0].moments
     with pytest.raises(UsageError, match="no choice"):
-        sitting.move(Move.DRAW)
+        live_rounds.move(Move.DRAW)

@@ -6,7 +6,7 @@ import pytest
 from odd_games import Leapfrog, Pig
 
 from twentyone.engine import Dice, Move, Solitaire, solve
-from twentyone.engine.matches import review as ledger
+from twentyone.engine.matches import review as review_sums
 from twentyone.events import Rolled
 from twentyone.replays import open_log, play, record, review
 from twentyone.replays.analysis import reviews
@@ -56,7 +56,7 @@ def test_solitaire_has_only_luck():
 
 @pytest.mark.parametrize(("game", "player"), [(Dice(), 14), (Dice(2), 21), (Solitaire(19), None)])
 def test_the_compiled_review_equals_the_plain_one(game, player, small_chunks, monkeypatch):
-    monkeypatch.setattr(ledger, "MAX_MISTAKES", 25)
+    monkeypatch.setattr(review_sums, "MAX_MISTAKES", 25)
     record("run.t21", game, 300, player=player, seed=1)
     found = []
     for plain_rounds in (3, 300):

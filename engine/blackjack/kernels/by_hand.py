@@ -1,7 +1,7 @@
 """Plays one round a card at a time: the compiled twin of `shoe/table.py`."""
 
 from ...basics import U8, U16
-from ...native import inlined, signed, without_a_call
+from ...native import inlined, inlined_part, signed
 from ..codes import DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS, SHUFFLED
 from ..hands import DOUBLE, EMPTY, HIT, SPLIT
 from .arrays import MOST_TENTHS, NO_EVENT, HandArrays, LogArrays
@@ -27,7 +27,7 @@ def _deal(
     return card, put(out, at, first_code + card)
 
 
-@without_a_call
+@inlined_part
 def by_hand(
     hands: HandArrays,
     log: LogArrays,

@@ -10,7 +10,7 @@ from numpy import uint32, uint64
 from twentyone.events.codebook import ROUND_ENDS
 
 from ...basics import I64, MAX_ROUND_EVENTS, U8, U32, U64
-from ...native import borrowing, kernel, signed, word_at_each_byte
+from ...native import kernel, kernel_part, signed, word_at_each_byte
 from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
 from .by_hand import by_hand
 from .check_shoes import check_shoes, round_start
@@ -25,7 +25,7 @@ ROW_SHIFT = uint64(32)
 """A round's place is one word: its offset in the data, and above that its row of the table."""
 
 
-@borrowing
+@kernel_part
 def _open_rounds(entries: U32, value_of: U8, data: U8, starts: U32, places: U64) -> None:
     """Takes each round's first three cards at once, since they bring no other events."""
     for each in range(uint64(len(starts))):
@@ -72,7 +72,7 @@ def _follow(
     return signed(stray_count)
 
 
-@borrowing
+@kernel_part
 def _check_by_hand(
     arrays: PlayArrays, shoes: Shoes, scratch: Scratch, data: U8, strays: U32, counts: I64
 ) -> bool:

@@ -6,21 +6,21 @@ from numpy import uint32, uint64
 from twentyone.events.codebook import ROUND_ENDS
 
 from ...basics import U8, U32
-from ...native import Word, borrowing, kernel, signed
+from ...native import Word, kernel, kernel_part, signed
 from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
 from .read import IS_CARD
 
 CODES = 256
 
 
-@borrowing
+@kernel_part
 def round_start(data: U8, at: int) -> int:
     while at > 0 and data[at - 1] >= ROUND_ENDS:
         at -= 1
     return at
 
 
-@borrowing
+@kernel_part
 def _up_to_a_shuffle(data: U8, at: Word, seen: U32, starts: U32, ends: Word) -> tuple[Word, Word]:
     """Counts each code, and notes where rounds start. Returns the new offset and count of ends."""
     code = data[at]
@@ -32,7 +32,7 @@ def _up_to_a_shuffle(data: U8, at: Word, seen: U32, starts: U32, ends: Word) -> 
     return at, ends
 
 
-@borrowing
+@kernel_part
 def _may_shuffle(size: int, cut: int, data: U8, at: int, seen: U32, is_last: bool) -> bool:
     """Whether a shoe may stop or run out at this offset. `seen` counts its codes, and is renewed.
 

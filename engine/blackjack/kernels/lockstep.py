@@ -6,7 +6,7 @@ import numpy as np
 from numpy import uint32, uint64
 
 from ...basics import I32, I64, MAX_ROUND_EVENTS, U8, U16, U32
-from ...native import borrowing, inlined, kernel, signed
+from ...native import inlined, kernel, kernel_part, signed
 from .arrays import HandArrays, LogArrays
 from .by_hand import by_hand
 from .flat_table import BY_HAND, NEWS_BITS, NEWS_MASK, WIDTH, FlatTable
@@ -66,7 +66,7 @@ def make_room(arrays: PlayArrays) -> tuple[U8, I64, Scratch]:
     return cards, np.zeros(LANES, np.int64), scratch
 
 
-@borrowing
+@kernel_part
 def lockstep(arrays: PlayArrays, shoes: Shoes, scratch: Scratch) -> None:
     """Notes the news of each card. A lane that splits waits until that round's cards are past."""
     entries, value_of, cards = arrays.table.entries, arrays.hands.value_of, shoes.cards

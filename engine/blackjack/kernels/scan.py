@@ -9,7 +9,7 @@ from twentyone.events import Paid, Seat, Settled
 from twentyone.events.codebook import ROUND_ENDS
 
 from ...basics import I64, U8, U32
-from ...matches import Match, Piece, Scan
+from ...matches import EncodedRounds, Match, Scan
 from ...rules import ParsedEvent
 from ...statistics import Cell
 from ..codes import CODE_COUNT
@@ -46,23 +46,23 @@ class ShoeScan(Scan):
             parsed[event_id] = ParsedEvent(Settled(ending.outcome), None, ending)
         super().__init__(match, parsed)
 
-    def _event_ids(self, piece: Piece) -> U32:
+    def _event_ids(self, encoded: EncodedRounds) -> U32:
         hands, log = self._arrays.hands, self._arrays.log
-        return trace(hands, log, self._tenths, self._totals, _as_array(piece.content))
+        return trace(hands, log, self._tenths, self._totals, _as_array(encoded.content))
 
-    def _count_endings(self, piece: Piece) -> I64 | None:
-        played = played_before(piece)
+    def _count_endings(self, encoded: EncodedRounds) -> I64 | None:
+        played = played_before(encoded)
         earlier, both = (
-            count_recorded(self._arrays, each) for each in (played, played + piece.content)
+            count_recorded(self._arrays, each) for each in (played, played + encoded.content)
         )
-        if earlier is None or both is None or both.sum() - earlier.sum() != len(piece.rounds):
+        if earlier is None or both is None or both.sum() - earlier.sum() != len(encoded.rounds):
             return None
         return both - earlier
 
-    def count(self, piece: Piece) -> I64 | None:
-        if (counts := self._count_endings(piece)) is None:
+    def count(self, encoded: EncodedRounds) -> I64 | None:
+        if (counts := self._count_endings(encoded)) is None:
             return None
-        return np.append(counts, cards_by_seat(_as_array(piece.content)))
+        return np.append(counts, cards_by_seat(_as_array(encoded.content)))
 
     def cell(self, counts: I64 | None) -> Cell:
         *by_ending, player, dealer = [0, 0] if counts is None else counts.tolist()
@@ -71,13 +71,13 @@ class ShoeScan(Scan):
         cell: Cell = self._match.cell(endings, draws)
         return cell
 
-    def trace(self, piece: Piece) -> U32 | None:
-        return None if self._count_endings(piece) is None else self._event_ids(piece)
+    def trace(self, encoded: EncodedRounds) -> U32 | None:
+        return None if self._count_endings(encoded) is None else self._event_ids(encoded)
 
-    def results(self, piece: Piece) -> tuple[U32, I64] | None:
-        if self._count_endings(piece) is None:
+    def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
+        if self._count_endings(encoded) is None:
             return None
-        results = round_results(self._tenths, _as_array(piece.content), len(piece.rounds))
+        results = round_results(self._tenths, _as_array(encoded.content), len(encoded.rounds))
         return results, np.arange(-MOST_TENTHS, MOST_TENTHS + 1)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from numpy import uint32, uint64
 
 from ...basics import I64, U8, U32, U64
-from ...native import Word, borrowing, philox, split, take_digits
+from ...native import Word, kernel_part, philox, split, take_digits
 from ..codes import CARD_COUNT
 
 LANES = 64  # shoes at a time: their cards stay in the first-level cache
@@ -26,14 +26,14 @@ class Shoes(NamedTuple):
     """The place of the first lane's shoe in its block."""
 
 
-@borrowing
+@kernel_part
 def _fill_words(shoes: Shoes, block: int, first: U64, second: U64) -> None:
     for lane in range(LANES):
         shoe = uint64(shoes.first_place + lane + 1)
         first[lane], second[lane] = philox(shoes.seed, shoes.block_start, uint64(block), shoe)
 
 
-@borrowing
+@kernel_part
 def _swap(cards: U8, position: int, digits: U32) -> None:
     """Swaps each shoe's card at that position with the one that lies its digit further on.
 
@@ -47,7 +47,7 @@ def _swap(cards: U8, position: int, digits: U32) -> None:
         cards.flat[here], cards.flat[pick] = cards.flat[pick], cards.flat[here]
 
 
-@borrowing
+@kernel_part
 def shuffle_all(shoes: Shoes, depth: int, words: U64, digits: U32) -> None:
     """Starts every shoe afresh, and puts its first cards in order."""
     cards, decks = shoes.cards, shoes.size // CARD_COUNT
@@ -64,7 +64,7 @@ def shuffle_all(shoes: Shoes, depth: int, words: U64, digits: U32) -> None:
     shoes.known[:] = depth
 
 
-@borrowing
+@kernel_part
 def shuffle_one(shoes: Shoes, lane: int, start: int) -> None:
     """Puts one more card of one shoe in order, for a round that began at `start`."""
     cards, position, size = shoes.cards, shoes.known[lane], shoes.size

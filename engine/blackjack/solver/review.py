@@ -1,4 +1,4 @@
-"""The `Ledger` of blackjack. Importing this loads numba.
+"""The `ReviewSums` of blackjack. Importing this loads numba.
 
 A mistake costs what it loses against exact play off the top. The chart's move is never a mistake,
 and nor is a person's move that was the best for the cards seen, which is what a hint names.
@@ -20,7 +20,7 @@ from twentyone.events.money import TENTHS
 
 from ...basics import U32
 from ...games import BlackjackState
-from ...matches import MAX_MISTAKES, Decision, Ledger, Match, Scan, WrongCell
+from ...matches import MAX_MISTAKES, Decision, Match, ReviewSums, Scan, WrongCell
 from ...rounds import Round
 from ...rules import HUMAN, PLAYER, Action, Moment
 from ...statistics import row_words
@@ -71,7 +71,7 @@ def _values(
     return against.choices(cards, legal, hand=hand, hands_in_play=in_play)
 
 
-class ShoeLedger(Ledger):
+class ShoeReviewSums(ReviewSums):
     def __init__(self, match: Match, table: Table, best: OffTheTop) -> None:
         super().__init__(Fraction(-best.edge))
         self._match, self._table, self._best = match, table, best
@@ -95,7 +95,7 @@ class ShoeLedger(Ledger):
                 yield Made(after, action_shown_by(after, event), moments[:last], number)
 
     def _is_best_for_cards_seen(self, made: Made) -> bool:
-        hints = self._match.solver.hints(made.before, made.state, self.memory)
+        hints = self._match.solver.hints(made.before, made.state, self.carried)
         values = {hint.move: hint.value for hint in hints}
         return values[made.action] == max(values.values())
 
@@ -144,7 +144,7 @@ class ShoeLedger(Ledger):
         for mistake, _ in judged.mistakes:
             self.keep(mistake)
         if self._is_person:
-            self.memory = self._match.codec.memory_after_round(played, self.memory)
+            self.carried = self._match.codec.carried_after_round(played, self.carried)
         self.result += Fraction(sum(e.tenths for e in played.events if isinstance(e, Paid)), TENTHS)
 
     def _symbol(self, event: Event) -> int:

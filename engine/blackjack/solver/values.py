@@ -11,7 +11,7 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from ...basics import I32, I64, U8, U16
-from ...native import borrowing, inlined, kernel
+from ...native import inlined, kernel, kernel_part
 from ..hands import DOUBLE, HIT, STAND, VALUES
 from ..kernels.arrays import I8, HandArrays, Truths
 from ..policies import OPEN
@@ -57,7 +57,7 @@ class Work(NamedTuple):
     """By set: the value of its best action."""
 
 
-@borrowing
+@kernel_part
 def _add_sets(factors: U16, orderings: F64, start: int, stop: int, f: F64, sums: F64) -> None:
     for each in range(uint64(start), uint64(stop)):
         a, b, c, d = factors[each, 0], factors[each, 1], factors[each, 2], factors[each, 3]
@@ -145,7 +145,7 @@ def _draw(
     return float(worth / max(1, work.left.sum()))
 
 
-@borrowing
+@kernel_part
 def _choose(legal: Truths, fixed: int, guide: F64, tried: Truths) -> None:
     """Marks the policy's action, or else the best by the guide, or else every legal one."""
     for action in range(len(guide) if fixed == OPEN else 0):
@@ -155,7 +155,7 @@ def _choose(legal: Truths, fixed: int, guide: F64, tried: Truths) -> None:
         tried[action] = legal[action] if fixed == OPEN else action == fixed
 
 
-@borrowing
+@kernel_part
 def _work_back(
     hands: HandArrays,
     sets: CardSets,

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...matches import STAND, Episodes, Observation, Stop
+from ...matches import STOPPING, Episodes, Observation, Stop
 from ...native import DrawSpec, fill_draws
 from ...rules import PLAYER, Move, slots_of, stream_of, worth_of
 from ...statistics import state_fields, telling_fields, values_of
@@ -89,7 +89,7 @@ class GraphEpisodes(Episodes):
         return self._go_on(0, self._kinds[0])
 
     def move(self, place: int) -> Stop:
-        return self._go_on(self._node, HOLDS if place == STAND else self._own_stream)
+        return self._go_on(self._node, HOLDS if place == STOPPING else self._own_stream)
 
     def _go_on(self, node: int, kind: int) -> Stop:
         places, draws, lanes = self._places, self._draws, self._lanes

@@ -3,34 +3,44 @@
 from numpy import uint16, uint32, uint64
 
 from ...basics import U16, U32, U64
-from ...native import HALF, LOW, Word, borrowing, fill_words, philox, skip_dealt, split, take_digits
-from .play_arrays import PlayArrays
+from ...native import (
+    HALF,
+    LOW,
+    Word,
+    fill_words,
+    kernel_part,
+    philox,
+    skip_dealt,
+    split,
+    take_digits,
+)
+from .round_tables import RoundTables
 
-LANES = 512  # a block's arrays stay in the first-level cache
-STRAGGLERS = 6  # redoing this many rounds singly costs about as much as one more look-up for all
+ROUNDS_AT_ONCE = 512  # a block's arrays stay in the first-level cache
+FEW_LEFT = 6  # redoing this many rounds singly costs about as much as one more look-up for all
 MAX_LOOKUPS = 32  # in one phase
 
 
-@borrowing
+@kernel_part
 def _look_up(table: U16, offset: int, radix: int, digits: U32, rows: U16, cells: U32) -> None:
     """Moves every lane on by one look-up. The sums are a loop of their own, so they vectorise."""
-    for lane in range(LANES):
+    for lane in range(ROUNDS_AT_ONCE):
         cells[lane] = uint32(offset) + uint32(rows[lane]) * uint32(radix) + digits[lane]
-    for lane in range(LANES):
+    for lane in range(ROUNDS_AT_ONCE):
         rows[lane] = table[cells[lane]]
 
 
-@borrowing
+@kernel_part
 def _count_between(rows: U16, low: int, high: int) -> int:
     count = uint16(0)  # a narrow sum fits four times as many lanes in a vector
-    for lane in range(LANES):
+    for lane in range(ROUNDS_AT_ONCE):
         count = uint16(count + uint16(uint16(rows[lane] - low) < uint16(high - low)))
     return int(count)
 
 
-@borrowing
+@kernel_part
 def lockstep(
-    arrays: PlayArrays,
+    arrays: RoundTables,
     seed: Word,
     first: int,
     words: U64,
@@ -57,16 +67,16 @@ def lockstep(
             offset = phase * arrays.rows * width
             _look_up(arrays.lookup_next, offset, width, digits, rows, cells[lookups])
             lookups += 1
-            if _count_between(rows, low, high) <= STRAGGLERS:
+            if _count_between(rows, low, high) <= FEW_LEFT:
                 break
     return lookups
 
 
-@borrowing
-def _renew_words(arrays: PlayArrays, seed: Word, first: int, rows: U16, words: U64) -> None:
+@kernel_part
+def _renew_words(arrays: RoundTables, seed: Word, first: int, rows: U16, words: U64) -> None:
     """Gives a new word to each lane whose mover has used one up."""
     second, is_swapped = uint16(arrays.phase_rows[1]), arrays.phase_streams[0] == 1
-    for lane in range(LANES):
+    for lane in range(ROUNDS_AT_ONCE):
         is_second = rows[lane] >= second
         used = words[3, lane] if is_second else words[2, lane]
         both = philox(seed, uint64(first + lane), (used >> HALF) + uint64(1), uint64(0))
@@ -77,12 +87,12 @@ def _renew_words(arrays: PlayArrays, seed: Word, first: int, rows: U16, words: U
                 words[phase, lane], words[2 + phase, lane] = word, renewed
 
 
-@borrowing
-def _take_turn(arrays: PlayArrays, rows: U16, words: U64, digits: U32) -> None:
+@kernel_part
+def _take_turn(arrays: RoundTables, rows: U16, words: U64, digits: U32) -> None:
     """Moves a digit out of the word of whichever seat is to draw."""
     second, slots = uint16(arrays.phase_rows[1]), uint64(arrays.spec.slots)
     first_words, second_words, first_left, second_left = words[0], words[1], words[2], words[3]
-    for lane in range(LANES):
+    for lane in range(ROUNDS_AT_ONCE):
         is_second, a, b = rows[lane] >= second, first_words[lane], second_words[lane]
         digits[lane], word = split(b if is_second else a, slots)
         first_words[lane], second_words[lane] = a if is_second else word, word if is_second else b
@@ -90,18 +100,18 @@ def _take_turn(arrays: PlayArrays, rows: U16, words: U64, digits: U32) -> None:
         second_left[lane] -= uint64(is_second)
 
 
-@borrowing
-def _is_any_spent(arrays: PlayArrays, rows: U16, words: U64) -> bool:
+@kernel_part
+def _is_any_spent(arrays: RoundTables, rows: U16, words: U64) -> bool:
     second, redo, spent = uint16(arrays.phase_rows[1]), uint16(arrays.redo), uint64(0)
-    for lane in range(LANES):
+    for lane in range(ROUNDS_AT_ONCE):
         used = words[3, lane] if rows[lane] >= second else words[2, lane]
         spent |= uint64((used & LOW) == 0) & uint64(rows[lane] < redo)
     return bool(spent)
 
 
-@borrowing
+@kernel_part
 def lockstep_in_turns(
-    arrays: PlayArrays, seed: Word, first: int, words: U64, digits: U32, rows: U16, cells: U32
+    arrays: RoundTables, seed: Word, first: int, words: U64, digits: U32, rows: U16, cells: U32
 ) -> int:
     """The same where the seats take turns: at each look-up, a lane draws from its mover's stream.
 
@@ -115,6 +125,6 @@ def lockstep_in_turns(
             _renew_words(arrays, seed, first, rows, words)
         _take_turn(arrays, rows, words, digits)
         _look_up(arrays.lookup_next, 0, arrays.spec.slots, digits, rows, cells[lookup])
-        if _count_between(rows, 0, arrays.redo) <= STRAGGLERS:
+        if _count_between(rows, 0, arrays.redo) <= FEW_LEFT:
             break
     return lookup + 1

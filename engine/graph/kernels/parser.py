@@ -9,7 +9,7 @@ from twentyone.events import Event
 
 from ...basics import U32
 from ...rules import PLAYER, ParsedEvent
-from ..explore import Edge, StateGraph
+from ..explore import StateGraph, Transition
 from ..policies import DRAW, HOLD, SeatMoves
 
 ILLEGAL, PARTIAL = 0, 1
@@ -70,7 +70,7 @@ class _Builder:
     def add_node(self, number: int) -> None:
         node = self.graph.nodes[number]
         move = self.moves[node.seat][number]
-        commands: list[tuple[Event, Edge]] = []
+        commands: list[tuple[Event, Transition]] = []
         if node.hold and move != DRAW:
             commands.append((self.graph.referee.holds[node.seat], node.hold))
         if move != HOLD:

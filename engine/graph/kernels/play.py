@@ -1,19 +1,19 @@
-"""Counts and writes the rounds of each lockstep, and redoes stragglers."""
+"""Counts and writes the rounds of each lockstep, and plays again those that it left open."""
 
 import numpy as np
 from numpy import uint16, uint64
 
 from ...basics import I64, MAX_ROUND_EVENTS, U8, U16, U32, U64
-from ...native import Word, borrowing, kernel, philox, signed, split, word_at_each_byte
-from .lockstep import LANES, MAX_LOOKUPS, lockstep, lockstep_in_turns
-from .play_arrays import ENCODED_BYTES, PlayArrays
+from ...native import Word, kernel, kernel_part, philox, signed, split, word_at_each_byte
+from .lockstep import MAX_LOOKUPS, ROUNDS_AT_ONCE, lockstep, lockstep_in_turns
+from .round_tables import ENCODED_BYTES, RoundTables
 
 COUNT_SHIFT = uint64(8 * ENCODED_BYTES)
 
 
-@borrowing
+@kernel_part
 def _play_singly(
-    arrays: PlayArrays, seed: Word, number: int, earlier: U64, out: U8, end: int
+    arrays: RoundTables, seed: Word, number: int, earlier: U64, out: U8, end: int
 ) -> tuple[Word, int]:
     """Plays one round a draw at a time. Returns its ending row and the new end of the output."""
     spec = arrays.spec
@@ -55,9 +55,9 @@ def _write_lanes(encoded: U64, cells: U32, start: int, stop: int, out: U8, end: 
     return signed(at)
 
 
-@borrowing
+@kernel_part
 def _count_settled(rows: U16, start: int, stop: int, redo: int, counts: I64) -> int:
-    """Counts lanes up to the first straggler, and returns where that is."""
+    """Counts lanes up to the first unfinished one, and returns where that is."""
     for lane in range(uint64(start), uint64(stop)):
         if rows[lane] <= redo:
             return signed(lane)
@@ -66,40 +66,42 @@ def _count_settled(rows: U16, start: int, stop: int, redo: int, counts: I64) -> 
 
 
 @kernel
-def _play(arrays: PlayArrays, seed: Word, first: int, rounds: int, counts: I64, out: U8) -> int:
+def _play(arrays: RoundTables, seed: Word, first: int, rounds: int, counts: I64, out: U8) -> int:
     """Counts the rounds' ending rows, and writes their events unless `out` is empty."""
-    words = np.empty((4, LANES), np.uint64)
-    digits = np.empty(LANES, np.uint32)
-    dealt = np.empty((MAX_LOOKUPS, LANES + 16), np.uint32)  # padded: rows avoid one cache set
-    cells = np.empty((MAX_ROUND_EVENTS, LANES + 16), np.uint32)
-    rows = np.empty(LANES, np.uint16)
+    words = np.empty((4, ROUNDS_AT_ONCE), np.uint64)
+    digits = np.empty(ROUNDS_AT_ONCE, np.uint32)
+    dealt = np.empty(
+        (MAX_LOOKUPS, ROUNDS_AT_ONCE + 16), np.uint32
+    )  # padded: rows avoid one cache set
+    cells = np.empty((MAX_ROUND_EVENTS, ROUNDS_AT_ONCE + 16), np.uint32)
+    rows = np.empty(ROUNDS_AT_ONCE, np.uint16)
     earlier = np.empty(MAX_ROUND_EVENTS, np.uint64)
     end = 0
-    for block in range(first, first + rounds, LANES):
+    for block in range(first, first + rounds, ROUNDS_AT_ONCE):
         if arrays.takes_turns:
             taken = cells[: lockstep_in_turns(arrays, seed, block, words, digits, rows, cells)]
         else:
             taken = cells[: lockstep(arrays, seed, block, words, digits, dealt, rows, cells)]
-        lane, lanes = 0, min(LANES, first + rounds - block)
+        lane, lanes = 0, min(ROUNDS_AT_ONCE, first + rounds - block)
         while lane < lanes:
-            straggler = _count_settled(rows, lane, lanes, arrays.redo, counts)
+            unfinished = _count_settled(rows, lane, lanes, arrays.redo, counts)
             if len(out):
-                end = _write_lanes(arrays.lookup_encoded, taken, lane, straggler, out, end)
-            if straggler < lanes:
-                row, end = _play_singly(arrays, seed, block + straggler, earlier, out, end)
+                end = _write_lanes(arrays.lookup_encoded, taken, lane, unfinished, out, end)
+            if unfinished < lanes:
+                row, end = _play_singly(arrays, seed, block + unfinished, earlier, out, end)
                 counts[row] += 1
-            lane = straggler + 1
+            lane = unfinished + 1
     return end
 
 
-def count_endings(arrays: PlayArrays, seed: int, rounds: range) -> I64:
+def count_endings(arrays: RoundTables, seed: int, rounds: range) -> I64:
     """How often each of the arrays' endings comes up in these rounds."""
     counts = np.zeros(arrays.rows, np.int64)
     _play(arrays, uint64(seed), rounds.start, len(rounds), counts, np.empty(0, np.uint8))
     return counts[arrays.redo + 1 :]
 
 
-def write_events(arrays: PlayArrays, seed: int, rounds: range) -> tuple[I64, U8]:
+def write_events(arrays: RoundTables, seed: int, rounds: range) -> tuple[I64, U8]:
     """The same counts, and the rounds' encoded events.
 
     The buffer has room for the worst case, but only the pages that are written take memory.

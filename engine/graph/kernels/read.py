@@ -9,7 +9,7 @@ from ...basics import I64, MAX_ROUND_EVENTS, U8, U32
 from ...native import Word, inlined, kernel
 from .parser import ILLEGAL, PARTIAL, Parser
 
-LANES = 6  # as many as fit in registers
+RUNS_AT_ONCE = 6  # as many as fit in registers
 BLOCK = 2048
 NO_CARD = uint8(255)
 
@@ -81,9 +81,9 @@ def _fold(parser: Parser, data: U8, counts: I64) -> None:
         counts[ILLEGAL] += 1
         return
     table, hits = parser.next, np.zeros(len(parser.next), np.uint32)
-    cuts = cut_into_lanes(data, LANES)
+    cuts = cut_into_lanes(data, RUNS_AT_ONCE)
     shared = len(data)
-    for lane in range(LANES):
+    for lane in range(RUNS_AT_ONCE):
         shared = min(shared, cuts[lane + 1] - cuts[lane])
     # Each look-up waits for the one before it, so six independent walks run side by side.
     a = b = c = d = e = f = uint64(0)
@@ -113,7 +113,7 @@ def _trace(parser: Parser, data: U8, ids: U32) -> int:
     """Writes an id for each byte, in the lanes of `_fold`, and returns the lowest."""
     if not fits(parser, data):
         return ILLEGAL
-    cuts = cut_into_lanes(data, LANES)
+    cuts = cut_into_lanes(data, RUNS_AT_ONCE)
     _, at_b, at_c, at_d, at_e, at_f, _ = cuts.astype(np.uint64)
     a = b = c = d = e = f = uint64(0)
     shared = uint64((cuts[1:] - cuts[:-1]).min())

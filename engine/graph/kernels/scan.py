@@ -6,7 +6,7 @@ from twentyone.events import Outcome
 from twentyone.events.money import TENTHS
 
 from ...basics import I64, U32
-from ...matches import Match, Piece, Scan
+from ...matches import EncodedRounds, Match, Scan
 from ...native import last_bytes
 from ...rules import worth_of
 from ..explore import StateGraph
@@ -20,17 +20,17 @@ class GraphScan(Scan):
         self._parser, parsed_events = build_parser(graph, moves)
         super().__init__(match, parsed_events)
 
-    def count(self, piece: Piece) -> I64 | None:
-        counts = count_events(self._parser, piece.content)
-        return None if counts is None or counts[self.ends].sum() != len(piece.rounds) else counts
+    def count(self, encoded: EncodedRounds) -> I64 | None:
+        counts = count_events(self._parser, encoded.content)
+        return None if counts is None or counts[self.ends].sum() != len(encoded.rounds) else counts
 
-    def trace(self, piece: Piece) -> U32 | None:
-        if rounds_in(np.frombuffer(piece.content, np.uint8)) != len(piece.rounds):
+    def trace(self, encoded: EncodedRounds) -> U32 | None:
+        if rounds_in(np.frombuffer(encoded.content, np.uint8)) != len(encoded.rounds):
             return None
-        return list_events(self._parser, piece.content)
+        return list_events(self._parser, encoded.content)
 
-    def results(self, piece: Piece) -> tuple[U32, I64] | None:
-        if self.count(piece) is None:
+    def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
+        if self.count(encoded) is None:
             return None
-        codes = last_bytes(np.frombuffer(piece.content, np.uint8), len(piece.rounds))
+        codes = last_bytes(np.frombuffer(encoded.content, np.uint8), len(encoded.rounds))
         return codes, np.array([TENTHS * worth_of(outcome) for outcome in Outcome], np.int64)

@@ -8,14 +8,14 @@ import numpy as np
 from numpy import uint32, uint64
 
 from ...basics import I32, I64, MAX_ROUND_EVENTS, U16, U32, U64
-from ...native import Word, borrowing, inlined, kernel
+from ...native import Word, inlined, kernel, kernel_part
 from .grid import AS_RECORDED, Grid
 
 ROUNDS_A_WORD = 64
 WIN, LOSS = 0, 2  # places in Outcome
 
 
-@borrowing
+@kernel_part
 def _walk_round(
     grid: Grid, draws: U16, drawn: U16, lane: int, stack: I32, corners: I64, flips: U64
 ) -> bool:
@@ -68,7 +68,7 @@ def _walk_round(
         first_k, second_k = rest[5], rest[6]
 
 
-@borrowing
+@kernel_part
 def _fill_rectangles(flips: U64, players: int, dealers: int) -> None:
     """Running XORs across and down turn flipped corners into filled rectangles."""
     across = dealers + 1

@@ -1,4 +1,4 @@
-"""The `Ledger` of a `Game`, in exact fractions."""
+"""The `ReviewSums` of a `Game`, in exact fractions."""
 
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from twentyone.events import Dealt, Rolled
 
 from ...basics import U32
-from ...matches import MAX_MISTAKES, Decision, Ledger, Luck
+from ...matches import MAX_MISTAKES, Decision, Luck, ReviewSums
 from ...rounds import Round
 from ...rules import PLAYER, Move, worth_of
 from ..policies import move_shown_by
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ...matches import Scan
 
 
-class GraphLedger(Ledger):
+class GraphReviewSums(ReviewSums):
     def __init__(self, best: BestPlay, *, deck_matters: bool) -> None:
         self._best, self._scale = best, best.positions.scale
         self.needs_reducers = deck_matters

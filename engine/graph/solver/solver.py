@@ -10,7 +10,7 @@ from attrs import evolve
 from ...basics import MAX_POSITIONS, MAX_TRANSITIONS, LimitError, UsageError
 from ...matches import Hint, Match, Solver
 from ...questions import Question
-from ...rounds import Memory
+from ...rounds import CarryOver
 from ...rules import DEALER, HUMAN, PLAYER, BaseGame, Moment, Move, label
 from ...statistics import Advice, BestMoves, Odds, odds_from_weights, weigh_groups
 from ..explore import graph_of
@@ -19,7 +19,7 @@ from .advice import graph_advice
 from .best_play import BestPlay
 from .odds import Weigher, weigher_of
 from .positions import START, Positions
-from .review import GraphLedger
+from .review import GraphReviewSums
 from .seats import moves_of
 from .tracking import track
 
@@ -106,14 +106,14 @@ class GraphSolver(Solver):
             lambda chart: GraphSolver(self._match.with_policy(PLAYER, chart))._plain_odds().edge,
         )
 
-    def hints(self, moments: Sequence[Moment], state: Any, memory: Memory) -> list[Hint]:
+    def hints(self, moments: Sequence[Moment], state: Any, carried: CarryOver) -> list[Hint]:
         path = self._best_play.path(tuple(moments))
         position = path[-1][2] if path else START
         odds = {move: self._best_play.chances(position, move) for move in Move}
         best = self._best_play.move(position)
         return [Hint(move, float(each.value), move == best, each) for move, each in odds.items()]
 
-    def ledger(self) -> GraphLedger:
-        return GraphLedger(
+    def review_sums(self) -> GraphReviewSums:
+        return GraphReviewSums(
             self._best_play, deck_matters=self._deck_matters and bool(self._match.view.all_moves)
         )

@@ -9,7 +9,7 @@ from twentyone.events import Event
 from ...basics import LimitError
 from ...questions import GroupKey, Question
 from ...rules import RoundEnd
-from ..explore import Edge, Node, StateGraph
+from ..explore import Node, StateGraph, Transition
 from ..policies import HOLD, SeatMoves
 
 Values = tuple[Hashable, ...]
@@ -32,7 +32,7 @@ def track(graph: StateGraph, moves: SeatMoves, question: Question, most_edges: i
     numbers: dict[Hashable, int] = {queue[0]: 0}
     endings: dict[tuple[GroupKey | None, RoundEnd], int] = {}
 
-    def seen_along(first: Event, edge: Edge) -> list[Values]:
+    def seen_along(first: Event, edge: Transition) -> list[Values]:
         events = [(first, edge.total), *edge.rest]
         return [
             tuple(
@@ -50,15 +50,15 @@ def track(graph: StateGraph, moves: SeatMoves, question: Question, most_edges: i
         draws = zip(graph.referee.draws[node.seat], node.draws, strict=True)
         return [(seen_along(event, edge), edge.target) for event, edge in draws]
 
-    def follow(values: Values, seen: list[Values], target: int) -> Edge:
+    def follow(values: Values, seen: list[Values], target: int) -> Transition:
         for each in seen:
             values = tuple([s(v, e) for s, v, e in zip(steps, values, each, strict=True)])
         if target < 0:
             end = question.key_of(dict(zip(fields, values, strict=True))), graph.endings[~target]
-            return Edge(None, (), ~endings.setdefault(end, len(endings)))
+            return Transition(None, (), ~endings.setdefault(end, len(endings)))
         if numbers.setdefault((target, values), len(queue)) == len(queue):
             queue.append((target, values))
-        return Edge(None, (), numbers[target, values])
+        return Transition(None, (), numbers[target, values])
 
     nodes, letters, edge_count = [], bytearray(), 0
     for number, values in queue:  # the queue grows meanwhile

@@ -8,7 +8,7 @@ import numpy as np
 from ...basics import I64, U8, U16, U64
 from ...native import DrawSpec
 from ...rules import RoundEnd, slots_of, stream_of
-from ..explore import Edge, StateGraph
+from ..explore import StateGraph, Transition
 from ..policies import HOLD, SeatMoves
 
 # A bigger table loses more in the cache than it saves in look-ups. Counting reads no events, so it
@@ -17,7 +17,7 @@ MAX_WRITING_CELLS, MAX_COUNTING_CELLS = 2**16, 2**18
 ENCODED_BYTES = 7  # a 64-bit word holds this many bytes of events, and their count on top
 
 
-class PlayArrays(NamedTuple):
+class RoundTables(NamedTuple):
     """Rows are the nodes at which a seat draws, then the row that means "redo", then the endings.
 
     The `single_` arrays, by row and slot, take one draw at a time. The `lookup_` arrays take
@@ -61,7 +61,7 @@ def _draw_nodes(graph: StateGraph, moves: SeatMoves) -> dict[int, list[tuple[byt
     opening, start = _through_holds(graph, moves, b"", 0)
     if start < 0:  # nobody ever draws: one node that ignores its draw
         return {0: [(opening, start)] * outcomes}
-    followed: dict[Edge, tuple[bytes, int]] = {}
+    followed: dict[Transition, tuple[bytes, int]] = {}
     draw_nodes: dict[int, list[tuple[bytes, int]]] = {start: []}
     queue = [start]
     for number in queue:  # the queue grows meanwhile
@@ -100,9 +100,9 @@ def _lookups(
     return np.where(fits, next_n, redo).ravel(), words.ravel()
 
 
-def build_play_arrays(
+def build_round_tables(
     graph: StateGraph, moves: SeatMoves, *, writes: bool = True
-) -> tuple[PlayArrays, list[RoundEnd]]:
+) -> tuple[RoundTables, list[RoundEnd]]:
     """The arrays, and what each of their ending rows stands for."""
     source, nodes = graph.referee.source, graph.nodes
     spec, draw_nodes = DrawSpec.of(source), _draw_nodes(graph, moves)
@@ -131,7 +131,7 @@ def build_play_arrays(
     )
     parts = [(0, len(order))] if takes_turns else pairwise(bounds)
     lookups = [_lookups(targets, encoded, length, slice(*part), len(row), stride) for part in parts]
-    arrays = PlayArrays(
+    arrays = RoundTables(
         spec=spec,
         redo=len(order),
         rows=len(row),
