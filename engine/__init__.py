@@ -6,7 +6,6 @@ from .games.blackjack import Blackjack, BlackjackState, Hand, Holding
 from .games.dice import Dice, DiceState
 from .games.solitaire import Solitaire, SolitaireState
 from .live.learning import environment
-from .released import Ending, PaidEnding
 from .rounds.fair_seeds import FairSeed
 from .rounds.rounds import Round
 from .rules.base_game import BaseGame
@@ -22,6 +21,7 @@ from .runs.sweeps import sweep
 from .statistics.advice import Advice, Chances, Choice, MoveChart
 from .statistics.betting import Betting
 from .statistics.cells import Cell, Matchup, Odds
+from .statistics.endings import Ending, PaidEnding
 from .statistics.groups import Group, GroupOdds
 from .statistics.intervals import Interval
 from .statistics.pairing import Paired

@@ -61,7 +61,7 @@ class Kernels(ABC):
     def earlier_stops(self) -> list[list[Any]]:
         """The matches that its recorded draws decide, grouped by their game, with itself last."""
         raise UsageError(
-            "in this game one draw fewer can change every later one, as it does in a shoe, so"
+            "in this game one draw fewer can change every later one, as it does from a shoe, so"
             " there is no what-if; use sweep instead"
         )
 

@@ -11,7 +11,7 @@ from twentyone.events import Paid, Seat
 from ..questions import Bets, Count, Field
 from ..rounds import Stepper
 from ..rules import DEALER, PLAYER, BaseGame, Policy, RoundEnd, StoredPolicy, label
-from ..statistics import Cell, Matchup
+from ..statistics import Cell, Matchup, counted_cell
 from .codec import Codec
 from .episodes import Episodes
 from .kernels import Kernels
@@ -99,4 +99,4 @@ class Match:
         self, endings: Iterable[tuple[RoundEnd, int]], draws: Mapping[Seat, int] | None = None
     ) -> Cell:
         """The cell of its rounds, given how often each ending came up."""
-        return Cell.count(self.matchup, endings, self.game.seats, draws, self.pays_amounts)
+        return counted_cell(self.matchup, endings, self.game.seats, draws, self.pays_amounts)

@@ -8,6 +8,7 @@ from .cells import (
     Key,
     Matchup,
     Odds,
+    counted_cell,
     odds_from_weights,
     pays_amounts,
     quick_exact,

@@ -13,6 +13,7 @@ from twentyone.events import Outcome, Seat
 from ..basics import OnDemand, UsageError, in_order, maker_of
 from ..rules import BUST, Label, RoundEnd, worth
 from .betting import Betting, merge_betting
+from .endings import Ending, PaidEnding, as_round_end
 from .groups import Group, GroupOdds, merge_groups
 from .intervals import Interval, wilson
 from .rates import Payoff, Rates, payoff_of, payoffs_of, rate_fields
@@ -129,13 +130,15 @@ class Cell(Matchup, Rates, OnDemand):
     def count(
         cls,
         matchup: Matchup,
-        endings: Iterable[tuple[RoundEnd, int]],
+        endings: Iterable[tuple[Ending | PaidEnding, int]],
         seats: Sequence[Seat],
         draws: Mapping[Seat, int] | None = None,
-        in_amounts: bool = False,
     ) -> "Cell":
-        payoffs, totals = _margins(endings, seats, in_amounts)
-        return cls(*matchup.key, totals=totals, draws=draws, **rate_fields(payoffs))
+        """The cell of rounds that ended so, each ending with its count."""
+        listed = [*endings]
+        in_amounts = any(isinstance(ending, PaidEnding) for ending, _ in listed)
+        ends = [(as_round_end(ending, len(seats)), count) for ending, count in listed]
+        return counted_cell(matchup, ends, seats, draws, in_amounts)
 
     def __add__(self, other: "Cell") -> "Cell":
         if other.key != self.key:
@@ -169,6 +172,17 @@ class Cell(Matchup, Rates, OnDemand):
     def bust_interval(self, seat: Seat) -> Interval | None:
         played = sum(self.totals[seat].values())
         return wilson(self.totals[seat].get(BUST, 0), played) if played else None
+
+
+def counted_cell(
+    matchup: Matchup,
+    endings: Iterable[tuple[RoundEnd, int]],
+    seats: Sequence[Seat],
+    draws: Mapping[Seat, int] | None,
+    in_amounts: bool,
+) -> Cell:
+    payoffs, totals = _margins(endings, seats, in_amounts)
+    return Cell(*matchup.key, totals=totals, draws=draws, **rate_fields(payoffs))
 
 
 @overload

@@ -160,7 +160,7 @@ def test_basic_has_cells_of_its_own_for_pairs_and_its_csv_reads_back(cli):
     assert advise(ONE_DECK, hand="7,7", up=10).states[0].best == Action.SURRENDER
     basic = match_for(ONE_DECK, "basic")
     assert moves(text, ONE_DECK) == basic.player.moves
-    assert basic.chart.rows["P7"][-2:] == ("Rs", "Rh")
+    assert basic.view.chart().rows["P7"][-2:] == ("Rs", "Rh")
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from attrs import evolve
 
-from twentyone.cli.views.hands import hands_of
 from twentyone.engine import Action, Blackjack, UsageError, advise, simulate, solve
+from twentyone.engine.blackjack.hands import hands_of
 from twentyone.engine.blackjack.policies import actions_of
 from twentyone.engine.blackjack.solver.up_cards import HandSolver
 from twentyone.engine.rounds.step import Need

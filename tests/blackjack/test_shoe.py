@@ -11,11 +11,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from twentyone.cli.views.hands import hands_of
 from twentyone.engine import Action, Blackjack, UsageError, advise, play_round, simulate
 from twentyone.engine.blackjack import shoe as cards
 from twentyone.engine.blackjack.codes import CODE, SHUFFLED
 from twentyone.engine.blackjack.counting import true_count_field
+from twentyone.engine.blackjack.hands import hands_of
 from twentyone.engine.blackjack.solver.basic import off_the_top
 from twentyone.engine.matches.codec import EncodedRounds
 from twentyone.engine.matches.plain_kernels import PlainScan

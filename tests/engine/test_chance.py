@@ -31,7 +31,7 @@ def test_a_deck_deals_each_copy_of_each_card_once():
 
 def test_faces_are_even_across_words():
     chance = SeedDraws(Die(), 1, 1)
-    counts = Counter(chance.draw(Seat.DEALER) for _ in range(60_000))
+    counts = Counter(chance.draw(1) for _ in range(60_000))
     chi_squared = sum((counts[face] - 10_000) ** 2 / 10_000 for face in range(6))
     assert chi_squared < 20.5  # the 99.9th percentile at five degrees of freedom
 

@@ -87,7 +87,7 @@ def test_every_kernel_has_a_fingerprint_of_its_own():
 
     kernels = set()
     for file in (ROOT / "engine").rglob("*.py"):
-        if "jit import" in file.read_text("utf-8"):
+        if "@kernel" in file.read_text("utf-8"):
             name = ".".join(file.relative_to(ROOT).with_suffix("").parts)
             values = vars(importlib.import_module(f"twentyone.{name}")).values()
             kernels |= {value for value in values if isinstance(value, Dispatcher)}

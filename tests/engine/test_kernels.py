@@ -66,7 +66,7 @@ def test_the_kernels_events_equal_the_reducers_and_a_log_folds_to_its_run(match,
     run = {"player": player, "dealer": dealer, "seed": seed, "first_round": first, "workers": 1}
     recorded = record("run.t21", game, 530, force=True, **run)
     log, plain = open_log("run.t21", type(game)), match_for(game, player, dealer)
-    rounds = list(plain.rounds_from_seed(seed, range(first, first + 530)))
+    rounds = list(rounds_from_seed(plain, seed, range(first, first + 530)))
     assert list(log) == rounds
     folded = stats(log).cell()
     assert folded == recorded.cell() == simulate(game, 530, **run).cell()
@@ -83,7 +83,9 @@ def test_bulk_draws_equal_the_plain_ones(source):
     for lane in range(20):
         chance = SeedDraws(source, 2**63 + 5, 2**32 - 10 + lane)
         for seat, stream in zip(Seat, draws, strict=False):
-            assert list(stream[:, lane] // source.weight) == [chance.draw(seat) for _ in range(30)]
+            assert list(stream[:, lane] // source.weight) == [
+                chance.draw([*Seat].index(seat)) for _ in range(30)
+            ]
 
 
 @pytest.mark.parametrize(
