@@ -39,6 +39,7 @@ from .limits import (
     switch,
     whole,
 )
+from .numbering import Numbering
 from .on_demand import OnDemand, deferring, maker_of
 from .phrases import in_order, listing, plural, sentence, signed, span_words, spelt
 from .python_files import load_from_file

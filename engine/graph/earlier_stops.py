@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import evolve
 
-from ..basics import UsageError
+from ..basics import Numbering, UsageError
 from ..matches import Match
 from ..rules import DEALER, OPTIMAL, PLAYER, Chart, configure, label, settings_of
 from .explore import graph_of
@@ -16,12 +16,11 @@ def _player_returns(match: Match) -> bool:
     nodes, choices = (graph := graph_of(match.game)).nodes, graph.choices
     edges = [nodes[number].hold for number in choices[PLAYER]]
     edges += [edge for number in choices[DEALER] for edge in nodes[number].edges]
-    seen: set[int] = set()
-    for edge in edges:  # the list grows meanwhile
-        if edge and edge.target >= 0 and edge.target not in seen:
-            seen.add(edge.target)
-            edges += nodes[edge.target].edges
-    return any(nodes[number].seat == PLAYER and nodes[number].draws for number in seen)
+    later = Numbering[int]()
+    later.add(edge.target for edge in edges if edge and edge.target >= 0)
+    for number in later.in_order:
+        later.add(edge.target for edge in nodes[number].edges if edge.target >= 0)
+    return any(nodes[number].seat == PLAYER and nodes[number].draws for number in later)
 
 
 def _as_recorded(match: Match) -> Match:

@@ -7,7 +7,7 @@ from functools import partial
 from twentyone.events.codebook import UnknownCodeError, split_rounds
 from twentyone.events.money import TENTHS
 
-from ..basics import I64, U32
+from ..basics import I64, U32, Numbering
 from ..rounds import IllegalRoundError, RecordedRound
 from ..rules import PLAYER, ParsedEvent, RoundEnd
 from .codec import EncodedRounds
@@ -19,15 +19,9 @@ from .seeded import rounds_from_seed
 
 class PlainScan(Scan):
     def __init__(self, match: Match) -> None:
-        self._ids: dict[ParsedEvent, int] = {}
+        self._ids = Numbering[ParsedEvent]()
         self._parsed: dict[int, ParsedEvent] = {}
         super().__init__(match, self._parsed)
-
-    def _id_of(self, parsed: ParsedEvent) -> int:
-        if parsed not in self._ids:
-            self._ids[parsed] = len(self._ids)
-            self._parsed[self._ids[parsed]] = parsed
-        return self._ids[parsed]
 
     def _event_ids(self, encoded: EncodedRounds) -> list[int] | None:
         stepper, codec, carried = self._match.stepper, self._match.codec, encoded.carried
@@ -40,9 +34,10 @@ class PlainScan(Scan):
             except (IllegalRoundError, UnknownCodeError):
                 return None
             *moments, last = played.moments
-            ids += [self._id_of(ParsedEvent(event, total, None)) for event, _, total in moments]
-            ids.append(self._id_of(ParsedEvent(last.event, None, stepper.ending(last))))
+            ids += [self._ids[ParsedEvent(event, total, None)] for event, _, total in moments]
+            ids.append(self._ids[ParsedEvent(last.event, None, stepper.ending(last))])
             carried = codec.carried_after_round(played, carried)
+        self._parsed.update(enumerate(self._ids.in_order[len(self._parsed) :], len(self._parsed)))
         return ids
 
     def count(self, encoded: EncodedRounds) -> Counter[int] | None:
@@ -53,7 +48,7 @@ class PlainScan(Scan):
 
         if (ids := self._event_ids(encoded)) is None:
             return None
-        if len(self._ids) != self.id_count:
+        if len(self._ids) > self.id_count:
             self._index_events()
         return np.array(ids, np.uint32)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...basics import I64, U8, U16, U64
+from ...basics import I64, U8, U16, U64, Numbering
 from ...native import DrawSpec
 from ...rules import RoundEnd, slots_of, stream_of
 from ..explore import StateGraph, Transition
@@ -62,19 +62,17 @@ def _draw_nodes(graph: StateGraph, moves: SeatMoves) -> dict[int, list[tuple[byt
     if start < 0:  # nobody ever draws: one node that ignores its draw
         return {0: [(opening, start)] * outcomes}
     followed: dict[Transition, tuple[bytes, int]] = {}
-    draw_nodes: dict[int, list[tuple[bytes, int]]] = {start: []}
-    queue = [start]
-    for number in queue:  # the queue grows meanwhile
-        node = graph.nodes[number]
+    draw_nodes: dict[int, list[tuple[bytes, int]]] = {}
+    reached = Numbering(start)
+    for number in reached.in_order:
+        node, draw_nodes[number] = graph.nodes[number], []
         for event, edge in zip(graph.referee.draws[node.seat], node.draws, strict=True):
             if edge not in followed:
                 rest = codebook.encode(event for event, _ in edge.rest)
                 followed[edge] = _through_holds(graph, moves, rest, edge.target)
             rest, target = followed[edge]
             draw_nodes[number].append((opening + codebook.packed[event] + rest, target))
-            if target >= 0 and target not in draw_nodes:
-                draw_nodes[target] = []
-                queue.append(target)
+        reached.add(target for _, target in draw_nodes[number] if target >= 0)
         opening = b""
     return draw_nodes
 

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property, lru_cache
 from math import perm
 
-from ...basics import MAX_POSITIONS, MAX_TRANSITIONS, LimitError
+from ...basics import MAX_POSITIONS, MAX_TRANSITIONS, LimitError, Numbering
 from ...rules import DEALER, slots_of
 from ..explore import Node, StateGraph
 from ..policies import DRAW, EITHER, HOLD, SeatMoves
@@ -91,8 +91,8 @@ class Positions:
 
         They are those of these policies, or without any, those of every legal move.
         """
-        found, seen, drawing = [start], {start}, 0
-        for position in found:  # the list grows meanwhile
+        found, drawing = Numbering(start), 0
+        for position in found.in_order:
             node = self.node(position)
             move = moves[node.seat][position & NODE_MASK] if moves else EITHER
             targets = [self.after(position, None)] if node.hold and move != DRAW else []
@@ -100,10 +100,7 @@ class Positions:
                 if (drawing := drawing + 1) > MAX_POSITIONS:
                     raise self.too_many(MAX_POSITIONS)
                 targets += [target for target, _, _ in self.draws(position)[1]]
-            for target in targets:
-                if target >= 0 and target not in seen:
-                    seen.add(target)
-                    found.append(target)
+            found.add(target for target in targets if target >= 0)
         return sorted(found, key=self.height)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from twentyone.events import Event
 
-from ...basics import LimitError
+from ...basics import LimitError, Numbering
 from ...questions import GroupKey, Question
 from ...rules import RoundEnd
 from ..explore import Node, StateGraph, Transition
@@ -28,9 +28,8 @@ def track(graph: StateGraph, moves: SeatMoves, question: Question, most_edges: i
     """One node for each pair of an old node and values of the fields that can come together."""
     fields = question.fields
     steps = [cache(field.step) for field in fields]
-    queue: list[tuple[int, Values]] = [(0, tuple(field.initial for field in fields))]
-    numbers: dict[Hashable, int] = {queue[0]: 0}
-    endings: dict[tuple[GroupKey | None, RoundEnd], int] = {}
+    numbers = Numbering[tuple[int, Values]]((0, tuple(field.initial for field in fields)))
+    endings = Numbering[tuple[GroupKey | None, RoundEnd]]()
 
     def seen_along(first: Event, edge: Transition) -> list[Values]:
         events = [(first, edge.total), *edge.rest]
@@ -55,13 +54,11 @@ def track(graph: StateGraph, moves: SeatMoves, question: Question, most_edges: i
             values = tuple([s(v, e) for s, v, e in zip(steps, values, each, strict=True)])
         if target < 0:
             end = question.key_of(dict(zip(fields, values, strict=True))), graph.endings[~target]
-            return Transition(None, (), ~endings.setdefault(end, len(endings)))
-        if numbers.setdefault((target, values), len(queue)) == len(queue):
-            queue.append((target, values))
+            return Transition(None, (), ~endings[end])
         return Transition(None, (), numbers[target, values])
 
     nodes, letters, edge_count = [], bytearray(), 0
-    for number, values in queue:  # the queue grows meanwhile
+    for number, values in numbers.in_order:
         node, edges = graph.nodes[number], tuple(follow(values, *way) for way in ways_on(number))
         letters.append(move := moves[node.seat][number])
         nodes.append(
@@ -72,7 +69,9 @@ def track(graph: StateGraph, moves: SeatMoves, question: Question, most_edges: i
                 f"{', '.join(field.name for field in fields)} can combine in too many ways for an"
                 " exact answer; use fewer fields, or simulate"
             )
-    heights = tuple(graph.heights[number] for number, _ in queue)
+    heights = tuple(graph.heights[number] for number, _ in numbers)
     ends = tuple(ending for _, ending in endings)
-    tracked = StateGraph(graph.referee, tuple(queue), tuple(nodes), ends, heights, graph.most_draws)
+    tracked = StateGraph(
+        graph.referee, tuple(numbers), tuple(nodes), ends, heights, graph.most_draws
+    )
     return Tracked(tracked, (bytes(letters),) * 2, [key for key, _ in endings])
