@@ -40,7 +40,6 @@ from .limits import (
     whole,
 )
 from .numbering import Numbering
-from .on_demand import OnDemand, deferring, maker_of
 from .phrases import in_order, listing, plural, sentence, signed, span_words, spelt
 from .python_files import load_from_file
 from .text_files import read_text

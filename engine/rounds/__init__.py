@@ -19,5 +19,5 @@ from .draws import (
 from .fair_seeds import SECRET_BYTES, commitment_to
 from .real_dice import RealDice, Rolls, checked_roll, die_of
 from .recorded import IllegalRoundError, RecordedRound
-from .rounds import Round, describe, round_of_events, unfold, whole_round
+from .rounds import LazyMoments, Round, describe, unfold, whole_round
 from .step import Need, Step, Stepper

@@ -1,10 +1,9 @@
 """A whole round, and the loop of steps that plays one."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from twentyone.events import (
     Busted,
@@ -23,7 +22,6 @@ from twentyone.events import (
 )
 from twentyone.events.money import in_stakes
 
-from ..basics import OnDemand
 from ..rules import AnyMove, Moment, worth_of
 from .draws import Draws
 from .step import Need, Step, Stepper
@@ -39,16 +37,40 @@ VERBS = {
 Chooser = Callable[[Any, int], AnyMove | None]
 
 
-@frozen(repr=False, slots=False, getstate_setstate=True)
-class Round(OnDemand):
+class LazyMoments:
+    """The moments of events that a kernel has checked. The reducers run only if they are read."""
+
+    _moments: tuple[Moment, ...] = ()
+
+    def __init__(self, stepper: Stepper, events: tuple[Event, ...]) -> None:
+        self._stepper, self.events = stepper, events
+
+    def __iter__(self) -> Iterator[Moment]:
+        self._moments = self._moments or self._stepper.moments_of(self.events)
+        return iter(self._moments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the moments themselves, since a stepper cannot be pickled."""
+        return tuple, (tuple(self),)
+
+
+@frozen(repr=False)
+class Round:
     """A settled round: its number, and each event with the state and total that it led to."""
 
+    __match_args__ = ("number", "moments")
     number: int
-    moments: tuple[Moment, ...]
+    _moments: Iterable[Moment] = field(eq=tuple)
 
-    @cached_property
+    @property
+    def moments(self) -> tuple[Moment, ...]:
+        return tuple(self._moments)
+
+    @property
     def events(self) -> tuple[Event, ...]:
-        return tuple(moment.event for moment in self.moments)
+        if isinstance(self._moments, LazyMoments):
+            return self._moments.events
+        return tuple(moment.event for moment in self._moments)
 
     @property
     def outcome(self) -> Outcome:
@@ -64,13 +86,6 @@ class Round(OnDemand):
 
     def __repr__(self) -> str:
         return f"Round({self.number}: {describe(self.events)})"
-
-
-def round_of_events(number: int, events: tuple[Event, ...], replay: Callable[[], Any]) -> Round:
-    """A round whose events are known to be legal. `replay` gives its moments, on first use."""
-    made = object.__new__(Round)
-    vars(made).update(number=number, events=events, _later={"moments": replay})
-    return made
 
 
 def describe(events: Sequence[Event]) -> str:

@@ -1,18 +1,18 @@
 """Exact values beside measured cells."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 
 from attrs import evolve
 
-from ..basics import UnsupportedRulesError, UsageError, deferring
+from ..basics import UnsupportedRulesError, UsageError
 from ..matches import Match
 from ..questions import NO_QUESTION, GroupKey, Question
 from ..rules import HUMAN, fixed_rules
-from ..statistics import Cell, GroupOdds, Odds
+from ..statistics import Cell, GroupOdds, Odds, SolvedLater
 
 
-def _solved_on_demand(cell: Cell, match: Match, question: Question) -> Cell:
+def _solved_later(cell: Cell, match: Match, question: Question) -> Cell:
     @cache
     def solve(asked: Question, quickly: bool) -> Odds | None:
         try:
@@ -31,8 +31,8 @@ def _solved_on_demand(cell: Cell, match: Match, question: Question) -> Cell:
     def of_cell(quickly: bool = False) -> Odds | None:
         return solve(Question(where=question.where), quickly)
 
-    waiting = [deferring(g, "exact", partial(of_group, (*g.key.values(),))) for g in cell.groups]
-    return deferring(evolve(cell, groups=tuple(waiting)), "exact", of_cell)
+    waiting = [evolve(g, exact=SolvedLater(of_group, tuple(g.key.values()))) for g in cell.groups]
+    return evolve(cell, groups=tuple(waiting), exact=SolvedLater(of_cell))
 
 
 def _can_be_solved(matches: Sequence[Match]) -> bool:
@@ -53,13 +53,10 @@ def with_exact_values(
 
     `trusted` is false if the rounds may have been played by other rules than the matches have.
     """
-    cells = [
-        evolve(cell, rules=fixed_rules(match.game))
-        for cell, match in zip(cells, matches, strict=True)
-    ]
-    if not (trusted and _can_be_solved(matches)):
-        return list(cells)
-    return [
-        cell if match.player == HUMAN else _solved_on_demand(cell, match, question)
-        for cell, match in zip(cells, matches, strict=True)
-    ]
+    can_be_solved = trusted and _can_be_solved(matches)
+    found = []
+    for cell, match in zip(cells, matches, strict=True):
+        if can_be_solved and match.player != HUMAN:
+            cell = _solved_later(cell, match, question)
+        found.append(evolve(cell, rules=fixed_rules(match.game)))
+    return found

@@ -20,6 +20,6 @@ from .findings import cell_of
 from .groups import GroupOdds, count_groups, value_order, weigh_groups
 from .intervals import Z95
 from .pairing import Paired
-from .rates import payoff_of
+from .rates import SolvedLater, payoff_of
 from .state_charts import chart_of, state_fields, telling_fields, values_of
 from .table import BestMoves, Table, table_for

@@ -1,7 +1,7 @@
 """One cell of a table: what was counted, or what is exactly so, for one pair of stopping rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, overload
@@ -10,7 +10,7 @@ from attrs import evolve, field, frozen
 
 from twentyone.events import Outcome, Seat
 
-from ..basics import OnDemand, UsageError, in_order, maker_of
+from ..basics import UsageError, in_order
 from ..rules import BUST, Label, RoundEnd, worth
 from .betting import Betting, merge_betting
 from .endings import Ending, PaidEnding, as_round_end
@@ -104,19 +104,16 @@ def odds_from_weights(
     return Odds(*matchup.key, win=win, tie=tie, loss=loss, totals=shares)
 
 
-@frozen(kw_only=True, slots=False, getstate_setstate=True)
-class Cell(Matchup, Rates, OnDemand):
-    """Counted rounds. Only a fold counts `draws`.
-
-    `exact` is worked out when it is first used, and is `None` if the match cannot be solved.
-    """
+@frozen(kw_only=True)
+class Cell(Matchup, Rates):
+    """Counted rounds. Only a fold counts `draws`."""
 
     wins: int
     ties: int
     losses: int
     totals: Mapping[Seat, Mapping[Total, int]] = field(repr=False)
     draws: Mapping[Seat, int] | None = field(default=None, eq=False, repr=False)
-    exact: Odds | None = field(default=None, eq=False, repr=False)
+    _exact: Odds | Callable[..., Odds | None] | None = field(default=None, eq=False, repr=False)
     groups: tuple[Group, ...] = field(default=(), repr=False)
     left_out: int = field(default=0, repr=False)
     """The rounds that did not meet the conditions."""
@@ -125,6 +122,11 @@ class Cell(Matchup, Rates, OnDemand):
     """The same rounds under the bets that were asked about."""
     rules: Mapping[str, Any] | None = field(default=None, eq=False, repr=False)
     """The name of its game under "game", and that game's settings."""
+
+    @property
+    def exact(self) -> Odds | None:
+        """It is worked out when it is first used, and is `None` if the match cannot be solved."""
+        return self._exact() if callable(self._exact) else self._exact
 
     @classmethod
     def count(
@@ -193,8 +195,7 @@ def quick_exact(part: Cell | Odds | Group | GroupOdds) -> Odds | GroupOdds | Non
     """The exact odds if they take little work, whatever has been asked before."""
     if isinstance(part, Odds | GroupOdds):
         return part
-    solve = maker_of(part, "exact")
-    return solve(quickly=True) if solve else part.exact
+    return part._exact(quickly=True) if callable(part._exact) else part._exact
 
 
 def pays_amounts(part: Cell | Odds | Group | GroupOdds) -> bool:

@@ -1,7 +1,7 @@
 """The rounds of a cell, grouped by the values of some fields."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from numbers import Real
 from typing import Any
@@ -10,7 +10,6 @@ from attrs import field, frozen
 
 from twentyone.events import Outcome
 
-from ..basics import OnDemand
 from ..questions import GroupKey
 from ..rules import worth
 from .intervals import Interval, wilson
@@ -32,9 +31,9 @@ class GroupOdds:
         return -worth(self.win, self.loss)
 
 
-@frozen(kw_only=True, slots=False, getstate_setstate=True)
-class Group(Rates, OnDemand):
-    """The rounds whose fields have the values in `key`. `exact` is worked out on first use."""
+@frozen(kw_only=True)
+class Group(Rates):
+    """The rounds whose fields have the values in `key`."""
 
     key: Mapping[str, Hashable]
     wins: int
@@ -43,7 +42,12 @@ class Group(Rates, OnDemand):
     results: Mapping[float, int] = field(factory=dict, repr=False)
     out_of: int = field(repr=False)
     """The rounds of all its cell's groups."""
-    exact: GroupOdds | None = field(default=None, eq=False, repr=False)
+    _exact: GroupOdds | Callable[..., Any] | None = field(default=None, eq=False, repr=False)
+
+    @property
+    def exact(self) -> GroupOdds | None:
+        """It is worked out when it is first used, as its cell's is."""
+        return self._exact() if callable(self._exact) else self._exact
 
     @property
     def share(self) -> float:
@@ -118,5 +122,5 @@ def group_row(group: Group | GroupOdds, heading: Mapping[str, object]) -> dict[s
     else:
         figures = exact_figures(group) | {"share": float(group.share)}
     taken = {*heading, *figures}
-    key = {name + "_value" * (name in taken): value for name, value in group.key.items()}
+    key = {f"{name}_value" if name in taken else name: value for name, value in group.key.items()}
     return {**heading, **key, **figures}

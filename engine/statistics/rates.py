@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from copy import copy
+from functools import partial
 from math import inf, nan
 from typing import Any
 
@@ -38,6 +40,14 @@ def payoffs_of(rates: "Rates") -> Counter[Any]:
 def results_of(rates: "Rates") -> Mapping[float, int]:
     """How many rounds gained each amount, in any game."""
     return rates.results or {worth_of(outcome): n for outcome, n in payoffs_of(rates).items()}
+
+
+class SolvedLater(partial[Any]):
+    """Stands in for the `exact` of a cell or a group, and works it out when it is called."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the exact odds themselves, since a solver cannot be pickled."""
+        return copy, (self(),)
 
 
 class Rates:

@@ -5,13 +5,13 @@ After that a kernel checks each chunk, and Python only looks events up.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from twentyone.engine import Round
 from twentyone.engine.matches import plain_share
 from twentyone.engine.questions import Question
-from twentyone.engine.rounds import round_of_events
+from twentyone.engine.rounds import LazyMoments
 from twentyone.events import Event
 
 from ..errors import LogError
@@ -37,7 +37,7 @@ class RoundReader:
 
         return Asker(self._log, self._question)
 
-    def _pieces(self, rounds: Rounds) -> Iterator[tuple[Chunk, bool]]:
+    def _parts(self, rounds: Rounds) -> Iterator[tuple[Chunk, bool]]:
         """Each chunk, or part of one, and whether it is for the reducers to check."""
         done = 0
         for chunk in self._log.chunks(rounds):
@@ -54,14 +54,13 @@ class RoundReader:
         for place, each in enumerate(rounds):
             ending = self._log.match.stepper.ending(each.moments[-1]) if fields else None
             values = {field: field.of(each.moments, ending) for field in fields}
-            values |= {
-                field: listed[numbers[place]] for field, (numbers, listed) in by_round.items()
-            }
+            values |= {f: listed[numbers[place]] for f, (numbers, listed) in by_round.items()}
             if self._question.key_of(values) is not None:
                 yield each
 
     def rounds(self, rounds: Rounds) -> Iterator[Round]:
-        for chunk, is_plain in self._pieces(rounds):
+        stepper = self._log.match.stepper
+        for chunk, is_plain in self._parts(rounds):
             try:
                 found = None if is_plain else self._asker.rounds(chunk)
             except LogError:  # the reducers give the rounds before the fault, and then name it
@@ -69,13 +68,11 @@ class RoundReader:
             if found is None:
                 yield from self._plainly(chunk)
             for number, events in found or ():
-                yield round_of_events(
-                    number, events, partial(self._log.match.stepper.moments_of, events)
-                )
+                yield Round(number, LazyMoments(stepper, events))
 
     def events(self, rounds: Rounds) -> Iterator[tuple[Sequence[Event], int]]:
         """Every event, in runs of whole rounds, each with its number of rounds."""
-        for chunk, is_plain in self._pieces(rounds):
+        for chunk, is_plain in self._parts(rounds):
             if is_plain:
                 yield from ((each.events, 1) for each in self._log.plain_rounds(chunk))
             else:
