@@ -44,13 +44,13 @@ def is_grid(table: AnyTable) -> bool:
 def focus(table: AnyTable) -> Cell | Odds:
     """The cell that the answer is about, or else the most even one."""
     if top := table.verdict.safest if table.verdict else not table.swept and table.lead:
-        return cell_of(table, top)
+        return cell_of(table.cells, top)
     return min(counted(table), key=lambda cell: abs(cell.edge))  # type: ignore[no-any-return]
 
 
 def best_cells(table: AnyTable) -> list[Any]:
     """The cell that is best for the player, and any that are as good."""
-    best = cell_of(table, table.lead).edge if table.lead else None
+    best = cell_of(table.cells, table.lead).edge if table.lead else None
     return [cell for cell in counted(table) if cell.edge == best]
 
 

@@ -16,10 +16,10 @@ from .cells import (
 )
 from .conclusions import player_words, unsure_of, value_words
 from .fairness import Fairness, SeveralDice
-from .findings import cell_of
 from .groups import GroupOdds, count_groups, value_order, weigh_groups
 from .intervals import Z95
 from .pairing import Paired
 from .rates import SolvedLater, payoff_of
 from .state_charts import chart_of, state_fields, telling_fields, values_of
 from .table import BestMoves, Table, table_for
+from .verdict import cell_of

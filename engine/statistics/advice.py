@@ -49,13 +49,11 @@ class Advice(Tabular):
 
     def rows(self) -> list[dict[str, Any]]:
         """One row a state."""
-        return one_type_a_column(
-            [
-                {**each.state, "best": each.best.value}
-                | {f"{move}_value": float(value) for move, value in each.values.items()}
-                for each in self.states
-            ]
-        )
+        rows = []
+        for each in self.states:
+            values = {f"{move}_value": float(value) for move, value in each.values.items()}
+            rows.append({**each.state, "best": each.best.value, **values})
+        return one_type_a_column(rows)
 
     def _caption(self) -> str:
         return f"{self.title}: the best move in each state, and each move's value in stakes"

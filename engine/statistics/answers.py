@@ -3,12 +3,19 @@
 What people read is in `conclusions.py`.
 """
 
+from collections.abc import Sequence
+
 from twentyone.events import Seat
 
 from ..basics import listing, plural
 from .cells import Cell, Matchup, Odds
-from .findings import Findings, cell_of
-from .verdict import Lead
+from .conclusions import Cells, Wording, unsure_of
+from .verdict import Lead, Verdict, cell_of
+
+UNPAIRED = (
+    "The comparison is unpaired, at least in part: it uses each log's counts, not"
+    " round-by-round differences, so it is less sharp than a sweep or a what-if."
+)
 
 
 def _who(cell: Matchup | Lead) -> str:
@@ -26,40 +33,36 @@ def _edge_words(cell: Cell | Odds) -> str:
     return f"{cell.edge:+.4f} (95%: {low:+.4f} to {high:+.4f})"
 
 
-def _doubt(pick: Lead) -> str:
-    """Which rules a pick has not been separated from; empty if there are none."""
+def _doubt(subject: str, pick: Lead) -> list[str]:
+    """A sentence on the rules that a pick has not been separated from, if there are any."""
     parts = []
-    if close := [rule for rule in pick.rivals if rule not in pick.level]:
+    if close := unsure_of(pick):
         parts.append(f"too close to call against {listing(close)}")
         if pick.rounds_to_settle:
             parts[0] += f" (about {pick.rounds_to_settle:,} rounds would settle it)"
     if pick.level:
         parts.append(f"level with {listing(pick.level)}")
-    return ", and ".join(parts)
+    return [f"{subject} is {', and '.join(parts)}."] if parts else []
 
 
-def _verdict(table: Findings) -> list[str]:
-    assert table.verdict
-    best, safest, reply = table.verdict.best, table.verdict.safest, table.verdict.reply
+def _best_dealer(cells: Cells, verdict: Verdict) -> list[str]:
+    safest, reply = verdict.safest, verdict.reply
+    notes = [] if verdict.paired else [UNPAIRED]
     if not (safest and reply):
-        return ["No dealer rule is the safest: fewer than two of them met every player."]
-    edge = _edge_words(cell_of(table, safest))
-    if len(best) == 1:
-        lines = [
+        return ["No dealer rule is the safest: fewer than two of them met every player.", *notes]
+    edge = _edge_words(cell_of(cells, safest))
+    if len(verdict.best) == 1:
+        best = (
             f"Against {_who(safest)}, the best dealer rule here is to hold on {safest.dealer},"
             f" with an edge of {edge} a round."
-        ]
+        )
     else:
         response = f"to hold on {reply.player}" if isinstance(reply.player, int) else _who(reply)
-        lines = [
+        best = (
             f"The safest dealer rule is to hold on {safest.dealer}: its edge is {edge} a round"
             f" against the player's best reply here, which is {response}."
-        ]
-    if safest.rivals:
-        lines.append(f"That rule is {_doubt(safest)}.")
-    if reply.rivals:
-        lines.append(f"That reply is {_doubt(reply)}.")
-    return lines
+        )
+    return [best, *_doubt("That rule", safest), *_doubt("That reply", reply), *notes]
 
 
 def _rates(cell: Cell | Odds) -> str:
@@ -70,38 +73,26 @@ def _rates(cell: Cell | Odds) -> str:
 
 
 def _edge_lines(cell: Cell | Odds) -> list[str]:
-    return (
-        [f"The dealer's edge is {_edge_words(cell)} a round."] if Seat.DEALER in cell.totals else []
-    )
+    has_dealer = Seat.DEALER in cell.totals
+    return [f"The dealer's edge is {_edge_words(cell)} a round."] if has_dealer else []
 
 
-def _lead(table: Findings) -> list[str]:
-    lead, last = table.lead, table.cells[-1]
-    assert lead
-    top = cell_of(table, lead)
-    if table.swept and table.cells[0].bound != last.bound:
-        lines = [f"The best {table.swept.replace('_', ' ')} here is {top.bound}: it {_rates(top)}."]
-        after = [] if last is top else [f"At {last.bound}, the player {_rates(last)}."]
-    else:
-        against = "" if top.dealer is None else f" against the dealer rule {top.dealer}"
-        lines = [f"The best result here{against} is that of {_who(top)}, who {_rates(top)}."]
-        after = _edge_lines(top)
-    return lines + ([f"That is {_doubt(lead)}."] if lead.rivals else []) + after
+def _best_bound(cells: Cells, lead: Lead, setting: str) -> list[str]:
+    top, last = cell_of(cells, lead), cells[-1]
+    worst = [] if last is top else [f"At {last.bound}, the player {_rates(last)}."]
+    best = f"The best {setting} here is {top.bound}: it {_rates(top)}."
+    return [best, *_doubt("That", lead), *worst]
 
 
-def answer(table: Findings) -> str:
-    """What the table says. It names an opponent wherever it names a best rule."""
-    cells = table.cells
-    if not cells:
-        return "There are no rounds to count."
-    if table.verdict:
-        unpaired = (
-            "The comparison is unpaired, at least in part: it uses each log's counts, not"
-            " round-by-round differences, so it is less sharp than a sweep or a what-if."
-        )
-        return " ".join(_verdict(table) + ([] if table.verdict.paired else [unpaired]))
-    if table.lead:
-        return " ".join(_lead(table))
-    if len(cells) == 1:
-        return " ".join([f"The player {_rates(cells[0])}.", *_edge_lines(cells[0])])
-    return "These rules cannot be ranked: that takes two dealer thresholds against one player."
+def _best_player(cells: Cells, lead: Lead) -> list[str]:
+    top = cell_of(cells, lead)
+    against = "" if top.dealer is None else f" against the dealer rule {top.dealer}"
+    best = f"The best result here{against} is that of {_who(top)}, who {_rates(top)}."
+    return [best, *_doubt("That", lead), *_edge_lines(top)]
+
+
+def _one_cell(cell: Cell | Odds, where: Sequence[str]) -> list[str]:
+    return [f"The player {_rates(cell)}.", *_edge_lines(cell)]
+
+
+FOR_SCRIPTS = Wording(_best_dealer, _best_bound, _best_player, _one_cell)

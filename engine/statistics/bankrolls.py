@@ -1,7 +1,6 @@
 """What a run of results does to a player's money."""
 
 from collections.abc import Mapping
-from math import sqrt
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
@@ -10,7 +9,7 @@ from twentyone.events import Outcome
 
 from ..basics import Tabular, plural
 from .conclusions import share_words
-from .intervals import Interval, wilson
+from .intervals import Interval, mean_and_deviation, wilson
 
 PERCENTILES = (5, 25, 50, 75, 95)
 
@@ -54,13 +53,8 @@ class Bankroll(Tabular):
         """The mean, deviation, extremes and percentiles of the final results, if there are any."""
         if not self.finals:
             return {}
-        mean = sum(result * count for result, count in self.finals.items()) / self.stretches
-        squares = sum((result - mean) ** 2 * count for result, count in self.finals.items())
-        found = {
-            "mean": mean,
-            "deviation": sqrt(squares / self.stretches),
-            "lowest": min(self.finals),
-        }
+        mean, deviation = mean_and_deviation(self.finals)
+        found = {"mean": mean, "deviation": deviation, "lowest": min(self.finals)}
         passed = 0
         for result, count in sorted(self.finals.items()):
             passed += count

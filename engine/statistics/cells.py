@@ -24,11 +24,8 @@ Key = tuple[Label | None, Label | None, str | None, int | None]
 
 def sorted_totals(counts: Mapping[Any, int]) -> dict[Total, int]:
     """The counts in order, without those of no rounds or of a seat that did not play."""
-    return {
-        total: counts[total]
-        for total in sorted(counts, key=in_order)
-        if counts[total] and total is not None
-    }
+    totals = [total for total, count in counts.items() if count and total is not None]
+    return {total: counts[total] for total in sorted(totals, key=in_order)}
 
 
 def _margins(
@@ -42,9 +39,7 @@ def _margins(
             payoffs[payoff_of(ending, in_amounts)] += weight
             for counts, result in zip(totals, ending.results, strict=True):
                 counts[result] += weight
-    return payoffs, {
-        seat: sorted_totals(counts) for seat, counts in zip(seats, totals, strict=False)
-    }
+    return payoffs, dict(zip(seats, map(sorted_totals, totals), strict=True))
 
 
 @frozen
@@ -151,6 +146,9 @@ class Cell(Matchup, Rates):
             )
         if self.groups and other.groups and [*self.groups[0].key] != [*other.groups[0].key]:
             raise UsageError("cells that are grouped by different fields do not add up")
+        draws = None
+        if self.draws and other.draws:
+            draws = {seat: count + other.draws[seat] for seat, count in self.draws.items()}
         return evolve(
             self,
             groups=merge_groups(self.groups + other.groups),
@@ -161,9 +159,7 @@ class Cell(Matchup, Rates):
                 seat: sorted_totals(Counter(counts) + Counter(other.totals[seat]))
                 for seat, counts in self.totals.items()
             },
-            draws=self.draws
-            and other.draws
-            and {s: n + other.draws[s] for s, n in self.draws.items()},
+            draws=draws,
         )
 
     def bust_rate(self, seat: Seat) -> float | None:

@@ -3,9 +3,10 @@
 Every edge is in percent of the stake.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import comb, hypot, sqrt
+from typing import NamedTuple
 
 from twentyone.events import Seat
 
@@ -13,14 +14,23 @@ from ..basics import listing, plural
 from ..rules import HUMAN, Label, policy_words
 from .betting import Betting
 from .cells import Cell, Matchup, Odds, pays_amounts, quick_exact
-from .findings import Findings, cell_of
 from .groups import Group, GroupOdds
 from .intervals import Interval, critical_z, mean_estimate
 from .rates import results_of
-from .verdict import Lead
+from .verdict import Lead, Verdict, cell_of
 
+Cells = Sequence[Cell | Odds]
 AnyGroup = Group | GroupOdds
 Exact = Fraction | float | None
+
+
+class Wording(NamedTuple):
+    """The sentences for each thing that a table can find. `Table` chooses which one applies."""
+
+    best_dealer: Callable[[Cells, Verdict], list[str]]
+    best_bound: Callable[[Cells, Lead, str], list[str]]
+    best_player: Callable[[Cells, Lead], list[str]]
+    one_cell: Callable[[Cell | Odds, Sequence[str]], list[str]]
 
 
 def decimals(interval: Interval | None) -> int:
@@ -82,33 +92,30 @@ def _doubts(pick: Lead) -> list[str]:
 
 def _some(rules: Sequence[Label]) -> str:
     words = listing(rules)
-    return (
-        words
-        if len(words) <= 50 or len(rules) < 4
-        else f"{listing(rules[:2])} or {len(rules) - 2:,} others"
-    )
+    if len(words) <= 50 or len(rules) < 4:
+        return words
+    return f"{listing(rules[:2])} or {len(rules) - 2:,} others"
 
 
-def _best_dealer(table: Findings) -> list[str]:
-    assert table.verdict
-    if not (safest := table.verdict.safest):
+def _best_dealer(cells: Cells, verdict: Verdict) -> list[str]:
+    if not (safest := verdict.safest):
         return ["No dealer rule comes out best, since fewer than two of them met every player."]
-    cell = cell_of(table, safest)
-    opponent = "its hardest opponent here" if table.verdict.best[1:] else player_words(safest)
+    cell = cell_of(cells, safest)
+    opponent = "its hardest opponent here" if len(verdict.best) > 1 else player_words(safest)
     wins = "" if pays_amounts(cell) else f", and the dealer {_wins(cell, 'loss')}"
     lines = [
         f"The dealer should hold on {safest.dealer}.",
         f"Against {opponent}, that {_earns(cell)}{wins}.",
     ]
-    if safest.dealer == max(cell.dealer for cell in table.cells if isinstance(cell.dealer, int)):
+    if safest.dealer == max(cell.dealer for cell in cells if isinstance(cell.dealer, int)):
         lines.append("No higher rule was tried.")
     return lines + _doubts(safest)
 
 
-def _best_bound(table: Findings, lead: Lead, setting: str) -> list[str]:
-    top, last = cell_of(table, lead), table.cells[-1]
+def _best_bound(cells: Cells, lead: Lead, setting: str) -> list[str]:
+    top, last = cell_of(cells, lead), cells[-1]
     worst = [] if last.edge == top.edge else [f"At {last.bound}, the player {_wins(last)}."]
-    unbeaten = [cell for cell in table.cells if cell.win == 1]
+    unbeaten = [cell for cell in cells if cell.win == 1]
     if len(unbeaten) < 2:
         best = f"The best {setting} is {top.bound}: the player {_wins(top)}."
         return [best, *_doubts(lead), *worst]
@@ -120,12 +127,8 @@ def _best_bound(table: Findings, lead: Lead, setting: str) -> list[str]:
     return [f"Every {setting} {which} {does}.", *worst]
 
 
-def _best_player(table: Findings) -> list[str]:
-    lead = table.lead
-    assert lead
-    if table.swept and table.cells[0].bound != table.cells[-1].bound:
-        return _best_bound(table, lead, table.swept.replace("_", " "))
-    top = cell_of(table, lead)
+def _best_player(cells: Cells, lead: Lead) -> list[str]:
+    top = cell_of(cells, lead)
     against = "" if top.dealer is None else f" against a dealer who {policy_words(top.dealer)}"
     result = _earns(top, Seat.PLAYER) if pays_amounts(top) else _wins(top)
     lines = [f"The best result{against} goes to {player_words(top)}. That player {result}."]
@@ -207,35 +210,18 @@ def betting_words(betting: Betting) -> str:
     )
 
 
-def _one_paid_cell(cell: Cell | Odds, where: Sequence[str]) -> list[str]:
-    lines = [f"{'Among those rounds, the' if where else 'The'} dealer {_earns(cell)}."]
-    if isinstance(cell, Cell):
-        lines += _best_paid_group(cell.groups) if cell.groups else []
-        lines += [betting_words(cell.betting)] if cell.betting else []
-    return lines
-
-
 def _one_cell(cell: Cell | Odds, where: Sequence[str]) -> list[str]:
+    opening = "Among those rounds, the" if where else "The"
     if pays_amounts(cell):
-        return _one_paid_cell(cell, where)
-    lines = [f"{'Among those rounds, the' if where else 'The'} player {_wins(cell)}."]
+        lines = [f"{opening} dealer {_earns(cell)}."]
+        if isinstance(cell, Cell):
+            lines += _best_paid_group(cell.groups) if cell.groups else []
+            lines += [betting_words(cell.betting)] if cell.betting else []
+        return lines
+    lines = [f"{opening} player {_wins(cell)}."]
     if cell.groups:
         return lines + _best_group(cell.groups)
     return lines + ([f"The dealer {_earns(cell)}."] if Seat.DEALER in cell.totals else [])
 
 
-def conclusion(table: Findings) -> str:
-    """What the table says. It names an opponent wherever it names a best rule."""
-    cells, where = table.cells, " and ".join(table.where)
-    if not any(isinstance(cell, Odds) or cell.rounds for cell in cells):
-        if not where:
-            return "There are no rounds to count."
-        tried = f" among {sum(cell.left_out for cell in cells):,}" if cells else ""
-        return f"No round{tried} has {where}, so there is no rate to give."
-    if table.verdict:
-        return " ".join(_best_dealer(table))
-    if table.lead:
-        return " ".join(_best_player(table))
-    if len(cells) == 1:
-        return " ".join(_one_cell(cells[0], table.where))
-    return "These rules cannot be ranked: that takes two dealer thresholds against one player."
+FOR_PEOPLE = Wording(_best_dealer, _best_bound, _best_player, _one_cell)

@@ -27,9 +27,7 @@ class PaidEnding(NamedTuple):
 
 
 def as_round_end(ending: Ending | PaidEnding, seats: int) -> RoundEnd:
-    gain = (
-        Fraction(ending.tenths, TENTHS)
-        if isinstance(ending, PaidEnding)
-        else worth_of(ending.outcome)
-    )
+    gain: int | Fraction = worth_of(ending.outcome)
+    if isinstance(ending, PaidEnding):
+        gain = Fraction(ending.tenths, TENTHS)
     return RoundEnd(ending.outcome, (gain, -gain)[:seats], (ending.player, ending.dealer)[:seats])

@@ -73,10 +73,8 @@ class Fairness(Tabular):
                 f"With {plural(self.rolls, 'roll')} there are too few to tell. The test needs at"
                 f" least {self.rolls_needed:,}, and hundreds to show even a large bias."
             )
-        face, points = (
-            max(self.counts, key=self._surprise),
-            float(f"{100 * self.detectable_bias:.2g}"),
-        )
+        face = max(self.counts, key=self._surprise)
+        points = float(f"{100 * self.detectable_bias:.2g}")
         test = f"A fair die gives counts this uneven {self._odds_words()}."
         reach = (
             f"So many rolls usually show a face whose chance is off by {points:g} percentage"

@@ -76,9 +76,8 @@ def _by_key(
     sums: dict[GroupKey, Counter[Payoff]] = defaultdict(Counter)
     for key, payoff, weight in weights if names else ():
         sums[key][payoff] += weight
-    rows = [
-        (dict(zip(names, key, strict=True)), sums[key]) for key in sorted(sums, key=value_order)
-    ]
+    keys = sorted(sums, key=value_order)
+    rows = [(dict(zip(names, key, strict=True)), sums[key]) for key in keys]
     return rows, sum(each.total() for each in sums.values())
 
 

@@ -64,10 +64,8 @@ def chart_of(
     values = {name: values_of(states, name) for name in telling_fields(states)}
     if not values:
         return None
-    down, across, *switches = [
-        *sorted(values, key=lambda name: -len(values[name])),
-        *[""] * (len(values) < 2),
-    ]
+    down, *others = sorted(values, key=lambda name: -len(values[name]))
+    across, *switches = others or [""]
     if prod(len(values[name]) for name in switches) > MOST_FAMILIES:
         return None
 
@@ -86,11 +84,12 @@ def chart_of(
     for state, code in sorted(zip(states, codes, strict=True), key=place):
         cells.setdefault(row(state), {})[state.get(across)] = code
     columns = values.get(across, [None])
+    reading = f", and across its {across}" if across else ""
     return MoveChart(
         down=down,
         across=across,
         columns=tuple(words(across, value) if across else "" for value in columns),
         rows={name: tuple(by.get(value, "") for value in columns) for name, by in cells.items()},
         legend=legend,
-        reading=f"Down is the state's {down}" + f", and across its {across}" * bool(across) + ".",
+        reading=f"Down is the state's {down}{reading}.",
     )

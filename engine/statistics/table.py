@@ -10,16 +10,17 @@ from twentyone.events import Seat
 from ..basics import Tabular, UsageError, in_order, one_type_a_column, plural
 from ..questions import Question
 from ..rules import BaseGame, Label, Move, settings_of, total_words, words_of
-from .answers import answer
+from .answers import FOR_SCRIPTS
 from .betting import betting_figures
 from .cells import Cell, Matchup, Odds, pays_amounts
-from .conclusions import conclusion
+from .conclusions import FOR_PEOPLE, Wording
 from .groups import group_row
 from .pairing import Paired
 from .rates import counted_figures, exact_figures
 from .verdict import Lead, Verdict, judge, leader
 
 C = TypeVar("C", Cell, Odds)
+UNRANKED = "These rules cannot be ranked: that takes two dealer thresholds against one player."
 
 
 def _few_cells(cells: Sequence[object]) -> str:
@@ -68,9 +69,8 @@ class Table(Tabular, Generic[C]):
         if game.swept and len({cell.bound for cell in ordered}) > 1:
             del rules[game.swept]
         totals = {total for cell in ordered for row in cell.totals.values() for total in row}
-        shown = {
-            t: total_words(game, t) for t in totals.union(game.thresholds) if isinstance(t, int)
-        }
+        totals.update(game.thresholds)
+        shown = {total: total_words(game, total) for total in totals if isinstance(total, int)}
         return cls(
             shown_totals={total: words for total, words in shown.items() if words != str(total)},
             game=game.name,
@@ -111,16 +111,34 @@ class Table(Tabular, Generic[C]):
     def has_dealer(self) -> bool:
         return any(Seat.DEALER in cell.totals for cell in self.cells)
 
+    def _sentences(self, wording: Wording) -> list[str]:
+        """What the table says. It names an opponent wherever it names a best rule."""
+        cells: Sequence[Any] = self.cells
+        if not any(isinstance(cell, Odds) or cell.rounds for cell in cells):
+            if not self.where:
+                return ["There are no rounds to count."]
+            tried = f" among {sum(cell.left_out for cell in cells):,}" if cells else ""
+            return [f"No round{tried} has {' and '.join(self.where)}, so there is no rate to give."]
+        if self.verdict:
+            return wording.best_dealer(cells, self.verdict)
+        if self.lead and self.swept and cells[0].bound != cells[-1].bound:
+            return wording.best_bound(cells, self.lead, self.swept.replace("_", " "))
+        if self.lead:
+            return wording.best_player(cells, self.lead)
+        if len(cells) == 1:
+            return wording.one_cell(cells[0], self.where)
+        return [UNRANKED]
+
     @property
     def answer(self) -> str:
         """What the table says, as JSON has it, with edges as fractions of the stake."""
         is_about_wins = not (self.by or self.where or any(map(pays_amounts, self.cells)))
-        return answer(self) if is_about_wins else conclusion(self)
+        return " ".join(self._sentences(FOR_SCRIPTS if is_about_wins else FOR_PEOPLE))
 
     @property
     def conclusion(self) -> str:
         """What the table says in plain words, as screens have it."""
-        return conclusion(self)
+        return " ".join(self._sentences(FOR_PEOPLE))
 
     def heading(self, cell: Matchup) -> dict[str, Label]:
         """What tells a cell from the others, under the names that JSON uses."""

@@ -51,6 +51,12 @@ class Verdict:
     """Whether every comparison was made round by round, on the same draws."""
 
 
+def cell_of(cells: Sequence[AnyCell], pick: Lead) -> AnyCell:
+    """The cell that was picked."""
+    key = pick.player, pick.dealer, pick.name, pick.bound
+    return next(cell for cell in cells if cell.key == key)
+
+
 class _Judge:
     def __init__(self, groups: Iterable[Paired], comparisons: int) -> None:
         self.pairing = Pairing(groups)
@@ -105,12 +111,12 @@ def leader(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Lead | No
         if cell is not top
     ]
     # The top is picked after seeing the data, so any pair could have been the one compared.
-    court = _Judge(groups, comb(len(cells), 2))
-    lead = court.pick(top, others)
+    judging = _Judge(groups, comb(len(cells), 2))
+    lead = judging.pick(top, others)
     if by_bound:
         return lead
     second = min((cell for cell in cells if cell is not top), key=lambda cell: cell.edge)
-    margin, reach = float(second.edge - top.edge), Z95 * court.pairing.error(second, top)[0]
+    margin, reach = float(second.edge - top.edge), Z95 * judging.pairing.error(second, top)[0]
     interval = Interval(margin - reach, margin + reach) if isinstance(top, Cell) else None
     return evolve(lead, runner_up=_who(second, cells), margin=margin, margin_interval=interval)
 
@@ -127,23 +133,22 @@ def judge(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Verdict | 
     # Every comparison that the data could have called for counts: each pair of dealers against
     # each player, once for the best and once for the safest, and each pair of players' replies.
     comparisons = 2 * len(rows) * comb(len(dealers), 2) + len(dealers) * comb(len(rows), 2)
-    court = _Judge(groups, comparisons)
+    judging = _Judge(groups, comparisons)
 
     best = []
     for row in (row for row in rows.values() if len(row) > 1):
         top = max(row.values(), key=lambda cell: cell.edge)
-        best.append(court.pick(top, [(d, [(top, c)]) for d, c in row.items() if c is not top]))
+        best.append(judging.pick(top, [(d, [(top, c)]) for d, c in row.items() if c is not top]))
 
     met_all = [dealer for dealer in dealers if all(dealer in row for row in rows.values())]
     if len(met_all) < 2:
-        return Verdict(tuple(best), None, None, court.paired)
+        return Verdict(tuple(best), None, None, judging.paired)
     columns = {dealer: [row[dealer] for row in rows.values()] for dealer in met_all}
     worst = {dealer: min(cells, key=lambda cell: cell.edge) for dealer, cells in columns.items()}
     dealer = max(worst, key=lambda dealer: worst[dealer].edge)
     top, column = worst[dealer], columns[dealer]
     # To be safer than another rule, it must beat that rule's worst case against every player.
-    safest = court.pick(
-        top, [(d, [(c, w) for c in column]) for d, w in worst.items() if d != dealer]
-    )
+    others: list[Claim] = [(d, [(c, w) for c in column]) for d, w in worst.items() if d != dealer]
+    safest = judging.pick(top, others)
     replies = [(_who(cell, column), [(cell, top)]) for cell in column if cell is not top]
-    return Verdict(tuple(best), safest, court.pick(top, replies), court.paired)
+    return Verdict(tuple(best), safest, judging.pick(top, replies), judging.paired)
