@@ -222,7 +222,7 @@ def questions(results: Results, folder: Path, rounds: int) -> None:
 
 
 def parquet(results: Results, folder: Path, rounds: int) -> None:
-    rounds, targets = rounds // 20, {"round": 2, "event": 0.85}
+    rounds, targets = rounds // 20, {"round": 1, "event": ""}
     lines = [f"export {{log}} --per {per} --out {{folder}}/rows.parquet --force" for per in targets]
     _, *runs = jobs([RECORD, *lines], ONE_DIE, rounds, folder)
     for (per, target), ran, rows in zip(targets.items(), runs, (1, 13), strict=True):

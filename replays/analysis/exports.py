@@ -20,6 +20,7 @@ from twentyone.engine.workers import Progress
 from ..disk.outputs import check_output, whole_file
 from ..disk.paths import PathLike, as_path
 from ..log import LogSource, file_of
+from ..reading.arrow import record_batches, schema_of
 from ..reading.log_file import Rounds
 from ..reading.rows import Batch, Per, Rows
 
@@ -72,10 +73,24 @@ def _write_csv(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
 
 
 def _write_parquet(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
-    from ..parquet.file import write_parquet
+    """A row group for each batch. Each group's range of rounds lets a query skip the others."""
+    from pyarrow.parquet import ParquetWriter
 
-    with path.open("wb") as file:
-        write_parquet(file, rows.kinds, batches)
+    schema = schema_of(rows)
+    leaves = [f"{name}.list.element" if kind is list else name for name, kind in rows.kinds.items()]
+    with (
+        path.open("wb") as file,
+        ParquetWriter(
+            file,
+            schema,
+            column_encoding={"round": "DELTA_BINARY_PACKED"},
+            use_dictionary=leaves,
+            write_statistics=["round"],
+            store_schema=False,
+        ) as writer,
+    ):
+        for batch in record_batches(batches, schema):
+            writer.write_batch(batch)
 
 
 WRITERS = {".jsonl": _write_jsonl, ".csv": _write_csv, ".parquet": _write_parquet}

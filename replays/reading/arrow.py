@@ -10,7 +10,7 @@ from .log_file import LogFile, Rounds
 from .rows import Batch, Per, Rows
 
 
-def _schema_of(rows: Rows) -> Any:
+def schema_of(rows: Rows) -> Any:
     import pyarrow as arrow
 
     types = {
@@ -24,7 +24,7 @@ def _schema_of(rows: Rows) -> Any:
     return arrow.schema([("round", arrow.int64()), *columns])
 
 
-def _record_batches(batches: Iterable[Batch], schema: Any) -> Iterator[Any]:
+def record_batches(batches: Iterable[Batch], schema: Any) -> Iterator[Any]:
     import pyarrow as arrow
 
     for rounds, columns in batches:
@@ -46,11 +46,11 @@ class ArrowStream:
         self._rows = Rows(log, per, rounds, where, count)
 
     def __arrow_c_schema__(self) -> object:
-        return _schema_of(self._rows).__arrow_c_schema__()
+        return schema_of(self._rows).__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         from pyarrow import RecordBatchReader
 
-        schema = _schema_of(self._rows)
-        batches = _record_batches(self._rows.batches(), schema)
+        schema = schema_of(self._rows)
+        batches = record_batches(self._rows.batches(), schema)
         return RecordBatchReader.from_batches(schema, batches).__arrow_c_stream__(requested_schema)

@@ -105,7 +105,10 @@ def test_three_readers_find_in_parquet_and_in_arrow_what_json_lines_hold(game, w
 def test_a_query_finds_a_round_among_many_row_groups():
     record("run.t21", Dice(), 200_000, seed=1)
     export("run.t21", "rows.parquet")
-    assert parquet.ParquetFile("rows.parquet").num_row_groups > 15
+    written = parquet.read_metadata("rows.parquet")
+    last_rounds = written.row_group(written.num_row_groups - 1).column(0)
+    assert written.num_row_groups > 15 and last_rounds.statistics.max == 200_000
+    assert "DELTA_BINARY_PACKED" in last_rounds.encodings
     faces = duckdb.sql(
         "select faces[1] from 'rows.parquet' where round = 190000 and type = 'rolled'"
     )
