@@ -10,8 +10,8 @@ from twentyone.replays.log import require_complete
 
 from ..flags import GameFile, Reading, TableFormat, text
 from ..parsing import optional_number
-from ..views.data import print_csv, print_json
-from ..views.fairness import fairness_data, show_fairness
+from ..views.data import fairness_data, print_csv, print_json
+from ..views.fairness import show_fairness
 
 
 def fairness(

@@ -39,7 +39,7 @@ from ..views.data import bankroll_data, info_data, print_csv, print_json, rankin
 from ..views.facts import show_info
 from ..views.rankings import show_ranking
 from ..views.reviews import show_review
-from ..views.several_games import show_tables
+from ..views.screens import show_tables
 from ..views.stepper import step_through
 from ..views.story import show_round
 from .comparing import WhatIf

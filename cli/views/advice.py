@@ -1,6 +1,7 @@
 """Advice in a terminal, and as a chart that a spreadsheet or `--player` can read."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
@@ -13,7 +14,7 @@ from twentyone.engine.statistics import telling_fields, value_words
 from ..terminal import has_colour, paragraph, say, width
 from .moves import rule_words, word_for
 from .screens import show_sheet
-from .sheets import Sheet, sheet_of
+from .sheets import Sheet, first_few, sheet_of
 
 SHADES = (194, 224, 153, 229, 252)
 """xterm's pale green, red, blue, yellow and grey: one for each move."""
@@ -44,9 +45,8 @@ def shade_numbers(chart: MoveChart) -> dict[str, int]:
 def merged_rows(chart: MoveChart) -> dict[str, tuple[str, ...]]:
     """Neighbours that are alike become one row, such as H13-16."""
     merged = {}
-    for (family, cells), rows in groupby(
-        chart.rows, lambda row: (re.sub(r"[^A-Za-z ]+$", "", row), chart.rows[row])
-    ):
+    runs = groupby(chart.rows, lambda row: (re.sub(r"[^A-Za-z ]+$", "", row), chart.rows[row]))
+    for (family, cells), rows in runs:
         first, *others = rows
         merged[span_words(first, others[-1].removeprefix(family)) if others else first] = cells
     return merged
@@ -62,10 +62,9 @@ def _lines(chart: MoveChart, rows: dict[str, tuple[str, ...]], places: range) ->
         return typer.style(text, fg=16, bg=SHADES[shades[code]]) if code and has_colour() else text
 
     heading = "".join(f" {printable(chart.columns[place])}".ljust(size) for place in places)
-    lines = [" " * margin + heading] * bool(chart.across) + [
-        printable(row).rjust(margin) + "".join(square(cells[place]) for place in places)
-        for row, cells in rows.items()
-    ]
+    lines = [" " * margin + heading] if chart.across else []
+    for row, cells in rows.items():
+        lines.append(printable(row).rjust(margin) + "".join(square(cells[p]) for p in places))
     return [(line, margin + size * len(places)) for line in lines]
 
 
@@ -90,28 +89,24 @@ def _heading(advice: Advice, game: BaseGame) -> None:
     paragraph(f"{advice.title}.{dealer}", bold=True)
 
 
-def _states(advice: Advice, choices: tuple[Choice, ...], game: BaseGame) -> Sheet:
+def _states(advice: Advice, choices: Sequence[Choice], game: BaseGame) -> Sheet:
     names = telling_fields([dict(each.state) for each in advice.states])
     moves = dict.fromkeys(move for each in choices for move in each.values)
-    rows = [
-        {f"{name} ": each.shown.get(name) or value_words(each.state.get(name)) for name in names}
-        | {"Best": word_for(each.best, game)}
-        | {
-            sentence(word_for(move, game)): f"{float(each.values[move]):+.1%}"
-            if move in each.values
-            else ""
-            for move in moves
-        }
-        for each in choices
-    ]
+    rows = []
+    for each in choices:
+        row = {f"{n} ": each.shown.get(n) or value_words(each.state.get(n)) for n in names}
+        row["Best"] = word_for(each.best, game)
+        for move in moves:
+            worth = f"{float(each.values[move]):+.1%}" if move in each.values else ""
+            row[sentence(word_for(move, game))] = worth
+        rows.append(row)
     return sheet_of("What each move is worth, in % of the stake", rows)
 
 
-def _closest(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+def _closest(choices: Sequence[Choice]) -> list[Choice]:
     """Those in which the moves are nearest in value, in their order."""
     gaps = [max(each.values.values()) - min(each.values.values()) for each in choices]
-    places = sorted(range(len(choices)), key=gaps.__getitem__)[:SHOWN_STATES]
-    return tuple(choices[place] for place in sorted(places))
+    return first_few(choices, SHOWN_STATES, gaps.__getitem__)
 
 
 def show_advice(advice: Advice, game: BaseGame, *, full: bool) -> None:
@@ -126,17 +121,13 @@ def show_advice(advice: Advice, game: BaseGame, *, full: bool) -> None:
         legend = "; ".join(f"{code} {words}" for code, words in chart.legend.items())
         notes += [chart.reading, f"{legend}."]
     if len(shown) < len(advice.states):
-        notes.append(
-            f"--full shows each move's value in all {plural(len(advice.states), 'state')}."
-        )
+        states = plural(len(advice.states), "state")
+        notes.append(f"--full shows each move's value in all {states}.")
     say()
     paragraph(" ".join(notes))
     edge = float(advice.edge or 0)
-    paragraph(
-        f"A player who follows this advice {'loses' if edge > 0 else 'earns'} {abs(edge):.3%} of"
-        " the stake a round.",
-        bold=True,
-    )
+    result = f"{'loses' if edge > 0 else 'earns'} {abs(edge):.3%}"
+    paragraph(f"A player who follows this advice {result} of the stake a round.", bold=True)
 
 
 def show_choice(advice: Advice, game: BaseGame) -> None:

@@ -21,16 +21,15 @@ def _ranges(found: Bankroll) -> dict[str, int]:
     for result, count in found.finals.items():
         counts[lowest + (floor(result) - lowest) // size * size] += count
     return {
-        f"{low:+,}" + f" to {low + size - 1:+,}" * (size > 1): counts[low]
+        f"{low:+,} to {low + size - 1:+,}" if size > 1 else f"{low:+,}": counts[low]
         for low in range(lowest, highest + 1, size)
     }
 
 
 def show_bankroll(found: Bankroll, game: str) -> None:
-    stretches = f"{found.stretches:,} stretch{'es' * (found.stretches != 1)}"
-    paragraph(
-        f"{game}. {plural(found.rounds, 'round')}, in {stretches} of {found.stretch:,}.", bold=True
-    )
+    rounds = plural(found.rounds, "round")
+    stretches = "1 stretch" if found.stretches == 1 else f"{found.stretches:,} stretches"
+    paragraph(f"{game}. {rounds}, in {stretches} of {found.stretch:,}.", bold=True)
     lines = []
     if spread := found.spread:
         show_bars("The player's result at the end of a stretch, in stakes", _ranges(found))

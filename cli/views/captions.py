@@ -1,6 +1,6 @@
 """The sentences around a table's figures, and which part of it they are about."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -21,11 +21,9 @@ UNPAIRED_NOTE = "These rules met different draws, which makes them harder to tel
 
 def player_of(cell: Matchup | Lead) -> Label | None:
     """What an axis calls a cell's player."""
-    return (
-        f"{cell.name} ({cell.player})"
-        if cell.name and cell.player not in (HUMAN, None)
-        else cell.name or cell.player
-    )
+    if cell.name and cell.player not in (HUMAN, None):
+        return f"{cell.name} ({cell.player})"
+    return cell.name or cell.player
 
 
 def counted(table: AnyTable) -> list[Any]:
@@ -35,10 +33,8 @@ def counted(table: AnyTable) -> list[Any]:
 
 def is_grid(table: AnyTable) -> bool:
     """Whether players and dealers both vary, and nothing else does."""
-    axes = zip(
-        *((player_of(cell), cell.dealer, cell.bound) for cell in counted(table)), strict=True
-    )
-    return [len(set(axis)) > 1 for axis in axes] == [True, True, False]
+    keys = [(player_of(cell), cell.dealer, cell.bound) for cell in counted(table)]
+    return [len(set(axis)) > 1 for axis in zip(*keys, strict=True)] == [True, True, False]
 
 
 def focus(table: AnyTable) -> Cell | Odds:
@@ -62,9 +58,8 @@ def title(table: AnyTable) -> str:
         if any(map(pays_amounts, table.cells)):
             source = " Exact, for the first round of a fresh shoe."
     elif len(sizes) > 1 and len(set(sizes)) == 1:
-        source = (
-            f" {plural(sizes[0], 'round')} for each {'pair of rules' if is_grid(table) else 'row'}."
-        )
+        part = "pair of rules" if is_grid(table) else "row"
+        source = f" {plural(sizes[0], 'round')} for each {part}."
     else:
         source = f" {plural(sum(sizes), 'round')}."
     seed = "" if table.seed is None else f" Seed: {table.seed}"
@@ -73,15 +68,15 @@ def title(table: AnyTable) -> str:
 
 def setup(table: AnyTable, cell: Cell | Odds) -> str:
     """Who plays in one cell, and by what rules."""
-    parts = [f"the {(table.swept or '').replace('_', ' ')} is {cell.bound}"] * (
-        cell.bound is not None
-    )
+    swept = (table.swept or "").replace("_", " ")
+    parts = [] if cell.bound is None else [f"the {swept} is {cell.bound}"]
     if cell.player == HUMAN or (cell.name and cell.player is None):
         parts.append(f"{cell.name or 'a person'} plays")
     elif cell.player is not None:
         parts.append(f"{cell.name or 'the player'} {policy_words(cell.player)}")
-    parts += [f"the dealer {policy_words(cell.dealer)}"] * (cell.dealer is not None)
-    return sentence(", and ".join(parts)) + "." * bool(parts)
+    if cell.dealer is not None:
+        parts.append(f"the dealer {policy_words(cell.dealer)}")
+    return f"{sentence(', and '.join(parts))}." if parts else ""
 
 
 def condition(table: AnyTable) -> str:
@@ -96,11 +91,6 @@ def condition(table: AnyTable) -> str:
         return f"{words}: {100 * float(cell.share):.4g}% of all."
     share = cell.rounds / max(1, cell.rounds + cell.left_out)
     return f"{words}: {cell.rounds:,}, or {100 * share:.4g}% of all."
-
-
-def shown_totals(table: AnyTable, counts: Mapping[Any, Any]) -> dict[object, Any]:
-    """The counts, under their totals as the game shows them."""
-    return {table.shown_totals.get(total, total): count for total, count in counts.items()}
 
 
 def _totals_words(table: AnyTable, totals: Iterable[int]) -> str:
@@ -137,13 +127,10 @@ def notes(table: AnyTable) -> list[str]:
     if table.best_moves:
         found.append(_best_moves(table))
     elif verdict and verdict.reply and len(verdict.best) > 1:
-        close = f" That is about as good as {listing(verdict.reply.rivals)}." * bool(
-            verdict.reply.rivals
-        )
-        found.append(
-            f"The hardest opponent for a dealer on {verdict.reply.dealer} is"
-            f" {player_words(verdict.reply)}.{close}"
-        )
+        reply = verdict.reply
+        close = f" That is about as good as {listing(reply.rivals)}." if reply.rivals else ""
+        hardest = f"The hardest opponent for a dealer on {reply.dealer} is {player_words(reply)}."
+        found.append(hardest + close)
     top = focus(table) if counted(table) else None
     example = top and (top.dealer if isinstance(top.dealer, int) else top.player)
     if isinstance(example, int) and example in table.shown_totals:

@@ -15,19 +15,40 @@ from twentyone.replays import Bankroll
 
 from .captions import AnyTable, counted, player_of
 
-COLOURS = {
-    "win": "#0072b2",
-    "tie": "#8a8a8a",
-    "loss": "#d55e00",
-    "player": "#0072b2",
-    "dealer": "#d55e00",
-}
+BLUE, GREY, ORANGE = "#0072b2", "#8a8a8a", "#d55e00"
+COLOURS = {"win": BLUE, "tie": GREY, "loss": ORANGE, "player": BLUE, "dealer": ORANGE}
 MOST_TICKS = 26
 
 
 def _ticks(labels: Sequence[object]) -> tuple[range, list[str]]:
     places = range(0, len(labels), 1 + (len(labels) - 1) // MOST_TICKS)
     return places, [printable(str(labels[place]))[:24] for place in places]
+
+
+def _add_percent_axis_and_legend(axes: Axes) -> None:
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+
+
+def _label_curves(axes: Axes, labels: Sequence[object], along: str, measure: str) -> None:
+    places, texts = _ticks(labels)
+    axes.set_xticks(places, texts, rotation=90 if sum(map(len, texts)) > 50 else 0)
+    axes.set(xlabel=along, ylabel=measure)
+    axes.grid(axis="y", alpha=0.25)
+    _add_percent_axis_and_legend(axes)
+
+
+def _draw_measured(axes: Axes, places: Any, parts: Any, name: str, colour: str, label: str) -> None:
+    """Each part's rate of that name as a dot, with a bar for its interval."""
+    rates = np.array([getattr(part, name) for part in parts])
+    ends = np.array([getattr(part, f"{name}_interval") for part in parts]).T
+    reach = np.abs(ends - rates)
+    axes.errorbar(places, rates, reach, fmt="o", color=colour, ms=3.5, capsize=3, label=label)
+
+
+def _exact(parts: Sequence[Any], name: str) -> Any:
+    """Each part's exact rate of that name, or NaN where it is not known."""
+    return np.array([getattr(quick_exact(part), name, None) for part in parts], float)
 
 
 def heat_map(table: AnyTable, axes: Axes) -> None:
@@ -40,38 +61,21 @@ def heat_map(table: AnyTable, axes: Axes) -> None:
         place = places[cell.key[:3]] = players.index(player_of(cell)), dealers.index(cell.dealer)
         edges[place] = cell.edge
     reach = max(0.01, float(np.nanmax(np.abs(edges))))
-    mesh = axes.imshow(
-        edges,
-        cmap="RdBu_r",
-        vmin=-reach,
-        vmax=reach,
-        origin="lower",
-        aspect="auto",
-        interpolation="none",
-    )
+    layout: Any = {"origin": "lower", "aspect": "auto", "interpolation": "none"}
+    mesh = axes.imshow(edges, cmap="RdBu_r", vmin=-reach, vmax=reach, **layout)
     axes.figure.colorbar(mesh, label="Dealer's edge, in % of the stake", format=PercentFormatter(1))
     size = min(9.0, 200 / max(edges.shape))
     style: Any = {"linestyle": "none", "markersize": size, "markeredgecolor": "black"}
     replies = np.nanargmin(edges, axis=0)
-    axes.plot(
-        range(len(dealers)),
-        replies,
-        marker="s",
-        color="white",
-        label="Player's best reply",
-        **style,
-    )
+    axes.plot(replies, marker="s", color="white", label="Player's best reply", **style)
     if table.verdict:
-        rows, columns = zip(
-            *(places[p.player, p.dealer, p.name] for p in table.verdict.best), strict=True
-        )
+        best = [places[pick.player, pick.dealer, pick.name] for pick in table.verdict.best]
+        rows, columns = zip(*best, strict=True)
         style |= {"markersize": 0.8 * size, "markeredgecolor": "white"}
         axes.plot(columns, rows, marker="o", color="black", label="Dealer's best reply", **style)
     if safest := table.verdict and table.verdict.safest:
-        column = dealers.index(safest.dealer)
-        axes.axvspan(
-            column - 0.5, column + 0.5, fill=False, linewidth=1.2, label="Safest dealer rule"
-        )
+        left = dealers.index(safest.dealer) - 0.5
+        axes.axvspan(left, left + 1, fill=False, linewidth=1.2, label="Safest dealer rule")
     axes.set_xticks(*_ticks(dealers))
     axes.set_yticks(*_ticks(players))
     axes.set(xlabel="Dealer holds on", ylabel="Player holds on")
@@ -82,59 +86,29 @@ def rate_curves(
     cells: Sequence[Any], labels: Sequence[object], along: str, axes: Axes, joined: bool = True
 ) -> None:
     """Measured rates with their intervals, beside the exact ones, for cells or for groups."""
+    line: Any = {"marker": "_", "markersize": 6 if joined else 14, "lw": 1.2 if joined else 0}
     for shift, name in enumerate(("win", "tie", "loss"), -1):
         if name == "tie" and not any(cell.tie for cell in cells):
             continue
-        exact = np.array([getattr(odds, name, None) for odds in map(quick_exact, cells)], float)
-        if not np.isnan(exact).all():
-            axes.plot(
-                exact,
-                color=COLOURS[name],
-                marker="_",
-                markersize=6 if joined else 14,
-                linewidth=1.2 * joined,
-                label=f"{name}, exact",
-            )
+        if not np.isnan(exact := _exact(cells, name)).all():
+            axes.plot(exact, color=COLOURS[name], label=f"{name}, exact", **line)
         if isinstance(cells[0], Cell | Group):
-            rates = np.array([getattr(cell, name) for cell in cells])
-            ends = np.array([getattr(cell, f"{name}_interval") for cell in cells]).T
-            axes.errorbar(
-                *(np.arange(len(cells)) + 0.003 * len(cells) * shift, rates, np.abs(ends - rates)),
-                fmt="o",
-                color=COLOURS[name],
-                markersize=3.5,
-                capsize=3,
-                label=f"{name}, measured (95%)",
-            )
-    places, texts = _ticks(labels)
-    axes.set_xticks(places, texts, rotation=90 if sum(map(len, texts)) > 50 else 0)
-    axes.set(xlabel=along, ylabel="Share of the player's rounds", ylim=(-0.02, 1.02))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(axis="y", alpha=0.25)
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+            places = np.arange(len(cells)) + 0.003 * len(cells) * shift
+            _draw_measured(axes, places, cells, name, COLOURS[name], f"{name}, measured (95%)")
+    axes.set_ylim(-0.02, 1.02)
+    _label_curves(axes, labels, along, "Share of the player's rounds")
 
 
 def edge_curve(
     parts: Sequence[Any], labels: Sequence[object], along: str, axes: Axes, joined: bool = True
 ) -> None:
     """The dealer's edge, for cells or groups of a game that pays different amounts."""
-    exact = np.array([odds.edge if odds else None for odds in map(quick_exact, parts)], float)
-    if not np.isnan(exact).all():
-        axes.plot(exact, color="black", marker="_", linewidth=1.2 * joined, label="exact")
+    if not np.isnan(exact := _exact(parts, "edge")).all():
+        axes.plot(exact, color="black", marker="_", lw=1.2 if joined else 0, label="exact")
     if isinstance(parts[0], Cell | Group):
-        edges = np.array([part.edge for part in parts])
-        ends = np.array([part.edge_interval for part in parts]).T
-        style: Any = {"fmt": "o", "color": COLOURS["dealer"], "markersize": 3.5, "capsize": 3}
-        axes.errorbar(
-            range(len(parts)), edges, np.abs(ends - edges), label="measured (95%)", **style
-        )
-    places, texts = _ticks(labels)
+        _draw_measured(axes, range(len(parts)), parts, "edge", COLOURS["dealer"], "measured (95%)")
     axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
-    axes.set_xticks(places, texts, rotation=90 if sum(map(len, texts)) > 50 else 0)
-    axes.set(xlabel=along, ylabel="Dealer's edge, in % of the stake")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(axis="y", alpha=0.25)
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    _label_curves(axes, labels, along, "Dealer's edge, in % of the stake")
 
 
 def results(cell: Cell, axes: Axes) -> None:
@@ -157,26 +131,21 @@ def final_totals(table: AnyTable, cell: Any, axes: Axes) -> None:
         axes.bar(offsets, shares, bar, color=COLOURS[seat], label=seat.value)
     axes.set_xticks(*_ticks([table.shown_totals.get(total, total) for total in totals]))
     axes.set(xlabel="Final total", ylabel="Share of the seat's rounds")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    _add_percent_axis_and_legend(axes)
 
 
 def convergence(found: Bankroll, exact: float | None, axes: Axes) -> None:
     """The dealer's edge as measured after more and more rounds."""
     rounds, means, errors = np.array(found.checkpoints).T
     low, high = -means - Z95 * errors, -means + Z95 * errors
-    axes.fill_between(
-        rounds, low, high, color=COLOURS["win"], alpha=0.15, lw=0, label="95% interval"
-    )
-    axes.plot(rounds, -means, color=COLOURS["win"], label="measured so far")
+    axes.fill_between(rounds, low, high, color=BLUE, alpha=0.15, lw=0, label="95% interval")
+    axes.plot(rounds, -means, color=BLUE, label="measured so far")
     if exact is not None:
         axes.axhline(exact, color="black", linewidth=1, linestyle="--", label="exact")
-    axes.set(
-        xscale="log", xlabel="Rounds played", ylabel="Player's loss a round, in % of the stake"
-    )
+    axes.set_xscale("log")
+    axes.set(xlabel="Rounds played", ylabel="Player's loss a round, in % of the stake")
     axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    _add_percent_axis_and_legend(axes)
 
 
 def bankrolls(found: Bankroll, axes: Axes) -> None:

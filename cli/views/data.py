@@ -10,23 +10,11 @@ from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from twentyone.engine import (
-    Advice,
-    Cell,
-    Chart,
-    Choice,
-    Group,
-    GroupOdds,
-    Lead,
-    Odds,
-    Round,
-    Table,
-    Verdict,
-)
+from twentyone.engine import Advice, Cell, Chart, Choice, Group, GroupOdds, Lead, Odds, Round, Table
 from twentyone.engine.basics import printable
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
-from twentyone.replays import Bankroll, Info, Ranking, Review
+from twentyone.replays import Bankroll, Fairness, Info, Ranking, Review
 from twentyone.replays.analysis.rankings import ranked
 
 if TYPE_CHECKING:
@@ -58,6 +46,10 @@ def _present(**data: object) -> Data:
     return {key: value for key, value in data.items() if value is not None}
 
 
+def _attributes(result: object, *names: str) -> Data:
+    return {name: getattr(result, name) for name in names}
+
+
 def round_data(played: Round) -> Data:
     events = [event_data(event) | _present(total=total) for event, _, total in played.moments]
     result = {"result": played.result} if any("amount" in event for event in events) else {}
@@ -77,9 +69,8 @@ def _counts(counted: Cell | Group) -> Data:
     counts = ["rounds", "wins", "ties", "losses"]
     if counted.results:
         counts += ["deviation", "results"]
-    return {name: getattr(counted, name) for name in counts} | {
-        name: getattr(counted, name) if counted.rounds else None for name in rates
-    }
+    figures = _attributes(counted, *rates) if counted.rounds else dict.fromkeys(rates)
+    return _attributes(counted, *counts) | figures
 
 
 def _json_value(value: object) -> object:
@@ -102,16 +93,13 @@ def _cell_data(table: Table[Any], cell: Cell | Odds) -> Data:
     groups = {"groups": [*map(_group_data, cell.groups)]} if table.by else {}
     if isinstance(cell, Odds):
         totals = {seat: {t: str(p) for t, p in row.items()} for seat, row in cell.totals.items()}
-        return (
-            _fractions(cell)
-            | {"edge": float(cell.edge), **({} if cell.win is None else {"totals": totals})}
-            | groups
-        )
+        known = {} if cell.win is None else {"totals": totals}
+        return _fractions(cell) | {"edge": float(cell.edge)} | known | groups
     figures = _counts(cell) | {"totals": cell.totals}
     figures["bust_rates"] = {seat: cell.bust_rate(seat) for seat in cell.totals}
     if cell.betting:
         names = ("mean_bet", "result_per_round", "result_interval", "deviation")
-        figures["betting"] = {name: getattr(cell.betting, name) for name in names}
+        figures["betting"] = _attributes(cell.betting, *names)
     exact = _fractions(cell.exact) if cell.rounds and cell.exact else None
     return figures | _present(exact=exact, left_out=cell.left_out if table.where else None) | groups
 
@@ -122,7 +110,9 @@ def _pick_data(pick: Lead) -> Data:
     return always | _present(name=pick.name, level=level, rounds_to_settle=pick.rounds_to_settle)
 
 
-def _verdict_data(verdict: Verdict) -> Data:
+def _verdict_data(table: Table[Any]) -> Data:
+    if not (verdict := table.verdict):
+        return {}
     safest, reply = verdict.safest, verdict.reply
     return {
         "best_dealer": [_pick_data(pick) for pick in verdict.best],
@@ -144,10 +134,9 @@ def table_data(table: Table[Any]) -> Data:
     ]
     return {
         **_present(game=table.game, rules=table.rules, cells=cells),
-        **(_verdict_data(table.verdict) if table.verdict else {}),
-        **_present(
-            best_moves=table.best_moves and plain(table.best_moves), draws_per_round=draws or None
-        ),
+        **_verdict_data(table),
+        **_present(best_moves=table.best_moves and plain(table.best_moves)),
+        **_present(draws_per_round=draws or None),
         **_present(lead=table.lead and _present(**plain(table.lead))),
         **_present(seed=table.seed, digest=table.digest, complete=table.complete),
         **_present(by=table.by or None, where=table.where or None),
@@ -180,25 +169,24 @@ def choice_data(choice: Choice) -> Data:
 
 
 def advice_data(advice: Advice) -> Data:
-    about = {name: getattr(advice, name) for name in ("game", "rules", "dealer")}
-    found = _present(
-        edge=None if advice.edge is None else float(advice.edge),
-        chart=advice.chart and plain(advice.chart),
-    )
+    edge = None if advice.edge is None else float(advice.edge)
+    found = _present(edge=edge, chart=advice.chart and plain(advice.chart))
+    about = _attributes(advice, "game", "rules", "dealer")
     return about | found | {"states": [*map(choice_data, advice.states)]}
 
 
 def bankroll_data(found: Bankroll) -> Data:
-    names = (
-        "start",
-        "stretch",
-        "rounds",
-        "stretches",
-        "ruined",
-        "ruin_interval",
-        "longest_streaks",
-    )
-    return {name: getattr(found, name) for name in (*names, "spread", "finals", "complete")}
+    sizes = _attributes(found, "start", "stretch", "rounds", "stretches")
+    risks = _attributes(found, "ruined", "ruin_interval", "longest_streaks", "spread", "finals")
+    return sizes | risks | {"complete": found.complete}
+
+
+def fairness_data(found: Fairness) -> Data:
+    data = _attributes(found, "counts", "rolls", "chi_square", "p_value", "enough_rolls")
+    data |= _attributes(found, "detectable_bias", "read_as") | {"answer": found.conclusion}
+    if found.groups:
+        data["groups"] = {name: fairness_data(die) for name, die in found.groups.items()}
+    return data
 
 
 def ranking_data(ranking: Ranking) -> Data:
@@ -207,10 +195,8 @@ def ranking_data(ranking: Ranking) -> Data:
         for number, group in enumerate(ranking.groups, 1)
         for rank, each in ranked(group)
     ]
-    sums = {
-        key: sum(each[key] for each in reviews)
-        for key in ("rounds", "expected", "luck", "cost", "result")
-    }
+    summed = ("rounds", "expected", "luck", "cost", "result")
+    sums = {key: sum(each[key] for each in reviews) for key in summed}
     mistakes = [d | {"log": each["log"]} for each in reviews for d in each["decisions"]]
     mistakes.sort(key=lambda mistake: mistake["cost"], reverse=True)
     return sums | {"decisions": mistakes, "ranking": reviews}

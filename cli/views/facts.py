@@ -10,10 +10,8 @@ from ..terminal import paragraph, say, wrapped
 
 def show_info(info: Info) -> None:
     header = info.header
-    settings = (
-        f"{name.replace('_', ' ')} = {value_words(value)}" for name, value in header.rules.items()
-    )
-    withheld = "withheld while the log is being written" * info.being_written
+    settings = (f"{name.replace('_', ' ')} = {value_words(v)}" for name, v in header.rules.items())
+    withheld = "withheld while the log is being written" if info.being_written else ""
     facts = {
         "Game": f"{header.game}, version {header.version} of its rules",
         "Settings": ", ".join(settings),

@@ -4,7 +4,6 @@ from twentyone.engine.basics import plural
 from twentyone.replays import Fairness
 
 from ..terminal import paragraph, say
-from .data import Data
 from .screens import show_bars
 
 
@@ -12,9 +11,8 @@ def _show_die(title: str, die: Fairness) -> None:
     show_bars(title, die.counts)
     if die.enough_rolls:
         say()
-        paragraph(
-            f"Pearson's test: chi-square is {die.chi_square:,.3f}, and p is {die.p_value:.2g}."
-        )
+        figures = f"chi-square is {die.chi_square:,.3f}, and p is {die.p_value:.2g}"
+        paragraph(f"Pearson's test: {figures}.")
 
 
 def show_fairness(found: Fairness) -> None:
@@ -26,19 +24,3 @@ def show_fairness(found: Fairness) -> None:
         _show_die("How often each face came up", found)
     say()
     paragraph(found.conclusion, bold=True)
-
-
-def fairness_data(found: Fairness) -> Data:
-    names = (
-        "counts",
-        "rolls",
-        "chi_square",
-        "p_value",
-        "enough_rolls",
-        "detectable_bias",
-        "read_as",
-    )
-    data = {name: getattr(found, name) for name in names} | {"answer": found.conclusion}
-    if found.groups:
-        data["groups"] = {name: fairness_data(die) for name, die in found.groups.items()}
-    return data

@@ -10,7 +10,7 @@ from twentyone.engine.statistics import pays_amounts
 
 from ..terminal import has_colour, paragraph, say, width
 from .captions import AnyTable, counted, focus, player_of
-from .sheets import EDGE
+from .sheets import EDGE, first_few
 
 ROWS, COLUMNS = 7, 7  # of the part that a screen shows by default
 COLUMN = 8
@@ -25,8 +25,7 @@ def nearest(
 ) -> list[Any]:
     """So many of the values, in order: those in `first`, and then those nearest the centre."""
     middle = values.index(centre) if centre in values else 0
-    places = sorted(range(len(values)), key=lambda i: (values[i] not in first, abs(i - middle)))
-    return [values[place] for place in sorted(places[:count])]
+    return first_few(values, count, lambda i: (values[i] not in first, abs(i - middle)))
 
 
 def _label(rule: object) -> str:
@@ -36,7 +35,8 @@ def _label(rule: object) -> str:
 def _square(edge: float | None, is_best: bool, size: int, digits: int) -> str:
     if edge is None:
         return " " * size
-    text = f"{100 * edge:+.{digits}f}".replace("100.0", "100").rjust(size - 1) + " *"[is_best]
+    mark = "*" if is_best else " "
+    text = f"{100 * edge:+.{digits}f}{mark}".replace("100.0", "100").rjust(size)
     shade = (REDS if edge > 0 else BLUES)[sum(abs(edge) >= step for step in STEPS)]
     return typer.style(text, fg=16, bg=shade, bold=is_best) if has_colour() else text
 
@@ -58,7 +58,7 @@ def show_grid(table: AnyTable, *, full: bool) -> bool:
     everyone = list(dict.fromkeys(player for player, _ in edges))
     players, dealers = everyone, sorted({dealer for _, dealer in edges}, key=in_order)
     hardest = {d: min(everyone, key=lambda p: edges.get((p, d), 2)) for d in dealers}
-    digits = 1 + pays_amounts(focus(table))
+    digits = 2 if pays_amounts(focus(table)) else 1
     margin = max(len("Player"), *(len(_label(player)) for player in players)) + 3
     sizes = {dealer: max(COLUMN, len(_label(dealer)) + 2) for dealer in dealers}
     if not full:
@@ -70,7 +70,9 @@ def show_grid(table: AnyTable, *, full: bool) -> bool:
     paragraph(f"{EDGE}. * is the dealer's best rule against that player.")
     for panel in _panels({dealer: sizes[dealer] for dealer in dealers}, width() - margin):
         say()
-        say(" " * margin + "Dealer holds on".center(sum(map(sizes.get, panel))).rstrip())  # type: ignore[arg-type]
+        say(
+            " " * margin + "Dealer holds on".center(sum(sizes[dealer] for dealer in panel)).rstrip()
+        )
         heading = "".join(f"{_label(dealer)} ".rjust(sizes[dealer]) for dealer in panel)
         say(("Player ".rjust(margin) + heading).rstrip(), bold=True)
         lines = [(_label(p), [(edges.get((p, d)), (p, d) in best) for d in panel]) for p in players]

@@ -37,10 +37,8 @@ def hands_of(match: Match, moments: Sequence[Moment]) -> list[ShownHand]:
         if (seat := getattr(event, "seat", None)) is None:
             continue
         hand = dealer if seat == Seat.DEALER else mine[min(finished, len(mine) - 1)]
-        hand.total, hand.status = (
-            total,
-            match.view.holds if isinstance(event, Held) else STATUS.get(type(event), ""),
-        )
+        hand.total = total
+        hand.status = match.view.holds if isinstance(event, Held) else STATUS.get(type(event), "")
         hand.bet = BETS.get(type(event), hand.bet)
         if isinstance(event, Rolled | Dealt):
             hand.draws.append(event)

@@ -43,9 +43,9 @@ def hint_words(hint: Hint) -> str:
 
 def rule_words(game: BaseGame, policy: Label | None) -> str:
     """What a seat does, with a threshold shown as the game shows totals."""
-    return (
-        f"holds on {total_words(game, policy)}" if isinstance(policy, int) else policy_words(policy)
-    )
+    if isinstance(policy, int):
+        return f"holds on {total_words(game, policy)}"
+    return policy_words(policy)
 
 
 def rules_in_words(match: Match) -> str:
@@ -54,4 +54,5 @@ def rules_in_words(match: Match) -> str:
     rules = f"{words_of(game, game.in_words)}. {words_of(game, game.how_to_play)}".strip()
     if dealer is None:
         return rules
-    return f"{rules} The dealer {rule_words(game, dealer)}{' or more' * isinstance(dealer, int)}."
+    or_more = " or more" if isinstance(dealer, int) else ""
+    return f"{rules} The dealer {rule_words(game, dealer)}{or_more}."

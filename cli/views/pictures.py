@@ -26,9 +26,8 @@ MOST_PICTURES = 3
 
 
 def _tile(rows: Sequence[str], colour: str | None = None) -> list[str]:
-    top, side, bottom = (
-        ("╭───────╮", "│", "╰───────╯") if has_unicode() else ("+-------+", "|", "+-------+")
-    )
+    frame = ("╭───────╮", "│", "╰───────╯") if has_unicode() else ("+-------+", "|", "+-------+")
+    top, side, bottom = frame
     return [top, *(f"{side} {paint(row, colour)} {side}" for row in rows), bottom]
 
 
@@ -54,7 +53,7 @@ def _tiles(hand: ShownHand) -> list[list[str]]:
 
 
 def _side_by_side(tiles: list[list[str]]) -> list[str]:
-    return [" ".join(pieces) for pieces in zip(*tiles, strict=True)]
+    return [" ".join(row) for row in zip(*tiles, strict=True)]
 
 
 def _result(amount: float | None) -> str:

@@ -34,7 +34,7 @@ def load_matplotlib() -> None:
             matplotlib.rcParams["backend"] = backend
 
 
-def svg(draw: Callable[["Axes"], None], name: str, height: float = 4.2) -> str:
+def svg(draw: Callable[["Axes"], None], name: str, height: float) -> str:
     """The chart as an `<svg>` element. The same figures give the same text."""
     from matplotlib import style
     from matplotlib.figure import Figure
@@ -46,7 +46,6 @@ def svg(draw: Callable[["Axes"], None], name: str, height: float = 4.2) -> str:
         figure = Figure(figsize=(8, height), layout="constrained")
         draw(figure.subplots())
         text = io.StringIO()
-        figure.savefig(
-            text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        )
+        no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(text, format="svg", metadata=no_metadata)
     return text.getvalue()[text.getvalue().index("<svg") :]

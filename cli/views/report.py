@@ -1,8 +1,7 @@
 """One self-contained HTML page about a table."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -37,50 +36,34 @@ def _drawings(
     from . import charts
 
     top, cells = captions.focus(table), captions.counted(table)
-    curve, measure = (
-        (charts.edge_curve, "The edge") if pays_amounts(top) else (charts.rate_curves, "Rates")
-    )
+    curve = charts.edge_curve if pays_amounts(top) else charts.rate_curves
+    measure = "The edge" if curve is charts.edge_curve else "Rates"
     for grouped in filter(None, [table if table.by else None, by_count]):
         room = DRAWN_GROUPS if grouped is table else DRAWN_COUNTS
-        if not (groups := _largest(everyone := captions.focus(grouped).groups, room)):
+        if not (groups := sheets.largest(everyone := captions.focus(grouped).groups, room)):
             continue
         labels = [", ".join(map(value_words, group.key.values())) for group in groups]
         draw = partial(curve, groups, labels, ", ".join(grouped.by), joined=False)
-        which = f", in the {len(groups)} largest groups" * (len(groups) < len(everyone))
+        which = f", in the {len(groups)} largest groups" if len(groups) < len(everyone) else ""
         name = "groups" if grouped is table else "count"
         yield name, f"{measure} by {' and '.join(grouped.by)}{which}", draw, 4.2
     if captions.is_grid(table):
-        yield (
-            "edge",
-            "The dealer's edge for every pair of rules",
-            partial(charts.heat_map, table),
-            6.4,
-        )
+        heading = "The dealer's edge for every pair of rules"
+        yield "edge", heading, partial(charts.heat_map, table), 6.4
     own = [cell for cell in cells if player_of(cell) == player_of(top)]
-    row = [cell for cell in own if cell.bound == top.bound]
+    if len(row := [cell for cell in own if cell.bound == top.bound]) > 1:
+        draw = partial(curve, row, [cell.dealer for cell in row], "Dealer holds on")
+        yield "dealers", f"{measure} by dealer rule, against {player_words(top)}", draw, 4.2
     column = [cell for cell in cells if (cell.dealer, cell.bound) == (top.dealer, top.bound)]
-    line, swept = [c for c in own if c.dealer == top.dealer], (table.swept or "").replace("_", " ")
-    against = "" if top.dealer is None else f", against a dealer who {policy_words(top.dealer)}"
-    curves: list[tuple[str, str, list[Any], Callable[[Any], object], str]] = [
-        (
-            "dealers",
-            f"dealer rule, against {player_words(top)}",
-            row,
-            attrgetter("dealer"),
-            "Dealer holds on",
-        ),
-        ("players", f"player{against}", column, player_of, "Player"),
-        ("bounds", swept, line, attrgetter("bound"), swept.capitalize()),
-    ]
-    for name, subject, some, label, along in curves:
-        if len(some) > 1:
-            yield (
-                name,
-                f"{measure} by {subject}",
-                partial(curve, some, [*map(label, some)], along),
-                4.2,
-            )
-    whose = f". {captions.setup(table, top).rstrip('.')}" * (len(cells) > 1)
+    if len(column) > 1:
+        against = "" if top.dealer is None else f", against a dealer who {policy_words(top.dealer)}"
+        draw = partial(curve, column, [player_of(cell) for cell in column], "Player")
+        yield "players", f"{measure} by player{against}", draw, 4.2
+    if len(line := [cell for cell in own if cell.dealer == top.dealer]) > 1:
+        swept = (table.swept or "").replace("_", " ")
+        draw = partial(curve, line, [cell.bound for cell in line], swept.capitalize())
+        yield "bounds", f"{measure} by {swept}", draw, 4.2
+    whose = f". {captions.setup(table, top).rstrip('.')}" if len(cells) > 1 else ""
     if isinstance(top, Cell) and top.results:
         yield "results", f"The spread of results{whose}", partial(charts.results, top), 3.2
     if any(top.totals.values()):
@@ -88,18 +71,11 @@ def _drawings(
     if bankroll and bankroll.paths:
         exact = quick_exact(cells[-1])  # of a what-if's cells, the last is the recorded one
         is_bet = isinstance(top, Cell) and top.betting
-        draw = partial(
-            charts.convergence, bankroll, float(exact.edge) if exact and not is_bet else None
-        )
+        edge = float(exact.edge) if exact and not is_bet else None
+        draw = partial(charts.convergence, bankroll, edge)
         yield "convergence", "The more rounds, the surer the estimate", draw, 3.6
         heading = f"What becomes of {bankroll.start:,} stakes, in the log's first stretches"
         yield "bankrolls", heading, partial(charts.bankrolls, bankroll), 3.6
-
-
-def _largest(groups: Sequence[Any], room: int) -> list[Any]:
-    """The groups that a chart has room for, in their order."""
-    places = sorted(range(len(groups)), key=lambda place: -groups[place].share)[:room]
-    return [groups[place] for place in sorted(places)]
 
 
 def charts_of(
@@ -113,7 +89,9 @@ def charts_of(
 
 def _sheets(table: AnyTable) -> Iterator[Sheet]:
     top = captions.focus(table)
-    measures = ["win"] * (top.win is not None) + ["edge"] * table.has_dealer
+    measures = [] if top.win is None else ["win"]
+    if table.has_dealer:
+        measures.append("edge")
     setup = captions.setup(table, top)
     yield sheets.rates(table, top)._replace(title=setup or "Rates")
     for name in measures if top.groups else ():
@@ -152,8 +130,10 @@ def write_report(
     notes = [captions.setup(table, table.cells[0])] if len(table.cells) == 1 else []
     notes += [captions.condition(table), *captions.notes(table)]
     notes += [bankroll.conclusion] if bankroll and bankroll.stretches > 1 else []
-    notes += ["A log is unfinished, so only its intact rounds count."] * (table.complete is False)
-    notes += [captions.EDGE_NOTE] * table.has_dealer
+    if table.complete is False:
+        notes.append("A log is unfinished, so only its intact rounds count.")
+    if table.has_dealer:
+        notes.append(captions.EDGE_NOTE)
     page = pages.from_string(Path(__file__).with_name("report.html").read_text("utf-8")).render(
         title=captions.title(table),
         answer=table.conclusion,

@@ -41,16 +41,13 @@ def _subject(subject: object) -> str:
 
 def _setting_flags(rules: Mapping[str, object]) -> dict[str, object]:
     others = [f"{name}={value}" for name, value in rules.items() if name not in SETTING_FLAGS]
-    return {name: value for name, value in rules.items() if name in SETTING_FLAGS} | {
-        "rule": others
-    }
+    flags = {name: value for name, value in rules.items() if name in SETTING_FLAGS}
+    return flags | {"rule": others}
 
 
 def _listed(values: set[Label | None]) -> str | None:
-    return (
-        listing(sorted((v for v in values if v is not None), key=in_order)).replace(", ", ",")
-        or None
-    )
+    ordered = sorted((value for value in values if value is not None), key=in_order)
+    return listing(ordered).replace(", ", ",") or None
 
 
 def table_command(verb: str, game: str, table: AnyTable, asking: Asking | None = None) -> str:

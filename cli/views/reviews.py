@@ -22,14 +22,17 @@ SHOWN_MISTAKES = 4
 SHOWN_CELLS = 7
 
 
-def a_round(amount: Fraction | int, review: Review, sign: str = "+") -> str:
-    return f"{float(amount / max(1, review.rounds)):{sign}.1%}"
+def a_round(amount: Fraction | int, review: Review) -> str:
+    return f"{float(amount / max(1, review.rounds)):+.1%}"
 
 
 def conditions(review: Review, game: BaseGame) -> str:
     parts = [f"{game.swept} {review.rules[game.swept]}".replace("_", " ")] if game.swept else []
-    parts += [f"the dealer {rule_words(game, review.dealer)}"] * (review.dealer is not None)
-    return ", ".join([game.in_words(), *parts, *["with hints"] * review.hints])
+    if review.dealer is not None:
+        parts.append(f"the dealer {rule_words(game, review.dealer)}")
+    if review.hints:
+        parts.append("with hints")
+    return ", ".join([game.in_words(), *parts])
 
 
 def _ranks(cards: Sequence[Card]) -> str:
@@ -52,11 +55,11 @@ def _mistakes(review: Review, game: BaseGame, game_file: str | None, full: bool)
     for mistake in review.decisions:
         ranks = sorted(card.rank for card in mistake.cards)
         kinds[mistake.total, mistake.situation, mistake.move, *ranks].append(mistake)
-    is_sample = sum(mistake.cost for mistake in review.decisions) < review.cost
+    or_more = "+" if sum(mistake.cost for mistake in review.decisions) < review.cost else ""
     say()
     say("The costliest mistakes", bold=True)
     for each in list(kinds.values())[: None if full else SHOWN_MISTAKES]:
-        first, times = each[0], f", {len(each):,}{'+' * is_sample} times" * (len(each) > 1)
+        first, times = each[0], f", {len(each):,}{or_more} times" if len(each) > 1 else ""
         for line in wrapped(mistake_words(first, game, times), 2):
             say(f"  {line}")
         say(f"    {command('replay', review.log, round=first.round, game=game_file)}", "cyan")
@@ -75,7 +78,7 @@ def wrong_cells(review: Review, game: BaseGame, most: int | None = None) -> Shee
         }
         for cell in review.cells[:most]
     ]
-    which = f", {len(rows)} of {len(review.cells)}" * (len(rows) < len(review.cells))
+    which = f", {len(rows)} of {len(review.cells)}" if len(rows) < len(review.cells) else ""
     return sheet_of(f"The cells of the chart that you get wrong{which}", rows)
 
 
@@ -112,10 +115,8 @@ def verdict(review: Review) -> str:
 def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: bool) -> None:
     grade = f"grade {review.grade}, for " if review.grade else ""
     played = f"{plural(review.choices, 'decision')} in {plural(review.rounds, 'round')}"
-    paragraph(
-        f"{review.name}: {grade}{played}." if review.name else sentence(f"{grade}{played}."),
-        bold=True,
-    )
+    heading = f"{grade}{played}."
+    paragraph(f"{review.name}: {heading}" if review.name else sentence(heading), bold=True)
     paragraph(f"{conditions(review, game)}.")
     if review.cells:
         show_sheet(wrong_cells(review, game, None if full else SHOWN_CELLS))
@@ -125,6 +126,7 @@ def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: 
         _luck(review, game)
     show_sheet(result_parts(review))
     if not full:
-        say(f"--full shows every mistake{', and the luck of each draw' * bool(review.draws)}.")
+        luck = ", and the luck of each draw" if review.draws else ""
+        say(f"--full shows every mistake{luck}.")
     say()
     paragraph(verdict(review), bold=True)

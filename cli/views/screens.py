@@ -1,10 +1,10 @@
 """Tables in a terminal. By default one fits 80 columns by 24 lines, and ends on its answer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from twentyone.engine import Cell, Odds
+from twentyone.engine import BaseGame, Cell, Odds
 from twentyone.engine.basics import plural, printable
 from twentyone.engine.statistics import pays_amounts
 
@@ -20,19 +20,8 @@ BAR_WIDTH = 40
 SQUARE = 8  # columns for one rate
 ROWS = 11  # of a list, by default
 GROUP_LINES = 15  # for a list of groups together with the sentences around it
-WORDS = (
-    "",
-    "As good",
-    "May be better",
-    "Log",
-    "Name",
-    "Draw",
-    "Hand",
-    "You",
-    "The chart",
-    "Best",
-    "Of",
-)
+LEFT_ALIGNED = ("", "Of", "Best", "As good", "May be better")  # the columns that hold words
+LEFT_ALIGNED_IN_REVIEWS = ("Log", "Name", "Draw", "Hand", "You", "The chart")
 
 
 def show_sheet(sheet: Sheet) -> None:
@@ -41,7 +30,7 @@ def show_sheet(sheet: Sheet) -> None:
 
     table = Table(box=None, padding=(0, 0, 0, 2), collapse_padding=True, header_style="underline")
     for column in sheet.columns:
-        justify: Any = "left" if column in WORDS else "right"
+        justify: Any = "left" if column in LEFT_ALIGNED + LEFT_ALIGNED_IN_REVIEWS else "right"
         table.add_column(printable(column.strip()), justify=justify, overflow="fold")
     for row in sheet.rows:
         table.add_row(*map(printable, row))
@@ -84,11 +73,10 @@ def _groups(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
     notes = " ".join([*captions.notes(table), "--full shows the other 10,000 groups."])
     texts = captions.condition(table), notes, table.digest or "", table.conclusion
     room = max(3, GROUP_LINES - len(table.by) - sum(len(wrapped(text)) for text in texts))
-    largest = set(map(id, sorted(groups, key=lambda group: -group.share)[:room]))
-    shown = [group for group in groups if full or id(group) in largest]
+    shown = groups if full else sheets.largest(groups, room)
     for name in _measures(table, full) if full or pays_amounts(cell) else ["win"]:
         show_sheet(sheets.group_list(name, shown))
-    return [f"the other {plural(len(groups) - len(shown), 'group')}"] * (shown != groups)
+    return [f"the other {plural(len(groups) - len(shown), 'group')}"] if shown != groups else []
 
 
 def _one_cell(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
@@ -97,17 +85,15 @@ def _one_cell(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
         return _groups(table, cell, full)
     show_sheet(sheets.rates(table, cell))
     if not full:
-        return ["the final totals"] * any(cell.totals.values())
+        return ["the final totals"] if any(cell.totals.values()) else []
     if isinstance(cell, Cell) and cell.results:
-        show_bars(
-            "The player's result, in % of rounds", {f"{r:+}": n for r, n in cell.results.items()}
-        )
+        results = {f"{result:+}": count for result, count in cell.results.items()}
+        show_bars("The player's result, in % of rounds", results)
+    shown: Mapping[Any, Any] = table.shown_totals
     for seat, counts in cell.totals.items():
         if counts:
-            show_bars(
-                f"Final totals of the {seat}, in % of its turns",
-                captions.shown_totals(table, counts),
-            )
+            totals = {shown.get(total, total): n for total, n in counts.items()}
+            show_bars(f"Final totals of the {seat}, in % of its turns", totals)
     return _groups(table, cell, full) if cell.groups else []
 
 
@@ -117,7 +103,8 @@ def _many_cells(table: AnyTable, full: bool) -> list[str]:
     if isinstance(top, Cell) and top.betting and (full or not table.by):
         show_sheet(sheets.betting_list(cells if full else nearest(cells, top, ROWS)))
         if not full:
-            return [*["the other rules"] * bool(cells[ROWS:]), "the edge with flat bets"]
+            others = ["the other rules"] if len(cells) > ROWS else []
+            return [*others, "the edge with flat bets"]
     if table.by and not full:
         paragraph(captions.setup(table, top))
         return [*_groups(table, top, full), "the other rules"]
@@ -134,7 +121,7 @@ def _many_cells(table: AnyTable, full: bool) -> list[str]:
         say()
         paragraph(captions.setup(table, cell), bold=True)
         _groups(table, cell, full)
-    return ["the other rules"] * is_cut
+    return ["the other rules"] if is_cut else []
 
 
 def show_table(
@@ -154,10 +141,11 @@ def show_table(
         paragraph(captions.condition(table))
     if captions.counted(table) and not brief:
         more = _one_cell(table, only, full) if only else _many_cells(table, full)
-        notes = [captions.EDGE_NOTE] * bool(
-            only and table.has_dealer and (full or not table.by) and not pays_amounts(only)
-        )
-        notes += captions.notes(table) + [f"--full shows {' and '.join(more)}."] * bool(more)
+        notes = captions.notes(table)
+        if only and table.has_dealer and (full or not table.by) and not pays_amounts(only):
+            notes.insert(0, captions.EDGE_NOTE)
+        if more:
+            notes.append(f"--full shows {' and '.join(more)}.")
         if notes:
             say()
         paragraph(" ".join(notes))
@@ -168,3 +156,18 @@ def show_table(
     paragraph(table.conclusion, bold=True)
     if isinstance(only, Cell) and only.rounds:
         say(f"Wins: {only.wins:,}  Ties: {only.ties:,}  Losses: {only.losses:,}")
+
+
+def show_tables(
+    tables: Sequence[tuple[BaseGame, AnyTable]], form: TableFormat, *, full: bool
+) -> None:
+    """A table for each game. They still make one JSON object, or one CSV with a game column."""
+    if len(tables) > 1 and form.json:
+        print_json({"tables": [table_data(table) for _, table in tables]})
+    elif len(tables) > 1 and form.csv:
+        print_csv([{"game": game.in_words()} | row for game, each in tables for row in each.rows()])
+    else:
+        for number, (_, table) in enumerate(tables):
+            if number:
+                say()
+            show_table(table, form, full=full)

@@ -1,6 +1,6 @@
 """A table's figures as rows of text, which the terminal and the page both show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -29,9 +29,18 @@ class Sheet(NamedTuple):
 
 
 def sheet_of(title: str, rows: list[dict[str, str]]) -> Sheet:
-    """The rows without any column that is blank throughout."""
-    columns = [column for column in rows[0] if any(row[column] for row in rows)] if rows else []
-    return Sheet(title, columns, [[row[column] for column in columns] for row in rows])
+    """The first row's columns, but for any that is blank throughout. Later rows may lack some."""
+    columns = [name for name in rows[0] if any(row.get(name) for row in rows)] if rows else []
+    return Sheet(title, columns, [[row.get(name, "") for name in columns] for row in rows])
+
+
+def first_few(items: Sequence[Any], count: int, key: Callable[[int], Any]) -> list[Any]:
+    """The items whose places have the lowest keys, in the order in which they were given."""
+    return [items[place] for place in sorted(sorted(range(len(items)), key=key)[:count])]
+
+
+def largest(groups: Sequence[Any], count: int) -> list[Any]:
+    return first_few(groups, count, lambda place: -groups[place].share)
 
 
 def _figures(
@@ -78,14 +87,14 @@ def rates(table: AnyTable, cell: Cell | Odds) -> Sheet:
         lines[f"{seat.capitalize()} busts"] = _figures(
             "Measured", *busts, exact.bust_rate(seat) if exact else None, ""
         ) | {"Of": counted_rounds if seat == Seat.PLAYER else "its turns"}
-    for seat, draws in ((counted.draws or {}) if counted else {}).items():
-        mean = {"Measured": f"{draws / cell.rounds:.2f}", "95% interval": "", "Exact": "", "Of": ""}  # type: ignore[union-attr]
-        lines[f"{seat.capitalize()} draws a round"] = mean
-    if counted and counted.results:
-        spread = {"Measured": f"{counted.deviation:.3f}", "95% interval": "", "Exact": "", "Of": ""}
-        lines["Standard deviation, in stakes"] = spread
-    known = {line: row for line, row in lines.items() if row["Measured"] or row["Exact"]}
-    return sheet_of("", [{"": line} | row for line, row in known.items()])
+    if counted:
+        for seat, draws in (counted.draws or {}).items():
+            mean = draws / counted.rounds
+            lines[f"{seat.capitalize()} draws a round"] = {"Measured": f"{mean:.2f}"}
+        if counted.results:
+            lines["Standard deviation, in stakes"] = {"Measured": f"{counted.deviation:.3f}"}
+    known = [{"": line} | row for line, row in lines.items() if row["Measured"] or row["Exact"]]
+    return sheet_of("", known)
 
 
 def _listed(name: str, rows: list[tuple[dict[str, str], Part]]) -> Sheet:
@@ -110,33 +119,28 @@ def cell_list(table: AnyTable, name: str, cells: Sequence[Cell | Odds] | None = 
 
 def group_list(name: str, groups: Sequence[Group | GroupOdds]) -> Sheet:
     def place(group: Group | GroupOdds) -> dict[str, str]:
-        key = {
-            f"{field} ": value_words(value) for field, value in group.key.items()
-        }  # never "Wins"
-        return (
-            key | (_rounds(group) if len(key) < 2 else {}) | {"Share": f"{float(group.share):.2%}"}
-        )
+        # The space keeps a field's column apart from one of ours that has the same name.
+        key = {f"{field} ": value_words(value) for field, value in group.key.items()}
+        rounds = _rounds(group) if len(key) < 2 else {}
+        return key | rounds | {"Share": f"{float(group.share):.2%}"}
 
     return _listed(name, [(place(group), group) for group in groups])
 
 
 def group_square(groups: Sequence[Group | GroupOdds]) -> Sheet:
     """The rate of wins, or the edge, by two fields: one down and one across."""
-    (down, across), is_paid = groups[0].key, pays_amounts(groups[0])
-    wins = {
-        tuple(group.key.values()): f"{float(group.edge):+.1%}"
-        if is_paid
-        else f"{float(group.win):.1%}"
-        for group in groups
-    }
-    subject = (
-        "The dealer's edge in % of the stake" if is_paid else "The player's wins in % of each group"
-    )
-    rows, columns = (sorted(set(side), key=value_order) for side in zip(*wins, strict=True))
+    down, across = groups[0].key
+    if pays_amounts(groups[0]):
+        subject = "The dealer's edge in % of the stake"
+        rates = {tuple(group.key.values()): f"{float(group.edge):+.1%}" for group in groups}
+    else:
+        subject = "The player's wins in % of each group"
+        rates = {tuple(group.key.values()): f"{float(group.win):.1%}" for group in groups}
+    rows, columns = (sorted(set(side), key=value_order) for side in zip(*rates, strict=True))
     return Sheet(
         f"{subject}, by {down} (down) and {across} (across)",
         ["", *map(value_words, columns)],
-        [[value_words(row), *(wins.get((row, each), "") for each in columns)] for row in rows],
+        [[value_words(row), *(rates.get((row, each), "") for each in columns)] for row in rows],
     )
 
 
@@ -152,9 +156,8 @@ def best_rules(table: AnyTable) -> Sheet:
             | _measure(cell, "edge", "Edge")
             | {"As good": listing(pick.level), "May be better": listing(unsure_of(pick))}
         )
-    return sheet_of(
-        "The dealer's best rule against each player, with its edge in % of the stake", rows
-    )
+    title = "The dealer's best rule against each player, with its edge in % of the stake"
+    return sheet_of(title, rows)
 
 
 def betting_list(cells: Sequence[Cell | Odds]) -> Sheet:

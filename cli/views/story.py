@@ -29,15 +29,22 @@ def _payment_words(paid: Paid, hand: str) -> str:
     return f"{bet} {verb} {stakes} {'stake' if stakes == 1 else 'stakes'}"
 
 
-def moment_words(
-    match: Match, before: Moment | None, moment: Moment, hand: str = "The hand"
-) -> str:
-    """What has just happened, as one line of a story. `hand` names the one that is paid."""
-    event, _, total = moment
+def _paid_hand(earlier: Sequence[Moment]) -> str:
+    """The hand that is paid next. After a split, hands go by their numbers."""
+    if not any(isinstance(each.event, Split) for each in earlier):
+        return "The hand"
+    paid = sum(isinstance(each.event, Paid) and not each.event.insurance for each in earlier)
+    return f"Hand {paid + 1}"
+
+
+def story_line(match: Match, moments: Sequence[Moment]) -> str:
+    """The last of these moments, as one line of a story."""
+    *earlier, moment = moments
+    before, (event, _, total) = earlier[-1] if earlier else None, moment
     if own := match.view.own_words(moment):
         return own
     if isinstance(event, Paid):
-        return _payment_words(event, hand)
+        return _payment_words(event, _paid_hand(earlier))
     if isinstance(event, Settled):
         net = match.view.remark(before, moment) if match.pays_amounts else ""
         return ENDINGS[event.outcome][0] + (f" ({net})" if net else "")
@@ -47,16 +54,6 @@ def moment_words(
         link = ": total" if isinstance(event, Rolled | Dealt) else " on"
         words += f"{link} {total_words(match.game, total)}"
     return sentence(words) + (f" ({remark})" if remark else "")
-
-
-def story_line(match: Match, moments: Sequence[Moment]) -> str:
-    """The words for the last of these moments. After a split, hands are paid by their numbers."""
-    *earlier, moment = moments
-    hand = "The hand"
-    if isinstance(moment.event, Paid) and any(isinstance(each.event, Split) for each in earlier):
-        paid = sum(isinstance(each.event, Paid) and not each.event.insurance for each in earlier)
-        hand = f"Hand {paid + 1}"
-    return moment_words(match, earlier[-1] if earlier else None, moment, hand)
 
 
 class Storyteller:
@@ -70,7 +67,7 @@ class Storyteller:
         self.moments: list[Moment] = []
         self._match = match
         self._draws_table = pictures and match.pays_amounts
-        self._draws_hands = pictures and not match.pays_amounts
+        self._draws_hands = pictures and not self._draws_table
         self._undrawn: Seat | None = None
         say(f"Round {number:,}", bold=True)
 

@@ -121,7 +121,7 @@ def _best_bound(cells: Cells, lead: Lead, setting: str) -> list[str]:
         return [best, *_doubts(lead), *worst]
     sure = [cell for cell in unbeaten if (exact := quick_exact(cell)) and exact.win == 1]
     named, does = (sure, "always wins") if sure[1:] else (unbeaten, "won every round")
-    bounds = [cell.bound for cell in named]
+    bounds = [cell.bound or 0 for cell in named]
     is_from_one = bounds == [*range(1, len(bounds) + 1)]
     which = f"up to {bounds[-1]}" if is_from_one else f"among {listing(bounds)}"
     return [f"Every {setting} {which} {does}.", *worst]
