@@ -49,7 +49,7 @@ def serve(
     require("web", "the web table")
 
     from ..web import server
-    from ..web.hall import Hall
+    from ..web.classroom import Classroom
     from ..web.offers import offers_for
 
     offers = offers_for(settings.one_or_none(), one_policy("dealer", dealer))
@@ -62,5 +62,5 @@ def serve(
 
     host = host.strip().strip("[]")  # a link has an IPv6 address in brackets
     with server.listen(host, whole("the port", number("--port", port), 0, 65535)) as listener:
-        hall = Hall(logs, offers, allows_hints=hints, idle_seconds=seconds)
-        server.serve(hall, host, listener, announce)
+        classroom = Classroom(logs, offers, allows_hints=hints, idle_seconds=seconds)
+        server.serve(classroom, host, listener, announce)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, current_app, g, request
 
-from .hall import Hall
+from .classroom import Classroom
 
 COOKIE = "twentyone"
 COOKIE_SECONDS = 365 * 24 * 3600
@@ -22,13 +22,13 @@ HEADERS = {
 }
 
 
-def hall() -> Hall:
-    found: Hall = current_app.config["HALL"]
+def classroom() -> Classroom:
+    found: Classroom = current_app.config["CLASSROOM"]
     return found
 
 
-def teachers_secret(of: Hall) -> str:
-    return of.office.sign("teacher").hex()[:32]
+def teachers_secret(of: Classroom) -> str:
+    return of.store.sign("teacher").hex()[:32]
 
 
 def is_same(given: str, secret: str) -> bool:
@@ -39,9 +39,8 @@ def _is_known_host() -> bool:
     """A name that someone else has pointed at this machine would give their pages our answers."""
     with suppress(ValueError):
         name = urlsplit(f"//{request.host}").hostname or ""
-        return name in ("localhost", current_app.config["HOST"].lower()) or bool(
-            ipaddress.ip_address(name)
-        )
+        is_ours = name in ("localhost", current_app.config["HOST"].lower())
+        return is_ours or bool(ipaddress.ip_address(name))
     return False
 
 
@@ -51,13 +50,14 @@ def admit() -> None:
         abort(403, "This table does not go by that name. Use the link that it printed.")
     sent = request.cookies.get(COOKIE, "")
     g.cookie = sent if re.fullmatch("[0-9a-f]{32}", sent) else secrets.token_hex(16)
-    g.owner, g.form_token = (hall().office.sign(use, g.cookie).hex() for use in ("owner", "form"))
+    g.owner, g.form_token = (
+        classroom().store.sign(use, g.cookie).hex() for use in ("owner", "form")
+    )
     if request.method != "POST":
         return
     origin, site = request.headers.get("Origin"), request.headers.get("Sec-Fetch-Site")
-    if site in ("cross-site", "same-site") or (
-        origin and origin.partition("://")[2] != request.host
-    ):
+    has_other_origin = origin and origin.partition("://")[2] != request.host
+    if site in ("cross-site", "same-site") or has_other_origin:
         abort(403, "That form came from another site, so nothing was played.")
     if not is_same(request.form.get("token", ""), g.form_token):
         abort(403, "That form is not from this browser's page. Allow cookies, and start again.")

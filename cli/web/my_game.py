@@ -12,7 +12,7 @@ from twentyone.engine.rounds import commitment_to
 from twentyone.replays import Log, review
 
 from ..views import reviews
-from .guards import hall
+from .guards import classroom
 from .players import own_game, pages
 from .replaying import replay_page, step_of
 from .table_game import TableGame
@@ -32,7 +32,7 @@ def _visit(game_id: str) -> TableGame:
 
 def _may_advise(game: TableGame) -> bool:
     """A table without hints names no better move while the game can still go on."""
-    return hall().allows_hints or game.ticket.closed
+    return classroom().allows_hints or game.saved.closed
 
 
 def _judgement(log: Log) -> dict[str, Any]:
@@ -57,15 +57,15 @@ def _audit_command(log: Log, fair: FairSeed) -> str:
 
 @pages.get("/games/<game_id>/review")
 def my_game(game_id: str) -> ResponseReturnValue:
-    ticket = (game := _visit(game_id)).ticket
+    saved = (game := _visit(game_id)).saved
     g.back = "New game", url_for(".start")
-    if not ticket.closed:
+    if not saved.closed:
         g.back = "Back to the table", url_for(".table", game_id=game_id)
     log = game.open_log()
-    fair = log.header.fair_seed if ticket.closed else None
+    fair = log.header.fair_seed if saved.closed else None
     return render_template(
         "review.html",
-        ticket=ticket,
+        saved=saved,
         rounds=len(log),
         **(_judgement(log) if _may_advise(game) else {"review": None}),
         commitment=commitment_to(log.header.secret or b""),
@@ -76,11 +76,10 @@ def my_game(game_id: str) -> ResponseReturnValue:
 
 @pages.get("/games/<game_id>/log")
 def download(game_id: str) -> ResponseReturnValue:
-    if not (game := _visit(game_id)).ticket.closed:
+    if not (game := _visit(game_id)).saved.closed:
         abort(403, "The log holds the seed, which gives every draw away. End the game first.")
-    return send_file(
-        game.open_log().path.absolute(), "application/octet-stream", as_attachment=True
-    )
+    path = game.open_log().path.absolute()
+    return send_file(path, "application/octet-stream", as_attachment=True)
 
 
 @pages.get("/games/<game_id>/rounds")

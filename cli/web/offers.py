@@ -30,22 +30,23 @@ def _offer(title: str, about: str, game: BaseGame, dealer: Policy | None) -> Off
     return Offer(title, about or rules_in_words(match), game, dealer)
 
 
+USUAL_GAMES: dict[str, tuple[str, str, BaseGame]] = {
+    "dice": ("Dice duel", "One die. Get nearer to 21 than the dealer.", Dice()),
+    "two-dice": ("Two dice", "The same duel, in bigger steps.", Dice(2)),
+    "solitaire": ("Solitaire", "Pure luck: land on 17 to 21.", Solitaire(17)),
+    "blackjack": ("Blackjack", "The casino's game, from six decks.", Blackjack()),
+}
+
+
 def offers_for(game: BaseGame | None, dealer: Policy | None) -> dict[str, Offer]:
     """The teacher's game alone, or else the usual ones. The keys are those of the form."""
     if game:
         return {game.name: _offer(words_of(game, game.in_words), "", game, dealer)}
     try:
         return {
-            "dice": _offer(
-                "Dice duel", "One die. Get nearer to 21 than the dealer.", Dice(), dealer
-            ),
-            "two-dice": _offer("Two dice", "The same duel, in bigger steps.", Dice(2), dealer),
-            "solitaire": _offer("Solitaire", "Pure luck: land on 17 to 21.", Solitaire(17), None),
-            "blackjack": _offer(
-                "Blackjack", "The casino's game, from six decks.", Blackjack(), dealer
-            ),
+            key: _offer(title, about, usual, dealer if Seat.DEALER in usual.seats else None)
+            for key, (title, about, usual) in USUAL_GAMES.items()
         }
     except UsageError as error:
-        raise UsageError(
-            f"that dealer does not suit every game, so fix one with --game: {error}"
-        ) from error
+        advice = "that dealer does not suit every game, so fix one with --game"
+        raise UsageError(f"{advice}: {error}") from error

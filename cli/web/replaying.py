@@ -49,9 +49,8 @@ def replay_page(
         abort(404, "No round of this game has been finished yet.")
     number = parsing.number("a round", typed or request.args.get("go") or str(numbers[0]))
     if number not in numbers:
-        abort(
-            404, f"There is no such round. This log has rounds {numbers[0]:,} to {numbers[-1]:,}."
-        )
+        held = f"rounds {numbers[0]:,} to {numbers[-1]:,}"
+        abort(404, f"There is no such round. This log has {held}.")
     if typed is None:
         return redirect(address(round=number))
     match = file_of(log).match

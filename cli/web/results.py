@@ -16,12 +16,13 @@ from twentyone.engine.rules import OPTIMAL, StoredPolicy, words_of
 from twentyone.events import Seat
 from twentyone.replays import Audit, Review, Status, audit, review
 from twentyone.replays.analysis.rankings import ranked
+from twentyone.replays.disk.paths import version_of
 from twentyone.replays.log import file_of
 
 from ..views import reviews, sheets
-from .hall import Hall
+from .classroom import Classroom
 from .limits import CSV_SECONDS, JUDGING_SECONDS, MAX_JUDGED_ROUNDS, MAX_LISTED_LOGS
-from .tickets import Ticket
+from .saved_games import SavedGame
 
 FIGURES = ("rounds", "choices", "cost_per_decision", "expected", "luck", "cost", "result")
 CSV_COLUMNS = (
@@ -44,15 +45,15 @@ class Entry:
     is_old: bool = False
     """Whether the log has changed since it was judged."""
     rank: int | None = None
-    ticket: Ticket | None = None
+    saved: SavedGame | None = None
 
     @property
     def forced_note(self) -> str:
-        if not (self.ticket and self.ticket.forced):
+        if not (self.saved and self.saved.forced):
             return ""
         return (
-            f"The grade includes {plural(self.ticket.forced, 'move')} that the table made when the"
-            f" game closed, because {self.ticket.why_closed or 'the player ended it in mid-round'}."
+            f"The grade includes {plural(self.saved.forced, 'move')} that the table made when the"
+            f" game closed, because {self.saved.why_closed or 'the player ended it in mid-round'}."
         )
 
 
@@ -78,10 +79,9 @@ class Pool(NamedTuple):
 
 @lru_cache(maxsize=64)
 def _best_play(game: BaseGame, dealer: StoredPolicy | None) -> Odds | None:
+    player = OPTIMAL if Seat.PLAYER in game.default_policies else None
     try:
-        return solve(
-            game, player=OPTIMAL if Seat.PLAYER in game.default_policies else None, dealer=dealer
-        ).cell()
+        return solve(game, player=player, dealer=dealer).cell()
     except TwentyOneError:  # not every game of one's own can be solved
         return None
 
@@ -102,22 +102,19 @@ def _pool(entries: list[Entry]) -> Pool:
     rates = sheets.rates(Table.of(game, [cell]), cell)
     renamed = {"Measured": "The class", "Exact": "Best play, exactly"}
     columns = [renamed.get(column, column) for column in rates.columns]
-    return Pool(
-        title,
-        entries,
-        sheets.Sheet(f"All {plural(cell.rounds, 'round')} together", columns, rates.rows),
-    )
+    heading = f"All {plural(cell.rounds, 'round')} together"
+    return Pool(title, entries, sheets.Sheet(heading, columns, rates.rows))
 
 
 class Results:
     """Remembers what it has found out about each log, for as long as that stays the same."""
 
-    def __init__(self, hall: Hall) -> None:
-        self._hall, self._lock = hall, Lock()
+    def __init__(self, classroom: Classroom) -> None:
+        self._classroom, self._lock = classroom, Lock()
         self._known: dict[str, tuple[object, Entry | Other]] = {}
 
     def _judge(self, name: str) -> Entry | Other:
-        log = self._hall.open_log(name)
+        log = self._classroom.open_log(name)
         player = log.header.name
         if not log.header.live or len(log) > MAX_JUDGED_ROUNDS:
             kind = "A long game" if log.header.live else "A simulation"
@@ -133,14 +130,6 @@ class Results:
         cell = match.cell([(match.stepper.ending(each.moments[-1]), 1) for each in rounds])
         return Entry(name, conditions, review(log), found, cell)
 
-    def _version(self, name: str) -> object:
-        """A value that changes whenever the log does."""
-        try:
-            status = (self._hall.folder / name).stat()
-        except OSError:
-            return None
-        return status.st_size, status.st_mtime_ns
-
     def _refresh(self, versions: dict[str, object], deadline: float) -> None:
         """Judges what has changed, until the deadline. What has waited longest comes first."""
         new = [name for name in versions if name not in self._known]
@@ -152,17 +141,17 @@ class Results:
                 found = self._judge(name)
             except (TwentyOneError, OSError) as error:
                 found = Other(name, str(error), status=getattr(error, "status", None))
-            self._known = {n: each for n, each in self._known.items() if n != name} | {
-                name: (versions[name], found)
-            }
+            others = {n: each for n, each in self._known.items() if n != name}
+            self._known = others | {name: (versions[name], found)}
 
     def look(self, *, waits: bool = False) -> tuple[list[Pool], list[Other]]:
         """Only one request judges at a time. Any other gets what is known, unless it `waits`."""
         deadline = time.monotonic() + (CSV_SECONDS if waits else JUDGING_SECONDS)
         may_judge = self._lock.acquire(timeout=CSV_SECONDS if waits else 0)
         try:
-            names, tickets = self._hall.log_names(), self._hall.tickets_by_log()
-            versions = {name: self._version(name) for name in names[:MAX_LISTED_LOGS]}
+            names, saved = self._classroom.log_names(), self._classroom.saved_by_log()
+            folder = self._classroom.folder
+            versions = {name: version_of(folder / name) for name in names[:MAX_LISTED_LOGS]}
             if may_judge:
                 self._refresh(versions, deadline)
             known = self._known
@@ -173,7 +162,7 @@ class Results:
         alike: dict[Conditions, list[Entry]] = defaultdict(list)
         originals: dict[str | None, str] = {}
         # Of two equal logs, the original is the table's own, or else the one with the shorter name.
-        for name in sorted(versions, key=lambda name: (name not in tickets, len(name))):
+        for name in sorted(versions, key=lambda name: (name not in saved, len(name))):
             version, found = known.get(name, ("unknown", Other(name, "Not judged yet.")))
             found = evolve(found, is_old=version != versions[name])
             if isinstance(found, Other):
@@ -182,7 +171,7 @@ class Results:
                 words = f"A copy of {original}."
                 others.append(Other(name, words, found.review.name, is_old=found.is_old))
             else:
-                alike[found.conditions].append(evolve(found, ticket=tickets.get(name)))
+                alike[found.conditions].append(evolve(found, saved=saved.get(name)))
         if more := len(names) - len(versions):
             others.append(Other("", f"{plural(more, 'more log')} cannot be listed here."))
         return sorted(map(_pool, alike.values()), key=lambda pool: pool.title), others
@@ -205,7 +194,7 @@ def _csv_row(entry: Entry, game: str) -> dict[str, Any]:
         "audit": entry.audit.status,
         "note": " ".join(notes).strip(),
         "rank": entry.rank,
-        "id": entry.ticket and f"#{entry.ticket.mark}",  # a spreadsheet takes 12e3 for a number
+        "id": entry.saved and f"#{entry.saved.mark}",  # a spreadsheet takes 12e3 for a number
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from twentyone.engine import Moment
+from twentyone.engine.basics import signed
 from twentyone.engine.matches import Match
 from twentyone.engine.rules import total_words
 from twentyone.events import Card, Dealt, Insured, Outcome, Paid, Rolled, Seat, Settled
@@ -51,10 +52,6 @@ class Scene(NamedTuple):
     beats: int
 
 
-def signed(stakes: float) -> str:
-    return f"{stakes:+}" if stakes else "0"
-
-
 def _verdict(outcome: Outcome, payments: Sequence[Paid]) -> str:
     if stakes := in_stakes(abs(sum(payment.tenths for payment in payments))):
         return f"{VERDICTS[outcome]} {stakes} {'stake' if stakes == 1 else 'stakes'}"
@@ -79,16 +76,16 @@ def _tiles(draw: Rolled | Dealt, beat: int | None) -> list[Tile]:
 
 
 def scene_of(match: Match, moments: Sequence[Moment], told: int, player: str = "You") -> Scene:
-    """The moments after the first `told` are news."""
+    """The first `told` moments were on the last page too. Later draws are animated."""
     hands, rows = hands_of(match, moments), []
-    news = [event for event, _, _ in moments[told:] if isinstance(event, Rolled | Dealt)]
+    new_draws = [event for event, _, _ in moments[told:] if isinstance(event, Rolled | Dealt)]
     last = moments[-1].event if moments else None
     for name, hand in zip(hand_names(hands, player), hands, strict=True):
-        own = [min(LAST_BEAT, beat) for beat, event in enumerate(news) if event.seat == hand.seat]
-        beats = [*(None for _ in hand.draws), *(own if hand.is_latest else ())][-len(hand.draws) :]
-        tiles = [
-            t for draw, beat in zip(hand.draws, beats, strict=True) for t in _tiles(draw, beat)
+        own = [
+            min(LAST_BEAT, beat) for beat, event in enumerate(new_draws) if event.seat == hand.seat
         ]
+        beats = [*(None for _ in hand.draws), *(own if hand.is_latest else ())][-len(hand.draws) :]
+        tiles = [tile for pair in zip(hand.draws, beats, strict=True) for tile in _tiles(*pair)]
         is_active = hand.is_latest and name != player and not isinstance(last, Settled)
         paid = "" if hand.paid is None else signed(hand.paid)
         rows.append(Row(name, hand, total_words(match.game, hand.total), tiles, is_active, paid))
@@ -101,5 +98,5 @@ def scene_of(match: Match, moments: Sequence[Moment], told: int, player: str = "
         verdict=_verdict(last.outcome, payments) if isinstance(last, Settled) else "",
         is_insured=any(isinstance(event, Insured) for event, _, _ in moments),
         insurance_paid=next((signed(paid.amount) for paid in payments if paid.insurance), ""),
-        beats=min(LAST_BEAT, len(news)),
+        beats=min(LAST_BEAT, len(new_draws)),
     )

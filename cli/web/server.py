@@ -14,8 +14,8 @@ from twentyone.engine import UsageError
 from twentyone.replays import WriteError
 from twentyone.replays.disk.locks import sole_writer
 
+from .classroom import Classroom
 from .guards import teachers_secret
-from .hall import Hall
 from .limits import MAX_CONNECTIONS, MAX_OPEN_GAMES, MAX_REQUEST_BYTES
 from .site import make_site
 
@@ -72,27 +72,27 @@ def _share_of_limits() -> float:
     return (most - SPARE_FILES) / (wanted - SPARE_FILES)
 
 
-def _watch(hall: Hall, stopped: Event) -> None:
-    while not stopped.wait(min(10, hall.idle_seconds / 4)):
-        hall.close_idle_games()
+def _watch(classroom: Classroom, stopped: Event) -> None:
+    while not stopped.wait(min(10, classroom.idle_seconds / 4)):
+        classroom.close_idle_games()
 
 
 def serve(
-    hall: Hall, host: str, listener: socket.socket, announce: Callable[[str, str], None]
+    classroom: Classroom, host: str, listener: socket.socket, announce: Callable[[str, str], None]
 ) -> None:
     """`announce` gets the players' link and the teacher's. Returns after Ctrl-C."""
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
     link, stopped, share = _link(host, listener), Event(), _share_of_limits()
     with ExitStack() as stack:
         try:
-            stack.enter_context(sole_writer(hall.office.folder))
+            stack.enter_context(sole_writer(classroom.store.folder))
         except WriteError as error:
             raise WriteError(
-                f"cannot serve {hall.folder}, which may be read-only or in use by another table:"
-                f" {error}"
+                f"cannot serve {classroom.folder}, which may be read-only or in use by another"
+                f" table: {error}"
             ) from error
         server = create_server(
-            make_site(hall, host, link),
+            make_site(classroom, host, link),
             sockets=[listener],
             threads=THREADS,
             connection_limit=int(share * MAX_CONNECTIONS),
@@ -101,8 +101,8 @@ def serve(
             max_request_header_size=2 * MAX_REQUEST_BYTES,
             asyncore_use_poll=True,
         )
-        (watcher := Thread(target=_watch, args=(hall, stopped))).start()
-        for step in (hall.pause, watcher.join, stopped.set):  # these run last to first
+        (watcher := Thread(target=_watch, args=(classroom, stopped))).start()
+        for step in (classroom.pause, watcher.join, stopped.set):  # these run last to first
             stack.callback(step)
-        announce(link, f"{link}class/{teachers_secret(hall)}")
+        announce(link, f"{link}class/{teachers_secret(classroom)}")
         server.run()

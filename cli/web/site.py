@@ -13,7 +13,7 @@ from twentyone.engine.basics import plural, printable
 from twentyone.replays import LogError, WriteError
 
 from . import guards, my_game, teacher
-from .hall import Hall
+from .classroom import Classroom
 from .limits import MAX_REQUEST_BYTES
 from .results import Results
 from .teachers_terminal import tell_teacher
@@ -30,31 +30,26 @@ def _as_text(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
-def _refusal(error: HTTPException) -> ResponseReturnValue:
-    return render_template("problem.html", words=error.description, again=False), error.code or 500
+def _problem_page(words: str | None, code: int, *, again: bool = False) -> ResponseReturnValue:
+    return render_template("problem.html", words=words, again=again), code
 
 
-def _failure(hall: Hall, error: TwentyOneError) -> ResponseReturnValue:
+def _failure(classroom: Classroom, error: TwentyOneError) -> ResponseReturnValue:
     if isinstance(error, WriteError):
         tell_teacher(f"error: {error}")
-        return render_template("problem.html", words=NOT_SAVED, again=True), 507
-    words = str(error).replace(f"{hall.folder}{os.sep}", "")
-    words = (
-        f"This log cannot be used: {words}."
-        if isinstance(error, LogError)
-        else f"The table says: {words}."
-    )
-    return render_template("problem.html", words=words, again=False), 409 if isinstance(
-        error, LogError
-    ) else 400
+        return _problem_page(NOT_SAVED, 507, again=True)
+    words = str(error).replace(f"{classroom.folder}{os.sep}", "")
+    if isinstance(error, LogError):
+        return _problem_page(f"This log cannot be used: {words}.", 409)
+    return _problem_page(f"The table says: {words}.", 400)
 
 
-def make_site(hall: Hall, host: str, link: str) -> Flask:
+def make_site(classroom: Classroom, host: str, link: str) -> Flask:
     """`host` is a name that the table goes by, and `link` is the players'."""
     site = Flask(__name__)
     site.config.update(
-        HALL=hall,
-        RESULTS=Results(hall),
+        CLASSROOM=classroom,
+        RESULTS=Results(classroom),
         HOST=host,
         LINK=link,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
@@ -69,8 +64,10 @@ def make_site(hall: Hall, host: str, link: str) -> Flask:
     site.jinja_env.globals["plural"] = plural
     site.before_request(guards.admit)
     site.after_request(guards.finish)
-    site.register_error_handler(HTTPException, _refusal)
-    site.register_error_handler(TwentyOneError, partial(_failure, hall))
+    site.register_error_handler(
+        HTTPException, lambda e: _problem_page(e.description, e.code or 500)
+    )
+    site.register_error_handler(TwentyOneError, partial(_failure, classroom))
     site.register_blueprint(my_game.pages)  # the players' pages, with those that it adds
     site.register_blueprint(teacher.pages)
     return site

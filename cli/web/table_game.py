@@ -19,7 +19,7 @@ from twentyone.replays import LiveGame, Log, WriteError, play
 from twentyone.replays.writing.live import live_rounds_of
 
 from .limits import MAX_GAME_ROUNDS
-from .tickets import Ticket, TicketOffice
+from .saved_games import GameStore, SavedGame
 
 DEAL = "deal"
 STOPPING = (Move.HOLD, Action.STAND, Action.DECLINE)
@@ -30,7 +30,7 @@ class StalePageError(UsageError):
 
 
 @frozen
-class Sight:
+class PlayerView:
     """All that the player may see just now."""
 
     match: Match
@@ -50,45 +50,45 @@ class Sight:
 class TableGame:
     """Its methods may be called from any thread. Its log is opened when it is first needed."""
 
-    def __init__(self, ticket: Ticket, office: TicketOffice, open_log: Callable[[], Log]) -> None:
-        self.ticket, self._office, self.open_log = ticket, office, open_log
+    def __init__(self, saved: SavedGame, store: GameStore, open_log: Callable[[], Log]) -> None:
+        self.saved, self._store, self.open_log = saved, store, open_log
         self.last_seen = time.monotonic()
         self._lock, self._stack = RLock(), ExitStack()
-        self._live_rounds: LiveRounds | None = None
+        self._rounds: LiveRounds | None = None
 
     @property
     def turn(self) -> str:
-        return f"{self.ticket.round}.{len(self.ticket.moves)}"
+        return f"{self.saved.round}.{len(self.saved.moves)}"
 
     @property
     def _path(self) -> Path:
-        return self._office.logs / self.ticket.log
+        return self._store.logs / self.saved.log
 
     def touch(self) -> None:
         """Notes that its player is still there."""
         self.last_seen = time.monotonic()
 
-    def _note(self, ticket: Ticket) -> None:
-        self._office.save(ticket)
-        self.ticket = ticket
+    def _save(self, saved: SavedGame) -> None:
+        self._store.save(saved)
+        self.saved = saved
 
-    def _sit(self) -> LiveRounds:
-        """Takes up the ticket's round where it was left."""
+    def _reopen(self) -> LiveRounds:
+        """Opens the log, and plays the saved moves of the latest round again."""
         log = self.open_log()
         playing = play(log.path, log.game, resume=True)
-        live_rounds = self._live_rounds = live_rounds_of(self._stack.enter_context(playing))
+        rounds = self._rounds = live_rounds_of(self._stack.enter_context(playing))
         self._file, self._shows_hints, self._told = self._path.stat(), log.header.hints, 0
         self._hints: dict[str, tuple[Hint, ...]] = {}
-        if live_rounds.next_round > self.ticket.round:
-            self._moments = [*live_rounds.match.view.as_seen(log[-1].moments)]
-            self.ticket = evolve(self.ticket, round=live_rounds.next_round - 1)
-        elif live_rounds.next_round < self.ticket.round:
+        if rounds.next_round > self.saved.round:
+            self._moments = [*rounds.match.view.as_seen(log[-1].moments)]
+            self.saved = evolve(self.saved, round=rounds.next_round - 1)
+        elif rounds.next_round < self.saved.round:
             raise UsageError("the log of this game has lost rounds, so it cannot go on")
         else:
-            self._moments = [*live_rounds.begin()]
-            for move in self.ticket.moves:
-                self._moments += live_rounds.move(move)
-        return live_rounds
+            self._moments = [*rounds.begin()]
+            for move in self.saved.moves:
+                self._moments += rounds.move(move)
+        return rounds
 
     def _log_is_in_place(self) -> bool:
         """Whether the file that is being written still lies in the folder, under its name."""
@@ -98,20 +98,20 @@ class TableGame:
             return False
 
     def _current_rounds(self) -> LiveRounds:
-        """It is taken up from the disk after a pause, or if its log was moved or replaced."""
-        if self._live_rounds and self._log_is_in_place():
-            return self._live_rounds
+        """The game is reopened from disk after a pause, or if its log was moved or replaced."""
+        if self._rounds and self._log_is_in_place():
+            return self._rounds
         self.pause()
         if not self._path.exists():
             raise UsageError(
-                f"the log of this game, {self.ticket.log}, is gone, so no more of it can be"
+                f"the log of this game, {self.saved.log}, is gone, so no more of it can be"
                 " recorded. Ask your teacher to put it back, or start a new game"
             )
-        return self._sit()
+        return self._reopen()
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        """After any failure the game is let go, and the next request takes it up from the disk."""
+        """After any failure the log is closed, and the next request reopens the game from disk."""
         with self._lock:
             self.touch()
             try:
@@ -119,7 +119,7 @@ class TableGame:
             except StalePageError:
                 raise
             except Exception as error:
-                self._live_rounds = None
+                self._rounds = None
                 with suppress(WriteError):
                     self._stack.__exit__(type(error), error, None)
                 raise
@@ -127,78 +127,76 @@ class TableGame:
     def start(self, playing: AbstractContextManager[LiveGame]) -> None:
         """Completes the empty log at once, since a new log without rounds is lost in a failure."""
         with self._guarded():
-            self._note(self.ticket)
+            self._save(self.saved)
             self._stack.enter_context(playing)
             self.pause()
 
-    def sight(self) -> Sight | None:
+    def player_view(self) -> PlayerView | None:
         """There is none once the game is closed."""
         with self._guarded():
-            if self.ticket.closed:
+            if self.saved.closed:
                 return None
-            live_rounds = self._current_rounds()
-            waits, match = live_rounds.is_waiting, live_rounds.match
+            rounds = self._current_rounds()
+            waits, match = rounds.is_waiting, rounds.match
             if self.turn not in self._hints:
-                self._hints = {
-                    self.turn: (*(live_rounds.hints() if waits and self._shows_hints else ()),)
-                }
-            return Sight(
+                hints = rounds.hints() if waits and self._shows_hints else []
+                self._hints = {self.turn: tuple(hints)}
+            return PlayerView(
                 match=match,
-                round=self.ticket.round,
+                round=self.saved.round,
                 turn=self.turn,
                 moments=(*self._moments,),
                 told=self._told,
-                situation=match.view.situation(live_rounds.state) if waits else "",
-                legal=live_rounds.legal_moves if waits else (),
+                situation=match.view.situation(rounds.state) if waits else "",
+                legal=rounds.legal_moves if waits else (),
                 hints=self._hints[self.turn],
-                score={outcome: live_rounds.score[outcome] for outcome in Outcome},
-                net=live_rounds.net,
+                score={outcome: rounds.score[outcome] for outcome in Outcome},
+                net=rounds.net,
             )
 
-    def _make(self, live_rounds: LiveRounds, move: str, *, is_forced: bool = False) -> None:
-        forced = self.ticket.forced + 1 if is_forced else 0
-        self._note(evolve(self.ticket, moves=(*self.ticket.moves, move), forced=forced))
+    def _make(self, rounds: LiveRounds, move: str, *, is_forced: bool = False) -> None:
+        forced = self.saved.forced + 1 if is_forced else 0
+        self._save(evolve(self.saved, moves=(*self.saved.moves, move), forced=forced))
         self._told = len(self._moments)
-        self._moments += live_rounds.move(move)
+        self._moments += rounds.move(move)
 
     def act(self, turn: str, move: str) -> None:
         """Makes a move, or deals the next round."""
         with self._guarded():
-            if self.ticket.closed:
+            if self.saved.closed:
                 raise StalePageError("this game has ended")
-            live_rounds = self._current_rounds()
-            if turn != self.turn or move not in (
-                live_rounds.legal_moves if live_rounds.is_waiting else [DEAL]
-            ):
+            rounds = self._current_rounds()
+            allowed = rounds.legal_moves if rounds.is_waiting else [DEAL]
+            if turn != self.turn or move not in allowed:
                 raise StalePageError("that page was out of date")
             if move != DEAL:
-                self._make(live_rounds, move)
-            elif live_rounds.next_round > MAX_GAME_ROUNDS:
+                self._make(rounds, move)
+            elif rounds.next_round > MAX_GAME_ROUNDS:
                 self.close(f"a game has at most {MAX_GAME_ROUNDS:,} rounds")
             else:
-                self._note(evolve(self.ticket, round=live_rounds.next_round, moves=(), forced=0))
-                self._moments, self._told = [*live_rounds.begin()], 0
+                self._save(evolve(self.saved, round=rounds.next_round, moves=(), forced=0))
+                self._moments, self._told = [*rounds.begin()], 0
 
     def close(self, why: str = "") -> None:
         """Holds on any open hand, completes the log, and only then lets the seed out."""
         with self._guarded():
-            if self.ticket.closed:
+            if self.saved.closed:
                 return
-            live_rounds = self._current_rounds()
-            while live_rounds.is_waiting:
-                legal = live_rounds.legal_moves
+            rounds = self._current_rounds()
+            while rounds.is_waiting:
+                legal = rounds.legal_moves
                 stop = next((move for move in legal if move in STOPPING), legal[0])
-                self._make(live_rounds, stop, is_forced=True)
+                self._make(rounds, stop, is_forced=True)
             self.pause()
             self.give_up(why)
 
     def give_up(self, why: str) -> None:
         """Marks it as closed, whatever the state of its log."""
         with self._lock:
-            self._note(evolve(self.ticket, closed=True, why_closed=why))
+            self._save(evolve(self.saved, closed=True, why_closed=why))
 
     def pause(self) -> None:
         """Completes the log. The game can still go on, since nobody has seen its seed."""
         with self._lock:
-            self._live_rounds = None
+            self._rounds = None
             self._stack.close()

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, abort, current_app, g, render_template, u
 from flask.typing import ResponseReturnValue
 
 from ..views.data import write_csv
-from .guards import hall, is_same, teachers_secret
+from .guards import classroom, is_same, teachers_secret
 from .replaying import replay_page
 from .results import CSV_COLUMNS, Results, count_old, csv_rows
 
@@ -27,7 +27,7 @@ def _give_secret(_: str, values: dict[str, Any]) -> None:
 
 @pages.before_request
 def _check_secret() -> None:
-    if not is_same(g.secret, teachers_secret(hall())):
+    if not is_same(g.secret, teachers_secret(classroom())):
         abort(403, "That is not the teacher's link. The table printed it when it started.")
     g.back = "The class", url_for(".overview")
 
@@ -72,7 +72,7 @@ def spreadsheet() -> ResponseReturnValue:
 @pages.get("/logs/<name>", strict_slashes=False)
 @pages.get("/logs/<name>/<round>", strict_slashes=False)
 def replay(name: str, round: str | None = None) -> ResponseReturnValue:
-    if name not in hall().log_names():
+    if name not in classroom().log_names():
         abort(404, "There is no such log in the table's folder.")
     address = partial(url_for, ".replay", name=name)
-    return replay_page(hall().open_log(name), round, address, g.back, advises=True)
+    return replay_page(classroom().open_log(name), round, address, g.back, advises=True)

@@ -41,6 +41,15 @@ def identity(path: Path) -> object:
     return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(real_path(path))
 
 
+def version_of(path: Path) -> object:
+    """A value that changes whenever the file does, or `None` if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
 def hidden_beside(path: Path, suffix: str) -> Path:
     """The hidden file that belongs to this one. Its name is short, however long the other is."""
     real = real_path(path)

@@ -13,6 +13,7 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics import MAX_ROUND
 from twentyone.events.codebook import ROUND_ENDS, count_rounds, skip_rounds
 
+from ..disk.paths import version_of
 from ..errors import LogError, Status, corrupt
 from .header import decode_header
 from .index import Index, Summary
@@ -55,14 +56,6 @@ def starts_like_a_log(path: Path) -> bool:
         return False
     with _opened(path) as file:
         return file.read(len(MAGIC)) == MAGIC
-
-
-def _version_of(path: Path) -> object:
-    """A value that changes whenever the file does, or `None` if there is no file."""
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_ino, status.st_size, status.st_mtime_ns
-    return None
 
 
 class Chunk(NamedTuple):
@@ -112,7 +105,7 @@ class Reader:
         self.path = path
         if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - never raise
             raise UsageError(f"{path} is not a file; give the path of a log")
-        self._version = _version_of(path)
+        self._version = version_of(path)
         with _opened(self.path) as file:
             self.size = os.fstat(file.fileno()).st_size
             if file.read(len(MAGIC)) != MAGIC:
@@ -132,7 +125,7 @@ class Reader:
     @property
     def is_outdated(self) -> bool:
         """Whether the file has changed since it was opened."""
-        return _version_of(self.path) not in (self._version, None)
+        return version_of(self.path) not in (self._version, None)
 
     def fault(self, cause: str, number: int | None) -> LogError:
         """The error for bytes that do not fit: damage, unless a writer has just changed them."""

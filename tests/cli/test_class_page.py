@@ -13,8 +13,8 @@ from odd_games import Pig
 from web_table import Server, Visitor
 
 from twentyone.cli.web import results
+from twentyone.cli.web.classroom import Classroom, StartForm
 from twentyone.cli.web.guards import teachers_secret
-from twentyone.cli.web.hall import Hall, Wish
 from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
 from twentyone.engine import Dice
@@ -26,9 +26,9 @@ class Lesson:
 
     def __init__(self):
         offers = offers_for(Dice(), None)
-        self.hall = Hall(Path("class"), offers, allows_hints=False, idle_seconds=-1)
-        self.site = make_site(self.hall, "localhost", "http://localhost/")
-        self.link = f"/class/{teachers_secret(self.hall)}"
+        self.classroom = Classroom(Path("class"), offers, allows_hints=False, idle_seconds=-1)
+        self.site = make_site(self.classroom, "localhost", "http://localhost/")
+        self.link = f"/class/{teachers_secret(self.classroom)}"
 
     def get(self, path=""):
         return self.site.test_client().get(self.link + path, follow_redirects=True)
@@ -43,7 +43,7 @@ class Lesson:
 @pytest.fixture
 def lesson():
     yield (found := Lesson())
-    found.hall.pause()
+    found.classroom.pause()
 
 
 def played(file, rounds, name=None, hold_on=None, **options):
@@ -105,15 +105,17 @@ def test_page_and_csv_share_ranks_and_go_by_the_grades_measure(lesson):
 
 
 def test_namesakes_have_ids_and_a_forced_hold_has_a_note(lesson):
-    done, idle = (lesson.hall.start(who, Wish("1", "Ada", "dice", "w", False)) for who in "ab")
+    done, idle = (
+        lesson.classroom.start(who, StartForm("1", "Ada", "dice", "w", False)) for who in "ab"
+    )
     done.act(done.turn, "hold")
-    lesson.hall.close_idle_games()
+    lesson.classroom.close_idle_games()
     words, rows = lesson.words(), {row["log"]: row for row in lesson.rows()}
     assert words.count("1 move that the table made") == 1
-    assert "nobody played it for a while" in rows[idle.ticket.log]["note"]
-    assert rows[done.ticket.log]["note"] == ""
-    for ticket in (done.ticket, idle.ticket):
-        assert f"Ada #{ticket.mark}" in words and rows[ticket.log]["id"] == f"#{ticket.mark}"
+    assert "nobody played it for a while" in rows[idle.saved.log]["note"]
+    assert rows[done.saved.log]["note"] == ""
+    for saved in (done.saved, idle.saved):
+        assert f"Ada #{saved.mark}" in words and rows[saved.log]["id"] == f"#{saved.mark}"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from web_table import Server, Visitor
 
-from twentyone.cli.web.hall import Hall
+from twentyone.cli.web.classroom import Classroom
 from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
 
@@ -111,14 +111,16 @@ def test_a_wrong_round_has_a_way_back(start):
 
 @pytest.mark.parametrize("path", ["review", "rounds/1"])
 def test_reading_is_activity(path):
-    hall = Hall(Path("class"), offers_for(None, None), allows_hints=True, idle_seconds=3600)
-    browser = make_site(hall, "localhost", "").test_client()
+    classroom = Classroom(
+        Path("class"), offers_for(None, None), allows_hints=True, idle_seconds=3600
+    )
+    browser = make_site(classroom, "localhost", "").test_client()
     form = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', browser.get("/").text)
     table = browser.post("/", data=dict(form, name="Ada", game="dice")).location
-    (game,) = hall.open_games()
+    (game,) = classroom.open_games()
     game.act(game.turn, "hold")
     game.last_seen -= 7200
     assert browser.get(f"{table}/{path}").status_code == 200
-    hall.close_idle_games()
-    assert not game.ticket.closed
-    hall.pause()
+    classroom.close_idle_games()
+    assert not game.saved.closed
+    classroom.pause()

@@ -7,7 +7,7 @@ import pytest
 from odd_games import Pig
 from web_table import DOUBLE_WINS, TWENTY_AGAINST_A_NATURAL, Server, Visitor, with_known_secrets
 
-from twentyone.cli.web.hall import Hall, Wish
+from twentyone.cli.web.classroom import Classroom, StartForm
 from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
 from twentyone.engine import Dice
@@ -26,8 +26,8 @@ def ada(server):
     return Visitor(server)
 
 
-def hall_for(game):
-    return Hall(Path("class"), offers_for(game, None), allows_hints=True, idle_seconds=-1)
+def classroom_for(game):
+    return Classroom(Path("class"), offers_for(game, None), allows_hints=True, idle_seconds=-1)
 
 
 def test_without_a_word_nothing_that_is_shown_gives_the_seed_away(server, ada):
@@ -136,23 +136,25 @@ def test_only_moves_that_the_table_made_count_as_forced(monkeypatch):
     def fail(_):
         raise WriteError("the disk is full")
 
-    game = (hall := hall_for(Dice())).start("ada", Wish("1", "Ada", "dice", "", hints=False))
+    game = (classroom := classroom_for(Dice())).start(
+        "ada", StartForm("1", "Ada", "dice", "", hints=False)
+    )
     with monkeypatch.context() as patch:
-        patch.setattr(hall.office, "save", fail)
-        hall.close_idle_games()
-    assert (game.ticket.closed, game.ticket.forced) == (False, 0)
+        patch.setattr(classroom.store, "save", fail)
+        classroom.close_idle_games()
+    assert (game.saved.closed, game.saved.forced) == (False, 0)
     game.act(game.turn, "draw")
-    hall.close_idle_games()
-    [ticket] = hall_for(Dice()).tickets_by_log().values()
-    assert (ticket.moves, ticket.forced) == (("draw", "hold"), 1)
-    assert ticket.why_closed == "nobody played it for a while"
+    classroom.close_idle_games()
+    [saved] = classroom_for(Dice()).saved_by_log().values()
+    assert (saved.moves, saved.forced) == (("draw", "hold"), 1)
+    assert saved.why_closed == "nobody played it for a while"
 
 
 def test_a_log_is_listed_whatever_the_case_of_its_name():
-    hall = hall_for(Dice())
+    classroom = classroom_for(Dice())
     for name in ("UP.T21", "low.t21", "notes.txt"):
-        (hall.folder / name).touch()
-    assert hall.log_names() == ["UP.T21", "low.t21"]
+        (classroom.folder / name).touch()
+    assert classroom.log_names() == ["UP.T21", "low.t21"]
 
 
 def test_a_problem_shows_the_way_back(server, ada):
@@ -162,5 +164,5 @@ def test_a_problem_shows_the_way_back(server, ada):
 
 @pytest.mark.parametrize(("game", "is_asked"), [(None, True), (Dice(), True), (Pig(), False)])
 def test_only_a_game_of_21_asks_how_close_to_21(game, is_asked):
-    page = make_site(hall_for(game), "localhost", "").test_client().get("/")
+    page = make_site(classroom_for(game), "localhost", "").test_client().get("/")
     assert ("How close to 21" in page.text) == is_asked and page.status_code == 200

@@ -13,8 +13,8 @@ import pytest
 from odd_games import PIG, Pig
 from web_table import Server, Visitor
 
-from twentyone.cli.web import hall, results, table_game
-from twentyone.cli.web.hall import FullTableError, Hall, Wish
+from twentyone.cli.web import classroom, results, table_game
+from twentyone.cli.web.classroom import Classroom, FullTableError, StartForm
 from twentyone.cli.web.offers import offers_for
 from twentyone.engine import Dice
 from twentyone.events import Dealt, Held, Rolled, Seat
@@ -164,7 +164,7 @@ def test_the_teachers_pages_need_the_secret_and_stay_inside_the_folder(server, a
         assert ada.get(f"{server.teacher[:-1]}x{path}").status == 403
     for name in ("link.t21", "..%2Foutside.t21", "..%5Coutside.t21", ".table", "%00"):
         assert ada.get(f"{server.teacher}/logs/{name}/1").status == 404
-    assert ada.get("/static/../hall.py").status == 404
+    assert ada.get("/static/../classroom.py").status == 404
 
 
 def test_any_round_of_any_log_has_its_address(server, ada):
@@ -183,6 +183,7 @@ def test_any_round_of_any_log_has_its_address(server, ada):
     assert "rounds 999,999,991 to 1,000,000,040" in ada.page.words
 
 
+@pytest.mark.slow
 def test_after_a_kill_or_a_stop_each_player_goes_on_where_they_were():
     with Server("class") as first:
         ada, ben = Visitor(first), Visitor(first)
@@ -236,27 +237,29 @@ def test_the_teachers_flags_fix_the_game_and_an_idle_one_is_closed():
 
 
 def test_a_table_without_a_games_code_leaves_that_game_open():
-    def hall_for(game):
-        return Hall(Path("class"), offers_for(game, None), allows_hints=True, idle_seconds=-1)
+    def classroom_for(game):
+        return Classroom(Path("class"), offers_for(game, None), allows_hints=True, idle_seconds=-1)
 
-    first = hall_for(Pig())
-    first.start("ada", Wish("1", "Ada", "pig", "", hints=False))
+    first = classroom_for(Pig())
+    first.start("ada", StartForm("1", "Ada", "pig", "", hints=False))
     first.pause()
     for game, still_open in ((None, 1), (Pig(), 0)):
-        (again := hall_for(game)).close_idle_games()
+        (again := classroom_for(game)).close_idle_games()
         assert len([*again.open_games()]) == still_open
 
 
 def test_open_games_rounds_and_judging_have_their_limits(monkeypatch):
-    monkeypatch.setattr(hall, "MAX_OPEN_GAMES", 4)
+    monkeypatch.setattr(classroom, "MAX_OPEN_GAMES", 4)
     monkeypatch.setattr(table_game, "MAX_GAME_ROUNDS", 2)
-    room = Hall(Path("class"), offers_for(None, None), allows_hints=True, idle_seconds=60)
+    room = Classroom(Path("class"), offers_for(None, None), allows_hints=True, idle_seconds=60)
 
     def start(owner, nonce):
-        ends = oldest.ticket.id if (oldest := room.game_in_the_way(owner)) else ""
-        return room.start(owner, Wish(str(nonce), "Ada", "solitaire", "", hints=False, ends=ends))
+        ends = oldest.saved.id if (oldest := room.game_in_the_way(owner)) else ""
+        return room.start(
+            owner, StartForm(str(nonce), "Ada", "solitaire", "", hints=False, ends=ends)
+        )
 
-    assert [game.ticket.closed for game in [start("ada", n) for n in range(4)]] == [
+    assert [game.saved.closed for game in [start("ada", n) for n in range(4)]] == [
         True,
         False,
         False,
@@ -267,7 +270,7 @@ def test_open_games_rounds_and_judging_have_their_limits(monkeypatch):
         start("cy", 0)
     for _ in range(2):
         bens.act(bens.turn, "deal")
-    assert bens.ticket.closed and len(bens.open_log()) == 2
+    assert bens.saved.closed and len(bens.open_log()) == 2
     room.pause()
     monkeypatch.setattr(results, "MAX_JUDGED_ROUNDS", 1)
     pools, others = (judged := results.Results(room)).look()

@@ -20,7 +20,7 @@ FOLDER = ".table"
 
 
 @frozen
-class Ticket:
+class SavedGame:
     """Whose a game is, and how far its latest round has come. Finished rounds are in its log."""
 
     id: str
@@ -30,7 +30,7 @@ class Ticket:
     title: str
     started: float
     wish: str = ""
-    """Stands for the form that started it."""
+    """The signature of the form that started it. The field keeps the name that its files have."""
     round: int = 1
     moves: tuple[str, ...] = ()
     closed: bool = False
@@ -45,8 +45,8 @@ class Ticket:
         return self.id[:4]
 
 
-class TicketOffice:
-    """Keeps tickets, and the key from which every secret of this folder follows."""
+class GameStore:
+    """Keeps the saved games, and the key from which every secret of this folder follows."""
 
     def __init__(self, logs: Path) -> None:
         self.logs, self.folder = logs, logs / FOLDER
@@ -62,13 +62,13 @@ class TicketOffice:
         """32 bytes that nobody can work out from the parts without the key."""
         return hmac.digest(self._key, json.dumps(parts).encode(), "sha256")
 
-    def _path(self, ticket: Ticket) -> Path:
-        return self.folder / f"{ticket.id}.json"
+    def _path(self, saved: SavedGame) -> Path:
+        return self.folder / f"{saved.id}.json"
 
-    def save(self, ticket: Ticket) -> None:
-        """Only a closed ticket waits for the disk. A move has to survive no more than a kill."""
-        path, text = self._path(ticket), json.dumps(converter().unstructure(ticket))
-        if ticket.closed:
+    def save(self, saved: SavedGame) -> None:
+        """Only a closed game is synced. A move has to survive a killed process, not a power cut."""
+        path, text = self._path(saved), json.dumps(converter().unstructure(saved))
+        if saved.closed:
             with replacement(path) as scratch:
                 scratch.write_text(text)
             return
@@ -76,16 +76,15 @@ class TicketOffice:
             (scratch := path.with_suffix(".new")).write_text(text)
             scratch.replace(path)
 
-    def withdraw(self, ticket: Ticket) -> None:
+    def delete(self, saved: SavedGame) -> None:
         with suppress(OSError):
-            self._path(ticket).unlink()
+            self._path(saved).unlink()
 
-    def tickets(self) -> Iterator[Ticket]:
+    def saved_games(self) -> Iterator[SavedGame]:
         for path in self.folder.glob("*.json"):
             try:
-                yield converter().structure(json.loads(path.read_bytes()), Ticket)
+                yield converter().structure(json.loads(path.read_bytes()), SavedGame)
             except Exception:  # neither json nor cattrs has one base class for bad data
-                tell_teacher(
-                    f"{path} is damaged, so its game cannot go on. The log is not touched."
-                )
-                yield Ticket(path.stem, "", "", "", "", 0, closed=True)  # its secret stays used
+                harm = "so its game cannot go on. The log is not touched"
+                tell_teacher(f"{path} is damaged, {harm}.")
+                yield SavedGame(path.stem, "", "", "", "", 0, closed=True)  # its secret stays used

@@ -13,13 +13,14 @@ from attrs import frozen
 
 from twentyone.engine import FairSeed, LimitError, TwentyOneError, UsageError
 from twentyone.replays import Log, LogError, WriteError, open_log, play
+from twentyone.replays.disk.paths import logs_in
 
 from .. import parsing
 from .limits import MAX_GAMES, MAX_OPEN_GAMES, MAX_OPEN_GAMES_EACH, MAX_PLAYER_NAME
 from .offers import Offer
+from .saved_games import GameStore, SavedGame
 from .table_game import StalePageError, TableGame
 from .teachers_terminal import tell_teacher
-from .tickets import Ticket, TicketOffice
 
 USUAL_WORD = "luck"
 """For a player who gives none. With an empty word, the commitment would give the seed away."""
@@ -30,7 +31,7 @@ class FullTableError(LimitError):
 
 
 @frozen
-class Wish:
+class StartForm:
     """What the start page's form asks for. `nonce` stands for the secret that the page promised."""
 
     nonce: str
@@ -55,106 +56,92 @@ def _file_name(*parts: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", plain.lower()))[-100:] + ".t21"
 
 
-class Hall:
+class Classroom:
     def __init__(
         self, folder: Path, offers: dict[str, Offer], *, allows_hints: bool, idle_seconds: float
     ) -> None:
         self.folder, self.offers, self.allows_hints = folder, offers, allows_hints
-        self.office, self.idle_seconds, self._starting = TicketOffice(folder), idle_seconds, Lock()
-        self._games = {ticket.id: self._game_of(ticket) for ticket in self.office.tickets()}
+        self.store, self.idle_seconds, self._starting = GameStore(folder), idle_seconds, Lock()
+        self._games = {saved.id: self._game_of(saved) for saved in self.store.saved_games()}
 
-    def _game_of(self, ticket: Ticket) -> TableGame:
-        return TableGame(ticket, self.office, partial(self.open_log, ticket.log))
+    def _game_of(self, saved: SavedGame) -> TableGame:
+        return TableGame(saved, self.store, partial(self.open_log, saved.log))
 
     def log_names(self) -> list[str]:
         """A link is left out, since it could lead outside the folder."""
-        paths = self.folder.glob("*.[tT]21")
+        paths = logs_in(self.folder)
         return sorted(path.name for path in paths if path.is_file() and not path.is_symlink())
 
     def open_log(self, name: str) -> Log:
         """A log in the folder, of an installed game or of the one that the teacher gave."""
-        if (
-            Path(name).name != name
-            or (path := self.folder / name).is_symlink()
-            or not path.is_file()
-        ):
+        path = self.folder / name
+        if Path(name).name != name or path.is_symlink() or not path.is_file():
             raise UsageError(f"there is no log {name!r:.120} in the table's folder")
-        log, kinds = (
-            open_log(path),
-            {each.game.name: type(each.game) for each in self.offers.values()},
-        )
-        return (
-            Log(path, kinds[log.header.game])
-            if log.header.game in kinds and len(kinds) == 1
-            else log
-        )
+        log = open_log(path)
+        kinds = {each.game.name: type(each.game) for each in self.offers.values()}
+        if len(kinds) == 1 and log.header.game in kinds:
+            return Log(path, kinds[log.header.game])
+        return log
 
     def secret_for(self, owner: str, nonce: str) -> bytes:
-        return self.office.sign("secret", owner, nonce)
+        return self.store.sign("secret", owner, nonce)
 
     def game(self, owner: str, game_id: str) -> TableGame | None:
         found = self._games.get(game_id)
-        return found if found and found.ticket.owner == owner else None
+        return found if found and found.saved.owner == owner else None
 
     def games_of(self, owner: str) -> list[TableGame]:
         """The latest first."""
-        own = (game for game in [*self._games.values()] if game.ticket.owner == owner)
-        return sorted(own, key=lambda game: -game.ticket.started)
+        own = (game for game in [*self._games.values()] if game.saved.owner == owner)
+        return sorted(own, key=lambda game: -game.saved.started)
 
-    def tickets_by_log(self) -> dict[str, Ticket]:
-        return {game.ticket.log: game.ticket for game in [*self._games.values()]}
+    def saved_by_log(self) -> dict[str, SavedGame]:
+        return {game.saved.log: game.saved for game in [*self._games.values()]}
 
     def open_games(self) -> Iterator[TableGame]:
-        return (game for game in [*self._games.values()] if not game.ticket.closed)
+        return (game for game in [*self._games.values()] if not game.saved.closed)
 
     def game_in_the_way(self, owner: str) -> TableGame | None:
         """The owner's oldest open game, if it has to end before they can start another."""
-        own = [game for game in self.games_of(owner) if not game.ticket.closed]
+        own = [game for game in self.games_of(owner) if not game.saved.closed]
         return own[-1] if len(own) >= MAX_OPEN_GAMES_EACH else None
 
-    def _make_room(self, owner: str, wish: Wish) -> None:
+    def _make_room(self, owner: str, form: StartForm) -> None:
         if len(self._games) >= MAX_GAMES:
             raise FullTableError("the table's folder is full; ask your teacher to start a new one")
         if oldest := self.game_in_the_way(owner):
             limit = f"a browser may have only {MAX_OPEN_GAMES_EACH} games open"
-            if wish.ends != oldest.ticket.id:
+            if form.ends != oldest.saved.id:
                 raise UsageError(f"{limit}. Go on with one, or tick the box that ends the oldest")
             self._close(oldest, limit)
         if len([*self.open_games()]) >= MAX_OPEN_GAMES:
             raise FullTableError(f"the table is full, with {MAX_OPEN_GAMES} games; try again soon")
 
-    def start(self, owner: str, wish: Wish) -> TableGame:
+    def start(self, owner: str, form: StartForm) -> TableGame:
         """A secret serves one game, so a form that comes twice gives the same game twice."""
-        name = _checked_name(wish.name)
-        fair = FairSeed(self.secret_for(owner, wish.nonce), wish.word or USUAL_WORD)
-        if not (offer := self.offers.get(wish.game)):
+        name = _checked_name(form.name)
+        fair = FairSeed(self.secret_for(owner, form.nonce), form.word or USUAL_WORD)
+        if not (offer := self.offers.get(form.game)):
             raise UsageError("please choose one of the games")
-        game_id, hints = fair.commitment[:16], wish.hints and self.allows_hints
-        asked = self.office.sign("wish", repr(wish)).hex()
+        game_id, hints = fair.commitment[:16], form.hints and self.allows_hints
+        asked = self.store.sign("start", repr(form)).hex()
         with self._starting:
             if known := self._games.get(game_id):
-                if known.ticket.closed or known.ticket.wish != asked:
+                if known.saved.closed or known.saved.wish != asked:
                     raise StalePageError(
                         "that page was out of date: its secret has served a game. Here is a new"
                         " secret. The table chose it after it saw your word, so choose a new word"
                     )
                 return known
-            self._make_room(owner, wish)
+            self._make_room(owner, form)
             log = _file_name(name, offer.game.name, game_id[:8])
-            game = self._game_of(Ticket(game_id, owner, log, name, offer.title, time.time(), asked))
+            saved = SavedGame(game_id, owner, log, name, offer.title, time.time(), asked)
+            game, path = self._game_of(saved), self.folder / log
+            playing = play(path, offer.game, name=name, dealer=offer.dealer, seed=fair, hints=hints)
             try:
-                game.start(
-                    play(
-                        self.folder / log,
-                        offer.game,
-                        name=name,
-                        dealer=offer.dealer,
-                        seed=fair,
-                        hints=hints,
-                    )
-                )
+                game.start(playing)
             except TwentyOneError:
-                self.office.withdraw(game.ticket)
+                self.store.delete(saved)
                 raise
             return self._games.setdefault(game_id, game)
 
@@ -163,8 +150,8 @@ class Hall:
         try:
             game.close(why)
         except TwentyOneError as error:
-            tell_teacher(f"{game.ticket.name}'s game cannot be closed properly: {error}")
-            if isinstance(error, LogError) or game.ticket.log not in self.log_names():
+            tell_teacher(f"{game.saved.name}'s game cannot be closed properly: {error}")
+            if isinstance(error, LogError) or game.saved.log not in self.log_names():
                 with suppress(WriteError):
                     game.give_up(why)
 
