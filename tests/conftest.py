@@ -62,6 +62,12 @@ def small_chunks(monkeypatch):
     monkeypatch.setattr(cards, "BLOCK_ROUNDS", 8)
 
 
+@pytest.fixture
+def always_kernels(monkeypatch):
+    """Even the shortest job goes through the kernels, and not through the reducers."""
+    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 0)
+
+
 @pytest.fixture(params=["plain", "compiled"])
 def both_audits(request, monkeypatch):
     monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 10**9 if request.param == "plain" else -1)

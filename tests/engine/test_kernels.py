@@ -17,6 +17,7 @@ from twentyone.engine.graph.solver.seats import moves_of
 from twentyone.engine.matches.seeded import rounds_from_seed
 from twentyone.engine.native.draws import DrawSpec, fill_draws
 from twentyone.engine.rounds.draws import SeedDraws
+from twentyone.engine.rules import referee_of
 from twentyone.engine.seating.engines import match_for
 from twentyone.engine.seating.lineup import line_up
 from twentyone.events import Seat
@@ -52,7 +53,7 @@ def matches(draw):
 
 
 @settings(max_examples=40)
-@given(matches(), st.integers(0, 2**64 - 1), st.sampled_from([1, 65_500, 2**32 - 99, 10**15 - 600]))
+@given(matches(), st.integers(0, 2**64 - 1), st.sampled_from([1, 65_500, 2**32 - 99, 10**15 - 200]))
 @example((Dice(dice=3), 15, 14), 2**64 - 1, 1)
 @example((Dice(sides=100), 3, 9), 1, 1)
 @example((Dice(sides=2, target=60), 58, 59), 2, 1)
@@ -61,17 +62,19 @@ def matches(draw):
 @example((HitOrStand(), 20, 17), 7, 1)
 @example((Leapfrog(), 0, 0), 3, 1)
 @example((Leapfrog(cards=True), 8, 7), 4, 1)
-def test_the_kernels_events_equal_the_reducers_and_a_log_folds_to_its_run(match, seed, first):
+def test_the_kernels_events_equal_the_reducers_and_a_log_folds_to_its_run(
+    always_kernels, match, seed, first
+):
     game, player, dealer = match
     run = {"player": player, "dealer": dealer, "seed": seed, "first_round": first, "workers": 1}
-    recorded = record("run.t21", game, 530, force=True, **run)
+    recorded = record("run.t21", game, 200, force=True, **run)
     log, plain = open_log("run.t21", type(game)), match_for(game, player, dealer)
-    rounds = list(rounds_from_seed(plain, seed, range(first, first + 530)))
+    rounds = list(rounds_from_seed(plain, seed, range(first, first + 200)))
     assert list(log) == rounds
     folded = stats(log).cell()
-    assert folded == recorded.cell() == simulate(game, 530, **run).cell()
+    assert folded == recorded.cell() == simulate(game, 200, **run).cell()
     assert folded.wins == sum(each.outcome == "win" for each in rounds)
-    draws = [e for each in rounds for e in each.events if e in plain.referee.draw_of]
+    draws = [e for each in rounds for e in each.events if e in referee_of(game).draw_of]
     assert folded.draws == {seat: sum(e.seat == seat for e in draws) for seat in game.seats}
     assert audit(log)
 
@@ -96,7 +99,9 @@ def test_bulk_draws_equal_the_plain_ones(source):
         (Leapfrog(cards=True), [0, 4, 8], [0, 5, 6]),
     ],
 )
-def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(game, players, dealers):
+def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(
+    always_kernels, game, players, dealers
+):
     [lineup] = line_up(game, players, dealers)
     comparison = GraphComparison([lineup], recorded=False)
     cells, groups = comparison.results([comparison.play(5, range(1, 131))], None)
