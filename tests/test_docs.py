@@ -33,20 +33,32 @@ def having(language):
     )
 
 
+def says(output, excerpt):
+    """Whether the output has these words. Three dots stand for any text."""
+    parts = (re.escape(" ".join(part.split())) for part in excerpt.split("..."))
+    return bool(excerpt.strip(". ") and re.search(".*".join(parts), output))
+
+
 @having("sh")
-def test_the_commands_run(page, cli, request):
+def test_the_commands_print_what_the_page_says(page, cli, request):
+    """Under each `twentyone` line, a comment quotes its output, or the file that `>` puts it in."""
     Path("docs").symlink_to(ROOT / "docs")
     script = "".join(blocks(page, "sh"))
     if SCHEDULER in script:
         script = script.replace(SCHEDULER, request.getfixturevalue("cluster").scheduler_address)
-    for program, *arguments in (shlex.split(line, comments=True) for line in script.splitlines()):
+    for line, excerpt in re.findall(
+        r"^(.+)\n(?:# (?:prints|writes): (.*)\n)?", script, re.MULTILINE
+    ):
+        program, *arguments = shlex.split(line, comments=True) or [line]
         assert program in ("twentyone", "make", "python", "source", "pip", "dask")
         if program == "twentyone":
+            assert excerpt, f"put a comment such as `# prints: WORDS` under {line}"
             saved = arguments[-1] if ">" in arguments else None
             ran = cli("", *arguments[: -2 if saved else None], typed=MOVES)
             if saved:
                 Path(saved).write_text(ran.out)
-            assert ran.code == 0 and ran.out, (arguments, ran.err)
+            assert ran.code == 0, (line, ran.err)
+            assert says(ran.words, excerpt), (line, excerpt, ran.out)
 
 
 @having("pycon")
