@@ -6,7 +6,7 @@ DEMO := build/demo.t21
 INSTALL := -m pip install -q --no-compile --disable-pip-version-check
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test browser wheel-check lower-bounds fuzz bench figures
+.PHONY: demo test test-slow browser wheel-check lower-bounds fuzz bench figures
 
 demo: .venv/run
 	@mkdir -p build
@@ -23,7 +23,11 @@ test: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow"
+
+# The tests that need a second pytest, a recompile, many processes or millions of rounds.
+test-slow: .venv/dev
+	$(BIN)/pytest -q -n 2 --dist worksteal -m slow
 
 # Plays and replays at the web table. It needs Chromium and chromedriver.
 browser: .venv/dev
@@ -39,10 +43,10 @@ lower-bounds:
 	build/oldest/bin/python $(INSTALL) -c build/oldest/pins.txt -e ".[dev]"
 	build/oldest/bin/pytest -q -n 2 --dist worksteal
 
-# A long run of the log fuzzer, with numba's bounds checks on.
+# A long run of the log fuzzer and of the random games, with numba's bounds checks on.
 fuzz: .venv/dev
 	FUZZ_CASES=$${FUZZ_CASES:-3000} NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/build/checked \
-		$(BIN)/pytest -q -n 2 tests/replays/test_fuzz.py
+		$(BIN)/pytest -q -n 2 tests/replays/test_fuzz.py tests/engine/test_random_games.py
 
 bench: .venv/dev build/peers/ready
 	$(BIN)/python benchmarks/run.py $(ARGS)

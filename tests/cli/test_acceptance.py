@@ -45,6 +45,7 @@ class TestBlackJack3(Duel):
 
 
 class Experiment:
+    @pytest.mark.slow
     def test_the_default_sweep_finds_the_known_answer(self):
         table = json.loads(program.run(f"sweep dice --dice {self.dice} --seed 1 --json").stdout)
         assert len(table["cells"]) == 441 and table["cells"][0]["rounds"] == 1_000_000

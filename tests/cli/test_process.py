@@ -76,6 +76,7 @@ def test_the_library_prints_and_configures_nothing():
 
 
 @pytest.mark.skipif(numba.version_info.short < (0, 62), reason="its cache cannot be redirected")
+@pytest.mark.slow
 def test_with_nowhere_to_keep_a_cache_it_compiles_and_says_so():
     nowhere = {
         "NUMBA_CACHE_LOCATOR_CLASSES": "UserWideCacheLocator",
@@ -95,6 +96,7 @@ def test_the_shell_can_complete_a_command():
     assert program.run("", env=asking).stdout.split() == ["sweep"]
 
 
+@pytest.mark.slow
 def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_written(tmp_path):
     for package in ("events", "engine"):
         skipped = shutil.ignore_patterns("*.nb?")

@@ -11,6 +11,7 @@ from twentyone.engine import ClusterError, Dice, simulate, sweep
 from twentyone.replays import record
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster, cli):
     address = cluster.scheduler_address
     assert sweep(Dice(), 140_000, seed=1) == sweep(Dice(), 140_000, seed=1, scheduler=address)
@@ -46,6 +47,7 @@ def test_an_unreachable_scheduler_is_a_clear_error(cli, tmp_path):
     assert not (tmp_path / "run.t21").exists()
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_its_last_worker_is_a_clear_error(monkeypatch):
     monkeypatch.setattr("twentyone.engine.workers.cluster.WORKER_SECONDS", 0.2)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
@@ -56,6 +58,7 @@ def test_a_cluster_that_loses_its_last_worker_is_a_clear_error(monkeypatch):
         simulate(Dice(), 10**12, scheduler=own.scheduler_address, progress=lambda _: own.scale(0))
 
 
+@pytest.mark.slow
 def test_a_worker_with_other_code_is_refused_also_if_it_joins_late(tmp_path, monkeypatch):
     for package in ("events", "engine", "replays"):
         skipped = shutil.ignore_patterns("*.nb?")

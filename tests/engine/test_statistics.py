@@ -45,7 +45,7 @@ def test_one_round_all_wins_and_all_losses_give_sane_intervals(wins, losses, rou
     assert -1 <= low <= (losses - wins) / rounds <= high <= 1 and high - low > 1 / rounds
 
 
-def test_intervals_cover_the_exact_value_about_95_times_in_100():
+def test_intervals_cover_the_exact_value_about_95_times_in_100(always_kernels):
     cells = [simulate(Dice(), 400, player=18, seed=seed, workers=1).cell() for seed in range(600)]
     wins = sum(c.win_interval.low <= 0.5060331933 <= c.win_interval.high for c in cells)
     edges = sum(c.edge_interval.low <= -0.165775 <= c.edge_interval.high for c in cells)

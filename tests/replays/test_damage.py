@@ -57,12 +57,13 @@ def test_every_cut_is_unfinished_and_keeps_the_whole_chunks(parts):
             assert_no_wrong_figures()
 
 
-def test_every_flipped_bit_is_corrupt_and_is_traced_to_its_chunk(parts):
+@pytest.mark.parametrize("bits_of_each_byte", [1, pytest.param(8, marks=pytest.mark.slow)])
+def test_every_flipped_bit_is_corrupt_and_is_traced_to_its_chunk(parts, bits_of_each_byte):
     data = b"".join(parts)
     for offset in range(len(MAGIC), len(data)):
         sound = rounds_within(parts, offset)
         first_bad = sound + 1 if offset >= len(parts[0] + parts[1]) else None
-        for bit in range(8):
+        for bit in ((offset + each) % 8 for each in range(bits_of_each_byte)):
             found = audited(data[:offset] + bytes([data[offset] ^ 1 << bit]) + data[offset + 1 :])
             assert (found.status, found.rounds, found.first_bad_round) == (
                 "corrupt",

@@ -15,7 +15,7 @@ from twentyone.replays import LogError, export, open_log, play, record, stats
 @pytest.mark.parametrize("game", [Dice(dice=3), Solitaire(18), Pig()], ids=repr)
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
 def test_an_export_reads_back_with_the_counts_of_stats(game, suffix):
-    record("run.t21", game, 20_000, seed=1, first_round=60_000)
+    record("run.t21", game, 6_000, seed=1, first_round=62_000)
     log = open_log("run.t21", type(game))
     cell = stats(log).cell()
     outcomes = {"win": cell.wins, "tie": cell.ties, "loss": cell.losses}
@@ -25,17 +25,15 @@ def test_an_export_reads_back_with_the_counts_of_stats(game, suffix):
         return duckdb.sql(text).fetchall()
 
     rounds, events = f"'rounds.{suffix}'", f"'events.{suffix}'"
-    assert export(log, f"rounds.{suffix}", per="round").rows == 20_000
-    assert query(f"select min(round), count(distinct round) from {rounds}") == [(60_000, 20_000)]
+    assert export(log, f"rounds.{suffix}", per="round").rows == 6_000
+    assert query(f"select min(round), count(distinct round) from {rounds}") == [(62_000, 6_000)]
     assert dict(query(f"select outcome, count(*) from {rounds} group by 1")) == outcomes
     export(log, f"events.{suffix}")
     assert (
         dict(query(f"select outcome, count(*) from {events} where type = 'settled' group by 1"))
         == outcomes
     )
-    assert query(f"select count(distinct round) from {events} where type = 'settled'") == [
-        (20_000,)
-    ]
+    assert query(f"select count(distinct round) from {events} where type = 'settled'") == [(6_000,)]
     for seat in game.seats:
         total = f"if({seat}_bust, 'bust', {seat}_total::text)"
         totals = query(

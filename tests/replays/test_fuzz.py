@@ -1,6 +1,6 @@
 """Structure-aware mutations that keep every checksum valid, so they reach parser and kernels.
 
-`make fuzz` runs many more cases. FUZZ_SEED picks other ones.
+`make test-slow` runs more cases, and `make fuzz` many more. FUZZ_SEED picks other ones.
 """
 
 import copy
@@ -30,7 +30,7 @@ from twentyone.replays import (
 )
 from twentyone.replays.analysis import reviews
 
-CASES = int(os.environ.get("FUZZ_CASES", "70"))
+CASES = int(os.environ.get("FUZZ_CASES", "20"))
 SHOE_KERNEL_TESTS = (
     "kernels_equal_the_reducers",
     "checking_kernel_and_the_reducers_refuse_the_same_changes",
@@ -126,7 +126,6 @@ def mutant(rng, forgery):
 
 @pytest.mark.parametrize("kind", ORIGINALS)
 def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_chunks, monkeypatch):
-    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", -1)
     monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 2)
     monkeypatch.setattr(reviews, "DETAILED_ROUNDS", 1)
     ORIGINALS[kind]("good.t21")
@@ -163,15 +162,17 @@ def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_ch
     assert caught > 0.7 * cases
 
 
+@pytest.mark.slow
 @pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="this run has them on")
 def test_no_kernel_leaves_its_arrays_with_bounds_checks_on():
     tests = ["replays/test_fuzz.py", "replays/test_forgery.py", "engine/test_kernels.py"]
+    tests += ["engine/test_random_games.py"]
     tests += [f"blackjack/test_shoe.py::test_the_{name}" for name in SHOE_KERNEL_TESTS]
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(ROOT / "build/checked")}
     ran = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests],
         cwd=ROOT / "tests",
-        env=os.environ | checked | {"FUZZ_CASES": "30"},
+        env=os.environ | checked | {"FUZZ_CASES": "70"},
         capture_output=True,
         text=True,
         check=False,

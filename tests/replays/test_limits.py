@@ -86,6 +86,7 @@ def test_a_header_past_a_limit_is_refused_under_a_memory_cap(forgery, rules):
     [b"\x91" * 500_000, b"\xdd\x00\x0f\x00\x00" * 200_000, b"\xc6\xff\xff\xff\xff"],
     ids=["deep", "deep and wide", "long"],
 )
+@pytest.mark.slow
 def test_deep_nesting_and_huge_lengths_are_refused_under_a_memory_cap(forgery, body):
     for path in (
         forgery.write("header.t21", header=body),
@@ -98,6 +99,7 @@ def test_deep_nesting_and_huge_lengths_are_refused_under_a_memory_cap(forgery, b
 @pytest.mark.parametrize(
     "content", [b"\x07" * (2**24 - 1) + b"\0", bytes(2**24)], ids=["one", "many"]
 )
+@pytest.mark.slow
 def test_a_chunk_of_one_endless_round_or_of_millions_is_refused_under_a_memory_cap(
     forgery, content
 ):
