@@ -1,7 +1,6 @@
 """Follows a player's money through chunks of results, in order. Importing this loads numba."""
 
 from collections import Counter
-from collections.abc import Iterable
 from math import sqrt
 
 import numpy as np
@@ -29,14 +28,13 @@ class BankrollSums:
         self._start, self._stretch = start, stretch
         self._sums, self._rounds = np.zeros(SQUARES + 1, np.int64), 0
         self._finals: Counter[int] = Counter()
-        self._steps: list[int] = np.unique(
-            np.linspace(0, stretch, PATH_POINTS + 1, dtype=int)
-        ).tolist()
+        steps = np.linspace(0, stretch, PATH_POINTS + 1, dtype=int)
+        self._steps: list[int] = np.unique(steps).tolist()
         self._paths = range(0, min(PATHS, rounds // stretch) * stretch, stretch)
-        spaced: Iterable[float] = (
-            np.geomspace(min(FIRST_CHECKPOINT, rounds), rounds, CHECKPOINTS) if rounds else []
-        )
-        self._checkpoints = sorted({round(each) for each in spaced})
+        self._checkpoints: list[int] = []
+        if rounds:
+            spaced = np.geomspace(min(FIRST_CHECKPOINT, rounds), rounds, CHECKPOINTS)
+            self._checkpoints = sorted({round(each) for each in spaced})
         on_paths = [first + step for first in self._paths for step in self._steps]
         self._wanted = np.unique(np.array([*self._checkpoints, *on_paths], np.int64))
         self._noted = {0: (0, 0)}
@@ -64,8 +62,13 @@ class BankrollSums:
         mean, mean_square = total / (TENTHS * rounds), squares / (TENTHS**2 * rounds)
         return Checkpoint(rounds, mean, sqrt(max(0, mean_square - mean**2) / rounds))
 
+    def _path(self, first: int) -> tuple[tuple[int, float], ...]:
+        """The running result in the stretch that starts after so many rounds."""
+        before = self._noted[first][0]
+        return tuple((n, in_stakes(self._noted[first + n][0] - before)) for n in self._steps)
+
     def bankroll(self) -> Bankroll:
-        sums, totals = self._sums.tolist(), {n: total for n, (total, _) in self._noted.items()}
+        sums = self._sums.tolist()
         return Bankroll(
             start=self._start,
             stretch=self._stretch,
@@ -73,11 +76,6 @@ class BankrollSums:
             ruined=sums[RUINED],
             finals={in_stakes(final): count for final, count in sorted(self._finals.items())},
             longest_streaks={Outcome.WIN: sums[MOST_WINS], Outcome.LOSS: sums[MOST_LOSSES]},
-            paths=tuple(
-                tuple(
-                    (step, in_stakes(totals[first + step] - totals[first])) for step in self._steps
-                )
-                for first in self._paths
-            ),
+            paths=tuple(map(self._path, self._paths)),
             checkpoints=tuple(map(self._checkpoint, self._checkpoints)),
         )

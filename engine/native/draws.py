@@ -1,6 +1,7 @@
-"""From a seed to draws, for many rounds at once: the compiled twin of `plain/draws.py`.
+"""From a seed to draws, for many rounds at once: the compiled twin of `rounds/draws.py`.
 
-Each loop runs over lanes, one a round, and has no branch, so it becomes vector instructions.
+A lane is one of the rounds that are worked on side by side. Each loop over the lanes has no branch,
+so the compiler turns it into vector instructions.
 """
 
 from typing import NamedTuple

@@ -60,11 +60,10 @@ def code_fingerprint(kernel: Any) -> str:
 
 def arguments_fingerprint(types: Any) -> str:
     """A hash of numba's types for a call, with the order of the fields in each named tuple."""
-    return _hash(
-        [
-            (str(each), getattr(each, "fields", None), arguments_fingerprint(each))
-            if isinstance(each, numba.types.BaseTuple)
-            else str(each)
-            for each in types
-        ]
-    )
+    parts: list[object] = []
+    for each in types:
+        if isinstance(each, numba.types.BaseTuple):
+            parts.append((str(each), getattr(each, "fields", None), arguments_fingerprint(each)))
+        else:
+            parts.append(str(each))
+    return _hash(parts)

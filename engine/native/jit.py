@@ -69,5 +69,5 @@ def inlined_part(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A piece of a kernel that is pasted into its caller, so that the loop around it vectorises."""
+    """A small function that is pasted into its caller, so that the loop around it vectorises."""
     return cast("Function", numba.njit(inline="always")(function))

@@ -22,7 +22,7 @@ def follow(numbers: U32, amounts: I64, start: int, stretch: int, sums: I64, fina
             finals[ended] = running
             ended, ruined = ended + 1, ruined + (lowest <= -start)
             played = running = lowest = 0
-    carried = played, running, lowest, ruined, wins, losses, most_wins, most_losses, total, squares
-    for place, value in enumerate(carried):
+    after = played, running, lowest, ruined, wins, losses, most_wins, most_losses, total, squares
+    for place, value in enumerate(after):
         sums[place] = value
     return ended

@@ -17,7 +17,10 @@ Lane = tuple[Word, Word]
 
 @inlined
 def _read(table: FieldArrays, notes: U64, lane: Lane, event_id: Word) -> Lane:
-    """Notes the id and cell of every event. Only a round's last is kept, so nothing branches."""
+    """Notes an event's id and cell, over the note of the event before it in the round.
+
+    The place moves on only after a round's last event, so that note stays and no branch is needed.
+    """
     column = table.column[event_id]
     cell = lane[0] + uint64(column)
     notes[lane[1]] = uint64(event_id) << HALF | cell
@@ -50,10 +53,8 @@ def tally(table: FieldArrays, event_ids: U32, last_events: U32, finals: U32) -> 
             cuts[lane] += 1
     ids, room = event_ids, len(finals)
     parts = ids[: cuts[1]], ids[cuts[1] : cuts[2]], ids[cuts[2] : cuts[3]], ids[cuts[3] :]
-    notes, places = (
-        np.empty(RUNS_AT_ONCE * room, np.uint64),
-        (np.arange(RUNS_AT_ONCE) * room).astype(np.uint64),
-    )
+    notes = np.empty(RUNS_AT_ONCE * room, np.uint64)
+    places = (np.arange(RUNS_AT_ONCE) * room).astype(np.uint64)
     _walk(table, notes, parts, places)
     count = uint64(0)
     for lane in range(RUNS_AT_ONCE):

@@ -11,7 +11,7 @@ import numpy as np
 from attrs import evolve
 
 from ..basics import I64, U32, UsageError
-from ..matches import EncodedRounds, Match
+from ..matches import EncodedRounds, Match, Scan
 from ..questions import OUTCOME, Field, GroupKey, Question, paired
 from ..rules import ParsedEvent
 from ..statistics import Betting, Cell, count_groups, payoff_of
@@ -54,26 +54,25 @@ def _passes(
 class Tallier:
     """Folds fields over the rounds of one match. Threads may share it."""
 
-    def __init__(self, match: Match, question: Question, events: Mapping[int, ParsedEvent]) -> None:
-        self._match, self._question = match, question
+    def __init__(self, match: Match, question: Question, scan: Scan) -> None:
+        self._match, self._question, self._scan = match, question, scan
         folded = [field for field in question.fields if not field.of_rounds]
-        self._passes = _passes(folded or [OUTCOME], events)
-        self._events, self._learning = events, Lock()
+        self._passes = _passes(folded or [OUTCOME], scan.parsed_events)
+        self._learning = Lock()
         self._index_endings()
 
     def _index_endings(self) -> None:
-        events, in_amounts = self._events, self._match.pays_amounts
-        self._known_events, self._id_count = len(events), max(events, default=0) + 1
+        events, in_amounts = self._scan.parsed_events, self._match.pays_amounts
+        self._known_events, self._id_count = len(events), self._scan.id_count
         self._endings = {event_id: each.ending for event_id, each in events.items() if each.ending}
         payoffs = [payoff_of(ending, in_amounts) for ending in self._endings.values()]
         places = {payoff: place for place, payoff in enumerate(dict.fromkeys(payoffs))}
         self._payoffs = Column(np.zeros(self._id_count, np.uint32), [*places])
         """By event id."""
         self._payoffs.numbers[list(self._endings)] = [places[payoff] for payoff in payoffs]
-        self._ends = np.isin(np.arange(self._id_count), list(self._endings)).view(np.uint8)
 
     def _fold(self, table: FieldTable, event_ids: U32, rounds: range) -> tuple[U32, U32]:
-        """Each round's last event id and final value. Rounds that the table lacks teach it."""
+        """Each round's last event id and final value. The table learns any round that it lacks."""
         last_events, finals = np.empty((2, len(rounds)), np.uint32)
         to_learn = FIRST_TO_LEARN
         while True:
@@ -81,7 +80,7 @@ class Tallier:
             if finals.all():
                 return last_events, finals
             lost = np.flatnonzero(finals == UNKNOWN)
-            ends = round_ends(self._ends, event_ids, len(rounds))
+            ends = round_ends(self._scan.ends.view(np.uint8), event_ids, len(rounds))
             with self._learning:
                 for index in lost[:to_learn].tolist():
                     start = ends[index - 1] if index else 0
@@ -100,35 +99,27 @@ class Tallier:
 
         The values are those of each `by`, and then of any bet.
         """
-        if len(self._events) > self._known_events:  # a scan without kernels has met new ones
+        question, events = self._question, self._scan.parsed_events
+        if len(events) > self._known_events:  # a scan without kernels has met new ones
             self._index_endings()
             for _, table in self._passes:
-                table.add_events(self._events)
-        question, meets = self._question, np.ones(len(encoded.rounds), np.bool_)
-        found = {
-            each: Column(*each.of_rounds(encoded)) for each in question.fields if each.of_rounds
-        }
+                table.add_events(events)
+        found = {f: Column(*f.of_rounds(encoded)) for f in question.fields if f.of_rounds}
         for fields, table in self._passes:
             last_events, finals = self._fold(table, event_ids, encoded.rounds)
             for place, field in enumerate(fields):
-                values = (
-                    [pair and pair[place] for pair in table.finals]
-                    if fields[1:]
-                    else table.finals[:]
-                )
+                values = [v and v[place] for v in table.finals] if fields[1:] else table.finals[:]
                 found[field] = Column(finals, values)
-        for field in {each.field for each in self._question.where}:
-            finals, values = found[field]
-            meets &= np.array([self._question.admits(field, v) for v in values]).take(finals)
         columns = [found[field] for field in (*question.by, question.bet) if field]
-        if not self._question.where:
+        if not question.where:
             return None, columns, last_events
+        meets = np.ones(len(encoded.rounds), np.bool_)
+        for field in {each.field for each in question.where}:
+            finals, values = found[field]
+            meets &= np.array([question.admits(field, value) for value in values]).take(finals)
         kept = np.flatnonzero(meets)
-        return (
-            kept,
-            [Column(numbers[kept], values) for numbers, values in columns],
-            last_events[kept],
-        )
+        columns = [Column(numbers[kept], values) for numbers, values in columns]
+        return kept, columns, last_events[kept]
 
     def select(self, encoded: EncodedRounds, event_ids: U32) -> tuple[I64, list[Column]]:
         """The places of the rounds that meet the conditions, and their values of each `by`."""
@@ -139,9 +130,8 @@ class Tallier:
         _, columns, last_events = self._columns(encoded, event_ids)
         payoffs = Column(self._payoffs.numbers.take(last_events), self._payoffs.values)
         bets = _rows([columns.pop(), payoffs]) if self._question.bet else Counter()
-        return Counts(
-            _rows([*columns, payoffs]), np.bincount(last_events, minlength=self._id_count), bets
-        )
+        by_id = np.bincount(last_events, minlength=self._id_count)
+        return Counts(_rows([*columns, payoffs]), by_id, bets)
 
     def cell(self, parts: Iterable[tuple[Counts, int]], progress: Progress | None) -> Cell:
         """The cell of several chunks, each given as its counts and its number of rounds."""

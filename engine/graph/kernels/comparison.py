@@ -25,14 +25,13 @@ from .walker import Sums, Walker
 class _OneGame:
     """The matches of one game."""
 
-    def __init__(self, matches: Sequence[Match], *, recorded: bool = False) -> None:
+    def __init__(self, matches: Sequence[Match], *, recorded: bool) -> None:
         """With `recorded`, the player's moves are those in the log."""
         self.matches = matches
         graph = graph_of(matches[0].game)
         replayed = open_moves(graph, PLAYER, HUMAN)
-        policies = [
-            (replayed if recorded else player, dealer) for player, dealer in map(moves_of, matches)
-        ]
+        moves = map(moves_of, matches)
+        policies = [(replayed if recorded else player, dealer) for player, dealer in moves]
         grid, self._columns = build_grid(graph, policies, recorded=recorded)
         lines = defaultdict(list)
         for cell, match in enumerate(matches):
@@ -47,18 +46,15 @@ class _OneGame:
         grid, rounds = self.walker.grid, int(sums.rounds[0])
         filled = sums.corners.reshape(-1, grid.players + 1, grid.dealers + 1).cumsum(1).cumsum(2)
         cells = []
-        for match, (player, dealer), (wins, losses) in zip(
-            self.matches, grid.places, sums.outcomes.T.tolist(), strict=True
-        ):
+        each_cell = zip(self.matches, grid.places, sums.outcomes.T.tolist(), strict=True)
+        for match, (player, dealer), (wins, losses) in each_cell:
             counts = list(zip(self._columns, filled[:, player, dealer].tolist(), strict=True))
             totals = {
                 seat: sorted_totals({total: n for (s, total), n in counts if s == seat})
                 for seat in match.game.seats
             }
-            ties = rounds - wins - losses
-            cells.append(
-                Cell(*match.matchup.key, wins=wins, ties=ties, losses=losses, totals=totals)
-            )
+            key, ties = match.matchup.key, rounds - wins - losses
+            cells.append(Cell(*key, wins=wins, ties=ties, losses=losses, totals=totals))
         pairs = [
             Paired(tuple(cells[cell].key for cell in group), rounds, (upper + upper.T).tolist())
             for group, upper in zip(self.walker.groups, sums.squares, strict=True)

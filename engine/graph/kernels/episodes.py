@@ -32,7 +32,7 @@ class GraphEpisodes(Episodes):
             {EITHER: ASKS, HOLD: HOLDS}.get(moves[node.seat][number], stream_of(source, node.seat))
             for number, node in enumerate(nodes)
         ]
-        self._after_draw = [[edge.target for edge in node.draws] for node in nodes]
+        self._after_draw = [[each.target for each in node.draws] for node in nodes]
         self._after_hold = [node.hold.target if node.hold else 0 for node in nodes]
         self._rewards = [float(worth_of(ending.outcome)) for ending in graph.endings]
         self._observations = self._observe()
@@ -70,14 +70,11 @@ class GraphEpisodes(Episodes):
 
     def _draw_batch(self) -> None:
         self._lanes = min(LARGEST_BATCH, max(FIRST_BATCH, 2 * self._lanes))
-        draws = np.empty(
-            (1 if self._spec.depletes else 2, self._graph.most_draws, self._lanes), np.uint16
-        )
+        streams = 1 if self._spec.depletes else 2
+        draws = np.empty((streams, self._graph.most_draws, self._lanes), np.uint16)
         fill_draws(self._spec, np.uint64(self._seed), self._next_batch, draws)
-        self._draws, self._stream_size = (
-            array("H", self._outcomes.take(draws).tobytes()),
-            draws[0].size,
-        )
+        self._draws = array("H", self._outcomes.take(draws).tobytes())
+        self._stream_size = draws[0].size
         self._next_batch, self._lane = self._next_batch + self._lanes, 0
 
     def begin(self) -> Stop:
@@ -93,12 +90,8 @@ class GraphEpisodes(Episodes):
 
     def _go_on(self, node: int, kind: int) -> Stop:
         places, draws, lanes = self._places, self._draws, self._lanes
-        kinds, after_draw, observations, seen = (
-            self._kinds,
-            self._after_draw,
-            self._observations,
-            self._seen,
-        )
+        kinds, after_draw = self._kinds, self._after_draw
+        observations, seen = self._observations, self._seen
         while kind != ASKS:
             if kind == HOLDS:
                 node = self._after_hold[node]

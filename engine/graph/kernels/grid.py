@@ -1,14 +1,13 @@
 """Many matches of one game as arrays for the walk: player policies by dealer policies."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from twentyone.events import Outcome, Seat
 
-from ...basics import I32, I64
+from ...basics import I32, I64, Numbering
 from ...rules import Result, stream_of
 from ..explore import StateGraph
 from ..policies import EITHER, HOLD, Moves
@@ -27,8 +26,9 @@ class Grid(NamedTuple):
     after_draw: I32
     """By node and outcome."""
     runs: I32
-    """By node and policy: where the run of policies that agree with this one ends. It is positive
-    if they hold, negative if they draw, and `AS_RECORDED` if they draw while draws remain."""
+    """By node and policy: the first later policy that moves differently there. It is positive if
+    this one holds, and negative if it draws: where policies 2 to 4 draw, each has -5. It is
+    `AS_RECORDED` for a player who draws for as long as the log has draws."""
     endings: I32
     """By ending: its outcome, and the column that counts each seat's result."""
     columns: int
@@ -52,10 +52,7 @@ def build_grid(
     Recorded draws are kept by seat, even where fresh ones would come from one shared deck.
     """
     source, nodes = graph.referee.source, graph.nodes
-    axes = [
-        {moves: i for i, moves in enumerate(dict.fromkeys(side))}
-        for side in zip(*cells, strict=True)
-    ]
+    axes = [Numbering(*dict.fromkeys(side)) for side in zip(*cells, strict=True)]
     seat = np.array([node.seat for node in nodes], np.int32)
     runs = np.zeros((len(nodes), max(map(len, axes))), np.int32)
     for side, axis in enumerate(axes):
@@ -63,7 +60,7 @@ def build_grid(
 
     # A seat that the game lacks is counted too, as one that never plays.
     results = [[*zip(Seat, (*end.results, None), strict=False)] for end in graph.endings]
-    column = {pair: i for i, pair in enumerate(dict.fromkeys(chain.from_iterable(results)))}
+    column = Numbering[tuple[Seat, Result]]()
     endings = [
         ([*Outcome].index(end.outcome), column[player], column[dealer])
         for end, (player, dealer) in zip(graph.endings, results, strict=True)

@@ -40,7 +40,7 @@ def _count_between(rows: U16, low: int, high: int) -> int:
 
 @kernel_part
 def lockstep(
-    arrays: RoundTables,
+    tables: RoundTables,
     seed: Word,
     first: int,
     words: U64,
@@ -50,22 +50,22 @@ def lockstep(
     cells: U32,
 ) -> int:
     """Plays each stream in turn until few lanes still draw from it. Returns the look-ups made."""
-    spec = arrays.spec
-    width = spec.slots**arrays.stride
+    spec = tables.spec
+    width = spec.slots**tables.stride
     fill_words(seed, first, 0, words[0], words[1])
     rows[:] = 0
     lookups = 0
-    for phase, stream in enumerate(arrays.phase_streams):
-        low, high = arrays.phase_rows[phase], arrays.phase_rows[phase + 1]
-        for draw in range(0, MAX_LOOKUPS * arrays.stride, arrays.stride):
+    for phase, stream in enumerate(tables.phase_streams):
+        low, high = tables.phase_rows[phase], tables.phase_rows[phase + 1]
+        for draw in range(0, MAX_LOOKUPS * tables.stride, tables.stride):
             if draw and draw % spec.per_word == 0:  # the other stream's word goes to a spare row
                 player, dealer = (0, 2) if stream == 0 else (2, 1)
                 fill_words(seed, first, draw // spec.per_word, words[player], words[dealer])
             take_digits(words[stream], width - draw * spec.depletes, digits)
             if spec.depletes:
                 skip_dealt(digits, dealt, draw)
-            offset = phase * arrays.rows * width
-            _look_up(arrays.lookup_next, offset, width, digits, rows, cells[lookups])
+            offset = phase * tables.rows * width
+            _look_up(tables.lookup_next, offset, width, digits, rows, cells[lookups])
             lookups += 1
             if _count_between(rows, low, high) <= FEW_LEFT:
                 break
@@ -73,24 +73,24 @@ def lockstep(
 
 
 @kernel_part
-def _renew_words(arrays: RoundTables, seed: Word, first: int, rows: U16, words: U64) -> None:
-    """Gives a new word to each lane whose mover has used one up."""
-    second, is_swapped = uint16(arrays.phase_rows[1]), arrays.phase_streams[0] == 1
+def _renew_words(tables: RoundTables, seed: Word, first: int, rows: U16, words: U64) -> None:
+    """Gives a new word to each lane in which the seat that is to draw has used its word up."""
+    second, is_swapped = uint16(tables.phase_rows[1]), tables.phase_streams[0] == 1
     for lane in range(ROUNDS_AT_ONCE):
         is_second = rows[lane] >= second
         used = words[3, lane] if is_second else words[2, lane]
         both = philox(seed, uint64(first + lane), (used >> HALF) + uint64(1), uint64(0))
         word, is_spent = both[1] if is_second != is_swapped else both[0], (used & LOW) == 0
-        renewed = used + (uint64(1) << HALF) + uint64(arrays.spec.per_word)
+        renewed = used + (uint64(1) << HALF) + uint64(tables.spec.per_word)
         for phase in range(2):
             if is_spent & (is_second == phase):
                 words[phase, lane], words[2 + phase, lane] = word, renewed
 
 
 @kernel_part
-def _take_turn(arrays: RoundTables, rows: U16, words: U64, digits: U32) -> None:
+def _take_turn(tables: RoundTables, rows: U16, words: U64, digits: U32) -> None:
     """Moves a digit out of the word of whichever seat is to draw."""
-    second, slots = uint16(arrays.phase_rows[1]), uint64(arrays.spec.slots)
+    second, slots = uint16(tables.phase_rows[1]), uint64(tables.spec.slots)
     first_words, second_words, first_left, second_left = words[0], words[1], words[2], words[3]
     for lane in range(ROUNDS_AT_ONCE):
         is_second, a, b = rows[lane] >= second, first_words[lane], second_words[lane]
@@ -101,8 +101,8 @@ def _take_turn(arrays: RoundTables, rows: U16, words: U64, digits: U32) -> None:
 
 
 @kernel_part
-def _is_any_spent(arrays: RoundTables, rows: U16, words: U64) -> bool:
-    second, redo, spent = uint16(arrays.phase_rows[1]), uint16(arrays.redo), uint64(0)
+def _is_any_spent(tables: RoundTables, rows: U16, words: U64) -> bool:
+    second, redo, spent = uint16(tables.phase_rows[1]), uint16(tables.redo), uint64(0)
     for lane in range(ROUNDS_AT_ONCE):
         used = words[3, lane] if rows[lane] >= second else words[2, lane]
         spent |= uint64((used & LOW) == 0) & uint64(rows[lane] < redo)
@@ -111,20 +111,22 @@ def _is_any_spent(arrays: RoundTables, rows: U16, words: U64) -> bool:
 
 @kernel_part
 def lockstep_in_turns(
-    arrays: RoundTables, seed: Word, first: int, words: U64, digits: U32, rows: U16, cells: U32
+    tables: RoundTables, seed: Word, first: int, words: U64, digits: U32, rows: U16, cells: U32
 ) -> int:
-    """The same where the seats take turns: at each look-up, a lane draws from its mover's stream.
+    """The same where the seats take turns: a lane uses the stream of the seat that is to draw.
 
-    `words` has each phase's word, and then for each its block on top of the draws left in it.
+    Rows 0 and 1 of `words` hold the two streams' random words. Rows 2 and 3 say how far each stream
+    has come: the high half is the number of its Philox block, and the low half counts the draws
+    that are left in its word. So `1 << 32 | 5` is block 1, with five draws left.
     """
-    player = arrays.phase_streams[0]
+    player = tables.phase_streams[0]
     fill_words(seed, first, 0, words[player], words[1 - player])
-    rows[:], words[2:] = 0, arrays.spec.per_word
+    rows[:], words[2:] = 0, tables.spec.per_word
     for lookup in range(len(cells)):
-        if lookup >= arrays.spec.per_word and _is_any_spent(arrays, rows, words):
-            _renew_words(arrays, seed, first, rows, words)
-        _take_turn(arrays, rows, words, digits)
-        _look_up(arrays.lookup_next, 0, arrays.spec.slots, digits, rows, cells[lookup])
-        if _count_between(rows, 0, arrays.redo) <= FEW_LEFT:
+        if lookup >= tables.spec.per_word and _is_any_spent(tables, rows, words):
+            _renew_words(tables, seed, first, rows, words)
+        _take_turn(tables, rows, words, digits)
+        _look_up(tables.lookup_next, 0, tables.spec.slots, digits, rows, cells[lookup])
+        if _count_between(rows, 0, tables.redo) <= FEW_LEFT:
             break
     return lookup + 1

@@ -50,10 +50,8 @@ class _Builder:
         for byte in prefix:
             self.cells[row + byte] = (self.row((row, byte)), PARTIAL)
             row = self.row((row, byte))
-        self.cells[row + last] = (
-            target,
-            self.ids.setdefault(parsed, PARTIAL + 1 + len(self.ids)),
-        )
+        event_id = self.ids.setdefault(parsed, PARTIAL + 1 + len(self.ids))
+        self.cells[row + last] = target, event_id
 
     def row_before(self, rest: tuple[tuple[Event, int | None], ...], target: int) -> int:
         """The row that reads these events and then goes on to the target."""
@@ -76,15 +74,15 @@ class _Builder:
         if move != HOLD:
             commands += zip(self.graph.referee.draws[node.seat], node.draws, strict=True)
         choice = number if number in self.graph.choices[PLAYER] else None
-        for event, edge in commands:
-            target = self.row_before(edge.rest, edge.target)
-            self.link(self.row(number), ParsedEvent(event, edge.total, None, choice), target)
+        for event, transition in commands:
+            target = self.row_before(transition.rest, transition.target)
+            self.link(self.row(number), ParsedEvent(event, transition.total, None, choice), target)
 
 
 def _cards(graph: StateGraph) -> tuple[int, int, int]:
     referee, source = graph.referee, graph.referee.source
     first = referee.codebook.packed[referee.draws[PLAYER][0]][0]
-    return first, len(source.outcomes), source.weight * source.depletes
+    return first, len(source.outcomes), source.weight if source.depletes else 0
 
 
 def build_parser(graph: StateGraph, moves: SeatMoves) -> tuple[Parser, dict[int, ParsedEvent]]:

@@ -13,31 +13,31 @@ COUNT_SHIFT = uint64(8 * ENCODED_BYTES)
 
 @kernel_part
 def _play_singly(
-    arrays: RoundTables, seed: Word, number: int, earlier: U64, out: U8, end: int
+    tables: RoundTables, seed: Word, number: int, earlier: U64, out: U8, end: int
 ) -> tuple[Word, int]:
     """Plays one round a draw at a time. Returns its ending row and the new end of the output."""
-    spec = arrays.spec
+    spec = tables.spec
     row: Word = uint16(0)
     word = other_word = uint64(0)
     draw = other_draw = phase = 0
-    while row < arrays.redo:
-        if int(row >= arrays.phase_rows[1]) != phase:
+    while row < tables.redo:
+        if int(row >= tables.phase_rows[1]) != phase:
             phase = 1 - phase
             word, other_word = other_word, word
             draw, other_draw = other_draw, draw
         if draw % spec.per_word == 0:
             words = philox(seed, uint64(number), uint64(draw // spec.per_word), uint64(0))
-            word = words[1] if arrays.phase_streams[phase] else words[0]
+            word = words[1] if tables.phase_streams[phase] else words[0]
         slot, word = split(word, uint64(spec.slots - draw * spec.depletes))
         if spec.depletes:
             earlier[draw] = slot
             for before in range(draw - 1, -1, -1):
                 slot += uint64(slot >= earlier[before])
         if len(out):
-            for index in range(arrays.single_length[row, slot]):
-                out[end] = arrays.single_encoded[row, slot, index]
+            for index in range(tables.single_length[row, slot]):
+                out[end] = tables.single_bytes[row, slot, index]
                 end += 1
-        row = arrays.single_next[row, slot]
+        row = tables.single_next[row, slot]
         draw += 1
     return row, end
 
@@ -66,47 +66,46 @@ def _count_settled(rows: U16, start: int, stop: int, redo: int, counts: I64) -> 
 
 
 @kernel
-def _play(arrays: RoundTables, seed: Word, first: int, rounds: int, counts: I64, out: U8) -> int:
+def _play(tables: RoundTables, seed: Word, first: int, rounds: int, counts: I64, out: U8) -> int:
     """Counts the rounds' ending rows, and writes their events unless `out` is empty."""
     words = np.empty((4, ROUNDS_AT_ONCE), np.uint64)
     digits = np.empty(ROUNDS_AT_ONCE, np.uint32)
-    dealt = np.empty(
-        (MAX_LOOKUPS, ROUNDS_AT_ONCE + 16), np.uint32
-    )  # padded: rows avoid one cache set
+    # Rows are padded by 16, so that they do not all compete for the same set of the cache.
+    dealt = np.empty((MAX_LOOKUPS, ROUNDS_AT_ONCE + 16), np.uint32)
     cells = np.empty((MAX_ROUND_EVENTS, ROUNDS_AT_ONCE + 16), np.uint32)
     rows = np.empty(ROUNDS_AT_ONCE, np.uint16)
     earlier = np.empty(MAX_ROUND_EVENTS, np.uint64)
     end = 0
     for block in range(first, first + rounds, ROUNDS_AT_ONCE):
-        if arrays.takes_turns:
-            taken = cells[: lockstep_in_turns(arrays, seed, block, words, digits, rows, cells)]
+        if tables.takes_turns:
+            taken = cells[: lockstep_in_turns(tables, seed, block, words, digits, rows, cells)]
         else:
-            taken = cells[: lockstep(arrays, seed, block, words, digits, dealt, rows, cells)]
+            taken = cells[: lockstep(tables, seed, block, words, digits, dealt, rows, cells)]
         lane, lanes = 0, min(ROUNDS_AT_ONCE, first + rounds - block)
         while lane < lanes:
-            unfinished = _count_settled(rows, lane, lanes, arrays.redo, counts)
+            unfinished = _count_settled(rows, lane, lanes, tables.redo, counts)
             if len(out):
-                end = _write_lanes(arrays.lookup_encoded, taken, lane, unfinished, out, end)
+                end = _write_lanes(tables.lookup_bytes, taken, lane, unfinished, out, end)
             if unfinished < lanes:
-                row, end = _play_singly(arrays, seed, block + unfinished, earlier, out, end)
+                row, end = _play_singly(tables, seed, block + unfinished, earlier, out, end)
                 counts[row] += 1
             lane = unfinished + 1
     return end
 
 
-def count_endings(arrays: RoundTables, seed: int, rounds: range) -> I64:
-    """How often each of the arrays' endings comes up in these rounds."""
-    counts = np.zeros(arrays.rows, np.int64)
-    _play(arrays, uint64(seed), rounds.start, len(rounds), counts, np.empty(0, np.uint8))
-    return counts[arrays.redo + 1 :]
+def count_endings(tables: RoundTables, seed: int, rounds: range) -> I64:
+    """How often each of the endings comes up in these rounds."""
+    counts = np.zeros(tables.rows, np.int64)
+    _play(tables, uint64(seed), rounds.start, len(rounds), counts, np.empty(0, np.uint8))
+    return counts[tables.redo + 1 :]
 
 
-def write_events(arrays: RoundTables, seed: int, rounds: range) -> tuple[I64, U8]:
+def write_events(tables: RoundTables, seed: int, rounds: range) -> tuple[I64, U8]:
     """The same counts, and the rounds' encoded events.
 
     The buffer has room for the worst case, but only the pages that are written take memory.
     """
-    counts = np.zeros(arrays.rows, np.int64)
-    out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
-    end = _play(arrays, uint64(seed), rounds.start, len(rounds), counts, out)
-    return counts[arrays.redo + 1 :], out[:end]
+    counts = np.zeros(tables.rows, np.int64)
+    out = np.empty(len(rounds) * tables.longest // 8 + 2, np.uint64).view(np.uint8)
+    end = _play(tables, uint64(seed), rounds.start, len(rounds), counts, out)
+    return counts[tables.redo + 1 :], out[:end]

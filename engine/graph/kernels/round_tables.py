@@ -14,7 +14,7 @@ from ..policies import HOLD, SeatMoves
 # A bigger table loses more in the cache than it saves in look-ups. Counting reads no events, so it
 # can afford more cells.
 MAX_WRITING_CELLS, MAX_COUNTING_CELLS = 2**16, 2**18
-ENCODED_BYTES = 7  # a 64-bit word holds this many bytes of events, and their count on top
+ENCODED_BYTES = 7  # a 64-bit word holds this many bytes of events, and its top byte counts them
 
 
 class RoundTables(NamedTuple):
@@ -34,25 +34,24 @@ class RoundTables(NamedTuple):
     phase_streams: I64
     phase_rows: I64
     single_next: U16
-    single_encoded: U8
+    single_bytes: U8
     single_length: U16
     lookup_next: U16
-    lookup_encoded: U64
+    lookup_bytes: U64
     longest: int
     """The most bytes that a round can take."""
 
 
 def _through_holds(
-    graph: StateGraph, moves: SeatMoves, encoded: bytes, target: int
+    graph: StateGraph, moves: SeatMoves, written: bytes, target: int
 ) -> tuple[bytes, int]:
     """The encoded events and the target once every hold that follows at once has been played."""
     while target >= 0 and moves[(node := graph.nodes[target]).seat][target] == HOLD:
         assert node.hold
-        encoded += graph.referee.codebook.encode(
-            [graph.referee.holds[node.seat], *(e for e, _ in node.hold.rest)]
-        )
+        events = [graph.referee.holds[node.seat], *(event for event, _ in node.hold.rest)]
+        written += graph.referee.codebook.encode(events)
         target = node.hold.target
-    return encoded, target
+    return written, target
 
 
 def _draw_nodes(graph: StateGraph, moves: SeatMoves) -> dict[int, list[tuple[bytes, int]]]:
@@ -66,11 +65,11 @@ def _draw_nodes(graph: StateGraph, moves: SeatMoves) -> dict[int, list[tuple[byt
     reached = Numbering(start)
     for number in reached.in_order:
         node, draw_nodes[number] = graph.nodes[number], []
-        for event, edge in zip(graph.referee.draws[node.seat], node.draws, strict=True):
-            if edge not in followed:
-                rest = codebook.encode(event for event, _ in edge.rest)
-                followed[edge] = _through_holds(graph, moves, rest, edge.target)
-            rest, target = followed[edge]
+        for event, transition in zip(graph.referee.draws[node.seat], node.draws, strict=True):
+            if transition not in followed:
+                rest = codebook.encode(event for event, _ in transition.rest)
+                followed[transition] = _through_holds(graph, moves, rest, transition.target)
+            rest, target = followed[transition]
             draw_nodes[number].append((opening + codebook.packed[event] + rest, target))
         reached.add(target for _, target in draw_nodes[number] if target >= 0)
         opening = b""
@@ -78,30 +77,29 @@ def _draw_nodes(graph: StateGraph, moves: SeatMoves) -> dict[int, list[tuple[byt
 
 
 def _lookups(
-    targets: U16, encoded: U8, length: U16, own: slice, rows: int, stride: int
+    targets: U16, written: U8, length: U16, own: slice, rows: int, stride: int
 ) -> tuple[U16, U64]:
     """One phase's tables. Events that do not fit in one word send their round to the redo row."""
     redo, slots = targets.shape
     next_1 = np.repeat(np.arange(rows, dtype=np.uint16)[:, None], slots, axis=1)
-    encoded_1, length_1 = np.zeros((2, rows, slots), np.uint64)
+    bytes_1, length_1 = np.zeros((2, rows, slots), np.uint64)
     next_1[own], length_1[own] = targets[own], length[own]
-    encoded_1[own] = np.ascontiguousarray(encoded[own, :, :8]).view("<u8")[:, :, 0]
-    next_n, encoded_n, length_n = next_1, encoded_1, length_1
+    bytes_1[own] = np.ascontiguousarray(written[own, :, :8]).view("<u8")[:, :, 0]
+    next_n, bytes_n, length_n = next_1, bytes_1, length_1
     for _ in range(stride - 1):
-        encoded_n = (encoded_n[:, :, None] | encoded_1[next_n] << 8 * length_n[:, :, None]).reshape(
-            rows, -1
-        )
+        shifted = bytes_1[next_n] << 8 * length_n[:, :, None]
+        bytes_n = (bytes_n[:, :, None] | shifted).reshape(rows, -1)
         length_n = (length_n[:, :, None] + length_1[next_n]).reshape(rows, -1)
         next_n = next_1[next_n].reshape(rows, -1)
     fits = length_n <= ENCODED_BYTES
-    words = np.where(fits, encoded_n | length_n << 8 * ENCODED_BYTES, 0)
+    words = np.where(fits, bytes_n | length_n << 8 * ENCODED_BYTES, 0)
     return np.where(fits, next_n, redo).ravel(), words.ravel()
 
 
 def build_round_tables(
     graph: StateGraph, moves: SeatMoves, *, writes: bool = True
 ) -> tuple[RoundTables, list[RoundEnd]]:
-    """The arrays, and what each of their ending rows stands for."""
+    """The tables, and what each of their ending rows stands for."""
     source, nodes = graph.referee.source, graph.nodes
     spec, draw_nodes = DrawSpec.of(source), _draw_nodes(graph, moves)
     stream = {number: stream_of(source, nodes[number].seat) for number in draw_nodes}
@@ -112,12 +110,12 @@ def build_round_tables(
     row = {target: place for place, target in enumerate([*order, None, *ends])}
 
     entries = [draw_nodes[number][draw] for number in order for draw in slots_of(source)]
-    width = max(8, *(len(encoded) for encoded, _ in entries))
+    width = max(8, *(len(written) for written, _ in entries))
     shape = (len(order), spec.slots)
     targets = np.array([row[target] for _, target in entries], np.uint16).reshape(shape)
-    length = np.array([len(encoded) for encoded, _ in entries], np.uint16).reshape(shape)
-    padded = bytearray().join(encoded.ljust(width, b"\0") for encoded, _ in entries)
-    encoded = np.frombuffer(padded, np.uint8).reshape(*shape, width)
+    length = np.array([len(written) for written, _ in entries], np.uint16).reshape(shape)
+    padded = bytearray().join(written.ljust(width, b"\0") for written, _ in entries)
+    written = np.frombuffer(padded, np.uint8).reshape(*shape, width)
 
     bounds = np.cumsum([0, *map(len, phases)])
     takes_turns = bool((targets[bounds[1] :] < bounds[1]).any())
@@ -128,8 +126,8 @@ def build_round_tables(
         if n == 1 or (spec.per_word % n == 0 and len(row) * spec.slots**n <= room)
     )
     parts = [(0, len(order))] if takes_turns else pairwise(bounds)
-    lookups = [_lookups(targets, encoded, length, slice(*part), len(row), stride) for part in parts]
-    arrays = RoundTables(
+    lookups = [_lookups(targets, written, length, slice(*part), len(row), stride) for part in parts]
+    tables = RoundTables(
         spec=spec,
         redo=len(order),
         rows=len(row),
@@ -138,10 +136,10 @@ def build_round_tables(
         phase_streams=np.array(phase_streams, np.int64),
         phase_rows=bounds,
         single_next=targets,
-        single_encoded=encoded,
+        single_bytes=written,
         single_length=length,
         lookup_next=np.concatenate([next_rows for next_rows, _ in lookups]),
-        lookup_encoded=np.concatenate([words for _, words in lookups]),
+        lookup_bytes=np.concatenate([words for _, words in lookups]),
         longest=graph.longest_bytes,
     )
-    return arrays, [graph.endings[~end] for end in ends]
+    return tables, [graph.endings[~end] for end in ends]

@@ -1,7 +1,9 @@
 """The walk behind sweeps and what-ifs: each round once, for a whole grid of policies.
 
-A rectangle of policies travels together, and splits where they disagree. When it reaches an
-ending it marks its four corners only; running sums over the grid then fill in every cell.
+The grid has a row for each player policy and a column for each dealer policy. A rectangle of it is
+played as one for as long as its policies agree, and is split where they differ: on a total of 17,
+the players who hold on 17 or less part from the others. At an ending, only the rectangle's four
+corners are marked. Running sums over the grid then fill in every cell.
 """
 
 import numpy as np

@@ -21,9 +21,8 @@ class Sums(NamedTuple):
     squares: list[I64]
 
     def add(self, other: "Sums") -> None:
-        for mine, theirs in zip(
-            [*self[:3], *self.squares], [*other[:3], *other.squares], strict=True
-        ):
+        arrays = zip([*self[:3], *self.squares], [*other[:3], *other.squares], strict=True)
+        for mine, theirs in arrays:
             mine += theirs
 
 
