@@ -27,12 +27,8 @@ def printable(text: str) -> str:
 def one_type_a_column(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The rows with the same columns each, and as text in any column that is not all numbers."""
     columns = dict.fromkeys(column for row in sorted(rows, key=len, reverse=True) for column in row)
-    text = {
-        column
-        for row in rows
-        for column, value in row.items()
-        if not isinstance(value, Number | None)
-    }
+    values = (pair for row in rows for pair in row.items())
+    text = {column for column, value in values if not isinstance(value, Number | None)}
     return [
         {c: str(row[c]) if c in text and row.get(c) is not None else row.get(c) for c in columns}
         for row in rows
@@ -57,11 +53,8 @@ class Tabular(ABC):
     def _repr_html_(self) -> str:
         rows = self.rows()
         lines = ["".join(_html("th", column) for column in row) for row in rows[:1]]
-        lines += [
-            "".join(_html("td", value) for value in row.values()) for row in rows[:SHOWN_ROWS]
-        ]
-        more = len(rows) - SHOWN_ROWS
-        return (
-            f"{_html('p', self._caption())}<table>{''.join(f'<tr>{x}</tr>' for x in lines)}</table>"
-            + (_html("p", f"{more:,} more rows are in .rows()") if more > 0 else "")
-        )
+        for row in rows[:SHOWN_ROWS]:
+            lines.append("".join(_html("td", value) for value in row.values()))
+        body, more = "".join(f"<tr>{line}</tr>" for line in lines), len(rows) - SHOWN_ROWS
+        note = _html("p", f"{more:,} more rows are in .rows()") if more > 0 else ""
+        return f"{_html('p', self._caption())}<table>{body}</table>{note}"

@@ -32,6 +32,7 @@ def span_words(first: str, last: str) -> str:
 def listing(rules: Iterable[int | str], show: Callable[[Any], str] = str) -> str:
     """The rules with runs of thresholds shortened, as in "1, 11, 17-21, optimal"."""
     parts = []
+    # A threshold minus its place in the list stays the same along a run such as 17, 18, 19.
     for _, pairs in groupby(
         enumerate(rules), lambda p: p if isinstance(p[1], str) else p[1] - p[0]
     ):

@@ -42,12 +42,10 @@ class LiveRounds:
     def begin(self) -> Iterator[Moment]:
         """Starts the next round, and drops any unfinished one."""
         number = whole("the round", self.next_round, 1, MAX_ROUND)
-        chance = self._chance
-        self._draws = (
-            self.match.stepper.seed_draws(chance, number, self._carried)
-            if isinstance(chance, int)
-            else chance
-        )
+        if isinstance(self._chance, int):
+            self._draws = self.match.stepper.seed_draws(self._chance, number, self._carried)
+        else:
+            self._draws = self._chance
         self._moments, self._told = [], 0
         return self._go_on(self.match.stepper.first_step())
 
@@ -86,9 +84,9 @@ class LiveRounds:
             if step.need == Need.NOTHING:
                 self._keep(played := Round(self.next_round, tuple(self._moments)))
                 self.pass_over(played)
-            news = self.match.view.as_seen(self._moments)[self._told :]
-            self._told += len(news)
-            yield from news
+            untold = self.match.view.as_seen(self._moments)[self._told :]
+            self._told += len(untold)
+            yield from untold
         self._waiting = step if step.need == Need.MOVE else None
 
     def play_round(

@@ -35,9 +35,8 @@ class Field:
         """Its value for one round, in plain Python."""
         value = self.initial
         for event, _, total in moments:
-            value = self.step(
-                value, self.sees(event, total, ending if isinstance(event, Settled) else None)
-            )
+            seen = self.sees(event, total, ending if isinstance(event, Settled) else None)
+            value = self.step(value, seen)
         return value
 
 
@@ -152,12 +151,10 @@ def _counting_field(name: str, reducer: Reducer) -> Field:
 
     def step(value: Hashable, event: Event) -> Hashable:
         after = field.step(value, event)
-        if isinstance(event, Settled) and not (
-            after is None or (type(after) is int and abs(after) <= MAX_TOTAL)
-        ):
-            raise GameError(
-                f"the field {name} must end a round on a whole number, not {after!r:.60}"
-            )
+        is_whole = after is None or (type(after) is int and abs(after) <= MAX_TOTAL)
+        if isinstance(event, Settled) and not is_whole:
+            wrong = f"{after!r:.60}"
+            raise GameError(f"the field {name} must end a round on a whole number, not {wrong}")
         return after
 
     return evolve(field, step=step, kind=int)

@@ -1,5 +1,6 @@
 """A seed that neither side can pick: a secret promised beforehand, and the player's word."""
 
+import re
 from hashlib import sha256
 
 from attrs import field, frozen
@@ -24,9 +25,7 @@ class FairSeed:
     def __attrs_post_init__(self) -> None:
         if not isinstance(self.secret, bytes) or len(self.secret) != SECRET_BYTES:
             raise UsageError(f"a secret must be {SECRET_BYTES} bytes")
-        is_text = isinstance(self.word, str) and not any(
-            "\ud800" <= c <= "\udfff" for c in self.word
-        )
+        is_text = isinstance(self.word, str) and not re.search(r"[\ud800-\udfff]", self.word)
         if not is_text or len(self.word) > MAX_NAME:
             raise UsageError(f"the word must be text of at most {MAX_NAME} characters")
 

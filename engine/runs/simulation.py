@@ -60,7 +60,7 @@ def _tally_rounds(
     from ..native import Counts, Tallier
 
     scan, write = match.kernels.scan(), partial(match.kernels.simulator().write, seed)
-    tallier = Tallier(match, question, scan.parsed_events)
+    tallier = Tallier(match, question, scan)
 
     def tally(span: range, written: tuple[object, Any] | None = None) -> tuple[Counts, int]:
         encoded = EncodedRounds(bytes((written or write(span))[1]), span)
@@ -68,11 +68,11 @@ def _tally_rounds(
         assert event_ids is not None
         return tallier.count(encoded, event_ids), len(span)
 
-    pieces, workers = spans(rounds, TALLY_SPAN), match.kernels.sharing(workers)
+    parts, workers = spans(rounds, TALLY_SPAN), match.kernels.sharing(workers)
     if workers.is_remote:  # a cluster gets no user's code, so the events come back to be folded
         written = workers.map(write, spans(rounds, TALLY_SPAN))
-        return tallier.cell(map(tally, pieces, written), progress)
-    return tallier.cell(workers.map(tally, pieces), progress)
+        return tallier.cell(map(tally, parts, written), progress)
+    return tallier.cell(workers.map(tally, parts), progress)
 
 
 def play_round(
@@ -115,6 +115,5 @@ def simulate(
             cell = _tally_rounds(match, question, seed, numbers, pool, progress)
         else:
             cell = count_rounds(match, seed, numbers, pool, progress)
-    return evolve(
-        table_for(question, game, with_exact_values([cell], [match], question)), seed=seed
-    )
+    table = table_for(question, game, with_exact_values([cell], [match], question))
+    return evolve(table, seed=seed)

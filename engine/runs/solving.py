@@ -35,9 +35,8 @@ def solve(
     With `where` the chances are on that condition, and a cell that cannot meet it is left out.
     `progress` counts cells.
     """
-    matches = [
-        match for variant in line_up(game, player, dealer, solving=True) for match in variant
-    ]
+    lineup = line_up(game, player, dealer, solving=True)
+    matches = [match for variant in lineup for match in variant]
     question, cells = question_for(matches[0].game, by, where), []
     for match in reversed(matches):  # the highest thresholds first: they meet any limit soonest
         if odds := match.solver.odds(question):

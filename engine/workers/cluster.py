@@ -37,11 +37,8 @@ def connect(address: str) -> Iterator[tuple[Executor, int, Callable[[], None]]]:
 
     dask: Any = distributed
     try:
-        client = dask.Client(
-            dask.comm.normalize_address(address.strip()),
-            timeout=CONNECT_SECONDS,
-            set_as_default=False,
-        )
+        full_address = dask.comm.normalize_address(address.strip())
+        client = dask.Client(full_address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # Dask has no base class for a bad or silent address
         raise ClusterError(
             f"cannot reach a Dask scheduler at {address!r} ({error});"

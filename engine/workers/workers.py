@@ -1,4 +1,4 @@
-"""Runs independent pieces of work on threads or on a Dask cluster, and keeps their order."""
+"""Runs independent tasks on threads or on a Dask cluster, and keeps their order."""
 
 import os
 import sys
@@ -121,7 +121,7 @@ def round_range(rounds: int, first_round: int = 1) -> range:
 
 
 def spans(rounds: range, size: int) -> Iterator[range]:
-    """The rounds in pieces that end on multiples of `size`, wherever the first one starts."""
+    """The rounds in runs that end on multiples of `size`, wherever the first one starts."""
     start = rounds.start
     while start < rounds.stop:
         stop = min(rounds.stop, start + size - (start - 1) % size)
