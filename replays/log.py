@@ -13,7 +13,6 @@ from attrs import evolve
 from twentyone.engine import BaseGame, Cell, Round, Table, UsageError
 from twentyone.engine.questions import (
     ALL_DRAWS,
-    NO_QUESTION,
     OUTCOME,
     Condition,
     Count,
@@ -108,7 +107,8 @@ class Log:
                 return list(islice(self.rounds(wanted), len(wanted)))
             return [self[each] for each in wanted]
         number = operator.index(number)
-        number += self.numbers.stop * (number < 0)
+        if number < 0:
+            number += self.numbers.stop
         return next(self.rounds(range(number, number + 1)))
 
     def __reversed__(self) -> Iterator[Round]:
@@ -147,7 +147,7 @@ class Log:
         progress: Progress | None = None,
     ) -> Value:
         """`reducer(value, event)` over every event, in order."""
-        for events, done in RoundReader(self._file, NO_QUESTION).events(rounds):
+        for events, done in RoundReader(self._file, Question()).events(rounds):
             initial = reduce(reducer, events, initial)
             if progress:
                 progress(done)

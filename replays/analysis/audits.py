@@ -59,7 +59,7 @@ class Audit(Tabular):
         return [asdict(self) | {"status": self.status.value}]
 
     def _caption(self) -> str:
-        source = " and comes from the seed" * self.seed_checked
+        source = " and comes from the seed" if self.seed_checked else ""
         return self.problem or f"Every round is legal{source}."
 
 
@@ -102,7 +102,7 @@ def _sample(log: LogFile, numbers: range) -> range:
 
 
 def _check_sample(log: LogFile, chunk: Chunk, content: bytes, sample: range) -> None:
-    """Puts the sample's rounds in this chunk through the reducers, lest the kernels be wrong."""
+    """Puts the sample's rounds in this chunk through the reducers, as a check on the kernels."""
     rounds, codec = chunk.wanted, log.match.codec
     for first in sample[bisect_left(sample, rounds.start) : bisect_left(sample, rounds.stop)]:
         part = rounds[: first - rounds.start + SAMPLE_RUN]
@@ -155,17 +155,14 @@ def _check_fair_seed(log: LogFile, commitment: str | None, word: str | None) -> 
     if fair and fair.seed != log.header.seed:
         message = f"the seed of {path} does not follow from its secret and its word"
         raise LogError(Status.SEED_MISMATCH, message, None, str(log.header.seed), str(fair.seed))
-    if commitment and not (fair and fair.commitment == commitment):
+    own_commitment, own_word = (fair.commitment, fair.word) if fair else (None, None)
+    if commitment and commitment != own_commitment:
         message = f"{path} does not hold the secret that this commitment promised"
-        raise LogError(
-            Status.SEED_MISMATCH, message, None, fair.commitment if fair else None, commitment
-        )
+        raise LogError(Status.SEED_MISMATCH, message, None, own_commitment, commitment)
     # The recorded word is never tidied: a table that could pad it could try several seeds.
-    if word is not None and not (
-        fair and fair.word in (word, unicodedata.normalize("NFC", word).strip())
-    ):
+    if word is not None and own_word not in (word, unicodedata.normalize("NFC", word).strip()):
         message = f"the seed of {path} was not made from this word"
-        raise LogError(Status.SEED_MISMATCH, message, None, fair.word if fair else None, word)
+        raise LogError(Status.SEED_MISMATCH, message, None, own_word, word)
 
 
 def _hexadecimal(what: str, given: object) -> str | None:
@@ -244,7 +241,6 @@ def audit(
         return _failed(fault)
     found = audit_file(opened, rounds, digest, workers, progress, commitment, word)
     if fair := opened.header.fair_seed:
-        return evolve(
-            found, commitment=fair.commitment, word=fair.word, seed_could_be_known=not fair.word
-        )
+        found = evolve(found, commitment=fair.commitment, word=fair.word)
+        return evolve(found, seed_could_be_known=not fair.word)
     return evolve(found, seed_checked=opened.header.seed is not None)

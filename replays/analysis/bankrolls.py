@@ -33,10 +33,8 @@ def bankroll(
 
     A last, short stretch is dropped. An unfinished log gives its intact rounds.
     """
-    start, stretch = (
-        whole("the start", start, 1, MAX_ROUND),
-        whole("a stretch", stretch, 1, MAX_ROUND),
-    )
+    start = whole("the start", start, 1, MAX_ROUND)
+    stretch = whole("a stretch", stretch, 1, MAX_ROUND)
     opened = file_of(log, game)
     numbers = opened.select(rounds) or opened.numbers
     bet = question_for(opened.match.game, count=count, bets=bets).bet

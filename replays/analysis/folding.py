@@ -125,9 +125,8 @@ def stats(
                     cells[cell.key] = cells[cell.key] + cell if cell.key in cells else cell
     question.check_group_count(max((len(cell.groups) for cell in cells.values()), default=0))
     trusted = not any(log.code_has_changed for log in opened)
-    measured = with_exact_values(
-        [*cells.values()], [matches[key] for key in cells], question, trusted=trusted
-    )
-    shown = matches[measured[0].key] if measured else opened[0].match  # an empty log has no cell
+    their_matches = [matches[key] for key in cells]
+    measured = with_exact_values([*cells.values()], their_matches, question, trusted=trusted)
+    shown = their_matches[0] if cells else opened[0].match  # an empty log has no cell
     table = table_for(question, shown.game, measured, pairs)
     return evolve(table, complete=all(log.complete for log in opened))

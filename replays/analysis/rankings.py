@@ -26,6 +26,16 @@ def ranked(reviews: Iterable[Review]) -> Iterator[tuple[int, Review]]:
         yield ranks.setdefault(each.cost_per_round if each.choices else None, place), each
 
 
+def _row(group: int, rank: int, review: Review) -> dict[str, Any]:
+    row: dict[str, Any] = {"group": group, "rank": rank, "log": str(review.log)}
+    for key in ("name", "dealer", "hints", "rounds", "choices"):
+        row[key] = getattr(review, key)
+    for key in ("cost_per_decision", "expected", "luck", "cost"):
+        row[key] = float(getattr(review, key))
+    row["result"] = review.result if isinstance(review.result, int) else float(review.result)
+    return row | {"grade": review.grade, "cost_per_round": float(review.cost_per_round)}
+
+
 @frozen
 class Ranking(Tabular):
     """Each group has one set of rules, one dealer, and hints for all or for none."""
@@ -35,26 +45,9 @@ class Ranking(Tabular):
 
     def rows(self) -> list[dict[str, Any]]:
         """One row a log."""
-        return one_type_a_column(
-            [
-                {"group": number, "rank": rank, "log": str(each.log)}
-                | {
-                    key: getattr(each, key)
-                    for key in ("name", "dealer", "hints", "rounds", "choices")
-                }
-                | {
-                    key: float(getattr(each, key))
-                    for key in ("cost_per_decision", "expected", "luck", "cost")
-                }
-                | {
-                    "result": each.result if isinstance(each.result, int) else float(each.result),
-                    "grade": each.grade,
-                    "cost_per_round": float(each.cost_per_round),
-                }
-                for number, group in enumerate(self.groups, 1)
-                for rank, each in ranked(group)
-            ]
-        )
+        groups = enumerate(self.groups, 1)
+        rows = [_row(number, *each) for number, group in groups for each in ranked(group)]
+        return one_type_a_column(rows)
 
     def _caption(self) -> str:
         return "Ranked by cost per round, within each group of like games"

@@ -86,19 +86,15 @@ def review(
     """The player's rounds held against best play. An unfinished log gives its intact rounds."""
     opened = file_of(log, game)
     opened.require_same_code()
-    numbers, review_sums = (
-        opened.select(rounds) or opened.numbers,
-        opened.match.solver.review_sums(),
-    )
+    numbers = opened.select(rounds) or opened.numbers
+    sums = opened.match.solver.review_sums()
     if rounds:  # these may start in mid-shoe, and a hint goes by the cards that are gone
-        review_sums.carried = opened.encoded(next(opened.chunks(rounds))).carried
-    detailed, needs_reducers = (
-        numbers[:DETAILED_ROUNDS],
-        review_sums.needs_reducers or opened.header.live,
-    )
+        sums.carried = opened.encoded(next(opened.chunks(rounds))).carried
+    detailed = numbers[:DETAILED_ROUNDS]
+    needs_reducers = sums.needs_reducers or opened.header.live
     plain = numbers if needs_reducers or not opened.match.kernels.is_compiled else detailed
     for played in chain.from_iterable(map(opened.plain_rounds, opened.chunks(plain or None))):
-        review_sums.add_round(played, detailed=played.number in detailed)
+        sums.add_round(played, detailed=played.number in detailed)
         if progress:
             progress(1)
     if rest := numbers[len(plain) :]:
@@ -106,26 +102,24 @@ def review(
 
         scanner = Scanner(opened)
         for chunk in opened.chunks(rest):
-            review_sums.add_traced(scanner.scan, scanner.trace(chunk), chunk.wanted)
+            sums.add_traced(scanner.scan, scanner.trace(chunk), chunk.wanted)
             if progress:
                 progress(len(chunk.wanted))
-    expected = len(numbers) * review_sums.expected
+    expected = len(numbers) * sums.expected
     return Review(
         log=opened.path,
         name=opened.header.name,
         rounds=len(numbers),
-        choices=review_sums.choices,
+        choices=sums.choices,
         expected=expected,
-        luck=review_sums.result - expected + review_sums.cost,
-        cost=review_sums.cost,
-        result=int(review_sums.result)
-        if review_sums.result.denominator == 1
-        else review_sums.result,
-        decisions=tuple(review_sums.mistakes),
-        draws=tuple(review_sums.draws),
+        luck=sums.result - expected + sums.cost,
+        cost=sums.cost,
+        result=int(sums.result) if sums.result.denominator == 1 else sums.result,
+        decisions=tuple(sums.mistakes),
+        draws=tuple(sums.draws),
         complete=opened.complete,
         rules=opened.header.rules,
         dealer=label(opened.header.dealer),
         hints=opened.header.hints,
-        cells=tuple(review_sums.wrong_cells),
+        cells=tuple(sums.wrong_cells),
     )

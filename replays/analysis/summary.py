@@ -33,6 +33,5 @@ def info(log: LogSource) -> Info:
     if checked := size <= CHECKED_BYTES or not opened.complete:
         for chunk in opened.reader.chunks():
             chunk.read()
-    return Info(
-        opened.header, len(opened.numbers), opened.digest, opened.complete, size, checked, busy
-    )
+    rounds = len(opened.numbers)
+    return Info(opened.header, rounds, opened.digest, opened.complete, size, checked, busy)

@@ -52,13 +52,13 @@ class Header:
 
     @property
     def fair_seed(self) -> FairSeed | None:
-        return (
-            None if self.secret is None or self.word is None else FairSeed(self.secret, self.word)
-        )
+        if self.secret is None or self.word is None:
+            return None
+        return FairSeed(self.secret, self.word)
 
 
 @cache
-def header_converter() -> "Converter":
+def _converter() -> "Converter":
     headers = converter().copy()
 
     def setting(value: object, _: object) -> object:
@@ -75,6 +75,10 @@ def header_converter() -> "Converter":
     return headers
 
 
+def header_of(data: object) -> Header:
+    return _converter().structure(data, Header)
+
+
 def unpack_map(body: bytes) -> Any:
     """A record's msgpack content. The limits stop a declared length from claiming memory."""
     return msgpack.unpackb(body, max_array_len=4096, max_map_len=64, max_ext_len=0)
@@ -82,7 +86,7 @@ def unpack_map(body: bytes) -> Any:
 
 def pack_header(header: Header) -> bytes:
     """The header's bytes, in the oldest format that can hold it. Old runs so keep their digests."""
-    data, fields = header_converter().unstructure(header) | {"format": 1}, fields_dict(Header)
+    data, fields = _converter().unstructure(header) | {"format": 1}, fields_dict(Header)
     if header.seed is None:
         data["format"] = 2
     for version, keys in ADDED_KEYS.items():
@@ -111,7 +115,7 @@ def decode_header(path: object, body: bytes) -> Header:
         data = unpack_map(body)
         if type(data["format"]) is int and data["format"] > NEWEST_FORMAT:
             raise too_new(path, f"twentyone's log format {data['format']}")
-        header = header_converter().structure(data, Header)
+        header = header_of(data)
     except UsageError:
         raise
     except Exception as error:  # neither msgpack nor cattrs has one base class for bad data
@@ -128,9 +132,8 @@ def decode_header(path: object, body: bytes) -> Header:
         raise corrupt(path, "its header calls it a live game, but it has a simulation's settings")
     if header.hints and not (header.live and is_human):
         raise corrupt(path, "its header has hints, but no person who could have seen them")
-    if (header.seed is None) != (header.generator == REAL_DICE) or not (
-        header.live or header.seed is not None
-    ):
+    lacks_seed = header.seed is None
+    if lacks_seed != (header.generator == REAL_DICE) or (lacks_seed and not header.live):
         raise corrupt(path, "its header lacks a seed, but it is no live game with real dice")
     if (header.secret, header.word) != (None, None) and not _is_fair(header):
         raise corrupt(path, "its header has a secret or a word, but no fair seed of a live game")

@@ -1,5 +1,6 @@
 """From a match to the header that describes it, and back."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -16,15 +17,7 @@ from twentyone.events.codebook import Codebook
 from twentyone.events.wire import event_data
 
 from ..errors import corrupt, or_changed_code
-from .header import (
-    NEWEST_FORMAT,
-    REAL_DICE,
-    Header,
-    header_converter,
-    pack_header,
-    too_new,
-    unpack_map,
-)
+from .header import NEWEST_FORMAT, REAL_DICE, Header, header_of, pack_header, too_new, unpack_map
 
 
 @lru_cache(maxsize=16)
@@ -66,15 +59,10 @@ def encode_header(
         shoe=shoe,
         **(asdict(seed) if isinstance(seed, FairSeed) else {}),
     )
-    try:
+    with suppress(TypeError, ValueError, OverflowError):
         body = pack_header(header)
-        if (
-            configure(type(game), header_converter().structure(unpack_map(body), Header).rules)
-            == game
-        ):
+        if configure(type(game), header_of(unpack_map(body)).rules) == game:
             return body
-    except (TypeError, ValueError, OverflowError):
-        pass
     raise GameError(
         f"a log cannot hold the settings of {game!r}; give each a type among int, float, bool and"
         " str, and a value of that type"
@@ -121,11 +109,9 @@ def match_of(path: object, header: Header, given: type[BaseGame] | None) -> Matc
     if (match.player, match.dealer) != (header.player, header.dealer):
         raise corrupt(path, "its header lacks a policy")
     if header.rules.keys() != settings_of(game).keys():
-        raise corrupt(
-            path, f"its header lacks a setting that {game.name} has{or_changed_code(kind)}"
-        )
-    if repr(header.events) != repr(
-        _event_table(match.codec.codebook)
-    ):  # == would take True or 1.0 for 1
+        cause = f"its header lacks a setting that {game.name} has"
+        raise corrupt(path, cause + or_changed_code(kind))
+    # They are compared as text, since == would take True or 1.0 for 1.
+    if repr(header.events) != repr(_event_table(match.codec.codebook)):
         raise corrupt(path, f"its table of events does not fit its rules{or_changed_code(kind)}")
     return match

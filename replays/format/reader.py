@@ -154,7 +154,7 @@ class Reader:
             raise self.fault("a record declares a size that no log has", number)
         elif frame.rounds > 1 and self.header.live:
             raise self.fault("a live game has a chunk of several rounds", number)
-        elif at.past(frame).offset + TRAILER_SIZE * (frame.kind == END) <= self.size:
+        elif at.past(frame).offset + (TRAILER_SIZE if frame.kind == END else 0) <= self.size:
             return frame
         if self._last_bytes(file).endswith(TRAILER_MARK):
             raise self.fault("bytes are missing from the middle", number)
@@ -232,17 +232,16 @@ class Reader:
             self._check_index(self.extent.entries, index.entries)
 
     def _check_index(self, recorded: list[Cursor], expected: list[Cursor]) -> None:
-        for pair in zip_longest(recorded, expected):
-            if pair[0] != pair[1]:
-                words = [
-                    f"round {at.round} at byte {at.offset} after {at.digest.hex()[:64]}"
-                    if at
-                    else "no entry"
-                    for at in pair
-                ]
-                number = pair[1].round if pair[1] else self.extent.end.round
+        def words(at: Cursor | None) -> str:
+            if at is None:
+                return "no entry"
+            return f"round {at.round} at byte {at.offset} after {at.digest.hex()[:64]}"
+
+        for found, right in zip_longest(recorded, expected):
+            if found != right:
+                number = right.round if right else self.extent.end.round
                 message = (
                     f"{self.path} is corrupt: its index is false at round {number:,}."
                     " `twentyone recover` copies the rounds and builds a new one"
                 )
-                raise LogError(Status.CORRUPT, message, number, *words)
+                raise LogError(Status.CORRUPT, message, number, words(found), words(right))

@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -68,9 +69,8 @@ class Cursor(NamedTuple):
     digest: bytes
 
     def past(self, frame: Frame) -> "Cursor":
-        return Cursor(
-            self.round + frame.rounds, self.offset + FRAME_SIZE + frame.length, frame.digest
-        )
+        offset = self.offset + FRAME_SIZE + frame.length
+        return Cursor(self.round + frame.rounds, offset, frame.digest)
 
 
 class Sealed(NamedTuple):
@@ -84,14 +84,15 @@ class Sealed(NamedTuple):
     content_hash: bytes
 
     def frame(self, kind: bytes, first: int, previous: bytes) -> Frame:
-        digest = previous if kind == END else link(previous, first, self.rounds, self.content_hash)
-        return Frame(
-            kind, first, self.rounds, self.size, self.codec, len(self.body), self.checksum, digest
-        )
+        digest = link(kind, previous, first, self.rounds, self.content_hash)
+        length = len(self.body)
+        return Frame(kind, first, self.rounds, self.size, self.codec, length, self.checksum, digest)
 
 
-def link(previous: bytes, first: int, rounds: int, content_hash: bytes) -> bytes:
-    """The next digest in the chain."""
+def link(kind: bytes, previous: bytes, first: int, rounds: int, content_hash: bytes) -> bytes:
+    """The next digest in the chain. The end record only repeats the last one."""
+    if kind == END:
+        return previous
     return sha256(previous + struct.pack(">QI", first, rounds) + content_hash).digest()
 
 
@@ -118,12 +119,10 @@ def seal(content: Content, rounds: int = 0, *, compress: bool = False) -> Sealed
 def _inflate(body: bytes, size: int) -> bytes:
     import zstandard
 
-    try:
+    with suppress(zstandard.ZstdError):
         # zstd believes the frame's own size over any limit, so that size is checked first.
         if zstandard.frame_content_size(body) == size:
             return zstandard.ZstdDecompressor().decompress(body, allow_extra_data=False)
-    except zstandard.ZstdError:
-        pass
     raise ValueError("its compressed bytes do not inflate to their declared size")
 
 
@@ -135,10 +134,7 @@ def unseal(frame: Frame, body: bytes, previous: bytes) -> bytes:
     if frame.codec == ZSTD:
         content = _inflate(body, frame.size)
         content_hash = sha256(content).digest()
-    expected = (
-        previous if frame.kind == END else link(previous, frame.first, frame.rounds, content_hash)
-    )
-    if frame.digest != expected:
+    if frame.digest != link(frame.kind, previous, frame.first, frame.rounds, content_hash):
         raise ValueError("it breaks the hash chain")
     return content
 

@@ -48,10 +48,8 @@ class Writer:
         lock_log(self.path, self._descriptor)
         frame = seal(header).frame(HEADER, 0, NO_DIGEST)
         self._write(opening := MAGIC + frame.pack() + header)
-        self.cursor, self._first_round = (
-            Cursor(first_round, len(opening), frame.digest),
-            first_round,
-        )
+        self.cursor = Cursor(first_round, len(opening), frame.digest)
+        self._first_round = first_round
 
     def continue_from(self, reader: Reader, number: int) -> None:
         """Moves past every chunk that ends before that round. The next write replaces the rest."""
@@ -81,9 +79,8 @@ class Writer:
         self._write(frame.pack(), chunk.body)
         self._index.add(at)
         self.cursor = at.past(frame)
-        log.debug(
-            "chunk", extra={"rounds": range(at.round, self.cursor.round), "bytes": frame.length}
-        )
+        rounds = range(at.round, self.cursor.round)
+        log.debug("chunk", extra={"rounds": rounds, "bytes": frame.length})
 
     def sync(self) -> None:
         """Waits until all that was written is on the disk."""
@@ -95,15 +92,12 @@ class Writer:
         """Completes and syncs the log, and returns its digest."""
         at = self.cursor
         # Ctrl-C can fall between noting a chunk and moving past it.
-        entries: list[tuple[int, int, bytes]] = [
-            e for e in self._index.entries if e.round < at.round
-        ]
-        summary = seal(Summary(self.rounds, entries).encode())
+        entries = [entry for entry in self._index.entries if entry.round < at.round]
+        summary = seal(Summary(self.rounds, [*entries]).encode())
         self._at_cursor = False
         self.sync()  # the chunks first, so that no end record on the disk speaks for missing ones
-        self._write(
-            summary.frame(END, at.round, at.digest).pack() + summary.body + trailer(at.offset)
-        )
+        frame = summary.frame(END, at.round, at.digest)
+        self._write(frame.pack() + summary.body + trailer(at.offset))
         self.sync()
         self.is_finished = True
         return at.digest.hex()

@@ -123,13 +123,11 @@ class LogFile:
 
     def carried_into(self, number: int) -> CarryOver:
         """What the block's earlier rounds leave to this one. They are read if they have to be."""
-        known, carried = self._remembered
-        if not (start := self.match.codec.block_start(number)) <= known <= number:
+        codec, (known, carried) = self.match.codec, self._remembered
+        if not (start := codec.block_start(number)) <= known <= number:
             known, carried = start, None
         for chunk in self.reader.chunks(range(known, number)) if known < number else ():
-            carried = self.match.codec.carried_after(
-                EncodedRounds(chunk.read(), chunk.wanted, carried)
-            )
+            carried = codec.carried_after(EncodedRounds(chunk.read(), chunk.wanted, carried))
         return carried
 
     def encoded(self, chunk: Chunk) -> EncodedRounds:
@@ -151,12 +149,10 @@ class LogFile:
         """Each whole round on its own, but for the first few."""
         start, carried = skip_rounds(encoded.content, skip), encoded.carried
         if skip:
-            carried = self.match.codec.carried_after(
-                EncodedRounds(encoded.content[:start], encoded.rounds[:skip], carried)
-            )
-        for number, data in zip(
-            encoded.rounds[skip:], split_rounds(encoded.content[start:]), strict=False
-        ):
+            skipped = EncodedRounds(encoded.content[:start], encoded.rounds[:skip], carried)
+            carried = self.match.codec.carried_after(skipped)
+        each_round = split_rounds(encoded.content[start:])
+        for number, data in zip(encoded.rounds[skip:], each_round, strict=False):
             yield (one := EncodedRounds(data, range(number, number + 1), carried))
             carried = self.match.codec.carried_after(one)
 
@@ -164,9 +160,8 @@ class LogFile:
         """One encoded round, checked by the reducers."""
         match, number = self.match, one.rounds.start
         try:
-            return RecordedRound(
-                match.stepper, self.match.codec.decode(one.content), one.carried
-            ).checked(number)
+            events = match.codec.decode(one.content)
+            return RecordedRound(match.stepper, events, one.carried).checked(number)
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
             raise LogError(Status.ILLEGAL, message + or_changed_code(match.game), number) from None

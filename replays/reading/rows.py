@@ -39,9 +39,8 @@ class Rows:
             raise UsageError(f"a row can stand for an event or a round, not for {per!r}")
         game = log.match.game
         self._log, self._per, self._rounds = log, per, log.select(rounds)
-        self._question = question_for(
-            game, [*log.match.engine.fields(game, None)] if per == "round" else None, where, count
-        )
+        by = [*log.match.engine.fields(game, None)] if per == "round" else None
+        self._question = question_for(game, by, where, count)
         by_round = {field.name: field.kind for field in self._question.by}
         if any(name.lower() == "round" for name in by_round):
             raise UsageError(

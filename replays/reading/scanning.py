@@ -32,10 +32,8 @@ class Scanner:
 
     def _is_refused(self, encoded: EncodedRounds, rounds: int) -> bool:
         content = encoded.content[: skip_rounds(encoded.content, rounds)]
-        return (
-            self.scan.count(EncodedRounds(content, encoded.rounds[:rounds], encoded.carried))
-            is None
-        )
+        first_few = EncodedRounds(content, encoded.rounds[:rounds], encoded.carried)
+        return self.scan.count(first_few) is None
 
     def read(
         self, chunk: Chunk, kernel: Callable[[EncodedRounds], Value | None]
@@ -81,7 +79,7 @@ class Scanner:
         self, lineup: list[list[Match]], rounds: Rounds, workers: Workers, progress: Progress | None
     ) -> tuple[list[Cell], list[Paired]]:
         """The cells of these matches, played on the log's draws with its player's moves."""
-        comparison = self.log.match.kernels.comparison(lineup, recorded=True)
+        comparison = self.kernels.comparison(lineup, recorded=True)
         assert comparison
 
         def walk(chunk: Chunk) -> object:
@@ -95,7 +93,7 @@ class Asker(Scanner):
 
     def __init__(self, log: LogFile, question: Question) -> None:
         super().__init__(log)
-        self._tallier = Tallier(log.match, question, self.scan.parsed_events)
+        self._tallier = Tallier(log.match, question, self.scan)
         self._has_conditions = bool(question.where)
         self._objects = np.empty(0, np.object_)
 
@@ -107,10 +105,8 @@ class Asker(Scanner):
     def _events_of(self, event_ids: U32) -> list[Event]:
         """Equal events are one shared object."""
         if len(self._objects) < self.scan.id_count:
-            self._objects, parsed = (
-                np.empty(self.scan.id_count, np.object_),
-                self.scan.parsed_events,
-            )
+            parsed = self.scan.parsed_events
+            self._objects = np.empty(self.scan.id_count, np.object_)
             self._objects[list(parsed)] = [each.event for each in parsed.values()]
         return self._objects.take(event_ids).tolist()  # type: ignore[no-any-return]
 

@@ -33,9 +33,11 @@ def record_episodes(
     from twentyone.engine.gym import Environment
 
     def keep(moves: list[AnyMove]) -> None:
-        live.play_round(
-            lambda _: Action.DECLINE if Action.DECLINE in live.legal_moves() else moves.pop(0)
-        )
+        def choose(_: object) -> AnyMove:
+            """An agent is never asked about insurance."""
+            return Action.DECLINE if Action.DECLINE in live.legal_moves() else moves.pop(0)
+
+        live.play_round(choose)
 
     seed = choose_seed(seed)
     with play(path, game, name=name, dealer=dealer, seed=seed, force=force) as live:

@@ -6,23 +6,12 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
-from twentyone.engine import (
-    BaseGame,
-    Chances,
-    Dealer,
-    FairSeed,
-    Moment,
-    Move,
-    Player,
-    Policy,
-    Round,
-    UsageError,
-)
+from twentyone.engine import BaseGame, Chances, Dealer, FairSeed, Player, Policy, Round, UsageError
 from twentyone.engine.basics import switch
 from twentyone.engine.live import LiveRounds
 from twentyone.engine.matches import Match
 from twentyone.engine.rounds import RealDice, Rolls, choose_seed
-from twentyone.engine.rules import HUMAN, AnyMove, Label, label
+from twentyone.engine.rules import HUMAN, AnyMove, Label, Moment, Move, label
 from twentyone.engine.seating import engine_of, match_for
 from twentyone.events import Outcome, Seat
 
@@ -35,7 +24,7 @@ from ..format.writer import Writer
 from ..reading.log_file import LogFile
 from .new_logs import new_log
 from .recovery import copy_rounds
-from .resuming import audited, check_mode, claimed_for_resume, open_for_resume, rewriting
+from .resuming import audited, check_mode, claimed_log, open_for_resume, rewriting
 
 
 class LiveGame:
@@ -45,13 +34,13 @@ class LiveGame:
         self, match: Match, seed: int | RealDice, writer: Writer | None, compress: bool
     ) -> None:
         self._codebook, self._writer, self._compress = match.codec.codebook, writer, compress
-        self._live_rounds = LiveRounds(match, seed, self._write)
+        self._rounds = LiveRounds(match, seed, self._write)
         self._is_over, self._syncs = False, True
         self.seed: int | None = seed if isinstance(seed, int) else None
         """A game with real dice has none."""
         self.dealer: Label | None = label(match.dealer)
         """The dealer's policy, as tables name it."""
-        self.score: Counter[Outcome] = self._live_rounds.score
+        self.score: Counter[Outcome] = self._rounds.score
         """The outcomes so far, those of a resumed log included."""
         self.digest: str | None = None
         """The log's digest, once the game is over."""
@@ -65,26 +54,26 @@ class LiveGame:
 
     @property
     def next_round(self) -> int:
-        return self._live_rounds.next_round
+        return self._rounds.next_round
 
     def legal_moves(self) -> tuple[AnyMove, ...]:
         """For use inside `choose`: the moves that it may return."""
-        return self._live_rounds.legal_moves
+        return self._rounds.legal_moves
 
     def values(self) -> dict[AnyMove, float]:
         """For use inside `choose`: what each move is worth in stakes, with best play after it."""
-        return {hint.move: hint.value for hint in self._live_rounds.hints()}
+        return {hint.move: hint.value for hint in self._rounds.hints()}
 
     def odds(self) -> dict[Move, Chances]:
         """For use inside `choose`: the exact chances of each move, with best play after it."""
-        hints = self._live_rounds.hints()
+        hints = self._rounds.hints()
         if not (odds := {Move(hint.move): hint.chances for hint in hints if hint.chances}):
             raise UsageError("this game's solver gives no chances of winning; use values()")
         return odds
 
     def best_move(self) -> AnyMove:
         """For use inside `choose`: the move whose chances are better. Equal chances hold."""
-        return next(hint.move for hint in self._live_rounds.hints() if hint.is_best)
+        return next(hint.move for hint in self._rounds.hints() if hint.is_best)
 
     def play_round(
         self,
@@ -97,12 +86,12 @@ class LiveGame:
         """
         if self._is_over:
             raise UsageError("this game is over; play inside the with block, or resume its log")
-        return self._live_rounds.play_round(choose, watch)
+        return self._rounds.play_round(choose, watch)
 
 
 def live_rounds_of(live: LiveGame) -> LiveRounds:
     """What a front end plays a game through, when it owns the loop."""
-    return live._live_rounds
+    return live._rounds
 
 
 def without_syncing(live: LiveGame) -> None:
@@ -128,9 +117,8 @@ def _played(live: LiveGame, writer: Writer, keep_empty: bool) -> Iterator[LiveGa
 
 def _with_hints(log: LogFile) -> LogFile:
     """The log under a header that says that hints were shown."""
-    header = encode_header(
-        log.match, log.header.fair_seed or log.header.seed, 1, live=True, hints=True
-    )
+    seed = log.header.fair_seed or log.header.seed
+    header = encode_header(log.match, seed, 1, live=True, hints=True)
     with rewriting(log) as writer:
         copy_rounds(log, writer, header, len(log.numbers), compress=False)
     return LogFile(log.path, log.given_game)
@@ -159,20 +147,16 @@ def play(
     check_mode(compress=compress, force=force, resume=resume)
     engine_of(game)
     has_choices, keep_empty = Seat.PLAYER in game.default_policies, switch("keep_empty", keep_empty)
-    player, hints = (
-        Player(HUMAN if has_choices else None, name),
-        switch("hints", hints) & has_choices,
-    )
+    player = Player(HUMAN if has_choices else None, name)
+    hints = switch("hints", hints) and has_choices
     if rolls and seed is not None:
         raise UsageError("real dice have no seed; give one or the other")
-    dice, number = (
-        RealDice(game, rolls) if rolls else None,
-        seed.seed if isinstance(seed, FairSeed) else seed,
-    )
+    dice = RealDice(game, rolls) if rolls else None
+    number = seed.seed if isinstance(seed, FairSeed) else seed
     if resume:
         if path is None:
             raise UsageError("resuming needs the log to continue; name it with --out")
-        with claimed_for_resume(out := as_path(path)):
+        with claimed_log(out := as_path(path)):
             log = audited(open_for_resume(out, game, player, dealer, number, None, live=True))
             if (log.header.seed is None) != bool(dice):
                 played_with = "a seed" if dice else "real dice"
@@ -181,7 +165,7 @@ def play(
             with Writer(out) as writer:
                 live = LiveGame(log.match, dice or log.seed, writer, compress)
                 for played in chain.from_iterable(map(log.plain_rounds, log.chunks())):
-                    live._live_rounds.pass_over(played)
+                    live._rounds.pass_over(played)
                 writer.continue_from(log.reader, log.numbers.stop)
                 with _played(live, writer, keep_empty):
                     yield live

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Cell, Dealer, Player, Policy, Table
 from twentyone.engine.matches import Match, Simulator, check_start
@@ -24,14 +24,7 @@ from ..format.records import ZSTD, Sealed, chunk_rounds, seal
 from ..format.writer import Writer
 from ..reading.log_file import LogFile
 from .new_logs import new_log
-from .resuming import (
-    audited,
-    check_mode,
-    check_total,
-    claimed_for_resume,
-    open_for_resume,
-    rewriting,
-)
+from .resuming import audited, check_mode, check_total, claimed_log, open_for_resume, rewriting
 
 logger = logging.getLogger("twentyone")
 
@@ -44,88 +37,64 @@ def make_chunk(
     return counts, seal(content, len(rounds), compress=compress)
 
 
-def _fill(
-    writer: Writer,
-    match: Match,
-    simulator: Simulator,
-    seed: int,
-    stop: int,
-    compress: bool,
-    workers: Workers,
-    progress: Progress | None,
-) -> Cell:
-    """Writes the rounds from the writer's cursor up to `stop`, and counts them."""
-    count, write, endings = simulator
-    rounds = range(writer.cursor.round, stop)
-    logger.info("run", extra={"match": match, "seed": seed, "rounds": rounds, "log": writer.path})
-    total = count(seed, range(0))
-    job, workers = partial(make_chunk, write, seed, compress), match.kernels.sharing(workers)
-    try:
-        for counts, chunk in workers.map(
-            job, spans(rounds, chunk_rounds(match.codec.longest_bytes))
-        ):
-            writer.append(chunk)
-            total += counts
-            if progress:
-                progress(chunk.rounds)
-    except KeyboardInterrupt as interrupt:
-        if writer.rounds:
-            interrupt.add_note(f"The finished rounds are in {writer.path}; --resume carries on.")
-        raise
-    return match.cell(endings(total))
+@frozen
+class Recorder:
+    """Simulates rounds into logs. Its public methods return a log's counts and its digest."""
 
+    workers: Workers
+    progress: Progress | None
+    compress: bool
 
-def record_match(
-    path: Path,
-    match: Match,
-    seed: int,
-    rounds: range,
-    workers: Workers,
-    progress: Progress | None,
-    *,
-    compress: bool,
-    force: bool,
-) -> tuple[Cell, str]:
-    """Writes a new log. Returns its counts and its digest."""
-    header = encode_header(match, seed, rounds.start)
-    simulator = match.kernels.simulator()  # if it fails, that must be before a file is touched
-    with new_log(path, header, rounds.start, force=force) as writer:
-        cell = _fill(writer, match, simulator, seed, rounds.stop, compress, workers, progress)
-        return cell, writer.finish()
+    def _fill(self, writer: Writer, match: Match, kernel: Simulator, seed: int, stop: int) -> Cell:
+        """Writes the rounds from the writer's cursor up to `stop`, and counts them."""
+        rounds, path = range(writer.cursor.round, stop), writer.path
+        logger.info("run", extra={"match": match, "seed": seed, "rounds": rounds, "log": path})
+        total = kernel.play(seed, range(0))
+        job = partial(make_chunk, kernel.write, seed, self.compress)
+        parts = spans(rounds, chunk_rounds(match.codec.longest_bytes))
+        try:
+            for counts, chunk in match.kernels.sharing(self.workers).map(job, parts):
+                writer.append(chunk)
+                total += counts
+                if self.progress:
+                    self.progress(chunk.rounds)
+        except KeyboardInterrupt as interrupt:
+            if writer.rounds:
+                interrupt.add_note(f"The finished rounds are in {path}; --resume carries on.")
+            raise
+        return match.cell(kernel.endings(total))
 
+    def start(
+        self, path: Path, match: Match, seed: int, rounds: range, *, force: bool
+    ) -> tuple[Cell, str]:
+        """Writes a new log."""
+        header = encode_header(match, seed, rounds.start)
+        kernel = match.kernels.simulator()  # if it fails, that must be before a file is touched
+        with new_log(path, header, rounds.start, force=force) as writer:
+            return self._fill(writer, match, kernel, seed, rounds.stop), writer.finish()
 
-def extend(
-    log: LogFile, total: int, workers: Workers, progress: Progress | None, *, compress: bool
-) -> tuple[Cell, str]:
-    """Brings a claimed and audited log up to `total` rounds. Returns counts and digest."""
-    from ..reading.scanning import Scanner
+    def extend(self, log: LogFile, total: int) -> tuple[Cell, str]:
+        """Brings a claimed and audited log up to `total` rounds."""
+        from ..reading.scanning import Scanner
 
-    match, seed, held = log.match, log.seed, log.numbers
-    stop, size = round_range(total, held.start).stop, chunk_rounds(match.codec.longest_bytes)
-    check_total(log.path, len(held), total)
-    simulator = match.kernels.simulator()
-    compress |= any(frame.codec == ZSTD for _, frame in log.reader.frames(log.reader.start))
-    # An unbroken run has no short chunk in its middle, so a short last one is made again. That is
-    # done on a copy, since a crash while writing over it would lose its rounds.
-    if held and held.stop < stop and (spare := (held.stop - 1) % size):
-        with rewriting(log) as writer:
-            writer.continue_from(log.reader, held.stop - spare)
-            _fill(
-                writer,
-                match,
-                simulator,
-                seed,
-                min(stop, held.stop - spare + size),
-                compress,
-                workers,
-                None,
-            )
-        log = LogFile(log.path, log.given_game)
-    earlier = Scanner(log).fold(None, Workers(None, 1), progress)  # a log's path is never remote
-    with Writer(log.path) as writer:
-        writer.continue_from(log.reader, log.numbers.stop)
-        cell = _fill(writer, match, simulator, seed, stop, compress, workers, progress)
-        return cell + earlier, writer.finish()
+        match, seed, held = log.match, log.seed, log.numbers
+        stop, size = round_range(total, held.start).stop, chunk_rounds(match.codec.longest_bytes)
+        check_total(log.path, len(held), total)
+        kernel = match.kernels.simulator()
+        is_compressed = any(frame.codec == ZSTD for _, frame in log.reader.frames(log.reader.start))
+        recorder = evolve(self, compress=self.compress or is_compressed)
+        # An unbroken run has no short chunk in its middle, so a short last one is made again. That
+        # is done on a copy, since a crash while writing over it would lose its rounds.
+        if held and held.stop < stop and (spare := (held.stop - 1) % size):
+            with rewriting(log) as writer:
+                writer.continue_from(log.reader, held.stop - spare)
+                chunk_stop = min(stop, held.stop - spare + size)
+                evolve(recorder, progress=None)._fill(writer, match, kernel, seed, chunk_stop)
+            log = LogFile(log.path, log.given_game)
+        earlier = Scanner(log).fold(None, Workers(None, 1), self.progress)  # a log is never remote
+        with Writer(log.path) as writer:
+            writer.continue_from(log.reader, log.numbers.stop)
+            return recorder._fill(writer, match, kernel, seed, stop) + earlier, writer.finish()
 
 
 def record(
@@ -158,18 +127,17 @@ def record(
     out, question = as_path(path), question_for(game, by, where, count, bets)
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
-        with claimed_for_resume(out), open_workers(workers, scheduler) as pool:
+        with claimed_log(out), open_workers(workers, scheduler) as pool:
             log = audited(open_for_resume(out, game, player, dealer, seed, first_round), workers)
             match, seed = log.match, log.seed
-            cell, digest = extend(log, rounds, pool, progress, compress=compress)
+            cell, digest = Recorder(pool, progress, compress).extend(log, rounds)
     else:
         match, seed = match_for(game, player, dealer), choose_seed(seed)
         check_start(match, numbers.start)
         check_output(out, force=force)
         with open_workers(workers, scheduler) as pool:
-            cell, digest = record_match(
-                out, match, seed, numbers, pool, progress, compress=compress, force=force
-            )
+            recorder = Recorder(pool, progress, compress)
+            cell, digest = recorder.start(out, match, seed, numbers, force=force)
     if question:
         from ..reading.scanning import Asker
 

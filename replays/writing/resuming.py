@@ -44,21 +44,14 @@ def open_for_resume(
     player = player if isinstance(player, Player) else Player(player)
     dealer = dealer if isinstance(dealer, Dealer) else Dealer(dealer)
     recorded = _settings(log.match, header.seed, header.first_round)
-    asked = match_for(
-        game,
-        Player(
-            header.player if player.policy is None else player.policy, player.name or header.name
-        ),
-        header.dealer if dealer.policy is None else dealer,
-        live=live,
-    )
+    policy = header.player if player.policy is None else player.policy
+    player = Player(policy, player.name or header.name)
+    asked = match_for(game, player, header.dealer if dealer.policy is None else dealer, live=live)
     if asked.game == log.match.game and asked.engine.is_recorded_as(asked, header.player):
         asked = asked.with_policy(PLAYER, header.player)
     for name, value in _settings(asked, seed, first_round).items():
         if value is not None and value != recorded[name]:
-            old, new = (
-                label(each) if isinstance(each, Chart) else each for each in (recorded[name], value)
-            )
+            old, new = (label(v) if isinstance(v, Chart) else v for v in (recorded[name], value))
             other = "whose moves were different" if old == new else f"not {new}"
             raise UsageError(
                 f"{path} was recorded with {name} {old}, {other}; leave that"
@@ -91,7 +84,7 @@ def check_mode(*, compress: bool, force: bool, resume: bool) -> None:
 
 
 @contextmanager
-def claimed_for_resume(path: Path) -> Iterator[None]:
+def claimed_log(path: Path) -> Iterator[None]:
     """Keeps other writers away while a log is checked and continued."""
     if not path.is_file():
         raise UsageError(f"there is no log at {path} to resume; check the path")

@@ -21,8 +21,8 @@ from ..errors import writing
 from ..format.header_match import encode_header
 from ..format.records import FRAME_SIZE, chunk_rounds
 from ..reading.log_file import LogFile
-from .recording import extend, make_chunk, record_match
-from .resuming import audited, check_mode, check_total, claimed_for_resume, open_for_resume
+from .recording import Recorder, make_chunk
+from .resuming import audited, check_mode, check_total, claimed_log, open_for_resume
 
 PILOT_ROUNDS = 8192
 PILOT_CELLS = 48
@@ -53,9 +53,8 @@ def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) 
     for match in matches[::step]:
         _, chunk = make_chunk(match.kernels.simulator().write, seed, compress, pilot)
         frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match.codec.longest_bytes))
-        sizes.append(
-            len(chunk.body) * rounds / len(pilot) + frames + len(encode_header(match, 0, 1))
-        )
+        header = encode_header(match, 0, 1)
+        sizes.append(len(chunk.body) * rounds / len(pilot) + frames + len(header))
     return round(sum(sizes) / len(sizes) * len(matches))
 
 
@@ -131,20 +130,11 @@ def record_sweep(
     with open_workers(workers, scheduler) as pool:
         with writing(out):
             out.mkdir(parents=True, exist_ok=True)
+        recorder = Recorder(pool, progress, compress)
         for path, match in logs.items():
             if path in resumed:
-                with claimed_for_resume(path):
-                    log = audited(LogFile(path, type(match.game)), workers)
-                    extend(log, rounds, pool, progress, compress=compress)
+                with claimed_log(path):
+                    recorder.extend(audited(LogFile(path, type(match.game)), workers), rounds)
             else:
-                record_match(
-                    path,
-                    match,
-                    seed,
-                    numbers,
-                    pool,
-                    progress,
-                    compress=compress,
-                    force=force or resume,
-                )
+                recorder.start(path, match, seed, numbers, force=force or resume)
         return sweep_lineup(lineup, seed, numbers, pool, None)
