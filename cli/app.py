@@ -57,13 +57,10 @@ def _flattened(command: Callable[..., int | None]) -> Callable[..., int | None]:
             _explain("Interrupted.", interrupt)
             return exit_code(interrupt)
 
-    flat = [
-        flag.replace(kind=flag.KEYWORD_ONLY)
-        for p in parameters
-        for flag in (
-            inspect.signature(p.annotation).parameters.values() if p.name in groups else [p]
-        )
-    ]
+    flat = []
+    for p in parameters:
+        spread = inspect.signature(p.annotation).parameters.values() if p.name in groups else [p]
+        flat += [flag.replace(kind=flag.KEYWORD_ONLY) for flag in spread]
     flat.append(inspect.Parameter("verbose", flat[0].kind, default=False, annotation=Verbose))
     run.__doc__ = inspect.cleandoc(command.__doc__ or "").replace("Example: ", "\b\nExample:\n  ")
     run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
@@ -93,13 +90,10 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _top(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-    verbose: Verbose = False,
-) -> None:
+VERSION = typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+
+
+def _top(version: Annotated[bool, VERSION] = False, verbose: Verbose = False) -> None:
     """Play, simulate, audit and solve games of 21.
 
     Start with: twentyone play dice
@@ -112,13 +106,9 @@ class _Program(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         """Lists the commands by what people come to do."""
         for purpose, commands in COMMANDS.items():
+            rows = [(f"{c.__name__:8}", (c.__doc__ or "").partition("\n")[0]) for c in commands]
             with formatter.section(purpose):
-                formatter.write_dl(
-                    [
-                        (f"{each.__name__:8}", (each.__doc__ or "").partition("\n")[0])
-                        for each in commands
-                    ]
-                )
+                formatter.write_dl(rows)
 
 
 @cache

@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from .terminal import note
 
@@ -26,17 +27,10 @@ def be_verbose() -> None:
         return
     from structlog import dev, processors, stdlib
 
+    details: list[Any] = [stdlib.add_log_level, stdlib.ExtraAdder(), processors.TimeStamper("iso")]
+    renderer = dev.ConsoleRenderer(colors=False, repr_native_str=True)
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(
-        stdlib.ProcessorFormatter(
-            foreign_pre_chain=[
-                stdlib.add_log_level,
-                stdlib.ExtraAdder(),
-                processors.TimeStamper("iso"),
-            ],
-            processor=dev.ConsoleRenderer(colors=False, repr_native_str=True),
-        )
-    )
+    handler.setFormatter(stdlib.ProcessorFormatter(renderer, foreign_pre_chain=details))
     logger.addHandler(handler)
     logger.setLevel(logging.DEBUG)
 

@@ -13,6 +13,9 @@ from twentyone.replays import Log, LogError, open_log
 
 from . import parsing
 
+Typed = str | None
+"""A flag's value as it was typed, or `None` if the flag was left out."""
+
 
 def text(flag: str, metavar: str, help: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=help)
@@ -24,9 +27,9 @@ def switch(flag: str, help: str) -> Any:
 
 LogPath = Annotated[Path, typer.Argument(metavar="LOG", help="A .t21 file.")]
 LogPaths = Annotated[list[Path], typer.Argument(metavar="LOG", help="Logs, or folders of them.")]
-Seed = Annotated[str | None, text("--seed", "N", "0 to 2^64-1. By default a fresh one.")]
-WorkerCount = Annotated[str | None, text("--workers", "N", "Threads. By default one a core.")]
-Scheduler = Annotated[str | None, text("--scheduler", "ADDRESS", "Run on this Dask cluster.")]
+Seed = Annotated[Typed, text("--seed", "N", "0 to 2^64-1. By default a fresh one.")]
+WorkerCount = Annotated[Typed, text("--workers", "N", "Threads. By default one a core.")]
+Scheduler = Annotated[Typed, text("--scheduler", "ADDRESS", "Run on this Dask cluster.")]
 Json = Annotated[bool, switch("--json", "Print JSON.")]
 Force = Annotated[bool, switch("--force", "Replace an existing output file.")]
 Compress = Annotated[bool, switch("--compress", "Compress the log with zstd.")]
@@ -35,15 +38,13 @@ Conditions = Annotated[
     list[str] | None,
     text("--where", "CONDITION", 'Only such rounds, as in "dealer_draws>=4". Repeat it for more.'),
 ]
-GameFile = Annotated[
-    str | None, text("--game", "FILE.py:NAME", "The log's game, if not installed.")
-]
-OnePolicy = "A threshold, optimal or FILE.py:NAME. In blackjack also basic or FILE.csv."
+GameFile = Annotated[Typed, text("--game", "FILE.py:NAME", "The log's game, if not installed.")]
+POLICY_HELP = "A threshold, optimal or FILE.py:NAME. In blackjack also basic or FILE.csv."
 DealerPolicy = Annotated[
-    str | None, text("--dealer", "POLICY", "A threshold, chase, optimal or FILE.py:NAME.")
+    Typed, text("--dealer", "POLICY", "A threshold, chase, optimal or FILE.py:NAME.")
 ]
 CardCount = Annotated[
-    str | None, text("--count", "SYSTEM", "Blackjack: how the true count is kept (hi-lo).")
+    Typed, text("--count", "SYSTEM", "Blackjack: how the true count is kept (hi-lo).")
 ]
 
 
@@ -52,18 +53,16 @@ class PolicyLists:
     """The policies that a table compares."""
 
     player: Annotated[
-        str | None,
+        Typed,
         text("--player", "POLICIES", "Such as 15-21,optimal. By default every threshold."),
     ] = None
     dealer: Annotated[
-        str | None, text("--dealer", "POLICIES", "Such as 15-21,chase. By default every threshold.")
+        Typed, text("--dealer", "POLICIES", "Such as 15-21,chase. By default every threshold.")
     ] = None
 
     def parsed(self) -> dict[str, Any]:
         typed = attrs.asdict(self).items()
-        return {
-            seat: parsing.policies(f"--{seat}", value) for seat, value in typed if value is not None
-        }
+        return {seat: parsing.policies(f"--{seat}", p) for seat, p in typed if p is not None}
 
 
 def one_policy(seat: str, typed: str | None) -> Policy | None:
@@ -88,7 +87,7 @@ class Writing:
 class Reading:
     """Which rounds of a log to read, and by which game."""
 
-    round: Annotated[str | None, text("--round", "A-B", "Only this round, or these.")] = None
+    round: Annotated[Typed, text("--round", "A-B", "Only this round, or these.")] = None
     game: GameFile = None
 
     @property
@@ -144,7 +143,7 @@ class Counting:
 
     count: CardCount = None
     bets: Annotated[
-        str | None, text("--bets", "RAMP", "Blackjack: stakes by true count, such as 2:4,3:8.")
+        Typed, text("--bets", "RAMP", "Blackjack: stakes by true count, such as 2:4,3:8.")
     ] = None
 
     def parsed(self) -> dict[str, Any]:

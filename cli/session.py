@@ -32,8 +32,8 @@ class _QuitError(Exception):
 
 
 def score_words(live: LiveGame) -> str:
-    live_rounds = live_rounds_of(live)
-    net = f", net {signed(as_number(live_rounds.net))}" if live_rounds.match.pays_amounts else ""
+    rounds = live_rounds_of(live)
+    net = f", net {signed(as_number(rounds.net))}" if rounds.match.pays_amounts else ""
     return "won {}, tied {}, lost {}".format(*(live.score[each] for each in Outcome)) + net
 
 
@@ -46,11 +46,11 @@ class Session:
         game, moves = self._game, self._match.view.all_moves
         keys = "".join(f"{key_for(move, game)} to {word_for(move, game)}, " for move in moves)
         keys = f"Type {keys}q to quit or ? for help, then Enter."
-        return [*wrapped(rules_in_words(self._match), 1), *wrapped(keys, 1) * self._has_choices]
+        return wrapped(rules_in_words(self._match), 1) + (wrapped(keys, 1) if moves else [])
 
     def _hint(self, hint: Hint) -> str:
         word = sentence(word_for(hint.move, self._game))
-        return f"    {word}: {hint_words(hint)}" + "  <- best" * hint.is_best
+        return f"    {word}: {hint_words(hint)}" + ("  <- best" if hint.is_best else "")
 
     def _ask(
         self, prompt: str, understand: Callable[[str], Answer], hints: Sequence[str] = ()
@@ -62,8 +62,9 @@ class Session:
                 view.before_prompt(advice if advice[1:] else [*hints, *advice])
             elif view and not advice:
                 view.before_prompt(hints)
-            for line in () if isinstance(view, Board) else advice or (() if view else hints):
-                note(line)
+            else:
+                for line in advice or hints:
+                    note(line)
             if (reply := ask(prompt)) is None or reply in QUIT:
                 raise _QuitError
             try:
@@ -78,10 +79,9 @@ class Session:
             if chosen := [move for move in legal if reply in REPLIES[move]]:
                 return chosen[0]
             keys = ", ".join(key_for(move, self._game) for move in legal)
-            here = " here" * any(reply in REPLIES[move] for move in self._match.view.all_moves)
-            raise UsageError(
-                f"{reply!r:.20} is not a move{here}. Type {keys} or q, or ? for the rules."
-            )
+            is_a_move = any(reply in REPLIES[move] for move in self._match.view.all_moves)
+            problem = "is not a move here" if is_a_move else "is not a move"
+            raise UsageError(f"{reply!r:.20} {problem}. Type {keys} or q, or ? for the rules.")
 
         hints = [*map(self._hint, live_rounds_of(self._live).hints())] if self._hints else []
         question = f"{self._match.view.situation(state)} {menu(legal, self._game)}"
@@ -91,7 +91,6 @@ class Session:
     def ask_roll(self, seat: Seat) -> tuple[int, ...]:
         """What real dice show."""
         die, self._was_asked = die_of(self._game), True
-
         are_digits = all(0 <= face <= 9 for face in faces_of(die))
 
         def roll_in(reply: str) -> tuple[int, ...]:
@@ -103,10 +102,10 @@ class Session:
 
     def _one_round(self) -> None:
         match, number, self._was_asked = self._match, self._live.next_round, False
-        if not self._json:
-            self._view = (
-                Board(match, number) if can_redraw() else Storyteller(match, number, pictures=True)
-            )
+        if not self._json and can_redraw():
+            self._view = Board(match, number)
+        elif not self._json:
+            self._view = Storyteller(match, number, pictures=True)
         played = self._live.play_round(self._ask_move, self._view.tell if self._view else None)
         if self._view:
             self._view.finish(played.outcome, f"Score: {score_words(self._live)}")
@@ -125,11 +124,11 @@ class Session:
     def run(self, live: LiveGame, rounds: int | None) -> None:
         """Plays until the log holds so many rounds, or the player quits."""
         self._live, self._match = live, live_rounds_of(live).match
-        self._game, self._has_choices = self._match.game, bool(self._match.view.all_moves)
+        self._game = self._match.game
         for line in [*self._rules(), ""]:
             (note if self._json else say)(line)
         # Without prompts there is no place to quit, so the game stops to offer one.
-        patience, unasked = MOST_UNASKED_ROUNDS if self._has_choices else 1, 0
+        most_unasked, unasked = MOST_UNASKED_ROUNDS if self._match.view.all_moves else 1, 0
         with suppress(_QuitError):
             while rounds is None or live.score.total() < rounds:
                 number = live.next_round
@@ -140,5 +139,5 @@ class Session:
                     if live.next_round == number:
                         note(f"Round {number:,} was left midway, so it is dropped.")
                     raise
-                if rounds is None and unasked >= patience and not self._wants_another():
+                if rounds is None and unasked >= most_unasked and not self._wants_another():
                     return

@@ -15,7 +15,7 @@ from twentyone.replays import open_log
 from twentyone.replays.format.header_match import game_class
 
 from . import parsing
-from .flags import text
+from .flags import Typed, text
 from .terminal import QUIT, ask, note
 
 SETTING_FLAGS = ("dice", "sides", "target", "ties", "lower_bound", "decks")
@@ -52,26 +52,24 @@ def _setting(kind: type[BaseGame], name: str, typed: str) -> object:
     return next((choice for choice in choices if _spelling(str(choice)) == _spelling(word)), word)
 
 
-def _recorded_settings(kind: type[BaseGame], log: Path | None) -> dict[str, object]:
+def _settings(kind: type[BaseGame], typed: dict[str, str], log: Path | None) -> dict[str, object]:
+    """The typed settings, with any others from the log that is being resumed."""
+    settings = {name: _setting(kind, name, value) for name, value in typed.items()}
     if log is None:
-        return {}
+        return settings
     header = open_log(log).header
     game_class(log, header, kind)
-    return dict(header.rules)
+    return {**header.rules, **settings}
 
 
 def _ask_for_bound(kind: type[BaseGame], name: str) -> int:
     values, words = swept_values(kind), name.replace("_", " ")
-    while (reply := ask(f"{words.capitalize()} ({values[0]} to {values[-1]})?")) not in (
-        None,
-        *QUIT,
-    ):
+    lowest, highest = values[0], values[-1]
+    while (reply := ask(f"{words.capitalize()} ({lowest} to {highest})?")) not in (None, *QUIT):
         try:
-            return whole(
-                f"the {words}", parsing.number(f"the {words}", reply or ""), values[0], values[-1]
-            )
+            return whole(words, parsing.number(words, reply or ""), lowest, highest)
         except UsageError:
-            note(f"The {words} must be a whole number from {values[0]} to {values[-1]}. Try again.")
+            note(f"The {words} must be a whole number from {lowest} to {highest}. Try again.")
     flag = f"--{words.replace(' ', '-')} N" if name in SETTING_FLAGS else f"--rule {name}=N"
     raise NoAnswerError(f"no {words} was given; type one, or pass {flag}")
 
@@ -86,24 +84,18 @@ class GameFlags:
             metavar="GAME", help="dice, solitaire, blackjack, or FILE.py:NAME for your own."
         ),
     ]
-    dice: Annotated[str | None, text("--dice", "N", "Dice: how many to a roll (1).")] = None
-    sides: Annotated[str | None, text("--sides", "N", "Dice: the sides of a die (6).")] = None
-    target: Annotated[str | None, text("--target", "N", "Dice: the highest total (21).")] = None
-    ties: Annotated[str | None, text("--ties", "RULE", "Dice: push, dealer or player (push).")] = (
-        None
-    )
+    dice: Annotated[Typed, text("--dice", "N", "Dice: how many to a roll (1).")] = None
+    sides: Annotated[Typed, text("--sides", "N", "Dice: the sides of a die (6).")] = None
+    target: Annotated[Typed, text("--target", "N", "Dice: the highest total (21).")] = None
+    ties: Annotated[Typed, text("--ties", "RULE", "Dice: push, dealer or player (push).")] = None
     lower_bound: Annotated[
-        str | None, text("--lower-bound", "N", "Solitaire: the lowest total that wins.")
+        Typed, text("--lower-bound", "N", "Solitaire: the lowest total that wins.")
     ] = None
-    decks: Annotated[str | None, text("--decks", "N", "Decks: solitaire (1), blackjack (6).")] = (
-        None
-    )
+    decks: Annotated[Typed, text("--decks", "N", "Decks: solitaire (1), blackjack (6).")] = None
     rule: Annotated[list[str] | None, text("--rule", "NAME=VALUE", "A setting of any game.")] = None
 
     def _typed(self) -> dict[str, str]:
-        typed = {
-            name: value for name in SETTING_FLAGS if (value := getattr(self, name)) is not None
-        }
+        typed = {name: v for name in SETTING_FLAGS if (v := getattr(self, name)) is not None}
         for rule in self.rule or ():
             name, equals, value = rule.partition("=")
             if not equals:
@@ -115,8 +107,7 @@ class GameFlags:
     def one(self, resuming: Path | None = None) -> BaseGame:
         """The game, with omitted settings from the log being resumed. Asks for a missing bound."""
         kind = find_game(self.game)
-        settings = {name: _setting(kind, name, typed) for name, typed in self._typed().items()}
-        settings = _recorded_settings(kind, resuming) | settings
+        settings = _settings(kind, self._typed(), resuming)
         if kind.swept and kind.swept not in settings:
             configure(kind, settings | {kind.swept: swept_values(kind)[0]})  # refuse before asking
             settings[kind.swept] = _ask_for_bound(kind, kind.swept)
@@ -126,8 +117,7 @@ class GameFlags:
         """The game at each listed value of its swept setting, by default all of them."""
         kind, typed = find_game(self.game), self._typed()
         listed = typed.pop(kind.swept, None) if kind.swept else None
-        settings = {name: _setting(kind, name, value) for name, value in typed.items()}
-        settings = _recorded_settings(kind, resuming) | settings
+        settings = _settings(kind, typed, resuming)
         if not kind.swept:
             return [configure(kind, settings)]
         what = kind.swept.replace("_", " ")

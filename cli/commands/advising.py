@@ -4,7 +4,7 @@ from typing import Annotated
 
 from twentyone import engine
 
-from ..flags import DealerPolicy, Full, TableFormat, one_policy, text
+from ..flags import DealerPolicy, Full, TableFormat, Typed, one_policy, text
 from ..settings import GameFlags
 from ..views.advice import advice_rows, show_advice, show_choice
 from ..views.data import advice_data, choice_data, print_csv, print_json
@@ -14,13 +14,9 @@ def advise(
     settings: GameFlags,
     form: TableFormat,
     dealer: DealerPolicy = None,
-    hand: Annotated[
-        str | None, text("--hand", "CARDS", "Blackjack: one hand, such as 8,8.")
-    ] = None,
-    up: Annotated[str | None, text("--up", "CARD", "Blackjack: the dealer's up card.")] = None,
-    seen: Annotated[
-        str | None, text("--seen", "CARDS", "Blackjack: other cards that are gone.")
-    ] = None,
+    hand: Annotated[Typed, text("--hand", "CARDS", "Blackjack: one hand, such as 8,8.")] = None,
+    up: Annotated[Typed, text("--up", "CARD", "Blackjack: the dealer's up card.")] = None,
+    seen: Annotated[Typed, text("--seen", "CARDS", "Blackjack: other cards that are gone.")] = None,
     full: Full = False,
 ) -> None:
     """Give the best move in every state, as a chart.

@@ -9,18 +9,8 @@ from twentyone.engine.basics import plural
 from twentyone.replays import Audit, Status
 from twentyone.replays.log import logs_among
 
-from ..flags import (
-    Compress,
-    Force,
-    GameFile,
-    Json,
-    LogPath,
-    LogPaths,
-    Reading,
-    TableFormat,
-    WorkerCount,
-    text,
-)
+from .. import flags
+from ..flags import Reading, Typed, text
 from ..parsing import optional_number
 from ..settings import GameFlags
 from ..terminal import note, paragraph, progress_bar, say
@@ -59,15 +49,15 @@ def _show_audits(audits: dict[str, Audit], *, json: bool) -> None:
 
 
 def audit(
-    logs: LogPaths,
+    logs: flags.LogPaths,
     reading: Reading,
-    form: TableFormat,
-    digest: Annotated[str | None, text("--digest", "HEX", "The digest that it must have.")] = None,
+    form: flags.TableFormat,
+    digest: Annotated[Typed, text("--digest", "HEX", "The digest that it must have.")] = None,
     commitment: Annotated[
-        str | None, text("--commitment", "HEX", "What the player was shown before the game.")
+        Typed, text("--commitment", "HEX", "What the player was shown before the game.")
     ] = None,
-    word: Annotated[str | None, text("--word", "TEXT", "The word that the player gave.")] = None,
-    workers: WorkerCount = None,
+    word: Annotated[Typed, text("--word", "TEXT", "The word that the player gave.")] = None,
+    workers: flags.WorkerCount = None,
 ) -> int:
     """Check structure, hashes, legality, policies and seed.
 
@@ -78,11 +68,8 @@ def audit(
     for name, given in claims.items():
         if given and paths[1:]:
             raise UsageError(f"a {name} belongs to one log; give --{name} with that log alone")
-    options: dict[str, Any] = {
-        **claims,
-        "game": reading.kind,
-        "workers": optional_number("--workers", workers),
-    }
+    options: dict[str, Any] = {**claims, "game": reading.kind}
+    options["workers"] = optional_number("--workers", workers)
     with progress_bar("Auditing", sum(map(reading.count, paths))) as options["progress"]:
         audits = {str(path): replays.audit(path, reading.rounds, **options) for path in paths}
     if form.csv:
@@ -97,27 +84,23 @@ def audit(
 
 
 def recover(
-    log: LogPath,
+    log: flags.LogPath,
     out: Annotated[Path, text("--out", "NEW", "The new log.")],
-    compress: Compress = False,
-    force: Force = False,
-    game: GameFile = None,
-    workers: WorkerCount = None,
-    json: Json = False,
+    compress: flags.Compress = False,
+    force: flags.Force = False,
+    game: flags.GameFile = None,
+    workers: flags.WorkerCount = None,
+    json: flags.Json = False,
 ) -> None:
     """Copy the intact rounds of a log into a new one.
 
     Example: twentyone recover damaged.t21 --out saved.t21
     """
     reading = Reading(game=game)
-    with progress_bar("Auditing", reading.count(log)) as progress:
+    opened, threads = reading.open(log), optional_number("--workers", workers)
+    with progress_bar("Auditing", reading.count(opened)) as progress:
         saved = replays.recover(
-            reading.open(log),
-            out,
-            compress=compress,
-            force=force,
-            workers=optional_number("--workers", workers),
-            progress=progress,
+            opened, out, compress=compress, force=force, workers=threads, progress=progress
         )
     if json:
         print_json(plain(saved))
@@ -128,7 +111,7 @@ def recover(
     say(f"Digest: {saved.digest}")
 
 
-def check(settings: GameFlags, json: Json = False) -> None:
+def check(settings: GameFlags, json: flags.Json = False) -> None:
     """Run the conformance suite on a game.
 
     Example: twentyone check my_game.py:MyGame

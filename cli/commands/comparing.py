@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Any
 
+from attrs import asdict
+
 from twentyone import engine, replays
 from twentyone.engine import Cell, Table
 from twentyone.engine.runs import DEFAULT_ROUNDS
@@ -13,22 +15,8 @@ from twentyone.replays.disk.paths import as_path
 from twentyone.replays.log import file_of, open_logs, require_complete
 from twentyone.replays.writing.sweep_logs import size_words, started_logs
 
-from ..flags import (
-    Asking,
-    Counting,
-    Force,
-    Full,
-    LogPaths,
-    PolicyLists,
-    Reading,
-    Scheduler,
-    Seed,
-    TableFormat,
-    WorkerCount,
-    Writing,
-    switch,
-    text,
-)
+from .. import flags
+from ..flags import Reading, switch, text
 from ..parsing import number, optional_number
 from ..settings import GameFlags
 from ..terminal import note, progress_bar, say
@@ -43,29 +31,21 @@ SHOWN_LOGS = 12
 TRUE_COUNT = "true_count"
 
 
-def _fold(
-    logs: list[Log], reading: Reading, question: dict[str, Any], what_if: bool, workers: str | None
-) -> Table[Cell]:
+def count_logs(logs: list[Log], reading: Reading, **options: Any) -> Table[Cell]:
+    """`stats` of these logs, with a progress bar."""
     with progress_bar("Reading", sum(map(reading.count, logs))) as progress:
-        return replays.stats(
-            *logs,
-            rounds=reading.rounds,
-            what_if=what_if,
-            **question,
-            workers=optional_number("--workers", workers),
-            progress=progress,
-        )
+        return replays.stats(*logs, rounds=reading.rounds, progress=progress, **options)
 
 
 def report(
-    logs: LogPaths,
+    logs: flags.LogPaths,
     reading: Reading,
-    asking: Asking,
-    counting: Counting,
+    asking: flags.Asking,
+    counting: flags.Counting,
     out: Annotated[Path, text("--out", "FILE.html", "The page to write.")],
     what_if: WhatIf = False,
-    force: Force = False,
-    workers: WorkerCount = None,
+    force: flags.Force = False,
+    workers: flags.WorkerCount = None,
 ) -> None:
     """Write one self-contained page of tables and charts.
 
@@ -73,34 +53,25 @@ def report(
     """
     opened = open_logs(logs, reading.kind)
     check_report(as_path(out), force=force, inputs=[log.path for log in opened])
-    table = _fold(opened, reading, asking.parsed() | counting.parsed(), what_if, workers)
+    question, threads = asking.parsed() | counting.parsed(), optional_number("--workers", workers)
+    table = count_logs(opened, reading, **question, what_if=what_if, workers=threads)
     commands = [log_command(log, reading.game) for log in opened[:SHOWN_LOGS]]
-    if len(opened) > SHOWN_LOGS:
-        commands.append(
-            f"# and {len(opened) - SHOWN_LOGS:,} more logs: `twentyone info` has each seed"
-        )
-    flags = {
-        "round": reading.round,
-        "game": reading.game,
-        "what_if": what_if,
-        "by": asking.by,
-        "where": asking.where,
-        **counting.parsed(),
-        "out": out,
-    }
-    money = None
+    if more := len(opened[SHOWN_LOGS:]):
+        commands.append(f"# and {more:,} more logs: `twentyone info` has each seed")
+    typed = asdict(reading) | {"what_if": what_if} | asdict(asking) | asdict(counting)
+    commands.append(command("report", *logs, **typed, out=out))
+    money, by_count, chart = None, None, None
     if not (opened[1:] or asking.where):
         stretch = max(1, min(DEFAULT_STRETCH, reading.count(opened[0])))
-        threads = optional_number("--workers", workers)
         money = replays.bankroll(
             opened[0], stretch=stretch, rounds=reading.rounds, workers=threads, **counting.parsed()
         )
-    commands.append(command("report", *logs, **flags))
-    by_count, match = None, file_of(opened[0]).match
-    if len(table.cells) == 1 and TRUE_COUNT in match.engine.fields(match.game, None):
-        question = {"by": TRUE_COUNT, "where": asking.where, "count": counting.count}
-        by_count = _fold(opened, reading, question, False, workers)
-    chart = match.view.chart() if len(table.cells) == 1 else None
+    if len(table.cells) == 1:
+        match = file_of(opened[0]).match
+        if TRUE_COUNT in match.engine.fields(match.game, None):
+            question |= {"by": TRUE_COUNT, "bets": None}
+            by_count = count_logs(opened, reading, **question, workers=threads)
+        chart = match.view.chart()
     write_report(
         table, out, commands=commands, bankroll=money, chart=chart, by_count=by_count, force=force
     )
@@ -114,17 +85,17 @@ def _cell_count(games: list[Any], seats: dict[str, Any], *, solving: bool = Fals
 
 def sweep(
     settings: GameFlags,
-    policies: PolicyLists,
-    writing: Writing,
-    form: TableFormat,
+    policies: flags.PolicyLists,
+    writing: flags.Writing,
+    form: flags.TableFormat,
     rounds: Annotated[str, text("--rounds", "N", "Rounds for each cell.")] = f"{DEFAULT_ROUNDS:,}",
-    seed: Seed = None,
+    seed: flags.Seed = None,
     out: Annotated[Path | None, text("--out", "DIR", "Record one log for each cell here.")] = None,
     report: Report = None,
     brief: Brief = False,
-    full: Full = False,
-    workers: WorkerCount = None,
-    scheduler: Scheduler = None,
+    full: flags.Full = False,
+    workers: flags.WorkerCount = None,
+    scheduler: flags.Scheduler = None,
 ) -> None:
     """Compare every stopping rule on the same draws.
 
@@ -162,13 +133,13 @@ def sweep(
 
 def solve(
     settings: GameFlags,
-    policies: PolicyLists,
-    asking: Asking,
-    form: TableFormat,
+    policies: flags.PolicyLists,
+    asking: flags.Asking,
+    form: flags.TableFormat,
     report: Report = None,
-    force: Force = False,
+    force: flags.Force = False,
     brief: Brief = False,
-    full: Full = False,
+    full: flags.Full = False,
 ) -> None:
     """Give the same table as sweep, exactly.
 
@@ -180,10 +151,6 @@ def solve(
     with progress_bar("Solving", _cell_count(games, seats, solving=True)) as progress:
         table = engine.solve(games, **seats, **asking.parsed(), progress=progress)
     if report:
-        write_report(
-            table,
-            report,
-            commands=[table_command("solve", settings.game, table, asking)],
-            force=force,
-        )
+        commands = [table_command("solve", settings.game, table, asking)]
+        write_report(table, report, commands=commands, force=force)
     show_table(table, form, brief=brief, full=full)

@@ -8,7 +8,7 @@ import typer
 from twentyone import replays
 from twentyone.replays.log import require_complete
 
-from ..flags import GameFile, Reading, TableFormat, text
+from ..flags import GameFile, Reading, TableFormat, Typed, text
 from ..parsing import optional_number
 from ..views.data import fairness_data, print_csv, print_json
 from ..views.fairness import show_fairness
@@ -17,12 +17,12 @@ from ..views.fairness import show_fairness
 def fairness(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A log, or a text file of rolls.")],
     form: TableFormat,
-    sides: Annotated[str | None, text("--sides", "N", "The sides of the die (6).")] = None,
+    sides: Annotated[Typed, text("--sides", "N", "The sides of the die (6).")] = None,
     column: Annotated[
         list[str] | None, text("--column", "NAME", "A column of rolls. Repeat it for more.")
     ] = None,
     by: Annotated[
-        str | None, text("--by", "NAME", "Test each die that this column names apart.")
+        Typed, text("--by", "NAME", "Test each die that this column names apart.")
     ] = None,
     game: GameFile = None,
 ) -> None:
@@ -32,9 +32,8 @@ def fairness(
     """
     reading = Reading(game=game)
     columns = [name for typed in column or () for name in typed.split(",")]
-    found = replays.fairness(
-        file, optional_number("--sides", sides), game=reading.kind, column=columns, by=by
-    )
+    die_sides = optional_number("--sides", sides)
+    found = replays.fairness(file, die_sides, game=reading.kind, column=columns, by=by)
     if form.json:
         print_json(fairness_data(found))
     elif form.csv:

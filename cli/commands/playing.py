@@ -11,7 +11,7 @@ from twentyone.engine.basics import MAX_ROUND, whole
 from twentyone.replays.writing.resuming import check_total
 
 from .. import parsing
-from ..flags import DealerPolicy, Json, Seed, Writing, one_policy, switch, text
+from ..flags import DealerPolicy, Json, Seed, Typed, Writing, one_policy, switch, text
 from ..session import Session, score_words
 from ..settings import GameFlags, NoAnswerError
 from ..terminal import note, say
@@ -26,9 +26,9 @@ def _dated_name(game: BaseGame) -> Path:
 def play(
     settings: GameFlags,
     writing: Writing,
-    rounds: Annotated[str | None, text("--rounds", "N", "Stop after N rounds.")] = None,
+    rounds: Annotated[Typed, text("--rounds", "N", "Stop after N rounds.")] = None,
     dealer: DealerPolicy = None,
-    name: Annotated[str | None, text("--name", "TEXT", "Labels the player in the log.")] = None,
+    name: Annotated[Typed, text("--name", "TEXT", "Labels the player in the log.")] = None,
     hints: Annotated[bool, switch("--hints", "Show the exact odds of each move.")] = False,
     seed: Seed = None,
     real_dice: Annotated[
@@ -52,10 +52,11 @@ def play(
     except NoAnswerError:
         return
     path = out or (None if no_record or writing.resume else _dated_name(game))
-    if out and total and writing.resume:
-        check_total(out, len(replays.open_log(out)), total)
-    if out and writing.resume and seed is None:
-        real_dice |= replays.open_log(out).header.seed is None
+    if out and writing.resume:
+        log = replays.open_log(out)
+        if total:
+            check_total(out, len(log), total)
+        real_dice |= seed is None and log.header.seed is None
     live, session = None, Session(hints=hints, json=json)
     try:
         with replays.play(

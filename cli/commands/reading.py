@@ -15,23 +15,8 @@ from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_START, DEFAULT_STRETCH
 from twentyone.replays.log import file_of, open_logs, require_complete
 
-from ..flags import (
-    Asking,
-    CardCount,
-    Conditions,
-    Counting,
-    Force,
-    Full,
-    GameFile,
-    Json,
-    LogPath,
-    LogPaths,
-    Reading,
-    TableFormat,
-    WorkerCount,
-    switch,
-    text,
-)
+from .. import flags
+from ..flags import Reading, Typed, switch, text
 from ..parsing import number, optional_number, tidy
 from ..terminal import note, paragraph, progress_bar, say
 from ..views.bankrolls import show_bankroll
@@ -42,12 +27,14 @@ from ..views.reviews import show_review
 from ..views.screens import show_tables
 from ..views.stepper import step_through
 from ..views.story import show_round
-from .comparing import WhatIf
+from .comparing import WhatIf, count_logs
 
 SHOWN_ROUNDS = 1  # on a terminal, of a log from which no rounds are picked
+Start = Annotated[str, text("--start", "N", "The stakes that a player starts with.")]
+Stretch = Annotated[str, text("--stretch", "N", "The rounds that a player stays for.")]
 
 
-def info(log: LogPath, json: Json = False, game: GameFile = None) -> None:
+def info(log: flags.LogPath, json: flags.Json = False, game: flags.GameFile = None) -> None:
     """Say what a log holds, at once.
 
     Example: twentyone info run.t21
@@ -70,14 +57,14 @@ def _by_game(logs: list[Log]) -> list[list[Log]]:
 
 
 def stats(
-    logs: LogPaths,
+    logs: flags.LogPaths,
     reading: Reading,
-    asking: Asking,
-    counting: Counting,
-    form: TableFormat,
+    asking: flags.Asking,
+    counting: flags.Counting,
+    form: flags.TableFormat,
     what_if: WhatIf = False,
-    full: Full = False,
-    workers: WorkerCount = None,
+    full: flags.Full = False,
+    workers: flags.WorkerCount = None,
 ) -> None:
     """Say how often the player wins in a log, or in some of its rounds.
 
@@ -86,26 +73,22 @@ def stats(
     opened = open_logs(logs, reading.kind)
     options: dict[str, Any] = asking.parsed() | counting.parsed()
     options |= {"what_if": what_if, "workers": optional_number("--workers", workers)}
-    with progress_bar("Reading", sum(map(reading.count, opened))) as options["progress"]:
-        tables = [
-            (alike[0].game, replays.stats(*alike, rounds=reading.rounds, **options))
-            for alike in _by_game(opened)
-        ]
+    tables = [(alike[0].game, count_logs(alike, reading, **options)) for alike in _by_game(opened)]
     show_tables(tables, form, full=full)
     require_complete(*opened)
 
 
 def replay(
-    log: LogPath,
+    log: flags.LogPath,
     reading: Reading,
     step: Annotated[bool, switch("--step", "Move through the events by key.")] = False,
-    outcome: Annotated[str | None, text("--outcome", "WHICH", "Only win, tie or loss.")] = None,
+    outcome: Annotated[Typed, text("--outcome", "WHICH", "Only win, tie or loss.")] = None,
     min_draws: Annotated[str, text("--min-draws", "N", "Only rounds of N draws or more.")] = "0",
-    where: Conditions = None,
-    count: CardCount = None,
-    limit: Annotated[str | None, text("--limit", "N", "Stop after N rounds.")] = None,
-    full: Full = False,
-    json: Json = False,
+    where: flags.Conditions = None,
+    count: flags.CardCount = None,
+    limit: Annotated[Typed, text("--limit", "N", "Stop after N rounds.")] = None,
+    full: flags.Full = False,
+    json: flags.Json = False,
 ) -> None:
     """Show recorded rounds, event by event.
 
@@ -115,22 +98,14 @@ def replay(
     draws = whole("--min-draws", number("--min-draws", min_draws), 0, MAX_ROUND)
     most = None if limit is None else whole("--limit", number("--limit", limit), 1, MAX_ROUND)
     word = None if outcome is None else tidy(outcome).lower()
-    found = islice(
-        opened.rounds(
-            wanted,
-            outcome=OUTCOME_WORDS.get(word or "", word),
-            min_draws=draws,
-            where=where,
-            count=count,
-        ),
-        most,
-    )
+    word = OUTCOME_WORDS.get(word or "", word)
+    found = opened.rounds(wanted, outcome=word, min_draws=draws, where=where, count=count)
     single = wanted is not None and not wanted[1:]
     if step and json:
         raise UsageError("--step is for a screen, and has no JSON form; leave one of them out")
     is_glance = sys.stdout.isatty() and not (wanted or most or full or json)
     shown = 0
-    for shown, played in enumerate(found, 1):
+    for shown, played in enumerate(islice(found, most), 1):
         if is_glance and shown > SHOWN_ROUNDS:
             paragraph("There are more: --limit 5 shows five, --full all, and --step one at a time.")
             break
@@ -143,7 +118,9 @@ def replay(
     require_complete(opened)
 
 
-def review(logs: LogPaths, reading: Reading, form: TableFormat, full: Full = False) -> None:
+def review(
+    logs: flags.LogPaths, reading: Reading, form: flags.TableFormat, full: flags.Full = False
+) -> None:
     """Grade a game: its mistakes, and what they cost.
 
     Example: twentyone review ada.t21 ben.t21
@@ -164,33 +141,22 @@ def review(logs: LogPaths, reading: Reading, form: TableFormat, full: Full = Fal
 
 
 def bankroll(
-    log: LogPath,
+    log: flags.LogPath,
     reading: Reading,
-    counting: Counting,
-    start: Annotated[str, text("--start", "N", "The stakes that a player starts with.")] = str(
-        DEFAULT_START
-    ),
-    stretch: Annotated[str, text("--stretch", "N", "The rounds that a player stays for.")] = str(
-        DEFAULT_STRETCH
-    ),
-    workers: WorkerCount = None,
-    json: Json = False,
+    counting: flags.Counting,
+    start: Start = str(DEFAULT_START),
+    stretch: Stretch = str(DEFAULT_STRETCH),
+    workers: flags.WorkerCount = None,
+    json: flags.Json = False,
 ) -> None:
     """Give the risk of losing everything, and the longest streaks.
 
     Example: twentyone bankroll run.t21 --start 20 --stretch 500
     """
     opened, sizes = reading.open(log), (number("--start", start), number("--stretch", stretch))
-    threads = optional_number("--workers", workers)
-    with progress_bar("Reading", reading.count(opened)) as progress:
-        found = replays.bankroll(
-            opened,
-            *sizes,
-            rounds=reading.rounds,
-            workers=threads,
-            progress=progress,
-            **counting.parsed(),
-        )
+    options: dict[str, Any] = counting.parsed() | {"workers": optional_number("--workers", workers)}
+    with progress_bar("Reading", reading.count(opened)) as options["progress"]:
+        found = replays.bankroll(opened, *sizes, rounds=reading.rounds, **options)
     if json:
         print_json(bankroll_data(found))
     else:
@@ -199,32 +165,24 @@ def bankroll(
 
 
 def export(
-    log: LogPath,
+    log: flags.LogPath,
     reading: Reading,
     out: Annotated[Path, text("--out", "FILE", "A .jsonl, .csv or .parquet file.")],
     per: Annotated[str, text("--per", "WHAT", "One row an event, or a round.")] = "event",
-    where: Conditions = None,
-    count: CardCount = None,
-    force: Force = False,
-    json: Json = False,
+    where: flags.Conditions = None,
+    count: flags.CardCount = None,
+    force: flags.Force = False,
+    json: flags.Json = False,
 ) -> None:
     """Write a log as JSON Lines, CSV or Parquet.
 
     Example: twentyone export run.t21 --per round --out rounds.parquet
     """
     opened = reading.open(log)
-    unit: Any = tidy(per).lower().removesuffix("s")
-    with progress_bar("Exporting", reading.count(opened)) as progress:
-        done = replays.export(
-            opened,
-            out,
-            per=unit,
-            rounds=reading.rounds,
-            where=where,
-            count=count,
-            force=force,
-            progress=progress,
-        )
+    options: dict[str, Any] = {"per": tidy(per).lower().removesuffix("s"), "force": force}
+    options |= {"rounds": reading.rounds, "where": where, "count": count}
+    with progress_bar("Exporting", reading.count(opened)) as options["progress"]:
+        done = replays.export(opened, out, **options)
     if json:
         print_json({"rows": done.rows, "complete": done.complete})
     else:

@@ -1,5 +1,6 @@
 """`serve`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -9,38 +10,33 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics import require, whole
 from twentyone.replays.disk.paths import as_path
 
-from ..flags import DealerPolicy, one_policy, text
+from ..flags import DealerPolicy, one_policy, switch, text
 from ..parsing import number
 from ..settings import OptionalGameFlags
 from ..terminal import note, say
 from ..web.limits import IDLE_MINUTES
 
 MOST_IDLE_MINUTES = 7 * 24 * 60
+Host = Annotated[str, text("--host", "ADDRESS", "0.0.0.0 lets phones on your network in.")]
+Hints = Annotated[bool, switch("--hints/--no-hints", "Whether players may ask for hints.")]
+Idle = Annotated[str, text("--idle", "MINUTES", "Close a game that is left for so long.")]
 
 
 def _idle_seconds(typed: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 < (minutes := float(typed.replace(",", "."))) <= MOST_IDLE_MINUTES:
             return 60 * minutes
-    except ValueError:
-        pass
     raise UsageError(f"--idle takes minutes, up to {MOST_IDLE_MINUTES:,}, not {typed!r:.60}")
 
 
 def serve(
     settings: OptionalGameFlags,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where the logs go.")] = Path(),
-    host: Annotated[
-        str, text("--host", "ADDRESS", "0.0.0.0 lets phones on your network in.")
-    ] = "127.0.0.1",
+    host: Host = "127.0.0.1",
     port: Annotated[str, text("--port", "N", "0 picks a free one.")] = "8021",
     dealer: DealerPolicy = None,
-    hints: Annotated[
-        bool, typer.Option("--hints/--no-hints", help="Whether players may ask for hints.")
-    ] = True,
-    idle: Annotated[str, text("--idle", "MINUTES", "Close a game that is left for so long.")] = str(
-        IDLE_MINUTES
-    ),
+    hints: Hints = True,
+    idle: Idle = str(IDLE_MINUTES),
 ) -> None:
     """Open a table in the browser, for one player or a class.
 

@@ -11,21 +11,8 @@ from twentyone.engine.seating import match_for
 from twentyone.engine.workers import round_range
 from twentyone.replays.log import file_of
 
-from ..flags import (
-    Asking,
-    Counting,
-    DealerPolicy,
-    Full,
-    OnePolicy,
-    Scheduler,
-    Seed,
-    TableFormat,
-    WorkerCount,
-    Writing,
-    one_policy,
-    switch,
-    text,
-)
+from .. import flags
+from ..flags import Typed, one_policy, switch, text
 from ..parsing import number, optional_number
 from ..settings import GameFlags
 from ..terminal import note, progress_bar
@@ -35,20 +22,20 @@ from ..views.story import show_round
 
 def simulate(
     settings: GameFlags,
-    writing: Writing,
-    form: TableFormat,
-    asking: Asking,
-    counting: Counting,
+    writing: flags.Writing,
+    form: flags.TableFormat,
+    asking: flags.Asking,
+    counting: flags.Counting,
     rounds: Annotated[str, text("--rounds", "N", "How many, such as 1000 or 10M.")],
-    player: Annotated[str | None, text("--player", "POLICY", OnePolicy)] = None,
-    dealer: DealerPolicy = None,
-    seed: Seed = None,
-    first_round: Annotated[str | None, text("--first-round", "N", "Start a slice here.")] = None,
+    player: Annotated[Typed, text("--player", "POLICY", flags.POLICY_HELP)] = None,
+    dealer: flags.DealerPolicy = None,
+    seed: flags.Seed = None,
+    first_round: Annotated[Typed, text("--first-round", "N", "Start a slice here.")] = None,
     out: Annotated[Path | None, text("--out", "LOG", "Record every event in this log.")] = None,
     show: Annotated[bool, switch("--show", "Print the rounds, as replay does.")] = False,
-    full: Full = False,
-    workers: WorkerCount = None,
-    scheduler: Scheduler = None,
+    full: flags.Full = False,
+    workers: flags.WorkerCount = None,
+    scheduler: flags.Scheduler = None,
 ) -> None:
     """Play computer against computer.
 
