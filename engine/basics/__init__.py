@@ -23,6 +23,7 @@ from .limits import (
     MAX_HANDS,
     MAX_NAME,
     MAX_OUTCOMES,
+    MAX_PAYOFF,
     MAX_POSITIONS,
     MAX_ROUND,
     MAX_ROUND_EVENTS,

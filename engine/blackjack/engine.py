@@ -5,6 +5,7 @@ from functools import partial
 
 from twentyone.events import Seat
 
+from ..basics import UnsupportedRulesError
 from ..games import Blackjack
 from ..matches import (
     Codec,
@@ -22,6 +23,7 @@ from ..questions import Count, Field, fields_of
 from ..rounds import CarryOver
 from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Chart, Policy, StoredPolicy
 from . import shoe
+from .assumptions import check_for_kernels
 from .codes import codebook_of
 from .counting import bet_field, true_count_field
 from .episodes import ShoeEpisodes
@@ -105,7 +107,17 @@ class ShoeKernels(Kernels):
 
 def _kernels(match: Match) -> Kernels:
     """No table can follow a person, so their rounds go through the reducers."""
-    return PlainKernels(match) if match.player == HUMAN else ShoeKernels(match)
+    if match.player == HUMAN:
+        return PlainKernels(match)
+    try:
+        check_for_kernels(hands_of(match.game))
+        if type(match.game) is not Blackjack:  # only making a variant's table shows that it fits
+            from .kernels.compiling import compiled
+
+            compiled(table_of(match), match.player, match.codec.block_rounds)
+    except UnsupportedRulesError as refusal:
+        return PlainKernels(match, str(refusal))
+    return ShoeKernels(match)
 
 
 BLACKJACK_ENGINE = Engine(

@@ -14,6 +14,7 @@ from ..questions import Question
 from ..rounds import CarryOver
 from ..rules import BASIC, OPTIMAL, Moment, StoredPolicy, settings_of, words_of
 from ..statistics import Advice, Odds
+from .assumptions import check_for_solver
 from .cut_card import cut_card_caveat
 from .hands import Hands, hands_of
 from .policies import actions_of
@@ -39,6 +40,7 @@ class ShoeSolver(Solver):
     def __init__(self, match: Match) -> None:
         self._match, self._table = match, table_of(match)
         self._game, self._hands = self._table.game, hands_of(match.game)
+        check_for_solver(self._hands)
 
     @property
     def solved_game(self) -> Blackjack:

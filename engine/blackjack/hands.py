@@ -1,10 +1,21 @@
 """Blackjack's compile step: every hand that the reducers can make, and what they say of it."""
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ..basics import MAX_HAND_TOTAL, MAX_HANDS, USER_FAULTS, GameError, LimitError, TwentyOneError
+from attrs import astuple
+
+from ..basics import (
+    MAX_HAND_TOTAL,
+    MAX_HANDS,
+    MAX_PAYOFF,
+    USER_FAULTS,
+    GameError,
+    LimitError,
+    Numbering,
+    TwentyOneError,
+)
 from ..games import Blackjack, Hand
 from ..rules import Action, CardDeck
 from .codes import CARDS, CODE_COUNT, codebook_of
@@ -23,70 +34,138 @@ class Situation(NamedTuple):
     legal: tuple[Action, ...]
 
 
+class Reached(NamedTuple):
+    """A hand's number, and what the table knows of its cards without asking the rules."""
+
+    number: int = EMPTY
+    size: int = 0
+    points: int = 0
+    is_split: bool = False
+
+
 class Hands:
-    """Hands are numbered from the empty one. Lists are by hand, and a value v has column v - 1."""
+    """Hands are numbered from the empty one. Lists are by hand, and a value v has column v - 1.
+
+    Rules that no table could play are refused here. `assumptions.py` has what the fast paths add.
+    """
 
     def __init__(self, game: Blackjack) -> None:
         self.game = game
-        self.hands = [Hand()]
-        self.numbers = {Hand(): EMPTY}
+        self._check_settings()
+        self.value_of = [VALUES.index(game.value(card)) for card in CARDS]
+        self.insurable = [bool(game.offers_insurance(up)) for up in VALUES]
+        self.numbers = Numbering(Hand())
+        self.hands = self.numbers.in_order
         self.add: list[list[int]] = []
         self.after: list[list[int]] = []
         self.legal: list[tuple[tuple[Action, ...], ...]] = []
         """Without room for another hand, and with it. It is empty where nothing is to be done."""
         for number, hand in enumerate(self.hands):  # the list grows meanwhile
-            is_over = game.is_bust(hand) or hand.surrendered
-            self.add.append(
-                [number if is_over else self._number(game.add(hand, v)) for v in VALUES]
-            )
-            self.legal.append(legal := (self._legal(hand, False), self._legal(hand, True)))
-            self.after.append(
-                [
-                    self._number(game.after(hand, a)) if a in sum(legal, ()) else number
-                    for a in ACTIONS
-                ]
-                + [number]
-            )
-        self.value_of = [VALUES.index(game.value(card)) for card in CARDS]
+            self._explore(number, hand)
         self.bust = [bool(game.is_bust(hand)) for hand in self.hands]
         self.natural = [bool(game.is_natural(hand)) for hand in self.hands]
         self.stands = [bool(game.stands(hand)) for hand in self.hands]
-        self.ends_at_peek = [bool(game.ends_at_peek(hand)) for hand in self.hands]
-        self.dealers = [n for n, hand in enumerate(self.hands) if _could_be_the_dealers(hand)]
+        self.ends_at_peek = [h.size == 2 and bool(game.ends_at_peek(h)) for h in self.hands]
+        thresholds = range(game.thresholds[0], game.thresholds[-1] + 1)
+        self.may_draw = [*map(any, zip(*map(self.dealer_draws, thresholds), strict=True))]
+        """Whether a dealer draws to it under some threshold."""
+        self.played = self._reach(self.options)
+        """The player's hands, under any legal play."""
+        drawn = self._reach(lambda number: [HIT] if self.may_draw[number] else [])
+        self.dealers = sorted({each.number for each in drawn if each.size > 1})
         self.pay = [self._pays(hand) for hand in self.hands]
         """By the player's hand, and the dealer's place in `dealers`."""
+        self.situations = self._situations()
         self.highest = max(hand.total for hand in self.hands)
-        # Each card adds a point or more. A hand also has a split, a double, its end and its pay.
-        self.longest = (game.max_hands + 1) * (self.highest + 4) + 4
+        most_points = max(each.points for each in (*self.played, *drawn))
+        in_shoe = game.decks * sum(VALUES[column] for column in self.value_of)
+        self._require((game.max_hands + 1) * most_points <= in_shoe, "a shoe lasts a whole round")
+        # Each card is a point or more. A hand also has a split, a double, its end and its pay.
+        self.longest = (game.max_hands + 1) * (max(self.highest, most_points) + 4) + 4
 
-    def _number(self, hand: Hand) -> int:
-        if self.numbers.setdefault(hand, len(self.hands)) == len(self.hands):
-            self.hands.append(hand)
-            if not 0 <= hand.total <= MAX_HAND_TOTAL:
-                raise LimitError(
-                    f"{self.game.name} reaches {hand}, and totals go up to {MAX_HAND_TOTAL}"
-                )
-            if len(self.hands) > MAX_HANDS:
-                raise LimitError(f"{self.game.name} has more than {MAX_HANDS:,} different hands")
-        return self.numbers[hand]
+    def _require(self, holds: object, rule: str, example: object = None) -> None:
+        if not holds:
+            see = "" if example is None else f"; see {example!r}"
+            raise GameError(f"{self.game.name} breaks the rule that {rule}{see}")
+
+    def _check_settings(self) -> None:
+        game, require = self.game, self._require
+        require(game.source == CardDeck(game.decks), "cards come from whole decks", game.source)
+        for card in CARDS:
+            require(game.value(card) in VALUES, "a card's value is from 1 to 10", card)
+        rule = f"an amount is an int, in tenths of a stake, and at most {MAX_PAYOFF:,} either way"
+        for amount in (*game.amounts, *game.insurance_amounts):
+            require(isinstance(amount, int) and abs(amount) <= MAX_PAYOFF, rule, amount)
+        require(len(game.insurance_amounts) == 2, "insurance has two amounts")
+        require(len(codebook_of(game).events) <= CODE_COUNT, "there are at most ten amounts")
+
+    def _explore(self, number: int, hand: Hand) -> None:
+        game, numbers = self.game, self.numbers
+        if hand.total not in range(MAX_HAND_TOTAL + 1):
+            raise LimitError(f"{game.name} reaches {hand}, and totals go up to {MAX_HAND_TOTAL}")
+        if number >= MAX_HANDS:
+            raise LimitError(f"{game.name} has more than {MAX_HANDS:,} different hands")
+        is_over = game.is_bust(hand) or hand.surrendered
+        self.add.append([number if is_over else numbers[game.add(hand, v)] for v in VALUES])
+        self.legal.append(tuple(() if is_over else self._legal(hand, r) for r in (False, True)))
+        self.after.append([number] * (BUSTS + 1))
+        for action in sorted(self.options(number) - {HIT}):
+            self.after[number][action] = numbers[game.after(hand, ACTIONS[action])]
 
     def _legal(self, hand: Hand, has_room: bool) -> tuple[Action, ...]:
-        if self.game.is_bust(hand) or hand.surrendered:
-            return ()
         if hand.size < 2:
             return (Action.HIT,)
         legal = tuple(self.game.actions(hand, has_room))
-        if not legal or not {*legal} <= {*ACTIONS} or (Action.SPLIT in legal and not has_room):
-            raise ValueError(f"{hand} cannot have the actions {legal}")
+        rule = "a hand has an action, and only hits, stands, doubles, splits or surrenders"
+        self._require(legal and {*legal} <= {*ACTIONS}, rule, hand)
+        if Action.SPLIT in legal:
+            self._require(has_room, "a hand splits only if there is room for another", hand)
+            self._require(hand.size == 2, "only a hand of two cards can split", hand)
         return legal
+
+    def options(self, number: int) -> set[int]:
+        """The actions that a hand may take, with or without room for another."""
+        return {ACTIONS.index(action) for legal in self.legal[number] for action in legal}
+
+    def _reach(self, options: Callable[[int], Iterable[int]]) -> list[Reached]:
+        """Every hand that these actions lead to, until it is finished."""
+        reached, require = Numbering(Reached()), self._require
+        sizes = "a hand's size is its number of cards, or 3 or more if it has more than two"
+        ends = f"a hand is over before its cards are worth more than {MAX_HAND_TOTAL}"
+        for number, size, points, is_split in reached.in_order:
+            hand = self.hands[number]
+            require(min(3, hand.size) == size, sizes, hand)
+            require(points <= MAX_HAND_TOTAL, ends, hand)
+            require(not hand.surrendered, "only a surrender makes a hand surrendered", hand)
+            require(size > 1 or not self.bust[number], "one card is never bust", hand)
+            for action in options(number):
+                made = self.hands[after := self.after[number][action]]
+                if action == SPLIT:
+                    reached.add([Reached(after, 1, (points + 1) // 2, True)])
+                    continue
+                require(made.size == hand.size, sizes, made)
+                if action in (HIT, DOUBLE):
+                    require(self.legal[after][False], "a doubled hand can take its card", made)
+                    reached.add(
+                        Reached(larger, min(3, size + 1), points + value, is_split)
+                        for value, larger in zip(VALUES, self.add[after], strict=True)
+                    )
+        return reached.in_order
 
     def _pays(self, hand: Hand) -> list[int]:
         if hand.size < 2:
             return [self.game.amounts[0]] * len(self.dealers)
         pays = [self.game.pay(hand, self.hands[dealer]) for dealer in self.dealers]
-        if unlisted := {*pays} - {*self.game.amounts}:
-            raise ValueError(f"{hand} can be paid {unlisted.pop()!r}, which is not in its amounts")
-        return pays
+        for amount in {*pays} - {*self.game.amounts}:
+            self._require(False, f"its amounts list all that it pays, such as {amount!r}", hand)
+        return [*map(int, pays)]
+
+    def _situations(self) -> list[Situation]:
+        """Those that legal play can reach, in the order in which a log's chart has them."""
+        numbers = {each.number for each in self.played}
+        found = {Situation(self.hands[n], legal) for n in numbers for legal in self.legal[n]}
+        choices = (each for each in found if len(each.legal) > 1)
+        return sorted(choices, key=lambda each: (astuple(each.hand), len(each.legal), each.legal))
 
     def dealer_draws(self, threshold: int) -> list[bool]:
         return [
@@ -94,38 +173,19 @@ class Hands:
             for hand, bust in zip(self.hands, self.bust, strict=True)
         ]
 
-    @cached_property
-    def situations(self) -> Sequence[Situation]:
-        """Those that legal play can reach, in the order in which a log's chart has them."""
-        reached, found = [EMPTY], set()
-        for number in reached:  # the list grows meanwhile
-            found |= {
-                Situation(self.hands[number], each) for each in self.legal[number] if each[1:]
-            }
-            for action in {ACTIONS.index(each) for each in sum(self.legal[number], ())}:
-                after = self.after[number][action]
-                onward = self.add[after] if action in (HIT, DOUBLE) else [after] * (action == SPLIT)
-                reached += {*onward} - {*reached}
-        return sorted(found, key=lambda each: (each.hand, len(each.legal), each.legal))
-
-
-def _could_be_the_dealers(hand: Hand) -> bool:
-    return hand.size >= 2 and not (hand.split or hand.doubled or hand.surrendered)
+    def finished_splits(self) -> set[int]:
+        """What a hand that came from a split can end as."""
+        split = {each.number for each in self.played if each.is_split}
+        ended = {self.after[n][a] for n in split for a in self.options(n) & {STAND, SURRENDER}}
+        return ended | {number for number in split if self.bust[number]}
 
 
 @lru_cache(maxsize=16)
 def hands_of(game: Any) -> Hands:
     """The game's hands. Whatever goes wrong in its reducers becomes a `GameError`."""
     try:
-        if game.source != CardDeck(game.decks):
-            raise ValueError(f"a variant of blackjack is dealt from whole decks, not {game.source}")
-        if len(codebook_of(game).events) > CODE_COUNT:
-            raise ValueError("it has more than ten amounts")
-        hands = Hands(game)
-        for threshold in game.thresholds:
-            hands.dealer_draws(threshold)
+        return Hands(game)
     except TwentyOneError:
         raise
     except USER_FAULTS as error:
         raise GameError(f"{game.name} fails: {type(error).__name__}: {error}") from error
-    return hands

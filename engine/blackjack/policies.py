@@ -37,7 +37,9 @@ def _answer(function: Callable[[Hand, int], Any], name: str, at: Situation, up: 
         ) from error
     if legal := [action for action in wishes if action in at.legal]:
         return legal[0]
-    if Action.HIT not in at.legal:  # split aces, which few policies think of
+    if (
+        Action.HIT not in at.legal and Action.STAND in at.legal
+    ):  # split aces, which few policies think of
         return Action.STAND
     raise GameError(
         f"the policy {name} chooses {', '.join(wishes) or 'nothing'} {where}, where it may only"

@@ -1,15 +1,19 @@
 """From whatever is given as a seat's policy to the data that a log can hold."""
 
+import warnings
 from functools import lru_cache
 from pathlib import Path, PurePath
 
-from ..basics import UsageError, whole
+from ..basics import UnsupportedRulesError, UsageError, whole
 from ..games import Blackjack
 from ..rules import BASIC, HUMAN, NAMED, OPTIMAL, Chart, Policy, StoredPolicy, is_chart_file
+from .assumptions import check_for_solver
 from .chart_files import read_chart
-from .hands import Hands
+from .hands import Hands, hands_of
 from .policies import ASKINGS, chart_of, checked_chart
 from .strategy import Strategy
+
+USUAL_DEALER = 17
 
 
 def dealer_threshold(game: Blackjack, policy: Policy | None) -> int:
@@ -22,15 +26,28 @@ def dealer_threshold(game: Blackjack, policy: Policy | None) -> int:
 
 
 @lru_cache(maxsize=64)
-def _basic_chart(hands: Hands, threshold: int) -> Chart:
+def _basic_chart(hands: Hands, solved: Hands, threshold: int) -> Chart:
     from .solver.basic import off_the_top
 
-    return chart_of(hands, off_the_top(hands, threshold).strategy, BASIC, 1)
+    return chart_of(hands, off_the_top(solved, threshold).strategy, BASIC, 1)
+
+
+def _basic(hands: Hands, threshold: int, solving: bool) -> Chart:
+    """Rules that the solver cannot take are played by the built-in game's chart."""
+    try:
+        check_for_solver(hands)
+    except UnsupportedRulesError as refusal:
+        if solving:
+            raise
+        message = f"basic is the chart of the built-in game here, since {refusal}"
+        warnings.warn(message, stacklevel=2)
+        return _basic_chart(hands, hands_of(Blackjack(hands.game.decks)), USUAL_DEALER)
+    return _basic_chart(hands, hands, threshold)
 
 
 def player_policy(hands: Hands, policy: Policy, threshold: int, *, solving: bool) -> StoredPolicy:
     if policy == BASIC:
-        return _basic_chart(hands, threshold)
+        return _basic(hands, threshold, solving)
     if isinstance(policy, PurePath) or (isinstance(policy, str) and is_chart_file(policy)):
         path = Path(policy).expanduser()
         policy = chart_of(hands, Strategy(hands.game, read_chart(path)), path.name, 1)

@@ -9,7 +9,7 @@ from twentyone.events import Event
 from ..games import BlackjackState
 from ..matches import Match
 from ..rounds import CarryOver, Step, Stepper
-from ..rules import BUST, HUMAN, Action, AnyMove, Moment, RoundEnd
+from ..rules import HUMAN, Action, AnyMove, Moment, RoundEnd
 from .codes import DRAW_OF
 from .hands import ACTIONS, Hands, hands_of
 from .policies import OPEN, Actions, actions_of
@@ -53,14 +53,7 @@ class ShoeStepper(Stepper):
         return action if action in legal else legal[0]
 
     def ending(self, last: Moment) -> RoundEnd:
-        game, state = self._game, last.state
-        hand, dealer = state.hand, state.dealer.hand
-        counts = self._table.dealer_plays(state) or game.is_natural(dealer)
-        return ending_of(
-            sum(paid.tenths for paid in self._table.payments(state)),
-            BUST if game.is_bust(hand) else hand.total,
-            (BUST if game.is_bust(dealer) else dealer.total) if counts else None,
-        )
+        return ending_of(self._table.summary(last.state))
 
     def moments_of(self, events: Sequence[Event]) -> tuple[Moment, ...]:
         return tuple(self._table.moments(BlackjackState(), events))
@@ -72,11 +65,4 @@ class ShoeStepper(Stepper):
         return ShoeSupply(self._game, shoe_in(carried))
 
     def checks(self, sample: Sequence[Moment]) -> Iterator[tuple[str, bool]]:
-        again, hands = Hands(self._game), self._hands
-        yield (
-            "the reducers are pure",
-            all(
-                getattr(again, name) == getattr(hands, name)
-                for name in ("hands", "add", "legal", "pay")
-            ),
-        )
+        yield "the reducers are pure", vars(Hands(self._game)) == vars(self._hands)

@@ -59,14 +59,13 @@ class Strategy:
     rows: Mapping[str, tuple[str, ...]]
 
     def __call__(self, hand: Hand, up: int) -> list[Action]:
-        column = up - 2
-        by_total = CELLS[self.rows[total_row(hand)][column]]
-        if not hand.pair:
-            return [*by_total]
-        cell = self.rows[pair_row(hand)][column]
-        if cell == "Ph" and not self.game.double_after_split:
-            return [*by_total]
-        return [*CELLS[cell], *by_total]
+        """A variant's hand may have no row, or be barred from all that its cell says."""
+        wishes: list[Action] = []
+        for row in [pair_row(hand), total_row(hand)] if hand.pair else [total_row(hand)]:
+            cell = self.rows[row][up - 2] if row in self.rows else "H" if hand.total < 12 else "S"
+            if cell != "Ph" or self.game.double_after_split:
+                wishes += CELLS[cell]
+        return [*wishes, Action.STAND, *ACTIONS]
 
 
 def move_chart(rows: Mapping[str, tuple[str, ...]]) -> MoveChart:
@@ -87,15 +86,18 @@ def rows_of(hands: Hands, actions: Actions) -> dict[str, tuple[str, ...]]:
     found: dict[tuple[str, bool], list[int]] = {}
     after_split: dict[str, list[int]] = {}  # shows what a pair does when it cannot surrender
     for number, hand in enumerate(hands.hands):
-        if hand.pair and hand.split and not hand.doubled:
+        if hand.size < 2 or hand.doubled or not hands.options(number):
+            continue
+        if hand.pair and hand.split:
             after_split[pair_row(hand)] = actions[number][True]
-        if hands.legal[number][0] and hand.size > 1 and not (hand.split or hand.doubled):
+        if not hand.split:
             found.setdefault((total_row(hand), hand.size > 2), actions[number][False])
             if hand.pair:
                 found[pair_row(hand), False] = actions[number][True]
     rows = {}
     for row in ROWS:
-        first = found.get((row, False)) or found[row, True]
+        if not (first := found.get((row, False)) or found.get((row, True))):
+            continue
         later = found.get((total_row_of(row), True), first)
         cells = []
         for up in UPS:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 
 from attrs import evolve, frozen
 
@@ -26,7 +26,7 @@ from twentyone.events.money import TENTHS
 from ..games import Blackjack, BlackjackState, Holding
 from ..matches import Match
 from ..rounds import Need, Step
-from ..rules import DEALER, PLAYER, SEAT_NAMES, Action, Moment, Result, RoundEnd, outcome_of
+from ..rules import BUST, DEALER, PLAYER, SEAT_NAMES, Action, Moment, Result, RoundEnd, outcome_of
 from .codes import DEALT
 
 SHUFFLE = -1
@@ -40,6 +40,8 @@ EVENT_OF: dict[Action, Event] = {
 }
 """A hit shows only as its card, and declining insurance does not show at all."""
 ACTION_OF = {event: action for action, event in EVENT_OF.items()}
+Summary = tuple[int, Result, Result]
+"""What a round gained the player in tenths, and how the last hand and the dealer finished."""
 
 
 def action_shown_by(state: BlackjackState, event: Event | None) -> Action:
@@ -77,8 +79,8 @@ class Table:
             case Dealt(_, card) if len(state.dealer.cards) == 1:
                 dealer = self.dealt(state.dealer, card)
                 is_over = game.ends_at_peek(dealer.hand) or game.is_natural(hand)
-                offered = game.offers_insurance(self.up(state))
-                return evolve(state, dealer=dealer, finished=int(is_over), offered=offered)
+                offered = bool(game.offers_insurance(self.up(state)))
+                return evolve(state, dealer=dealer, finished=1 if is_over else 0, offered=offered)
             case Dealt(_, card):
                 return evolve(state, dealer=self.dealt(state.dealer, card))
             case Split():
@@ -108,7 +110,7 @@ class Table:
     def legal(self, state: BlackjackState) -> tuple[Action, ...]:
         if state.offered:
             return Action.INSURE, Action.DECLINE
-        return self.game.actions(state.hand, len(state.player) < self.game.max_hands)
+        return tuple(self.game.actions(state.hand, len(state.player) < self.game.max_hands))
 
     def has_choice(self, state: BlackjackState) -> bool:
         """Whether the hand in play waits for one of several actions."""
@@ -118,15 +120,29 @@ class Table:
 
     def dealer_plays(self, state: BlackjackState) -> bool:
         """Whether the dealer has a turn, once the player has finished."""
-        game = self.game
-        stands = any(game.stands(each.hand) for each in state.player)
-        return stands and not game.ends_at_peek(state.dealer.hand)
+        if len(state.dealer.cards) > 2:
+            return True
+        stands = any(self.game.stands(each.hand) for each in state.player)
+        return stands and not self.game.ends_at_peek(state.dealer.hand)
 
     def payments(self, state: BlackjackState) -> list[Paid]:
-        """For any insurance, and then for each hand."""
-        game, dealer = self.game, state.dealer.hand
-        insurance = Paid(game.insurance_amounts[game.is_natural(dealer)], insurance=True)
-        return [insurance] * state.insured + [Paid(game.pay(h, dealer)) for _, h in state.player]
+        """For any insurance, which is a bet on the dealer's first two cards, and for each hand."""
+        game = self.game
+        paid = [Paid(int(game.pay(hand, state.dealer.hand))) for _, hand in state.player]
+        if state.insured:
+            is_natural = game.is_natural(reduce(self.dealt, state.dealer.cards[:2], Holding()).hand)
+            paid.insert(0, Paid(game.insurance_amounts[bool(is_natural)], insurance=True))
+        return paid
+
+    def summary(self, state: BlackjackState) -> Summary:
+        """Of a settled round. A dealer who has no turn and no natural has no result."""
+        game, hand, dealer = self.game, state.hand, state.dealer.hand
+        counts = self.dealer_plays(state) or game.is_natural(dealer)
+        return (
+            sum(paid.tenths for paid in self.payments(state)),
+            BUST if game.is_bust(hand) else hand.total,
+            (BUST if game.is_bust(dealer) else dealer.total) if counts else None,
+        )
 
     def first_step(self) -> Step:
         return Step((), BlackjackState(), Need.DRAW, PLAYER)
@@ -185,6 +201,5 @@ def _payoffs(tenths: int) -> tuple[Fraction, Fraction]:
     return Fraction(tenths, TENTHS), Fraction(-tenths, TENTHS)
 
 
-def ending_of(tenths: int, player: Result, dealer: Result) -> RoundEnd:
-    """The ending of a round that gained the player so much."""
-    return RoundEnd(outcome_of(tenths), _payoffs(tenths), (player, dealer))
+def ending_of(summary: Summary) -> RoundEnd:
+    return RoundEnd(outcome_of(summary[0]), _payoffs(summary[0]), summary[1:])

@@ -2,4 +2,4 @@
 
 from .blackjack import ACE, Blackjack, BlackjackState, Hand, Holding
 from .registry import BUILT_IN, find_game, installed_game, is_built_in
-from .solitaire import POINTS
+from .solitaire import ACE_BONUS, POINTS

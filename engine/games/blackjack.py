@@ -1,6 +1,6 @@
 """Casino blackjack: the rules for one hand.
 
-`engine/shoe/` deals the cards, keeps the list of hands and calls these reducers. Cards arrive here
+`engine/blackjack/` deals the cards, keeps the list of hands and calls these reducers. Cards arrive here
 as their values, from 1 for an ace to 10. Money is in tenths of the first stake.
 """
 
@@ -35,7 +35,7 @@ class Hand:
     soft: bool = False
     """Whether an ace in it counts 11."""
     size: int = 0
-    """Its number of cards, with 3 for any more than two."""
+    """Its number of cards, but it stops at 3. To count further, use a subclass."""
     pair: bool = False
     split: bool = False
     """Whether it came from a split."""

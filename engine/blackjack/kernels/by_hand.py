@@ -1,10 +1,10 @@
-"""Plays one round a card at a time: the compiled twin of `shoe/table.py`."""
+"""Plays one round a card at a time: the compiled twin of `table.py`."""
 
 from ...basics import U8, U16
 from ...native import inlined, inlined_part, signed
 from ..codes import DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS, SHUFFLED
 from ..hands import DOUBLE, EMPTY, HIT, SPLIT
-from .arrays import MOST_TENTHS, NO_EVENT, HandArrays, LogArrays
+from .arrays import NO_EVENT, HandArrays, LogArrays
 from .shuffle import Shoes, shuffle_one
 
 
@@ -47,8 +47,9 @@ def by_hand(
         card, at = _deal(shoes, lane, start, position + 1, DEALER_CARDS, out, at)
         dealer = signed(hands.add[dealer, hands.value_of[card]])
         up = signed(hands.value_of[card]) if position == start else up
-    position, count, finals[0], played = start + 4, 1, player, False
+    position, count, finals[0] = start + 4, 1, player
     finished = int(hands.ends_at_peek[dealer] or hands.natural[player])
+    played = hands.natural[player] and hands.stands[player] and not hands.ends_at_peek[dealer]
     while finished < count:
         action = hands.actions[player, int(count < hands.max_hands), up]
         player = signed(hands.after[player, action])
@@ -67,9 +68,9 @@ def by_hand(
         dealer, position = signed(hands.add[dealer, hands.value_of[card]]), position + 1
     if played:
         at = put(out, at, DEALER_BUSTED if hands.bust[dealer] else DEALER_HELD)
-    result = MOST_TENTHS
+    result = log.zero
     for hand in range(count):
-        at = put(out, at, log.paid_code[MOST_TENTHS + hands.pay[finals[hand], dealer]])
+        at = put(out, at, log.paid_code[log.zero + hands.pay[finals[hand], dealer]])
         result += hands.pay[finals[hand], dealer]
     dealers = log.dealer_part[dealer] if played or hands.natural[dealer] else 0
     ending = log.result_part[result] + log.player_part[finals[count - 1]] + dealers

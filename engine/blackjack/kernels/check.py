@@ -14,8 +14,9 @@ from ...native import kernel, kernel_part, signed, word_at_each_byte
 from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
 from .by_hand import by_hand
 from .check_shoes import check_shoes, round_start
+from .compiling import PlayArrays
 from .flat_table import BY_HAND, LENGTH_SHIFT, NEWS_BITS, NEWS_MASK, FlatTable
-from .lockstep import PlayArrays, Scratch, make_room
+from .lockstep import Scratch, make_room
 from .play import no_counts
 from .read import CARD_OF, IS_CARD, is_seats_card
 from .shuffle import Shoes

@@ -1,16 +1,27 @@
 """All the arrays of one match."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from ...rounds import draws_per_word
 from ...rules import RoundEnd, StoredPolicy
 from ..hands import hands_of
 from ..policies import actions_of
 from ..shoe import cut_of, size_of
-from ..table import Table
-from .arrays import hand_arrays, log_arrays
-from .flat_table import flat_table
-from .lockstep import PlayArrays
+from ..table import Table, ending_of
+from .arrays import HandArrays, LogArrays, hand_arrays, log_arrays
+from .flat_table import FlatTable, flat_table
+
+
+class PlayArrays(NamedTuple):
+    hands: HandArrays
+    log: LogArrays
+    table: FlatTable
+    size: int
+    cut: int
+    per_word: int
+    block_rounds: int
+    longest: int
 
 
 @lru_cache(maxsize=16)
@@ -18,7 +29,10 @@ def compiled(
     table: Table, player: StoredPolicy | None, block_rounds: int
 ) -> tuple[PlayArrays, list[RoundEnd]]:
     hands, game = hands_of(table.game), table.game
-    arrays = hand_arrays(hands, table.threshold, actions_of(hands, player))
-    log, endings = log_arrays(hands, table.threshold)
+    actions, (log, endings) = actions_of(hands, player), log_arrays(hands, table.threshold)
+    arrays, flat = (
+        hand_arrays(hands, table.threshold, actions),
+        flat_table(table, hands, actions, endings),
+    )
     sizes = size_of(game), cut_of(game), draws_per_word(size_of(game)), block_rounds, hands.longest
-    return PlayArrays(arrays, log, flat_table(arrays, log, len(endings)), *sizes), endings
+    return PlayArrays(arrays, log, flat, *sizes), [*map(ending_of, endings)]

@@ -1,115 +1,113 @@
-"""Every round without a split as one table, in which a card takes one look-up and no branch."""
+"""Every round without a split as one table, in which a card takes one look-up and no branch.
 
+It is made by stepping the plain table, so it holds no order of play of its own.
+"""
+
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from ...basics import I32, U32, U64, LimitError
-from ..codes import DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS
-from ..hands import DOUBLE, EMPTY, HIT, SPLIT, VALUES
-from .arrays import MOST_TENTHS, NO_EVENT, HandArrays, LogArrays
+from ...basics import I32, U32, U64, Numbering, UnsupportedRulesError
+from ...rounds import Need, Step
+from ...rules import PLAYER, Action
+from ..codes import codebook_of
+from ..hands import ACTIONS, EMPTY, VALUES, Hands
+from ..policies import Actions
+from ..table import Summary, Table
 
 WIDTH = len(VALUES)
 NEWS_BITS = 13
 NEWS_MASK = np.uint32(2**NEWS_BITS - 1)
 LENGTH_SHIFT = np.uint64(56)
 BY_HAND = 0
-"""The news of a card after which the table cannot follow the round."""
+"""The effect of a card after which the table cannot follow the round."""
 WAITS = 256
 """Row n, up to this, lets n cards pass and then starts a round. So row 0 starts one at once."""
-FIRST, UP, SECOND, HOLE, PLAYING, DEALING = range(6)
 
-Row = tuple[int, int, int, int]
-"""Which card comes next, the player's hand, the dealer's hand, and the up card's column."""
+Place = tuple[int, int, int]
+"""The seat that takes the next card, the player's hand, and the dealer's hand."""
 News = tuple[bytes, int | None]
-"""The events that a card brings, and the number of any ending. Its own code lacks its rank."""
+"""The codes of the events that a card brings, and the number of any ending. The first code is that
+of its seat's first card, so adding the card's place among the 52 gives the card's own."""
 
 
 class FlatTable(NamedTuple):
     entries: U32
-    """By row and value: the start of the next row, and in the low bits the number of its news."""
+    """By row and value: the start of the next row, and in the low bits the number of an effect."""
     words: U64
-    """By news: its events, and their count in the top byte."""
+    """By effect: its events, and their count in the top byte."""
     first_end: int
-    """The news from here on end a round."""
+    """The effects from here on end a round."""
     endings: I32
-    """By news. After the last news come all the endings in order, for rounds played by hand."""
+    """By effect. After the last come all the endings in order, for rounds played card by card."""
 
 
-class _Builder:
-    def __init__(self, hands: HandArrays, log: LogArrays) -> None:
-        self.hands = HandArrays(*(np.asarray(each).tolist() for each in hands))
-        self.log = LogArrays(*(each.tolist() for each in log))
+class _Stepping:
+    """Asks the plain table what a card brings, and keeps one step for each place."""
 
-    def _settle(self, events: list[int], player: int, dealer: int, played: bool) -> News:
-        hands, log = self.hands, self.log
-        amount = MOST_TENTHS + hands.pay[player][dealer]
-        dealers = log.dealer_part[dealer] if played or hands.natural[dealer] else 0
-        ending = log.result_part[amount] + log.player_part[player] + dealers
-        return bytes([*events, log.paid_code[amount], log.settled_code[amount]]), ending
+    def __init__(self, table: Table, hands: Hands, endings: Mapping[Summary, int]) -> None:
+        self._table, self._hands, self._endings = table, hands, endings
+        self._codebook = codebook_of(table.game)
+        self._steps: dict[Place, Step] = {(PLAYER, EMPTY, EMPTY): table.first_step()}
 
-    def _dealer(self, events: list[int], player: int, dealer: int) -> tuple[News, Row | None]:
-        hands = self.hands
-        if hands.dealer_draws[dealer]:
-            return (bytes(events), None), (DEALING, player, dealer, 0)
-        last = DEALER_BUSTED if hands.bust[dealer] else DEALER_HELD
-        return self._settle([*events, last], player, dealer, True), None
-
-    def _player(
-        self, events: list[int], player: int, dealer: int, up: int
-    ) -> tuple[News | None, Row | None]:
-        hands = self.hands
-        action = hands.actions[player][hands.max_hands > 1][up]
-        if action == SPLIT:
+    def deal(self, place: Place, card: int, action: int) -> tuple[News | None, Place | None]:
+        """The card's effect, and the next place unless the round ends or leaves the table."""
+        table, numbers = self._table, self._hands.numbers
+        step = table.next_step(self._steps[place], card)
+        moments, state = step.moments, step.state
+        while step.need == Need.MOVE:
+            step = table.next_step(step, Action.DECLINE if state.offered else ACTIONS[action])
+            moments, state = moments + step.moments, step.state
+        if len(state.player) > 1:
             return None, None
-        player, code = hands.after[player][action], self.log.action_code[action]
-        events += [code] * (code != NO_EVENT)
-        if action in (HIT, DOUBLE):
-            return (bytes(events), None), (PLAYING, player, dealer, up)
-        if not hands.stands[player]:
-            return self._settle(events, player, dealer, False), None
-        return self._dealer(events, player, dealer)
-
-    def follow(self, row: Row, value: int) -> tuple[News | None, Row | None]:
-        """What a card brings, and the next row unless the round ends or leaves the table."""
-        hands, (stage, player, dealer, up) = self.hands, row
-        if stage in (FIRST, SECOND, PLAYING):
-            events, player = [PLAYER_CARDS], hands.add[player][value]
-        else:
-            events, dealer = [DEALER_CARDS], hands.add[dealer][value]
-        if stage < HOLE:
-            return (bytes(events), None), (stage + 1, player, dealer, value if stage == UP else up)
-        if stage == DEALING:
-            return self._dealer(events, player, dealer)
-        if stage == HOLE and (hands.ends_at_peek[dealer] or hands.natural[player]):
-            return self._settle(events, player, dealer, False), None
-        return self._player(events, player, dealer, up)
+        first, *others = self._codebook.encode(moment.event for moment in moments)
+        codes = bytes([first - card, *others])
+        if step.need == Need.NOTHING:
+            return (codes, self._endings[table.summary(state)]), None
+        place = step.seat, numbers[state.hand], numbers[state.dealer.hand]
+        self._steps.setdefault(place, step)
+        return (codes, None), place
 
 
-def flat_table(hands: HandArrays, log: LogArrays, endings: int) -> FlatTable:
-    follow, queue = _Builder(hands, log).follow, [(FIRST, EMPTY, EMPTY, 0)]
-    rows: dict[Row | None, int] = {None: 0}
-    cells = []
-    for row in queue:  # the queue grows meanwhile
-        for value in range(WIDTH):
-            news, target = follow(row, value)
-            if target and target not in rows:
-                rows[target] = WAITS + len(queue)
-                queue.append(target)
-            cells.append((rows[target], news))
+def _cells(
+    table: Table, hands: Hands, actions: Actions, endings: Mapping[Summary, int]
+) -> list[tuple[int, News | None]]:
+    """By row and value: the next row, and the effect. A row is a place with an up card."""
+    deal, has_room = _Stepping(table, hands, endings).deal, table.game.max_hands > 1
+    card_of = {value: card for card, value in enumerate(hands.value_of)}
+    rows, cells = Numbering(((PLAYER, EMPTY, EMPTY), 0)), []
+    known: dict[object, tuple[News | None, Place | None]] = {}
+    for place, known_up in rows.in_order:
+        seat, player, dealer = place
+        for value, larger in enumerate(hands.add[player if seat == PLAYER else dealer]):
+            up = value if seat != PLAYER and dealer == EMPTY else known_up
+            mine, theirs = (larger, dealer) if seat == PLAYER else (player, larger)
+            key = seat, mine, theirs, (action := actions[mine][has_room][up])
+            if key not in known and value in card_of:
+                known[key] = deal(place, card_of[value], action)
+            news, target = known.get(key, (None, None))
+            if target and target[0] != PLAYER and hands.hands[theirs].size > 1:
+                up = 0  # the dealer's turn has begun, so no choice is left that goes by it
+            cells.append((WAITS + rows[target, up] if target else 0, news))
+    return cells
+
+
+def flat_table(
+    table: Table, hands: Hands, actions: Actions, endings: Mapping[Summary, int]
+) -> FlatTable:
+    cells = _cells(table, hands, actions, endings)
     all_news = sorted(dict.fromkeys(n for _, n in cells if n), key=lambda news: news[1] is not None)
     numbers = {news: number for number, news in enumerate([None, *all_news])}
-    if len(numbers) >> NEWS_BITS or (WAITS + len(queue)) * WIDTH >> 32 - NEWS_BITS:
-        raise LimitError("these rules have too many different rounds to be compiled")
+    if len(numbers) >> NEWS_BITS or WAITS * WIDTH + len(cells) >> 32 - NEWS_BITS:
+        raise UnsupportedRulesError("its rounds take too many different courses for one table")
     entries = [target * WIDTH << NEWS_BITS | numbers[news] for target, news in cells]
     waits = [row * WIDTH << NEWS_BITS | 1 for row in range(WAITS) for _ in range(WIDTH)]
-    words = [
-        int.from_bytes(events, "little") | len(events) << int(LENGTH_SHIFT)
-        for events, _ in all_news
-    ]
+    words = [int.from_bytes(c, "little") | len(c) << int(LENGTH_SHIFT) for c, _ in all_news]
+    ends = [ending or 0 for _, ending in all_news]
     return FlatTable(
         entries=np.array([*entries[:WIDTH], *waits, *entries[WIDTH:]], np.uint32),
         words=np.array([0, *words], np.uint64),
         first_end=1 + sum(ending is None for _, ending in all_news),
-        endings=np.array([0, *(ending or 0 for _, ending in all_news), *range(endings)], np.int32),
+        endings=np.array([0, *ends, *range(len(endings))], np.int32),
     )

@@ -7,24 +7,13 @@ from numpy import uint32, uint64
 
 from ...basics import I32, I64, MAX_ROUND_EVENTS, U8, U16, U32
 from ...native import inlined, kernel, kernel_part, signed
-from .arrays import HandArrays, LogArrays
 from .by_hand import by_hand
-from .flat_table import BY_HAND, NEWS_BITS, NEWS_MASK, WIDTH, FlatTable
+from .compiling import PlayArrays
+from .flat_table import BY_HAND, NEWS_BITS, NEWS_MASK, WIDTH
 from .shuffle import LANES, Shoes
 
 MARGIN = 8  # cards past the cut that go through the table; a longer round is played by hand
 FEWEST_CARDS = 4  # in a round
-
-
-class PlayArrays(NamedTuple):
-    hands: HandArrays
-    log: LogArrays
-    table: FlatTable
-    size: int
-    cut: int
-    per_word: int
-    block_rounds: int
-    longest: int
 
 
 class Scratch(NamedTuple):
@@ -84,15 +73,14 @@ def lockstep(arrays: PlayArrays, shoes: Shoes, scratch: Scratch) -> None:
             if news[position, lane] == BY_HAND:
                 start, splits = signed(position) + 1 - FEWEST_CARDS, splits - uint32(1)
                 if start < arrays.cut:
-                    stop, end, ending = by_hand(
+                    hands, log, finals, spare = (
                         arrays.hands,
                         arrays.log,
-                        shoes,
                         scratch.finals,
-                        lane,
-                        start,
                         scratch.spare,
-                        spared,
+                    )
+                    stop, end, ending = by_hand(
+                        hands, log, shoes, finals, lane, start, spare, spared
                     )
                     for part, value in enumerate((start, stop, spared, end, ending)):
                         scratch.splits[lane, scratch.split_counts[lane], part] = value

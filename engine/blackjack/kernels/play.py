@@ -7,8 +7,9 @@ from ...basics import I64, U8, U16, U32, U64
 from ...native import Word, inlined, kernel, signed, word_at_each_byte
 from ..codes import SHUFFLED
 from .by_hand import by_hand, put
+from .compiling import PlayArrays
 from .flat_table import LENGTH_SHIFT, FlatTable
-from .lockstep import PlayArrays, Scratch, depth_of, lockstep, make_room, most_rounds
+from .lockstep import Scratch, depth_of, lockstep, make_room, most_rounds
 from .shuffle import LANES, Shoes, shuffle_all
 
 

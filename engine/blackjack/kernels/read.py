@@ -13,15 +13,11 @@ from ..codes import (
     DEALER_BUSTED,
     DEALER_CARDS,
     DEALER_HELD,
-    PLAYER_BUSTED,
     PLAYER_CARDS,
-    PLAYER_HELD,
     SHUFFLED,
-    SPLIT,
 )
-from ..hands import EMPTY
-from ..hands import SPLIT as SPLITTING
-from .arrays import MOST_TENTHS, HandArrays, LogArrays
+from ..hands import BUSTS, EMPTY, HIT, SPLIT, STAND, SURRENDER
+from .arrays import HandArrays, LogArrays
 
 IS_CARD = np.array([PLAYER_CARDS <= byte < SHUFFLED for byte in range(256)], np.uint8)
 CARD_OF = ((np.arange(256) - PLAYER_CARDS) % CARD_COUNT).astype(np.uint8)
@@ -46,27 +42,32 @@ def cards_by_seat(data: U8) -> tuple[int, int]:
 def trace(hands: HandArrays, log: LogArrays, tenths: I32, totals: int, data: U8) -> U32:
     """Each event's id: its code times `totals` plus its total, or after all those, its ending."""
     event_ids = np.empty(len(data), np.uint32)
-    player = dealer = fresh = last = signed(EMPTY)
-    result, played = MOST_TENTHS, False
+    action_of = np.full(CODE_COUNT, HIT, np.uint8)  # which leaves a hand as it is
+    for each, own_code in enumerate(log.action_code):
+        action_of[own_code] = each
+    player = dealer = fresh = signed(EMPTY)
+    result, played, is_finished = log.zero, False, False
     for index, code in enumerate(data):
         if code < ROUND_ENDS:
             dealers = log.dealer_part[dealer] if played or hands.natural[dealer] else 0
-            ending = log.result_part[result] + log.player_part[last] + dealers
+            ending = log.result_part[result] + log.player_part[player] + dealers
             event_ids[index] = CODE_COUNT * totals + ending
             player = dealer = fresh = signed(EMPTY)
-            result, played = MOST_TENTHS, False
-            continue
-        if PLAYER_CARDS <= code < DEALER_CARDS:
-            last = player = signed(hands.add[player, hands.value_of[CARD_OF[code]]])
+            result, played, is_finished = log.zero, False, False
+        elif PLAYER_CARDS <= code < DEALER_CARDS:
+            player, is_finished = fresh if is_finished else player, False
+            player = signed(hands.add[player, hands.value_of[CARD_OF[code]]])
+            event_ids[index] = code * totals + hands.total[player]
         elif IS_CARD[code]:
             dealer = signed(hands.add[dealer, hands.value_of[CARD_OF[code]]])
-        elif code == SPLIT:
-            last = player = fresh = signed(hands.after[player, SPLITTING])
-        stops = (code == DEALER_HELD) | (code == DEALER_BUSTED)
-        hand = dealer if stops | (DEALER_CARDS <= code < SHUFFLED) else last
-        event_ids[index] = code * totals + hands.total[hand]
-        player = fresh if (code == PLAYER_HELD) | (code == PLAYER_BUSTED) else player
-        result, played = result + tenths[code], played | stops
+            event_ids[index] = code * totals + hands.total[dealer]
+        else:
+            action, stops = action_of[code], (code == DEALER_HELD) | (code == DEALER_BUSTED)
+            player = signed(hands.after[player, action])
+            fresh = player if action == SPLIT else fresh
+            is_finished |= (action == STAND) | (action == SURRENDER) | (action == BUSTS)
+            result, played = result + tenths[code], played | stops
+            event_ids[index] = code * totals + hands.total[dealer if stops else player]
     return event_ids
 
 
@@ -85,11 +86,11 @@ def shoe_counts(tags: I32, data: U8, rounds: int) -> I64:
 
 
 @kernel
-def round_results(tenths: I32, data: U8, rounds: int) -> U32:
-    """Each round's net amount, counted from minus `MOST_TENTHS`."""
-    results, count, result = np.empty(rounds + 1, np.uint32), uint64(0), MOST_TENTHS
+def round_results(tenths: I32, zero: int, data: U8, rounds: int) -> U32:
+    """Each round's net amount, plus `zero`."""
+    results, count, result = np.empty(rounds + 1, np.uint32), uint64(0), zero
     for code in data:
         results[count] = result = result + tenths[code]
         count += uint64(code < ROUND_ENDS)
-        result = MOST_TENTHS if code < ROUND_ENDS else result
+        result = zero if code < ROUND_ENDS else result
     return results[:rounds]

@@ -15,7 +15,6 @@ from ...statistics import Cell
 from ..codes import CODE_COUNT
 from ..shoe import played_before
 from ..table import table_of
-from .arrays import MOST_TENTHS
 from .check import count_recorded
 from .compiling import compiled
 from .read import cards_by_seat, round_results, trace
@@ -77,8 +76,9 @@ class ShoeScan(Scan):
     def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
         if self._count_endings(encoded) is None:
             return None
-        results = round_results(self._tenths, _as_array(encoded.content), len(encoded.rounds))
-        return results, np.arange(-MOST_TENTHS, MOST_TENTHS + 1)
+        zero, data = self._arrays.log.zero, _as_array(encoded.content)
+        results = round_results(self._tenths, zero, data, len(encoded.rounds))
+        return results, np.arange(-zero, zero + 1)
 
 
 scan_of = lru_cache(maxsize=4)(ShoeScan)

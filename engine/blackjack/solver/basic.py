@@ -17,7 +17,8 @@ Values = dict[Action, float]
 
 def best_of(values: Values, *among: Action) -> Action:
     """Level actions go to the earlier one."""
-    return max((each for each in values if each in among or not among), key=values.__getitem__)
+    actions = (each for each in values if each in among or not among)
+    return max(actions, key=values.__getitem__, default=Action.STAND)
 
 
 def _mean(weighted: list[tuple[float, Values]]) -> Values:

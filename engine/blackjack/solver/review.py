@@ -103,15 +103,14 @@ class ShoeReviewSums(ReviewSums):
         state, action = made.state, made.action
         hands, (cards, hand) = self._best.hands, state.holding
         legal, up = self._table.legal(state), self._table.up(state)
-        wishes = [Action.DECLINE, *self._best.strategy(hand, points(up)), Action.STAND]
+        wishes = [Action.DECLINE, *self._best.strategy(hand, points(up))]
         charted = next(each for each in wishes if each in legal)
         if action == charted:
             return None
         held = tuple(sorted(columns(hands, cards)))
         in_play = len(state.player) if Action.SPLIT in legal else 1
-        values = _values(
-            self._best, held, up - 1, hands.numbers[hand] if hand.split else None, legal, in_play
-        )
+        split_hand = hands.numbers[hand] if len(state.player) > 1 else None
+        values = _values(self._best, held, up - 1, split_hand, legal, in_play)
         best, column = best_of(values), COLUMNS[UPS.index(up)]
         cost = Fraction(values[best] - values[action])
         if not cost or (self._is_person and self._is_best_for_cards_seen(made)):

@@ -61,11 +61,10 @@ def _dealer_sets(hands: Hands, threshold: int, up: int) -> DealerSets:
         for (key, hand), ways in layer.items():
             for more, after in zip(ONE_MORE, hands.add[hand], strict=True):
                 onward[key + more, after] += ways
-        layer = {place: n for place, n in onward.items() if draws[place[1]]}
-        stops |= {place: n for place, n in onward.items() if not draws[place[1]]}
-    kept = sorted(
-        (hand, key, n) for (key, hand), n in stops.items() if not hands.ends_at_peek[hand]
-    )
+        going_on = {place: n for place, n in onward.items() if not hands.ends_at_peek[place[1]]}
+        layer = {place: n for place, n in going_on.items() if draws[place[1]]}
+        stops |= {place: n for place, n in going_on.items() if not draws[place[1]]}
+    kept = sorted((hand, key, n) for (key, hand), n in stops.items())
     final, keys, orderings = zip(*kept, strict=True)
     cards, (finals, counts) = _counts(keys), np.unique(final, return_counts=True)
     by_value = np.sort((cards + MOST_COPIES * np.arange(KINDS)) * (cards > 0))[:, 1 - FACTORS :]
