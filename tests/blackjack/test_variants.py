@@ -1,0 +1,190 @@
+"""A variant is right in every command, or is refused by the name of what it breaks.
+
+`make fuzz` runs many more random cases. FUZZ_SEED picks other ones.
+"""
+
+import os
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+import random_variants as changes
+from attrs import evolve, frozen
+from odd_games import ROOT
+from random_variants import any_card, mean_tenths, random_policy, random_variant, top_card, variant
+
+from twentyone.engine import Action, Blackjack, GameError, Hand, advise, simulate, solve
+from twentyone.engine.basics import UnsupportedRulesError, setting
+from twentyone.engine.blackjack.assumptions import check_for_solver
+from twentyone.engine.blackjack.hands import hands_of
+from twentyone.engine.blackjack.kernels import flat_table
+from twentyone.engine.blackjack.policies import actions_of
+from twentyone.engine.blackjack.solver.up_cards import HandSolver
+from twentyone.engine.games import find_game
+from twentyone.engine.matches import EncodedRounds, rounds_from_seed
+from twentyone.engine.seating import match_for
+from twentyone.events import Dealt
+from twentyone.replays import audit, open_log, record, stats
+
+CASES = int(os.environ.get("FUZZ_CASES", "160")) // 20  # each takes as long as 20 small games
+ROUNDS = range(1, 301)
+CHARLIE = f"{ROOT / 'docs/examples/charlie.py'}:Charlie"
+BROKEN = {
+    changes.AnAceEndsIt: "a round can go on after the peek",
+    changes.HitsAfterDoubling: "a doubled hand takes one card, and stands",
+    changes.SurrendersAfterDoubling: "a doubled hand takes one card, and stands",
+    changes.HitsOn21: "a natural can only stand",
+    changes.DoublesOnlyWithRoom: "room for another hand allows a split, and changes nothing else",
+    changes.SplitsAnyTwoCards: "only two cards of one value can split",
+    changes.BustsTie: "a bust or surrendered hand does not wait for the dealer",
+    changes.BustsTieIfTheDealerPlays: "draws do not change the pay of a lost split hand",
+    changes.StandingAddsAPoint: "standing leaves a hand as it is",
+    changes.DoublingCostsAPoint: "a split or a double changes no bust",
+    changes.SplitHandsBustSooner: "a split or a double changes no bust",
+    changes.AcesCountEleven: "a card adds its value to the total",
+    changes.NinesCountTen: "some card has each value",
+    changes.ALastSevenWins: "the order of a hand's cards does not matter",
+}
+"""What the solver says of each change that it cannot take. It has to take every other."""
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*(runs through its reducers|basic is the chart)")
+
+
+def assert_the_paths_agree(game, policy, dealer, seed):
+    """The plain path gives the oracle's results, and the kernels give the plain path's rounds."""
+    match = match_for(game, policy, dealer)
+    rounds = list(rounds_from_seed(match, seed, ROUNDS))
+    for each in rounds:
+        values = tuple(game.value(e.card) for e in each.events if isinstance(e, Dealt))
+        assert each.result == mean_tenths(game, policy, dealer, values, top_card) / 10, each
+    simulator, scan = match.kernels.simulator(), match.kernels.scan()
+    counts, written = simulator.write(seed, ROUNDS)
+    encoded = EncodedRounds(bytes(written), ROUNDS)
+    assert encoded.content == b"".join(match.codec.codebook.encode(each.events) for each in rounds)
+    endings = Counter(match.stepper.ending(each.moments[-1]) for each in rounds)
+    assert +Counter(dict(simulator.endings(counts))) == endings
+    assert scan.cell(scan.count(encoded)).results == Counter(each.result for each in rounds)
+    traced = [scan.parsed_events[each] for each in scan.trace(encoded).tolist()]
+    assert [each[:2] for each in traced] == [(m.event, m.total) for r in rounds for m in r.moments]
+    assert Counter(each.ending for each in traced if each.ending) == endings
+    numbers, amounts = scan.results(encoded)
+    assert (amounts[numbers] / 10).tolist() == [each.result for each in rounds]
+    assert match.view.chart().rows
+
+
+def assert_the_solver_equals_the_oracle(game, policy, dealer, shoe):
+    hands, chart = hands_of(game), match_for(game, policy, dealer).player
+    edge = HandSolver(hands, dealer, actions_of(hands, chart)).edge(np.array(shoe))
+    assert edge == pytest.approx(-mean_tenths(game, policy, dealer, shoe, any_card) / 10, abs=1e-9)
+
+
+@pytest.mark.parametrize("change", changes.CHANGES, ids=lambda change: change.__name__)
+def test_each_change_is_played_rightly_and_is_solved_rightly_or_refused_by_name(change):
+    game, policy = variant(change, decks=1, max_hands=2), random_policy(1)
+    assert_the_paths_agree(game, policy, 17, seed=1)
+    if change in BROKEN:
+        with pytest.raises(UnsupportedRulesError, match=BROKEN[change]):
+            solve(game)
+    else:
+        assert_the_solver_equals_the_oracle(game, policy, 17, (1, 0, 0, 0, 0, 0, 0, 6, 0, 12))
+
+
+@pytest.mark.parametrize("case", range(CASES))
+def test_random_variants(case):
+    rng = random.Random(f"{os.environ.get('FUZZ_SEED')} {case}")
+    game, policy, dealer = random_variant(rng), random_policy(rng.random()), rng.randint(15, 19)
+    assert_the_paths_agree(game, policy, dealer, rng.getrandbits(64))
+    try:
+        check_for_solver(hands_of(game))
+    except UnsupportedRulesError:
+        return
+    counts = {rng.choice([1, 1, 2, 3, 4, 5]): 2, rng.randint(6, 9): 8, 10: 12}
+    shoe = tuple(counts.get(value, 0) for value in range(1, 11))
+    assert_the_solver_equals_the_oracle(game, policy, dealer, shoe)
+    assert advise(game, dealer=dealer).chart.rows
+
+
+def test_a_peek_at_any_21_is_the_usual_game():
+    game = variant(changes.PeeksAt21)
+    assert solve(game, player="basic").cell().edge == pytest.approx(0.004059224177, abs=1e-9)
+    recorded = record("run.t21", game, 2000, seed=1).cell()
+    assert recorded.results == simulate(Blackjack(), 2000, seed=1).cell().results
+    log = open_log("run.t21", type(game))
+    assert audit(log) and audit(log, range(1, 400))
+
+
+def test_rules_that_the_solver_cannot_take_are_measured_by_the_built_in_chart():
+    with pytest.warns(UserWarning, match="basic is the chart of the built-in game.*bust"):
+        cell = simulate(variant(changes.BustsTie), 400_000, seed=1).cell()
+    assert cell.exact is None and cell.edge == pytest.approx(-0.035, abs=0.01)
+
+
+@frozen
+class ManyHands(Blackjack):
+    name = "many-hands"
+    max_hands: int = setting(1, 9, default=9)
+
+
+@pytest.mark.parametrize(
+    ("game", "bits", "cause"),
+    [
+        (variant(changes.SplitsAnyTwoCards), 13, "splits again leaves the same hand"),
+        (ManyHands(), 13, "more than 255 events"),
+        (variant(changes.PeeksAt21), 4, "too many different courses"),
+    ],
+)
+def test_rules_that_the_kernels_cannot_take_run_through_the_reducers(
+    monkeypatch, game, bits, cause
+):
+    monkeypatch.setattr(flat_table, "NEWS_BITS", bits)
+    with pytest.warns(UserWarning, match=f"runs through its reducers.*{cause}"):
+        recorded = record("run.t21", game, 520, player=random_policy(1), seed=1).cell()
+    log = open_log("run.t21", type(game))
+    assert audit(log) and stats(log).cell() == recorded
+    assert recorded.results == Counter(each.result for each in log)
+
+
+def splits_any_16(self, hand, has_room):
+    legal = Blackjack.actions(self, hand, has_room)
+    return (*legal, Action.SPLIT) if has_room and hand.total == 16 and hand.size == 3 else legal
+
+
+def ignores_late_aces(self, hand, value):
+    return hand if hand.size == 3 and value == 1 else Blackjack.add(self, hand, value)
+
+
+@pytest.mark.parametrize(
+    ("members", "rule"),
+    [
+        ({"actions": splits_any_16}, "only a hand of two cards can split"),
+        ({"actions": lambda *_: ()}, "a hand has an action"),
+        ({"actions": lambda *_: [Action.SPLIT]}, "only if there is room"),
+        ({"amounts": (12.5,), "pay": lambda *_: 12.5}, "an amount is an int.*see 12.5"),
+        ({"amounts": (10**6,), "pay": lambda *_: 10**6}, "at most 10,000 either way"),
+        ({"pay": lambda *_: 12.5}, "its amounts list all that it pays, such as 12.5"),
+        ({"pay": lambda *_: 150}, "its amounts list all that it pays, such as 150"),
+        ({"amounts": tuple(range(11))}, "at most ten amounts"),
+        ({"insurance_amounts": (-5,)}, "insurance has two amounts"),
+        ({"value": lambda *_: 11}, "value is from 1 to 10"),
+        ({"value": lambda *_: 1, "decks": 1}, "a shoe lasts a whole round"),
+        ({"add": ignores_late_aces}, "a hand is over before its cards are worth more than 37"),
+        ({"after": lambda *_: Hand()}, "a hand's size is its number of cards"),
+        ({"is_bust": lambda _, hand: hand.total > 10}, "one card is never bust"),
+    ],
+)
+def test_rules_that_no_table_can_play_are_refused_by_name(members, rule):
+    hooks = {name: each for name, each in members.items() if name != "decks"}
+    game = type("Broken", (Blackjack,), {"name": "broken", **hooks})(members.get("decks", 6))
+    with pytest.raises(GameError, match=f"broken breaks the rule that .*{rule}"):
+        simulate(game, 10, player=17)
+
+
+def test_a_five_card_charlie_is_right_and_worth_what_is_published():
+    game, policy = find_game(CHARLIE)(max_hands=2), random_policy(2)
+    assert_the_paths_agree(evolve(game, decks=1), policy, 17, seed=2)
+    assert_the_solver_equals_the_oracle(game, policy, 17, (2, 2, 0, 0, 0, 0, 0, 0, 0, 14))
+    usual, charlie = (
+        solve(g, player="optimal").cell().edge for g in (Blackjack(max_hands=2), game)
+    )
+    assert usual - charlie == pytest.approx(0.0146, abs=0.0005)  # by the Wizard of Odds
