@@ -24,23 +24,20 @@ def _of_the_kernels(hands: Hands) -> Assumptions:
 
 def _of_the_solver(hands: Hands) -> Assumptions:
     """Each may rely on those before it."""
-    add, after, options = hands.add, hands.after, hands.options
-    played = sorted({each.number for each in hands.played})
+    add, after, options, played = hands.add, hands.after, hands.options, hands.played
     dealt = [number for first in add[EMPTY] for number in add[first]]
     unused = (add[EMPTY][column] for column in COLUMNS if column not in hands.value_of)
     yield "some card has each value from 1 to 10", unused
     yield "a card adds its value to the total, and a soft hand has 10 more", _miscounted(hands)
     yield "the order of a hand's cards does not matter", _changed_by_order(hands)
     yield "two cards are never bust", (n for n in dealt if hands.bust[n])
-    yield (
-        "a natural can only stand",
-        (n for n in dealt if hands.natural[n] and options(n) != {STAND}),
-    )
+    naturals = (n for n in dealt if hands.natural[n])
+    yield "a natural can only stand", (n for n in naturals if options[n] != {STAND})
     yield "standing leaves a hand as it is", (n for n in played if after[n][STAND] != n)
-    doubled = [after[n][DOUBLE] for n in played if DOUBLE in options(n)]
+    doubled = [after[n][DOUBLE] for n in played if DOUBLE in options[n]]
     doubled += [number for each in doubled for number in add[each]]
-    yield "a doubled hand takes one card, and stands", (n for n in doubled if options(n) - {STAND})
-    lost = [after[n][SURRENDER] for n in played if SURRENDER in options(n) or hands.bust[n]]
+    yield "a doubled hand takes one card, and stands", (n for n in doubled if options[n] - {STAND})
+    lost = [after[n][SURRENDER] for n in played if SURRENDER in options[n] or hands.bust[n]]
     waiting = (n for n in lost if hands.stands[n])
     yield "a bust or surrendered hand does not wait for the dealer", waiting
     by_room = (n for n in played if {*hands.legal[n][0]} != {*hands.legal[n][1]} - {Action.SPLIT})
@@ -48,28 +45,26 @@ def _of_the_solver(hands: Hands) -> Assumptions:
     yield "only two cards of one value can split", _unequal_splits(hands)
     yield "a split hand that splits again leaves the same hand as before", _changing_halves(hands)
     yield "a split or a double changes no bust, and allows no new action", _unlike_unsplit(hands)
-    yield "the dealer's draws do not change the pay of a lost split hand", _paid_by_draws(hands)
+    yield "a split hand that does not wait is paid alike whatever the dealer draws", _repaid(hands)
     always_ended = (up for up in add[EMPTY] if all(hands.ends_at_peek[n] for n in add[up]))
     yield "a round can go on after the peek, whatever the up card", always_ended
 
 
 def _splits(hands: Hands, numbers: Iterable[int]) -> dict[int, int]:
     """Those of the hands that may split, each with the hand that a split leaves."""
-    return {n: hands.after[n][SPLIT] for n in numbers if Action.SPLIT in hands.legal[n][True]}
+    return {n: hands.after[n][SPLIT] for n in numbers if SPLIT in hands.options[n]}
 
 
 def _changing_halves(hands: Hands) -> Iterator[int]:
-    for half in _splits(hands, (each.number for each in hands.played)).values():
+    for half in _splits(hands, hands.played).values():
         yield from (n for n, again in _splits(hands, hands.add[half]).items() if again != half)
 
 
 def _miscounted(hands: Hands) -> Iterator[int]:
     hard = [hand.total - ACE_BONUS if hand.soft else hand.total for hand in hands.hands]
-    for number, larger in enumerate(hands.add):
-        if hands.options(number):
-            yield from (
-                n for n, v in zip(larger, VALUES, strict=True) if hard[n] != hard[number] + v
-            )
+    for (number, larger), column in product(enumerate(hands.add), COLUMNS):
+        if hands.options[number] and hard[larger[column]] != hard[number] + VALUES[column]:
+            yield larger[column]
 
 
 def _changed_by_order(hands: Hands) -> Iterator[int]:
@@ -95,14 +90,14 @@ def _unlike_unsplit(hands: Hands) -> Iterator[int]:
     """Follows each hand beside the one that its cards make with no split and no double."""
     pairs = Numbering(*((n, hands.add[EMPTY][column]) for n, column in _one_card_hands(hands)))
     for own, plain in pairs.in_order:
-        options = hands.options(own)
-        if hands.bust[own] != hands.bust[plain] or options - hands.options(plain) - {STAND, SPLIT}:
+        options = hands.options[own]
+        if hands.bust[own] != hands.bust[plain] or options - hands.options[plain] - {STAND, SPLIT}:
             yield own
         for action in options & {HIT, DOUBLE}:
             pairs.add(zip(hands.add[hands.after[own][action]], hands.add[plain], strict=True))
 
 
-def _paid_by_draws(hands: Hands) -> Iterator[int]:
+def _repaid(hands: Hands) -> Iterator[int]:
     """The dealer plays on if another of the split hands stands, but each is valued alone."""
     draws = [(d, larger) for d in hands.dealers if hands.may_draw[d] for larger in hands.add[d]]
     for number in hands.finished_splits():

@@ -45,9 +45,7 @@ def tags_of(count: Count) -> list[int]:
     given: Any = DEFAULT_SYSTEM if count is None else count
     is_listed = isinstance(given, Iterable) and not isinstance(given, str)
     text = _plain(" ".join(map(str, given)) if is_listed else str(given))
-    text = next(
-        (tags for name, tags in SYSTEMS.items() if _spelling(name) == _spelling(text)), text
-    )
+    text = {_spelling(name): tags for name, tags in SYSTEMS.items()}.get(_spelling(text), text)
     tags = re.findall(r"[^\s,;]+", text)
     if len(tags) != len(VALUES) or not all(re.fullmatch(r"[+-]?(\d|\d?\.\d)", tag) for tag in tags):
         raise UsageError(
@@ -90,9 +88,8 @@ def _true_counts(game: Blackjack, tags: list[int], encoded: EncodedRounds) -> tu
     running, gone = shoe_counts(by_code, data, earlier + len(encoded.rounds))[:, earlier:]
     counts = np.floor(running * CARD_COUNT / (TENTHS * np.maximum(1, size_of(game) - gone)))
     most_gone = cut_of(game) - 1
-    most = 1 + max(map(abs, tags)) * most_gone * CARD_COUNT // (
-        TENTHS * (size_of(game) - most_gone)
-    )
+    fewest_left = size_of(game) - most_gone
+    most = 1 + max(map(abs, tags)) * most_gone * CARD_COUNT // (TENTHS * fewest_left)
     return (counts.clip(-most, most) + most).astype(np.uint32), [*range(-most, most + 1)]
 
 

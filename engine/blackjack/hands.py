@@ -1,6 +1,5 @@
 """Blackjack's compile step: every hand that the reducers can make, and what they say of it."""
 
-from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -34,15 +33,6 @@ class Situation(NamedTuple):
     legal: tuple[Action, ...]
 
 
-class Reached(NamedTuple):
-    """A hand's number, and what the table knows of its cards without asking the rules."""
-
-    number: int = EMPTY
-    size: int = 0
-    points: int = 0
-    is_split: bool = False
-
-
 class Hands:
     """Hands are numbered from the empty one. Lists are by hand, and a value v has column v - 1.
 
@@ -58,6 +48,8 @@ class Hands:
         self.hands = self.numbers.in_order
         self.add: list[list[int]] = []
         self.after: list[list[int]] = []
+        self.options: list[set[int]] = []
+        """The actions that a hand may take, with or without room for another."""
         self.legal: list[tuple[tuple[Action, ...], ...]] = []
         """Without room for another hand, and with it. It is empty where nothing is to be done."""
         for number, hand in enumerate(self.hands):  # the list grows meanwhile
@@ -69,15 +61,17 @@ class Hands:
         thresholds = range(game.thresholds[0], game.thresholds[-1] + 1)
         self.may_draw = [*map(any, zip(*map(self.dealer_draws, thresholds), strict=True))]
         """Whether a dealer draws to it under some threshold."""
-        self.played = self._reach(self.options)
+        played = self._reach(self.options)
+        drawn = self._reach([{HIT} if draws else set() for draws in self.may_draw])
+        self.played = sorted({number for number, *_ in played})
         """The player's hands, under any legal play."""
-        drawn = self._reach(lambda number: [HIT] if self.may_draw[number] else [])
-        self.dealers = sorted({each.number for each in drawn if each.size > 1})
+        self.split = {number for number, *_, is_split in played if is_split}
+        self.dealers = sorted({number for number, size, *_ in drawn if size > 1})
         self.pay = [self._pays(hand) for hand in self.hands]
         """By the player's hand, and the dealer's place in `dealers`."""
         self.situations = self._situations()
         self.highest = max(hand.total for hand in self.hands)
-        most_points = max(each.points for each in (*self.played, *drawn))
+        most_points = max(points for _, _, points, _ in played + drawn)
         in_shoe = game.decks * sum(VALUES[column] for column in self.value_of)
         self._require((game.max_hands + 1) * most_points <= in_shoe, "a shoe lasts a whole round")
         # Each card is a point or more. A hand also has a split, a double, its end and its pay.
@@ -109,7 +103,8 @@ class Hands:
         self.add.append([number if is_over else numbers[game.add(hand, v)] for v in VALUES])
         self.legal.append(tuple(() if is_over else self._legal(hand, r) for r in (False, True)))
         self.after.append([number] * (BUSTS + 1))
-        for action in sorted(self.options(number) - {HIT}):
+        self.options.append({ACTIONS.index(a) for legal in self.legal[number] for a in legal})
+        for action in sorted(self.options[number] - {HIT}):
             self.after[number][action] = numbers[game.after(hand, ACTIONS[action])]
 
     def _legal(self, hand: Hand, has_room: bool) -> tuple[Action, ...]:
@@ -123,13 +118,9 @@ class Hands:
             self._require(hand.size == 2, "only a hand of two cards can split", hand)
         return legal
 
-    def options(self, number: int) -> set[int]:
-        """The actions that a hand may take, with or without room for another."""
-        return {ACTIONS.index(action) for legal in self.legal[number] for action in legal}
-
-    def _reach(self, options: Callable[[int], Iterable[int]]) -> list[Reached]:
-        """Every hand that these actions lead to, until it is finished."""
-        reached, require = Numbering(Reached()), self._require
+    def _reach(self, options: list[set[int]]) -> list[tuple[int, int, int, bool]]:
+        """Each hand that these actions lead to: its number, size, points, and if it was split."""
+        reached, require = Numbering((EMPTY, 0, 0, False)), self._require
         sizes = "a hand's size is its number of cards, or 3 or more if it has more than two"
         ends = f"a hand is over before its cards are worth more than {MAX_HAND_TOTAL}"
         for number, size, points, is_split in reached.in_order:
@@ -138,18 +129,16 @@ class Hands:
             require(points <= MAX_HAND_TOTAL, ends, hand)
             require(not hand.surrendered, "only a surrender makes a hand surrendered", hand)
             require(size > 1 or not self.bust[number], "one card is never bust", hand)
-            for action in options(number):
+            for action in options[number]:
                 made = self.hands[after := self.after[number][action]]
                 if action == SPLIT:
-                    reached.add([Reached(after, 1, (points + 1) // 2, True)])
+                    reached.add([(after, 1, (points + 1) // 2, True)])
                     continue
                 require(made.size == hand.size, sizes, made)
                 if action in (HIT, DOUBLE):
                     require(self.legal[after][False], "a doubled hand can take its card", made)
-                    reached.add(
-                        Reached(larger, min(3, size + 1), points + value, is_split)
-                        for value, larger in zip(VALUES, self.add[after], strict=True)
-                    )
+                    more, larger = min(3, size + 1), zip(self.add[after], VALUES, strict=True)
+                    reached.add([(n, more, points + value, is_split) for n, value in larger])
         return reached.in_order
 
     def _pays(self, hand: Hand) -> list[int]:
@@ -162,8 +151,7 @@ class Hands:
 
     def _situations(self) -> list[Situation]:
         """Those that legal play can reach, in the order in which a log's chart has them."""
-        numbers = {each.number for each in self.played}
-        found = {Situation(self.hands[n], legal) for n in numbers for legal in self.legal[n]}
+        found = {Situation(self.hands[n], legal) for n in self.played for legal in self.legal[n]}
         choices = (each for each in found if len(each.legal) > 1)
         return sorted(choices, key=lambda each: (astuple(each.hand), len(each.legal), each.legal))
 
@@ -175,9 +163,8 @@ class Hands:
 
     def finished_splits(self) -> set[int]:
         """What a hand that came from a split can end as."""
-        split = {each.number for each in self.played if each.is_split}
-        ended = {self.after[n][a] for n in split for a in self.options(n) & {STAND, SURRENDER}}
-        return ended | {number for number in split if self.bust[number]}
+        ended = {self.after[n][a] for n in self.split for a in self.options[n] & {STAND, SURRENDER}}
+        return ended | {number for number in self.split if self.bust[number]}
 
 
 @lru_cache(maxsize=16)

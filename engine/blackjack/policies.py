@@ -1,13 +1,14 @@
 """A player's policy as data: in the form that a log holds, and as an action for each hand."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 from attrs import evolve
 
-from ..basics import USER_FAULTS, GameError, UsageError
+from ..basics import GameError
 from ..games import ACE, Hand
-from ..rules import BASIC, NAMED, Action, Chart, check_name, is_chart_file
+from ..rules import BASIC, Action, Chart, is_chart_file, steady_moves
 from .hands import ACTIONS, BUSTS, VALUES, Hands, Situation
 
 LETTERS = dict(zip(ACTIONS, "hsdpu", strict=True))
@@ -15,6 +16,7 @@ OPEN = -1
 """In place of an action, where the choice is left to a person or to the solver."""
 ASKINGS = 4  # of a function for each situation, to see that it is pure
 
+Case = tuple[Situation, int]
 Actions = list[list[list[int]]]
 """The place of an action in `ACTIONS`: by hand, room for another hand, and the up card's column."""
 
@@ -24,61 +26,38 @@ def points(up: int) -> int:
     return 11 if up == ACE else up
 
 
-def _answer(function: Callable[[Hand, int], Any], name: str, at: Situation, up: int) -> Action:
-    """The first legal action among those that the function gives."""
-    where = f"on {at.hand} against {up}"
-    try:
-        given = function(at.hand, up)
-        wishes = [*map(Action, given if isinstance(given, list | tuple) else [given])]
-    except USER_FAULTS as error:
-        raise GameError(
-            f"the policy {name} fails {where}: {type(error).__name__}: {error}. It takes a hand"
-            " and the up card, and returns an Action or a list of them"
-        ) from error
-    if legal := [action for action in wishes if action in at.legal]:
-        return legal[0]
-    if (
-        Action.HIT not in at.legal and Action.STAND in at.legal
-    ):  # split aces, which few policies think of
-        return Action.STAND
-    raise GameError(
-        f"the policy {name} chooses {', '.join(wishes) or 'nothing'} {where}, where it may only"
-        f" {', '.join(at.legal)}. Return a list such as [Action.DOUBLE, Action.HIT], whose first"
-        " legal action is taken"
-    )
+def _where(case: Case) -> str:
+    return f"on {case[0].hand} against {points(case[1])}"
 
 
 def chart_of(hands: Hands, function: Callable[[Hand, int], Any], name: str, askings: int) -> Chart:
-    """The function's action in each situation, against each up card."""
-    answers = {
-        "".join(LETTERS[_answer(function, name, at, points(up))] for at, up in _cases(hands))
-        for _ in range(askings)
-    }
-    if len(answers) > 1:
+    """The function's first legal action in each situation, against each up card."""
+
+    def ask(case: Case) -> Action:
+        (hand, legal), up = case
+        given = function(hand, points(up))
+        wishes = [*map(Action, given if isinstance(given, list | tuple) else [given])]
+        fallback = [] if Action.HIT in legal else [Action.STAND]  # few policies think of split aces
+        if action := next((each for each in wishes + fallback if each in legal), None):
+            return action
         raise GameError(
-            f"the policy {name} gives two actions for one hand and up card. Its action must depend"
-            " on those alone, and not on chance or on earlier calls"
+            f"the policy {name} chooses {', '.join(wishes) or 'nothing'} {_where(case)}, where it"
+            f" may only {', '.join(legal)}. Return a list such as [Action.DOUBLE, Action.HIT],"
+            " whose first legal action is taken"
         )
-    return Chart(name, answers.pop())
+
+    usage = "It takes a hand and the up card, and returns an Action or a list of them"
+    actions = steady_moves(name, ask, _cases(hands), _where, usage, askings)
+    return Chart(name, "".join(LETTERS[action] for action in actions))
 
 
-def _cases(hands: Hands) -> Iterable[tuple[Situation, int]]:
-    return ((situation, up) for situation in hands.situations for up in VALUES)
+def _cases(hands: Hands) -> list[Case]:
+    return [*product(hands.situations, VALUES)]
 
 
-def checked_chart(hands: Hands, chart: Chart) -> Chart:
-    check_name("a policy's name", chart.name)
-    cases = [*_cases(hands)]
-    if (
-        chart.name in NAMED
-        or len(chart.moves) != len(cases)
-        or not all(
-            letter in map(LETTERS.get, at.legal)
-            for letter, (at, _) in zip(chart.moves, cases, strict=True)
-        )
-    ):
-        raise UsageError(f"the player's chart does not fit {hands.game.name}")
-    return chart
+def legal_letters(hands: Hands) -> list[str]:
+    """The letters that a chart may have, for each of its choices."""
+    return ["".join(LETTERS[action] for action in at.legal) for at, _ in _cases(hands)]
 
 
 def stands_for(hands: Hands, asked: Chart, recorded: Chart) -> bool:

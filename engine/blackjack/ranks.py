@@ -10,30 +10,11 @@ from twentyone.events.cards import RANKS
 from ..basics import UsageError
 from ..games import POINTS
 
-WORDS = [
-    "ace",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "jack",
-    "queen",
-    "king",
-]
-NAMES = {
-    **{
-        name.lower(): POINTS[rank]
-        for rank, word in zip(RANKS, WORDS, strict=True)
-        for name in (rank, word)
-    },
-    "t": POINTS["10"],
-    "11": POINTS["A"],
-}
+NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+WORDS = ["ace", *NUMBERS, "jack", "queen", "king"]
+NAMES = {rank.lower(): POINTS[rank] for rank in RANKS} | {"t": POINTS["10"], "11": POINTS["A"]}
+NAMES |= {word: POINTS[rank] for rank, word in zip(RANKS, WORDS, strict=True)}
+SUIT_SIGNS = "shdc\u2660\u2665\u2666\u2663"
 
 
 def rank_value(name: str) -> int | None:
@@ -45,17 +26,9 @@ def card_values(what: str, cards: Any) -> list[int]:
     """The values of cards that are given as text such as "8,8", as one card or as a list."""
     is_many = isinstance(cards, Iterable) and not isinstance(cards, str)
     text = " ".join(map(str, cards if is_many else [cards]))
-    values = []
-    for name in re.findall(
-        r"[^\s,;+/\u2010-\u2015-]+", unicodedata.normalize("NFKC", text).lower()
-    ):
-        rank = (
-            "a"
-            if name == "1"
-            else name
-            if name in NAMES
-            else name.rstrip("shdc\u2660\u2665\u2666\u2663")
-        )
+    text, values = unicodedata.normalize("NFKC", text).lower(), []
+    for name in re.findall(r"[^\s,;+/\u2010-\u2015-]+", text):
+        rank = "a" if name == "1" else name if name in NAMES else name.rstrip(SUIT_SIGNS)
         if (value := rank_value(rank)) is None:
             raise UsageError(f"{name!r:.20} in {what} is no card; write cards as in A,7,10,K")
         values.append(value)

@@ -4,13 +4,26 @@ import warnings
 from functools import lru_cache
 from pathlib import Path, PurePath
 
+from twentyone.events import Seat
+
 from ..basics import UnsupportedRulesError, UsageError, whole
 from ..games import Blackjack
-from ..rules import BASIC, HUMAN, NAMED, OPTIMAL, Chart, Policy, StoredPolicy, is_chart_file
+from ..rules import (
+    BASIC,
+    HUMAN,
+    NAMED,
+    OPTIMAL,
+    Chart,
+    Policy,
+    StoredPolicy,
+    checked_chart,
+    is_chart_file,
+    name_of,
+)
 from .assumptions import check_for_solver
 from .chart_files import read_chart
 from .hands import Hands, hands_of
-from .policies import ASKINGS, chart_of, checked_chart
+from .policies import ASKINGS, chart_of, legal_letters
 from .strategy import Strategy
 
 USUAL_DEALER = 17
@@ -52,10 +65,9 @@ def player_policy(hands: Hands, policy: Policy, threshold: int, *, solving: bool
         path = Path(policy).expanduser()
         policy = chart_of(hands, Strategy(hands.game, read_chart(path)), path.name, 1)
     elif callable(policy):
-        name = getattr(policy, "__name__", type(policy).__name__)
-        policy = chart_of(hands, policy, f"{name}()" if name in (*NAMED, BASIC) else name, ASKINGS)
+        policy = chart_of(hands, policy, name_of(policy, (*NAMED, BASIC)), ASKINGS)
     if isinstance(policy, Chart):
-        return checked_chart(hands, policy)
+        return checked_chart(policy, legal_letters(hands), Seat.PLAYER, hands.game.name)
     if not isinstance(policy, str):
         return whole("the player's threshold", policy, 1, hands.game.thresholds[-1])
     if policy == HUMAN or (policy == OPTIMAL and solving):

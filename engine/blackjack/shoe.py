@@ -103,9 +103,8 @@ def _shuffled(
     if not words:
         return b"".join(bytes([card]) * decks for card in range(CARD_COUNT))
     start = (words - 1) * (per_word := draws_per_word(size))
-    cards = bytearray(
-        _shuffled(decks, seed, block_start, place, words - 1, earlier * (start > size))
-    )
+    come_back = earlier if start > size else 0
+    cards = bytearray(_shuffled(decks, seed, block_start, place, words - 1, come_back))
     word = word_of(seed, block_start, *divmod(words - 1, 2), place + 1)
     for position in range(start, min(start + per_word, size + earlier)):
         if position == size:

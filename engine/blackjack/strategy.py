@@ -86,7 +86,7 @@ def rows_of(hands: Hands, actions: Actions) -> dict[str, tuple[str, ...]]:
     found: dict[tuple[str, bool], list[int]] = {}
     after_split: dict[str, list[int]] = {}  # shows what a pair does when it cannot surrender
     for number, hand in enumerate(hands.hands):
-        if hand.size < 2 or hand.doubled or not hands.options(number):
+        if hand.size < 2 or hand.doubled or not hands.options[number]:
             continue
         if hand.pair and hand.split:
             after_split[pair_row(hand)] = actions[number][True]

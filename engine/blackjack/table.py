@@ -23,7 +23,7 @@ from twentyone.events import (
 )
 from twentyone.events.money import TENTHS
 
-from ..games import Blackjack, BlackjackState, Holding
+from ..games import Blackjack, BlackjackState, Hand, Holding
 from ..matches import Match
 from ..rounds import Need, Step
 from ..rules import BUST, DEALER, PLAYER, SEAT_NAMES, Action, Moment, Result, RoundEnd, outcome_of
@@ -52,7 +52,7 @@ def action_shown_by(state: BlackjackState, event: Event | None) -> Action:
 
 
 @frozen
-class Table:
+class PlainTable:
     """Deals rounds under these rules, with a dealer who holds on this threshold."""
 
     game: Blackjack
@@ -67,7 +67,8 @@ class Table:
     def _in_play(self, state: BlackjackState, *holdings: Holding) -> BlackjackState:
         """The state with these in place of the hand in play."""
         earlier, later = state.player[: state.finished], state.player[state.finished + 1 :]
-        return evolve(state, player=(*earlier, *holdings, *later))
+        player = (*earlier, *holdings, *later)
+        return BlackjackState(player, state.dealer, state.finished, state.offered, state.insured)
 
     def evolve(self, state: BlackjackState, event: Event) -> BlackjackState:
         game, (cards, hand) = self.game, state.holding
@@ -99,9 +100,8 @@ class Table:
             place, state = state.finished, self.evolve(state, event)
             match getattr(event, "seat", None):
                 case Seat.PLAYER:
-                    yield Moment(
-                        event, state, state.player[min(place, len(state.player) - 1)].hand.total
-                    )
+                    hand = state.player[min(place, len(state.player) - 1)].hand
+                    yield Moment(event, state, hand.total)
                 case Seat.DEALER:
                     yield Moment(event, state, state.dealer.hand.total)
                 case _:
@@ -136,13 +136,12 @@ class Table:
 
     def summary(self, state: BlackjackState) -> Summary:
         """Of a settled round. A dealer who has no turn and no natural has no result."""
-        game, hand, dealer = self.game, state.hand, state.dealer.hand
-        counts = self.dealer_plays(state) or game.is_natural(dealer)
-        return (
-            sum(paid.tenths for paid in self.payments(state)),
-            BUST if game.is_bust(hand) else hand.total,
-            (BUST if game.is_bust(dealer) else dealer.total) if counts else None,
-        )
+        dealer, tenths = state.dealer.hand, sum(paid.tenths for paid in self.payments(state))
+        counts = self.dealer_plays(state) or self.game.is_natural(dealer)
+        return tenths, self._result(state.hand), self._result(dealer) if counts else None
+
+    def _result(self, hand: Hand) -> Result:
+        return BUST if self.game.is_bust(hand) else hand.total
 
     def first_step(self) -> Step:
         return Step((), BlackjackState(), Need.DRAW, PLAYER)
@@ -191,9 +190,9 @@ class Table:
         return Step((*moments, *self.moments(state, events)), state, Need.NOTHING, DEALER)
 
 
-def table_of(match: Match) -> Table:
+def table_of(match: Match) -> PlainTable:
     assert isinstance(match.game, Blackjack) and isinstance(match.dealer, int)
-    return Table(match.game, match.dealer)
+    return PlainTable(match.game, match.dealer)
 
 
 @cache

@@ -45,9 +45,8 @@ class ShoeView(View):
         return move_chart(rows_of(self._hands, actions_of(self._hands, self._player)))
 
     def hidden_draws(self, state: BlackjackState) -> int:
-        return int(
-            len(state.dealer.cards) == 1 and len(state.player) + len(state.holding.cards) > 2
-        )
+        has_two_cards = len(state.player) + len(state.holding.cards) > 2
+        return 1 if has_two_cards and len(state.dealer.cards) == 1 else 0
 
     @property
     def all_moves(self) -> tuple[AnyMove, ...]:
@@ -67,11 +66,8 @@ class ShoeView(View):
         seen = [*moments[:hole]]
         for place, (event, state, total) in enumerate(moments[hole + 1 :], hole + 1):
             if isinstance(event, Paid) or getattr(event, "seat", None) == Seat.DEALER:
-                return [
-                    *seen,
-                    moments[hole]._replace(state=moments[place - 1].state),
-                    *moments[place:],
-                ]
+                turned = moments[hole]._replace(state=moments[place - 1].state)
+                return [*seen, turned, *moments[place:]]
             # Someone who has just insured has not yet heard how the peek went.
             shown = evolve(state, finished=0) if isinstance(event, Insured) else state
             seen.append(Moment(event, self.shown(shown), total))
@@ -82,9 +78,8 @@ class ShoeView(View):
             return "Insure, for half a stake?"
         up = COLUMNS[UPS.index(self._table.up(state))]
         total = f"{'soft ' if state.hand.soft else ''}{state.hand.total} against {up}"
-        return (
-            f"Hand {state.finished + 1} has {total}." if state.player[1:] else f"You have {total}."
-        )
+        who = f"Hand {state.finished + 1} has" if state.player[1:] else "You have"
+        return f"{who} {total}."
 
     def own_words(self, moment: Moment) -> str:
         event, state, total = moment
@@ -104,14 +99,9 @@ class ShoeView(View):
             return f"net {signed(in_stakes(sum(each.tenths for each in paid)))}"
         if not isinstance(event, Dealt):
             return ""
+        is_natural = self._table.game.is_natural
         if _deals_hole_card(moment):
-            return (
-                "the dealer has a natural" if self._table.game.is_natural(state.dealer.hand) else ""
-            )
+            return "the dealer has a natural" if is_natural(state.dealer.hand) else ""
         if event.seat == Seat.PLAYER and state.player[1:]:
             return f"hand {state.finished + 1}"
-        return (
-            "a natural"
-            if event.seat == Seat.PLAYER and self._table.game.is_natural(state.hand)
-            else ""
-        )
+        return "a natural" if event.seat == Seat.PLAYER and is_natural(state.hand) else ""

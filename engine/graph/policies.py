@@ -7,11 +7,10 @@ from typing import Any
 
 from twentyone.events import Event, Held, Seat
 
-from ..basics import USER_FAULTS, GameError, UsageError, whole
+from ..basics import UsageError, whole
 from ..rules import (
     CHASE,
     HUMAN,
-    NAMED,
     OPTIMAL,
     SEAT_NAMES,
     AnyGame,
@@ -19,8 +18,10 @@ from ..rules import (
     Move,
     Policy,
     StoredPolicy,
-    check_name,
+    checked_chart,
+    name_of,
     simple_move,
+    steady_moves,
 )
 from .explore import StateGraph, graph_of
 
@@ -38,25 +39,12 @@ def move_shown_by(event: Event | None) -> Move:
 
 
 def _chart(game: AnyGame, seat: int, function: Callable[[Any], Move]) -> Chart:
-    """The function's answer in each state. It is asked several times, to see that it is pure."""
-    name = getattr(function, "__name__", type(function).__name__)
-    states = graph_of(game).choices[seat].items()
-    answers: dict[int, Move] = {}
-    for number, state in [*states] * max(2, min(MOST_ASKINGS, QUESTIONS // (len(states) or 1))):
-        try:
-            move = Move(function(state))
-        except USER_FAULTS as error:
-            raise GameError(
-                f"the policy {name} fails in the state {state!r}: {type(error).__name__}:"
-                f" {error}. It must return Move.DRAW or Move.HOLD"
-            ) from error
-        if answers.setdefault(number, move) != move:
-            raise GameError(
-                f"the policy {name} both draws and holds in the state {state!r}. Its move must"
-                " depend on the state alone, and not on chance or on earlier calls"
-            )
-    letters = "".join(move[0] for move in answers.values())
-    return Chart(f"{name}()" if name in NAMED else name, letters)
+    name, states = name_of(function), [*graph_of(game).choices[seat].values()]
+    usage = "It must return Move.DRAW or Move.HOLD"
+    askings = max(2, min(MOST_ASKINGS, QUESTIONS // (len(states) or 1)))
+    where = "in the state {!r}".format
+    moves = steady_moves(name, lambda state: Move(function(state)), states, where, usage, askings)
+    return Chart(name, "".join(move[0] for move in moves))
 
 
 def stored_policy(game: AnyGame, number: int, policy: Policy | None) -> StoredPolicy | None:
@@ -71,11 +59,7 @@ def stored_policy(game: AnyGame, number: int, policy: Policy | None) -> StoredPo
     if callable(policy):
         policy = _chart(game, number, policy)
     if isinstance(policy, Chart):
-        choices = len(graph_of(game).choices[number])
-        if len(policy.moves) != choices or policy.moves.strip("dh") or policy.name in NAMED:
-            raise UsageError(f"the {seat}'s chart does not fit {game.name}")
-        check_name("a policy's name", policy.name)
-        return policy
+        return checked_chart(policy, ["dh"] * len(graph_of(game).choices[number]), seat, game.name)
     if not isinstance(policy, str | PurePath):
         return whole(f"the {seat}'s threshold", policy, game.thresholds[0], game.thresholds[-1])
     if policy not in (OPTIMAL, HUMAN if seat == Seat.PLAYER else CHASE):

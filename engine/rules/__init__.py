@@ -17,10 +17,13 @@ from .policies import (
     Policy,
     StoredPolicy,
     check_name,
+    checked_chart,
     is_chart_file,
     label,
+    name_of,
     policy_words,
     simple_move,
+    steady_moves,
 )
 from .referee import Referee, referee_of
 from .settings import configure, fixed_rules, setting_fields, settings_of, swept_values

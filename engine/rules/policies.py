@@ -1,14 +1,14 @@
 """Policies, and the seats that hold them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
-from typing import Any, ClassVar, Final
+from typing import Any, ClassVar, Final, TypeVar
 
 from attrs import field, frozen
 
 from twentyone.events import Seat
 
-from ..basics import MAX_NAME, UsageError
+from ..basics import MAX_NAME, USER_FAULTS, GameError, UsageError
 from .moves import PLAYER, Move
 from .referee import Referee
 
@@ -17,6 +17,8 @@ CHASE: Final = "chase"
 HUMAN: Final = "human"
 BASIC: Final = "basic"
 NAMED = (OPTIMAL, CHASE, HUMAN)
+Case = TypeVar("Case")
+Answer = TypeVar("Answer", bound=str)
 
 
 @frozen
@@ -69,6 +71,48 @@ def check_name(what: str, name: object) -> str:
     ):
         raise UsageError(f"{what} must be 1 to {MAX_NAME} characters of valid text")
     return name
+
+
+def name_of(function: object, taken: Sequence[str] = NAMED) -> str:
+    """What tables call a function. It never passes for a built-in policy."""
+    name: str = getattr(function, "__name__", type(function).__name__)
+    return f"{name}()" if name in taken else name
+
+
+def steady_moves(
+    name: str,
+    ask: Callable[[Case], Answer],
+    cases: Sequence[Case],
+    where: Callable[[Case], str],
+    usage: str,
+    askings: int,
+) -> list[Answer]:
+    """A policy's move in each case. It is asked several times, to see that it is pure."""
+    moves: dict[int, Answer] = {}
+    for place, case in [*enumerate(cases)] * askings:
+        try:
+            move = ask(case)
+        except GameError:
+            raise
+        except USER_FAULTS as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise GameError(f"the policy {name} fails {where(case)}: {cause}. {usage}") from error
+        if moves.setdefault(place, move) != move:
+            one, other = sorted((move, moves[place]))
+            raise GameError(
+                f"the policy {name} both {one}s and {other}s {where(case)}. Its move must depend"
+                " on its arguments alone, and not on chance or on earlier calls"
+            )
+    return [*moves.values()]
+
+
+def checked_chart(chart: Chart, letters: Sequence[str], seat: Seat, game: str) -> Chart:
+    """The chart, if it has one of these letters for each choice."""
+    check_name("a policy's name", chart.name)
+    fits = len(chart.moves) == len(letters) and all(map(str.__contains__, letters, chart.moves))
+    if not fits or chart.name in NAMED:
+        raise UsageError(f"the {seat}'s chart does not fit {game}")
+    return chart
 
 
 def simple_move(

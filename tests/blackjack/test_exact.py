@@ -95,15 +95,12 @@ def brute_force(match, shoe, step=None):
 
 
 def eager(hand, up):
-    doubles = [Action.DOUBLE] * (hand.soft and up < 10)
-    gives_up = [Action.SURRENDER] * (hand.total == 17)
-    return [
-        *[Action.SPLIT] * (hand.total != 20),
-        *doubles,
-        *gives_up,
-        "hit" if hand.total < 17 else "stand",
-        "stand",
-    ]
+    wishes = [Action.SPLIT] if hand.total != 20 else []
+    if hand.soft and up < 10:
+        wishes.append(Action.DOUBLE)
+    if hand.total == 17:
+        wishes.append(Action.SURRENDER)
+    return [*wishes, "hit" if hand.total < 17 else "stand", "stand"]
 
 
 @pytest.mark.parametrize(

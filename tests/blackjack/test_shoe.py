@@ -32,13 +32,8 @@ HI_LO = dict.fromkeys("23456", 1) | dict.fromkeys("789", 0) | dict.fromkeys(["10
 
 def greedy(hand, up):
     """Takes so many cards that a shoe often runs out."""
-    return [
-        Action.SPLIT,
-        *[Action.DOUBLE] * (hand.total == 11),
-        *[Action.SURRENDER] * (hand.total == 15),
-        "hit",
-        "stand",
-    ]
+    special = {11: Action.DOUBLE, 15: Action.SURRENDER}
+    return [Action.SPLIT, special.get(hand.total, "hit"), "hit", "stand"]
 
 
 RULES = st.builds(
@@ -83,7 +78,8 @@ def shoes(log):
     """The rounds of each shoe."""
     found = []
     for each in log:
-        found += [[]] * (each.events[0] == Shuffled())
+        if each.events[0] == Shuffled():
+            found.append([])
         found[-1].append(each)
     return found
 
@@ -273,7 +269,9 @@ def test_hints_are_the_advice_for_the_cards_not_yet_seen():
     with play(None, game, seed=2) as live:
         for _ in range(150):
             played = live.play_round(choose)
-            seen = (seen + dealt(played)) * (len(seen + dealt(played)) < 47)
+            seen += dealt(played)
+            if len(seen) >= 47:
+                seen = []
     assert len(compared) > 60
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from twentyone.engine import Action, Blackjack, UsageError
 from twentyone.engine.blackjack.codes import CARDS
-from twentyone.engine.blackjack.table import Table
+from twentyone.engine.blackjack.table import PlainTable
 from twentyone.engine.rounds.rounds import Round
 from twentyone.engine.rounds.step import Need
 from twentyone.events import Card, Dealt, Held, Seat
@@ -14,7 +14,7 @@ KEYS = dict(zip("hsdpuyn", Action, strict=True))
 
 def deal(ranks, keys="", dealer=17, **rules):
     """Cards go player, up, player, hole. Gives the round, and what was legal at each choice."""
-    table, ranks, keys = Table(Blackjack(**rules), dealer), ranks.split(), list(keys)
+    table, ranks, keys = PlainTable(Blackjack(**rules), dealer), ranks.split(), list(keys)
     step, moments, offers = table.first_step(), [], []
     while step.need != Need.NOTHING:
         if step.need == Need.DRAW:

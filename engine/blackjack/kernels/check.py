@@ -12,14 +12,14 @@ from twentyone.events.codebook import ROUND_ENDS
 from ...basics import I64, MAX_ROUND_EVENTS, U8, U32, U64
 from ...native import kernel, kernel_part, signed, word_at_each_byte
 from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
-from .by_hand import by_hand
+from .card_by_card import play_round
 from .check_shoes import check_shoes, round_start
-from .compiling import PlayArrays
-from .flat_table import BY_HAND, LENGTH_SHIFT, NEWS_BITS, NEWS_MASK, FlatTable
-from .lockstep import Scratch, make_room
+from .compiling import MatchArrays
+from .flat_table import EFFECT_BITS, EFFECT_MASK, LENGTH_SHIFT, OFF_TABLE, FlatTable
 from .play import no_counts
 from .read import CARD_OF, IS_CARD, is_seats_card
 from .shuffle import Shoes
+from .side_by_side import Scratch, make_room
 
 BATCH = 1024  # rounds at a time: their bytes and their places stay in the first-level cache
 ROW_SHIFT = uint64(32)
@@ -37,57 +37,55 @@ def _open_rounds(entries: U32, value_of: U8, data: U8, starts: U32, places: U64)
             and is_seats_card(up, DEALER_CARDS)
             and is_seats_card(second, PLAYER_CARDS)
         ):
-            row = entries[value_of[first]] >> NEWS_BITS
-            row = entries[uint32(row + value_of[up])] >> NEWS_BITS
-            row = entries[uint32(row + value_of[second])] >> NEWS_BITS
+            row = entries[value_of[first]] >> EFFECT_BITS
+            row = entries[uint32(row + value_of[up])] >> EFFECT_BITS
+            row = entries[uint32(row + value_of[second])] >> EFFECT_BITS
             places[each] = at + uint64(3) | uint64(row) << ROW_SHIFT
 
 
 @kernel
 def _follow(
-    table: FlatTable, value_of: U8, words: U64, places: U64, news_counts: U32, strays: U32
+    flat: FlatTable, value_of: U8, words: U64, places: U64, effect_counts: U32, off_table: U32
 ) -> int:
-    """Takes a card from each unfinished round in turn, and counts its news.
+    """Takes a card from each unfinished round in turn, and counts its effect.
 
-    A round that leaves the table has its offset put in `strays`. Returns how many did.
+    A round that leaves the table has its offset put in `off_table`. Returns how many did.
     """
     unaligned = word_at_each_byte(words)
-    unfinished, stray_count = uint64(len(places)), uint64(0)
+    unfinished, left = uint64(len(places)), uint64(0)
     while unfinished:
         kept = uint64(0)
         for each in range(unfinished):
             at, row = uint64(uint32(places[each])), places[each] >> ROW_SHIFT
             recorded = unaligned[at]
-            entry = table.entries[uint32(row + value_of[recorded & uint64(255)])]
-            news, row = uint64(entry & NEWS_MASK), uint64(entry >> NEWS_BITS)
-            length = table.words[news] >> LENGTH_SHIFT
-            # The table's events lack only the card, so that is all that the difference may hold.
-            card = (recorded - table.words[news]) & (uint64(1) << uint64(8) * length) - uint64(1)
-            if news == BY_HAND or card >= uint64(CARD_COUNT):
-                strays[stray_count], stray_count = at, stray_count + uint64(1)
+            entry = flat.entries[uint32(row + value_of[recorded & uint64(255)])]
+            effect, row = uint64(entry & EFFECT_MASK), uint64(entry >> EFFECT_BITS)
+            length = flat.words[effect] >> LENGTH_SHIFT
+            # The table has the code of its seat's first card, so the difference must be a card.
+            card = (recorded - flat.words[effect]) & (uint64(1) << uint64(8) * length) - uint64(1)
+            if effect == OFF_TABLE or card >= uint64(CARD_COUNT):
+                off_table[left], left = at, left + uint64(1)
                 continue
-            news_counts[news] += uint32(1)
+            effect_counts[effect] += uint32(1)
             places[kept] = at + length | row << ROW_SHIFT
             kept += uint64(row != uint64(0))
         unfinished = kept
-    return signed(stray_count)
+    return signed(left)
 
 
 @kernel_part
-def _check_by_hand(
-    arrays: PlayArrays, shoes: Shoes, scratch: Scratch, data: U8, strays: U32, counts: I64
+def _check_slowly(
+    arrays: MatchArrays, shoes: Shoes, scratch: Scratch, data: U8, off_table: U32, counts: I64
 ) -> bool:
     """Plays the cards of the round around each of these offsets again, and counts its ending."""
-    for at in strays:
+    for at in off_table:
         start, count = round_start(data, signed(at)), 0
         for index in range(start, min(len(data), start + MAX_ROUND_EVENTS)):
             shoes.cards[count, 0] = CARD_OF[data[index]]
             count += IS_CARD[data[index]]
             if data[index] < ROUND_ENDS:
                 break
-        _, size, ending = by_hand(
-            arrays.hands, arrays.log, shoes, scratch.finals, 0, 0, scratch.spare, 0
-        )
+        _, size, ending = play_round(arrays, shoes, scratch.finals, 0, 0, scratch.spare, 0)
         index = start
         for place in range(size):
             if data[index] == SHUFFLED:
@@ -100,25 +98,25 @@ def _check_by_hand(
 
 
 @kernel
-def _check_rounds(arrays: PlayArrays, data: U8, starts: U32, counts: I64) -> bool:
+def _check_rounds(arrays: MatchArrays, data: U8, starts: U32, counts: I64) -> bool:
     cards, known, scratch = make_room(arrays)
     known[:] = len(cards)
     endless = Shoes(cards, known, len(cards), arrays.per_word, uint64(0), uint64(0), 0)
-    table, value_of, words = arrays.table, arrays.hands.value_of[CARD_OF], data.view(np.uint64)
-    places, strays = np.empty(BATCH, np.uint64), np.empty(BATCH, np.uint32)
-    news_counts = np.zeros(len(table.words), np.uint32)
+    flat, value_of, words = arrays.flat, arrays.hands.value_of[CARD_OF], data.view(np.uint64)
+    places, off_table = np.empty(BATCH, np.uint64), np.empty(BATCH, np.uint32)
+    effect_counts = np.zeros(len(flat.words), np.uint32)
     for first in range(0, len(starts), BATCH):
         batch = starts[first : first + BATCH]
-        _open_rounds(table.entries, value_of, data, batch, places)
-        stray_count = _follow(table, value_of, words, places[: len(batch)], news_counts, strays)
-        if not _check_by_hand(arrays, endless, scratch, data, strays[:stray_count], counts):
+        _open_rounds(flat.entries, value_of, data, batch, places)
+        left = _follow(flat, value_of, words, places[: len(batch)], effect_counts, off_table)
+        if not _check_slowly(arrays, endless, scratch, data, off_table[:left], counts):
             return False
-    for news in range(table.first_end, len(table.words)):
-        counts[table.endings[news]] += news_counts[news]
+    for effect in range(flat.first_end, len(flat.words)):
+        counts[flat.endings[effect]] += effect_counts[effect]
     return True
 
 
-def count_recorded(arrays: PlayArrays, content: bytes) -> I64 | None:
+def count_recorded(arrays: MatchArrays, content: bytes) -> I64 | None:
     """How often each ending comes up, if the bytes are legal rounds that start with a new shoe."""
     counts = no_counts(arrays)
     if not content:

@@ -8,15 +8,15 @@ from ...rules import RoundEnd, StoredPolicy
 from ..hands import hands_of
 from ..policies import actions_of
 from ..shoe import cut_of, size_of
-from ..table import Table, ending_of
+from ..table import PlainTable, ending_of
 from .arrays import HandArrays, LogArrays, hand_arrays, log_arrays
 from .flat_table import FlatTable, flat_table
 
 
-class PlayArrays(NamedTuple):
+class MatchArrays(NamedTuple):
     hands: HandArrays
     log: LogArrays
-    table: FlatTable
+    flat: FlatTable
     size: int
     cut: int
     per_word: int
@@ -26,13 +26,11 @@ class PlayArrays(NamedTuple):
 
 @lru_cache(maxsize=16)
 def compiled(
-    table: Table, player: StoredPolicy | None, block_rounds: int
-) -> tuple[PlayArrays, list[RoundEnd]]:
+    table: PlainTable, player: StoredPolicy | None, block_rounds: int
+) -> tuple[MatchArrays, list[RoundEnd]]:
     hands, game = hands_of(table.game), table.game
     actions, (log, endings) = actions_of(hands, player), log_arrays(hands, table.threshold)
-    arrays, flat = (
-        hand_arrays(hands, table.threshold, actions),
-        flat_table(table, hands, actions, endings),
-    )
+    arrays = hand_arrays(hands, table.threshold, actions)
+    flat = flat_table(table, hands, actions, endings)
     sizes = size_of(game), cut_of(game), draws_per_word(size_of(game)), block_rounds, hands.longest
-    return PlayArrays(arrays, log, flat, *sizes), [*map(ending_of, endings)]
+    return MatchArrays(arrays, log, flat, *sizes), [*map(ending_of, endings)]

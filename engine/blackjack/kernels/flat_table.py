@@ -4,32 +4,33 @@ It is made by stepping the plain table, so it holds no order of play of its own.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from ...basics import I32, U32, U64, Numbering, UnsupportedRulesError
+from ...games import BlackjackState
 from ...rounds import Need, Step
 from ...rules import PLAYER, Action
 from ..codes import codebook_of
 from ..hands import ACTIONS, EMPTY, VALUES, Hands
 from ..policies import Actions
-from ..table import Summary, Table
+from ..table import PlainTable, Summary
 
 WIDTH = len(VALUES)
-NEWS_BITS = 13
-NEWS_MASK = np.uint32(2**NEWS_BITS - 1)
+EFFECT_BITS = 13
+EFFECT_MASK = np.uint32(2**EFFECT_BITS - 1)
 LENGTH_SHIFT = np.uint64(56)
-BY_HAND = 0
+OFF_TABLE = 0
 """The effect of a card after which the table cannot follow the round."""
 WAITS = 256
 """Row n, up to this, lets n cards pass and then starts a round. So row 0 starts one at once."""
 
 Place = tuple[int, int, int]
 """The seat that takes the next card, the player's hand, and the dealer's hand."""
-News = tuple[bytes, int | None]
-"""The codes of the events that a card brings, and the number of any ending. The first code is that
-of its seat's first card, so adding the card's place among the 52 gives the card's own."""
+Effect = tuple[bytes, int | None]
+"""The codes of the events that a card brings, and the number of any ending. All cards of a value
+share it, so it starts with the code of card 0. A kernel adds the real card's number, up to 51."""
 
 
 class FlatTable(NamedTuple):
@@ -46,19 +47,19 @@ class FlatTable(NamedTuple):
 class _Stepping:
     """Asks the plain table what a card brings, and keeps one step for each place."""
 
-    def __init__(self, table: Table, hands: Hands, endings: Mapping[Summary, int]) -> None:
+    def __init__(self, table: PlainTable, hands: Hands, endings: Mapping[Summary, int]) -> None:
         self._table, self._hands, self._endings = table, hands, endings
         self._codebook = codebook_of(table.game)
         self._steps: dict[Place, Step] = {(PLAYER, EMPTY, EMPTY): table.first_step()}
 
-    def deal(self, place: Place, card: int, action: int) -> tuple[News | None, Place | None]:
+    def deal(self, place: Place, card: int, action: int) -> tuple[Effect | None, Place | None]:
         """The card's effect, and the next place unless the round ends or leaves the table."""
         table, numbers = self._table, self._hands.numbers
         step = table.next_step(self._steps[place], card)
-        moments, state = step.moments, step.state
+        moments, state = step.moments, cast("BlackjackState", step.state)
         while step.need == Need.MOVE:
             step = table.next_step(step, Action.DECLINE if state.offered else ACTIONS[action])
-            moments, state = moments + step.moments, step.state
+            moments, state = moments + step.moments, cast("BlackjackState", step.state)
         if len(state.player) > 1:
             return None, None
         first, *others = self._codebook.encode(moment.event for moment in moments)
@@ -71,13 +72,13 @@ class _Stepping:
 
 
 def _cells(
-    table: Table, hands: Hands, actions: Actions, endings: Mapping[Summary, int]
-) -> list[tuple[int, News | None]]:
+    table: PlainTable, hands: Hands, actions: Actions, endings: Mapping[Summary, int]
+) -> list[tuple[int, Effect | None]]:
     """By row and value: the next row, and the effect. A row is a place with an up card."""
     deal, has_room = _Stepping(table, hands, endings).deal, table.game.max_hands > 1
     card_of = {value: card for card, value in enumerate(hands.value_of)}
     rows, cells = Numbering(((PLAYER, EMPTY, EMPTY), 0)), []
-    known: dict[object, tuple[News | None, Place | None]] = {}
+    known: dict[object, tuple[Effect | None, Place | None]] = {}
     for place, known_up in rows.in_order:
         seat, player, dealer = place
         for value, larger in enumerate(hands.add[player if seat == PLAYER else dealer]):
@@ -86,28 +87,30 @@ def _cells(
             key = seat, mine, theirs, (action := actions[mine][has_room][up])
             if key not in known and value in card_of:
                 known[key] = deal(place, card_of[value], action)
-            news, target = known.get(key, (None, None))
+            effect, target = known.get(key, (None, None))
             if target and target[0] != PLAYER and hands.hands[theirs].size > 1:
                 up = 0  # the dealer's turn has begun, so no choice is left that goes by it
-            cells.append((WAITS + rows[target, up] if target else 0, news))
+            cells.append((WAITS + rows[target, up] if target else 0, effect))
     return cells
 
 
 def flat_table(
-    table: Table, hands: Hands, actions: Actions, endings: Mapping[Summary, int]
+    table: PlainTable, hands: Hands, actions: Actions, endings: Mapping[Summary, int]
 ) -> FlatTable:
     cells = _cells(table, hands, actions, endings)
-    all_news = sorted(dict.fromkeys(n for _, n in cells if n), key=lambda news: news[1] is not None)
-    numbers = {news: number for number, news in enumerate([None, *all_news])}
-    if len(numbers) >> NEWS_BITS or WAITS * WIDTH + len(cells) >> 32 - NEWS_BITS:
+    effects = sorted(
+        dict.fromkeys(n for _, n in cells if n), key=lambda effect: effect[1] is not None
+    )
+    numbers = {effect: number for number, effect in enumerate([None, *effects])}
+    if len(numbers) >> EFFECT_BITS or WAITS * WIDTH + len(cells) >> 32 - EFFECT_BITS:
         raise UnsupportedRulesError("its rounds take too many different courses for one table")
-    entries = [target * WIDTH << NEWS_BITS | numbers[news] for target, news in cells]
-    waits = [row * WIDTH << NEWS_BITS | 1 for row in range(WAITS) for _ in range(WIDTH)]
-    words = [int.from_bytes(c, "little") | len(c) << int(LENGTH_SHIFT) for c, _ in all_news]
-    ends = [ending or 0 for _, ending in all_news]
+    entries = [target * WIDTH << EFFECT_BITS | numbers[effect] for target, effect in cells]
+    waits = [row * WIDTH << EFFECT_BITS | 1 for row in range(WAITS) for _ in range(WIDTH)]
+    words = [int.from_bytes(c, "little") | len(c) << int(LENGTH_SHIFT) for c, _ in effects]
+    ends = [ending or 0 for _, ending in effects]
     return FlatTable(
         entries=np.array([*entries[:WIDTH], *waits, *entries[WIDTH:]], np.uint32),
         words=np.array([0, *words], np.uint64),
-        first_end=1 + sum(ending is None for _, ending in all_news),
+        first_end=1 + sum(ending is None for _, ending in effects),
         endings=np.array([0, *ends, *range(len(endings))], np.int32),
     )

@@ -1,4 +1,4 @@
-"""Counts and writes the rounds of each lockstep, shoe after shoe."""
+"""Counts and writes the rounds of shoes that have been followed side by side."""
 
 import numpy as np
 from numpy import uint32, uint64
@@ -6,17 +6,17 @@ from numpy import uint32, uint64
 from ...basics import I64, U8, U16, U32, U64
 from ...native import Word, inlined, kernel, signed, word_at_each_byte
 from ..codes import SHUFFLED
-from .by_hand import by_hand, put
-from .compiling import PlayArrays
+from .card_by_card import play_round, put
+from .compiling import MatchArrays
 from .flat_table import LENGTH_SHIFT, FlatTable
-from .lockstep import Scratch, depth_of, lockstep, make_room, most_rounds
-from .shuffle import LANES, Shoes, shuffle_all
+from .shuffle import SHOES_AT_ONCE, Shoes, shuffle_all
+from .side_by_side import Scratch, depth_of, follow_shoes, make_room, most_rounds
 
 
 @kernel
-def _take_news(
-    table: FlatTable,
-    news: U16,
+def _copy_span(
+    flat: FlatTable,
+    effects: U16,
     cards: U8,
     lane: int,
     span: tuple[int, int],
@@ -28,41 +28,41 @@ def _take_news(
     """Notes the endings in a span of one shoe, and writes its events, with one store a card."""
     unaligned, at, done = word_at_each_byte(out), uint64(end), uint64(count)
     for position in range(uint64(span[0]), uint64(span[1])):
-        index = position * uint64(LANES) + uint64(lane)
-        number = ends[done] = news.flat[index]
-        done += uint64(uint64(number) >= uint64(table.first_end))
+        index = position * uint64(SHOES_AT_ONCE) + uint64(lane)
+        number = ends[done] = effects.flat[index]
+        done += uint64(uint64(number) >= uint64(flat.first_end))
         if len(out):
-            word = table.words[number]
+            word = flat.words[number]
             unaligned[at] = word + cards.flat[index]
             at += word >> LENGTH_SHIFT
     return signed(done), signed(at)
 
 
 @inlined
-def _last_stop(news: U16, lane: int, position: int, cut: int, first_end: int) -> int:
+def _last_stop(effects: U16, lane: int, position: int, cut: int, first_end: int) -> int:
     """Where the table's last whole round stops, given that no round splits from `position` on."""
     if position >= cut:
         return position
-    for stop in range(cut, len(news) + 1):
-        if news[stop - 1, lane] >= first_end:
+    for stop in range(cut, len(effects) + 1):
+        if effects[stop - 1, lane] >= first_end:
             return stop
     stop = cut
-    while stop > position and news[stop - 1, lane] < first_end:
+    while stop > position and effects[stop - 1, lane] < first_end:
         stop -= 1
     return stop
 
 
 @kernel
 def _finish_shoes(
-    arrays: PlayArrays, shoes: Shoes, scratch: Scratch, ends: U32, count: int, out: U8, end: int
+    arrays: MatchArrays, shoes: Shoes, scratch: Scratch, ends: U32, count: int, out: U8, end: int
 ) -> tuple[int, int]:
     """Notes endings until `ends` is full, and writes their events unless `out` is empty.
 
     Returns the number of endings and the new end of the output.
     """
-    table, news, cards, writes = arrays.table, scratch.news, shoes.cards, len(out) > 0
+    flat, effects, cards, writes = arrays.flat, scratch.effects, shoes.cards, len(out) > 0
     words, splits = out.view(np.uint64), scratch.splits
-    for lane in range(LANES):
+    for lane in range(SHOES_AT_ONCE):
         position = 0
         if writes and count < len(ends):
             end = put(out, end, SHUFFLED)
@@ -70,48 +70,47 @@ def _finish_shoes(
             for split in range(scratch.split_counts[lane]):
                 start, stop, events_start, events_end, ending = splits[lane, split]
                 span = position, signed(start)
-                count, end = _take_news(table, news, cards, lane, span, ends, count, words, end)
+                count, end = _copy_span(flat, effects, cards, lane, span, ends, count, words, end)
                 for index in range(events_start, events_end if writes else 0):
                     end = put(out, end, scratch.spare[index])
-                ends[count] = len(table.words) + ending
+                ends[count] = len(flat.words) + ending
                 count, position = count + 1, signed(stop)
-            span = position, _last_stop(news, lane, position, arrays.cut, table.first_end)
-            count, end = _take_news(table, news, cards, lane, span, ends, count, words, end)
+            span = position, _last_stop(effects, lane, position, arrays.cut, flat.first_end)
+            count, end = _copy_span(flat, effects, cards, lane, span, ends, count, words, end)
             position = span[1]
         while position < arrays.cut and count < len(ends):
             room = out if writes else scratch.spare[-arrays.longest :]
-            position, written, ending = by_hand(
-                arrays.hands, arrays.log, shoes, scratch.finals, lane, position, room, end
-            )
-            ends[count] = len(table.words) + ending
+            finals = scratch.finals
+            position, written, ending = play_round(arrays, shoes, finals, lane, position, room, end)
+            ends[count] = len(flat.words) + ending
             count, end = count + 1, written if writes else 0
     return count, end
 
 
 @kernel
 def _play_block(
-    arrays: PlayArrays, seed: Word, block_start: int, rounds: int, counts: I64, out: U8, end: int
+    arrays: MatchArrays, seed: Word, block_start: int, rounds: int, counts: I64, out: U8, end: int
 ) -> int:
     cards, known, scratch = make_room(arrays)
-    words, digits = np.empty((2, LANES), np.uint64), np.empty(LANES, np.uint32)
-    ends = np.empty(rounds, np.uint32)  # the last news of each round
+    words, digits = np.empty((2, SHOES_AT_ONCE), np.uint64), np.empty(SHOES_AT_ONCE, np.uint32)
+    ends = np.empty(rounds, np.uint32)  # the last effect of each round
     place = count = 0
     while count < rounds:
         shoes = Shoes(cards, known, arrays.size, arrays.per_word, seed, uint64(block_start), place)
         shuffle_all(shoes, depth_of(arrays), words, digits)
-        lockstep(arrays, shoes, scratch)
+        follow_shoes(arrays, shoes, scratch)
         count, end = _finish_shoes(arrays, shoes, scratch, ends, count, out, end)
-        place += LANES
+        place += SHOES_AT_ONCE
     for index in range(rounds):
-        counts[uint32(arrays.table.endings[ends[index]])] += 1
+        counts[uint32(arrays.flat.endings[ends[index]])] += 1
     return end
 
 
-def no_counts(arrays: PlayArrays) -> I64:
-    return np.zeros(len(arrays.table.endings) - len(arrays.table.words), np.int64)
+def no_counts(arrays: MatchArrays) -> I64:
+    return np.zeros(len(arrays.flat.endings) - len(arrays.flat.words), np.int64)
 
 
-def count_endings(arrays: PlayArrays, seed: int, rounds: range) -> I64:
+def count_endings(arrays: MatchArrays, seed: int, rounds: range) -> I64:
     """How often each ending comes up in these rounds, which start a block."""
     counts, nowhere = no_counts(arrays), np.empty(0, np.uint8)
     for start in rounds[:: arrays.block_rounds]:
@@ -120,7 +119,7 @@ def count_endings(arrays: PlayArrays, seed: int, rounds: range) -> I64:
     return counts
 
 
-def write_events(arrays: PlayArrays, seed: int, rounds: range) -> tuple[I64, U8]:
+def write_events(arrays: MatchArrays, seed: int, rounds: range) -> tuple[I64, U8]:
     """The same counts, and the encoded events of these rounds, which start a block."""
     counts, end = no_counts(arrays), 0
     out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)

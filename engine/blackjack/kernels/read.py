@@ -45,17 +45,17 @@ def trace(hands: HandArrays, log: LogArrays, tenths: I32, totals: int, data: U8)
     action_of = np.full(CODE_COUNT, HIT, np.uint8)  # which leaves a hand as it is
     for each, own_code in enumerate(log.action_code):
         action_of[own_code] = each
-    player = dealer = fresh = signed(EMPTY)
+    player = dealer = half = signed(EMPTY)
     result, played, is_finished = log.zero, False, False
     for index, code in enumerate(data):
         if code < ROUND_ENDS:
             dealers = log.dealer_part[dealer] if played or hands.natural[dealer] else 0
             ending = log.result_part[result] + log.player_part[player] + dealers
             event_ids[index] = CODE_COUNT * totals + ending
-            player = dealer = fresh = signed(EMPTY)
+            player = dealer = half = signed(EMPTY)
             result, played, is_finished = log.zero, False, False
         elif PLAYER_CARDS <= code < DEALER_CARDS:
-            player, is_finished = fresh if is_finished else player, False
+            player, is_finished = half if is_finished else player, False
             player = signed(hands.add[player, hands.value_of[CARD_OF[code]]])
             event_ids[index] = code * totals + hands.total[player]
         elif IS_CARD[code]:
@@ -64,7 +64,7 @@ def trace(hands: HandArrays, log: LogArrays, tenths: I32, totals: int, data: U8)
         else:
             action, stops = action_of[code], (code == DEALER_HELD) | (code == DEALER_BUSTED)
             player = signed(hands.after[player, action])
-            fresh = player if action == SPLIT else fresh
+            half = player if action == SPLIT else half
             is_finished |= (action == STAND) | (action == SURRENDER) | (action == BUSTS)
             result, played = result + tenths[code], played | stops
             event_ids[index] = code * totals + hands.total[dealer if stops else player]

@@ -32,9 +32,8 @@ class ShoeScan(Scan):
         self._arrays, self._endings = arrays, endings
         self._totals = int(arrays.hands.total.max()) + 1
         events = [*match.codec.codebook.events.items()]
-        self._tenths = np.array(
-            [e.tenths if isinstance(e, Paid) else 0 for _, e in events], np.int32
-        )
+        tenths = [event.tenths if isinstance(event, Paid) else 0 for _, event in events]
+        self._tenths = np.array(tenths, np.int32)
         parsed = {
             code * self._totals + total: ParsedEvent(
                 event, total if getattr(event, "seat", None) else None, None
@@ -51,9 +50,8 @@ class ShoeScan(Scan):
 
     def _count_endings(self, encoded: EncodedRounds) -> I64 | None:
         played = played_before(encoded)
-        earlier, both = (
-            count_recorded(self._arrays, each) for each in (played, played + encoded.content)
-        )
+        earlier = count_recorded(self._arrays, played)
+        both = count_recorded(self._arrays, played + encoded.content)
         if earlier is None or both is None or both.sum() - earlier.sum() != len(encoded.rounds):
             return None
         return both - earlier

@@ -1,4 +1,4 @@
-"""From a seed to the cards of many shoes at once: the compiled twin of `shoe/cards.py`."""
+"""From a seed to the cards of many shoes at once: the compiled twin of `shoe.py`."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from ...basics import I64, U8, U32, U64
 from ...native import Word, kernel_part, philox, split, take_digits
 from ..codes import CARD_COUNT
 
-LANES = 64  # shoes at a time: their cards stay in the first-level cache
+SHOES_AT_ONCE = 64  # so few that their cards stay in the first-level cache
 
 
 class Shoes(NamedTuple):
@@ -28,7 +28,7 @@ class Shoes(NamedTuple):
 
 @kernel_part
 def _fill_words(shoes: Shoes, block: int, first: U64, second: U64) -> None:
-    for lane in range(LANES):
+    for lane in range(SHOES_AT_ONCE):
         shoe = uint64(shoes.first_place + lane + 1)
         first[lane], second[lane] = philox(shoes.seed, shoes.block_start, uint64(block), shoe)
 
@@ -40,10 +40,10 @@ def _swap(cards: U8, position: int, digits: U32) -> None:
     The lanes take turns out of order, since reading a byte right after its neighbour was written is
     slow. Flat indexes let the compiler see the length of a row.
     """
-    for turn in range(LANES):
-        lane = uint64(turn * 9 % LANES)
-        here = uint64(position * LANES) + lane
-        pick = here + digits[lane] * uint64(LANES)
+    for turn in range(SHOES_AT_ONCE):
+        lane = uint64(turn * 9 % SHOES_AT_ONCE)
+        here = uint64(position * SHOES_AT_ONCE) + lane
+        pick = here + digits[lane] * uint64(SHOES_AT_ONCE)
         cards.flat[here], cards.flat[pick] = cards.flat[pick], cards.flat[here]
 
 
@@ -53,7 +53,7 @@ def shuffle_all(shoes: Shoes, depth: int, words: U64, digits: U32) -> None:
     cards, decks = shoes.cards, shoes.size // CARD_COUNT
     for card in range(CARD_COUNT):
         for position in range(card * decks, (card + 1) * decks):
-            for lane in range(LANES):
+            for lane in range(SHOES_AT_ONCE):
                 cards[position, lane] = card
     for word, first in enumerate(range(0, depth, shoes.per_word)):
         if word % 2 == 0:

@@ -23,9 +23,8 @@ def best_of(values: Values, *among: Action) -> Action:
 
 def _mean(weighted: list[tuple[float, Values]]) -> Values:
     total = sum(weight for weight, _ in weighted)
-    shared = [
-        a for a in weighted[0][1] if a != Action.SPLIT and all(a in each for _, each in weighted)
-    ]
+    unsplit = [action for action in weighted[0][1] if action != Action.SPLIT]
+    shared = [action for action in unsplit if all(action in each for _, each in weighted)]
     return {a: sum(weight * each[a] for weight, each in weighted) / total for a in shared}
 
 

@@ -44,9 +44,8 @@ def _points_to_spare(
         player = hands.game.max_hands * (hands.highest - held // 2)
     drawing = zip(hands.hands, solver.arrays.dealer_draws, strict=True)
     dealer = max(hand.total for hand, draws in drawing if draws) - VALUES[up]
-    return float(unseen @ np.array(VALUES)) / (
-        player * (Action.HIT in legal or Action.SPLIT in legal) + dealer + 1
-    )
+    needed = dealer + 1 + (player if Action.HIT in legal or Action.SPLIT in legal else 0)
+    return float(unseen @ np.array(VALUES)) / needed
 
 
 def _against(solver: HandSolver, unseen: I64, cards: Sequence[int], up: int) -> UpCard:
@@ -71,9 +70,8 @@ def hints_at(
     else:
         cards = columns(hands, state.holding.cards)
         spare = _points_to_spare(solver, unseen, cards, up, legal)
-        values = _against(solver, unseen if spare > 0.5 else elsewhere, cards, up).choices(
-            cards, legal, hand=hands.numbers[state.hand], hands_in_play=len(state.player)
-        )
+        against = _against(solver, unseen if spare > 0.5 else elsewhere, cards, up)
+        values = against.choices(cards, legal, hands.numbers[state.hand], len(state.player))
     best = best_of(values)
     return [Hint(action, values[action], action == best, is_exact=spare >= 1) for action in legal]
 

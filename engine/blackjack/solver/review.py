@@ -27,14 +27,14 @@ from ...statistics import row_words
 from ..codes import CODE
 from ..policies import points
 from ..strategy import COLUMNS, UPS, pair_row, total_row
-from ..table import Table, action_shown_by
+from ..table import PlainTable, action_shown_by
 from .basic import OffTheTop, Values, best_of
 from .hints import columns, insurance_values
 from .up_cards import without
 
 END, DROPPED = 255, 254
 PLAYER_VALUES, DEALER_VALUES = 128, 160
-"""A round is told from others by symbols: these plus a card's value, or else an event's code."""
+"""Rounds are compared as bytes. A card is one of these plus its value, and an action its code."""
 MOST_KEPT = 2**17  # judged rounds
 
 
@@ -68,11 +68,11 @@ def _values(
     against = best.against[up]
     if Action.INSURE in legal:
         return insurance_values(best.hands, without(against.shoe, cards), up)
-    return against.choices(cards, legal, hand=hand, hands_in_play=in_play)
+    return against.choices(cards, legal, hand, in_play)
 
 
 class ShoeReviewSums(ReviewSums):
-    def __init__(self, match: Match, table: Table, best: OffTheTop) -> None:
+    def __init__(self, match: Match, table: PlainTable, best: OffTheTop) -> None:
         super().__init__(Fraction(-best.edge))
         self._match, self._table, self._best = match, table, best
         self._is_person = match.player == HUMAN
@@ -134,9 +134,8 @@ class ShoeReviewSums(ReviewSums):
             self.cost += times * cell.cost
             key = cell.hand, cell.up, cell.move, cell.best
             old = self._cells.get(key) or evolve(cell, times=0, cost=Fraction(0))
-            self._cells[key] = evolve(
-                old, times=old.times + times, cost=old.cost + times * cell.cost
-            )
+            cost = old.cost + times * cell.cost
+            self._cells[key] = evolve(old, times=old.times + times, cost=cost)
 
     def add_round(self, played: Round, *, detailed: bool) -> None:
         self._add(judged := self._judge(played.number, played.moments), 1)

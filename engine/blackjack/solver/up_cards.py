@@ -6,7 +6,7 @@ that is allowed. Analysts call this CDZ-.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from math import comb, perm
 
 import numpy as np
@@ -30,6 +30,7 @@ from .values import (
     hand_values,
 )
 
+Legal = Sequence[Action]
 ONE_MORE = [MOST_COPIES**value for value in range(KINDS)]
 """A set of cards is keyed by one number, with a digit for each value."""
 
@@ -46,9 +47,8 @@ def _card_sets(hands: Hands) -> CardSets:
             if not hands.bust[after] and numbers.setdefault(key + more, len(held)) == len(held):
                 held.append((key + more, after))
             larger.append(NO_SET if hands.bust[after] else numbers[key + more])
-    return CardSets(
-        _counts([*numbers]).astype(np.uint8), np.array(larger, np.int32).reshape(-1, KINDS)
-    )
+    cards = _counts([*numbers]).astype(np.uint8)
+    return CardSets(cards, np.array(larger, np.int32).reshape(-1, KINDS))
 
 
 @lru_cache(maxsize=256)
@@ -92,10 +92,10 @@ def _second_cards(pending: int, room: int) -> Iterator[tuple[int, int, int]]:
     if not (pending and room):
         yield 0, 0, pending
         return
-    yield from (
-        (same + 1, others, free) for same, others, free in _second_cards(pending + 1, room - 1)
-    )
-    yield from ((same, others + 1, free) for same, others, free in _second_cards(pending - 1, room))
+    for same, others, free in _second_cards(pending + 1, room - 1):
+        yield same + 1, others, free
+    for same, others, free in _second_cards(pending - 1, room):
+        yield same, others + 1, free
 
 
 class HandSolver:
@@ -108,16 +108,10 @@ class HandSolver:
 
     def set_of(self, values: Sequence[int]) -> int:
         """The set of cards in these columns."""
-        found = 0
-        for value in values:
-            found = int(self.sets.larger[found, value])
-        return found
+        return reduce(lambda found, value: int(self.sets.larger[found, value]), values, 0)
 
     def hand_of(self, values: Sequence[int]) -> int:
-        found = EMPTY
-        for value in values:
-            found = self.hands.add[found][value]
-        return found
+        return reduce(lambda found, value: self.hands.add[found][value], values, EMPTY)
 
     def edge(self, shoe: I64) -> float:
         """The dealer's edge in the next round from this shoe."""
@@ -166,9 +160,8 @@ class UpCard:
         shoe[value] -= more_gone
         own = shoe + (np.arange(KINDS) == value)
         values = self.values_from([value], half, own, self.unsplit)
-        seconds = np.fmax.reduce(
-            values[self.solver.sets.larger[self.solver.set_of([value])]], axis=1
-        )
+        with_second = self.solver.sets.larger[self.solver.set_of([value])]
+        seconds = np.fmax.reduce(values[with_second], axis=1)
         parts = np.where(shoe > 0, seconds, 0) * shoe * chance / shoe.sum()
         return float(parts.sum()), float(parts.sum() - parts[value])
 
@@ -179,19 +172,16 @@ class UpCard:
         hands, actions = self.solver.hands, self.solver.arrays.actions
         half = hands.after[self.solver.hand_of([value] * 2)][SPLIT]
         again = hands.add[half][value]
-        resplits = Action.SPLIT in hands.legal[again][True] and actions[again, 1, self.up] in (
-            OPEN,
-            SPLIT,
-        )
+        resplits = SPLIT in hands.options[again] and actions[again, 1, self.up] in (OPEN, SPLIT)
         one_hand = lru_cache(lambda more_gone: self._one_split_hand(value, half, more_gone))
 
         def jointly(same: int, others: int, kind: int) -> float:
-            """A card of another value is any card, less one of the pair's value."""
+            """By inclusion and exclusion: a card of another value is any card but the pair's."""
             return sum(
                 (-1) ** k * comb(others, k) * one_hand(same + k)[kind] for k in range(others + 1)
             )
 
-        room = (hands.game.max_hands - hands_in_play - 1) * resplits
+        room = hands.game.max_hands - hands_in_play - 1 if resplits else 0
         worth = sum(
             (others and others * jointly(same, others - 1, 1))
             + (free and free * jointly(same, others, 0))
@@ -202,9 +192,8 @@ class UpCard:
     def goes_on(self, cards: Sequence[int]) -> float:
         """The chance that the peek does not end the round, with these cards in the hand."""
         left = without(self.shoe, cards)
-        return float(
-            1 - left[self.solver.arrays.ends_at_peek[self._dealer.with_hole]].sum() / left.sum()
-        )
+        peeked = self.solver.arrays.ends_at_peek[self._dealer.with_hole]
+        return float(1 - left[peeked].sum() / left.sum())
 
     def first_hands(self) -> Iterator[tuple[float, tuple[int, int]]]:
         """Each two cards that the player can be dealt, with their chance."""
@@ -222,7 +211,7 @@ class UpCard:
         for chance, cards in self.first_hands():
             hand, left = solver.hand_of(cards), without(self.shoe, cards)
             played = float(np.fmax.reduce(self.unsplit[solver.set_of(cards)]))
-            if solver.hands.game.max_hands > 1 and Action.SPLIT in solver.hands.legal[hand][True]:
+            if solver.hands.game.max_hands > 1 and SPLIT in solver.hands.options[hand]:
                 action = arrays.actions[hand, 1, self.up]
                 if action in (OPEN, SPLIT):
                     played = max(self.split(cards[0]), played if action == OPEN else -np.inf)
@@ -231,12 +220,7 @@ class UpCard:
         return worth
 
     def choices(
-        self,
-        cards: Sequence[int],
-        legal: Sequence[Action],
-        *,
-        hand: int | None = None,
-        hands_in_play: int = 1,
+        self, cards: Sequence[int], legal: Legal, hand: int | None = None, in_play: int = 1
     ) -> dict[Action, float]:
         """Each legal action's value in stakes, given that the peek has not ended the round.
 
@@ -244,12 +228,7 @@ class UpCard:
         """
         values = self.unsplit if hand is None else self.values_from(cards, hand, self.shoe)
         row, scale = values[self.solver.set_of(cards)], TENTHS * self.goes_on(cards)
-        return {
-            action: float(
-                self.split(cards[0], hands_in_play)
-                if action == Action.SPLIT
-                else row[ACTIONS.index(action)]
-            )
-            / scale
-            for action in legal
-        }
+        worth = dict(zip(ACTIONS, row.tolist(), strict=True))
+        if Action.SPLIT in legal:
+            worth[Action.SPLIT] = float(self.split(cards[0], in_play))
+        return {action: worth[action] / scale for action in legal}

@@ -19,9 +19,9 @@ from ..policies import OPEN
 F64 = NDArray[np.float64]
 KINDS = len(VALUES)
 MOST_COPIES = 32
-FACTORS = 8  # a size and seven values: those of eight would add up past any total
+FACTORS = 8  # a size and seven values: cards of eight values would pass the highest total
 BY_SIZE = KINDS * MOST_COPIES
-LANES = 64
+SETS_AT_ONCE = 64
 NO_SET = -1
 
 
@@ -55,23 +55,20 @@ class Work(NamedTuple):
     """By set: the chance of each of the dealer's final hands."""
     best: F64
     """By set: the value of its best action."""
+    tried: Truths
+    values: F64
 
 
 @kernel_part
 def _add_sets(factors: U16, orderings: F64, start: int, stop: int, f: F64, sums: F64) -> None:
+    """Adds the chance of each of these sets, in every lane. `f` has the falling factorials."""
     for each in range(uint64(start), uint64(stop)):
         a, b, c, d = factors[each, 0], factors[each, 1], factors[each, 2], factors[each, 3]
         e, g, h, i = factors[each, 4], factors[each, 5], factors[each, 6], factors[each, 7]
         ways = orderings[each]
         for n in range(len(sums)):
-            sums[n] += (
-                ways
-                * f[a, n]
-                * f[b, n]
-                * f[c, n]
-                * f[d, n]
-                * (f[e, n] * f[g, n] * f[h, n] * f[i, n])
-            )
+            first_half = ways * f[a, n] * f[b, n] * f[c, n] * f[d, n]
+            sums[n] += first_half * (f[e, n] * f[g, n] * f[h, n] * f[i, n])
 
 
 @kernel
@@ -82,10 +79,11 @@ def _dealer_odds(dealer: DealerSets, cards: U8, shoe: I64, wanted: I64) -> F64:
     has those by value and copies, and then by size, one over that of all the cards.
     """
     odds = np.empty((len(cards), len(dealer.finals)))
-    falling, left = np.ones((BY_SIZE + MOST_COPIES, LANES)), np.zeros((KINDS + 1, LANES))
-    sums, factors = np.empty(LANES), dealer.factors
-    for first in range(0, len(wanted), LANES):
-        some = wanted[first : first + LANES]
+    falling = np.ones((BY_SIZE + MOST_COPIES, SETS_AT_ONCE))
+    left = np.zeros((KINDS + 1, SETS_AT_ONCE))
+    sums, factors = np.empty(SETS_AT_ONCE), dealer.factors
+    for first in range(0, len(wanted), SETS_AT_ONCE):
+        some = wanted[first : first + SETS_AT_ONCE]
         for lane, each in enumerate(some):
             left[KINDS, lane] = 0
             for value in range(KINDS):
@@ -94,21 +92,15 @@ def _dealer_odds(dealer: DealerSets, cards: U8, shoe: I64, wanted: I64) -> F64:
         for copies in range(dealer.most_cards):
             for value in range(KINDS):
                 row = value * MOST_COPIES + copies
-                for lane in range(LANES):
+                for lane in range(SETS_AT_ONCE):
                     falling[row + 1, lane] = falling[row, lane] * max(0, left[value, lane] - copies)
-            for lane in range(LANES):
+            for lane in range(SETS_AT_ONCE):
                 ways = max(1, left[KINDS, lane] - copies)
                 falling[BY_SIZE + copies + 1, lane] = falling[BY_SIZE + copies, lane] / ways
         for place in range(len(dealer.finals)):
             sums[:] = 0
-            _add_sets(
-                factors,
-                dealer.orderings,
-                dealer.stops[place],
-                dealer.stops[place + 1],
-                falling,
-                sums,
-            )
+            start, stop = dealer.stops[place], dealer.stops[place + 1]
+            _add_sets(factors, dealer.orderings, start, stop, falling, sums)
             for lane, each in enumerate(some):
                 odds[each, place] = sums[lane]
     return odds
@@ -157,16 +149,10 @@ def _choose(legal: Truths, fixed: int, guide: F64, tried: Truths) -> None:
 
 @kernel_part
 def _work_back(
-    hands: HandArrays,
-    sets: CardSets,
-    dealer: DealerSets,
-    shoe: I64,
-    held: I32,
-    tried: Truths,
-    work: Work,
-    values: F64,
+    hands: HandArrays, sets: CardSets, dealer: DealerSets, shoe: I64, held: I32, work: Work
 ) -> None:
     """Fills in the values of the tried actions, from the largest set down."""
+    tried, values = work.tried, work.values
     for each in range(len(held) - 1, -1, -1):
         if held[each] < 0:
             continue
@@ -213,6 +199,6 @@ def hand_values(
                     waits[larger] |= tried[each, DOUBLE]
                     held[larger] = hands.add[hand, value] if tried[each, HIT] else held[larger]
     odds = _dealer_odds(dealer, sets.cards, shoe, np.flatnonzero(waits))
-    values, work = np.full(tried.shape, np.nan), Work(shoe.copy(), odds, np.full(count, -np.inf))
-    _work_back(hands, sets, dealer, shoe, held, tried, work, values)
-    return values
+    work = Work(shoe.copy(), odds, np.full(count, -np.inf), tried, np.full(tried.shape, np.nan))
+    _work_back(hands, sets, dealer, shoe, held, work)
+    return work.values

@@ -4,7 +4,8 @@ from ...basics import U8, U16
 from ...native import inlined, inlined_part, signed
 from ..codes import DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS, SHUFFLED
 from ..hands import DOUBLE, EMPTY, HIT, SPLIT
-from .arrays import NO_EVENT, HandArrays, LogArrays
+from .arrays import NO_EVENT
+from .compiling import MatchArrays
 from .shuffle import Shoes, shuffle_one
 
 
@@ -28,19 +29,12 @@ def _deal(
 
 
 @inlined_part
-def by_hand(
-    hands: HandArrays,
-    log: LogArrays,
-    shoes: Shoes,
-    finals: U16,
-    lane: int,
-    start: int,
-    out: U8,
-    at: int,
+def play_round(
+    arrays: MatchArrays, shoes: Shoes, finals: U16, lane: int, start: int, out: U8, at: int
 ) -> tuple[int, int, int]:
     """Plays any round a card at a time. Returns the next position, the new end and the ending."""
-    player = dealer = fresh = signed(EMPTY)
-    up = signed(0)
+    hands, log, up = arrays.hands, arrays.log, signed(0)
+    player = dealer = half = signed(EMPTY)
     for position in range(start, start + 4, 2):
         card, at = _deal(shoes, lane, start, position, PLAYER_CARDS, out, at)
         player = signed(hands.add[player, hands.value_of[card]])
@@ -59,10 +53,10 @@ def by_hand(
             card, at = _deal(shoes, lane, start, position, PLAYER_CARDS, out, at)
             player, position = signed(hands.add[player, hands.value_of[card]]), position + 1
         elif action == SPLIT:
-            fresh, count = player, count + 1
+            half, count = player, count + 1
         else:
             finals[finished], played = player, played | hands.stands[player]
-            player, finished = fresh, finished + 1
+            player, finished = half, finished + 1
     while played and hands.dealer_draws[dealer]:
         card, at = _deal(shoes, lane, start, position, DEALER_CARDS, out, at)
         dealer, position = signed(hands.add[dealer, hands.value_of[card]]), position + 1

@@ -1,0 +1,83 @@
+"""Plays shoes side by side through the flat table, and leaves it only for a split."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy import uint32, uint64
+
+from ...basics import I32, I64, MAX_ROUND_EVENTS, U8, U16, U32
+from ...native import inlined, kernel, kernel_part, signed
+from .card_by_card import play_round
+from .compiling import MatchArrays
+from .flat_table import EFFECT_BITS, EFFECT_MASK, OFF_TABLE, WIDTH
+from .shuffle import SHOES_AT_ONCE, Shoes
+
+MARGIN = 8  # cards past the cut that go through the table; longer rounds go card by card
+FEWEST_CARDS = 4  # in a round
+
+
+class Scratch(NamedTuple):
+    effects: U16
+    """By position and lane."""
+    rows: U32
+    finals: U16
+    """The finished hands of a round that is played card by card."""
+    spare: U8
+    """The events of the rounds with a split."""
+    splits: I32
+    """By lane, for each such round: the span of its cards, that of its events, and its ending."""
+    split_counts: I32
+
+
+@inlined
+def depth_of(arrays: MatchArrays) -> int:
+    return min(arrays.size, arrays.cut + MARGIN)
+
+
+@inlined
+def most_rounds(arrays: MatchArrays) -> int:
+    """In one shoe."""
+    return arrays.cut // FEWEST_CARDS + 1
+
+
+@kernel
+def make_room(arrays: MatchArrays) -> tuple[U8, I64, Scratch]:
+    """The cards and `known` of a set of shoes, and their scratch."""
+    cards = np.zeros((2 * arrays.size + MAX_ROUND_EVENTS, SHOES_AT_ONCE), np.uint8)
+    scratch = Scratch(
+        np.empty((depth_of(arrays), SHOES_AT_ONCE), np.uint16),
+        np.empty(SHOES_AT_ONCE, np.uint32),
+        np.empty(arrays.hands.max_hands, np.uint16),
+        np.empty((SHOES_AT_ONCE * most_rounds(arrays) + 1) * arrays.longest, np.uint8),
+        np.empty((SHOES_AT_ONCE, most_rounds(arrays), 5), np.int32),
+        np.empty(SHOES_AT_ONCE, np.int32),
+    )
+    return cards, np.zeros(SHOES_AT_ONCE, np.int64), scratch
+
+
+@kernel_part
+def follow_shoes(arrays: MatchArrays, shoes: Shoes, scratch: Scratch) -> None:
+    """Notes each card's effect. A lane that splits waits until that round's cards are past."""
+    entries, value_of, cards = arrays.flat.entries, arrays.hands.value_of, shoes.cards
+    effects, rows, spared = scratch.effects, scratch.rows, 0
+    rows[:] = scratch.split_counts[:] = 0
+    for position in range(uint64(depth_of(arrays))):
+        for lane in range(uint64(SHOES_AT_ONCE)):
+            rows[lane] = entries[uint32(rows[lane] + value_of[cards[position, lane]])]
+        splits = uint32(0)
+        for lane in range(uint64(SHOES_AT_ONCE)):
+            splits = uint32(splits + uint32(rows[lane] == OFF_TABLE))
+            effects[position, lane] = rows[lane] & EFFECT_MASK
+            rows[lane] >>= EFFECT_BITS
+        lane = 0
+        while splits:
+            if effects[position, lane] == OFF_TABLE:
+                start, splits = signed(position) + 1 - FEWEST_CARDS, splits - uint32(1)
+                if start < arrays.cut:
+                    finals, out = scratch.finals, scratch.spare
+                    stop, end, ending = play_round(arrays, shoes, finals, lane, start, out, spared)
+                    for part, value in enumerate((start, stop, spared, end, ending)):
+                        scratch.splits[lane, scratch.split_counts[lane], part] = value
+                    scratch.split_counts[lane] += 1
+                    rows[lane], spared = (stop - signed(position) - 1) * WIDTH, end
+            lane += 1
