@@ -46,7 +46,8 @@ lower-bounds:
 # A long run of the log fuzzer and of the random games, with numba's bounds checks on.
 fuzz: .venv/dev
 	FUZZ_CASES=$${FUZZ_CASES:-3000} NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/build/checked \
-		$(BIN)/pytest -q -n 2 tests/replays/test_fuzz.py tests/engine/test_random_games.py
+		$(BIN)/pytest -q -n 2 tests/replays/test_fuzz.py tests/engine/test_random_games.py \
+		tests/blackjack/test_variants.py
 
 bench: .venv/dev build/peers/ready
 	$(BIN)/python benchmarks/run.py $(ARGS)

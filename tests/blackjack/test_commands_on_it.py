@@ -127,6 +127,7 @@ def test_what_cannot_be_done_is_refused_with_the_reason(cli, line, cause):
     assert (ran.code, ran.out) == (2, "") and cause in ran.err
 
 
+@pytest.mark.slow
 def test_a_variant_of_a_few_lines_passes_every_check(cli):
     assert len(cli("check", PUSH_22, "--json").json["passed"]) == 9
     assert cli("solve", PUSH_22, "--json").json["cells"][0]["edge"] > 0.06

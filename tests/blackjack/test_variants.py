@@ -21,11 +21,12 @@ from twentyone.engine.blackjack.hands import hands_of
 from twentyone.engine.blackjack.kernels import flat_table
 from twentyone.engine.blackjack.policies import actions_of
 from twentyone.engine.blackjack.solver.up_cards import HandSolver
+from twentyone.engine.blackjack.table import PlainTable
 from twentyone.engine.games import find_game
 from twentyone.engine.matches import EncodedRounds, rounds_from_seed
 from twentyone.engine.seating import match_for
 from twentyone.events import Dealt
-from twentyone.replays import audit, open_log, record, stats
+from twentyone.replays import audit, check_game, open_log, record, stats
 
 CASES = int(os.environ.get("FUZZ_CASES", "160")) // 20  # each takes as long as 20 small games
 ROUNDS = range(1, 301)
@@ -38,7 +39,8 @@ BROKEN = {
     changes.DoublesOnlyWithRoom: "room for another hand allows a split, and changes nothing else",
     changes.SplitsAnyTwoCards: "only two cards of one value can split",
     changes.BustsTie: "a bust or surrendered hand does not wait for the dealer",
-    changes.BustsTieIfTheDealerPlays: "draws do not change the pay of a lost split hand",
+    changes.BustsTieIfTheDealerPlays: "is paid alike whatever the dealer draws",
+    changes.Any21IsANatural: "is paid alike whatever the dealer draws",
     changes.StandingAddsAPoint: "standing leaves a hand as it is",
     changes.DoublingCostsAPoint: "a split or a double changes no bust",
     changes.SplitHandsBustSooner: "a split or a double changes no bust",
@@ -75,6 +77,7 @@ def assert_the_paths_agree(game, policy, dealer, seed):
 
 def assert_the_solver_equals_the_oracle(game, policy, dealer, shoe):
     hands, chart = hands_of(game), match_for(game, policy, dealer).player
+    check_for_solver(hands)
     edge = HandSolver(hands, dealer, actions_of(hands, chart)).edge(np.array(shoe))
     assert edge == pytest.approx(-mean_tenths(game, policy, dealer, shoe, any_card) / 10, abs=1e-9)
 
@@ -137,7 +140,7 @@ class ManyHands(Blackjack):
 def test_rules_that_the_kernels_cannot_take_run_through_the_reducers(
     monkeypatch, game, bits, cause
 ):
-    monkeypatch.setattr(flat_table, "NEWS_BITS", bits)
+    monkeypatch.setattr(flat_table, "EFFECT_BITS", bits)
     with pytest.warns(UserWarning, match=f"runs through its reducers.*{cause}"):
         recorded = record("run.t21", game, 520, player=random_policy(1), seed=1).cell()
     log = open_log("run.t21", type(game))
@@ -188,3 +191,24 @@ def test_a_five_card_charlie_is_right_and_worth_what_is_published():
         solve(g, player="optimal").cell().edge for g in (Blackjack(max_hands=2), game)
     )
     assert usual - charlie == pytest.approx(0.0146, abs=0.0005)  # by the Wizard of Odds
+
+
+@pytest.mark.slow
+def test_check_says_what_rules_the_solver_and_the_kernels_cannot_take():
+    skipped = {}
+    passed = check_game(variant(changes.SplitsAnyTwoCards), on_skip=skipped.__setitem__)
+    assert "the log passes its audit" in passed and "a live game passes its audit" in passed
+    assert "only two cards of one value" in skipped["the simulation agrees with the solver"]
+    assert "no kernels" in skipped["the kernel's events equal the reducers'"]
+
+
+def test_check_finds_a_fault_that_the_default_policy_never_meets(monkeypatch):
+    def wrongly(table, state):
+        paid = real(table, state)
+        split_tens = state.player[1:] and table.game.value(state.player[0].cards[0]) == 10
+        return [evolve(each, tenths=0) for each in paid] if split_tens else paid
+
+    real = PlainTable.payments
+    monkeypatch.setattr(PlainTable, "payments", wrongly)
+    with pytest.raises(GameError, match=r"player at_random.*round \d+.*the reducers give.*splits"):
+        check_game(variant(changes.PeeksAt21))
