@@ -1,7 +1,7 @@
 """Casino blackjack: the rules for one hand.
 
-`engine/blackjack/` deals the cards, keeps the list of hands and calls these reducers. Cards arrive here
-as their values, from 1 for an ace to 10. Money is in tenths of the first stake.
+`engine/blackjack/` deals the cards, keeps the list of hands and calls these reducers. Cards arrive
+here as their values, from 1 for an ace to 10. Money is in tenths of the first stake.
 """
 
 from collections.abc import Mapping

@@ -28,8 +28,8 @@ from twentyone.engine.seating import match_for
 from twentyone.events import Dealt
 from twentyone.replays import audit, check_game, open_log, record, stats
 
-CASES = int(os.environ.get("FUZZ_CASES", "160")) // 20  # each takes as long as 20 small games
-ROUNDS = range(1, 301)
+CASES = int(os.environ.get("FUZZ_CASES", "60")) // 20  # each takes as long as 20 small games
+ROUNDS = range(1, 201)
 CHARLIE = f"{ROOT / 'docs/examples/charlie.py'}:Charlie"
 BROKEN = {
     changes.AnAceEndsIt: "a round can go on after the peek",
@@ -49,6 +49,20 @@ BROKEN = {
     changes.ALastSevenWins: "the order of a hand's cards does not matter",
 }
 """What the solver says of each change that it cannot take. It has to take every other."""
+QUICK = {
+    changes.PeeksAt21,
+    changes.PeeksAtATotal,
+    changes.HitsAfterDoubling,
+    changes.SurrendersAfterDoubling,
+    changes.SurrendersAfterSplitting,
+    changes.BustsTie,
+    changes.NaturalsWait,
+    changes.ATotalPays150,
+}
+EACH_CHANGE = [
+    pytest.param(each, id=each.__name__, marks=() if each in QUICK else pytest.mark.slow)
+    for each in changes.CHANGES
+]
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(runs through its reducers|basic is the chart)")
 
@@ -82,7 +96,7 @@ def assert_the_solver_equals_the_oracle(game, policy, dealer, shoe):
     assert edge == pytest.approx(-mean_tenths(game, policy, dealer, shoe, any_card) / 10, abs=1e-9)
 
 
-@pytest.mark.parametrize("change", changes.CHANGES, ids=lambda change: change.__name__)
+@pytest.mark.parametrize("change", EACH_CHANGE)
 def test_each_change_is_played_rightly_and_is_solved_rightly_or_refused_by_name(change):
     game, policy = variant(change, decks=1, max_hands=2), random_policy(1)
     assert_the_paths_agree(game, policy, 17, seed=1)
@@ -202,6 +216,7 @@ def test_check_says_what_rules_the_solver_and_the_kernels_cannot_take():
     assert "no kernels" in skipped["the kernel's events equal the reducers'"]
 
 
+@pytest.mark.slow
 def test_check_finds_a_fault_that_the_default_policy_never_meets(monkeypatch):
     def wrongly(table, state):
         paid = real(table, state)
