@@ -1,6 +1,6 @@
 """Blackjack's compile step: every hand that the reducers can make, and what they say of it."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from attrs import astuple
@@ -67,8 +67,8 @@ class Hands:
         """The player's hands, under any legal play."""
         self.split = {number for number, *_, is_split in played if is_split}
         self.dealers = sorted({number for number, size, *_ in drawn if size > 1})
-        self.pay = [self._pays(hand) for hand in self.hands]
-        """By the player's hand, and the dealer's place in `dealers`."""
+        if type(game) is not Blackjack:  # a variant's faults should show before its first round
+            _ = self.pay
         self.situations = self._situations()
         self.highest = max(hand.total for hand in self.hands)
         most_points = max(points for _, _, points, _ in played + drawn)
@@ -140,6 +140,11 @@ class Hands:
                     more, larger = min(3, size + 1), zip(self.add[after], VALUES, strict=True)
                     reached.add([(n, more, points + value, is_split) for n, value in larger])
         return reached.in_order
+
+    @cached_property
+    def pay(self) -> list[list[int]]:
+        """By the player's hand, and the dealer's place in `dealers`."""
+        return [self._pays(hand) for hand in self.hands]
 
     def _pays(self, hand: Hand) -> list[int]:
         if hand.size < 2:

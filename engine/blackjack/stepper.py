@@ -65,4 +65,5 @@ class ShoeStepper(Stepper):
         return ShoeSupply(self._game, shoe_in(carried))
 
     def checks(self, sample: Sequence[Moment]) -> Iterator[tuple[str, bool]]:
-        yield "the reducers are pure", vars(Hands(self._game)) == vars(self._hands)
+        again, hands = Hands(self._game), self._hands
+        yield "the reducers are pure", again.pay == hands.pay and vars(again) == vars(hands)
