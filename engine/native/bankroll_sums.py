@@ -10,10 +10,33 @@ from twentyone.events.money import TENTHS, in_stakes
 
 from ..basics import I64, U32
 from ..statistics import Bankroll, Checkpoint
-from .sequences import MOST_LOSSES, MOST_WINS, RUINED, SQUARES, TOTAL, follow
+from .jit import kernel
 
 PATHS, PATH_POINTS = 12, 250
 CHECKPOINTS, FIRST_CHECKPOINT = 150, 10
+# The places in the array that carries the sums from one chunk to the next.
+PLAYED, RUNNING, LOWEST, RUINED, WINS, LOSSES, MOST_WINS, MOST_LOSSES, TOTAL, SQUARES = range(10)
+
+
+@kernel
+def _follow(numbers: U32, amounts: I64, start: int, stretch: int, sums: I64, finals: I64) -> int:
+    """Adds rounds that gain `amounts[number]`. Returns how many stretches ended, in `finals`."""
+    played, running, lowest, ruined, wins, losses, most_wins, most_losses, total, squares = sums
+    ended = 0
+    for index in range(len(numbers)):
+        amount = amounts[numbers[index]]
+        running, total, squares = running + amount, total + amount, squares + amount * amount
+        wins, losses = (wins + 1) * (amount > 0), (losses + 1) * (amount < 0)
+        most_wins, most_losses = max(most_wins, wins), max(most_losses, losses)
+        lowest, played = min(lowest, running), played + 1
+        if played == stretch:
+            finals[ended] = running
+            ended, ruined = ended + 1, ruined + (lowest <= -start)
+            played = running = lowest = 0
+    after = played, running, lowest, ruined, wins, losses, most_wins, most_losses, total, squares
+    for place, value in enumerate(after):
+        sums[place] = value
+    return ended
 
 
 def staked(numbers: U32, amounts: I64, bet_numbers: U32, bets: list[int]) -> tuple[U32, I64]:
@@ -53,7 +76,7 @@ class BankrollSums:
         """Adds the next rounds, each of which gains `amounts[number]` tenths of a stake."""
         self._note(numbers, amounts)
         finals = np.empty(len(numbers) // self._stretch + 1, np.int64)
-        ended = follow(numbers, amounts, TENTHS * self._start, self._stretch, self._sums, finals)
+        ended = _follow(numbers, amounts, TENTHS * self._start, self._stretch, self._sums, finals)
         self._finals.update(finals[:ended].tolist())
         self._rounds += len(numbers)
 
