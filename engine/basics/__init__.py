@@ -12,6 +12,7 @@ from .errors import (
     UsageError,
 )
 from .extras import require
+from .given import as_list, folded, read_text
 from .limits import (
     MAX_BET,
     MAX_CELLS,
@@ -43,4 +44,3 @@ from .limits import (
 from .numbering import Numbering
 from .phrases import in_order, listing, plural, sentence, signed, span_words, spelt
 from .python_files import load_from_file
-from .text_files import read_text

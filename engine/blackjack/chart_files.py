@@ -2,11 +2,10 @@
 
 import csv
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..basics import UsageError, read_text
+from ..basics import UsageError, folded, read_text
 from ..statistics import row_words
 from .ranks import rank_value
 from .strategy import (
@@ -31,22 +30,17 @@ IGNORED_ROWS = ("H2", "H3")
 SECTIONS = {"hard": "H", "soft": "S", "pair": "P", "split": "P"}
 LABEL_CELLS = 3  # the most that separators cut a label into, as in "A - 7"
 _CARD = r"(10|11|[2-9atjqk])"
-_DASHES = r"\u2010-\u2015\u2212-"
 _FAMILY = r"(?:(h|hard|s|soft) ?)?"
 
 Line = tuple[int, list[str]]
 """A line's number, and its cells."""
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.lower().split())
-
-
 def _lines(text: str, separator: str) -> Iterator[Line]:
     """The lines that hold anything, without empty columns or empty cells at either end."""
     unfenced = ("" if line.startswith("```") else line for line in text.splitlines())
     reader = csv.reader(unfenced, delimiter=separator, skipinitialspace=True)
-    lines = [(reader.line_num, [*map(_plain, cells)]) for cells in reader]
+    lines = [(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
     used = {place for _, cells in lines for place, cell in enumerate(cells) if cell}
     for number, cells in lines:
         kept = [cell for place, cell in enumerate(cells) if place in used]
@@ -62,7 +56,7 @@ def _is_header(cells: list[str]) -> bool:
 def _parted(text: str) -> list[Line]:
     """The lines, parted by the first separator that gives a header."""
     for separator in SEPARATORS:
-        lines = list(_lines(unicodedata.normalize("NFKC", text), separator))
+        lines = list(_lines(folded(text), separator))
         if any(_is_header(cells) for _, cells in lines):
             return lines
     raise ValueError(f"it has no header of up cards, such as hand,{','.join(COLUMNS)}")
@@ -98,7 +92,7 @@ def _row_of(label: str, section: str) -> str | None:
         return f"{(named[1] or section)[0].upper()}{int(named[2])}"
     if pair := re.fullmatch(rf"p(?:air)? ?{_CARD}", label):
         return _row_of(pair[1], "P")
-    if two := re.fullmatch(rf"{_CARD} ?[,/+{_DASHES}]? ?{_CARD}", label):
+    if two := re.fullmatch(rf"{_CARD} ?[,/+-]? ?{_CARD}", label):
         low, high = sorted(rank_value(card) or 0 for card in two.groups())
         if low == high:
             return _row_of(two[1], "P")
@@ -108,7 +102,7 @@ def _row_of(label: str, section: str) -> str | None:
 
 def _rows_of(label: str, section: str) -> list[str]:
     """The rows of a label, which may be a run of totals such as "13-16" or "17+"."""
-    run = re.fullmatch(rf"{_FAMILY}(\d{{1,2}}) ?[{_DASHES}] ?(\d{{1,2}})", label)
+    run = re.fullmatch(rf"{_FAMILY}(\d{{1,2}}) ?- ?(\d{{1,2}})", label)
     if run and int(run[2]) < int(run[3]) and section != "P":
         family = (run[1] or section)[0].upper()
         return [f"{family}{total}" for total in range(int(run[2]), int(run[3]) + 1)]

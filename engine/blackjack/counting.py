@@ -1,7 +1,6 @@
 """Card counting and bet ramps. Bets change no card, so both are folds of a flat-bet log."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import partial
@@ -11,7 +10,7 @@ from twentyone.events import Dealt
 from twentyone.events.codebook import count_rounds
 from twentyone.events.money import TENTHS
 
-from ..basics import MAX_BET, U32, UsageError, whole
+from ..basics import MAX_BET, U32, UsageError, as_list, folded, whole
 from ..games import Blackjack
 from ..matches import EncodedRounds
 from ..questions import Bets, Count, Field, latest
@@ -32,19 +31,13 @@ DEFAULT_SYSTEM = "hi-lo"
 MOST_COUNT = 10_000
 
 
-def _plain(text: str) -> str:
-    return re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", text)).lower().strip()
-
-
 def _spelling(name: str) -> str:
     return re.sub(r"[\W_]", "", name).replace("1", "i").replace("2", "ii")
 
 
 def tags_of(count: Count) -> list[int]:
     """The ten tags, in tenths."""
-    given: Any = DEFAULT_SYSTEM if count is None else count
-    is_listed = isinstance(given, Iterable) and not isinstance(given, str)
-    text = _plain(" ".join(map(str, given)) if is_listed else str(given))
+    text = folded(" ".join(map(str, as_list(DEFAULT_SYSTEM if count is None else count))))
     text = {_spelling(name): tags for name, tags in SYSTEMS.items()}.get(_spelling(text), text)
     tags = re.findall(r"[^\s,;]+", text)
     if len(tags) != len(VALUES) or not all(re.fullmatch(r"[+-]?(\d|\d?\.\d)", tag) for tag in tags):
@@ -61,7 +54,7 @@ def ramp_of(bets: Bets) -> dict[int, int]:
     if isinstance(bets, Mapping) and bets:
         pairs = bets.items()
     else:
-        step, text = r"([+-]?\d{1,9}) *[:=] *(\d{1,9})", _plain(str(bets))
+        step, text = r"([+-]?\d{1,9}) *[:=] *(\d{1,9})", folded(str(bets)).strip()
         if not re.fullmatch(rf"{step}([\s,;]+{step})*[\s,;]*", text):
             raise UsageError(
                 f"{bets!r:.60} is no ramp of bets; write true counts and stakes, as in 2:4,3:8"

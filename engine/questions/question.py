@@ -1,11 +1,10 @@
 """A question: which rounds count, and how they are grouped."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
 
 from attrs import frozen
 
-from ..basics import MAX_GROUPS, LimitError, UsageError
+from ..basics import MAX_GROUPS, LimitError, UsageError, as_list
 from .conditions import Condition, field_named, parse_condition
 from .fields import Field, Reducer, field_from_default
 
@@ -58,15 +57,10 @@ class Question:
 NO_QUESTION = Question()
 
 
-def _listed(given: Any) -> list[Any]:
-    is_many = isinstance(given, Iterable) and not isinstance(given, str)
-    return list(given) if is_many else [] if given is None else [given]
-
-
 def question_about(known: dict[str, Field], by: By | Field, where: Where) -> Question:
     """The question about these fields. A condition may also name a reducer that `by` gives."""
     grouping: list[Field] = []
-    for item in _listed(by):
+    for item in as_list(by):
         if isinstance(item, str):
             grouping += [field_named(name, known) for name in item.strip(", ").split(",")]
         elif not (callable(item) or isinstance(item, Field)):
@@ -77,5 +71,5 @@ def question_about(known: dict[str, Field], by: By | Field, where: Where) -> Que
                 raise UsageError(f"two fields are both called {own.name}; rename the reducer")
             known[own.name] = own
             grouping.append(own)
-    conditions = [parse_condition(text, known) for text in _listed(where)]
+    conditions = [parse_condition(text, known) for text in as_list(where)]
     return Question(tuple(dict.fromkeys(grouping)), tuple(conditions))

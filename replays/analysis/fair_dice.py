@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from twentyone.engine import BaseGame, UsageError
-from twentyone.engine.basics import MAX_SIDES, read_text, whole
+from twentyone.engine.basics import MAX_SIDES, folded, read_text, whole
 from twentyone.engine.rounds import die_of
 from twentyone.engine.rules import faces_of
 from twentyone.engine.statistics import Fairness, SeveralDice
@@ -18,7 +18,6 @@ from ..format.reader import starts_like_a_log
 from ..log import Log, LogSource, file_of
 from ..reading.log_file import LogFile
 from .roll_files import rolls_in
-from .roll_lines import folded
 
 
 def _of_log(log: LogFile, sides: int | None) -> Fairness:

@@ -2,8 +2,9 @@
 
 import csv
 import re
-import unicodedata
 from collections.abc import Iterator
+
+from twentyone.engine.basics import folded
 
 Cells = tuple[str, ...]
 Row = tuple[int, Cells]  # the number of a line, and its cells
@@ -13,11 +14,6 @@ _WHOLE = re.compile(r"\+?(?P<digits>\d{1,15}|\d{1,3}([, ']\d{3}){1,4})([.,]00?)?
 _NUMBER = re.compile(r"[-+]?\d[\d.,' ]*(e[-+]?\d+)?|nan|n/?a|null|none|#\w.*")
 _COMMENT = re.compile(r'#(?!n/a|\w+(/0)?[!?]|[\t;|,"]).*')  # not "#DIV/0!", nor "roll #,face"
 _TOTAL = re.compile(r"\W*(total|sum)s?(\W*$|\W+\d)")
-
-
-def folded(text: str) -> str:
-    """In lower case, with plain digits and spaces."""
-    return unicodedata.normalize("NFKC", text).lower()
 
 
 def is_number(cell: str) -> bool:

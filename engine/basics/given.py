@@ -1,10 +1,25 @@
-"""The small text files that people hand to the library."""
+"""What people hand to the library: typed words, lists, and small text files."""
 
+import re
+import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from .errors import LimitError, UsageError
 
 MAX_TEXT_BYTES = 2**26
+
+
+def folded(text: str) -> str:
+    """In lower case, with plain digits, spaces and dashes."""
+    return re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", text)).lower()
+
+
+def as_list(given: Any) -> list[Any]:
+    """Several values, one, or `None` for none."""
+    is_many = isinstance(given, Iterable) and not isinstance(given, str)
+    return list(given) if is_many else [] if given is None else [given]
 
 
 def read_text(path: Path) -> str:
