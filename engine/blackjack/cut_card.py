@@ -1,9 +1,8 @@
 """What a cut card does to the house edge, which the solver works out for a fresh shoe."""
 
 from ..games import Blackjack
-from .shoe import cut_of
+from .shoe import FEWEST_CARDS, cut_of
 
-FEWEST_CARDS = 4  # of a round, so a cut up to here means a shuffle after every one
 POINTS_AT_ONE_DECK = 0.12
 """Long runs of the basic chart give 0.113 points at one deck, 0.061 at two and 0.021 at six."""
 STEADY_CUT = 26

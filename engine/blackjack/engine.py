@@ -21,7 +21,7 @@ from ..matches import (
 )
 from ..questions import Count, Field, fields_of
 from ..rounds import CarryOver
-from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Chart, Policy, StoredPolicy
+from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Policy, StoredPolicy
 from . import shoe
 from .assumptions import check_for_kernels
 from .codes import codebook_of
@@ -63,8 +63,6 @@ def _fields(game: Blackjack, count: Count) -> dict[str, Field]:
 
 
 def _is_recorded_as(match: Match, recorded: StoredPolicy | None) -> bool:
-    if not (isinstance(match.player, Chart) and isinstance(recorded, Chart)):
-        return False
     return stands_for(hands_of(match.game), match.player, recorded)
 
 
@@ -91,8 +89,7 @@ class ShoeKernels(Kernels):
         from .kernels.compiling import compiled
         from .kernels.play import count_endings, write_events
 
-        match = self._match
-        arrays, endings = compiled(table_of(match), match.player, match.codec.block_rounds)
+        arrays, endings = compiled(self._match)
         return Simulator(
             partial(count_endings, arrays),
             partial(write_events, arrays),
@@ -102,7 +99,7 @@ class ShoeKernels(Kernels):
     def scan(self) -> Scan:
         from .kernels.scan import scan_of
 
-        return scan_of(self._match, self._match.codec.block_rounds)
+        return scan_of(self._match)
 
 
 def _kernels(match: Match) -> Kernels:
@@ -114,7 +111,7 @@ def _kernels(match: Match) -> Kernels:
         if type(match.game) is not Blackjack:  # only making a variant's table shows that it fits
             from .kernels.compiling import compiled
 
-            compiled(table_of(match), match.player, match.codec.block_rounds)
+            compiled(match)
     except UnsupportedRulesError as refusal:
         return PlainKernels(match, str(refusal))
     return ShoeKernels(match)

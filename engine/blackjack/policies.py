@@ -60,17 +60,17 @@ def legal_letters(hands: Hands) -> list[str]:
     return ["".join(LETTERS[action] for action in at.legal) for at, _ in _cases(hands)]
 
 
-def stands_for(hands: Hands, asked: Chart, recorded: Chart) -> bool:
+def stands_for(hands: Hands, asked: object, logged: object) -> bool:
     """Whether the chart that is asked for on resuming is `basic` again, or the same file.
 
     Some logs were made by a reading of chart files in which a pair that is not split plays by its
     total's row. The file may differ from such a log in those cells, and in no others.
     """
-    if asked.name != recorded.name:
+    if not (isinstance(asked, Chart) and isinstance(logged, Chart) and asked.name == logged.name):
         return False
     if not is_chart_file(asked.name):
         return asked.name == BASIC
-    old = dict(zip(_cases(hands), recorded.moves, strict=True))
+    old = dict(zip(_cases(hands), logged.moves, strict=True))
     for (at, up), letter in zip(_cases(hands), asked.moves, strict=True):
         if letter == old[at, up]:
             continue

@@ -26,8 +26,6 @@ from .hands import Hands, hands_of
 from .policies import ASKINGS, chart_of, legal_letters
 from .strategy import Strategy
 
-USUAL_DEALER = 17
-
 
 def dealer_threshold(game: Blackjack, policy: Policy | None) -> int:
     if isinstance(policy, str | Chart | PurePath) or callable(policy):
@@ -54,7 +52,8 @@ def _basic(hands: Hands, threshold: int, solving: bool) -> Chart:
             raise
         message = f"basic is the chart of the built-in game here, since {refusal}"
         warnings.warn(message, stacklevel=2)
-        return _basic_chart(hands, hands_of(Blackjack(hands.game.decks)), USUAL_DEALER)
+        usual = Blackjack(hands.game.decks)
+        return _basic_chart(hands, hands_of(usual), usual.default_policies[Seat.DEALER])
     return _basic_chart(hands, hands, threshold)
 
 

@@ -18,6 +18,7 @@ from ..rounds import WORD, CarryOver, Supply, draws_per_word, word_of
 from .codes import CARD_COUNT, PLAYER_CARDS, SHUFFLED
 from .table import SHUFFLE
 
+FEWEST_CARDS = 4  # in a round
 BLOCK_ROUNDS = 2**16
 """A new shoe starts after each multiple of this, so that blocks can be played apart."""
 

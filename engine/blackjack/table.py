@@ -196,9 +196,6 @@ def table_of(match: Match) -> PlainTable:
 
 
 @cache
-def _payoffs(tenths: int) -> tuple[Fraction, Fraction]:
-    return Fraction(tenths, TENTHS), Fraction(-tenths, TENTHS)
-
-
 def ending_of(summary: Summary) -> RoundEnd:
-    return RoundEnd(outcome_of(summary[0]), _payoffs(summary[0]), summary[1:])
+    gain = Fraction(summary[0], TENTHS)
+    return RoundEnd(outcome_of(summary[0]), (gain, -gain), summary[1:])

@@ -8,29 +8,23 @@ import numpy as np
 from twentyone.events import Paid, Seat, Settled
 from twentyone.events.codebook import ROUND_ENDS
 
-from ...basics import I64, U8, U32
+from ...basics import I64, U32
 from ...matches import EncodedRounds, Match, Scan
 from ...rules import ParsedEvent
 from ...statistics import Cell
 from ..codes import CODE_COUNT
 from ..shoe import played_before
-from ..table import table_of
 from .check import count_recorded
 from .compiling import compiled
 from .read import cards_by_seat, round_results, trace
 
 
-def _as_array(content: bytes) -> U8:
-    return np.frombuffer(content, np.uint8)
-
-
 class ShoeScan(Scan):
     """Its counts are those of each ending, and then of each seat's cards."""
 
-    def __init__(self, match: Match, block_rounds: int) -> None:
-        arrays, endings = compiled(table_of(match), match.player, block_rounds)
-        self._arrays, self._endings = arrays, endings
-        self._totals = int(arrays.hands.total.max()) + 1
+    def __init__(self, match: Match) -> None:
+        self._arrays, self._endings = compiled(match)
+        self._totals = int(self._arrays.hands.total.max()) + 1
         events = [*match.codec.codebook.events.items()]
         tenths = [event.tenths if isinstance(event, Paid) else 0 for _, event in events]
         self._tenths = np.array(tenths, np.int32)
@@ -40,13 +34,9 @@ class ShoeScan(Scan):
             )
             for (code, event), total in product(events[ROUND_ENDS:], range(self._totals))
         }
-        for event_id, ending in enumerate(endings, CODE_COUNT * self._totals):
+        for event_id, ending in enumerate(self._endings, CODE_COUNT * self._totals):
             parsed[event_id] = ParsedEvent(Settled(ending.outcome), None, ending)
         super().__init__(match, parsed)
-
-    def _event_ids(self, encoded: EncodedRounds) -> U32:
-        hands, log = self._arrays.hands, self._arrays.log
-        return trace(hands, log, self._tenths, self._totals, _as_array(encoded.content))
 
     def _count_endings(self, encoded: EncodedRounds) -> I64 | None:
         played = played_before(encoded)
@@ -59,7 +49,7 @@ class ShoeScan(Scan):
     def count(self, encoded: EncodedRounds) -> I64 | None:
         if (counts := self._count_endings(encoded)) is None:
             return None
-        return np.append(counts, cards_by_seat(_as_array(encoded.content)))
+        return np.append(counts, cards_by_seat(np.frombuffer(encoded.content, np.uint8)))
 
     def cell(self, counts: I64 | None) -> Cell:
         *by_ending, player, dealer = [0, 0] if counts is None else counts.tolist()
@@ -69,12 +59,15 @@ class ShoeScan(Scan):
         return cell
 
     def trace(self, encoded: EncodedRounds) -> U32 | None:
-        return None if self._count_endings(encoded) is None else self._event_ids(encoded)
+        if self._count_endings(encoded) is None:
+            return None
+        data = np.frombuffer(encoded.content, np.uint8)
+        return trace(self._arrays.hands, self._arrays.log, self._tenths, self._totals, data)
 
     def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
         if self._count_endings(encoded) is None:
             return None
-        zero, data = self._arrays.log.zero, _as_array(encoded.content)
+        zero, data = self._arrays.log.zero, np.frombuffer(encoded.content, np.uint8)
         results = round_results(self._tenths, zero, data, len(encoded.rounds))
         return results, np.arange(-zero, zero + 1)
 

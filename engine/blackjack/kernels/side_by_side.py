@@ -7,13 +7,13 @@ from numpy import uint32, uint64
 
 from ...basics import I32, I64, MAX_ROUND_EVENTS, U8, U16, U32
 from ...native import inlined, kernel, kernel_part, signed
+from ..shoe import FEWEST_CARDS
 from .card_by_card import play_round
 from .compiling import MatchArrays
 from .flat_table import EFFECT_BITS, EFFECT_MASK, OFF_TABLE, WIDTH
 from .shuffle import SHOES_AT_ONCE, Shoes
 
 MARGIN = 8  # cards past the cut that go through the table; longer rounds go card by card
-FEWEST_CARDS = 4  # in a round
 
 
 class Scratch(NamedTuple):

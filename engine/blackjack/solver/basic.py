@@ -34,15 +34,12 @@ class OffTheTop:
     def __init__(self, hands: Hands, threshold: int) -> None:
         self.hands, self.solver = hands, HandSolver(hands, threshold)
         self._chances = {each: chance for chance, each in self.solver.by_up_card(fresh_shoe(hands))}
+        self.against = [*self._chances]
+        """By the up card's column."""
 
     @cached_property
     def edge(self) -> float:
         return -sum(chance * each.whole_round() for each, chance in self._chances.items()) / TENTHS
-
-    @cached_property
-    def against(self) -> list[UpCard]:
-        """By the up card's column."""
-        return list(self._chances)
 
     def _rows_against(self, up: UpCard) -> dict[str, Values]:
         """A total's values are the mean over its two-card hands that are not split.
