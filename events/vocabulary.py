@@ -1,7 +1,9 @@
 """What can happen in a round. Events record what came up; totals are state and are not stored."""
 
+from collections.abc import Iterable
 from enum import StrEnum
-from typing import ClassVar
+from fractions import Fraction
+from typing import Any, ClassVar
 
 from attrs import field, frozen
 
@@ -110,6 +112,48 @@ class Paid:
         return in_stakes(self.tenths)
 
 
+Token = str | int | tuple[Any, ...]
+"""A move of a game's own, or an outcome: a string, a whole number or a tuple of those."""
+
+
+@frozen(cache_hash=True)
+class Moved:
+    """A seat, counted from 0, made one of the game's own moves. The seat `None` is the table."""
+
+    seat: int | None
+    move: Any
+    drawn: Any = None
+    """What came up, if the move draws anything."""
+
+
+def _as_tuple(payoffs: Iterable[int | Fraction]) -> tuple[int | Fraction, ...]:
+    return tuple(payoffs)
+
+
+@frozen(cache_hash=True)
+class Ended:
+    """The round of such a game is over, with this payoff for each seat."""
+
+    payoffs: tuple[int | Fraction, ...] = field(converter=_as_tuple)
+
+    seat: ClassVar[None] = None
+
+    @property
+    def winner(self) -> int | None:
+        """The seat with the one highest payoff. A lone seat needs a payoff above 0."""
+        highest = max(self.payoffs)
+        is_alone = self.payoffs.count(highest) == 1 and (len(self.payoffs) > 1 or highest > 0)
+        return self.payoffs.index(highest) if is_alone else None
+
+    @property
+    def outcome(self) -> Outcome:
+        """That of the first seat, which ties if it shares the highest payoff."""
+        if self.winner == 0:
+            return Outcome.WIN
+        is_level = self.payoffs[0] == max(self.payoffs) and len(self.payoffs) > 1
+        return Outcome.TIE if is_level else Outcome.LOSS
+
+
 Event = (
     Rolled
     | Dealt
@@ -122,4 +166,6 @@ Event = (
     | Surrendered
     | Insured
     | Paid
+    | Moved
+    | Ended
 )

@@ -10,9 +10,11 @@ from .vocabulary import (
     Busted,
     Dealt,
     Doubled,
+    Ended,
     Event,
     Held,
     Insured,
+    Moved,
     Paid,
     Rolled,
     Settled,
@@ -37,6 +39,8 @@ TAGS = {
     Surrendered: "surrendered",
     Insured: "insured",
     Paid: "paid",
+    Moved: "moved",
+    Ended: "ended",
 }
 
 
@@ -49,6 +53,13 @@ def _exactly(*kinds: type) -> Callable[[object, type], object]:
         return value
 
     return check
+
+
+def _move_data(event: Moved) -> dict[str, Any]:
+    """As people count them, seats start at 1."""
+    drawn = str(event.drawn) if isinstance(event.drawn, Card) else event.drawn
+    seat = None if event.seat is None else event.seat + 1
+    return {"seat": seat, "move": event.move, "drawn": drawn}
 
 
 @cache
@@ -64,6 +75,8 @@ def converter() -> "Converter":
     strict.register_unstructure_hook(
         Paid, lambda paid: {"amount": paid.amount, "insurance": paid.insurance}
     )
+    strict.register_unstructure_hook(Moved, _move_data)
+    strict.register_unstructure_hook(Ended, lambda end: {"payoffs": [*map(float, end.payoffs)]})
     return strict
 
 
