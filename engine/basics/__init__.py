@@ -1,7 +1,7 @@
 """What every other room uses: errors, limits, optional extras and safe display."""
 
 from .arrays import I32, I64, U8, U16, U32, U64
-from .display import Tabular, one_type_a_column, printable
+from .display import Tabular, inert, one_type_a_column, printable
 from .errors import (
     USER_FAULTS,
     ClusterError,
@@ -19,12 +19,17 @@ from .limits import (
     MAX_DECKS,
     MAX_DICE,
     MAX_FACE,
+    MAX_GRAPH_EDGES,
+    MAX_GRAPH_STATES,
     MAX_GROUPS,
     MAX_HAND_TOTAL,
     MAX_HANDS,
+    MAX_MOVE_OUTCOMES,
+    MAX_MOVES,
     MAX_NAME,
     MAX_OUTCOMES,
     MAX_PAYOFF,
+    MAX_PLAYERS,
     MAX_POSITIONS,
     MAX_ROUND,
     MAX_ROUND_EVENTS,
@@ -35,6 +40,7 @@ from .limits import (
     MAX_TOTAL,
     MAX_TRANSITIONS,
     MAX_VALUES,
+    MAX_WEIGHT,
     MAX_WORKERS,
     choice,
     setting,

@@ -24,6 +24,14 @@ def printable(text: str) -> str:
     return "".join(c if _is_harmless(c) else c.encode("unicode_escape").decode() for c in text)
 
 
+def inert(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    if isinstance(value, int | float | None):
+        return value
+    text = printable(str(value))
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
 def one_type_a_column(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The rows with the same columns each, and as text in any column that is not all numbers."""
     columns = dict.fromkeys(column for row in sorted(rows, key=len, reverse=True) for column in row)

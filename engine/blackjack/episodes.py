@@ -43,7 +43,7 @@ class ShoeEpisodes(Episodes):
             self._match.stepper,
             start,
             self._draws,
-            lambda state, _: Action.DECLINE if state.offered else None,
+            lambda step, _: Action.DECLINE if step.state.offered else None,
         )
         state = self._steps[-1].state
         assert isinstance(state, BlackjackState)

@@ -8,7 +8,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import lru_cache, partial
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from twentyone.events.codebook import ROUND_ENDS
 
@@ -124,7 +124,7 @@ class ShoeDraws:
         self._size, self._per_word = size_of(game), draws_per_word(size_of(game))
         self._shuffles = {0, self._size}
 
-    def draw(self, seat: int) -> int:
+    def draw(self, seat: int, source: Any = None) -> int:
         if (position := self._position) in self._shuffles:
             self._shuffles.remove(position)
             return SHUFFLE

@@ -7,7 +7,7 @@ from attrs import evolve
 from ..basics import Numbering, UsageError
 from ..matches import Match
 from ..rules import DEALER, OPTIMAL, PLAYER, Chart, configure, label, settings_of
-from .explore import graph_of
+from .game_graph import graph_of
 from .solver.seats import moves_of
 
 

@@ -33,11 +33,11 @@ from ..rules import (
     words_of,
 )
 from .earlier_stops import earlier_stops
-from .explore import check_compilable, graph_of
+from .game_graph import check_compilable, graph_of
+from .game_stepper import GameStepper
 from .policies import stored_policy
 from .solver.seats import moves_of
 from .solver.solver import GraphSolver
-from .stepper import GraphStepper
 
 
 def _stored_policies(game: AnyGame, policies: Sequence[Policy | None], _: bool) -> SeatPolicies:
@@ -116,7 +116,7 @@ GRAPH_ENGINE = Engine(
     stored_policies=_stored_policies,
     usual_policies=_usual_policies,
     fields=lambda game, _: fields_of(game),
-    stepper=GraphStepper,
+    stepper=GameStepper,
     codec=GraphCodec,
     view=GraphView,
     kernels=GraphKernels,

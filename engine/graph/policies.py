@@ -23,7 +23,7 @@ from ..rules import (
     simple_move,
     steady_moves,
 )
-from .explore import StateGraph, graph_of
+from .game_graph import StateGraph, graph_of
 
 DRAW, HOLD, EITHER = b"dh?"
 Moves = bytes

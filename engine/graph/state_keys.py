@@ -21,19 +21,19 @@ def _compared_fields(kind: Any) -> list[str]:
     return []
 
 
-def _types_in(value: object) -> Any:
+def types_in(value: object) -> Any:
     if isinstance(value, tuple):
-        return type(value), *map(_types_in, value)
+        return type(value), *map(types_in, value)
     if isinstance(value, frozenset):
         return frozenset(map(with_its_types, value))
     if names := _compared_fields(type(value)):  # type: ignore[arg-type]
-        return type(value), *[_types_in(getattr(value, name)) for name in names]
+        return type(value), *[types_in(getattr(value, name)) for name in names]
     return type(value)
 
 
 def with_its_types(state: Hashable) -> Hashable:
     """A key that is equal only for equal states whose parts are of the same types."""
-    return state, _types_in(state)
+    return state, types_in(state)
 
 
 def as_it_is(state: Hashable) -> Hashable:

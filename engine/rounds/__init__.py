@@ -5,6 +5,7 @@ It serves play, replay and the audit's explanations, and it is the reference for
 
 from .draws import (
     GENERATOR,
+    HALF,
     KEY_STEPS,
     MULTIPLIERS,
     WORD,
@@ -14,6 +15,7 @@ from .draws import (
     Supply,
     choose_seed,
     draws_per_word,
+    philox,
     word_of,
 )
 from .fair_seeds import SECRET_BYTES, commitment_to

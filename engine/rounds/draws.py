@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import cache
 from itertools import count
-from typing import Protocol
+from typing import Any, Protocol
 
 from ..basics import MAX_SEED, whole
 from ..rules import DEALER, PLAYER, Source, slots_of, stream_of
@@ -30,7 +30,7 @@ CarryOver = Hashable
 class Draws(Protocol):
     """The draws of one round, from a seed or from a record."""
 
-    def draw(self, seat: int) -> int:
+    def draw(self, seat: int, source: Any = None) -> int:
         """The index, among the source's outcomes, of this seat's next draw."""
 
 
@@ -80,14 +80,15 @@ class SeedDraws:
         streams = [_stream(source, seed, number, stream) for stream in range(2)]
         self._streams = [streams[stream_of(source, seat)] for seat in (PLAYER, DEALER)]
 
-    def draw(self, seat: int) -> int:
+    def draw(self, seat: int, source: Any = None) -> int:
         return next(self._streams[seat])
 
 
 class Supply:
     """What is left to draw in one round, of a source that starts each round afresh."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source | None) -> None:
+        """Without a source, it is the game's own state that knows what is left."""
         self._source = source
         self._drawn: Counter[int] = Counter()
 
@@ -97,5 +98,7 @@ class Supply:
 
     def take(self, draw: int) -> bool:
         """Whether that outcome is still there."""
+        if not (self._source and self._source.depletes):
+            return True
         self._drawn[draw] += 1
-        return not self._source.depletes or self._drawn[draw] <= self._source.weight
+        return self._drawn[draw] <= self._source.weight

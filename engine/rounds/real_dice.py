@@ -1,6 +1,7 @@
 """Draws that come from real dice, and not from a seed."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from twentyone.events import Seat
 
@@ -33,5 +34,5 @@ class RealDice:
     def __init__(self, game: BaseGame, rolls: Rolls) -> None:
         self._die, self._rolls = die_of(game), rolls
 
-    def draw(self, seat: int) -> int:
+    def draw(self, seat: int, source: Any = None) -> int:
         return self._die.outcomes.index(checked_roll(self._die, self._rolls(SEAT_NAMES[seat])))

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from twentyone.events import Dealt, Event, Rolled
+from twentyone.events import Event
 
 from ..basics import TwentyOneError
 from ..rules import SEAT_NAMES, AnyMove, Moment
 from .draws import CarryOver, Draws
 from .rounds import Round, describe, unfold
-from .step import Stepper
+from .step import Step, Stepper
 
 
 class IllegalRoundError(TwentyOneError):
@@ -33,21 +33,28 @@ class RecordedRound:
         found = describe(self._events[self._place :][:1])
         return IllegalRoundError(f"event {self._place + 1} is '{found}', but {expected}")
 
-    def _choose(self, state: Any, seat: int) -> AnyMove:
-        return self._stepper.choice(state, seat) or self._stepper.move_shown_by(state, self._next)
-
-    def draw(self, seat: int) -> int:
+    def draw(self, seat: int, source: Any = None) -> int:
         if (interlude := self._supply.interlude()) is not None:
             return interlude
-        if not isinstance(event := self._next, Rolled | Dealt) or event.seat != SEAT_NAMES[seat]:
-            raise self._illegal(f"the rules and policies have the {SEAT_NAMES[seat]} draw there")
-        if not self._supply.take(draw := self._stepper.draw_of[event]):
+        if (draw := self._stepper.draw_shown_by(self._next, seat, source)) is None:
+            whose = f"the {SEAT_NAMES[seat]}" if self._stepper.draw_of else "another move or"
+            raise self._illegal(f"the rules and policies have {whose} draw there")
+        if not self._supply.take(draw):
             raise self._illegal("that card has already left the deck")
         return draw
 
     def played_with(self, draws: Draws) -> Iterator[Moment]:
-        """What the rules and policies make of these draws and the person's recorded moves."""
-        for step in unfold(self._stepper, self._stepper.first_step(), draws, self._choose):
+        """What the rules and policies make of these draws, with any open move as recorded."""
+        stepper = self._stepper
+
+        def choose(step: Step, _: Draws) -> AnyMove:
+            if draws is self:
+                move = stepper.choice(step.state, step.seat)
+            else:
+                move = stepper.seeded_choice(step, draws)
+            return stepper.move_shown_by(step.state, self._next) if move is None else move
+
+        for step in unfold(stepper, stepper.first_step(), draws, choose):
             for moment in step.moments:
                 yield moment
                 self._place += 1

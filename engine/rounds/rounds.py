@@ -9,9 +9,11 @@ from twentyone.events import (
     Busted,
     Dealt,
     Doubled,
+    Ended,
     Event,
     Held,
     Insured,
+    Moved,
     Outcome,
     Paid,
     Rolled,
@@ -21,8 +23,9 @@ from twentyone.events import (
     Surrendered,
 )
 from twentyone.events.money import in_stakes
+from twentyone.events.move_codebook import payoffs_text
 
-from ..rules import AnyMove, Moment, worth_of
+from ..rules import PLAYER, AnyMove, Moment, as_number, seat_words, token_words, worth_of
 from .draws import Draws
 from .step import Need, Step, Stepper
 
@@ -34,7 +37,7 @@ VERBS = {
     Surrendered: "surrenders",
     Insured: "takes insurance",
 }
-Chooser = Callable[[Any, int], AnyMove | None]
+Chooser = Callable[[Step, Draws], AnyMove | None]
 
 
 class LazyMoments:
@@ -75,12 +78,14 @@ class Round:
     @property
     def outcome(self) -> Outcome:
         settled = self.events[-1]
-        assert isinstance(settled, Settled)
+        assert isinstance(settled, Settled | Ended)
         return settled.outcome
 
     @property
     def result(self) -> float:
         """What it gained the player, in stakes."""
+        if isinstance(last := self.events[-1], Ended):
+            return as_number(last.payoffs[PLAYER])
         paid = [event.tenths for event in self.events if isinstance(event, Paid)]
         return in_stakes(sum(paid)) if paid else worth_of(self.outcome)
 
@@ -99,6 +104,11 @@ def describe(events: Sequence[Event]) -> str:
                 return f"{seat} is dealt {card}"
             case Settled(outcome):
                 return outcome.value
+            case Moved(seat, move, drawn):
+                came_up = "" if drawn is None else f" ({token_words(drawn)})"
+                return f"{seat_words(seat)}: {token_words(move)}{came_up}"
+            case Ended(payoffs):
+                return f"the payoffs are {payoffs_text(payoffs)}"
             case Shuffled():
                 return "the shoe is shuffled"
             case Paid(_, insurance):
@@ -112,12 +122,14 @@ def unfold(
     stepper: Stepper, step: Step, draws: Draws, choose: Chooser | None = None
 ) -> Iterator[Step]:
     """This step and those after it, until the round ends or a choice is left to a person."""
-    choose = choose or stepper.choice
+    choose = choose or stepper.seeded_choice
     while True:
         yield step
-        if step.need == Need.NOTHING:
+        if step.need is Need.NOTHING:
             return
-        given = draws.draw(step.seat) if step.need == Need.DRAW else choose(step.state, step.seat)
+        given = (
+            draws.draw(step.seat, step.source) if step.need is Need.DRAW else choose(step, draws)
+        )
         if given is None:
             return
         step = stepper.next_step(step, given)

@@ -1,13 +1,13 @@
 """One step of a round, as a pure function. Whoever plays a round owns the loop around it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from twentyone.events import Event
+from twentyone.events import Dealt, Event, Rolled
 
-from ..rules import AnyMove, Moment, RoundEnd
+from ..rules import SEAT_NAMES, AnyMove, Moment, RoundEnd
 from .draws import CarryOver, Draws, Supply
 
 
@@ -23,10 +23,17 @@ class Step(NamedTuple):
     """What has just happened, and where that leaves the round."""
 
     moments: tuple[Moment, ...]
-    state: Hashable
+    state: Any
     need: Need
-    seat: int
+    seat: Any
     """Who draws or moves next. In a settled round, who acted last."""
+    moves: tuple[Any, ...] = ()
+    """The legal moves at a choice, or the move that waits for its draw."""
+    source: Any = None
+    """What that move draws from."""
+    before: "Step | None" = None
+    event_count: int = 0
+    """How many events the round has had."""
 
 
 class Stepper(ABC):
@@ -34,6 +41,12 @@ class Stepper(ABC):
 
     draw_of: Mapping[Event, int]
     """For each event that records a draw, the index of its outcome."""
+
+    def draw_shown_by(self, event: Event | None, seat: Any, source: Any) -> int | None:
+        """The index of the outcome, if the event records such a draw."""
+        if isinstance(event, Rolled | Dealt) and event.seat == SEAT_NAMES[seat]:
+            return self.draw_of[event]
+        return None
 
     @abstractmethod
     def first_step(self) -> Step: ...
@@ -48,7 +61,11 @@ class Stepper(ABC):
 
     @abstractmethod
     def choice(self, state: Any, seat: int) -> AnyMove | None:
-        """A seat's move at one of its choices, or `None` if a person has to make it."""
+        """A seat's move at one of its choices, or `None` if the state alone does not tell."""
+
+    def seeded_choice(self, step: Step, draws: Draws) -> AnyMove | None:
+        """The move in a round that has these draws, or `None` if a person has to make it."""
+        return self.choice(step.state, step.seat)
 
     @abstractmethod
     def move_shown_by(self, state: Any, event: Event | None) -> AnyMove:

@@ -1,17 +1,23 @@
 """The contracts between a game and the engine: moves, chance, policies, and the referee."""
 
 from .base_game import BaseGame
+from .base_referee import NOT_PURE, BaseReferee
+from .declared_moves import check_weights
 from .game import AnyGame, Command, Deal, Game, Hold, Roll, Turn
+from .general import Over, Rules, has_decisions, seat_words, token_words
+from .general_referee import Branches, GeneralReferee, general_referee_of
 from .moments import BUST, Moment, ParsedEvent, Result, RoundEnd
-from .moves import DEALER, PLAYER, SEAT_NAMES, Action, AnyMove, Move
+from .moves import DEALER, PLAYER, SEAT_NAMES, Action, AnyMove, Move, ToMove
 from .policies import (
     BASIC,
     CHASE,
     HUMAN,
     NAMED,
     OPTIMAL,
+    RANDOM,
     Chart,
     Dealer,
+    Function,
     Label,
     Player,
     Policy,
@@ -27,6 +33,6 @@ from .policies import (
 )
 from .referee import Referee, referee_of
 from .settings import configure, fixed_rules, setting_fields, settings_of, swept_values
-from .sources import CardDeck, Die, Source, faces_of, slots_of, stream_of
-from .stakes import as_number, outcome_of, worth, worth_of
-from .words import total_words, words_of
+from .sources import CardDeck, Die, Pool, Source, faces_of, slots_of, stream_of
+from .stakes import as_number, outcome_of, tenths_of, worth, worth_of
+from .words import parts_of, total_words, words_of

@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from twentyone.events import Seat
+from twentyone.events.vocabulary import Token
 
 PLAYER, DEALER = 0, 1
 """Inside the engine a seat is a number."""
@@ -30,11 +31,14 @@ class Action(StrEnum):
     DECLINE = "decline"
 
 
-AnyMove = Move | Action
+AnyMove = Move | Action | Token
 
 
 class ToMove(NamedTuple):
-    """Who moves, and the legal moves. A lone legal move is made unasked."""
+    """Who moves, counted from 0 or `None` for the table, and the legal moves in a sequence.
 
-    seat: int
-    moves: tuple[Any, ...]
+    A lone legal move is made unasked.
+    """
+
+    seat: Any
+    moves: Any

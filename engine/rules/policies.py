@@ -16,6 +16,7 @@ OPTIMAL: Final = "optimal"
 CHASE: Final = "chase"
 HUMAN: Final = "human"
 BASIC: Final = "basic"
+RANDOM: Final = "random"
 NAMED = (OPTIMAL, CHASE, HUMAN)
 Case = TypeVar("Case")
 Answer = TypeVar("Answer", bound=str)
@@ -29,9 +30,17 @@ class Chart:
     moves: str = field(repr=False)
 
 
+@frozen
+class Function:
+    """A policy of a `Rules` game that is code. A log holds its name alone, and so has no `call`."""
+
+    name: str
+    call: Callable[[Any], Any] | None = field(default=None, repr=False)
+
+
 Label = int | str
 """What tables and JSON call a policy."""
-StoredPolicy = int | str | Chart
+StoredPolicy = int | str | Chart | Function
 """A policy in the form that a log can hold."""
 Policy = StoredPolicy | Callable[..., Any] | PurePath
 """A threshold to hold on, a policy's name, a pure function, or the path of a blackjack chart."""
@@ -55,7 +64,7 @@ class Dealer:
 
 
 def label(policy: StoredPolicy | None) -> Label | None:
-    return policy.name if isinstance(policy, Chart) else policy
+    return policy.name if isinstance(policy, Chart | Function) else policy
 
 
 def is_chart_file(text: str) -> bool:
@@ -135,6 +144,7 @@ def policy_words(policy: Label | None) -> str:
         CHASE: "goes on until ahead",
         HUMAN: "is a person",
         BASIC: "follows the basic chart",
+        RANDOM: "moves at random",
     }
     return (
         f"holds on {policy}"

@@ -1,17 +1,17 @@
-"""The one place that calls a game's reducers, and holds them to their contract."""
+"""The referee of a `Game`, which lets it enter the engine as a game with two moves."""
 
-from collections.abc import Hashable
-from functools import lru_cache
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from twentyone.events import Busted, Dealt, Event, Held, Outcome, Rolled, Settled
 from twentyone.events.codebook import Codebook
 
-from ..basics import MAX_TOTAL, USER_FAULTS, GameError, TwentyOneError
+from ..basics import MAX_TOTAL, USER_FAULTS
+from .base_referee import BaseReferee, checked_referee
 from .game import AnyGame, Command, Deal, Hold, Roll, Turn
 from .moments import BUST, Moment, RoundEnd
 from .moves import SEAT_NAMES, Move, ToMove
-from .sources import CardDeck, Die
+from .sources import CardDeck, Die, Source
 from .stakes import worth_of
 
 
@@ -31,8 +31,10 @@ def _command(event: Rolled | Dealt | Held) -> Command:
     return Hold(event.seat)
 
 
-class Referee:
-    """Plays single moves of one game. Whatever goes wrong in there becomes a `GameError`."""
+class Referee(BaseReferee):
+    """A move that settles the round leads to its `RoundEnd`, in place of a state."""
+
+    game: AnyGame
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
@@ -62,14 +64,9 @@ class Referee:
             event: draw for events in self.draws for draw, event in enumerate(events)
         }
 
-    def fault(self, state: object, cause: object) -> GameError:
-        """The error for something that the game did wrong in this state."""
-        if isinstance(cause, BaseException):
-            cause = f"{type(cause).__name__}: {cause}"
-        return GameError(f"{self.game.name} fails in the state {state!r}: {cause}")
-
-    def turn(self, state: Hashable) -> ToMove:
-        """Who moves in a state that is not settled."""
+    def turn(self, state: Hashable) -> ToMove | RoundEnd:
+        if type(state) is RoundEnd:
+            return state
         try:
             turn = self.game.turn(state)
         except USER_FAULTS as error:
@@ -90,7 +87,7 @@ class Referee:
         except USER_FAULTS as error:
             raise self.fault(state, error) from error
 
-    def move(self, state: Hashable, seat: int, draw: int | None) -> list[Moment]:
+    def _moments(self, state: Hashable, seat: int, draw: int | None) -> list[Moment]:
         """What follows when the seat makes that draw, or holds if there is none."""
         game, (first, command) = self.game, self._commands[seat][-1 if draw is None else draw]
         moments, after = [], state
@@ -111,6 +108,27 @@ class Referee:
                 raise self.fault(state, f"{events[place]!r} cannot come where it does in {events}")
         return moments
 
+    def source_of(self, state: Hashable, seat: int, move: Move) -> Source | None:
+        return self.source if move == Move.DRAW else None
+
+    def play(
+        self, state: Hashable, seat: int, move: Move, source: Any, draw: int
+    ) -> tuple[list[Moment], Hashable]:
+        moments = self._moments(state, seat, draw if move == Move.DRAW else None)
+        last, after, _ = moments[-1]
+        return moments, self.ending(last.outcome, after) if type(last) is Settled else after
+
+    def follow(
+        self, state: Hashable, seat: int, move: Move, draws: Iterable[int] | None = None
+    ) -> tuple[Hashable, list[Hashable]]:
+        """The label has the move, and for each outcome the mover's total and the later events."""
+        outcomes, afters = [], []
+        for draw in (draws or range(len(self.draws[seat]))) if move == Move.DRAW else [0]:
+            (first, *rest), after = self.play(state, seat, move, None, draw)
+            outcomes.append((first.total, tuple([(event, total) for event, _, total in rest])))
+            afters.append(after)
+        return (move, tuple(outcomes)), afters
+
     def ending(self, outcome: Outcome, state: Hashable) -> RoundEnd:
         """What to keep of a settled state."""
         try:
@@ -122,14 +140,6 @@ class Referee:
             raise self.fault(state, error) from error
 
 
-_cached_referee = lru_cache(maxsize=64)(Referee)
-
-
 def referee_of(game: Any) -> Referee:
-    """The game's referee."""
-    try:
-        return _cached_referee(game)
-    except TwentyOneError:
-        raise
-    except USER_FAULTS as error:
-        raise GameError(f"{game!r} is not a usable game: {error}") from error
+    referee: Referee = checked_referee(Referee, game)
+    return referee

@@ -1,8 +1,10 @@
 """Where chance comes from. A source lists its outcomes; the driver draws them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import islice, product
+from itertools import combinations_with_replacement, islice, product
+from math import comb, factorial, prod
 from typing import Any, ClassVar, Generic, TypeVar
 
 from attrs import field, fields, frozen
@@ -14,8 +16,10 @@ from ..basics import (
     MAX_DECKS,
     MAX_DICE,
     MAX_FACE,
+    MAX_MOVE_OUTCOMES,
     MAX_OUTCOMES,
     MAX_SIDES,
+    MAX_WEIGHT,
     LimitError,
     UsageError,
     setting,
@@ -173,3 +177,26 @@ def slots_of(source: Source) -> tuple[int, ...]:
 def stream_of(source: Source, seat: int) -> int:
     """Which random stream a seat draws from: each has its own dice, but they share a deck."""
     return 0 if source.depletes else seat
+
+
+@frozen
+class Pool:
+    """So many dice, rolled at once, whose order does not matter. An outcome is the sorted faces."""
+
+    sides: int = setting(2, MAX_SIDES, default=6)
+    count: int = setting(1, 32, default=2)
+
+    def __attrs_post_init__(self) -> None:
+        outcomes = comb(self.sides + self.count - 1, self.count)
+        if self.sides**self.count > MAX_WEIGHT or outcomes > MAX_MOVE_OUTCOMES:
+            raise LimitError(
+                f"{self.count} dice of {self.sides} sides fall in too many ways: the limits are"
+                f" 2^32 in order, and {MAX_MOVE_OUTCOMES:,} sorted; roll them in two moves"
+            )
+
+    @property
+    def weights(self) -> dict[tuple[int, ...], int]:
+        """Each outcome, with the number of orders in which the dice can show it."""
+        rolls = combinations_with_replacement(range(1, self.sides + 1), self.count)
+        orders = factorial(self.count)
+        return {roll: orders // prod(map(factorial, Counter(roll).values())) for roll in rolls}

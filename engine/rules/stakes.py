@@ -4,6 +4,10 @@ from fractions import Fraction
 from typing import TypeVar
 
 from twentyone.events import Outcome
+from twentyone.events.money import TENTHS
+
+from ..basics import MAX_BET, UsageError
+from .moments import RoundEnd
 
 Amount = TypeVar("Amount", int, Fraction)
 
@@ -25,3 +29,14 @@ def outcome_of(gain: float) -> Outcome:
 def as_number(amount: int | Fraction) -> float:
     """An amount as tables and JSON have it. A whole one stays an `int`, and prints as one."""
     return int(amount) if amount.denominator == 1 else float(amount)
+
+
+def tenths_of(ending: RoundEnd) -> int:
+    """The first seat's payoff in tenths of a stake, in which a bankroll is counted."""
+    tenths = TENTHS * ending.payoffs[0]
+    if tenths.denominator > 1 or abs(int(tenths)) > TENTHS * MAX_BET:
+        raise UsageError(
+            f"a bankroll takes payoffs of up to {MAX_BET:,} in whole tenths, but a round here pays"
+            f" {ending.payoffs[0]}"
+        )
+    return int(tenths)

@@ -1,6 +1,10 @@
 """Asks a game for the words that screens show."""
 
-from collections.abc import Callable
+import dataclasses
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
 
 from ..basics import USER_FAULTS, GameError
 from .base_game import BaseGame
@@ -18,3 +22,12 @@ def words_of(game: BaseGame, say: Callable[..., object], *arguments: object) -> 
 def total_words(game: BaseGame, total: int | str | None) -> str:
     """A total, or a word such as "bust", as screens have it."""
     return words_of(game, game.show_total, total) if isinstance(total, int) else str(total)
+
+
+def parts_of(state: Any) -> Mapping[str, Any]:
+    """The fields of a state by name, if it has any."""
+    if attrs.has(type(state)):
+        return attrs.asdict(state, recurse=False)
+    if dataclasses.is_dataclass(state):
+        return {field.name: getattr(state, field.name) for field in dataclasses.fields(state)}
+    return state._asdict() if hasattr(state, "_asdict") else {}

@@ -1,12 +1,10 @@
 """A game's states as named fields, for charts and for an agent's observations."""
 
-import dataclasses
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from math import prod
 from typing import Any
 
-import attrs
-
+from ..rules import parts_of
 from .advice import MoveChart
 from .conclusions import value_words
 from .groups import value_order
@@ -15,17 +13,9 @@ Fields = dict[str, Hashable]
 MOST_FAMILIES = 4  # of rows, in a chart of more than two fields
 
 
-def _parts(state: Any) -> Mapping[str, Any]:
-    if attrs.has(type(state)):
-        return attrs.asdict(state, recurse=False)
-    if dataclasses.is_dataclass(state):
-        return {field.name: getattr(state, field.name) for field in dataclasses.fields(state)}
-    return state._asdict() if hasattr(state, "_asdict") else {}
-
-
 def state_fields(state: Hashable, name: str = "") -> Fields:
     """Those of a part within the state are named as in `player.total`."""
-    parts = _parts(state)
+    parts = parts_of(state)
     if not name and type(state) is tuple:
         parts = {str(place): part for place, part in enumerate(state)}
     if not parts:

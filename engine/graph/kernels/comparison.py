@@ -14,7 +14,7 @@ from ...native import DrawSpec
 from ...rules import HUMAN, PLAYER, SEAT_NAMES, slots_of
 from ...statistics import Cell, Paired, sorted_totals
 from ...workers import Progress
-from ..explore import StateGraph, graph_of
+from ..game_graph import StateGraph, graph_of
 from ..policies import open_moves
 from ..solver.seats import moves_of
 from .grid import build_grid

@@ -13,7 +13,7 @@ from ...matches import STOPPING, Episodes, Observation, Stop
 from ...native import DrawSpec, fill_draws
 from ...rules import PLAYER, Move, slots_of, stream_of, worth_of
 from ...statistics import state_fields, telling_fields, values_of
-from ..explore import StateGraph
+from ..game_graph import StateGraph
 from ..policies import EITHER, HOLD, SeatMoves
 
 FIRST_BATCH, LARGEST_BATCH = 8, 2048  # rounds

@@ -9,7 +9,7 @@ from twentyone.events import Outcome, Seat
 
 from ...basics import I32, I64, Numbering
 from ...rules import Result, stream_of
-from ..explore import StateGraph
+from ..game_graph import StateGraph
 from ..policies import EITHER, HOLD, Moves
 
 AS_RECORDED = 0

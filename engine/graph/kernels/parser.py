@@ -9,7 +9,7 @@ from twentyone.events import Event
 
 from ...basics import U32
 from ...rules import PLAYER, ParsedEvent
-from ..explore import StateGraph, Transition
+from ..game_graph import StateGraph, Transition
 from ..policies import DRAW, HOLD, SeatMoves
 
 ILLEGAL, PARTIAL = 0, 1

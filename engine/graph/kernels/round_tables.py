@@ -8,7 +8,7 @@ import numpy as np
 from ...basics import I64, U8, U16, U64, Numbering
 from ...native import DrawSpec
 from ...rules import RoundEnd, slots_of, stream_of
-from ..explore import StateGraph, Transition
+from ..game_graph import StateGraph, Transition
 from ..policies import HOLD, SeatMoves
 
 # A bigger table loses more in the cache than it saves in look-ups. Counting reads no events, so it

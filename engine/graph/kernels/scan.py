@@ -9,7 +9,7 @@ from ...basics import I64, U32
 from ...matches import EncodedRounds, Match, Scan
 from ...native import last_bytes
 from ...rules import worth_of
-from ..explore import StateGraph
+from ..game_graph import StateGraph
 from ..policies import SeatMoves
 from .parser import build_parser
 from .read import count_events, list_events, rounds_in

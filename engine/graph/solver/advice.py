@@ -6,7 +6,7 @@ from typing import Any
 
 from ...rules import PLAYER, Chart, Label, Move, settings_of, total_words, words_of
 from ...statistics import Advice, Choice, chart_of, state_fields, value_order, value_words
-from ..explore import StateGraph
+from ..game_graph import StateGraph
 from ..policies import SeatMoves
 from .best_play import BestPlay
 from .choices import move_values

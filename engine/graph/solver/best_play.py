@@ -8,7 +8,7 @@ from twentyone.events import Outcome
 from ...basics import UsageError
 from ...rules import PLAYER, Moment, Move, worth
 from ...statistics import Chances
-from ..explore import StateGraph
+from ..game_graph import StateGraph
 from ..policies import DRAW, EITHER, HOLD, Moves, SeatMoves
 from .positions import NODE_MASK, START, Position, positions_of
 

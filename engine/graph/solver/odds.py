@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 
 from ...rules import DEALER, PLAYER
-from ..explore import StateGraph
+from ..game_graph import StateGraph
 from ..policies import HOLD, Moves, SeatMoves
 from .positions import NODE_MASK, START, Position, Positions, positions_of
 

@@ -6,7 +6,7 @@ from math import perm
 
 from ...basics import MAX_POSITIONS, MAX_TRANSITIONS, LimitError, Numbering
 from ...rules import DEALER, slots_of
-from ..explore import Node, StateGraph
+from ..game_graph import Node, StateGraph
 from ..policies import DRAW, EITHER, HOLD, SeatMoves
 
 Position = int

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from ...matches import Match
 from ...rules import OPTIMAL
-from ..explore import graph_of
+from ..game_graph import graph_of
 from ..policies import SeatMoves, open_moves
 from .best_play import BestPlay
 

@@ -9,7 +9,7 @@ from twentyone.events import Event
 from ...basics import LimitError, Numbering
 from ...questions import GroupKey, Question
 from ...rules import RoundEnd
-from ..explore import Node, StateGraph, Transition
+from ..game_graph import Node, StateGraph, Transition
 from ..policies import HOLD, SeatMoves
 
 Values = tuple[Hashable, ...]

@@ -1,0 +1,96 @@
+"""The contract of any game of chance and choice."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, Generic, NamedTuple
+
+from twentyone.events import Moved, Seat
+from twentyone.events.vocabulary import Token
+
+from ..basics import UsageError
+from .base_game import BaseGame
+from .game import State
+from .moves import ToMove
+from .sources import Source
+from .words import parts_of
+
+Weights = Mapping[Any, int]
+"""Outcomes, each with a whole weight."""
+
+
+class Over(NamedTuple):
+    """The round has ended, with a payoff for each seat: an `int` or a `Fraction`."""
+
+    payoffs: Sequence[int | Fraction]
+
+
+class Rules(BaseGame, Generic[State]):
+    """A game where one to six seats move in turn, with nothing hidden. Its methods are pure."""
+
+    seats = ()
+    players: Any = 1
+    moves: Any
+    """Every move, with what it draws from: a `Die`, a `Pool`, `Weights` or `None`."""
+    default_policy: Any = "random"
+    """What computers play."""
+
+    @abstractmethod
+    def initial(self) -> State:
+        """The state before a round's first move."""
+
+    @abstractmethod
+    def turn(self, state: State) -> ToMove | Over:
+        """Who moves and what is legal, or else the payoffs."""
+
+    @abstractmethod
+    def evolve(self, state: State, event: Moved) -> State:
+        """The state after a move."""
+
+    def chance(self, state: State, move: Any) -> Weights | None:
+        """The weights of the move's outcomes in this state, or `None` for the declared ones."""
+        return None
+
+    def threshold(self, state: State, total: int) -> Token:
+        """The move of a seat that holds on this total."""
+        raise NotImplementedError
+
+    @property
+    def thresholds(self) -> Any:
+        """The totals that a sweep compares."""
+        return ()
+
+    @property
+    def source(self) -> Source:
+        raise UsageError(f"{self.name} has no single die or deck: each move draws from its own")
+
+    def show(self, state: State) -> str | Iterable[str]:
+        """The board, in lines."""
+        return ", ".join(f"{name} {value}" for name, value in parts_of(state).items()) or str(state)
+
+    def score(self, state: State, seat: int) -> float | Fraction | None:
+        """A seat's number for the scoreboard."""
+        return None
+
+    def show_move(self, move: Any) -> str:
+        """A move's words."""
+        return token_words(move)
+
+    def remark(self, before: State, after: State) -> str | None:
+        """What a screen should point out about one move, if anything."""
+        return None
+
+
+def token_words(token: object) -> str:
+    """A move or an outcome in words. The parts of a tuple have spaces between them."""
+    return " ".join(map(token_words, token)) if isinstance(token, tuple) else str(token)
+
+
+def seat_words(seat: int | None) -> str:
+    """What screens call a seat. There they count from 1."""
+    return "the table" if seat is None else f"seat {seat + 1}"
+
+
+def has_decisions(game: BaseGame) -> bool:
+    """Whether a person or an agent in the first seat could have a choice to make."""
+    return isinstance(game, Rules) or Seat.PLAYER in game.default_policies
