@@ -7,10 +7,10 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from twentyone.events import Dealt, Event, Rolled, Settled
+from twentyone.events import Dealt, Ended, Event, Moved, Rolled, Settled
 
 from ..basics import MAX_TOTAL, USER_FAULTS, GameError, UsageError
-from ..rules import BUST, SEAT_NAMES, BaseGame, Moment, RoundEnd
+from ..rules import BUST, PLAYER, SEAT_NAMES, BaseGame, Moment, RoundEnd, Rules, as_number
 
 Reducer = Callable[[Any, Event], Any]
 HASHABLE = "Its values must be hashable: use numbers, text and tuples, but no list, set or dict"
@@ -35,7 +35,7 @@ class Field:
         """Its value for one round, in plain Python."""
         value = self.initial
         for event, _, total in moments:
-            seen = self.sees(event, total, ending if isinstance(event, Settled) else None)
+            seen = self.sees(event, total, ending if isinstance(event, Settled | Ended) else None)
             value = self.step(value, seen)
         return value
 
@@ -78,11 +78,13 @@ def _seat_fields(number: int) -> list[Field]:
 
 
 def _is_any_draw(event: Event, *_: object) -> bool:
-    return isinstance(event, Rolled | Dealt)
+    return isinstance(event, Rolled | Dealt) or (
+        isinstance(event, Moved) and event.drawn is not None
+    )
 
 
 ALL_DRAWS = Field("draws", 0, _is_any_draw, lambda count, drew: count + drew, int)
-"""Both seats' draws together. It has no name among the fields, and serves `min_draws`."""
+"""All seats' draws together. It has no name among the fields, and serves `min_draws`."""
 
 
 def _checked_step(name: str, reducer: Reducer, value: Hashable, event: Event) -> Hashable:
@@ -139,8 +141,21 @@ def field_from_default(reducer: Reducer, name: str | None = None) -> Field:
     return reducer_field(reducer, first.default, name)
 
 
+def _winner(event: Event, *_: object) -> int | None:
+    return event.winner + 1 if isinstance(event, Ended) and event.winner is not None else None
+
+
+FIELDS_OF_RULES = (
+    Field("winner", None, _winner, latest, int),
+    Field("payoff", None, lambda _, __, end: end and as_number(end.payoffs[PLAYER]), latest, float),
+    Field("moves", 0, lambda event, *_: isinstance(event, Moved), lambda n, moved: n + moved, int),
+)
+
+
 def standard_fields(game: BaseGame) -> list[Field]:
-    """The fields of every game, in the order of an export's columns."""
+    """The fields of every game of its kind, in the order of an export's columns."""
+    if isinstance(game, Rules):
+        return [OUTCOME, *FIELDS_OF_RULES]
     seats = [_seat_fields(seat) for seat in range(len(game.seats))]
     return [OUTCOME, *(each for seat in seats for each in seat[:-1]), *(seat[-1] for seat in seats)]
 
@@ -152,7 +167,7 @@ def _counting_field(name: str, reducer: Reducer) -> Field:
     def step(value: Hashable, event: Event) -> Hashable:
         after = field.step(value, event)
         is_whole = after is None or (type(after) is int and abs(after) <= MAX_TOTAL)
-        if isinstance(event, Settled) and not is_whole:
+        if isinstance(event, Settled | Ended) and not is_whole:
             wrong = f"{after!r:.60}"
             raise GameError(f"the field {name} must end a round on a whole number, not {wrong}")
         return after
