@@ -1,6 +1,6 @@
 """From counts to rates, intervals and verdicts."""
 
-from .advice import Advice, Chances, Choice, MoveChart, row_words
+from .advice import Advice, Chances, Choice, ListedOnUse, MoveChart, row_words
 from .bankrolls import Bankroll, Checkpoint
 from .betting import Betting
 from .cells import (
@@ -12,6 +12,7 @@ from .cells import (
     odds_from_weights,
     pays_amounts,
     quick_exact,
+    seat_odds,
     sorted_totals,
 )
 from .conclusions import player_words, unsure_of, value_words

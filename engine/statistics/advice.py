@@ -1,13 +1,15 @@
 """What `advise` gives."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
 from ..basics import Tabular, one_type_a_column
-from ..rules import AnyMove, Label, worth
+from ..rules import AnyMove, Label, token_words, worth
+from .seat_payoffs import SeatPayoff
 
 
 @frozen
@@ -19,6 +21,19 @@ class Choice:
     values: Mapping[AnyMove, Fraction | float]
     shown: Mapping[str, str] = field(factory=dict, repr=False, eq=False)
     """The fields of the state as screens have them, where that differs."""
+
+
+class ListedOnUse(Sequence[Choice]):
+    """Choices that are listed only if they are read, since a game may have millions."""
+
+    def __init__(self, find: Callable[[], Sequence[Choice]]) -> None:
+        self._find = cache(find)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._find()[place]
+
+    def __len__(self) -> int:
+        return len(self._find())
 
 
 @frozen(kw_only=True)
@@ -41,18 +56,26 @@ class Advice(Tabular):
     game: str
     rules: Mapping[str, Any]
     dealer: Label | None
-    states: tuple[Choice, ...] = field(repr=False)
+    states: Sequence[Choice] = field(repr=False)
     chart: MoveChart | None = field(repr=False)
     edge: Fraction | float | None
     """The dealer's edge against a player who follows it. Advice for one hand has none."""
     title: str = field(default="", repr=False, eq=False)
+    value: float | None = field(default=None, repr=False)
+    """In a `Rules` game, the advised seat's mean payoff from the opening or the given state."""
+    seat: int = field(default=0, repr=False)
+    """The seat that it is for, counted from 0."""
+    seats: tuple[SeatPayoff, ...] = field(default=(), repr=False)
+    """In a `Rules` game, each seat's policy and mean payoff when the advice is followed."""
 
     def rows(self) -> list[dict[str, Any]]:
         """One row a state."""
         rows = []
         for each in self.states:
-            values = {f"{move}_value": float(value) for move, value in each.values.items()}
-            rows.append({**each.state, "best": each.best.value, **values})
+            values = {
+                f"{token_words(move)}_value": float(value) for move, value in each.values.items()
+            }
+            rows.append({**each.state, "best": token_words(each.best), **values})
         return one_type_a_column(rows)
 
     def _caption(self) -> str:

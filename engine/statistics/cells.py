@@ -16,10 +16,12 @@ from .betting import Betting, merge_betting
 from .endings import Ending, PaidEnding, as_round_end
 from .groups import Group, GroupOdds, merge_groups
 from .intervals import Interval, wilson
-from .rates import Payoff, Rates, payoff_of, payoffs_of, rate_fields
+from .rates import Payoff, Payoffs, Rates, payoff_of, payoffs_of, rate_fields
+from .seat_payoffs import SeatPayoff, are_shares, measured_seats
 
 Total = int | str
-Key = tuple[Label | None, Label | None, str | None, int | None]
+Key = tuple[Any, ...]
+"""The first two policies, the name and the bound, and then the policies of any more seats."""
 
 
 def sorted_totals(counts: Mapping[Any, int]) -> dict[Total, int]:
@@ -50,17 +52,19 @@ class Matchup:
     dealer: Label | None
     name: str | None
     bound: int | None
+    policies: tuple[Label, ...] = field(default=(), kw_only=True, repr=False)
+    """In a `Rules` game, the policy of every seat."""
 
     @property
     def key(self) -> Key:
-        return self.player, self.dealer, self.name, self.bound
+        return self.player, self.dealer, self.name, self.bound, *self.policies[2:]
 
 
 @frozen(kw_only=True)
 class Odds(Matchup):
     """Exact chances. `totals` has the chance that a round ends with a seat on each total.
 
-    Blackjack's solver gives only the mean result, so there the chances are `None`.
+    The solvers of blackjack and of `Rules` give only mean results, so there the chances are `None`.
     """
 
     win: Fraction | None
@@ -74,6 +78,8 @@ class Odds(Matchup):
     """The player's mean result, where the chances are not known."""
     caveat: str = field(default="", repr=False)
     """Why a long run would not come to just these figures, if it would not."""
+    seats: tuple[SeatPayoff, ...] = field(default=(), repr=False)
+    """In a `Rules` game, each seat's mean payoff."""
 
     @cached_property
     def edge(self) -> Fraction | float:
@@ -99,6 +105,15 @@ def odds_from_weights(
     return Odds(*matchup.key, win=win, tie=tie, loss=loss, totals=shares)
 
 
+def seat_odds(matchup: Matchup, means: Sequence[float], endings: Iterable[Payoffs]) -> Odds:
+    """The odds of a `Rules` game, from each seat's mean and the payoffs that can come up."""
+    is_share = are_shares(endings)
+    pairs = zip(matchup.policies, means, strict=True)
+    seats = tuple(SeatPayoff(policy, mean, None, is_share) for policy, mean in pairs)
+    unknown: dict[str, Any] = {"win": None, "tie": None, "loss": None, "totals": {}}
+    return Odds(*matchup.key[:4], policies=matchup.policies, mean=means[0], seats=seats, **unknown)
+
+
 @frozen(kw_only=True)
 class Cell(Matchup, Rates):
     """Counted rounds. Only a fold counts `draws`."""
@@ -113,6 +128,7 @@ class Cell(Matchup, Rates):
     left_out: int = field(default=0, repr=False)
     """The rounds that did not meet the conditions."""
     results: Mapping[float, int] = field(factory=dict, repr=False)
+    payoffs: Mapping[Payoffs, int] = field(factory=dict, repr=False)
     betting: Betting | None = field(default=None, repr=False)
     """The same rounds under the bets that were asked about."""
     rules: Mapping[str, Any] | None = field(default=None, eq=False, repr=False)
@@ -122,6 +138,11 @@ class Cell(Matchup, Rates):
     def exact(self) -> Odds | None:
         """It is worked out when it is first used, and is `None` if the match cannot be solved."""
         return self._exact() if callable(self._exact) else self._exact
+
+    @cached_property
+    def seats(self) -> tuple[SeatPayoff, ...]:
+        """In a `Rules` game, each seat's mean payoff."""
+        return measured_seats(self.policies, self.payoffs)
 
     @classmethod
     def count(
@@ -180,7 +201,8 @@ def counted_cell(
     in_amounts: bool,
 ) -> Cell:
     payoffs, totals = _margins(endings, seats, in_amounts)
-    return Cell(*matchup.key, totals=totals, draws=draws, **rate_fields(payoffs))
+    figures = {"totals": totals, "draws": draws, **rate_fields(payoffs)}
+    return Cell(*matchup.key[:4], policies=matchup.policies, **figures)
 
 
 @overload

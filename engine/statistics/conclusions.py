@@ -84,13 +84,13 @@ def _doubts(pick: Lead) -> list[str]:
     lines = []
     if close := unsure_of(pick):
         more = f"; about {pick.rounds_to_settle:,} would" if pick.rounds_to_settle else ""
-        lines.append(f"These rounds cannot rule out that {_some(close)} may be better{more}.")
+        lines.append(f"These rounds cannot rule out that {some_rules(close)} may be better{more}.")
     if pick.level:
-        lines.append(f"Just as good: {_some(pick.level)}.")
+        lines.append(f"Just as good: {some_rules(pick.level)}.")
     return lines
 
 
-def _some(rules: Sequence[Label]) -> str:
+def some_rules(rules: Sequence[Label]) -> str:
     words = listing(rules)
     if len(words) <= 50 or len(rules) < 4:
         return words
@@ -153,7 +153,7 @@ def _too_small(groups: Sequence[AnyGroup]) -> list[str]:
         return []
     names, values = zip(*(each for group in groups for each in group.key.items()), strict=True)
     if len(names) == len(groups) and all(type(value) is int for value in values):
-        which = f"where {names[0]} is {_some(values)}"
+        which = f"where {names[0]} is {some_rules(values)}"
     else:
         others = f", and {plural(len(groups) - 1, 'other group')}" if groups[1:] else ""
         which = f"where {group_words(groups[0])}{others}"

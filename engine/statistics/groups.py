@@ -13,7 +13,17 @@ from twentyone.events import Outcome
 from ..questions import GroupKey
 from ..rules import worth
 from .intervals import Interval, wilson
-from .rates import Payoff, Rates, counted_figures, exact_figures, payoffs_of, rate_fields
+from .rates import (
+    Payoff,
+    Payoffs,
+    Rates,
+    counted_figures,
+    counts_of,
+    exact_figures,
+    payoffs_of,
+    rate_fields,
+)
+from .seat_payoffs import mean_payoffs
 
 
 @frozen(kw_only=True)
@@ -40,6 +50,7 @@ class Group(Rates):
     ties: int
     losses: int
     results: Mapping[float, int] = field(factory=dict, repr=False)
+    payoffs: Mapping[Payoffs, int] = field(factory=dict, repr=False)
     out_of: int = field(repr=False)
     """The rounds of all its cell's groups."""
     _exact: GroupOdds | Callable[..., Any] | None = field(default=None, eq=False, repr=False)
@@ -115,7 +126,10 @@ def merge_groups(groups: Sequence[Group]) -> tuple[Group, ...]:
 def group_row(group: Group | GroupOdds, heading: Mapping[str, object]) -> dict[str, Any]:
     """The group as one flat row. A field that has the name of another column gets `_value`."""
     figures: dict[str, Any]
-    if isinstance(group, Group):
+    if isinstance(group, Group) and group.payoffs:
+        means = {f"payoff_{n}": mean for n, mean in enumerate(mean_payoffs(group.payoffs), 1)}
+        figures = counts_of(group) | means | {"share": group.share}
+    elif isinstance(group, Group):
         figures = counted_figures(group, group.exact) | {"share": group.share}
         figures["exact_share"] = group.exact and float(group.exact.share)
     else:

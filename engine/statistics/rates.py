@@ -3,38 +3,52 @@
 from collections import Counter
 from collections.abc import Mapping
 from copy import copy
+from fractions import Fraction
 from functools import partial
 from math import inf, nan
 from typing import Any
 
-from twentyone.events import Outcome
+from twentyone.events import Ended, Outcome
 
 from ..rules import PLAYER, RoundEnd, as_number, outcome_of, worth_of
 from .intervals import Interval, mean_and_deviation, mean_interval, wilson
 
 RATES = ("win", "tie", "loss", "edge")
-Payoff = Outcome | float
-"""A round's net amount in stakes, or its outcome in a game that always pays one stake."""
+Payoffs = tuple[int | Fraction, ...]
+Payoff = Outcome | float | Payoffs
+"""A round's outcome if it always pays one stake, or its net amount, or what it paid each seat."""
 
 
 def payoff_of(ending: RoundEnd, in_amounts: bool) -> Payoff:
+    if not ending.results:  # only the seats of a `Rules` game have no totals to finish on
+        return ending.payoffs
     return as_number(ending.payoffs[PLAYER]) if in_amounts else ending.outcome
 
 
 def rate_fields(payoffs: Mapping[Payoff, int]) -> dict[str, Any]:
     """The fields of the `Rates` that these counts make."""
-    outcomes: Counter[Outcome] = Counter()
-    for payoff, count in payoffs.items():
-        outcomes[payoff if isinstance(payoff, Outcome) else outcome_of(payoff)] += count
-    results = {p: count for p, count in payoffs.items() if count and not isinstance(p, Outcome)}
-    wins, ties, losses = (outcomes[outcome] for outcome in Outcome)
-    return {"wins": wins, "ties": ties, "losses": losses, "results": dict(sorted(results.items()))}
+    outcomes, results, by_seat = Counter[Outcome](), Counter[float](), Counter[Payoffs]()
+    for payoff, count in (+Counter(payoffs)).items():
+        if isinstance(payoff, Outcome):
+            outcomes[payoff] += count
+        elif isinstance(payoff, tuple):
+            outcomes[Ended(payoff).outcome] += count
+            results[as_number(payoff[PLAYER])] += count
+            by_seat[payoff] += count
+        else:
+            outcomes[outcome_of(payoff)] += count
+            results[payoff] += count
+    counts = dict(zip(("wins", "ties", "losses"), map(outcomes.__getitem__, Outcome), strict=True))
+    return counts | {
+        "results": dict(sorted(results.items())),
+        "payoffs": dict(sorted(by_seat.items())),
+    }
 
 
 def payoffs_of(rates: "Rates") -> Counter[Any]:
     """The counts that it was made of."""
     outcomes = zip(Outcome, (rates.wins, rates.ties, rates.losses), strict=True)
-    return Counter(rates.results or dict(outcomes))
+    return Counter(rates.payoffs or rates.results or dict(outcomes))
 
 
 def results_of(rates: "Rates") -> Mapping[float, int]:
@@ -58,6 +72,8 @@ class Rates:
     losses: int
     results: Mapping[float, int]
     """How many rounds gained each net amount. It is empty in a game that always pays one stake."""
+    payoffs: Mapping[Payoffs, int]
+    """In a `Rules` game, how many rounds ended with each list of the seats' payoffs."""
 
     @property
     def rounds(self) -> int:
@@ -110,6 +126,10 @@ def exact_figures(odds: Any) -> dict[str, float | None]:
     return {name: None if rate is None else float(rate) for name, rate in rates.items()}
 
 
+def counts_of(counted: Rates) -> dict[str, Any]:
+    return {name: getattr(counted, name) for name in ("rounds", "wins", "ties", "losses")}
+
+
 def counted_figures(counted: Rates, exact: object) -> dict[str, Any]:
     """Counts, rates and intervals as columns, with the exact rates last."""
     rates = {
@@ -118,7 +138,7 @@ def counted_figures(counted: Rates, exact: object) -> dict[str, Any]:
         **dict(zip(("edge_low", "edge_high"), counted.edge_interval, strict=True)),
     }
     return {
-        **{name: getattr(counted, name) for name in ("rounds", "wins", "ties", "losses")},
+        **counts_of(counted),
         **(rates if counted.rounds else dict.fromkeys(rates)),
         **({"deviation": counted.deviation} if counted.results else {}),
         **{f"exact_{name}": value for name, value in exact_figures(exact).items()},

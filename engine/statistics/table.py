@@ -1,6 +1,7 @@
 """What `simulate`, `stats`, `sweep` and `solve` all give."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, Generic, TypeVar
 
 from attrs import evolve, field, frozen
@@ -9,14 +10,17 @@ from twentyone.events import Seat
 
 from ..basics import Tabular, UsageError, in_order, one_type_a_column, plural
 from ..questions import Question
-from ..rules import BaseGame, Label, Move, settings_of, total_words, words_of
+from ..rules import BaseGame, Label, Move, Rules, settings_of, total_words, words_of
 from .answers import FOR_SCRIPTS
 from .betting import betting_figures
 from .cells import Cell, Matchup, Odds, pays_amounts
 from .conclusions import FOR_PEOPLE, Wording
 from .groups import group_row
 from .pairing import Paired
-from .rates import counted_figures, exact_figures
+from .rates import counted_figures, counts_of, exact_figures
+from .safest import Safest, safest_policies
+from .seat_conclusions import seat_sentences
+from .seat_payoffs import seat_figures
 from .verdict import Lead, Verdict, judge, leader
 
 C = TypeVar("C", Cell, Odds)
@@ -47,6 +51,8 @@ class Table(Tabular, Generic[C]):
     lead: Lead | None = None
     """Against a single dealer, or none: the best player, or the best bound."""
     best_moves: BestMoves | None = field(default=None, repr=False)
+    best: tuple[Safest, ...] = field(default=(), repr=False)
+    """In a `Rules` game, the safest policy of each seat that has several."""
     seed: int | None = None
     digest: str | None = None
     complete: bool | None = None
@@ -65,7 +71,12 @@ class Table(Tabular, Generic[C]):
         """The cells sorted, with their verdict."""
         ordered: tuple[Any, ...] = tuple(sorted(cells, key=_sort_key))
         ranked = [cell for cell in ordered if isinstance(cell, Odds) or cell.rounds]
-        rules = settings_of(game)
+        rules, title = settings_of(game), words_of(game, game.in_words)
+        if isinstance(game, Rules):
+            best = safest_policies(ranked)
+            return cls(
+                game=game.name, title=title, rules=rules, swept=None, cells=ordered, best=best
+            )
         if game.swept and len({cell.bound for cell in ordered}) > 1:
             del rules[game.swept]
         totals = {total for cell in ordered for row in cell.totals.values() for total in row}
@@ -74,7 +85,7 @@ class Table(Tabular, Generic[C]):
         return cls(
             shown_totals={total: words for total, words in shown.items() if words != str(total)},
             game=game.name,
-            title=words_of(game, game.in_words),
+            title=title,
             rules=rules,
             swept=game.swept,
             cells=ordered,
@@ -89,13 +100,17 @@ class Table(Tabular, Generic[C]):
         *,
         name: str | None = None,
         bound: int | None = None,
+        seats: Sequence[Label | None] = (),
     ) -> C:
         """The one cell that fits. In a table of one cell, that needs no arguments."""
-        wanted = (player, dealer, name, bound)
+        player, dealer, *others = (
+            [*seats, None, None][: max(2, len(seats))] if seats else (player, dealer)
+        )
+        wanted = (player, dealer, name, bound, *others)
         found = [
             cell
             for cell in self.cells
-            if all(want in (None, part) for want, part in zip(wanted, cell.key, strict=True))
+            if all(want in (None, part) for want, part in zip_longest(wanted, cell.key))
         ]
         found = [cell for cell in found if cell.key == wanted] or found
         if len(found) != 1:
@@ -119,6 +134,8 @@ class Table(Tabular, Generic[C]):
                 return ["There are no rounds to count."]
             tried = f" among {sum(cell.left_out for cell in cells):,}" if cells else ""
             return [f"No round{tried} has {' and '.join(self.where)}, so there is no rate to give."]
+        if cells[0].policies:
+            return seat_sentences([cell for cell in cells if cell.seats], self.best)
         if self.verdict:
             return wording.best_dealer(cells, self.verdict)
         if self.lead and self.swept and cells[0].bound != cells[-1].bound:
@@ -142,6 +159,9 @@ class Table(Tabular, Generic[C]):
 
     def heading(self, cell: Matchup) -> dict[str, Label]:
         """What tells a cell from the others, under the names that JSON uses."""
+        if cell.policies:
+            seats = {f"seat_{number}": policy for number, policy in enumerate(cell.policies, 1)}
+            return seats | ({"name": cell.name} if cell.name else {})
         names = ("player", "dealer", "name", self.swept)
         return {k: part for k, part in zip(names, cell.key, strict=True) if k and part is not None}
 
@@ -161,12 +181,14 @@ class Table(Tabular, Generic[C]):
 
 
 def _sort_key(cell: Matchup) -> list[tuple[bool, Label]]:
-    return [in_order(part) for part in (cell.player, cell.name, cell.dealer, cell.bound)]
+    return [in_order(part) for part in (cell.player, cell.name, cell.dealer, *cell.key[3:])]
 
 
 def _figures(cell: Cell | Odds) -> dict[str, Any]:
     if isinstance(cell, Odds):
-        return exact_figures(cell)
+        return seat_figures(cell.seats) if cell.policies else exact_figures(cell)
+    if cell.policies:
+        return counts_of(cell) | seat_figures(cell.seats, cell.exact.seats if cell.exact else ())
     return counted_figures(cell, cell.exact) | betting_figures(cell.betting)
 
 

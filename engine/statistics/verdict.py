@@ -73,7 +73,9 @@ class _Judge:
                     level.append(rule)
                 needs += [need for _, need in doubts if need]
         needed = int(float(f"{max(needs):.1e}")) if needs else None
-        return Lead(*top.key, tuple(rivals), tuple(level), needed)
+        return Lead(
+            top.player, top.dealer, top.name, top.bound, tuple(rivals), tuple(level), needed
+        )
 
     def _doubt(self, high: AnyCell, low: AnyCell) -> tuple[float, int | None] | None:
         """The error and the rounds needed, unless the gap is already sure."""
