@@ -1,6 +1,7 @@
 """The seam: a `Match` and its parts, which are all that the rest knows of either engine."""
 
-from .codec import Codec, EncodedRounds
+from .board_view import BoardView
+from .codec import Codec, Declaration, EncodedRounds
 from .episodes import STOPPING, Episodes, Observation, Stop
 from .kernels import Comparison, Kernels, Simulator, listed_endings
 from .match import Engine, Match, SeatPolicies
@@ -8,5 +9,5 @@ from .plain_kernels import PlainKernels
 from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Luck, ReviewSums, WrongCell
 from .scan import Scan
 from .seeded import check_start, needs_kernels, plain_share, rounds_from_seed
-from .solver import Hint, Solver
+from .solver import Hint, Solver, refuse_cards
 from .view import View

@@ -1,10 +1,11 @@
 """How a match's rounds become bytes, and what they leave to later rounds."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from twentyone.events import Event
 from twentyone.events.codebook import WIDEST_CODE, Codebook
+from twentyone.events.move_codebook import MoveCodebook
 
 from ..basics import MAX_ROUND_EVENTS
 from ..rounds import CarryOver, Round
@@ -18,11 +19,21 @@ class EncodedRounds(NamedTuple):
     carried: CarryOver = None
 
 
+class Declaration(NamedTuple):
+    """What a log holds of a `Rules` game, in place of a table of events."""
+
+    moves: list[Any]
+    """Each move, with the outcomes that it can draw."""
+    fingerprint: str
+    """A hash of how the rules behave."""
+
+
 class Codec(ABC):
     """Rounds come in blocks, and no round depends on an earlier block."""
 
-    codebook: Codebook
+    codebook: Codebook | MoveCodebook
     block_rounds = 1
+    declaration: Declaration | None = None
 
     @property
     @abstractmethod
@@ -32,6 +43,10 @@ class Codec(ABC):
     def decode(self, data: bytes) -> tuple[Event, ...]:
         """A round's events. One too long to be legal is cut short, so that it costs no memory."""
         return self.codebook.decode(data[: WIDEST_CODE * MAX_ROUND_EVENTS])
+
+    def best_moves(self) -> list[str]:
+        """For each `optimal` seat of a `Rules` game, the table of its moves that a log holds."""
+        return []
 
     def block_start(self, number: int) -> int:
         return number - (number - 1) % self.block_rounds

@@ -1,12 +1,12 @@
 """Rounds as a learning agent meets them: an observation, a mask of legal moves, and a reward."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from ..rules import AnyMove
 
-Observation = tuple[int, ...]
+Observation = Any
 STOPPING = 0
 """The place of the move that ends the player's turn."""
 
@@ -27,6 +27,8 @@ class Episodes(ABC):
     moves: Sequence[AnyMove]
     ranges: dict[str, range]
     """The name of each part of an observation, and the values that it can have."""
+    first_state: Hashable = None
+    """In a game whose states are too many to list, an observation is the state, such as this."""
 
     @abstractmethod
     def restart(self, seed: int) -> None:

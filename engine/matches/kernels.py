@@ -52,6 +52,10 @@ class Kernels(ABC):
         """Those of the workers that can share its work. Python runs in one thread at a time."""
         return workers if self.is_compiled else Workers(None, 1)
 
+    def for_job(self, rounds: int) -> "Kernels":
+        """The kernels for so many rounds. Some take long to set up, and may not be worth it."""
+        return self
+
     @abstractmethod
     def simulator(self, *, writes: bool = True) -> Simulator: ...
 

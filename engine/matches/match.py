@@ -10,7 +10,19 @@ from twentyone.events import Paid, Seat
 
 from ..questions import Bets, Count, Field
 from ..rounds import Stepper
-from ..rules import DEALER, PLAYER, BaseGame, Policy, RoundEnd, StoredPolicy, label
+from ..rules import (
+    DEALER,
+    HUMAN,
+    PLAYER,
+    SEAT_NAMES,
+    BaseGame,
+    Function,
+    Policy,
+    RoundEnd,
+    Rules,
+    StoredPolicy,
+    label,
+)
 from ..statistics import Cell, Matchup, counted_cell
 from .codec import Codec
 from .episodes import Episodes
@@ -42,6 +54,7 @@ class Engine(NamedTuple):
     is_recorded_as: Callable[["Match", StoredPolicy | None], bool] = lambda *_: False
     """Whether a match's player means another policy, which a log holds under the same name."""
     has_shoe: bool = False
+    seat_count: Callable[[Any], int] = lambda _: len(SEAT_NAMES)
 
 
 @frozen
@@ -79,7 +92,18 @@ class Match:
 
     @property
     def dealer(self) -> StoredPolicy | None:
-        return self.policies[DEALER]
+        return self.policies[DEALER] if self.policies[DEALER:] else None
+
+    @property
+    def reviewed_seat(self) -> int:
+        """The seat that advice and reviews are about: the first person's, or else the first."""
+        return self.policies.index(HUMAN) if HUMAN in self.policies else PLAYER
+
+    @property
+    def unchecked_seats(self) -> list[int]:
+        """The seats that play by a function whose code is not at hand, as in a log."""
+        seats = enumerate(self.policies)
+        return [seat for seat, each in seats if isinstance(each, Function) and not each.call]
 
     def with_policy(self, seat: int, policy: StoredPolicy | None) -> "Match":
         return evolve(self, policies=(*self.policies[:seat], policy, *self.policies[seat + 1 :]))
@@ -88,11 +112,12 @@ class Match:
     def matchup(self) -> Matchup:
         """This match's place in a table."""
         bound = getattr(self.game, self.game.swept) if self.game.swept else None
-        return Matchup(label(self.player), label(self.dealer), self.name, bound)
+        labels: Any = tuple(map(label, self.policies)) if isinstance(self.game, Rules) else ()
+        return Matchup(label(self.player), label(self.dealer), self.name, bound, policies=labels)
 
     @cached_property
     def pays_amounts(self) -> bool:
-        """Whether rounds differ in what they pay."""
+        """Whether its rounds have `Paid` events, as blackjack's do."""
         return any(isinstance(event, Paid) for event in self.codec.codebook.packed)
 
     def cell(

@@ -5,11 +5,10 @@ from collections import Counter
 from functools import partial
 
 from twentyone.events.codebook import UnknownCodeError, split_rounds
-from twentyone.events.money import TENTHS
 
 from ..basics import I64, U32, Numbering
 from ..rounds import IllegalRoundError, RecordedRound
-from ..rules import PLAYER, ParsedEvent, RoundEnd
+from ..rules import ParsedEvent, RoundEnd, tenths_of
 from .codec import EncodedRounds
 from .kernels import Kernels, Simulator
 from .match import Match
@@ -58,7 +57,7 @@ class PlainScan(Scan):
         if (ids := self._event_ids(encoded)) is None:
             return None
         endings = filter(None, (self._parsed[each].ending for each in ids))
-        tenths = [int(TENTHS * ending.payoffs[PLAYER]) for ending in endings]
+        tenths = [tenths_of(ending) for ending in endings]
         amounts, numbers = np.unique(tenths, return_inverse=True)
         return numbers.astype(np.uint32), amounts
 

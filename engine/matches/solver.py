@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..basics import UsageError
 from ..questions import Question
 from ..rounds import CarryOver
 from ..rules import AnyMove, BaseGame, Moment
@@ -44,6 +45,10 @@ class Solver(ABC):
     def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
         """The best move in every state, or else in the one that the arguments of `advise` name."""
 
+    def advice_in(self, state: Any) -> Advice:
+        """The best move in one state."""
+        raise UsageError("state= is for a game that is written as Rules; leave it out")
+
     @abstractmethod
     def hints(self, moments: Sequence[Moment], state: Any, carried: CarryOver) -> list[Hint]:
         """Each legal move at the choice that these moments have led to."""
@@ -51,3 +56,12 @@ class Solver(ABC):
     @abstractmethod
     def review_sums(self) -> ReviewSums:
         """An empty review of the player's moves."""
+
+
+def refuse_cards(game: BaseGame, *cards: object) -> None:
+    """For the advice of any game but blackjack."""
+    if any(each is not None for each in cards):
+        raise UsageError(
+            f"a hand and an up card are for blackjack; the advice for {game.name} covers"
+            " every state"
+        )

@@ -14,5 +14,5 @@ from .draws import (
     take_digits,
 )
 from .jit import Word, inlined, inlined_part, kernel, kernel_part, signed
-from .tally import last_bytes, pick_rounds, round_ends
+from .tally import cut_into_lanes, last_bytes, pick_rounds, round_ends
 from .tallying import Column, Counts, Tallier

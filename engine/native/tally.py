@@ -92,3 +92,15 @@ def last_bytes(data: U8, rounds: int) -> U32:
         codes[count] = data[index]
         count += uint64(data[index] < ROUND_ENDS)
     return codes[:rounds]
+
+
+@inlined
+def cut_into_lanes(data: U8, lanes: int) -> I64:
+    """Offsets that split the bytes, between rounds, into lanes of about equal length."""
+    cuts = np.zeros(lanes + 1, np.int64)
+    for lane in range(1, lanes + 1):
+        cut = max(1, len(data) * lane // lanes)
+        while data[cut - 1] >= ROUND_ENDS:
+            cut += 1
+        cuts[lane] = cut
+    return cuts

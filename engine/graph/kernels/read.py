@@ -6,7 +6,7 @@ from numpy import uint8, uint64
 from twentyone.events.codebook import ROUND_ENDS
 
 from ...basics import I64, MAX_ROUND_EVENTS, U8, U32
-from ...native import Word, inlined, kernel
+from ...native import Word, cut_into_lanes, inlined, kernel
 from .parser import ILLEGAL, PARTIAL, Parser
 
 RUNS_AT_ONCE = 6  # as many as fit in registers
@@ -61,18 +61,6 @@ def _read(table: U32, hits: U32, row: Word, byte: Word) -> Word:
     cell = row + uint64(byte)
     hits[cell] += np.uint32(1)
     return uint64(table[cell])
-
-
-@inlined
-def cut_into_lanes(data: U8, lanes: int) -> I64:
-    """Offsets that split the bytes, between rounds, into lanes of about equal length."""
-    cuts = np.zeros(lanes + 1, np.int64)
-    for lane in range(1, lanes + 1):
-        cut = max(1, len(data) * lane // lanes)
-        while data[cut - 1] >= ROUND_ENDS:
-            cut += 1
-        cuts[lane] = cut
-    return cuts
 
 
 @kernel

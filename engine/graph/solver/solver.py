@@ -7,13 +7,13 @@ from typing import Any
 
 from attrs import evolve
 
-from ...basics import MAX_POSITIONS, MAX_TRANSITIONS, LimitError, UsageError
-from ...matches import Hint, Match, Solver
+from ...basics import MAX_POSITIONS, MAX_TRANSITIONS, LimitError
+from ...matches import Hint, Match, Solver, refuse_cards
 from ...questions import Question
 from ...rounds import CarryOver
 from ...rules import DEALER, HUMAN, PLAYER, BaseGame, Moment, Move, label
 from ...statistics import Advice, BestMoves, Odds, odds_from_weights, weigh_groups
-from ..explore import graph_of
+from ..game_graph import graph_of
 from ..policies import SeatMoves, open_moves
 from .advice import graph_advice
 from .best_play import BestPlay
@@ -94,11 +94,7 @@ class GraphSolver(Solver):
             return None
 
     def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
-        if (hand, up, seen) != (None, None, None):
-            raise UsageError(
-                f"a hand and an up card are for blackjack; the advice for {self._game.name} covers"
-                " every state"
-            )
+        refuse_cards(self._game, hand, up, seen)
         return graph_advice(
             self._graph,
             self._moves,
