@@ -1,0 +1,1 @@
+"""numba loops over any graph. Importing one of these loads numba."""

@@ -1,0 +1,106 @@
+"""The loops of a graph, and whether a round can always get out of them.
+
+`weights` has a whole weight for each choice. One of 0 is never made.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ....basics import I32, I64
+from ....native import kernel
+from ..game_graph import GraphArrays
+
+UNSEEN = -1
+
+
+class Components(NamedTuple):
+    """The nodes that can be reached, in groups within which each leads to every other."""
+
+    nodes: I32
+    """A group comes after all those that it leads to."""
+    starts: I32
+    """Where each group starts in `nodes`, and last where they end."""
+    loops: Any
+    """By group: whether a round can come back to a node of it."""
+
+
+@kernel
+def _tarjan(graph: GraphArrays, weights: I64) -> tuple[I32, I32, Any]:
+    """Tarjan's algorithm, with `path` in place of recursion."""
+    size = len(graph.seats)
+    found_at, lowest = np.full(size, UNSEEN, np.int32), np.empty(size, np.int32)
+    is_waiting, comes_back = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
+    path, waiting, nodes = (
+        np.empty(size, np.int32),
+        np.empty(size, np.int32),
+        np.empty(size, np.int32),
+    )
+    starts, loops = np.zeros(size + 1, np.int32), np.zeros(size, np.bool_)
+    choice_at = graph.first_choices[:-1].copy()
+    edge_at = graph.first_edges[choice_at]
+    path[0] = depth = found = waits = done = groups = 0
+    while depth >= 0:
+        node = path[depth]
+        if found_at[node] == UNSEEN:
+            found_at[node] = lowest[node] = found
+            waiting[waits], is_waiting[node] = node, True
+            found, waits = found + 1, waits + 1
+        choice = choice_at[node]
+        if choice == graph.first_choices[node + 1]:
+            depth -= 1
+            if lowest[node] < found_at[node]:
+                lowest[path[depth]] = min(lowest[path[depth]], lowest[node])
+                continue
+            while is_waiting[node]:
+                waits -= 1
+                member = waiting[waits]
+                nodes[done], is_waiting[member] = member, False
+                loops[groups] |= comes_back[member]
+                done += 1
+            groups += 1
+            starts[groups] = done
+        elif weights[choice] == 0 or edge_at[node] == graph.first_edges[choice + 1]:
+            choice_at[node], edge_at[node] = choice + 1, graph.first_edges[choice + 1]
+        else:
+            target = graph.targets[edge_at[node]]
+            edge_at[node] += 1
+            if found_at[target] == UNSEEN:
+                depth += 1
+                path[depth] = target
+            elif is_waiting[target]:
+                lowest[node], comes_back[node] = min(lowest[node], found_at[target]), True
+    return nodes[:done], starts[: groups + 1], loops[:groups]
+
+
+def components_of(graph: GraphArrays, weights: I64) -> Components:
+    return Components(*_tarjan(graph, weights))
+
+
+@kernel
+def find_ends(graph: GraphArrays, parts: Components, weights: I64, spare: Any) -> Any:
+    """For each node, whether the round can end from there.
+
+    Where it cannot, the first choice that is `spare` and lets it end takes the place of the one
+    in `weights`.
+    """
+    can_end = graph.node_endings >= 0
+    for group in range(len(parts.loops)):
+        members = parts.nodes[parts.starts[group] : parts.starts[group + 1]]
+        may_switch, stuck = False, len(members)
+        while stuck:
+            before, stuck = stuck, 0
+            for node in members:
+                first, stop = graph.first_choices[node], graph.first_choices[node + 1]
+                for choice in range(first, stop):
+                    if not can_end[node] and (weights[choice] or (may_switch and spare[choice])):
+                        for edge in range(graph.first_edges[choice], graph.first_edges[choice + 1]):
+                            can_end[node] |= can_end[graph.targets[edge]]
+                        if can_end[node] and not weights[choice]:
+                            weights[first:stop], may_switch = 0, False
+                            weights[choice] = 1
+                stuck += not can_end[node]
+            if stuck == before and may_switch:
+                break
+            may_switch = stuck == before
+    return can_end

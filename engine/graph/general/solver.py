@@ -1,0 +1,83 @@
+"""The `Solver` of a `Rules` game, in floats. It loads numba only when it is asked for a value."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from attrs import evolve
+
+from ...basics import UnsupportedRulesError, UsageError
+from ...matches import Hint, Match, ReviewSums, Solver, refuse_cards
+from ...questions import Question
+from ...rounds import CarryOver
+from ...rules import HUMAN, OPTIMAL, BaseGame, Chart, Moment, label, seat_words
+from ...statistics import Advice, Odds
+
+if TYPE_CHECKING:
+    from .valued import ValuedGraph
+
+QUICK_EDGES = 20_000  # a measured table waits for a graph of this size, which takes no time
+
+
+class GeneralSolver(Solver):
+    def __init__(self, match: Match) -> None:
+        self._match = match
+
+    def _valued(self, seat: int | None = None) -> "ValuedGraph":
+        """With that seat free to choose, and taken to play best."""
+        from .valued import ValuedGraph
+
+        match = self._match
+        if seat is not None and match.policies[seat] != HUMAN:
+            # A recorded table belongs to the recorded policies, so `optimal` is solved anew.
+            names = (OPTIMAL if isinstance(each, Chart) else each for each in match.policies)
+            match = evolve(match, policies=tuple(names)).with_policy(seat, HUMAN)
+        for other in match.unchecked_seats:
+            raise UnsupportedRulesError(
+                f"exact values need the code of {label(match.policies[other])}, which"
+                f" {seat_words(other)} plays, and no log holds a function"
+            )
+        return ValuedGraph(match)
+
+    @property
+    def effort(self) -> float:
+        """Measured figures never wait for a large graph."""
+        from .graphs import graph_for
+
+        try:
+            graph_for(self._match, QUICK_EDGES, from_disk=False)
+        except UsageError:
+            return inf
+        return 0
+
+    @property
+    def solved_game(self) -> BaseGame:
+        return self._match.game
+
+    def odds(self, question: Question, *, quickly: bool = False) -> Odds:
+        if question.by or question.where:
+            raise UsageError(
+                f"the solver of {self._match.game.name} gives each seat's mean payoff, and knows no"
+                " groups or conditions; use simulate with --by or --where"
+            )
+        return self._valued().odds()
+
+    def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
+        refuse_cards(self._match.game, hand, up, seen)
+        return self.advice_in(None)
+
+    def advice_in(self, state: Any) -> Advice:
+        return self._valued(self._match.reviewed_seat).advice(state)
+
+    @cached_property
+    def _for_hints(self) -> "ValuedGraph":
+        return self._valued()
+
+    def hints(self, moments: Sequence[Moment], state: Any, carried: CarryOver) -> list[Hint]:
+        return self._for_hints.hints([moment.event for moment in moments])
+
+    def review_sums(self) -> ReviewSums:
+        from .valued import GeneralReviewSums
+
+        return GeneralReviewSums(self._valued(self._match.reviewed_seat))

@@ -1,0 +1,115 @@
+"""A solved graph, as odds, hints, advice and reviews. Importing this loads numba."""
+
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from twentyone.events import Ended, Event, Moved
+
+from ...basics import U32, UsageError
+from ...matches import BoardView, Decision, Hint, Match, ReviewSums, Scan
+from ...rounds import Round
+from ...rules import HUMAN, OPTIMAL, label, seat_words, settings_of, words_of
+from ...statistics import Advice, Choice, ListedOnUse, Odds, seat_odds, state_fields
+from .graphs import graph_for
+from .kernels.values import LEVEL
+from .solutions import solution_of
+
+
+class ValuedGraph:
+    def __init__(self, match: Match) -> None:
+        self.match, self.graph = match, graph_for(match)
+        self.values, self._choice_values, self._weights = solution_of(match, self.graph)
+
+    def move_values(self, node: int) -> tuple[dict[Any, float], Any]:
+        """What each choice is worth to the seat that makes it, and the move that is made."""
+        moves = {self.graph.move_of(choice): choice for choice in self.graph.choices_of(node)}
+        made = next(move for move, choice in moves.items() if self._weights.item(choice))
+        return {move: self._choice_values.item(choice) for move, choice in moves.items()}, made
+
+    def odds(self) -> Odds:
+        return seat_odds(
+            self.match.matchup, self.values[0].tolist(), [end.payoffs for end in self.graph.endings]
+        )
+
+    def hints(self, events: Sequence[Event]) -> list[Hint]:
+        values, best = self.move_values(self.graph.node_after(events))
+        return [Hint(move, value, move == best) for move, value in values.items()]
+
+    def _choice(self, node: int, state: Hashable) -> Choice:
+        values, best = self.move_values(node)
+        return Choice(state_fields(state), best, values)
+
+    def _every_choice(self) -> tuple[Choice, ...]:
+        states, nodes = self.graph.states(), self.graph.choosing_nodes(self.match.reviewed_seat)
+        return tuple(self._choice(node, states[node]) for node in nodes.tolist())
+
+    def _node_of(self, state: Hashable) -> int:
+        game, seats = self.match.game, self.graph.arrays.seats
+        try:
+            node = self.graph.states().index(state)
+        except ValueError:
+            raise UsageError(
+                f"{game.name} never reaches the state {state!r:.200} under these policies"
+            ) from None
+        if seats[node] < 0:
+            raise UsageError(f"no seat has a move in the state {state!r:.200}")
+        if self.match.policies[seats[node]] not in (HUMAN, OPTIMAL):
+            raise UsageError(
+                f"in that state it is {seat_words(int(seats[node]))} that moves, by its own policy;"
+                " make that seat optimal to ask about it"
+            )
+        return node
+
+    def advice(self, state: Hashable) -> Advice:
+        game, node = self.match.game, 0 if state is None else self._node_of(state)
+        seat = self.match.reviewed_seat if state is None else self.graph.arrays.seats[node]
+        return Advice(
+            game=game.name,
+            rules=settings_of(game),
+            dealer=label(self.match.dealer),
+            title=words_of(game, game.in_words),
+            states=ListedOnUse(self._every_choice)
+            if state is None
+            else (self._choice(node, state),),
+            chart=None,
+            edge=-float(self.values[0, seat]) if state is None else None,
+            value=float(self.values[node, seat]),
+            seat=int(seat),
+            seats=self.odds().seats,
+        )
+
+
+class GeneralReviewSums(ReviewSums):
+    """The other seats' moves count as luck."""
+
+    needs_reducers = True
+
+    def __init__(self, valued: ValuedGraph) -> None:
+        self._valued, self._seat = valued, valued.match.reviewed_seat
+        self._level = LEVEL * float(abs(valued.values).max())
+        super().__init__(Fraction(valued.values[0, self._seat]))
+
+    def _judge(self, number: int, place: int, node: int, state: Hashable, move: Any) -> None:
+        (values, best), view = self._valued.move_values(node), self._valued.match.view
+        self.choices += 1
+        if (cost := Fraction(values[best] - values[move])) > self._level:
+            self.cost += cost
+            assert isinstance(view, BoardView)
+            score = view.scores(state)[self._seat]
+            words = "; ".join([*view.board(state), *filter(None, [view.score_words(state)])])
+            self.keep(Decision(number, int(score or 0), move, best, cost, words, event=place))
+
+    def add_round(self, played: Round, *, detailed: bool) -> None:
+        graph, node = self._valued.graph, 0
+        state = graph.referee.initial
+        for place, (event, after, _) in enumerate(played.moments, 1):
+            if isinstance(event, Ended):
+                self.result += event.payoffs[self._seat]
+            elif isinstance(event, Moved):
+                if event.seat == self._seat and len(graph.choices_of(node)) > 1:
+                    self._judge(played.number, place, node, state, event.move)
+                node, state = graph.node_after([event], node), after
+
+    def add_traced(self, scan: Scan, event_ids: U32, rounds: range) -> None:
+        raise NotImplementedError("an event's id does not tell its node")
