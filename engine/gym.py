@@ -15,6 +15,7 @@ def make(
     *,
     settings: Mapping[str, Any] | None = None,
     dealer: Any = None,
+    seats: Any = None,
     flat: bool = False,
     render_mode: str | None = None,
 ) -> Environment:
@@ -25,7 +26,7 @@ def make(
     kind = game.kind if isinstance(game, OwnGame) else find_game(game)
     if isinstance(dealer, Mapping):
         dealer = Chart(**dealer)
-    return environment(configure(kind, settings or {}), dealer=dealer, flat=flat)
+    return environment(configure(kind, settings or {}), dealer=dealer, seats=seats, flat=flat)
 
 
 register("dice", {"game": "dice"})

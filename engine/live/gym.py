@@ -8,12 +8,13 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Discrete, MultiDiscrete, Tuple
+from gymnasium.spaces import Discrete
 
 from ..basics import UsageError, switch
-from ..matches import STOPPING, Match, Observation, Stop
+from ..matches import STOPPING, Match, Stop
 from ..rounds import choose_seed
 from ..rules import AnyMove
+from .gym_spaces import observations_of
 from .gym_specs import registered_spec
 
 Info = dict[str, Any]
@@ -42,23 +43,12 @@ class Environment(gymnasium.Env[Any, Any]):
         self.fields = tuple(self._episodes.ranges)
         """The name of each part of an observation."""
         self.action_space = Discrete(len(self.moves))
-        ranges = self._episodes.ranges.values()
-        self._is_flat, self._lowest = flat, np.array([each.start for each in ranges], np.int64)
-        if flat:
-            self.observation_space = MultiDiscrete([len(each) for each in ranges])
-        else:
-            self.observation_space = Tuple(Discrete(len(each), start=each.start) for each in ranges)
+        self.observation_space, self._shown = observations_of(self._episodes, flat)
         self.spec = registered_spec(match, flat)
         self._stop: Stop | None = None
         self._made: list[AnyMove] = []
         self._round = 0
         self._reseed(recording[0] if recording else choose_seed(None))
-
-    def _shown(self, observation: Observation) -> Any:
-        """Each part of a flat observation counts from 0, as Stable-Baselines3 needs."""
-        if self._is_flat:
-            return np.array(observation, np.int64) - self._lowest
-        return observation
 
     def _place(self, action: Any) -> int:
         with suppress(TypeError):
@@ -81,7 +71,7 @@ class Environment(gymnasium.Env[Any, Any]):
         """Deals the next round. One that was left midway is first finished, by standing."""
         if seed is not None:
             self._reseed(seed)
-        while self._stop:
+        while self._stop and (self._recording or self._episodes.first_state is None):
             self.step(STOPPING)
         self._round += 1
         self._stop = stop = self._episodes.begin()

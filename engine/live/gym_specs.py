@@ -10,7 +10,7 @@ from gymnasium.envs.registration import EnvSpec
 
 from ..games import installed_game
 from ..matches import Match
-from ..rules import BaseGame, Chart, settings_of
+from ..rules import BaseGame, Chart, Rules, settings_of
 
 ENTRY_POINT = "twentyone.engine.gym:make"  # saved specs hold this, so it has to keep working
 
@@ -43,10 +43,12 @@ def register(name: str, arguments: dict[str, Any]) -> EnvSpec:
 
 def registered_spec(match: Match, flat: bool) -> EnvSpec:
     """A spec whose id stands for this very game, with its settings, dealer and observations."""
-    arguments = {
+    arguments: dict[str, Any] = {
         "game": _name_of(match.game),
         "settings": settings_of(match.game),
         "dealer": asdict(match.dealer) if isinstance(match.dealer, Chart) else match.dealer,
         "flat": flat,
     }
+    if isinstance(match.game, Rules):
+        arguments |= {"dealer": None, "seats": [*match.policies]}
     return register(f"game-{sha256(repr(arguments).encode()).hexdigest()[:12]}", arguments)

@@ -2,33 +2,39 @@
 
 from typing import TYPE_CHECKING
 
-from twentyone.events import Seat
-
 from ..basics import UsageError, require
 from ..matches import Match
-from ..rules import HUMAN, BaseGame, Dealer, Policy
-from ..seating import engine_of, match_for
+from ..rules import HUMAN, BaseGame, Dealer, Policy, has_decisions
+from ..seating import Seats, engine_of, live_match
 
 if TYPE_CHECKING:
     from .gym import Environment
 
 
-def match_for_agent(game: BaseGame, dealer: Dealer | Policy | None) -> Match:
+def match_for_agent(game: BaseGame, dealer: Dealer | Policy | None, seats: Seats) -> Match:
     require("gym", "an environment")
     engine_of(game)
-    if Seat.PLAYER not in game.default_policies:
+    if not has_decisions(game):
         raise UsageError(f"{game.name} has no decisions, so an agent has nothing to learn in it")
-    return match_for(game, HUMAN, dealer, live=True)
+    match = live_match(game, None, dealer, seats)
+    if match.policies.count(HUMAN) > 1:
+        raise UsageError("an agent has one seat; make only that one human")
+    return match
 
 
 def environment(
-    game: BaseGame, *, dealer: Dealer | Policy | None = None, flat: bool = False
+    game: BaseGame,
+    *,
+    dealer: Dealer | Policy | None = None,
+    seats: Seats = None,
+    flat: bool = False,
 ) -> "Environment":
     """A Gymnasium environment whose episodes are rounds, and whose rewards are their results.
 
-    With `flat`, an observation is one array, and not a tuple.
+    With `flat`, an observation is one array, and not a tuple. The agent has the first seat, or the
+    one that is "human" in `seats`.
     """
-    match = match_for_agent(game, dealer)
+    match = match_for_agent(game, dealer, seats)
 
     from .gym import Environment
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from enum import Enum
 from fractions import Fraction
 from typing import Any
 
@@ -10,7 +11,7 @@ from twentyone.events import Outcome
 from ..basics import MAX_ROUND, UsageError, whole
 from ..matches import Hint, Match
 from ..rounds import CarryOver, Draws, Need, Round, Step, unfold
-from ..rules import PLAYER, AnyMove, Moment
+from ..rules import AnyMove, Moment
 
 
 class LiveRounds:
@@ -25,8 +26,8 @@ class LiveRounds:
         self.match, self._chance, self._keep = match, chance, keep
         self.next_round = 1
         self.score: Counter[Outcome] = Counter()
-        self.net: int | Fraction = 0
-        """What the rounds so far have gained the player, in stakes."""
+        self.payoffs: list[int | Fraction] = [0] * len(match.policies)
+        """What the rounds so far have gained each seat, in stakes."""
         self._carried: CarryOver = None
         self._moments: list[Moment] = []
         self._told = 0
@@ -35,7 +36,8 @@ class LiveRounds:
     def pass_over(self, played: Round) -> None:
         """Goes on to the round after this finished one."""
         self.score[played.outcome] += 1
-        self.net += self.match.stepper.ending(played.moments[-1]).payoffs[PLAYER]
+        for seat, payoff in enumerate(self.match.stepper.ending(played.moments[-1]).payoffs):
+            self.payoffs[seat] += payoff
         self._carried = self.match.codec.carried_after_round(played, self._carried)
         self.next_round += 1
 
@@ -51,9 +53,12 @@ class LiveRounds:
 
     def move(self, move: object) -> Iterator[Moment]:
         """Makes the person's choice."""
-        if not isinstance(move, str) or move not in (legal := self.legal_moves):
-            names = " or ".join(f"{type(each).__name__}.{each.name}" for each in self.legal_moves)
-            raise UsageError(f"choose must return {names}, not {move!r}")
+        legal = self.legal_moves
+        if not isinstance(move, str | int | tuple) or move not in legal:
+            names = (
+                f"{type(m).__name__}.{m.name}" if isinstance(m, Enum) else repr(m) for m in legal
+            )
+            raise UsageError(f"choose must return {' or '.join(names)}, not {move!r}")
         return self._go_on(self.match.stepper.next_step(self._choice(), legal[legal.index(move)]))
 
     def _choice(self) -> Step:
@@ -64,6 +69,16 @@ class LiveRounds:
     @property
     def is_waiting(self) -> bool:
         return self._waiting is not None
+
+    @property
+    def net(self) -> int | Fraction:
+        """What the rounds so far have gained the person, or the first of several."""
+        return self.payoffs[self.match.reviewed_seat]
+
+    @property
+    def seat(self) -> int:
+        """The seat whose choice it is."""
+        return int(self._choice().seat)
 
     @property
     def state(self) -> Any:

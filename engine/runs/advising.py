@@ -1,12 +1,12 @@
 """The player's best moves."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
-from twentyone.events import Card, Seat
+from twentyone.events import Card
 
 from ..basics import UsageError
-from ..rules import HUMAN, BaseGame, Dealer, Policy
-from ..seating import engine_of, match_for
+from ..rules import HUMAN, OPTIMAL, PLAYER, BaseGame, Dealer, Policy, has_decisions
+from ..seating import Seats, by_seat, match_for
 from ..statistics import Advice
 
 Cards = str | int | Card | Iterable[str | int | Card] | None
@@ -17,15 +17,25 @@ def advise(
     game: BaseGame,
     *,
     dealer: Dealer | Policy | None = None,
+    seats: Seats = None,
     hand: Cards = None,
     up: Cards = None,
     seen: Cards = None,
+    state: Hashable = None,
 ) -> Advice:
     """The best move and each move's exact value, in every state in which the player chooses.
 
-    In blackjack, `hand` and `up` ask about one hand, with any cards `seen` gone from the shoe.
+    In blackjack, `hand` and `up` ask about one hand, with any cards `seen` gone from the shoe. In a
+    `Rules` game, `state` asks about one state, and the advice is for the first seat in `seats` that
+    is "human" or "optimal".
     """
-    engine_of(game)
-    if Seat.PLAYER not in game.default_policies:
+    given = by_seat(game, None, None, seats)
+    if not has_decisions(game):
         raise UsageError(f"{game.name} has no decisions, so there is nothing to advise; use solve")
-    return match_for(game, HUMAN, dealer, live=True).solver.advice(hand, up, seen)
+    given[PLAYER] = HUMAN if given[PLAYER] is None else given[PLAYER]
+    advised = [seat for seat, policy in enumerate(given) if policy in (HUMAN, OPTIMAL)]
+    if not advised:
+        raise UsageError("every seat has a policy already; make the one that wants advice optimal")
+    given[advised[0]] = HUMAN
+    solver = match_for(game, None, dealer, given, live=True).solver
+    return solver.advice(hand, up, seen) if state is None else solver.advice_in(state)

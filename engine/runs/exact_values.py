@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 
 from attrs import evolve
 
@@ -37,7 +38,7 @@ def _solved_later(cell: Cell, match: Match, question: Question) -> Cell:
 
 def _can_be_solved(matches: Sequence[Match]) -> bool:
     try:
-        return sum(match.solver.effort for match in matches) <= 1
+        return all(sum_so_far <= 1 for sum_so_far in accumulate(m.solver.effort for m in matches))
     except UnsupportedRulesError:
         return False
 
@@ -56,7 +57,7 @@ def with_exact_values(
     can_be_solved = trusted and _can_be_solved(matches)
     found = []
     for cell, match in zip(cells, matches, strict=True):
-        if can_be_solved and match.player != HUMAN:
+        if can_be_solved and HUMAN not in match.policies:
             cell = _solved_later(cell, match, question)
         found.append(evolve(cell, rules=fixed_rules(match.game)))
     return found

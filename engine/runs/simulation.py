@@ -17,8 +17,8 @@ from ..matches import (
 )
 from ..questions import Bets, By, Count, Question, Where
 from ..rounds import Round, choose_seed
-from ..rules import BaseGame, Dealer, Player, Policy
-from ..seating import match_for, question_for
+from ..rules import BaseGame, Dealer, Player, Policy, Rules
+from ..seating import Seats, match_for, question_for
 from ..statistics import Cell, Table, table_for
 from ..workers import Progress, Workers, open_workers, round_range, spans
 from .exact_values import with_exact_values
@@ -26,6 +26,7 @@ from .exact_values import with_exact_values
 SPAN = 2**20  # rounds to a task: a hundredth of a second
 PLAIN_SPAN = 2**10  # or this many through the reducers
 TALLY_SPAN = 2**16  # or this many, if their events have to be kept for a moment
+LONG_ROUNDS_SPAN = 2**13  # or this many, if each of them may have thousands of events
 
 log = logging.getLogger("twentyone")
 
@@ -35,7 +36,9 @@ def count_rounds(
 ) -> Cell:
     """The counts of these rounds, none of which is kept."""
     log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
-    kernels = match.kernels if needs_kernels(len(rounds)) else PlainKernels(match)
+    kernels = (
+        match.kernels.for_job(len(rounds)) if needs_kernels(len(rounds)) else PlainKernels(match)
+    )
     count, _, endings = kernels.simulator(writes=False)
     size = SPAN if kernels.is_compiled else max(PLAIN_SPAN, match.codec.block_rounds)
     total, parts = count(seed, range(0)), partial(spans, rounds, size)
@@ -59,7 +62,8 @@ def _tally_rounds(
     """Writes the rounds' events to memory, and folds the question's fields over them."""
     from ..native import Counts, Tallier
 
-    scan, write = match.kernels.scan(), partial(match.kernels.simulator().write, seed)
+    kernels = match.kernels.for_job(len(rounds))
+    scan, write = kernels.scan(), partial(kernels.simulator().write, seed)
     tallier = Tallier(match, question, scan)
 
     def tally(span: range, written: tuple[object, Any] | None = None) -> tuple[Counts, int]:
@@ -68,9 +72,10 @@ def _tally_rounds(
         assert event_ids is not None
         return tallier.count(encoded, event_ids), len(span)
 
-    parts, workers = spans(rounds, TALLY_SPAN), match.kernels.sharing(workers)
+    size = LONG_ROUNDS_SPAN if isinstance(match.game, Rules) else TALLY_SPAN
+    parts, workers = spans(rounds, size), kernels.sharing(workers)
     if workers.is_remote:  # a cluster gets no user's code, so the events come back to be folded
-        written = workers.map(write, spans(rounds, TALLY_SPAN))
+        written = workers.map(write, spans(rounds, size))
         return tallier.cell(map(tally, parts, written), progress)
     return tallier.cell(workers.map(tally, parts), progress)
 
@@ -81,11 +86,12 @@ def play_round(
     *,
     player: Player | Policy | None = None,
     dealer: Dealer | Policy | None = None,
+    seats: Seats = None,
     seed: int | None = None,
 ) -> Round:
     """One round between computers, exactly as a simulation with this seed plays it."""
     number = whole("the round", number, 1, MAX_ROUND)
-    match = match_for(game, player, dealer)
+    match = match_for(game, player, dealer, seats)
     return next(rounds_from_seed(match, choose_seed(seed), range(number, number + 1)))
 
 
@@ -95,6 +101,7 @@ def simulate(
     *,
     player: Player | Policy | None = None,
     dealer: Dealer | Policy | None = None,
+    seats: Seats = None,
     seed: int | None = None,
     first_round: int = 1,
     by: By = None,
@@ -107,7 +114,7 @@ def simulate(
 ) -> Table[Cell]:
     """The statistics of a run, as a table of one cell. `twentyone.replays.record` also logs it."""
     numbers, seed = round_range(rounds, first_round), choose_seed(seed)
-    match = match_for(game, player, dealer)
+    match = match_for(game, player, dealer, seats)
     check_start(match, numbers.start)
     question = question_for(game, by, where, count, bets)
     with open_workers(workers, scheduler) as pool:

@@ -1,6 +1,6 @@
 """Whole tables, in exact fractions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
@@ -26,6 +26,7 @@ def solve(
     *,
     player: Policies = None,
     dealer: Policies = None,
+    seats: Iterable[Policies] | None = None,
     by: By = None,
     where: Where = None,
     progress: Progress | None = None,
@@ -35,7 +36,7 @@ def solve(
     With `where` the chances are on that condition, and a cell that cannot meet it is left out.
     `progress` counts cells.
     """
-    lineup = line_up(game, player, dealer, solving=True)
+    lineup = line_up(game, player, dealer, seats, solving=True)
     matches = [match for variant in lineup for match in variant]
     question, cells = question_for(matches[0].game, by, where), []
     for match in reversed(matches):  # the highest thresholds first: they meet any limit soonest

@@ -1,7 +1,7 @@
 """Every pair of stopping rules, or every bound, on the same draws."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from attrs import evolve
@@ -56,6 +56,7 @@ def sweep(
     *,
     player: Policies = None,
     dealer: Policies = None,
+    seats: Iterable[Policies] | None = None,
     seed: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -66,6 +67,6 @@ def sweep(
     `progress` counts rounds times cells.
     """
     numbers, seed = round_range(rounds), choose_seed(seed)
-    lineup = line_up(game, player, dealer)
+    lineup = line_up(game, player, dealer, seats)
     with open_workers(workers, scheduler) as pool:
         return sweep_lineup(lineup, seed, numbers, pool, progress)

@@ -1,16 +1,39 @@
 """From a game of any kind to its `Match`, and to the questions that can be put to it."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from attrs import evolve
 
-from ..basics import UsageError
+from ..basics import UsageError, plural
 from ..blackjack import BLACKJACK_ENGINE
 from ..games import Blackjack
-from ..graph import GRAPH_ENGINE
+from ..graph import GENERAL_ENGINE, GRAPH_ENGINE
 from ..matches import Engine, Match
 from ..questions import Bets, By, Count, Field, Question, Where, question_about
-from ..rules import HUMAN, BaseGame, Dealer, Game, Player, Policy, check_name
+from ..rules import (
+    HUMAN,
+    PLAYER,
+    SEAT_NAMES,
+    BaseGame,
+    Dealer,
+    Game,
+    Player,
+    Policy,
+    Rules,
+    check_name,
+    has_decisions,
+    seat_words,
+)
 
-ENGINES: dict[type, Engine] = {Game: GRAPH_ENGINE, Blackjack: BLACKJACK_ENGINE}
+ENGINES: dict[type, Engine] = {
+    Game: GRAPH_ENGINE,
+    Rules: GENERAL_ENGINE,
+    Blackjack: BLACKJACK_ENGINE,
+}
+
+Seats = Iterable[Policy | None] | None
+"""A policy for each seat, from the first on. `None` or a seat that is left out gets the default."""
 
 
 def engine_of(game: object) -> Engine:
@@ -24,10 +47,29 @@ def has_shoe(kind: type[BaseGame]) -> bool:
     return any(engine.has_shoe and issubclass(kind, base) for base, engine in ENGINES.items())
 
 
+def by_seat(game: BaseGame, player: Any, dealer: Any, seats: Any) -> list[Any]:
+    """What is given for each seat. `player` and `dealer` are other names for the first two."""
+    if isinstance(seats, str) or not isinstance(seats, Iterable | None):
+        raise UsageError(f"seats takes a list with a policy for each seat, not {seats!r:.60}")
+    count, given = engine_of(game).seat_count(game), [*(seats or ())]
+    given += [None] * (max(count, len(SEAT_NAMES)) - len(given))
+    for seat, policy in enumerate((player, dealer)):
+        if policy is not None and given[seat] is not None:
+            raise UsageError(
+                f"{seat_words(seat)} is also the {SEAT_NAMES[seat]}; give its policy once"
+            )
+        if policy is not None:
+            given[seat] = policy
+    if any(policy is not None for policy in given[count:]):
+        raise UsageError(f"{game.name} has only {plural(count, 'seat')} here; give fewer policies")
+    return given[:count]
+
+
 def match_for(
     game: BaseGame,
     player: Player | Policy | None = None,
     dealer: Dealer | Policy | None = None,
+    seats: Seats = None,
     *,
     live: bool = False,
     solving: bool = False,
@@ -36,12 +78,27 @@ def match_for(
     engine = engine_of(game)
     player = player if isinstance(player, Player) else Player(player)
     dealer = dealer if isinstance(dealer, Dealer) else Dealer(dealer)
-    if player.policy == HUMAN and not live:
-        raise UsageError("a human cannot be simulated; use play, or give the player a policy")
+    given = by_seat(game, player.policy, dealer.policy, seats)
     if player.name is not None:
         check_name("a player's name", player.name)
-    policies = engine.stored_policies(game, (player.policy, dealer.policy), solving)
-    return Match(game, policies, player.name, engine)
+    if given[PLAYER] != HUMAN or live:
+        policies = engine.stored_policies(game, given, solving)
+        if HUMAN not in policies or live:
+            return Match(game, policies, player.name, engine)
+    raise UsageError("a human cannot be simulated; use play, or give the player a policy")
+
+
+def live_match(
+    game: BaseGame, name: str | None, dealer: Dealer | Policy | None, seats: Seats
+) -> Match:
+    """A match in which a person has the first seat, unless `seats` says otherwise."""
+    given = by_seat(game, None, None, seats)
+    if given[PLAYER] is None and has_decisions(game):
+        given[PLAYER] = HUMAN
+    match = match_for(game, Player(None, name), dealer, given, live=True)
+    if has_decisions(game) and HUMAN not in match.policies:
+        raise UsageError("no seat is left for a person; make one human, or use simulate")
+    return match
 
 
 def question_for(

@@ -1,22 +1,25 @@
 """Which matches a sweep or a solve covers."""
 
 from collections.abc import Iterable
+from itertools import product
+from math import prod
 from typing import Any
 
 from ..basics import MAX_CELLS, LimitError, UsageError
 from ..matches import Match
 from ..rules import (
-    DEALER,
-    PLAYER,
     SEAT_NAMES,
     BaseGame,
+    Dealer,
+    Player,
     Policy,
+    Rules,
     configure,
     fixed_rules,
     label,
     swept_values,
 )
-from .engines import engine_of, match_for
+from .engines import by_seat, engine_of, match_for
 
 Games = BaseGame | type[BaseGame] | Iterable[BaseGame]
 """A game; its class, for every value of its swept setting; or games that differ only in that."""
@@ -40,19 +43,20 @@ def _variants(games: Games) -> list[BaseGame]:
 
 
 def _rules(
-    game: BaseGame, seat: int, policies: Policies, solving: bool, has_rivals: bool = False
+    game: BaseGame, seat: int, policies: Policies, solving: bool, has_rivals: bool
 ) -> list[Any]:
     """Each different policy. One that has a name keeps it, since it may depend on its opponent."""
     chosen: Any = policies
-    name = SEAT_NAMES[seat].value
+    name = f"seat {seat + 1}" if isinstance(game, Rules) else SEAT_NAMES[seat].value
     if policies is None:
         chosen = engine_of(game).usual_policies(game, seat, solving, has_rivals)
     elif isinstance(policies, str) or not isinstance(policies, Iterable):
         chosen = [policies]
     rules = {}
-    for policy in chosen:
-        stored = match_for(game, **{name: policy}, solving=solving).policies[seat]
-        rules[stored] = policy if isinstance(policy, str) else stored
+    for given in chosen:
+        policy = given.policy if isinstance(given, Player | Dealer) else given
+        stored = match_for(game, seats=[*[None] * seat, policy], solving=solving).policies[seat]
+        rules[stored] = given if isinstance(given, str) else stored
     if not rules:
         raise UsageError(f"the list of {name} policies is empty; give at least one")
     if len({label(rule) for rule in rules}) < len(rules):
@@ -61,14 +65,22 @@ def _rules(
 
 
 def line_up(
-    games: Games, player: Policies, dealer: Policies, *, solving: bool = False
+    games: Games,
+    player: Policies = None,
+    dealer: Policies = None,
+    seats: Iterable[Policies] | None = None,
+    *,
+    solving: bool = False,
 ) -> list[list[Match]]:
-    """For each variant of the game, a match for each pair of policies."""
+    """For each variant of the game, a match for each way to fill its seats with these policies."""
     lineup: list[list[Match]] = []
-    for game in _variants(games):
-        players = _rules(game, PLAYER, player, solving)
-        dealers = _rules(game, DEALER, dealer, solving, len(players) > 1)
-        if sum(map(len, lineup)) + len(players) * len(dealers) > MAX_CELLS:
+    variants = _variants(games)
+    given = by_seat(variants[0], player, dealer, seats)
+    for game in variants:
+        rules: list[list[Any]] = []
+        for seat, policies in enumerate(given):
+            rules.append(_rules(game, seat, policies, solving, prod(map(len, rules)) > 1))
+        if sum(map(len, lineup)) + prod(map(len, rules)) > MAX_CELLS:
             raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer policies")
-        lineup.append([match_for(game, p, d, solving=solving) for p in players for d in dealers])
+        lineup.append([match_for(game, seats=each, solving=solving) for each in product(*rules)])
     return lineup

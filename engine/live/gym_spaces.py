@@ -1,0 +1,65 @@
+"""What an agent observes, as Gymnasium's spaces. Importing this needs the `gym` extra."""
+
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Discrete, MultiDiscrete, Space, Tuple
+
+from ..basics import UsageError
+from ..matches import Episodes, Observation
+from ..rules import parts_of
+
+Shown = Callable[[Observation], Any]
+
+
+class States(Space[Any]):
+    """The states of a `Rules` game. They may be too many to list, so a sample is the first."""
+
+    def __init__(self, first: Hashable) -> None:
+        super().__init__()
+        self._first = first
+
+    @property
+    def is_np_flattenable(self) -> bool:
+        return False
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Hashable:
+        return self._first
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, Hashable)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, States) and other._first == self._first
+
+
+def _numbers_in(part: Any) -> list[float]:
+    if isinstance(part, int | float | Fraction):
+        return [float(part)]
+    if not (parts := part if isinstance(part, tuple) else parts_of(part).values()) and part != ():
+        raise UsageError(f"flat=True needs a state that holds only numbers, and not {part!r:.60}")
+    return [number for each in parts for number in _numbers_in(each)]
+
+
+def _flat_states(first: Hashable) -> tuple[Space[Any], Shown]:
+    size = len(_numbers_in(first))
+
+    def shown(state: Hashable) -> Any:
+        if len(numbers := _numbers_in(state)) != size:
+            raise UsageError(f"flat=True needs {size} numbers in every state, but one is {state!r}")
+        return np.array(numbers, np.float32)
+
+    return Box(-np.inf, np.inf, (size,)), shown
+
+
+def observations_of(episodes: Episodes, flat: bool) -> tuple[Space[Any], Shown]:
+    """The space of observations, and the function that puts one into it."""
+    if (first := episodes.first_state) is not None:
+        return _flat_states(first) if flat else (States(first), lambda state: state)
+    ranges = episodes.ranges.values()
+    if not flat:
+        return Tuple(Discrete(len(each), start=each.start) for each in ranges), lambda seen: seen
+    lowest = np.array([each.start for each in ranges], np.int64)  # Stable-Baselines3 counts from 0
+    return MultiDiscrete([*map(len, ranges)]), lambda seen: np.array(seen, np.int64) - lowest
