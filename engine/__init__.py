@@ -4,16 +4,18 @@ from .basics.errors import ClusterError, GameError, LimitError, TwentyOneError, 
 from .basics.limits import setting
 from .games.blackjack import Blackjack, BlackjackState, Hand, Holding
 from .games.dice import Dice, DiceState
+from .games.pig import Pig, PigState
 from .games.solitaire import Solitaire, SolitaireState
 from .live.learning import environment
 from .rounds.fair_seeds import FairSeed
 from .rounds.rounds import Round
 from .rules.base_game import BaseGame
 from .rules.game import Command, Deal, Game, Hold, Roll, Turn
+from .rules.general import Over, Rules
 from .rules.moments import BUST, Moment, Result
-from .rules.moves import Action, Move
+from .rules.moves import Action, Move, ToMove
 from .rules.policies import Chart, Dealer, Player, Policy
-from .rules.sources import CardDeck, Die, Source
+from .rules.sources import CardDeck, Die, Pool, Source
 from .runs.advising import advise
 from .runs.simulation import play_round, simulate
 from .runs.solving import solve
@@ -25,6 +27,8 @@ from .statistics.endings import Ending, PaidEnding
 from .statistics.groups import Group, GroupOdds
 from .statistics.intervals import Interval
 from .statistics.pairing import Paired
+from .statistics.safest import Safest
+from .statistics.seat_payoffs import SeatPayoff
 from .statistics.table import BestMoves, Table
 from .statistics.verdict import Lead, Verdict
 
@@ -66,17 +70,25 @@ __all__ = [
     "Move",
     "MoveChart",
     "Odds",
+    "Over",
     "PaidEnding",
     "Paired",
+    "Pig",
+    "PigState",
     "Player",
     "Policy",
+    "Pool",
     "Result",
     "Roll",
     "Round",
+    "Rules",
+    "Safest",
+    "SeatPayoff",
     "Solitaire",
     "SolitaireState",
     "Source",
     "Table",
+    "ToMove",
     "Turn",
     "TwentyOneError",
     "UsageError",

@@ -63,7 +63,7 @@ class Log:
     @property
     def _file(self) -> LogFile:
         if self._opened.reader.is_outdated:
-            self._opened = LogFile(self.path, self._opened.given_game)
+            self._opened = self._opened.reopened()
         return self._opened
 
     @property

@@ -16,12 +16,13 @@ from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import Tabular
 from twentyone.engine.matches import EncodedRounds, Simulator, needs_kernels
 from twentyone.engine.rounds import describe
+from twentyone.engine.seating import Seats
 from twentyone.engine.workers import Progress, open_workers
 from twentyone.events.codebook import skip_rounds, split_rounds
 
 from ..errors import LogError, Status, or_changed_code
 from ..format.reader import Chunk
-from ..format.records import chunk_rounds
+from ..format.records import MAX_CHUNK_BYTES, chunk_rounds
 from ..log import LogSource, file_of
 from ..reading.log_file import LogFile, Rounds
 
@@ -51,12 +52,15 @@ class Audit(Tabular):
     """With a fair seed, the player's word."""
     seed_could_be_known: bool = False
     """Whether the word is empty, which makes the seed the first 16 digits of the commitment."""
+    unchecked_seats: tuple[int, ...] = ()
+    """The seats, from 1, whose moves are legal but were not held to their function."""
 
     def __bool__(self) -> bool:
         return self.status == Status.OK
 
     def rows(self) -> list[dict[str, Any]]:
-        return [asdict(self) | {"status": self.status.value}]
+        seats = " ".join(map(str, self.unchecked_seats))
+        return [asdict(self) | {"status": self.status.value, "unchecked_seats": seats}]
 
     def _caption(self) -> str:
         source = " and comes from the seed" if self.seed_checked else ""
@@ -127,20 +131,23 @@ def _check_compiled(log: LogFile, simulator: Simulator, sample: range, chunk: Ch
 
 
 def _checker(log: LogFile, numbers: range | None) -> Callable[[Chunk], Chunk]:
-    try:
-        numbers = numbers or log.numbers
-    except LogError:  # damage further on must not keep the rounds before it from passing
-        numbers = range(log.header.first_round, log.header.first_round + log.reader.size)
-    if log.header.live or not (needs_kernels(len(numbers)) and log.match.kernels.is_compiled):
-        return partial(_check_plainly, log)
-    return partial(_check_compiled, log, log.match.kernels.simulator(), _sample(log, numbers))
+    numbers = numbers or log.about_its_numbers
+    if not (log.header.live or log.match.unchecked_seats) and needs_kernels(len(numbers)):
+        kernels = log.match.kernels.for_job(len(numbers))
+        if kernels.is_compiled:
+            return partial(_check_compiled, log, kernels.simulator(), _sample(log, numbers))
+    return partial(_check_plainly, log)
 
 
-def _check_place(log: LogFile, chunk: Chunk) -> None:
+def _check_place(log: LogFile, chunk: Chunk, before: Chunk | None) -> None:
     """Where chunks end enters the digest, so a simulation's may end only where the format says."""
-    size = chunk_rounds(log.match.codec.longest_bytes)
+    size, longest = chunk_rounds(log.match.codec.longest_bytes), log.match.codec.longest_bytes
     passed = (chunk.frame.first - 1) % size
-    if passed + chunk.frame.rounds > size or (passed and chunk.at != log.reader.start):
+    starts_well = not passed or chunk.at == log.reader.start
+    if not starts_well and size * longest > MAX_CHUNK_BYTES:  # the chunk before it may be full
+        first_round = next(split_rounds(chunk.read()))
+        starts_well = not before or before.frame.size + len(first_round) > MAX_CHUNK_BYTES
+    if passed + chunk.frame.rounds > size or not starts_well:
         raise chunk.fault(f"the rounds are not cut at the multiples of {size:,}")
 
 
@@ -187,7 +194,7 @@ def audit_file(
     commitment: str | None = None,
     word: str | None = None,
 ) -> Audit:
-    passed, start = 0, log.header.first_round
+    passed, start, before = 0, log.header.first_round, None
     try:
         _check_fair_seed(log, commitment, word)
         wanted = log.select(rounds)
@@ -195,8 +202,8 @@ def audit_file(
         with open_workers(workers) as pool:
             for chunk in log.map(_checker(log, wanted), wanted, pool):
                 if not log.header.live:
-                    _check_place(log, chunk)
-                passed += len(chunk.wanted)
+                    _check_place(log, chunk, before)
+                passed, before = passed + len(chunk.wanted), chunk
                 if progress:
                     progress(len(chunk.wanted))
             if digest and wanted:  # a digest vouches for nothing until the whole chain is hashed
@@ -224,22 +231,25 @@ def audit(
     commitment: str | None = None,
     word: str | None = None,
     game: type[BaseGame] | None = None,
+    seats: Seats = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Audit:
     """Checks a whole log, or some rounds. A fault is the result, and is not raised.
 
     `commitment` is what a player was shown before a game with a fair seed, and `word` is what
-    they then gave.
+    they then gave. `seats` gives again any function that a seat of a `Rules` game played by.
     """
     digest, commitment = _hexadecimal("digest", digest), _hexadecimal("commitment", commitment)
     if not isinstance(word, str | None):
         raise UsageError(f"a word is text, not {word!r:.60}")
     try:
-        opened = file_of(log, game)
+        opened = file_of(log, game) if seats is None else file_of(log, game).reopened(seats)
     except LogError as fault:
         return _failed(fault)
     found = audit_file(opened, rounds, digest, workers, progress, commitment, word)
+    if found.rounds and opened.header.seats:
+        found = evolve(found, unchecked_seats=tuple(s + 1 for s in opened.match.unchecked_seats))
     if fair := opened.header.fair_seed:
         found = evolve(found, commitment=fair.commitment, word=fair.word)
         return evolve(found, seed_could_be_known=not fair.word)

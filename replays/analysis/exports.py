@@ -1,9 +1,7 @@
-"""Streams a log to JSON Lines, CSV or Parquet.
+"""Streams a log to JSON Lines, CSV or Parquet."""
 
-Every value is a number or a word of the fixed vocabulary. No text from the header gets in, so
-nothing in an export can be a spreadsheet formula.
-"""
-
+import csv
+import io
 import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -13,8 +11,9 @@ from typing import Any
 from attrs import frozen
 
 from twentyone.engine import BaseGame, UsageError
-from twentyone.engine.basics import require
+from twentyone.engine.basics import inert, require
 from twentyone.engine.questions import Count, Where
+from twentyone.engine.rules import token_words
 from twentyone.engine.workers import Progress
 
 from ..disk.outputs import check_output, whole_file
@@ -56,20 +55,33 @@ def _write_lines(
 
 
 def _write_jsonl(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
-    _write_lines(path, rows, batches, "", lambda row: '{"round": %d, ' + json.dumps(row)[1:] + "\n")
+    def template(row: dict[str, Any]) -> str:
+        return '{"round": %d, ' + json.dumps(row)[1:].replace("%", "%%") + "\n"
+
+    _write_lines(path, rows, batches, "", template)
 
 
-def _csv_field(value: object) -> str:
-    if isinstance(value, list | tuple):
+def _csv_field(kind: type, value: Any) -> object:
+    if value is None or isinstance(value, bool):
+        return None if value is None else str(value).lower()
+    if kind is list:
         return " ".join(map(str, value))  # no spreadsheet takes "6 5" for a date or a sum
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if kind is tuple:
+        return json.dumps(value)
+    return inert(token_words(value) if isinstance(value, tuple) else value)
+
+
+def _csv_line(fields: Iterable[object]) -> str:
+    csv.writer(line := io.StringIO(), lineterminator="\n").writerow(fields)
+    return line.getvalue()
 
 
 def _write_csv(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
-    heading = ",".join(["round", *rows.kinds]) + "\n"
-    _write_lines(
-        path, rows, batches, heading, lambda row: f"%d,{','.join(map(_csv_field, row.values()))}\n"
-    )
+    def template(row: dict[str, Any]) -> str:
+        fields = map(_csv_field, rows.kinds.values(), row.values())
+        return "%d" + _csv_line(["", *fields]).replace("%", "%%")
+
+    _write_lines(path, rows, batches, _csv_line(["round", *map(inert, rows.kinds)]), template)
 
 
 def _write_parquet(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
@@ -77,7 +89,10 @@ def _write_parquet(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
     from pyarrow.parquet import ParquetWriter
 
     schema = schema_of(rows)
-    leaves = [f"{name}.list.element" if kind is list else name for name, kind in rows.kinds.items()]
+    leaves = [
+        f"{name}.list.element" if kind in (list, tuple) else name
+        for name, kind in rows.kinds.items()
+    ]
     with (
         path.open("wb") as file,
         ParquetWriter(

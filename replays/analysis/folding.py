@@ -17,6 +17,7 @@ from twentyone.engine.seating import question_for
 from twentyone.engine.statistics import Key, table_for
 from twentyone.engine.workers import Progress, open_workers
 
+from ..format.header import policies_in
 from ..log import LogSource, file_of, open_logs
 from ..reading.log_file import LogFile, Rounds
 
@@ -46,7 +47,7 @@ def _match_by_cell(plans: dict[LogFile, Any], rounds: Rounds) -> dict[Key, Match
                     " so they cannot be mixed; count them separately"
                 )
             # Computers play the same rounds from a seed, whoever is named beside them.
-            if numbers and log.header.player != HUMAN and log.header.seed is not None:
+            if numbers and HUMAN not in policies_in(log.header) and log.header.seed is not None:
                 who = match.name if log.header.live else None
                 runs[log.header.seed, evolve(match, name=who)].append((numbers, log))
     for run in runs.values():
@@ -61,7 +62,7 @@ def _match_by_cell(plans: dict[LogFile, Any], rounds: Rounds) -> dict[Key, Match
 
 def _check_no_copies(logs: Sequence[LogFile]) -> None:
     """Refuses a person's game beside a copy of it, even one that was made before it went on."""
-    played = [log for log in logs if log.header.player == HUMAN and log.numbers]
+    played = [log for log in logs if HUMAN in policies_in(log.header) and log.numbers]
     by_digest: dict[str, LogFile] = {}
     seeds = Counter(log.header.seed for log in played)
     for log in sorted(played, key=lambda log: len(log.numbers)):

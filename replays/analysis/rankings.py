@@ -62,6 +62,6 @@ def rank(
     """A review of each of these logs, or of each log in these folders."""
     groups: dict[object, list[Review]] = defaultdict(list)
     for log in open_logs(logs, game):
-        conditions = log.game, log.header.dealer, log.header.hints
+        conditions = log.game, log.header.dealer, log.header.seats, log.header.hints
         groups[conditions].append(review(log, rounds, progress=progress))
     return Ranking(tuple(tuple(each for _, each in ranked(group)) for group in groups.values()))

@@ -11,7 +11,7 @@ from attrs import field, frozen
 from twentyone.engine import BaseGame
 from twentyone.engine.basics import Tabular
 from twentyone.engine.matches import DETAILED_ROUNDS, Decision, Luck, WrongCell
-from twentyone.engine.rules import Label, label
+from twentyone.engine.rules import Label, label, token_words
 from twentyone.engine.workers import Progress
 
 from ..log import LogSource, file_of
@@ -44,6 +44,8 @@ class Review(Tabular):
     """Whether the player was shown the odds of each move."""
     cells: tuple[WrongCell, ...] = field(default=(), repr=False)
     """In blackjack, the cells of the basic chart that the player gets wrong, costliest first."""
+    seat: int = field(default=0, repr=False)
+    """The seat that is reviewed, counted from 0: the first person's, or else the first."""
 
     @property
     def cost_per_decision(self) -> Fraction:
@@ -64,7 +66,12 @@ class Review(Tabular):
     def rows(self) -> list[dict[str, Any]]:
         """One row a mistake."""
         return [
-            {"round": d.round, "total": d.total, "move": d.move.value, "best": d.best.value}
+            {
+                "round": d.round,
+                "total": d.total,
+                "move": token_words(d.move),
+                "best": token_words(d.best),
+            }
             | {"cost": float(d.cost)}
             for d in self.decisions
         ]
@@ -119,7 +126,8 @@ def review(
         draws=tuple(sums.draws),
         complete=opened.complete,
         rules=opened.header.rules,
-        dealer=label(opened.header.dealer),
+        dealer=label(opened.match.dealer),
+        seat=opened.match.reviewed_seat,
         hints=opened.header.hints,
         cells=tuple(sums.wrong_cells),
     )

@@ -9,7 +9,7 @@ from attrs import field, fields_dict, frozen
 from twentyone.engine import Chart, FairSeed, UsageError
 from twentyone.engine.basics import MAX_ROUND, MAX_SEED, whole
 from twentyone.engine.rounds import GENERATOR
-from twentyone.engine.rules import HUMAN, StoredPolicy
+from twentyone.engine.rules import HUMAN, Function, StoredPolicy
 from twentyone.events.wire import converter
 
 from ..errors import corrupt
@@ -17,7 +17,7 @@ from ..errors import corrupt
 if TYPE_CHECKING:
     from cattrs import Converter
 
-ADDED_KEYS = {1: (), 2: ("hints", "shoe", "secret", "word")}
+ADDED_KEYS = {1: (), 2: ("hints", "shoe", "secret", "word"), 3: ("seats", "fingerprint", "own")}
 """By format, the keys that it adds. Each is written only if it differs from its default."""
 NEWEST_FORMAT = max(ADDED_KEYS)
 REAL_DICE = "real dice"
@@ -49,6 +49,12 @@ class Header:
     secret: bytes | None = field(default=None, repr=False)
     word: str | None = None
     """With a fair seed, that follows from the secret and this word."""
+    seats: tuple[StoredPolicy, ...] | None = None
+    """In a `Rules` game, each seat's policy. `player` and `dealer` are then `None`."""
+    fingerprint: str | None = field(default=None, repr=False)
+    """In a `Rules` game, a hash of how the rules behaved."""
+    own: bool = field(default=False, repr=False)
+    """Whether that game is a user's own, though it has the name of a built-in one."""
 
     @property
     def fair_seed(self) -> FairSeed | None:
@@ -70,9 +76,21 @@ def _converter() -> "Converter":
         simple = value is None or type(value) in (int, str)
         return value if simple else headers.structure(value, Chart)
 
+    def seat(value: Any, _: object) -> object:
+        if type(value) in (int, str):
+            return value
+        return Function(headers.structure(value["function"], str))
+
+    headers.register_structure_hook(StoredPolicy, seat)
+    headers.register_unstructure_hook(Function, lambda function: {"function": function.name})
     headers.register_structure_hook(Setting, setting)
     headers.register_structure_hook(StoredPolicy | None, rule)
     return headers
+
+
+def policies_in(header: Header) -> tuple[StoredPolicy | None, ...]:
+    """Each seat's policy, in a log of any game."""
+    return (header.player, header.dealer) if header.seats is None else header.seats
 
 
 def header_of(data: object) -> Header:
@@ -125,10 +143,19 @@ def decode_header(path: object, body: bytes) -> Header:
         raise too_new(path, f"the generator {header.generator!r:.60}")
     if pack_header(header) != body:
         raise corrupt(path, f"its header is not written as format {header.format} has it")
+    if header.seats is None and (header.fingerprint is not None or header.own):
+        raise corrupt(path, "its header has keys of a Rules game, but no seats")
+    others = header.player, header.dealer, header.events, header.shoe
+    if header.seats is not None and not (
+        header.seats and header.fingerprint and others == (None, None, [], False)
+    ):
+        raise corrupt(path, "its header has seats, but is not that of a Rules game")
     if not (header.first_round > 0 and 0 <= (header.seed or 0) <= MAX_SEED):
         raise corrupt(path, "its header has an impossible seed or first round")
-    is_human = header.player == HUMAN
-    if header.live and (header.first_round != 1 or not (is_human or header.player is None)):
+    is_human = policies_in(header)[0] == HUMAN or HUMAN in (header.seats or ())
+    if header.live and (
+        header.first_round != 1 or not (is_human or policies_in(header)[0] is None)
+    ):
         raise corrupt(path, "its header calls it a live game, but it has a simulation's settings")
     if header.hints and not (header.live and is_human):
         raise corrupt(path, "its header has hints, but no person who could have seen them")

@@ -7,48 +7,90 @@ from typing import Any
 import msgpack
 from attrs import asdict
 
-from twentyone.engine import BaseGame, FairSeed, GameError, LimitError, Player, UsageError
-from twentyone.engine.games import BUILT_IN, installed_game
+from twentyone.engine import (
+    BaseGame,
+    Chart,
+    FairSeed,
+    GameError,
+    LimitError,
+    Player,
+    Rules,
+    UsageError,
+)
+from twentyone.engine.games import BUILT_IN, installed_game, is_built_in
 from twentyone.engine.matches import Match, check_start
 from twentyone.engine.rounds import GENERATOR, die_of
-from twentyone.engine.rules import NAMED, configure, settings_of
+from twentyone.engine.rules import NAMED, configure, label, settings_of
 from twentyone.engine.seating import has_shoe, match_for
 from twentyone.events.codebook import Codebook
+from twentyone.events.move_codebook import MoveCodebook
 from twentyone.events.wire import event_data
 
 from ..errors import corrupt, or_changed_code
-from .header import NEWEST_FORMAT, REAL_DICE, Header, header_of, pack_header, too_new, unpack_map
+from .header import (
+    NEWEST_FORMAT,
+    REAL_DICE,
+    Header,
+    header_of,
+    pack_header,
+    policies_in,
+    too_new,
+    unpack_map,
+)
+from .records import Opening
+from .tables import pack_tables, with_tables
 
 
 @lru_cache(maxsize=16)
-def _event_table(codebook: Codebook) -> list[dict[str, Any]]:
+def _event_table(codebook: Codebook | MoveCodebook) -> list[dict[str, Any]]:
+    if isinstance(codebook, MoveCodebook):  # its events follow from the table of moves
+        return []
     table = [{"code": code, **event_data(event)} for code, event in codebook.events.items()]
     return list(unpack_map(msgpack.packb(table)))  # as a reader will see it
 
 
-def encode_header(
+def _fits(header: Header, kind: type[BaseGame]) -> bool:
+    """Whether a game that has the header's name is also of its kind."""
+    return header.shoe == has_shoe(kind) and (header.seats is not None) == issubclass(kind, Rules)
+
+
+def _installed(header: Header) -> type[BaseGame] | None:
+    def fits(kind: type[BaseGame]) -> bool:
+        is_contested = issubclass(kind, Rules) and kind.name in BUILT_IN
+        return _fits(header, kind) and not (
+            is_contested and header.own == (kind in BUILT_IN.values())
+        )
+
+    return installed_game(header.game, fits)
+
+
+def _seat_keys(match: Match) -> dict[str, Any]:
+    if not (declaration := match.codec.declaration):
+        return {"player": match.player, "dealer": match.dealer}
+    return {
+        "player": None,
+        "dealer": None,
+        "seats": tuple(each.name if isinstance(each, Chart) else each for each in match.policies),
+        "fingerprint": declaration.fingerprint,
+        "own": match.game.name in BUILT_IN and not is_built_in(match.game),
+    }
+
+
+def encode_opening(
     match: Match,
     seed: int | FairSeed | None,
     first_round: int,
     *,
     live: bool = False,
     hints: bool = False,
-) -> bytes:
-    """The header's bytes, which are sure to read back as this match."""
-    game, shoe = match.game, has_shoe(type(match.game))
-    read_back = installed_game(game.name, shoe=shoe) if game.name in BUILT_IN else None
-    if read_back in BUILT_IN.values() and read_back is not type(game):
-        raise GameError(
-            f"{type(game).__name__} would be read back as the built-in {game.name};"
-            " give it a name of its own"
-        )
+) -> Opening:
+    """The header's bytes and any tables, which are sure to read back as this match."""
+    game = match.game
     header = Header(
         format=NEWEST_FORMAT,
         game=game.name,
         version=game.version,
         rules=settings_of(game),
-        player=match.player,
-        dealer=match.dealer,
         name=match.name,
         seed=seed.seed if isinstance(seed, FairSeed) else seed,
         generator=REAL_DICE if seed is None else GENERATOR,
@@ -56,22 +98,31 @@ def encode_header(
         live=live,
         events=_event_table(match.codec.codebook),
         hints=hints,
-        shoe=shoe,
+        shoe=has_shoe(type(game)),
+        **_seat_keys(match),
         **(asdict(seed) if isinstance(seed, FairSeed) else {}),
     )
+    read_back = _installed(header) if game.name in BUILT_IN else None
+    if read_back in BUILT_IN.values() and read_back is not type(game):
+        raise GameError(
+            f"{type(game).__name__} would be read back as the built-in {game.name};"
+            " give it a name of its own"
+        )
+    is_held = False
     with suppress(TypeError, ValueError, OverflowError):
         body = pack_header(header)
-        if configure(type(game), header_of(unpack_map(body)).rules) == game:
-            return body
-    raise GameError(
-        f"a log cannot hold the settings of {game!r}; give each a type among int, float, bool and"
-        " str, and a value of that type"
-    )
+        is_held = configure(type(game), header_of(unpack_map(body)).rules) == game
+    if not is_held:
+        raise GameError(
+            f"a log cannot hold the settings of {game!r}; give each a type among int, float, bool"
+            " and str, and a value of that type"
+        )
+    return Opening(body, pack_tables(match))
 
 
 def game_class(path: object, header: Header, given: type[BaseGame] | None) -> type[BaseGame]:
     """The log's game. Only an installed or a given one: a log never gets a file run."""
-    kind = given or installed_game(header.game, shoe=header.shoe)
+    kind = given or _installed(header)
     if kind is None:
         raise UsageError(
             f"{path} is a log of {header.game!r:.60}, which is not installed; give its file as"
@@ -79,7 +130,7 @@ def game_class(path: object, header: Header, given: type[BaseGame] | None) -> ty
         )
     if kind.name != header.game:
         raise UsageError(f"{path} is a log of {header.game!r:.60}, not of {kind.name}")
-    if header.shoe != has_shoe(kind):
+    if not _fits(header, kind):
         raise UsageError(f"{path} is a log of another game that is also called {kind.name}")
     if header.version > kind.version:
         raise too_new(path, f"version {header.version} of the rules of {kind.name}")
@@ -91,14 +142,15 @@ def game_class(path: object, header: Header, given: type[BaseGame] | None) -> ty
     return kind
 
 
-def match_of(path: object, header: Header, given: type[BaseGame] | None) -> Match:
-    """The match that the header describes."""
+def match_of(path: object, header: Header, tables: bytes, given: type[BaseGame] | None) -> Match:
+    """The match that the header and its tables describe."""
     kind = game_class(path, header, given)
     if isinstance(header.player, str) and header.player not in NAMED:  # it could name a file
         raise corrupt(path, f"in its header, {header.player!r:.60} is no player policy")
     try:
         game = configure(kind, header.rules)
-        match = match_for(game, Player(header.player, header.name), header.dealer, live=header.live)
+        player = Player(None, header.name)
+        match = match_for(game, player, seats=policies_in(header), live=header.live)
         check_start(match, header.first_round)
         if header.seed is None:
             die_of(game)
@@ -106,7 +158,7 @@ def match_of(path: object, header: Header, given: type[BaseGame] | None) -> Matc
         raise type(error)(f"cannot read {path}: {error}") from error
     except UsageError as error:
         raise corrupt(path, f"in its header, {error}{or_changed_code(kind)}") from error
-    if (match.player, match.dealer) != (header.player, header.dealer):
+    if [*map(label, match.policies)] != [*map(label, policies_in(header))]:
         raise corrupt(path, "its header lacks a policy")
     if header.rules.keys() != settings_of(game).keys():
         cause = f"its header lacks a setting that {game.name} has"
@@ -114,4 +166,8 @@ def match_of(path: object, header: Header, given: type[BaseGame] | None) -> Matc
     # They are compared as text, since == would take True or 1.0 for 1.
     if repr(header.events) != repr(_event_table(match.codec.codebook)):
         raise corrupt(path, f"its table of events does not fit its rules{or_changed_code(kind)}")
-    return match
+    if not (declaration := match.codec.declaration):
+        return match
+    if is_built_in(game) and (header.own or header.fingerprint != declaration.fingerprint):
+        raise corrupt(path, f"its header does not describe the built-in {game.name}")
+    return with_tables(path, match, tables)

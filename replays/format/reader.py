@@ -26,10 +26,12 @@ from .records import (
     HEADER,
     MAGIC,
     NO_DIGEST,
+    TABLES,
     TRAILER_MARK,
     TRAILER_SIZE,
     Cursor,
     Frame,
+    Opening,
     is_plausible,
     trailer,
     unseal,
@@ -110,17 +112,22 @@ class Reader:
             self.size = os.fstat(file.fileno()).st_size
             if file.read(len(MAGIC)) != MAGIC:
                 raise UsageError(f"{path} is not a twentyone log; give a file that it recorded")
-            before = Cursor(0, len(MAGIC), NO_DIGEST)
-            frame = self._frame(file, before, (HEADER,))
-            if frame is None:
-                message = f"{path} is unfinished: it stops inside its header, so start it again"
-                raise LogError(Status.UNFINISHED, message)
-            try:
-                self.header_bytes = unseal(frame, file.read(frame.length), NO_DIGEST)
-            except ValueError as error:
-                raise corrupt(path, f"in its header, {error}") from None
-        self.header = decode_header(path, self.header_bytes)
-        self.start = before.past(frame)._replace(round=self.header.first_round)
+            header, at = self._opening_record(file, Cursor(0, len(MAGIC), NO_DIGEST), HEADER)
+            self.header, tables = decode_header(path, header), b""
+            if self.header.seats is not None:
+                tables, at = self._opening_record(file, at, TABLES)
+        self.opening = Opening(header, tables)
+        self.start = at._replace(round=self.header.first_round)
+
+    def _opening_record(self, file: BinaryIO, at: Cursor, kind: bytes) -> tuple[bytes, Cursor]:
+        """Its content, and the place after it."""
+        if (frame := self._frame(file, at, (kind,))) is None:
+            message = f"{self.path} is unfinished: it stops inside its header, so start it again"
+            raise LogError(Status.UNFINISHED, message)
+        try:
+            return unseal(frame, file.read(frame.length), at.digest), at.past(frame)
+        except ValueError as error:
+            raise corrupt(self.path, f"in its header, {error}") from None
 
     @property
     def is_outdated(self) -> bool:

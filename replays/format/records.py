@@ -2,16 +2,19 @@
 
 import struct
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from twentyone.events.codebook import count_rounds, skip_rounds
+
 MAGIC = b"\xadtwentyone log"
-HEADER, CHUNK, END = b"head", b"data", b"tail"
+HEADER, TABLES, CHUNK, END = b"head", b"tabl", b"data", b"tail"
 RAW, ZSTD = 0, 1
 NO_DIGEST = bytes(32)
 
-CHUNK_ROUNDS = 2**16
+CHUNK_ROUNDS, FEWEST_CHUNK_ROUNDS = 2**16, 2**13
 MAX_CHUNK_BYTES = 2**24
 MAX_MAP_BYTES = 2**20
 """For the bodies of the header and of the end record."""
@@ -21,7 +24,7 @@ _FIELDS = struct.Struct(">2s4s1sQ1sI1sI1sB1sI2s32s2s32s")
 _TYPES = (b"\x9a\xa4", b"\xcf", b"\xce", b"\xce", b"\xcc", b"\xce", b"\xc4\x20", b"\xc4\x20")
 _CLOSE = struct.Struct(">BIBI")
 FRAME_SIZE = _FIELDS.size + _CLOSE.size
-FRAME_OPENINGS = tuple(_TYPES[0] + kind for kind in (HEADER, CHUNK, END))
+FRAME_OPENINGS = tuple(_TYPES[0] + kind for kind in (HEADER, TABLES, CHUNK, END))
 
 TRAILER_MARK = b"t21\xc1end\n"
 TRAILER_SIZE = 18
@@ -33,9 +36,20 @@ Content = Any
 def chunk_rounds(longest_round: int) -> int:
     """A simulation's chunks end on the multiples of this, given the most bytes in a round."""
     rounds = CHUNK_ROUNDS
-    while rounds * longest_round > MAX_CHUNK_BYTES:
+    while rounds * longest_round > MAX_CHUNK_BYTES and rounds > FEWEST_CHUNK_ROUNDS:
         rounds //= 2
     return rounds
+
+
+def fitting_parts(content: Content, rounds: int) -> Iterator[tuple[Content, int]]:
+    """The rounds as the fewest chunks that they fit, each with its count. Mostly it is one."""
+    start = 0
+    while len(content) - start > MAX_CHUNK_BYTES:
+        part = bytes(content[start : start + MAX_CHUNK_BYTES])
+        fitting = count_rounds(part)
+        yield (part := part[: skip_rounds(part, fitting)]), fitting
+        start, rounds = start + len(part), rounds - fitting
+    yield content[start:] if start else content, rounds
 
 
 class Frame(NamedTuple):
@@ -71,6 +85,13 @@ class Cursor(NamedTuple):
     def past(self, frame: Frame) -> "Cursor":
         offset = self.offset + FRAME_SIZE + frame.length
         return Cursor(self.round + frame.rounds, offset, frame.digest)
+
+
+class Opening(NamedTuple):
+    """The content of the records before the first chunk. Only a `Rules` game has tables."""
+
+    header: bytes
+    tables: bytes = b""
 
 
 class Sealed(NamedTuple):
@@ -143,7 +164,8 @@ def is_plausible(frame: Frame) -> bool:
     """Whether every declared size is within its bounds, so that it is safe to act on."""
     stored_plainly = frame.codec == RAW and frame.length == frame.size
     if frame.kind != CHUNK:
-        return stored_plainly and frame.rounds == 0 and frame.size <= MAX_MAP_BYTES
+        most = MAX_CHUNK_BYTES if frame.kind == TABLES else MAX_MAP_BYTES
+        return stored_plainly and frame.rounds == 0 and frame.size <= most
     compressed = frame.codec == ZSTD and frame.length <= frame.size + frame.size // 64 + 64
     return (
         (stored_plainly or compressed)

@@ -10,7 +10,19 @@ from ..disk.outputs import sync_folder
 from ..errors import writing
 from .index import Index, Summary
 from .reader import Reader
-from .records import CHUNK, END, HEADER, MAGIC, NO_DIGEST, Cursor, Sealed, seal, trailer
+from .records import (
+    CHUNK,
+    END,
+    HEADER,
+    MAGIC,
+    NO_DIGEST,
+    TABLES,
+    Cursor,
+    Opening,
+    Sealed,
+    seal,
+    trailer,
+)
 
 log = logging.getLogger("twentyone")
 
@@ -43,12 +55,15 @@ class Writer:
     def rounds(self) -> int:
         return self.cursor.round - self._first_round
 
-    def begin(self, header: bytes, first_round: int) -> None:
+    def begin(self, opening: Opening, first_round: int) -> None:
         """Starts a new log."""
         lock_log(self.path, self._descriptor)
-        frame = seal(header).frame(HEADER, 0, NO_DIGEST)
-        self._write(opening := MAGIC + frame.pack() + header)
-        self.cursor = Cursor(first_round, len(opening), frame.digest)
+        data, digest = MAGIC, NO_DIGEST
+        for kind, content in zip((HEADER, TABLES), filter(None, opening), strict=False):
+            frame = seal(content).frame(kind, 0, digest)
+            data, digest = data + frame.pack() + content, frame.digest
+        self._write(data)
+        self.cursor = Cursor(first_round, len(data), digest)
         self._first_round = first_round
 
     def continue_from(self, reader: Reader, number: int) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from twentyone.engine.basics import require
 from twentyone.engine.questions import Count, Where
+from twentyone.engine.rules import token_words
 
 from .log_file import LogFile, Rounds
 from .rows import Batch, Per, Rows
@@ -19,9 +20,15 @@ def schema_of(rows: Rows) -> Any:
         float: arrow.float64(),
         bool: arrow.bool_(),
         list: arrow.list_(arrow.int32()),
+        tuple: arrow.list_(arrow.float64()),
+        object: arrow.string(),
     }
     columns = [(name, types[kind]) for name, kind in rows.kinds.items()]
     return arrow.schema([("round", arrow.int64()), *columns])
+
+
+def _as_text(values: list[Any]) -> list[str | None]:
+    return [None if value is None else token_words(value) for value in values]
 
 
 def record_batches(batches: Iterable[Batch], schema: Any) -> Iterator[Any]:
@@ -29,7 +36,7 @@ def record_batches(batches: Iterable[Batch], schema: Any) -> Iterator[Any]:
 
     for rounds, columns in batches:
         arrays = [
-            arrow.array(values, kind).take(numbers)
+            arrow.array(_as_text(values) if kind == arrow.string() else values, kind).take(numbers)
             for (numbers, values), kind in zip(columns, schema.types[1:], strict=True)
         ]
         yield arrow.record_batch([arrow.array(rounds), *arrays], schema=schema)

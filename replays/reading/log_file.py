@@ -4,13 +4,17 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from twentyone.engine import BaseGame, Round, UsageError
+from twentyone.engine.basics import MAX_ROUND_EVENTS
 from twentyone.engine.games import is_built_in
 from twentyone.engine.matches import EncodedRounds, Match
 from twentyone.engine.rounds import CarryOver, IllegalRoundError, RecordedRound
+from twentyone.engine.rules import Function, label, seat_words
+from twentyone.engine.seating import Seats, by_seat, match_for
 from twentyone.engine.workers import Workers
 from twentyone.events import Event
 from twentyone.events.codebook import UnknownCodeError, skip_rounds, split_rounds
@@ -32,15 +36,33 @@ class MissingRoundError(UsageError, IndexError):
 class LogFile:
     """A log's records, together with the match that gives them their meaning."""
 
-    def __init__(self, path: Path, game: type[BaseGame] | None) -> None:
-        self.path, self.given_game = path, game
+    def __init__(self, path: Path, game: type[BaseGame] | None, seats: Seats = None) -> None:
+        """`seats` gives the functions that seats played by, since a log has only their names."""
+        self.path, self.given_game, self._seats = path, game, seats
         self.reader = Reader(path)
         self.header = self.reader.header
         self._remembered: tuple[int, CarryOver] = 0, None
 
+    def reopened(self, seats: Seats = None) -> "LogFile":
+        """The same log, as its file is now."""
+        return LogFile(self.path, self.given_game, self._seats if seats is None else seats)
+
     @cached_property
     def match(self) -> Match:
-        return match_of(self.path, self.header, self.given_game)
+        match = match_of(self.path, self.header, self.reader.opening.tables, self.given_game)
+        if self._seats is None:
+            return match
+        pairs = zip(by_seat(match.game, None, None, self._seats), match.policies, strict=True)
+        seats = [recorded if given is None else given for given, recorded in pairs]
+        asked = match_for(match.game, seats=seats, live=self.header.live)
+        for seat, (new, old) in enumerate(zip(asked.policies, match.policies, strict=True)):
+            if label(new) != label(old):
+                raise UsageError(
+                    f"{seat_words(seat)} of {self.path} played by {label(old)}, not {label(new)}"
+                )
+            if isinstance(old, Function) and isinstance(new, Function):
+                match = match.with_policy(seat, new)
+        return match
 
     @property
     def seed(self) -> int:
@@ -51,6 +73,14 @@ class LogFile:
     @property
     def numbers(self) -> range:
         return range(self.header.first_round, self.reader.extent.end.round)
+
+    @property
+    def about_its_numbers(self) -> range:
+        """Its numbers, or if damage hides where it ends, as many as it could have."""
+        try:
+            return self.numbers
+        except LogError:
+            return range(self.header.first_round, self.header.first_round + self.reader.size)
 
     @property
     def complete(self) -> bool:
@@ -91,13 +121,17 @@ class LogFile:
             recorded = self.match.codec.decode(one.content)
         draws = self.match.stepper.seed_draws(self.seed, one.rounds.start, one.carried)
         played = RecordedRound(self.match.stepper, recorded, one.carried).played_with(draws)
-        return recorded, tuple(moment.event for moment in played)
+        most = len(recorded) + MAX_ROUND_EVENTS  # with moves made up, it might go on for ever
+        return recorded, tuple(moment.event for moment in islice(played, most))
 
     @cached_property
     def code_has_changed(self) -> bool:
-        """Whether the game is a user's own, and its first rounds now come out differently."""
+        """Whether the game is a user's own, and now behaves otherwise than it did in this log."""
         if self.header.seed is None or is_built_in(self.match.game):
             return False
+        declaration = self.match.codec.declaration
+        if declaration and declaration.fingerprint != self.header.fingerprint:
+            return True
         with suppress(LogError):  # damage is for the reader to report, when it gets there
             for chunk in self.reader.chunks(self.numbers[:TRIED_ROUNDS]):
                 rounds = map(self.from_seed, self.one_by_one(self.encoded(chunk)))
@@ -108,7 +142,7 @@ class LogFile:
     def _changed_code_words(self) -> str:
         return (
             f"the code of {self.match.game.name} seems to have changed since {self.path} was"
-            " recorded, as its seed now gives other rounds"
+            " recorded, as it now plays other rounds"
         )
 
     def warn_of_changed_code(self) -> None:

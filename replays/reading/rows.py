@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from twentyone.engine import UsageError
+from twentyone.engine import Rules, UsageError
 from twentyone.engine.basics import I64
 from twentyone.engine.questions import Count, Where
 from twentyone.engine.seating import question_for
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 Per = Literal["event", "round"]
 BATCH_ROWS = 2**17
 EVENT_COLUMNS = {"type": str, "seat": str, "faces": list, "card": str, "total": int, "outcome": str}
+MOVE_COLUMNS = {"type": str, "seat": int, "move": object, "drawn": object, "payoffs": tuple}
+"""Those of a `Rules` game. A move or an outcome is text in a format whose columns have one type."""
 MONEY_COLUMNS = {"amount": float, "insurance": bool}
 
 
@@ -48,6 +50,7 @@ class Rows:
                 " number; rename the field, or export a row for each event"
             )
         by_event = EVENT_COLUMNS | (MONEY_COLUMNS if log.match.pays_amounts else {})
+        by_event = MOVE_COLUMNS if isinstance(game, Rules) else by_event
         self.kinds: dict[str, type] = by_event if per == "event" else by_round
         """The name and type of each column but the round. Events have those of `replay --json`."""
 

@@ -27,7 +27,7 @@ class Scanner:
     """The match's `Scan`, on chunks. The reducers name the fault in any that a kernel refuses."""
 
     def __init__(self, log: LogFile) -> None:
-        self.log, self.kernels = log, log.match.kernels
+        self.log, self.kernels = log, log.match.kernels.for_job(len(log.about_its_numbers))
         self.scan = self.kernels.scan()
 
     def _is_refused(self, encoded: EncodedRounds, rounds: int) -> bool:

@@ -8,6 +8,7 @@ from twentyone.engine import Action, BaseGame, Dealer, Policy
 from twentyone.engine.live import match_for_agent
 from twentyone.engine.rounds import choose_seed
 from twentyone.engine.rules import AnyMove
+from twentyone.engine.seating import Seats
 
 from ..disk.paths import PathLike
 from .live import play, without_syncing
@@ -23,23 +24,28 @@ def record_episodes(
     *,
     name: str | None = "agent",
     dealer: Dealer | Policy | None = None,
+    seats: Seats = None,
     seed: int | None = None,
     force: bool = False,
     flat: bool = False,
 ) -> Iterator["Environment"]:
     """An `environment` whose finished episodes go to a log. Leaving the block ends the log."""
-    match = match_for_agent(game, dealer)
+    match = match_for_agent(game, dealer, seats)
 
     from twentyone.engine.gym import Environment
 
     def keep(moves: list[AnyMove]) -> None:
         def choose(_: object) -> AnyMove:
             """An agent is never asked about insurance."""
-            return Action.DECLINE if Action.DECLINE in live.legal_moves() else moves.pop(0)
+            return (
+                Action.DECLINE
+                if any(m is Action.DECLINE for m in live.legal_moves())
+                else moves.pop(0)
+            )
 
         live.play_round(choose)
 
     seed = choose_seed(seed)
-    with play(path, game, name=name, dealer=dealer, seed=seed, force=force) as live:
+    with play(path, game, name=name, dealer=dealer, seats=seats, seed=seed, force=force) as live:
         without_syncing(live)
         yield Environment(match, (seed, keep), flat=flat)

@@ -11,14 +11,14 @@ from twentyone.engine.basics import switch
 from twentyone.engine.live import LiveRounds
 from twentyone.engine.matches import Match
 from twentyone.engine.rounds import RealDice, Rolls, choose_seed
-from twentyone.engine.rules import HUMAN, AnyMove, Label, Moment, Move, label
-from twentyone.engine.seating import engine_of, match_for
-from twentyone.events import Outcome, Seat
+from twentyone.engine.rules import AnyMove, Label, Moment, Move, has_decisions, label
+from twentyone.engine.seating import Seats, engine_of, live_match
+from twentyone.events import Outcome
 
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path
 from ..errors import WriteError
-from ..format.header_match import encode_header
+from ..format.header_match import encode_opening
 from ..format.records import seal
 from ..format.writer import Writer
 from ..reading.log_file import LogFile
@@ -67,7 +67,7 @@ class LiveGame:
     def odds(self) -> dict[Move, Chances]:
         """For use inside `choose`: the exact chances of each move, with best play after it."""
         hints = self._rounds.hints()
-        if not (odds := {Move(hint.move): hint.chances for hint in hints if hint.chances}):
+        if not (odds := {Move(str(hint.move)): hint.chances for hint in hints if hint.chances}):
             raise UsageError("this game's solver gives no chances of winning; use values()")
         return odds
 
@@ -118,10 +118,10 @@ def _played(live: LiveGame, writer: Writer, keep_empty: bool) -> Iterator[LiveGa
 def _with_hints(log: LogFile) -> LogFile:
     """The log under a header that says that hints were shown."""
     seed = log.header.fair_seed or log.header.seed
-    header = encode_header(log.match, seed, 1, live=True, hints=True)
+    opening = encode_opening(log.match, seed, 1, live=True, hints=True)
     with rewriting(log) as writer:
-        copy_rounds(log, writer, header, len(log.numbers), compress=False)
-    return LogFile(log.path, log.given_game)
+        copy_rounds(log, writer, opening, len(log.numbers), compress=False)
+    return log.reopened()
 
 
 @contextmanager
@@ -131,6 +131,7 @@ def play(
     *,
     name: str | None = None,
     dealer: Dealer | Policy | None = None,
+    seats: Seats = None,
     seed: int | FairSeed | None = None,
     rolls: Rolls | None = None,
     compress: bool = False,
@@ -143,12 +144,14 @@ def play(
 
     `hints` records that the player sees the odds. Without `keep_empty`, no rounds leave no log.
     With `rolls`, each roll is asked of that function, and the log has no seed.
+    In a `Rules` game, any of the `seats` may be "human". By default the first is.
     """
     check_mode(compress=compress, force=force, resume=resume)
     engine_of(game)
-    has_choices, keep_empty = Seat.PLAYER in game.default_policies, switch("keep_empty", keep_empty)
-    player = Player(HUMAN if has_choices else None, name)
-    hints = switch("hints", hints) and has_choices
+    keep_empty, hints = (
+        switch("keep_empty", keep_empty),
+        switch("hints", hints) and has_decisions(game),
+    )
     if rolls and seed is not None:
         raise UsageError("real dice have no seed; give one or the other")
     dice = RealDice(game, rolls) if rolls else None
@@ -157,7 +160,11 @@ def play(
         if path is None:
             raise UsageError("resuming needs the log to continue; name it with --out")
         with claimed_log(out := as_path(path)):
-            log = audited(open_for_resume(out, game, player, dealer, number, None, live=True))
+            log = audited(
+                open_for_resume(
+                    out, game, Player(None, name), dealer, seats, number, None, live=True
+                )
+            )
             if (log.header.seed is None) != bool(dice):
                 played_with = "a seed" if dice else "real dice"
                 raise UsageError(f"{out} was played with {played_with}, and can only go on so")
@@ -170,15 +177,15 @@ def play(
                 with _played(live, writer, keep_empty):
                     yield live
         return
-    match, number = match_for(game, player, dealer, live=True), choose_seed(number)
+    match, number = live_match(game, name, dealer, seats), choose_seed(number)
     if path is None:
         yield LiveGame(match, dice or number, None, compress)
         return
     check_output(out := as_path(path), force=force)
     recorded = None if dice else seed if isinstance(seed, FairSeed) else number
-    header = encode_header(match, recorded, 1, live=True, hints=hints)
+    opening = encode_opening(match, recorded, 1, live=True, hints=hints)
     with (
-        new_log(out, header, 1, force=force) as writer,
+        new_log(out, opening, 1, force=force) as writer,
         _played(LiveGame(match, dice or number, writer, compress), writer, keep_empty) as live,
     ):
         yield live

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..disk.outputs import claimed, copy_mode
 from ..disk.paths import real_path
 from ..errors import WriteError, writing
+from ..format.records import Opening
 from ..format.writer import Writer
 
 
@@ -34,7 +35,7 @@ def _settle(writer: Writer, file: Path, old: Path | None) -> bool:
 
 
 @contextmanager
-def new_log(path: Path, header: bytes, first_round: int, *, force: bool) -> Iterator[Writer]:
+def new_log(path: Path, opening: Opening, first_round: int, *, force: bool) -> Iterator[Writer]:
     """The writer of a new log. One that is left without rounds or an end record is taken back.
 
     The new log has the path from the start, so that it can be read and resumed. An old file waits
@@ -50,7 +51,7 @@ def new_log(path: Path, header: bytes, first_round: int, *, force: bool) -> Iter
             with writer:
                 if old:
                     copy_mode(old, file)
-                writer.begin(header, first_round)
+                writer.begin(opening, first_round)
                 yield writer
         except BaseException as error:
             with writing(path):

@@ -9,18 +9,18 @@ from typing import Any
 from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Cell, Dealer, Player, Policy, Table
-from twentyone.engine.matches import Match, Simulator, check_start
+from twentyone.engine.matches import Kernels, Match, Simulator, check_start
 from twentyone.engine.questions import Bets, By, Count, Where
 from twentyone.engine.rounds import choose_seed
 from twentyone.engine.runs import with_exact_values
-from twentyone.engine.seating import engine_of, match_for, question_for
+from twentyone.engine.seating import Seats, engine_of, match_for, question_for
 from twentyone.engine.statistics import table_for
 from twentyone.engine.workers import Progress, Workers, open_workers, round_range, spans
 
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path
-from ..format.header_match import encode_header
-from ..format.records import ZSTD, Sealed, chunk_rounds, seal
+from ..format.header_match import encode_opening
+from ..format.records import ZSTD, Sealed, chunk_rounds, fitting_parts, seal
 from ..format.writer import Writer
 from ..reading.log_file import LogFile
 from .new_logs import new_log
@@ -29,12 +29,13 @@ from .resuming import audited, check_mode, check_total, claimed_log, open_for_re
 logger = logging.getLogger("twentyone")
 
 
-def make_chunk(
+def make_chunks(
     write: Callable[[int, range], tuple[Any, Any]], seed: int, compress: bool, rounds: range
-) -> tuple[Any, Sealed]:
-    """One chunk and its counts, simulated, compressed and hashed by whichever worker gets it."""
+) -> tuple[Any, list[Sealed]]:
+    """The rounds' counts and chunks: simulated, compressed and hashed by one worker."""
     counts, content = write(seed, rounds)
-    return counts, seal(content, len(rounds), compress=compress)
+    parts = fitting_parts(content, len(rounds))
+    return counts, [seal(part, count, compress=compress) for part, count in parts]
 
 
 @frozen
@@ -45,19 +46,28 @@ class Recorder:
     progress: Progress | None
     compress: bool
 
-    def _fill(self, writer: Writer, match: Match, kernel: Simulator, seed: int, stop: int) -> Cell:
+    def _fill(
+        self,
+        writer: Writer,
+        match: Match,
+        kernels: Kernels,
+        kernel: Simulator,
+        seed: int,
+        stop: int,
+    ) -> Cell:
         """Writes the rounds from the writer's cursor up to `stop`, and counts them."""
         rounds, path = range(writer.cursor.round, stop), writer.path
         logger.info("run", extra={"match": match, "seed": seed, "rounds": rounds, "log": path})
         total = kernel.play(seed, range(0))
-        job = partial(make_chunk, kernel.write, seed, self.compress)
+        job = partial(make_chunks, kernel.write, seed, self.compress)
         parts = spans(rounds, chunk_rounds(match.codec.longest_bytes))
         try:
-            for counts, chunk in match.kernels.sharing(self.workers).map(job, parts):
-                writer.append(chunk)
+            for counts, chunks in kernels.sharing(self.workers).map(job, parts):
                 total += counts
-                if self.progress:
-                    self.progress(chunk.rounds)
+                for chunk in chunks:
+                    writer.append(chunk)
+                    if self.progress:
+                        self.progress(chunk.rounds)
         except KeyboardInterrupt as interrupt:
             if writer.rounds:
                 interrupt.add_note(f"The finished rounds are in {path}; --resume carries on.")
@@ -68,10 +78,11 @@ class Recorder:
         self, path: Path, match: Match, seed: int, rounds: range, *, force: bool
     ) -> tuple[Cell, str]:
         """Writes a new log."""
-        header = encode_header(match, seed, rounds.start)
-        kernel = match.kernels.simulator()  # if it fails, that must be before a file is touched
-        with new_log(path, header, rounds.start, force=force) as writer:
-            return self._fill(writer, match, kernel, seed, rounds.stop), writer.finish()
+        opening = encode_opening(match, seed, rounds.start)
+        kernels = match.kernels.for_job(len(rounds))
+        kernel = kernels.simulator()  # if it fails, that must be before a file is touched
+        with new_log(path, opening, rounds.start, force=force) as writer:
+            return self._fill(writer, match, kernels, kernel, seed, rounds.stop), writer.finish()
 
     def extend(self, log: LogFile, total: int) -> tuple[Cell, str]:
         """Brings a claimed and audited log up to `total` rounds."""
@@ -80,7 +91,8 @@ class Recorder:
         match, seed, held = log.match, log.seed, log.numbers
         stop, size = round_range(total, held.start).stop, chunk_rounds(match.codec.longest_bytes)
         check_total(log.path, len(held), total)
-        kernel = match.kernels.simulator()
+        kernels = match.kernels.for_job(total)
+        kernel = kernels.simulator()
         is_compressed = any(frame.codec == ZSTD for _, frame in log.reader.frames(log.reader.start))
         recorder = evolve(self, compress=self.compress or is_compressed)
         # An unbroken run has no short chunk in its middle, so a short last one is made again. That
@@ -89,12 +101,16 @@ class Recorder:
             with rewriting(log) as writer:
                 writer.continue_from(log.reader, held.stop - spare)
                 chunk_stop = min(stop, held.stop - spare + size)
-                evolve(recorder, progress=None)._fill(writer, match, kernel, seed, chunk_stop)
-            log = LogFile(log.path, log.given_game)
+                evolve(recorder, progress=None)._fill(
+                    writer, match, kernels, kernel, seed, chunk_stop
+                )
+            log = log.reopened()
         earlier = Scanner(log).fold(None, Workers(None, 1), self.progress)  # a log is never remote
         with Writer(log.path) as writer:
             writer.continue_from(log.reader, log.numbers.stop)
-            return recorder._fill(writer, match, kernel, seed, stop) + earlier, writer.finish()
+            return recorder._fill(
+                writer, match, kernels, kernel, seed, stop
+            ) + earlier, writer.finish()
 
 
 def record(
@@ -104,6 +120,7 @@ def record(
     *,
     player: Player | Policy | None = None,
     dealer: Dealer | Policy | None = None,
+    seats: Seats = None,
     seed: int | None = None,
     first_round: int | None = None,
     compress: bool = False,
@@ -128,11 +145,13 @@ def record(
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
         with claimed_log(out), open_workers(workers, scheduler) as pool:
-            log = audited(open_for_resume(out, game, player, dealer, seed, first_round), workers)
+            log = audited(
+                open_for_resume(out, game, player, dealer, seats, seed, first_round), workers
+            )
             match, seed = log.match, log.seed
             cell, digest = Recorder(pool, progress, compress).extend(log, rounds)
     else:
-        match, seed = match_for(game, player, dealer), choose_seed(seed)
+        match, seed = match_for(game, player, dealer, seats), choose_seed(seed)
         check_start(match, numbers.start)
         check_output(out, force=force)
         with open_workers(workers, scheduler) as pool:
@@ -142,6 +161,8 @@ def record(
         from ..reading.scanning import Asker
 
         with open_workers(workers) as pool:
-            cell = Asker(LogFile(out, type(game)), question).answer(None, pool, None)
+            cell = Asker(LogFile(out, type(game), match.policies), question).answer(
+                None, pool, None
+            )
     table = table_for(question, game, with_exact_values([cell], [match], question))
     return evolve(table, seed=seed, digest=digest)

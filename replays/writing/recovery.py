@@ -11,7 +11,7 @@ from ..analysis.audits import audit_file
 from ..disk.outputs import check_output, whole_file
 from ..disk.paths import PathLike, as_path
 from ..errors import LogError, Status
-from ..format.records import ZSTD, seal
+from ..format.records import ZSTD, Opening, seal
 from ..format.writer import Writer
 from ..log import LogSource, file_of
 from ..reading.log_file import LogFile
@@ -26,9 +26,11 @@ class Recovery:
     fault: Status | None
 
 
-def copy_rounds(source: LogFile, writer: Writer, header: bytes, rounds: int, compress: bool) -> str:
+def copy_rounds(
+    source: LogFile, writer: Writer, opening: Opening, rounds: int, compress: bool
+) -> str:
     """Writes a complete log of the source's first rounds under this header. Returns its digest."""
-    writer.begin(header, source.header.first_round)
+    writer.begin(opening, source.header.first_round)
     chunks = source.chunks()
     while left := rounds - writer.rounds:
         chunk = next(chunks)
@@ -56,5 +58,5 @@ def recover(
     if not found and found.first_bad_round is None and found.digest is None:
         raise LogError(found.status, f"nothing can be recovered: {found.problem}")
     with whole_file(path, force=force) as scratch, Writer(path, scratch) as writer:
-        digest = copy_rounds(source, writer, source.reader.header_bytes, found.rounds, compress)
+        digest = copy_rounds(source, writer, source.reader.opening, found.rounds, compress)
     return Recovery(found.rounds, digest, None if found else found.status)

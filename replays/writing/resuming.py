@@ -8,20 +8,24 @@ from pathlib import Path
 from twentyone.engine import BaseGame, Chart, Dealer, Player, Policy, UsageError
 from twentyone.engine.basics import switch
 from twentyone.engine.matches import Match
-from twentyone.engine.rules import PLAYER, label, settings_of
-from twentyone.engine.seating import engine_of, match_for
+from twentyone.engine.rules import PLAYER, label, seat_words, settings_of
+from twentyone.engine.seating import Seats, by_seat, engine_of, match_for
 
 from ..analysis.audits import audit_file
 from ..disk.locks import sole_writer
 from ..disk.outputs import replacement
 from ..errors import LogError, Status
+from ..format.header import policies_in
 from ..format.writer import Writer
 from ..reading.log_file import LogFile
 
 
 def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[str, object]:
-    seats = {"player": match.player, "dealer": match.dealer, "name": match.name}
-    return settings_of(match.game) | seats | {"seed": seed, "first round": first_round}
+    seats: dict[str, object] = {"player": match.player, "dealer": match.dealer}
+    if labels := match.matchup.policies:
+        seats = {f"{seat_words(seat)} on": policy for seat, policy in enumerate(labels)}
+    run = {"name": match.name, "seed": seed, "first round": first_round}
+    return settings_of(match.game) | seats | run
 
 
 def open_for_resume(
@@ -29,6 +33,7 @@ def open_for_resume(
     game: BaseGame,
     player: Player | Policy | None,
     dealer: Dealer | Policy | None,
+    seats: Seats,
     seed: int | None,
     first_round: int | None,
     *,
@@ -44,9 +49,11 @@ def open_for_resume(
     player = player if isinstance(player, Player) else Player(player)
     dealer = dealer if isinstance(dealer, Dealer) else Dealer(dealer)
     recorded = _settings(log.match, header.seed, header.first_round)
-    policy = header.player if player.policy is None else player.policy
-    player = Player(policy, player.name or header.name)
-    asked = match_for(game, player, header.dealer if dealer.policy is None else dealer, live=live)
+    given = by_seat(game, player.policy, dealer.policy, seats)
+    policies = [
+        old if new is None else new for new, old in zip(given, policies_in(header), strict=False)
+    ]
+    asked = match_for(game, Player(None, player.name or header.name), seats=policies, live=live)
     if asked.game == log.match.game and asked.engine.is_recorded_as(asked, header.player):
         asked = asked.with_policy(PLAYER, header.player)
     for name, value in _settings(asked, seed, first_round).items():
@@ -57,6 +64,14 @@ def open_for_resume(
                 f"{path} was recorded with {name} {old}, {other}; leave that"
                 " setting out to resume it, or start a new log"
             )
+    for seat in asked.unchecked_seats:
+        raise UsageError(
+            f"{seat_words(seat)} of {path} plays by {label(asked.policies[seat])}, and no log"
+            " holds a function; give it again with --seat"
+        )
+    log = LogFile(path, type(game), asked.policies) if log.match.unchecked_seats else log
+    if header.fingerprint:
+        log.require_same_code()
     return log
 
 

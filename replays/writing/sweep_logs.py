@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from math import gcd
 from pathlib import Path
@@ -18,13 +18,13 @@ from twentyone.engine.workers import Progress, open_workers, round_range
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path, logs_in
 from ..errors import writing
-from ..format.header_match import encode_header
+from ..format.header_match import encode_opening
 from ..format.records import FRAME_SIZE, chunk_rounds
 from ..reading.log_file import LogFile
-from .recording import Recorder, make_chunk
+from .recording import Recorder, make_chunks
 from .resuming import audited, check_mode, check_total, claimed_log, open_for_resume
 
-PILOT_ROUNDS = 8192
+PILOT_ROUNDS, PLAIN_PILOT_ROUNDS = 8192, 100
 PILOT_CELLS = 48
 
 
@@ -35,9 +35,10 @@ def size_words(size: float) -> str:
 
 
 def _file_name(match: Match) -> str:
-    player, dealer, _, bound = match.matchup.key
-    parts = {"player": player, "dealer": dealer, "bound": bound}
-    name = "-".join([match.game.name, *(f"{k}-{v}" for k, v in parts.items() if v is not None)])
+    cell = match.matchup
+    parts = {"player": cell.player, "dealer": cell.dealer, "bound": cell.bound}
+    words = [f"{key}-{value}" for key, value in parts.items() if value is not None]
+    name = "-".join([match.game.name, *map(str, cell.policies or words)])
     return re.sub(r"[^\w-]", "_", name) + ".t21"
 
 
@@ -49,12 +50,16 @@ def started_logs(folder: Path) -> list[Path]:
 def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) -> int:
     """The bytes of all the logs, from a short run of cells that are spread over the table."""
     step = next(n for n in count(max(1, len(matches) // PILOT_CELLS)) if gcd(n, len(matches)) == 1)
-    pilot, sizes = round_range(min(rounds, PILOT_ROUNDS)), []
+    sizes = []
     for match in matches[::step]:
-        _, chunk = make_chunk(match.kernels.simulator().write, seed, compress, pilot)
+        kernels = match.kernels.for_job(rounds)
+        pilot = round_range(
+            min(rounds, PILOT_ROUNDS if kernels.is_compiled else PLAIN_PILOT_ROUNDS)
+        )
+        _, chunks = make_chunks(kernels.simulator().write, seed, compress, pilot)
         frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match.codec.longest_bytes))
-        header = encode_header(match, 0, 1)
-        sizes.append(len(chunk.body) * rounds / len(pilot) + frames + len(header))
+        events = sum(len(chunk.body) for chunk in chunks) * rounds / len(pilot)
+        sizes.append(events + frames + sum(map(len, encode_opening(match, 0, 1))))
     return round(sum(sizes) / len(sizes) * len(matches))
 
 
@@ -72,7 +77,7 @@ def _check_room(folder: Path, size: int, taken: Sequence[Path]) -> None:
 def _as_recorded(match: Match, recorded: dict[str, Match]) -> Match:
     """The match with the chart that the sweep began with. `recorded` goes by the logs' names."""
     if own := recorded.get(_file_name(match)):
-        return match.with_policy(PLAYER, own.player)
+        return own
     if isinstance(match.player, Chart) and is_chart_file(match.player.name):
         for other in recorded.values():  # a file's chart is the same against every dealer
             if isinstance(other.player, Chart) and other.player.name == match.player.name:
@@ -87,6 +92,7 @@ def record_sweep(
     *,
     player: Policies = None,
     dealer: Policies = None,
+    seats: Iterable[Policies] | None = None,
     seed: int | None = None,
     compress: bool = False,
     force: bool = False,
@@ -101,7 +107,11 @@ def record_sweep(
     `on_estimate` hears how many bytes that will take, before anything is written.
     """
     check_mode(compress=compress, force=force, resume=resume)
-    out, numbers, lineup = as_path(folder), round_range(rounds), line_up(game, player, dealer)
+    out, numbers, lineup = (
+        as_path(folder),
+        round_range(rounds),
+        line_up(game, player, dealer, seats),
+    )
     rounds = len(numbers)
     logs = {out / _file_name(match): match for variant in lineup for match in variant}
     if len(logs) < sum(map(len, lineup)):
@@ -117,7 +127,7 @@ def record_sweep(
     recorded = {}
     for path in sorted(resumed):  # refuse before any log is touched
         match = logs[path]
-        log = open_for_resume(path, match.game, match.player, match.dealer, seed, 1)
+        log = open_for_resume(path, match.game, None, None, match.policies, seed, 1)
         check_total(path, len(log.numbers), rounds)
         recorded[path.name] = log.match
     lineup = [[_as_recorded(match, recorded) for match in variant] for variant in lineup]
@@ -134,7 +144,9 @@ def record_sweep(
         for path, match in logs.items():
             if path in resumed:
                 with claimed_log(path):
-                    recorder.extend(audited(LogFile(path, type(match.game)), workers), rounds)
+                    recorder.extend(
+                        audited(LogFile(path, type(match.game), match.policies), workers), rounds
+                    )
             else:
                 recorder.start(path, match, seed, numbers, force=force or resume)
         return sweep_lineup(lineup, seed, numbers, pool, None)
