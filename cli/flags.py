@@ -43,6 +43,10 @@ POLICY_HELP = "A threshold, optimal or FILE.py:NAME. In blackjack also basic or 
 DealerPolicy = Annotated[
     Typed, text("--dealer", "POLICY", "A threshold, chase, optimal or FILE.py:NAME.")
 ]
+SeatPolicy = Annotated[
+    list[str] | None,
+    text("--seat", "POLICY", "The next seat's policy, from the first on. Repeat it for more."),
+]
 CardCount = Annotated[
     Typed, text("--count", "SYSTEM", "Blackjack: how the true count is kept (hi-lo).")
 ]
@@ -59,14 +63,25 @@ class PolicyLists:
     dealer: Annotated[
         Typed, text("--dealer", "POLICIES", "Such as 15-21,chase. By default every threshold.")
     ] = None
+    seat: Annotated[
+        list[str] | None,
+        text(
+            "--seat", "POLICIES", "The next seat's policies, from the first on. Repeat it for more."
+        ),
+    ] = None
 
     def parsed(self) -> dict[str, Any]:
-        typed = attrs.asdict(self).items()
-        return {seat: parsing.policies(f"--{seat}", p) for seat, p in typed if p is not None}
+        typed = {"player": self.player, "dealer": self.dealer}.items()
+        named = {seat: parsing.policies(f"--{seat}", p) for seat, p in typed if p is not None}
+        return named | {"seats": [parsing.policies("--seat", each) for each in self.seat or ()]}
 
 
 def one_policy(seat: str, typed: str | None) -> Policy | None:
     return None if typed is None else parsing.policy(f"--{seat}", typed)
+
+
+def seat_policies(typed: list[str] | None) -> list[Policy] | None:
+    return [parsing.policy("--seat", each) for each in typed] if typed else None
 
 
 @frozen

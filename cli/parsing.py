@@ -9,7 +9,7 @@ from typing import Any
 
 from twentyone.engine import LimitError, Policy, UsageError
 from twentyone.engine.basics import MAX_CELLS, load_from_file
-from twentyone.engine.rules import BASIC, CHASE, OPTIMAL, is_chart_file
+from twentyone.engine.rules import BASIC, CHASE, HUMAN, OPTIMAL, RANDOM, is_chart_file
 
 _NUMBER = re.compile(
     r"""(?P<digits> [+-]?
@@ -89,13 +89,13 @@ def policy(what: str, text: str) -> Policy:
         named: Any = partial(function)
         named.__name__ = PurePath(text.strip()).name  # no folder, so that digests are portable
         return named  # type: ignore[no-any-return]
-    if (word := tidy(text).lower()) in (OPTIMAL, CHASE, BASIC):
+    if (word := tidy(text).lower()) in (OPTIMAL, CHASE, BASIC, RANDOM, HUMAN):
         return word
     try:
         return number(what, text)
     except UsageError:
         raise UsageError(
-            f"{what} takes one threshold, optimal, chase, basic, FILE.csv or FILE.py:NAME,"
+            f"{what} takes one threshold, optimal, random, chase, basic, FILE.csv or FILE.py:NAME,"
             f" not {text!r:.60}"
         ) from None
 

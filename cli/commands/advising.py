@@ -4,7 +4,16 @@ from typing import Annotated
 
 from twentyone import engine
 
-from ..flags import DealerPolicy, Full, TableFormat, Typed, one_policy, text
+from ..flags import (
+    DealerPolicy,
+    Full,
+    SeatPolicy,
+    TableFormat,
+    Typed,
+    one_policy,
+    seat_policies,
+    text,
+)
 from ..settings import GameFlags
 from ..views.advice import advice_rows, show_advice, show_choice
 from ..views.data import advice_data, choice_data, print_csv, print_json
@@ -14,6 +23,7 @@ def advise(
     settings: GameFlags,
     form: TableFormat,
     dealer: DealerPolicy = None,
+    seat: SeatPolicy = None,
     hand: Annotated[Typed, text("--hand", "CARDS", "Blackjack: one hand, such as 8,8.")] = None,
     up: Annotated[Typed, text("--up", "CARD", "Blackjack: the dealer's up card.")] = None,
     seen: Annotated[Typed, text("--seen", "CARDS", "Blackjack: other cards that are gone.")] = None,
@@ -24,7 +34,14 @@ def advise(
     Example: twentyone advise blackjack --hand 8,8 --up 10
     """
     game = settings.every()[0]  # a game with a swept setting is refused, so that is not asked for
-    advice = engine.advise(game, dealer=one_policy("dealer", dealer), hand=hand, up=up, seen=seen)
+    advice = engine.advise(
+        game,
+        dealer=one_policy("dealer", dealer),
+        seats=seat_policies(seat),
+        hand=hand,
+        up=up,
+        seen=seen,
+    )
     if form.json:
         print_json(advice_data(advice) | (choice_data(advice.states[0]) if hand else {}))
     elif form.csv:

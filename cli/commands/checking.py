@@ -57,6 +57,7 @@ def audit(
         Typed, text("--commitment", "HEX", "What the player was shown before the game.")
     ] = None,
     word: Annotated[Typed, text("--word", "TEXT", "The word that the player gave.")] = None,
+    seat: flags.SeatPolicy = None,
     workers: flags.WorkerCount = None,
 ) -> int:
     """Check structure, hashes, legality, policies and seed.
@@ -68,7 +69,7 @@ def audit(
     for name, given in claims.items():
         if given and paths[1:]:
             raise UsageError(f"a {name} belongs to one log; give --{name} with that log alone")
-    options: dict[str, Any] = {**claims, "game": reading.kind}
+    options: dict[str, Any] = {**claims, "game": reading.kind, "seats": flags.seat_policies(seat)}
     options["workers"] = optional_number("--workers", workers)
     with progress_bar("Auditing", sum(map(reading.count, paths))) as options["progress"]:
         audits = {str(path): replays.audit(path, reading.rounds, **options) for path in paths}

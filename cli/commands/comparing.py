@@ -80,7 +80,7 @@ def report(
 
 
 def _cell_count(games: list[Any], seats: dict[str, Any], *, solving: bool = False) -> int:
-    return sum(map(len, line_up(games, seats.get("player"), seats.get("dealer"), solving=solving)))
+    return sum(map(len, line_up(games, **seats, solving=solving)))
 
 
 def sweep(

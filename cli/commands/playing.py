@@ -11,7 +11,18 @@ from twentyone.engine.basics import MAX_ROUND, whole
 from twentyone.replays.writing.resuming import check_total
 
 from .. import parsing
-from ..flags import DealerPolicy, Json, Seed, Typed, Writing, one_policy, switch, text
+from ..flags import (
+    DealerPolicy,
+    Json,
+    SeatPolicy,
+    Seed,
+    Typed,
+    Writing,
+    one_policy,
+    seat_policies,
+    switch,
+    text,
+)
 from ..session import Session, score_words
 from ..settings import GameFlags, NoAnswerError
 from ..terminal import note, say
@@ -28,6 +39,7 @@ def play(
     writing: Writing,
     rounds: Annotated[Typed, text("--rounds", "N", "Stop after N rounds.")] = None,
     dealer: DealerPolicy = None,
+    seat: SeatPolicy = None,
     name: Annotated[Typed, text("--name", "TEXT", "Labels the player in the log.")] = None,
     hints: Annotated[bool, switch("--hints", "Show the exact odds of each move.")] = False,
     seed: Seed = None,
@@ -64,6 +76,7 @@ def play(
             game,
             name=None if name is None else parsing.name(name),
             dealer=one_policy("dealer", dealer),
+            seats=seat_policies(seat),
             seed=parsing.optional_number("--seed", seed),
             rolls=session.ask_roll if real_dice else None,
             hints=hints,

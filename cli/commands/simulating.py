@@ -12,7 +12,7 @@ from twentyone.engine.workers import round_range
 from twentyone.replays.log import file_of
 
 from .. import flags
-from ..flags import Typed, one_policy, switch, text
+from ..flags import Typed, one_policy, seat_policies, switch, text
 from ..parsing import number, optional_number
 from ..settings import GameFlags
 from ..terminal import note, progress_bar
@@ -29,6 +29,7 @@ def simulate(
     rounds: Annotated[str, text("--rounds", "N", "How many, such as 1000 or 10M.")],
     player: Annotated[Typed, text("--player", "POLICY", flags.POLICY_HELP)] = None,
     dealer: flags.DealerPolicy = None,
+    seat: flags.SeatPolicy = None,
     seed: flags.Seed = None,
     first_round: Annotated[Typed, text("--first-round", "N", "Start a slice here.")] = None,
     out: Annotated[Path | None, text("--out", "LOG", "Record every event in this log.")] = None,
@@ -48,10 +49,11 @@ def simulate(
         raise UsageError("--show has no CSV form; record with --out, and export that log")
     if show and asking.where:
         raise UsageError("--show prints every round; record with --out, and use replay --where")
-    seats = one_policy("player", player), one_policy("dealer", dealer)
+    seats = one_policy("player", player), one_policy("dealer", dealer), seat_policies(seat)
     run: dict[str, Any] = {
         "player": seats[0],
         "dealer": seats[1],
+        "seats": seats[2],
         "seed": optional_number("--seed", seed),
         "workers": optional_number("--workers", workers),
         "scheduler": scheduler,

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from twentyone.engine import Advice, Cell, Chart, Choice, Group, GroupOdds, Lead, Odds, Round, Table
-from twentyone.engine.basics import printable
+from twentyone.engine.basics import inert
+from twentyone.engine.rules import Function
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
 from twentyone.replays import Bankroll, Fairness, Info, Ranking, Review
@@ -29,6 +30,7 @@ def _converter() -> "Converter":
     shown.register_unstructure_hook(Fraction, float)
     shown.register_unstructure_hook(Path, str)
     shown.register_unstructure_hook(Chart, lambda chart: chart.name)
+    shown.register_unstructure_hook(Function, lambda function: function.name)
     shown.register_unstructure_hook_func(lambda kind: kind in Event.__args__, event_data)
     return shown
 
@@ -202,14 +204,6 @@ def ranking_data(ranking: Ranking) -> Data:
     return sums | {"decisions": mistakes, "ranking": reviews}
 
 
-def _inert(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    if isinstance(value, int | float | None):
-        return value
-    text = printable(str(value))
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
 def print_csv(rows: list[Data]) -> None:
     if rows:
         write_csv(rows, sys.stdout)
@@ -220,4 +214,4 @@ def write_csv(rows: list[Data], file: TextIO, columns: Sequence[str] = ()) -> No
     columns = columns or [*dict.fromkeys(key for row in rows for key in row)]
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+    writer.writerows([inert(row.get(column)) for column in columns] for row in rows)

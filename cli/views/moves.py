@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 from twentyone.engine import Action, BaseGame, Move
 from twentyone.engine.matches import Hint, Match
-from twentyone.engine.rules import AnyMove, Label, label, policy_words, total_words, words_of
+from twentyone.engine.rules import (
+    AnyMove,
+    Label,
+    label,
+    policy_words,
+    token_words,
+    total_words,
+    words_of,
+)
 
 REPLIES: dict[AnyMove, tuple[str, ...]] = {
     Move.DRAW: ("r", "roll", "hit", "d", "draw"),
@@ -22,7 +30,7 @@ ANSWERS: dict[AnyMove, str] = {Action.INSURE: "yes", Action.DECLINE: "no"}
 
 
 def word_for(move: AnyMove, game: BaseGame) -> str:
-    return game.source.verb if move == Move.DRAW else move.value
+    return game.source.verb if move == Move.DRAW else token_words(move)
 
 
 def key_for(move: AnyMove, game: BaseGame) -> str:

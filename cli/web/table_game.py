@@ -186,7 +186,7 @@ class TableGame:
             while rounds.is_waiting:
                 legal = rounds.legal_moves
                 stop = next((move for move in legal if move in STOPPING), legal[0])
-                self._make(rounds, stop, is_forced=True)
+                self._make(rounds, str(stop), is_forced=True)
             self.pause()
             self.give_up(why)
 
