@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from twentyone.engine import Action, BaseGame, Move
-from twentyone.engine.matches import Hint, Match
+from twentyone.engine import Action, BaseGame, Move, Rules
+from twentyone.engine.matches import BoardView, Hint, Match
 from twentyone.engine.rules import (
     AnyMove,
     Label,
@@ -30,6 +30,8 @@ ANSWERS: dict[AnyMove, str] = {Action.INSURE: "yes", Action.DECLINE: "no"}
 
 
 def word_for(move: AnyMove, game: BaseGame) -> str:
+    if isinstance(game, Rules):
+        return BoardView(game).move_words(move)
     return game.source.verb if move == Move.DRAW else token_words(move)
 
 
@@ -51,7 +53,7 @@ def hint_words(hint: Hint) -> str:
 
 def rule_words(game: BaseGame, policy: Label | None) -> str:
     """What a seat does, with a threshold shown as the game shows totals."""
-    if isinstance(policy, int):
+    if isinstance(policy, int) and not isinstance(game, Rules):
         return f"holds on {total_words(game, policy)}"
     return policy_words(policy)
 
@@ -60,7 +62,7 @@ def rules_in_words(match: Match) -> str:
     """The game, how it is played, and what its dealer does."""
     game, dealer = match.game, label(match.dealer)
     rules = f"{words_of(game, game.in_words)}. {words_of(game, game.how_to_play)}".strip()
-    if dealer is None:
+    if dealer is None or isinstance(game, Rules):
         return rules
     or_more = " or more" if isinstance(dealer, int) else ""
     return f"{rules} The dealer {rule_words(game, dealer)}{or_more}."

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 from twentyone.engine import Moment, Round
-from twentyone.engine.basics import sentence
+from twentyone.engine.basics import sentence, signed
 from twentyone.engine.matches import Match
 from twentyone.engine.rounds import describe
-from twentyone.engine.rules import total_words
-from twentyone.events import Dealt, Held, Outcome, Paid, Rolled, Seat, Settled, Split
+from twentyone.engine.rules import as_number, seat_words, token_words, total_words
+from twentyone.events import Dealt, Ended, Held, Moved, Outcome, Paid, Rolled, Seat, Settled, Split
 
 from ..terminal import say
 from .data import print_json, round_data
 from .hands import hands_of
+from .moves import word_for
 from .pictures import draw_hand, table_lines
 
 ENDINGS = {
@@ -37,18 +38,36 @@ def _paid_hand(earlier: Sequence[Moment]) -> str:
     return f"Hand {paid + 1}"
 
 
+def _ending_words(ended: Ended) -> str:
+    """Who has won a `Rules` game, with the payoffs unless they are one prize for that seat."""
+    amounts = ", ".join(signed(as_number(payoff)) for payoff in ended.payoffs)
+    payoffs = f"The {'payoffs are' if ended.payoffs[1:] else 'payoff is'} {amounts}."
+    if ended.winner is None:
+        return f"It is a tie. {payoffs}" if ended.payoffs[1:] else f"It is over. {payoffs}"
+    wins = f"{sentence(seat_words(ended.winner))} wins."
+    return wins if set(ended.payoffs) <= {0, 1} else f"{wins} {payoffs}"
+
+
 def story_line(match: Match, moments: Sequence[Moment]) -> str:
     """The last of these moments, as one line of a story."""
-    *earlier, moment = moments
-    before, (event, _, total) = earlier[-1] if earlier else None, moment
+    before, moment = moments[-2] if len(moments) > 1 else None, moments[-1]
+    event, _, total = moment
     if own := match.view.own_words(moment):
         return own
     if isinstance(event, Paid):
-        return _payment_words(event, _paid_hand(earlier))
+        return _payment_words(event, _paid_hand(moments[:-1]))
+    if isinstance(event, Ended):
+        return _ending_words(event)
     if isinstance(event, Settled):
         net = match.view.remark(before, moment) if match.pays_amounts else ""
         return ENDINGS[event.outcome][0] + (f" ({net})" if net else "")
-    words = f"{event.seat} {match.view.holds}" if isinstance(event, Held) else describe([event])
+    if isinstance(event, Moved):
+        drawn = "" if event.drawn is None else f", gets {token_words(event.drawn)}"
+        words = f"{seat_words(event.seat)}: {word_for(event.move, match.game)}{drawn}"
+    elif isinstance(event, Held):
+        words = f"{event.seat} {match.view.holds}"
+    else:
+        words = describe([event])
     remark = match.view.remark(before, moment)
     if total is not None:
         link = ": total" if isinstance(event, Rolled | Dealt) else " on"
@@ -94,7 +113,7 @@ class Storyteller:
             self.show_hand()
         self.moments.append(moment)
         self._undrawn = drawer
-        colour = ENDINGS[event.outcome][1] if isinstance(event, Settled) else None
+        colour = ENDINGS[event.outcome][1] if isinstance(event, Settled | Ended) else None
         say(f"  {story_line(self._match, self.moments)}", colour, bold=bool(colour))
 
     def before_prompt(self, extra: Sequence[str]) -> None:
