@@ -14,8 +14,9 @@ from ..game_graph import GameGraph
 from ..solutions import given_weights, playing_weights
 from .codes import LONGEST_ROUND, codes_of, padded
 from .draw_table import draw_table
-from .lanes import DONE, MAY_BE_TOO_LONG, ROUNDS_AT_ONCE, gathered, play_lanes, read_lanes
+from .lanes import GOOD, MAY_BE_TOO_LONG, ROUNDS_AT_ONCE, Output, gathered, play_lanes
 from .play import event_ids_in, play_rounds, read_rounds
+from .read_lanes import read_lanes
 
 FIRST_ROOM = 32  # bytes for each round. It is doubled until they fit
 
@@ -44,22 +45,18 @@ class SeededRounds:
             parts.append(out[:end])
         return counts, np.concatenate(parts) if parts[1:] else parts[0]
 
-    def _by_lanes(self, seed: int, rounds: range, size: int) -> tuple[int, I64, I64, U8]:
+    def _by_lanes(self, seed: int, rounds: range, size: int) -> tuple[int, Output]:
         assert self._table
-        counts, spans = self._no_counts(), np.empty((len(rounds) if size else 0, 2), np.int64)
-        room, numbers = np.empty(size // 8, np.uint64).view(np.uint8), (rounds.start, rounds.stop)
-        return (
-            play_lanes(self._table, self._codes, np.uint64(seed), numbers, counts, spans, room),
-            counts,
-            spans,
-            room,
-        )
+        spans = np.empty((len(rounds) if size else 0, 2), np.int64)
+        out = Output(self._no_counts(), np.empty(size // 8, np.uint64).view(np.uint8), spans)
+        numbers = rounds.start, rounds.stop
+        return play_lanes(self._table, self._codes, np.uint64(seed), *numbers, out), out
 
     def count(self, seed: int, rounds: range) -> I64:
         if self._table:
-            status, counts, _, _ = self._by_lanes(seed, rounds, 0)
-            if status == DONE:
-                return counts
+            status, out = self._by_lanes(seed, rounds, 0)
+            if status == GOOD:
+                return out.counts
         return self._by_event(seed, rounds, 0)[0]
 
     def write(self, seed: int, rounds: range) -> tuple[I64, U8]:
@@ -67,9 +64,9 @@ class SeededRounds:
             each, lane_rounds = self._room, len(rounds) // ROUNDS_AT_ONCE + 16
             # An odd count of cache lines keeps the lanes' parts out of each other's way.
             part = (lane_rounds * each + 1024) // 128 * 128 + 64
-            status, counts, spans, room = self._by_lanes(seed, rounds, ROUNDS_AT_ONCE * part)
-            if status == DONE:
-                return counts, gathered(spans, room)
+            status, out = self._by_lanes(seed, rounds, ROUNDS_AT_ONCE * part)
+            if status == GOOD:
+                return out.counts, gathered(out.spans, out.room)
             if status == MAY_BE_TOO_LONG:
                 break
             self._room = 2 * each

@@ -7,10 +7,10 @@ weight, as in a game with one kind of dice. The moves between draws are folded i
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint64
+from numpy import uint32, uint64
 
 from ....basics import I32, I64, U32, U64
-from ....native import inlined, kernel
+from ....native import Word, inlined, kernel, signed
 from ....rounds import draws_per_word
 from ..game_graph import GameGraph, GraphArrays
 from .codes import LENGTH_SHIFT, Codes
@@ -104,3 +104,8 @@ def draw_table(graph: GameGraph, weights: I64, codes: Codes) -> DrawTable | None
     digits = np.zeros(256, np.uint32)
     digits[texts[:size].astype(np.uint8)] = np.arange(size) % radix
     return DrawTable(radix, draws_per_word(radix), size, cells, listed, digits)
+
+
+@inlined
+def ending_at(table: DrawTable, row: Word) -> int:
+    return signed(uint32(row - table.first_end) // uint32(table.radix))

@@ -1,33 +1,45 @@
-"""Plays and reads many rounds side by side through a `DrawTable`.
+"""Plays many rounds side by side through a `DrawTable`.
 
 A large table does not fit the processor's nearest cache. With each lane on a round of its own, many
 look-ups can wait for memory at once.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import uint32, uint64
 
-from twentyone.events.codebook import ROUND_ENDS
-
-from ....basics import I32, I64, MAX_MOVES, U8, U32, U64
-from ....native import (
-    Word,
-    cut_into_lanes,
-    kernel,
-    kernel_part,
-    philox,
-    signed,
-    take_digits,
-    word_at_each_byte,
-)
+from ....basics import I64, MAX_MOVES, U8, U32, U64
+from ....native import Word, kernel, kernel_part, philox, signed, take_digits, word_at_each_byte
 from ..chance import GAME_STREAM
-from .codes import LENGTH_SHIFT, LONGEST_ENDING, Codes, differs, read_ending, write_ending
-from .draw_table import TEXT_BITS, DrawTable
+from .codes import LENGTH_SHIFT, LONGEST_ENDING, Codes, write_ending
+from .draw_table import TEXT_BITS, DrawTable, ending_at
 
-ROUNDS_AT_ONCE, RUNS_AT_ONCE = 256, 48
-SHORTEST_ROUND = 4  # bytes: a move, the payoffs with their length, and the outcome
-DONE, NO_ROOM, MAY_BE_TOO_LONG = range(3)
+ROUNDS_AT_ONCE = 256
+GOOD, NO_ROOM, MAY_BE_TOO_LONG = range(3)
 IDLE = -1
+
+
+class Lanes(NamedTuple):
+    """Each array has an entry for each lane."""
+
+    numbers: I64
+    """The lane's round, or `IDLE` once no round is left for it."""
+    blocks: U64
+    """How many Philox blocks that round has used."""
+    cells: U32
+    starts: U64
+    ends: U64
+    """Where the round's bytes start in the output's room, and where they end so far."""
+
+
+class Output(NamedTuple):
+    counts: I64
+    """By ending."""
+    room: U8
+    """Unless it is empty, each lane writes its rounds to a part of its own."""
+    spans: I64
+    """By round: where it starts in `room`, and where it ends."""
 
 
 @kernel_part
@@ -50,63 +62,84 @@ def _look_up(table: U32, digits: U32, cells: U32, texts: U8) -> None:
         texts[lane] = cells[lane]
 
 
+@kernel_part
+def _write_texts(words: U64, texts: U8, unaligned: U64, ends: U64) -> None:
+    """Writes what each lane's last draws have brought. Text 0 adds nothing."""
+    for lane in range(uint64(texts.shape[1])):
+        at = ends[lane]
+        for step in range(uint64(len(texts))):
+            text = unaligned[at] = words[texts[step, lane]]
+            at += text >> LENGTH_SHIFT
+        ends[lane] = at
+
+
+@kernel_part
+def _finish_rounds(
+    table: DrawTable, codes: Codes, lanes: Lanes, out: Output, waiting: int, stop: int
+) -> int:
+    """Counts the rounds that have ended, and gives their lanes the next. Returns how many ended."""
+    ended = 0
+    for lane in range(uint64(ROUNDS_AT_ONCE)):
+        row = lanes.cells[lane] >> uint32(TEXT_BITS)
+        if row >= table.first_end and lanes.numbers[lane] != IDLE:
+            ending = ending_at(table, row)
+            out.counts[ending] += 1
+            if len(out.room):
+                end = write_ending(codes, ending, out.room, signed(lanes.ends[lane]))
+                place = lanes.numbers[lane] - (stop - len(out.spans))
+                out.spans[place, 0], out.spans[place, 1] = lanes.starts[lane], end
+                lanes.starts[lane] = lanes.ends[lane] = end
+            lanes.blocks[lane], ended = 0, ended + 1
+            if waiting + ended <= stop:
+                lanes.numbers[lane], lanes.cells[lane] = waiting + ended - 1, 0
+            else:
+                lanes.numbers[lane] = IDLE
+    return ended
+
+
+@kernel_part
+def _status(lanes: Lanes, part: int, steps: int) -> int:
+    """Whether every lane can go on for so many more draws. A draw brings up to seven events."""
+    most_blocks, fullest = uint64(0), 0
+    for lane in range(ROUNDS_AT_ONCE):
+        most_blocks = max(most_blocks, lanes.blocks[lane] * uint64(lanes.numbers[lane] != IDLE))
+        fullest = max(fullest, signed(lanes.ends[lane]) - lane * part)
+    if 7 * steps * (signed(most_blocks) + 1) >= MAX_MOVES:
+        return MAY_BE_TOO_LONG
+    return NO_ROOM if 0 < part < fullest + 8 * steps + LONGEST_ENDING else GOOD
+
+
 @kernel
 def play_lanes(
-    table: DrawTable,
-    codes: Codes,
-    seed: Word,
-    rounds: tuple[int, int],
-    counts: I64,
-    spans: I64,
-    room: U8,
+    table: DrawTable, codes: Codes, seed: Word, first: int, stop: int, out: Output
 ) -> int:
-    """Counts endings. A lane whose round has ended takes the next one after each Philox block.
-
-    Unless `room` is empty, each lane writes to its own part of it, and `spans` says where each
-    round lies.
-    """
-    lanes, steps, part = ROUNDS_AT_ONCE, 2 * table.per_word, len(room) // ROUNDS_AT_ONCE
-    numbers, blocks = rounds[0] + np.arange(lanes), np.zeros(lanes, np.uint64)
-    numbers[rounds[1] - rounds[0] :] = IDLE
-    words, digits = np.empty((2, lanes), np.uint64), np.empty(lanes, np.uint32)
-    cells, texts = np.zeros(lanes, np.uint32), np.empty((steps, lanes if part else 0), np.uint8)
-    ends, unaligned = np.arange(lanes) * part, word_at_each_byte(room.view(np.uint64))
-    starts, waiting, left = ends.copy(), rounds[0] + lanes, rounds[1] - rounds[0]
-    most_blocks = uint64(MAX_MOVES // (7 * steps))  # a draw brings up to seven events
-    while left:
-        _next_words(seed, numbers, blocks, words[0], words[1])
+    """A lane whose round has ended takes the next one after each Philox block."""
+    size, steps, part = ROUNDS_AT_ONCE, 2 * table.per_word, len(out.room) // ROUNDS_AT_ONCE
+    lanes = Lanes(
+        np.empty(size, np.int64),
+        np.zeros(size, np.uint64),
+        np.empty(size, np.uint32),
+        np.empty(size, np.uint64),
+        np.empty(size, np.uint64),
+    )
+    for lane in range(size):
+        lanes.numbers[lane] = first + lane if first + lane < stop else IDLE
+        lanes.starts[lane] = lanes.ends[lane] = lane * part
+        lanes.cells[lane] = 0 if first + lane < stop else table.first_end << TEXT_BITS
+    words, digits = np.empty((2, size), np.uint64), np.empty(size, np.uint32)
+    texts = np.empty((steps, size if part else 0), np.uint8)
+    unaligned, done = word_at_each_byte(out.room.view(np.uint64)), 0
+    while first + done < stop:
+        status = _status(lanes, part, steps)
+        if status != GOOD:
+            return status
+        _next_words(seed, lanes.numbers, lanes.blocks, words[0], words[1])
         for step in range(steps):
             take_digits(words[step // table.per_word], table.radix, digits)
-            _look_up(table.cells, digits, cells, texts[step])
-        for lane in range(uint64(lanes)):
-            if numbers[lane] == IDLE:
-                continue
-            if blocks[lane] > most_blocks:
-                return MAY_BE_TOO_LONG
-            if part:
-                if ends[lane] + 8 * steps + LONGEST_ENDING > part * (signed(lane) + 1):
-                    return NO_ROOM
-                at = uint64(ends[lane])
-                for step in range(uint64(steps)):
-                    text = unaligned[at] = table.texts[texts[step, lane]]
-                    at += text >> LENGTH_SHIFT
-                ends[lane] = at
-            row = signed(cells[lane] >> uint32(TEXT_BITS))
-            if row >= table.first_end:
-                ending = signed(uint32(row - table.first_end) // uint32(table.radix))
-                counts[ending] += 1
-                if part:
-                    ends[lane] = write_ending(codes, ending, room, ends[lane])
-                    place = numbers[lane] - rounds[0]
-                    spans[place, 0], spans[place, 1], starts[lane] = (
-                        starts[lane],
-                        ends[lane],
-                        ends[lane],
-                    )
-                numbers[lane] = waiting if waiting < rounds[1] else IDLE
-                cells[lane] = blocks[lane] = 0
-                waiting, left = waiting + 1, left - 1
-    return DONE
+            _look_up(table.cells, digits, lanes.cells, texts[step])
+        _write_texts(table.texts, texts, unaligned, lanes.ends)
+        done += _finish_rounds(table, codes, lanes, out, first + size + done, stop)
+    return GOOD
 
 
 @kernel
@@ -121,54 +154,3 @@ def gathered(spans: I64, room: U8) -> U8:
             target[at + offset] = source[start + offset]
         at += length
     return out.view(np.uint8)[:size]
-
-
-@kernel
-def read_lanes(table: DrawTable, codes: Codes, data: U8, size: int, endings: I32) -> bool:
-    """Fills in each round's ending, if the bytes are just so many rounds that the table gives.
-
-    The bytes are cut into runs of whole rounds, which are followed side by side.
-    """
-    if size == 0 or data[size - 1] >= ROUND_ENDS:
-        return False
-    cuts, unaligned = (
-        cut_into_lanes(data[:size], RUNS_AT_ONCE),
-        word_at_each_byte(data.view(np.uint64)),
-    )
-    found, filled = np.empty(size // SHORTEST_ROUND + 1, np.int32), cuts[:-1] // SHORTEST_ROUND
-    runs = np.flatnonzero(cuts[1:] > cuts[:-1])
-    offsets, rows = cuts[runs].astype(np.uint64), np.zeros(len(runs), np.uint32)
-    active, wrong, first_end = len(runs), uint64(0), uint32(table.first_end)
-    while active and not wrong:
-        for lane in range(uint64(active)):
-            recorded = unaligned[offsets[lane]]
-            cell = table.cells[uint32(rows[lane] + table.digits[recorded & uint64(255)])]
-            text = table.texts[cell & uint32(255)]
-            wrong |= differs(recorded, text)
-            offsets[lane] += text >> LENGTH_SHIFT
-            rows[lane] = cell >> uint32(TEXT_BITS)
-        for lane in range(active - 1, -1, -1):
-            if rows[lane] >= first_end:
-                run, ending = (
-                    runs[lane],
-                    signed(uint32(rows[lane] - first_end) // uint32(table.radix)),
-                )
-                at = read_ending(codes, ending, data, signed(offsets[lane]))
-                if at < 0 or at > cuts[run + 1]:
-                    return False
-                found[filled[run]], offsets[lane], rows[lane] = ending, at, 0
-                filled[run] += 1
-                if at == cuts[run + 1]:
-                    active -= 1
-                    runs[lane], offsets[lane], rows[lane] = (
-                        runs[active],
-                        offsets[active],
-                        rows[active],
-                    )
-    firsts, count = cuts[:-1] // SHORTEST_ROUND, 0
-    if wrong or (filled - firsts).sum() != len(endings):
-        return False
-    for run in range(RUNS_AT_ONCE):
-        for place in range(firsts[run], filled[run]):
-            endings[count], count = found[place], count + 1
-    return True

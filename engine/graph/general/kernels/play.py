@@ -123,7 +123,8 @@ def read_rounds(graph: GraphArrays, codes: Codes, data: U8, size: int, endings: 
                 return False
             node, at = target, at + signed(codes.words[number] >> LENGTH_SHIFT)
         endings[place] = graph.node_endings[node]
-        if (at := read_ending(codes, endings[place], data, at)) < 0 or at > size:
+        at = read_ending(codes, endings[place], data, at)
+        if at < 0 or at > size:
             return False
     return at == size
 
