@@ -13,7 +13,7 @@ from .state_keys import types_in, with_its_types
 
 TABLE, ENDED = -1, -2
 """In place of a seat's number."""
-FIRST_COMPARED, THEN_EVERY = 3000, 64  # nodes whose later states have all their types compared
+FIRST_COMPARED, THEN_EVERY = 1000, 256  # nodes whose later states have all their types compared
 
 Watch = Callable[[list[Hashable], int], None]
 """Is told the states and the number of edges so far, after each node. It may raise."""
@@ -107,11 +107,13 @@ def explore(
             else:
                 seats.append(TABLE if turn.seat is None else turn.seat)
                 node_endings.append(-1)
+                later: list[Hashable] = []
                 for move in keep(state, turn) if keep else turn.moves:
                     label, afters = follow(state, turn.seat, move)
-                    targets.extend(numbers.of(afters))
+                    later += afters
                     choice_labels.append(labels[label])
-                    first_edges.append(len(targets))
+                    first_edges.append(len(targets) + len(later))
+                targets.fromlist(numbers.of(later))
                 watch(numbers.states, len(targets))
             first_choices.append(len(choice_labels))
     except _LookAlikesError:

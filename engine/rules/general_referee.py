@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Set
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any
 
 from twentyone.events import Ended, Moved
@@ -151,7 +151,13 @@ class GeneralReferee(BaseReferee):
         self, state: Hashable, seat: int | None, move: Token
     ) -> tuple[Branches, list[Hashable]]:
         branches = self.branches(state, seat, move)
-        return branches, [self.after(state, event) for event in branches.events]
+        try:  # this is the explorer's inner loop, so it saves a call for each outcome
+            afters = [*map(self.game.evolve, repeat(state), branches.events)]
+        except USER_FAULTS:
+            afters = [None]
+        if None in afters:
+            afters = [self.after(state, event) for event in branches.events]  # names the fault
+        return branches, afters
 
     def closing(self, state: Hashable, ending: RoundEnd) -> list[Moment]:
         return [Moment(Ended(ending.payoffs), state, None)]

@@ -18,7 +18,8 @@ class Components(NamedTuple):
     """The nodes that can be reached, in groups within which each leads to every other."""
 
     nodes: I32
-    """A group comes after all those that it leads to."""
+    """A group comes after all those that it leads to. Within one, a node comes after most of those
+    that it leads to, so that values travel round a loop in one sweep."""
     starts: I32
     """Where each group starts in `nodes`, and last where they end."""
     loops: Any
@@ -44,17 +45,18 @@ def _tarjan(graph: GraphArrays, weights: I64) -> tuple[I32, I32, Any]:
         node = path[depth]
         if found_at[node] == UNSEEN:
             found_at[node] = lowest[node] = found
-            waiting[waits], is_waiting[node] = node, True
-            found, waits = found + 1, waits + 1
+            is_waiting[node], found = True, found + 1
         choice = choice_at[node]
         if choice == graph.first_choices[node + 1]:
-            depth -= 1
+            waiting[waits], waits, depth = node, waits + 1, depth - 1
             if lowest[node] < found_at[node]:
                 lowest[path[depth]] = min(lowest[path[depth]], lowest[node])
                 continue
-            while is_waiting[node]:
+            last = waits
+            while waits and found_at[waiting[waits - 1]] >= found_at[node]:
                 waits -= 1
-                member = waiting[waits]
+            for place in range(waits, last):
+                member = waiting[place]
                 nodes[done], is_waiting[member] = member, False
                 loops[groups] |= comes_back[member]
                 done += 1
