@@ -3,6 +3,7 @@
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from functools import reduce
 from itertools import islice
 from pathlib import Path
@@ -21,7 +22,7 @@ from twentyone.engine.questions import (
     reducer_field,
 )
 from twentyone.engine.runs import with_exact_values
-from twentyone.engine.seating import question_for
+from twentyone.engine.seating import Seats, question_for
 from twentyone.engine.statistics import table_for
 from twentyone.engine.workers import Progress, open_workers
 from twentyone.events import Event, Outcome
@@ -195,6 +196,12 @@ def open_log(log: LogSource, game: type[BaseGame] | None = None) -> Log:
 def file_of(log: LogSource, game: type[BaseGame] | None = None) -> LogFile:
     """What the rest of this package reads a log through."""
     return open_log(log, game)._file
+
+
+def with_seats(log: Log, seats: Seats) -> Log:
+    """The same log, with the functions that its seats played by."""
+    (given := copy(log))._opened = log._file.reopened(seats)
+    return given
 
 
 def logs_among(sources: Iterable[LogSource]) -> list[LogSource]:

@@ -10,7 +10,7 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics import require, whole
 from twentyone.replays.disk.paths import as_path
 
-from ..flags import DealerPolicy, one_policy, switch, text
+from ..flags import DealerPolicy, SeatPolicy, one_policy, seat_policies, switch, text
 from ..parsing import number
 from ..settings import OptionalGameFlags
 from ..terminal import note, say
@@ -35,6 +35,7 @@ def serve(
     host: Host = "127.0.0.1",
     port: Annotated[str, text("--port", "N", "0 picks a free one.")] = "8021",
     dealer: DealerPolicy = None,
+    seat: SeatPolicy = None,
     hints: Hints = True,
     idle: Idle = str(IDLE_MINUTES),
 ) -> None:
@@ -48,7 +49,7 @@ def serve(
     from ..web.classroom import Classroom
     from ..web.offers import offers_for
 
-    offers = offers_for(settings.one_or_none(), one_policy("dealer", dealer))
+    offers = offers_for(settings.one_or_none(), one_policy("dealer", dealer), seat_policies(seat))
     seconds, logs = _idle_seconds(idle), as_path(folder).absolute()
 
     def announce(players: str, teacher: str) -> None:

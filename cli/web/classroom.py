@@ -11,9 +11,11 @@ from threading import Lock
 
 from attrs import frozen
 
-from twentyone.engine import FairSeed, LimitError, TwentyOneError, UsageError
+from twentyone.engine import FairSeed, GameError, LimitError, TwentyOneError, UsageError
+from twentyone.engine.rules import Function, label
 from twentyone.replays import Log, LogError, WriteError, open_log, play
 from twentyone.replays.disk.paths import logs_in
+from twentyone.replays.log import with_seats
 
 from .. import parsing
 from .limits import MAX_GAMES, MAX_OPEN_GAMES, MAX_OPEN_GAMES_EACH, MAX_PLAYER_NAME
@@ -78,10 +80,14 @@ class Classroom:
         if Path(name).name != name or path.is_symlink() or not path.is_file():
             raise UsageError(f"there is no log {name!r:.120} in the table's folder")
         log = open_log(path)
-        kinds = {each.game.name: type(each.game) for each in self.offers.values()}
-        if len(kinds) == 1 and log.header.game in kinds:
-            return Log(path, kinds[log.header.game])
-        return log
+        offer, *others = self.offers.values()
+        if others or log.header.game != offer.game.name:
+            return log
+        log, seats = Log(path, type(offer.game)), log.header.seats or ()
+        # A log has only the name of a seat's function. The teacher has given its code.
+        functions = {label(p): p for p in offer.match.policies if isinstance(p, Function)}
+        given = [functions.get(label(p)) if isinstance(p, Function) else None for p in seats]
+        return with_seats(log, given) if any(given) else log
 
     def secret_for(self, owner: str, nonce: str) -> bytes:
         return self.store.sign("secret", owner, nonce)
@@ -137,7 +143,15 @@ class Classroom:
             log = _file_name(name, offer.game.name, game_id[:8])
             saved = SavedGame(game_id, owner, log, name, offer.title, time.time(), asked)
             game, path = self._game_of(saved), self.folder / log
-            playing = play(path, offer.game, name=name, dealer=offer.dealer, seed=fair, hints=hints)
+            playing = play(
+                path,
+                offer.game,
+                name=name,
+                dealer=offer.dealer,
+                seats=offer.seats,
+                seed=fair,
+                hints=hints,
+            )
             try:
                 game.start(playing)
             except TwentyOneError:
@@ -146,12 +160,15 @@ class Classroom:
             return self._games.setdefault(game_id, game)
 
     def _close(self, game: TableGame, why: str) -> None:
-        """A game whose log is lost or damaged is given up. After any other fault it stays open."""
+        """A game is given up if its log is lost or damaged, or if its rules fail.
+
+        After any other fault it stays open.
+        """
         try:
             game.close(why)
         except TwentyOneError as error:
             tell_teacher(f"{game.saved.name}'s game cannot be closed properly: {error}")
-            if isinstance(error, LogError) or game.saved.log not in self.log_names():
+            if isinstance(error, LogError | GameError) or game.saved.log not in self.log_names():
                 with suppress(WriteError):
                     game.give_up(why)
 

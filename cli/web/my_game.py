@@ -9,12 +9,15 @@ from flask.typing import ResponseReturnValue
 
 from twentyone.engine import FairSeed
 from twentyone.engine.rounds import commitment_to
+from twentyone.engine.rules import HUMAN
 from twentyone.replays import Log, review
+from twentyone.replays.log import file_of
 
 from ..views import reviews
 from .guards import classroom
 from .players import own_game, pages
 from .replaying import replay_page, step_of
+from .solving import NOT_YET, why_unsolved
 from .table_game import TableGame
 
 __all__ = ["pages"]
@@ -63,11 +66,15 @@ def my_game(game_id: str) -> ResponseReturnValue:
         g.back = "Back to the table", url_for(".table", game_id=game_id)
     log = game.open_log()
     fair = log.header.fair_seed if saved.closed else None
+    unsolved = why_unsolved(file_of(log).match) if _may_advise(game) else ""
     return render_template(
         "review.html",
         saved=saved,
         rounds=len(log),
-        **(_judgement(log) if _may_advise(game) else {"review": None}),
+        **(_judgement(log) if _may_advise(game) and not unsolved else {"review": None}),
+        unsolved=unsolved,
+        is_being_solved=unsolved == NOT_YET,
+        people=(log.header.seats or ()).count(HUMAN),
         commitment=commitment_to(log.header.secret or b""),
         fair=fair,
         audit_command=fair and _audit_command(log, fair),

@@ -2,11 +2,13 @@
 
 from attrs import frozen
 
-from twentyone.engine import BaseGame, Blackjack, Dice, Policy, Solitaire, UsageError
-from twentyone.engine.rules import HUMAN, words_of
-from twentyone.engine.seating import match_for
+from twentyone.engine import BaseGame, Blackjack, Dice, Pig, Policy, Solitaire, UsageError
+from twentyone.engine.matches import Match
+from twentyone.engine.rules import OPTIMAL, words_of
+from twentyone.engine.seating import live_match
 from twentyone.events import Seat
 
+from ..terminal import note
 from ..views.moves import rules_in_words
 
 
@@ -14,8 +16,13 @@ from ..views.moves import rules_in_words
 class Offer:
     title: str
     about: str
-    game: BaseGame
+    match: Match
     dealer: Policy | None
+    seats: list[Policy] | None
+
+    @property
+    def game(self) -> BaseGame:
+        return self.match.game
 
     @property
     def aims_at_21(self) -> bool:
@@ -23,11 +30,15 @@ class Offer:
         return type(self.game) in (Dice, Solitaire, Blackjack)
 
 
-def _offer(title: str, about: str, game: BaseGame, dealer: Policy | None) -> Offer:
+def _offer(
+    title: str, about: str, game: BaseGame, dealer: Policy | None, seats: list[Policy] | None = None
+) -> Offer:
     """It is refused now if it could not be played."""
-    player = HUMAN if Seat.PLAYER in game.default_policies else None
-    match = match_for(game, player, dealer, live=True)
-    return Offer(title, about or rules_in_words(match), game, dealer)
+    match = live_match(game, None, dealer, seats)
+    if OPTIMAL in match.matchup.policies:  # a log opens with that seat's moves
+        note("Working out best play. The table opens when that is done.")
+        match.codec.best_moves()
+    return Offer(title, about or rules_in_words(match), match, dealer, seats)
 
 
 USUAL_GAMES: dict[str, tuple[str, str, BaseGame]] = {
@@ -35,13 +46,18 @@ USUAL_GAMES: dict[str, tuple[str, str, BaseGame]] = {
     "two-dice": ("Two dice", "The same duel, in bigger steps.", Dice(2)),
     "solitaire": ("Solitaire", "Pure luck: land on 17 to 21.", Solitaire(17)),
     "blackjack": ("Blackjack", "The casino's game, from six decks.", Blackjack()),
+    "pig": ("Pig", "Race to 100. Bank your rolls before a 1 takes them.", Pig()),
 }
 
 
-def offers_for(game: BaseGame | None, dealer: Policy | None) -> dict[str, Offer]:
+def offers_for(
+    game: BaseGame | None, dealer: Policy | None, seats: list[Policy] | None = None
+) -> dict[str, Offer]:
     """The teacher's game alone, or else the usual ones. The keys are those of the form."""
     if game:
-        return {game.name: _offer(words_of(game, game.in_words), "", game, dealer)}
+        return {game.name: _offer(words_of(game, game.in_words), "", game, dealer, seats)}
+    if seats:
+        raise UsageError("--seat is for one game, so name it with --game")
     try:
         return {
             key: _offer(title, about, usual, dealer if Seat.DEALER in usual.seats else None)

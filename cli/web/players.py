@@ -1,22 +1,24 @@
 """A player's pages: the start page and the table."""
 
 import secrets
+from typing import Any
 
 from attrs import evolve
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from twentyone.engine import UsageError
+from twentyone.engine import BaseGame, Rules, UsageError
 from twentyone.engine.basics import MAX_NAME, sentence, signed
 from twentyone.engine.rounds import commitment_to
-from twentyone.engine.rules import as_number
+from twentyone.engine.rules import AnyMove, as_number
 
 from ..views.moves import key_for, rules_in_words, word_for
+from .board_scenes import board_scene, seat_names
 from .classroom import USUAL_WORD, FullTableError, StartForm
 from .guards import classroom
 from .limits import MAX_PLAYER_NAME
 from .scenes import scene_of
-from .table_game import DEAL, StalePageError, TableGame
+from .table_game import DEAL, PlayerView, StalePageError, TableGame
 
 SEE_OTHER = 303
 LISTED_ENDED_GAMES = 20
@@ -39,7 +41,7 @@ def _start_page(form: StartForm, problem: UsageError | None = None) -> str:
         name=(form.name or (games[0].name if games else ""))[:MAX_PLAYER_NAME],
         problem=problem and f"{sentence(str(problem))}.",
         offers=classroom().offers,
-        aims_at_21=all(offer.aims_at_21 for offer in classroom().offers.values()),
+        aims_at_21=next(iter(classroom().offers.values())).aims_at_21,
         allows_hints=classroom().allows_hints,
         commitment=commitment_to(classroom().secret_for(g.owner, form.nonce)),
         usual_word=USUAL_WORD,
@@ -72,6 +74,34 @@ def start_game() -> ResponseReturnValue:
     return redirect(url_for(".table", game_id=game.saved.id), SEE_OTHER)
 
 
+def _hands(view: PlayerView) -> dict[str, Any]:
+    return {
+        "scene": scene_of(view.match, view.moments, view.told),
+        "situation": view.situation,
+        "totals": [],
+        "net": signed(as_number(view.payoffs[0])) if view.match.pays_amounts else "",
+    }
+
+
+def _board(view: PlayerView) -> dict[str, Any]:
+    names = seat_names(view.match, for_player=True)
+    return {
+        "scene": board_scene(view.match, view.moments, view.told, view.seat, names),
+        "situation": "Your move." if "You" in names else view.situation,
+        "totals": [
+            (name, signed(round(as_number(total), 2)))
+            for name, total in zip(names, view.payoffs, strict=True)
+        ],
+    }
+
+
+def _key(name: str, move: AnyMove, game: BaseGame) -> str:
+    """In a `Rules` game, only the first nine moves have one."""
+    if isinstance(game, Rules):
+        return name if len(name) == 1 else ""
+    return key_for(move, game)
+
+
 @pages.get("/games/<game_id>")
 def table(game_id: str) -> ResponseReturnValue:
     if not (view := (game := own_game(game_id)).player_view()):
@@ -79,18 +109,18 @@ def table(game_id: str) -> ResponseReturnValue:
     rules = view.match.game
     hints = {hint.move: hint for hint in view.hints if classroom().allows_hints}
     moves = [
-        (move, sentence(word_for(move, rules)), key_for(move, rules), hints.get(move))
-        for move in view.legal
+        (name, sentence(word_for(move, rules)), _key(name, move, rules), hints.get(move))
+        for name, move in view.legal.items()
     ]
     return render_template(
         "table.html",
         saved=game.saved,
         view=view,
-        scene=scene_of(view.match, view.moments, view.told),
         moves=moves or [(DEAL, "Next round", "n", None)],
         rules=rules_in_words(view.match),
         has_dealer=len(rules.seats) > 1,
-        net=signed(as_number(view.net)) if view.match.pays_amounts else "",
+        why_no_hints=view.why_no_hints if classroom().allows_hints else "",
+        **(_board(view) if isinstance(rules, Rules) else _hands(view)),
     )
 
 
@@ -108,7 +138,8 @@ def ask_before_ending(game_id: str) -> ResponseReturnValue:
     view = (game := own_game(game_id)).player_view()
     if not (view and view.legal):
         return redirect(url_for(".table", game_id=game_id))
-    return render_template("ending.html", saved=game.saved, view=view)
+    has_board = isinstance(view.match.game, Rules)
+    return render_template("ending.html", saved=game.saved, view=view, has_board=has_board)
 
 
 @pages.post("/games/<game_id>/end")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from flask import abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from twentyone.engine import Moment
+from twentyone.engine import Moment, Rules
 from twentyone.events import Seat
 from twentyone.replays import Decision, Log, review
 from twentyone.replays.log import file_of
@@ -13,7 +13,9 @@ from twentyone.replays.log import file_of
 from .. import parsing
 from ..views.moves import rules_in_words
 from ..views.reviews import mistake_words
-from .scenes import scene_of
+from .board_scenes import BoardScene, board_scene, seat_names
+from .scenes import Scene, scene_of
+from .solving import why_unsolved
 
 
 def _players_steps(moments: Sequence[Moment]) -> list[int]:
@@ -27,6 +29,8 @@ def step_of(log: Log, mistake: Decision) -> int:
     The page holds a hole card back, so its steps differ from the log's events. The player's own
     events come in the same order in both.
     """
+    if isinstance(log.game, Rules):  # nothing is hidden there
+        return mistake.event
     moments = log[mistake.round].moments
     steps = _players_steps(file_of(log).match.view.as_seen(moments))
     return steps[_players_steps(moments).index(mistake.event)]
@@ -58,7 +62,16 @@ def replay_page(
     shown = parsing.number("an event", request.args.get("event", str(len(moments))))
     if not 1 <= shown <= len(moments):
         abort(404, f"There is no such event. Round {number:,} has {len(moments)}.")
-    mistakes = review(log, range(number, number + 1)).decisions if advises else ()
+    unsolved = why_unsolved(match) if advises else ""
+    mistakes = review(log, range(number, number + 1)).decisions if advises and not unsolved else ()
+
+    def scene(count: int) -> Scene | BoardScene:
+        """The round after so many events."""
+        if not isinstance(match.game, Rules):
+            return scene_of(match, moments[:count], count - 1, "Player")
+        return board_scene(
+            match, moments[:count], count - 1, None, seat_names(match, for_player=False)
+        )
 
     def link(round_number: int, event: int | None = None) -> str | None:
         return address(round=round_number, event=event) if round_number in numbers else None
@@ -71,8 +84,9 @@ def replay_page(
         number=number,
         numbers=numbers,
         shown=shown,
-        scene=scene_of(match, moments[:shown], shown - 1, "Player"),
-        story=scene_of(match, moments, 0).story,
+        scene=scene(shown),
+        story=scene(len(moments)).story,
+        unsolved=unsolved,
         mistakes={step_of(log, each): mistake_words(each, log.game) for each in mistakes},
         link=link,
         earlier=link(number, shown - 1) if shown > 1 else link(number - 1),

@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import islice
 from operator import add
@@ -10,27 +11,30 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from twentyone.engine import BaseGame, Cell, Odds, Table, TwentyOneError, solve
+from twentyone.engine import BaseGame, Cell, Odds, Rules, Table, TwentyOneError, solve
 from twentyone.engine.basics import plural
-from twentyone.engine.rules import OPTIMAL, StoredPolicy, words_of
+from twentyone.engine.rules import OPTIMAL, StoredPolicy, label, seat_words, words_of
 from twentyone.events import Seat
-from twentyone.replays import Audit, Review, Status, audit, review
+from twentyone.replays import Audit, Log, Review, Status, audit, review
 from twentyone.replays.analysis.rankings import ranked
 from twentyone.replays.disk.paths import version_of
+from twentyone.replays.format.header import policies_in
 from twentyone.replays.log import file_of
 
 from ..views import reviews, sheets
+from ..views.moves import rule_words
 from .classroom import Classroom
 from .limits import CSV_SECONDS, JUDGING_SECONDS, MAX_JUDGED_ROUNDS, MAX_LISTED_LOGS
 from .saved_games import SavedGame
+from .solving import NOT_YET, why_unsolved
 
 FIGURES = ("rounds", "choices", "cost_per_decision", "expected", "luck", "cost", "result")
 CSV_COLUMNS = (
     *("name", "log", "game", "grade", *FIGURES, "audit", "note"),
     *("rank", "cost_per_round", "id"),
 )
-Conditions = tuple[BaseGame, StoredPolicy | None, bool, bool]
-"""The game, its dealer, and whether there were hints, and real dice."""
+Conditions = tuple[BaseGame, tuple[StoredPolicy | None, ...], bool, bool]
+"""The game, each seat's policy, and whether there were hints, and real dice."""
 
 
 @frozen
@@ -44,16 +48,26 @@ class Entry:
     cell: Cell
     is_old: bool = False
     """Whether the log has changed since it was judged."""
+    unsolved: str = ""
+    """Why its review has only the rounds and the result, if that is so."""
     rank: int | None = None
     saved: SavedGame | None = None
 
     @property
     def forced_note(self) -> str:
+        if (
+            self.saved
+            and self.saved.closed
+            and self.saved.round > self.review.rounds
+            and not self.is_old
+        ):
+            return f"Round {self.saved.round:,} could not be finished, and is not counted."
         if not (self.saved and self.saved.forced):
             return ""
+        figure, moves = "result" if self.unsolved else "grade", plural(self.saved.forced, "move")
         return (
-            f"The grade includes {plural(self.saved.forced, 'move')} that the table made when the"
-            f" game closed, because {self.saved.why_closed or 'the player ended it in mid-round'}."
+            f"The {figure} includes {moves} that the table made when the game closed,"
+            f" because {self.saved.why_closed or 'the player ended it in mid-round'}."
         )
 
 
@@ -86,23 +100,63 @@ def _best_play(game: BaseGame, dealer: StoredPolicy | None) -> Odds | None:
         return None
 
 
+def _ungraded(log: Log, cell: Cell) -> Review:
+    """In place of a review, for a game whose best play is not known."""
+    seat, zero = file_of(log).match.reviewed_seat, Fraction(0)
+    result = sum(payoffs[seat] * count for payoffs, count in cell.payoffs.items())
+    return Review(
+        log=log.path,
+        name=log.header.name,
+        rounds=cell.rounds,
+        result=result,
+        seat=seat,
+        choices=0,
+        expected=zero,
+        luck=zero,
+        cost=zero,
+        decisions=(),
+        draws=(),
+        complete=log.complete,
+        rules=log.header.rules,
+        hints=log.header.hints,
+    )
+
+
+def _mean_results(entries: list[Entry], heading: str) -> sheets.Sheet:
+    """Of the seat that is reviewed."""
+    judged = [each.review for each in entries]
+    sums = {"The class": sum(each.result for each in judged)}
+    if not entries[0].unsolved:
+        sums["Best play, exactly"] = sum(each.expected for each in judged)
+    rounds = sum(each.rounds for each in judged)
+    means = {column: f"{float(total / rounds):+.1%}" for column, total in sums.items()}
+    return sheets.sheet_of(heading, [{"": "Result a round"} | means])
+
+
 def _pool(entries: list[Entry]) -> Pool:
     by_path = {each.review.log: each for each in entries}
     entries = [
         evolve(by_path[judged.log], rank=rank if judged.choices else None)
         for rank, judged in ranked(each.review for each in entries)
     ]
-    game, dealer, _, has_real_dice = entries[0].conditions
+    game, policies, _, has_real_dice = entries[0].conditions
     title = reviews.conditions(entries[0].review, game)
+    if isinstance(game, Rules) and policies[1:]:
+        seats = (
+            f"{seat_words(seat)} {rule_words(game, label(p))}" for seat, p in enumerate(policies)
+        )
+        title += f": {', '.join(seats)}"
     if has_real_dice:
         title += ", with real dice"
     if not (cells := [evolve(cell, name=None) for each in entries if (cell := each.cell).rounds]):
         return Pool(title, entries, None)
-    cell = evolve(reduce(add, cells), exact=_best_play(game, dealer))
+    heading = f"All {plural(sum(cell.rounds for cell in cells), 'round')} together"
+    if isinstance(game, Rules):
+        return Pool(title, entries, _mean_results(entries, heading))
+    cell = evolve(reduce(add, cells), exact=_best_play(game, policies[1]))
     rates = sheets.rates(Table.of(game, [cell]), cell)
     renamed = {"Measured": "The class", "Exact": "Best play, exactly"}
     columns = [renamed.get(column, column) for column in rates.columns]
-    heading = f"All {plural(cell.rounds, 'round')} together"
     return Pool(title, entries, sheets.Sheet(heading, columns, rates.rows))
 
 
@@ -123,12 +177,16 @@ class Results:
                 words = f"{kind} that was cut short, or is still being written. So far {about}."
                 return Other(name, words, player, Status.UNFINISHED)
             return Other(name, f"{kind} of {about}. `twentyone audit` checks it.", player)
+        match = file_of(log).match
+        if (unsolved := why_unsolved(match)) == NOT_YET:
+            return Other(name, NOT_YET, player, is_old=True)
         if (found := audit(log, workers=1)).status not in (Status.OK, Status.UNFINISHED):
             return Other(name, found.problem or "", player, found.status)
-        conditions = log.game, log.header.dealer, log.header.hints, log.header.seed is None
-        match, rounds = file_of(log).match, islice(log, found.rounds)
+        conditions = log.game, policies_in(log.header), log.header.hints, log.header.seed is None
+        rounds = islice(log, found.rounds)
         cell = match.cell([(match.stepper.ending(each.moments[-1]), 1) for each in rounds])
-        return Entry(name, conditions, review(log), found, cell)
+        judged = _ungraded(log, cell) if unsolved else review(log)
+        return Entry(name, conditions, judged, found, cell, unsolved=unsolved)
 
     def _refresh(self, versions: dict[str, object], deadline: float) -> None:
         """Judges what has changed, until the deadline. What has waited longest comes first."""
@@ -142,7 +200,7 @@ class Results:
             except (TwentyOneError, OSError) as error:
                 found = Other(name, str(error), status=getattr(error, "status", None))
             others = {n: each for n, each in self._known.items() if n != name}
-            self._known = others | {name: (versions[name], found)}
+            self._known = others | {name: ("unknown" if found.is_old else versions[name], found)}
 
     def look(self, *, waits: bool = False) -> tuple[list[Pool], list[Other]]:
         """Only one request judges at a time. Any other gets what is known, unless it `waits`."""
@@ -185,14 +243,16 @@ def count_old(pools: list[Pool], others: list[Other]) -> int:
 
 def _csv_row(entry: Entry, game: str) -> dict[str, Any]:
     figures = {name: getattr(entry.review, name) for name in (*FIGURES, "cost_per_round")}
-    notes = ["" if entry.audit.seed_checked else "no seed", entry.forced_note]
+    if entry.unsolved:
+        figures = {name: figures[name] for name in ("rounds", "result")}
+    notes = ["" if entry.audit.seed_checked else "no seed", entry.unsolved, entry.forced_note]
     return {name: n if isinstance(n, int) else float(n) for name, n in figures.items()} | {
         "name": entry.review.name,
         "log": entry.log,
         "game": game,
         "grade": entry.review.grade,
         "audit": entry.audit.status,
-        "note": " ".join(notes).strip(),
+        "note": " ".join(filter(None, notes)),
         "rank": entry.rank,
         "id": entry.saved and f"#{entry.saved.mark}",  # a spreadsheet takes 12e3 for a number
     }

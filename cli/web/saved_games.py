@@ -33,6 +33,7 @@ class SavedGame:
     """The signature of the form that started it. The field keeps the name that its files have."""
     round: int = 1
     moves: tuple[str, ...] = ()
+    """As the forms name them."""
     closed: bool = False
     why_closed: str = ""
     """For the player, if it was not by their own choice."""

@@ -29,6 +29,8 @@ class Tile(NamedTuple):
     sign: str = ""
     pips: tuple[tuple[int, int], ...] = ()
     beat: int | None = None
+    is_plain: bool = False
+    """Whether it is some other draw, which is shown as its words."""
 
 
 class Row(NamedTuple):
@@ -59,19 +61,19 @@ def _verdict(outcome: Outcome, payments: Sequence[Paid]) -> str:
     return "You break even" if bets_cancel_out else VERDICTS[outcome]
 
 
-def _card(card: Card) -> Tile:
+def card_tile(card: Card) -> Tile:
     words = f"{RANKS.get(card.rank, card.rank)} of {SUITS[card.suit]}"
     return Tile(words, card.rank, SUITS[card.suit], SUIT_SIGNS[card.suit])
 
 
-def _die(face: int) -> Tile:
+def die_tile(face: int) -> Tile:
     rows = enumerate(PIPS.get(face, ()))
     pips = ((x // 2, y) for y, row in rows for x, mark in enumerate(row) if mark != " ")
     return Tile(f"a die showing {face}", str(face), pips=(*pips,))
 
 
 def _tiles(draw: Rolled | Dealt, beat: int | None) -> list[Tile]:
-    tiles = [*map(_die, draw.faces)] if isinstance(draw, Rolled) else [_card(draw.card)]
+    tiles = [*map(die_tile, draw.faces)] if isinstance(draw, Rolled) else [card_tile(draw.card)]
     return [tile._replace(beat=beat) for tile in tiles]
 
 

@@ -6,20 +6,23 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
+from random import Random
 from threading import RLock
 
 from attrs import evolve, frozen
 
-from twentyone.engine import Action, Moment, Move, UsageError
+from twentyone.engine import Action, Moment, Move, Rules, UsageError
 from twentyone.engine.live import LiveRounds
 from twentyone.engine.matches import Hint, Match
-from twentyone.engine.rules import AnyMove
+from twentyone.engine.rules import AnyMove, Function
 from twentyone.events import Outcome
 from twentyone.replays import LiveGame, Log, WriteError, play
+from twentyone.replays.log import file_of
 from twentyone.replays.writing.live import live_rounds_of
 
-from .limits import MAX_GAME_ROUNDS
+from .limits import MAX_FORCED_MOVES, MAX_GAME_ROUNDS
 from .saved_games import GameStore, SavedGame
+from .solving import why_unsolved
 
 DEAL = "deal"
 STOPPING = (Move.HOLD, Action.STAND, Action.DECLINE)
@@ -41,10 +44,20 @@ class PlayerView:
     told: int
     """How many of the moments came before the last move."""
     situation: str
-    legal: tuple[AnyMove, ...]
+    seat: int | None
+    """The seat that is to choose, unless the round is over."""
+    legal: dict[str, AnyMove]
     hints: tuple[Hint, ...]
+    why_no_hints: str
     score: dict[Outcome, int]
-    net: int | Fraction
+    payoffs: tuple[int | Fraction, ...]
+
+
+def _legal_moves(rounds: LiveRounds) -> dict[str, AnyMove]:
+    """Each under its name in a form. The moves of a `Rules` game go by their places in the list."""
+    legal = rounds.legal_moves if rounds.is_waiting else ()
+    by_place = isinstance(rounds.match.game, Rules)
+    return {str(place if by_place else move): move for place, move in enumerate(legal, 1)}
 
 
 class TableGame:
@@ -75,7 +88,8 @@ class TableGame:
     def _reopen(self) -> LiveRounds:
         """Opens the log, and plays the saved moves of the latest round again."""
         log = self.open_log()
-        playing = play(log.path, log.game, resume=True)
+        functions = [p if isinstance(p, Function) else None for p in file_of(log).match.policies]
+        playing = play(log.path, log.game, seats=functions, resume=True)
         rounds = self._rounds = live_rounds_of(self._stack.enter_context(playing))
         self._file, self._shows_hints, self._told = self._path.stat(), log.header.hints, 0
         self._hints: dict[str, tuple[Hint, ...]] = {}
@@ -87,8 +101,12 @@ class TableGame:
         else:
             self._moments = [*rounds.begin()]
             for move in self.saved.moves:
-                self._moments += rounds.move(move)
+                self._play(rounds, move)
         return rounds
+
+    def _play(self, rounds: LiveRounds, name: str) -> None:
+        self._told = len(self._moments)
+        self._moments += rounds.move(_legal_moves(rounds).get(name))
 
     def _log_is_in_place(self) -> bool:
         """Whether the file that is being written still lies in the folder, under its name."""
@@ -138,9 +156,10 @@ class TableGame:
                 return None
             rounds = self._current_rounds()
             waits, match = rounds.is_waiting, rounds.match
-            if self.turn not in self._hints:
-                hints = rounds.hints() if waits and self._shows_hints else []
-                self._hints = {self.turn: tuple(hints)}
+            wants_hints = waits and self._shows_hints
+            why_no_hints = why_unsolved(match) if wants_hints else ""
+            if wants_hints and not why_no_hints and self.turn not in self._hints:
+                self._hints = {self.turn: tuple(rounds.hints())}
             return PlayerView(
                 match=match,
                 round=self.saved.round,
@@ -148,17 +167,18 @@ class TableGame:
                 moments=(*self._moments,),
                 told=self._told,
                 situation=match.view.situation(rounds.state) if waits else "",
-                legal=rounds.legal_moves if waits else (),
-                hints=self._hints[self.turn],
+                seat=rounds.seat if waits else None,
+                legal=_legal_moves(rounds),
+                hints=self._hints.get(self.turn, ()),
+                why_no_hints=why_no_hints,
                 score={outcome: rounds.score[outcome] for outcome in Outcome},
-                net=rounds.net,
+                payoffs=(*rounds.payoffs,),
             )
 
     def _make(self, rounds: LiveRounds, move: str, *, is_forced: bool = False) -> None:
         forced = self.saved.forced + 1 if is_forced else 0
         self._save(evolve(self.saved, moves=(*self.saved.moves, move), forced=forced))
-        self._told = len(self._moments)
-        self._moments += rounds.move(move)
+        self._play(rounds, move)
 
     def act(self, turn: str, move: str) -> None:
         """Makes a move, or deals the next round."""
@@ -166,8 +186,7 @@ class TableGame:
             if self.saved.closed:
                 raise StalePageError("this game has ended")
             rounds = self._current_rounds()
-            allowed = rounds.legal_moves if rounds.is_waiting else [DEAL]
-            if turn != self.turn or move not in allowed:
+            if turn != self.turn or move not in (_legal_moves(rounds) or [DEAL]):
                 raise StalePageError("that page was out of date")
             if move != DEAL:
                 self._make(rounds, move)
@@ -177,16 +196,21 @@ class TableGame:
                 self._save(evolve(self.saved, round=rounds.next_round, moves=(), forced=0))
                 self._moments, self._told = [*rounds.begin()], 0
 
+    def _move_for_player(self, rounds: LiveRounds) -> str:
+        """A hand is held. A `Rules` game gets random moves, as a fixed one might never end it."""
+        names = [*_legal_moves(rounds)]
+        if isinstance(rounds.match.game, Rules):
+            return Random(f"{self.saved.id} {self.turn}").choice(names)
+        return next((name for name in names if name in STOPPING), names[0])
+
     def close(self, why: str = "") -> None:
-        """Holds on any open hand, completes the log, and only then lets the seed out."""
+        """Finishes any open round, completes the log, and only then lets the seed out."""
         with self._guarded():
             if self.saved.closed:
                 return
             rounds = self._current_rounds()
-            while rounds.is_waiting:
-                legal = rounds.legal_moves
-                stop = next((move for move in legal if move in STOPPING), legal[0])
-                self._make(rounds, str(stop), is_forced=True)
+            while rounds.is_waiting and self.saved.forced < MAX_FORCED_MOVES:
+                self._make(rounds, self._move_for_player(rounds), is_forced=True)
             self.pause()
             self.give_up(why)
 
