@@ -33,6 +33,8 @@ def _row(group: int, rank: int, review: Review) -> dict[str, Any]:
     for key in ("cost_per_decision", "expected", "luck", "cost"):
         row[key] = float(getattr(review, key))
     row["result"] = review.result if isinstance(review.result, int) else float(review.result)
+    if review.seats:
+        row |= {"seat": review.seat + 1, "seats": " ".join(map(str, review.seats))}
     return row | {"grade": review.grade, "cost_per_round": float(review.cost_per_round)}
 
 

@@ -46,6 +46,8 @@ class Review(Tabular):
     """In blackjack, the cells of the basic chart that the player gets wrong, costliest first."""
     seat: int = field(default=0, repr=False)
     """The seat that is reviewed, counted from 0: the first person's, or else the first."""
+    seats: tuple[Label, ...] = field(default=(), repr=False)
+    """In a `Rules` game, each seat's policy. There is then no `dealer`."""
 
     @property
     def cost_per_decision(self) -> Fraction:
@@ -126,7 +128,8 @@ def review(
         draws=tuple(sums.draws),
         complete=opened.complete,
         rules=opened.header.rules,
-        dealer=label(opened.match.dealer),
+        dealer=None if opened.header.seats else label(opened.match.dealer),
+        seats=opened.match.matchup.policies,
         seat=opened.match.reviewed_seat,
         hints=opened.header.hints,
         cells=tuple(sums.wrong_cells),
