@@ -1,13 +1,13 @@
-"""What the library logs: all of it with `--verbose`, and otherwise its warnings and compiling."""
+"""What the library logs: all of it with `--verbose`, and otherwise its warnings and long waits."""
 
 import logging
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from .terminal import note
+from .terminal import bar_line, note
 
 logger = logging.getLogger("twentyone")
 
@@ -19,6 +19,26 @@ class _CompileNotice(logging.Handler):
         if record.msg == "compiling" and not self.told:
             self.told = True
             note("First run: compiling kernels for some seconds. Later runs use the cache.")
+
+
+class _ExploringNotice(logging.Handler):
+    """A running count of states on a terminal, and one line in a pipe."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._told, self._bar = False, ExitStack()
+        self._update: Callable[..., None] | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.msg == "explored":
+            self._bar.close()
+            self._update = None
+        elif record.msg == "exploring" and sys.stderr.isatty():
+            self._update = self._update or self._bar.enter_context(bar_line("Exploring", None))
+            self._update(description=f"Exploring: {vars(record)['states']:,} states so far")
+        elif record.msg == "exploring" and not self._told:
+            self._told = True
+            note(f"Exploring the states of {vars(record)['game']}. This may take a while.")
 
 
 def be_verbose() -> None:
@@ -39,7 +59,7 @@ def be_verbose() -> None:
 def diagnostics() -> Iterator[None]:
     """Listens to the library for the length of one command."""
     handlers, level = logger.handlers, logger.level
-    logger.handlers = [*handlers, _CompileNotice()]
+    logger.handlers = [*handlers, _CompileNotice(), _ExploringNotice()]
     logger.setLevel(logging.INFO)
     try:
         with warnings.catch_warnings(action="default", category=UserWarning):

@@ -5,8 +5,10 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -14,6 +16,9 @@ from twentyone.engine.basics import printable
 from twentyone.engine.workers import Progress
 
 from .parsing import tidy
+
+if TYPE_CHECKING:
+    from rich import progress
 
 QUIT = ("q", "quit", "exit")
 
@@ -81,17 +86,35 @@ def ask(prompt: str) -> str | None:
     return line
 
 
+@cache
+def _bars() -> "progress.Progress":
+    """One display for all bars, since a terminal can animate only one."""
+    from rich import progress
+    from rich.console import Console
+
+    return progress.Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+
+
+@contextmanager
+def bar_line(doing: str, total: int | None) -> Iterator[Callable[..., None]]:
+    """A bar under any others. It gives the function that advances it or changes its words."""
+    bars = _bars()
+    task = bars.add_task(doing, total=total)
+    try:
+        bars.start()
+        yield partial(bars.update, task)
+    finally:
+        if len(bars.tasks) == 1:
+            bars.stop()
+            _bars.cache_clear()
+        bars.remove_task(task)
+
+
 @contextmanager
 def progress_bar(doing: str, total: int | None) -> Iterator[Progress | None]:
     """A bar that vanishes when the work is done. There is none in a pipe."""
     if not sys.stderr.isatty():
         yield None
         return
-    from rich import progress
-    from rich.console import Console
-
-    with progress.Progress(
-        console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task(doing, total=total)
-        yield lambda done: bar.advance(task, done)
+    with bar_line(doing, total) as update:
+        yield lambda done: update(advance=done)
