@@ -94,7 +94,7 @@ VERSION = typer.Option("--version", callback=_show_version, is_eager=True, help=
 
 
 def _top(version: Annotated[bool, VERSION] = False, verbose: Verbose = False) -> None:
-    """Play, simulate, audit and solve games of 21.
+    """Play, simulate, audit and solve games of 21, pig, and games of your own.
 
     Start with: twentyone play dice
     """

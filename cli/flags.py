@@ -39,13 +39,18 @@ Conditions = Annotated[
     text("--where", "CONDITION", 'Only such rounds, as in "dealer_draws>=4". Repeat it for more.'),
 ]
 GameFile = Annotated[Typed, text("--game", "FILE.py:NAME", "The log's game, if not installed.")]
-POLICY_HELP = "A threshold, optimal or FILE.py:NAME. In blackjack also basic or FILE.csv."
+POLICY_HELP = "A threshold, optimal or FILE.py:NAME. Blackjack: basic or FILE.csv. Pig: random."
 DealerPolicy = Annotated[
     Typed, text("--dealer", "POLICY", "A threshold, chase, optimal or FILE.py:NAME.")
 ]
 SeatPolicy = Annotated[
     list[str] | None,
-    text("--seat", "POLICY", "The next seat's policy, from the first on. Repeat it for more."),
+    text(
+        "--seat",
+        "POLICY",
+        "The next seat's policy, from the first on: a threshold, random, optimal, FILE.py:NAME, or"
+        " in play human. Repeat it for more.",
+    ),
 ]
 CardCount = Annotated[
     Typed, text("--count", "SYSTEM", "Blackjack: how the true count is kept (hi-lo).")
@@ -66,7 +71,9 @@ class PolicyLists:
     seat: Annotated[
         list[str] | None,
         text(
-            "--seat", "POLICIES", "The next seat's policies, from the first on. Repeat it for more."
+            "--seat",
+            "POLICIES",
+            "The next seat's policies, such as 18-26,random,optimal. Repeat it for more.",
         ),
     ] = None
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from twentyone.engine import UsageError
-from twentyone.engine.basics import sentence, signed
+from twentyone.engine import Rules, UsageError
+from twentyone.engine.basics import plural, sentence, signed
 from twentyone.engine.matches import Hint
 from twentyone.engine.rounds import checked_roll, die_of
-from twentyone.engine.rules import AnyMove, as_number, faces_of
+from twentyone.engine.rules import AnyMove, as_number, faces_of, seat_words
 from twentyone.events import Outcome, Seat
 from twentyone.replays import LiveGame
 from twentyone.replays.writing.live import live_rounds_of
@@ -19,6 +19,7 @@ from .terminal import QUIT, ask, can_redraw, note, say, width, wrapped
 from .views.board import Board
 from .views.data import print_json, round_data
 from .views.moves import REPLIES, hint_words, key_for, menu, rules_in_words, word_for
+from .views.seat_board import SeatBoard
 from .views.story import Storyteller
 
 HELP = ("?", "help", "rules")
@@ -33,6 +34,10 @@ class _QuitError(Exception):
 
 def score_words(live: LiveGame) -> str:
     rounds = live_rounds_of(live)
+    if isinstance(rounds.match.game, Rules):
+        sums = (f"{as_number(payoff):,.10g}" for payoff in rounds.payoffs)
+        seats = ", ".join(f"{seat_words(seat)} has {each}" for seat, each in enumerate(sums))
+        return f"after {plural(live.score.total(), 'round')}, {seats}"
     net = f", net {signed(as_number(rounds.net))}" if rounds.match.pays_amounts else ""
     return "won {}, tied {}, lost {}".format(*(live.score[each] for each in Outcome)) + net
 
@@ -40,7 +45,11 @@ def score_words(live: LiveGame) -> str:
 class Session:
     def __init__(self, *, hints: bool, json: bool) -> None:
         self._hints, self._json = hints, json
-        self._view: Board | Storyteller | None = None
+        self._view: Board | SeatBoard | Storyteller | None = None
+
+    @property
+    def _quits(self) -> Sequence[str]:
+        return QUIT
 
     def _rules(self) -> list[str]:
         game, moves = self._game, self._match.view.all_moves
@@ -52,20 +61,24 @@ class Session:
         word = sentence(word_for(hint.move, self._game))
         return f"    {word}: {hint_words(hint)}" + ("  <- best" if hint.is_best else "")
 
+    def _before_prompt(self, hints: Sequence[str], advice: Sequence[str]) -> None:
+        """`advice` answers a reply that was not understood."""
+        if isinstance(self._view, Board):
+            self._view.before_prompt(advice if advice[1:] else [*hints, *advice])
+        elif self._view and not advice:
+            self._view.before_prompt(hints)
+        else:
+            for line in advice or hints:
+                note(line)
+
     def _ask(
         self, prompt: str, understand: Callable[[str], Answer], hints: Sequence[str] = ()
     ) -> Answer:
         """Asks until a reply is understood. `understand` raises what is wrong with any other."""
-        view, advice = self._view, list[str]()
+        advice: list[str] = []
         while True:
-            if isinstance(view, Board):
-                view.before_prompt(advice if advice[1:] else [*hints, *advice])
-            elif view and not advice:
-                view.before_prompt(hints)
-            else:
-                for line in advice or hints:
-                    note(line)
-            if (reply := ask(prompt)) is None or reply in QUIT:
+            self._before_prompt(hints, advice)
+            if (reply := ask(prompt)) is None or reply in self._quits:
                 raise _QuitError
             try:
                 return understand(reply)
@@ -100,12 +113,14 @@ class Session:
         example = " ".join(map(str, die.outcomes[len(die.outcomes) // 2]))
         return self._ask(f"Roll for {who}. What came up (such as {example})?", roll_in)
 
+    def _new_view(self, number: int) -> Board | SeatBoard | Storyteller:
+        if can_redraw():
+            return Board(self._match, number)
+        return Storyteller(self._match, number, pictures=True)
+
     def _one_round(self) -> None:
-        match, number, self._was_asked = self._match, self._live.next_round, False
-        if not self._json and can_redraw():
-            self._view = Board(match, number)
-        elif not self._json:
-            self._view = Storyteller(match, number, pictures=True)
+        self._was_asked = False
+        self._view = None if self._json else self._new_view(self._live.next_round)
         played = self._live.play_round(self._ask_move, self._view.tell if self._view else None)
         if self._view:
             self._view.finish(played.outcome, f"Score: {score_words(self._live)}")

@@ -81,7 +81,7 @@ class GameFlags:
     game: Annotated[
         str,
         typer.Argument(
-            metavar="GAME", help="dice, solitaire, blackjack, or FILE.py:NAME for your own."
+            metavar="GAME", help="dice, solitaire, blackjack, pig, or FILE.py:NAME for your own."
         ),
     ]
     dice: Annotated[Typed, text("--dice", "N", "Dice: how many to a roll (1).")] = None

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from twentyone import engine
+from twentyone.engine import Rules
 
 from ..flags import (
     DealerPolicy,
@@ -16,7 +17,8 @@ from ..flags import (
 )
 from ..settings import GameFlags
 from ..views.advice import advice_rows, show_advice, show_choice
-from ..views.data import advice_data, choice_data, print_csv, print_json
+from ..views.data import advice_data, choice_data, print_csv, print_json, seat_advice_data
+from ..views.seat_advice import show_seat_advice
 
 
 def advise(
@@ -31,6 +33,8 @@ def advise(
 ) -> None:
     """Give the best move in every state, as a chart.
 
+    In pig, it gives the opening's value for the first optimal --seat, and the moves with --csv.
+
     Example: twentyone advise blackjack --hand 8,8 --up 10
     """
     game = settings.every()[0]  # a game with a swept setting is refused, so that is not asked for
@@ -42,10 +46,14 @@ def advise(
         up=up,
         seen=seen,
     )
-    if form.json:
+    if isinstance(game, Rules) and form.json:
+        print_json(seat_advice_data(advice, full=full))
+    elif form.json:
         print_json(advice_data(advice) | (choice_data(advice.states[0]) if hand else {}))
     elif form.csv:
         print_csv(advice_rows(advice))
+    elif isinstance(game, Rules):
+        show_seat_advice(advice, game, full=full)
     elif hand:
         show_choice(advice, game)
     else:

@@ -33,6 +33,13 @@ def _show_audit(found: Audit, prefix: str = "") -> None:
             "Without a word the seed is the start of the commitment, so the player could have"
             " known every draw beforehand."
         )
+    if found and found.unchecked_seats:
+        seats = " and ".join(f"seat {seat}" for seat in found.unchecked_seats)
+        paragraph(
+            f"No log holds a function, so the moves of {seats} were only checked to be legal. To"
+            " hold them to it, give each seat's policy again, from the first on: --seat for each,"
+            " with FILE.py:NAME for a function."
+        )
     if not found.seed_checked:
         say("It was played with real dice, so no seed can vouch for the rolls.")
 

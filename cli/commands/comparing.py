@@ -61,7 +61,7 @@ def report(
     typed = asdict(reading) | {"what_if": what_if} | asdict(asking) | asdict(counting)
     commands.append(command("report", *logs, **typed, out=out))
     money, by_count, chart = None, None, None
-    if not (opened[1:] or asking.where):
+    if not (opened[1:] or asking.where or opened[0].header.seats):
         stretch = max(1, min(DEFAULT_STRETCH, reading.count(opened[0])))
         money = replays.bankroll(
             opened[0], stretch=stretch, rounds=reading.rounds, workers=threads, **counting.parsed()
@@ -126,7 +126,7 @@ def sweep(
     if form.csv and seed is None:
         note(f"Seed: {table.seed}")
     if report:
-        commands = [table_command("sweep", settings.game, table)]
+        commands = [table_command("sweep", settings.game, table, policies)]
         write_report(table, report, commands=commands, force=writing.force)
     show_table(table, form, brief=brief, full=full)
 
@@ -151,6 +151,6 @@ def solve(
     with progress_bar("Solving", _cell_count(games, seats, solving=True)) as progress:
         table = engine.solve(games, **seats, **asking.parsed(), progress=progress)
     if report:
-        commands = [table_command("solve", settings.game, table, asking)]
+        commands = [table_command("solve", settings.game, table, policies, asking)]
         write_report(table, report, commands=commands, force=force)
     show_table(table, form, brief=brief, full=full)

@@ -1,13 +1,16 @@
 """`play`."""
 
 from datetime import datetime
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
 from typing import Annotated
 
 from twentyone import replays
-from twentyone.engine import BaseGame, UsageError
+from twentyone.engine import BaseGame, Rules, UsageError
 from twentyone.engine.basics import MAX_ROUND, whole
+from twentyone.engine.seating import by_seat, live_match
+from twentyone.replays.disk.outputs import check_output
+from twentyone.replays.disk.paths import as_path
 from twentyone.replays.writing.resuming import check_total
 
 from .. import parsing
@@ -23,6 +26,7 @@ from ..flags import (
     switch,
     text,
 )
+from ..seat_session import SeatSession, can_give_hints
 from ..session import Session, score_words
 from ..settings import GameFlags, NoAnswerError
 from ..terminal import note, say
@@ -50,7 +54,9 @@ def play(
     no_record: Annotated[bool, switch("--no-record", "Write no log.")] = False,
     json: Json = False,
 ) -> None:
-    """Play dice, solitaire or blackjack in the terminal.
+    """Play dice, solitaire, blackjack or pig in the terminal.
+
+    In pig or a game of your own, any --seat may be human, and the first is by default.
 
     Example: twentyone play dice --dice 2 --hints --name Ada
     """
@@ -64,24 +70,39 @@ def play(
     except NoAnswerError:
         return
     path = out or (None if no_record or writing.resume else _dated_name(game))
+    options, recorded = writing.options(path), None
+    dealer_policy, seats = one_policy("dealer", dealer), seat_policies(seat)
     if out and writing.resume:
         log = replays.open_log(out)
+        recorded = log.header.seats
         if total:
             check_total(out, len(log), total)
         real_dice |= seed is None and log.header.seed is None
-    live, session = None, Session(hints=hints, json=json)
+    elif path:
+        check_output(as_path(path), force=writing.force)  # before any long wait for hints
+    if isinstance(game, Rules) and real_dice:
+        raise UsageError(
+            f"{game.name} takes no --real-dice, since each of its moves may draw from something"
+            " else; leave that flag out"
+        )
+    if isinstance(game, Rules) and hints:
+        given = zip_longest(by_seat(game, None, dealer_policy, seats), recorded or ())
+        policies = [old if new is None else new for new, old in given]
+        hints = can_give_hints(live_match(game, None, None, policies))
+    kind = SeatSession if isinstance(game, Rules) else Session
+    live, session = None, kind(hints=hints, json=json)
     try:
         with replays.play(
             path,
             game,
             name=None if name is None else parsing.name(name),
-            dealer=one_policy("dealer", dealer),
-            seats=seat_policies(seat),
+            dealer=dealer_policy,
+            seats=seats,
             seed=parsing.optional_number("--seed", seed),
             rolls=session.ask_roll if real_dice else None,
             hints=hints,
             keep_empty=False,
-            **writing.options(path),
+            **options,
         ) as started:
             if path:
                 note(f"Recording to {path}")

@@ -160,7 +160,7 @@ def bankroll(
     if json:
         print_json(bankroll_data(found))
     else:
-        show_bankroll(found, opened.game.in_words())
+        show_bankroll(found, opened.game)
     require_complete(opened)
 
 

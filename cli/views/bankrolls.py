@@ -3,6 +3,7 @@
 from collections import Counter
 from math import ceil, floor
 
+from twentyone.engine import BaseGame, Rules
 from twentyone.engine.basics import plural
 from twentyone.events import Outcome
 from twentyone.replays import Bankroll
@@ -26,10 +27,12 @@ def _ranges(found: Bankroll) -> dict[str, int]:
     }
 
 
-def show_bankroll(found: Bankroll, game: str) -> None:
+def show_bankroll(found: Bankroll, game: BaseGame) -> None:
     rounds = plural(found.rounds, "round")
     stretches = "1 stretch" if found.stretches == 1 else f"{found.stretches:,} stretches"
-    paragraph(f"{game}. {rounds}, in {stretches} of {found.stretch:,}.", bold=True)
+    paragraph(f"{game.in_words()}. {rounds}, in {stretches} of {found.stretch:,}.", bold=True)
+    if isinstance(game, Rules):
+        paragraph("The player is seat 1. A payoff above 0 counts as won, and one below 0 as lost.")
     lines = []
     if spread := found.spread:
         show_bars("The player's result at the end of a stretch, in stakes", _ranges(found))

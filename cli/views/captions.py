@@ -1,12 +1,12 @@
 """The sentences around a table's figures, and which part of it they are about."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
 from twentyone.engine import Cell, Lead, Matchup, Move, Odds, Table
 from twentyone.engine.basics import listing, plural, sentence
-from twentyone.engine.rules import HUMAN, Label, policy_words
+from twentyone.engine.rules import HUMAN, Label, policy_words, seat_words
 from twentyone.engine.statistics import cell_of, pays_amounts, player_words, quick_exact
 from twentyone.events import Seat
 
@@ -29,6 +29,11 @@ def player_of(cell: Matchup | Lead) -> Label | None:
 def counted(table: AnyTable) -> list[Any]:
     """The cells that have a rate to show."""
     return [cell for cell in table.cells if isinstance(cell, Odds) or cell.rounds]
+
+
+def has_seats(table: AnyTable) -> bool:
+    """Whether it is of a `Rules` game."""
+    return any(cell.policies for cell in table.cells)
 
 
 def is_grid(table: AnyTable) -> bool:
@@ -55,10 +60,13 @@ def title(table: AnyTable) -> str:
     sizes = [cell.rounds + cell.left_out for cell in table.cells if isinstance(cell, Cell)]
     if not sizes:
         source = " Exact chances." if table.cells else ""
-        if any(map(pays_amounts, table.cells)):
+        if has_seats(table):
+            source = " Exact values."
+        elif any(map(pays_amounts, table.cells)):
             source = " Exact, for the first round of a fresh shoe."
     elif len(sizes) > 1 and len(set(sizes)) == 1:
         part = "pair of rules" if is_grid(table) else "row"
+        part = "line-up" if has_seats(table) else part
         source = f" {plural(sizes[0], 'round')} for each {part}."
     else:
         source = f" {plural(sum(sizes), 'round')}."
@@ -66,8 +74,29 @@ def title(table: AnyTable) -> str:
     return f"{table.title or sentence(table.game)}.{source}{seed}"
 
 
+def seating_clause(policies: Sequence[Label | None], name: str | None = None) -> str:
+    """What each seat of a `Rules` game does, but for those that are `None`."""
+    is_named = name and policies.count(HUMAN) == 1
+    parts = [
+        f"{seat_words(seat)} {f'is {name}' if is_named and each == HUMAN else policy_words(each)}"
+        for seat, each in enumerate(policies)
+        if each is not None
+    ]
+    if parts[1:]:
+        parts[-1] = f"and {parts[-1]}"
+    return ", ".join(parts)
+
+
+def seating_words(policies: Sequence[Label | None], name: str | None = None) -> str:
+    """The same as a sentence."""
+    clause = seating_clause(policies, name)
+    return clause and f"{sentence(clause)}."
+
+
 def setup(table: AnyTable, cell: Cell | Odds) -> str:
     """Who plays in one cell, and by what rules."""
+    if cell.policies:
+        return seating_words(cell.policies, cell.name)
     swept = (table.swept or "").replace("_", " ")
     parts = [] if cell.bound is None else [f"the {swept} is {cell.bound}"]
     if cell.player == HUMAN or (cell.name and cell.player is None):
@@ -123,6 +152,8 @@ def _share_note(table: AnyTable, cell: Cell | Odds) -> str:
 def notes(table: AnyTable) -> list[str]:
     """What a reader should know besides the answer."""
     found = [_share_note(table, focus(table))] if table.by and counted(table) else []
+    if has_seats(table):
+        return found
     verdict = table.verdict
     if table.best_moves:
         found.append(_best_moves(table))

@@ -10,13 +10,14 @@ from matplotlib.ticker import PercentFormatter
 from twentyone.engine import Cell, Group
 from twentyone.engine.basics import in_order, printable
 from twentyone.engine.rules import outcome_of
-from twentyone.engine.statistics import Z95, quick_exact
+from twentyone.engine.statistics import Z95, SeatPayoff, quick_exact
 from twentyone.replays import Bankroll
 
 from .captions import AnyTable, counted, player_of
 
 BLUE, GREY, ORANGE = "#0072b2", "#8a8a8a", "#d55e00"
 COLOURS = {"win": BLUE, "tie": GREY, "loss": ORANGE, "player": BLUE, "dealer": ORANGE}
+SEAT_COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", GREY)
 MOST_TICKS = 26
 
 
@@ -109,6 +110,26 @@ def edge_curve(
         _draw_measured(axes, range(len(parts)), parts, "edge", COLOURS["dealer"], "measured (95%)")
     axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
     _label_curves(axes, labels, along, "Dealer's edge, in % of the stake")
+
+
+def seat_curves(
+    is_share: bool,
+    rows: Sequence[Sequence[SeatPayoff]],
+    labels: Sequence[object],
+    along: str,
+    axes: Axes,
+) -> None:
+    """Each seat's mean payoff in each row, with a bar for any interval."""
+    for seat, column in enumerate(zip(*rows, strict=True)):
+        payoffs = np.array([each.payoff for each in column])
+        ends = np.array([each.payoff_interval or (each.payoff,) * 2 for each in column]).T
+        places = np.arange(len(rows)) + 0.08 * (seat - (len(rows[0]) - 1) / 2)
+        style: Any = {"color": SEAT_COLOURS[seat], "label": f"seat {seat + 1}", "capsize": 3}
+        axes.errorbar(places, payoffs, np.abs(ends - payoffs), fmt="o", ms=4, **style)
+    axes.set_xlim(-0.5, len(rows) - 0.5)
+    _label_curves(axes, labels, along, "Share of wins" if is_share else "Mean payoff a round")
+    if not is_share:
+        axes.yaxis.set_major_formatter("{x:,g}")
 
 
 def results(cell: Cell, axes: Axes) -> None:

@@ -6,22 +6,28 @@ import sys
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import zip_longest
 from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from twentyone.engine import Advice, Cell, Chart, Choice, Group, GroupOdds, Lead, Odds, Round, Table
 from twentyone.engine.basics import inert
-from twentyone.engine.rules import Function
+from twentyone.engine.rules import Function, Label, label, token_words
+from twentyone.engine.statistics import SeatPayoff, measured_seats
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
 from twentyone.replays import Bankroll, Fairness, Info, Ranking, Review
 from twentyone.replays.analysis.rankings import ranked
 
+from .captions import has_seats
+from .seat_sheets import advised_seats
+
 if TYPE_CHECKING:
     from cattrs import Converter
 
 Data = dict[str, Any]
+COUNTS = ("rounds", "wins", "ties", "losses")
 
 
 @cache
@@ -68,7 +74,7 @@ def _fractions(odds: Odds | GroupOdds) -> Data:
 def _counts(counted: Cell | Group) -> Data:
     """Without rounds there is no rate, and so no interval."""
     rates = ("win_interval", "tie_interval", "loss_interval", "edge", "edge_interval")
-    counts = ["rounds", "wins", "ties", "losses"]
+    counts = [*COUNTS]
     if counted.results:
         counts += ["deviation", "results"]
     figures = _attributes(counted, *rates) if counted.rounds else dict.fromkeys(rates)
@@ -83,8 +89,44 @@ def _json_value(value: object) -> object:
     return value if is_plain else str(value)
 
 
+def _key_data(group: Group | GroupOdds) -> Data:
+    return {"key": {name: _json_value(value) for name, value in group.key.items()}}
+
+
+def _seats_data(
+    policies: Sequence[Label], seats: Sequence[SeatPayoff], exact: Sequence[SeatPayoff] = ()
+) -> Data:
+    """Without rounds there are no `seats`, and each payoff is null."""
+    return {
+        "seats": [
+            {"policy": policy, "payoff": seat and seat.payoff}
+            | _present(payoff_interval=seat and seat.payoff_interval, exact=known and known.payoff)
+            for policy, seat, known in zip_longest(policies, seats, exact)
+        ]
+    }
+
+
+def _seated_cell_data(table: Table[Any], cell: Cell | Odds) -> Data:
+    """A cell of a `Rules` game."""
+    if isinstance(cell, Odds):
+        return _seats_data(cell.policies, cell.seats)
+    groups = [
+        _key_data(group)
+        | _attributes(group, *COUNTS, "share", "share_interval")
+        | _seats_data(cell.policies, measured_seats(cell.policies, group.payoffs))
+        for group in cell.groups
+    ]
+    return (
+        _present(name=cell.name)
+        | _seats_data(cell.policies, cell.seats, cell.exact.seats if cell.exact else ())
+        | _attributes(cell, *COUNTS)
+        | _present(left_out=cell.left_out if table.where else None)
+        | _present(groups=groups if table.by else None)
+    )
+
+
 def _group_data(group: Group | GroupOdds) -> Data:
-    key = {"key": {name: _json_value(value) for name, value in group.key.items()}}
+    key = _key_data(group)
     if isinstance(group, GroupOdds):
         return key | _fractions(group) | {"edge": float(group.edge)}
     shares = {"share": group.share, "share_interval": group.share_interval}
@@ -113,6 +155,9 @@ def _pick_data(pick: Lead) -> Data:
 
 
 def _verdict_data(table: Table[Any]) -> Data:
+    if has_seats(table):
+        names = ("policy", "payoff", "rivals")
+        return {"best": [{"seat": b.seat + 1} | _attributes(b, *names) for b in table.best]}
     if not (verdict := table.verdict):
         return {}
     safest, reply = verdict.safest, verdict.reply
@@ -128,7 +173,12 @@ def _verdict_data(table: Table[Any]) -> Data:
 
 def table_data(table: Table[Any]) -> Data:
     """Draws stand beside the cells, so that a cell is the same from a run and from its log."""
-    cells = [table.heading(cell) | _cell_data(table, cell) for cell in table.cells]
+    cells = [
+        _seated_cell_data(table, cell)
+        if cell.policies
+        else table.heading(cell) | _cell_data(table, cell)
+        for cell in table.cells
+    ]
     draws = [
         {seat: count / cell.rounds for seat, count in cell.draws.items()}
         for cell in table.cells
@@ -150,13 +200,20 @@ def info_data(info: Info) -> Data:
     data = plain(info)
     header = data.pop("header")
     del header["events"]
+    if info.header.seats:
+        header["seats"] = [*map(label, info.header.seats)]
+    else:
+        del header["seats"], header["fingerprint"], header["own"]
     header["secret"] = info.header.secret and info.header.secret.hex()
     header |= dict.fromkeys(("seed", "secret")) if info.being_written else {}
     return dict(header | data)
 
 
 def review_data(review: Review) -> Data:
-    return plain(review) | {
+    data = plain(review) | {"seat": review.seat + 1}
+    if not review.seats:
+        del data["seat"], data["seats"]
+    return data | {
         "cost_per_decision": float(review.cost_per_decision),
         "cost_per_round": float(review.cost_per_round),
         "grade": review.grade,
@@ -166,8 +223,8 @@ def review_data(review: Review) -> Data:
 
 def choice_data(choice: Choice) -> Data:
     state = {name: _json_value(value) for name, value in choice.state.items()}
-    values = {move: float(value) for move, value in choice.values.items()}
-    return {"state": state, "best": choice.best, "values": values}
+    values = {token_words(move): float(value) for move, value in choice.values.items()}
+    return {"state": state, "best": token_words(choice.best), "values": values}
 
 
 def advice_data(advice: Advice) -> Data:
@@ -175,6 +232,17 @@ def advice_data(advice: Advice) -> Data:
     found = _present(edge=edge, chart=advice.chart and plain(advice.chart))
     about = _attributes(advice, "game", "rules", "dealer")
     return about | found | {"states": [*map(choice_data, advice.states)]}
+
+
+def seat_advice_data(advice: Advice, *, full: bool) -> Data:
+    """The advice for a `Rules` game, whose states may be too many to list unasked."""
+    seats = advised_seats(advice)
+    return (
+        _attributes(advice, "game", "rules", "value")
+        | {"seat": advice.seat + 1}
+        | _seats_data([seat.policy for seat in seats], seats)
+        | _present(states=[*map(choice_data, advice.states)] if full else None)
+    )
 
 
 def bankroll_data(found: Bankroll) -> Data:

@@ -16,6 +16,7 @@ def show_info(info: Info) -> None:
         "Game": f"{header.game}, version {header.version} of its rules",
         "Settings": ", ".join(settings),
         "Player": header.player is not None and policy_words(label(header.player)),
+        **{f"Seat {n}": policy_words(label(each)) for n, each in enumerate(header.seats or (), 1)},
         "Name": header.name,
         "Hints": header.hints and "were shown",
         "Dealer": header.dealer is not None and policy_words(label(header.dealer)),

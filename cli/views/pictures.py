@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from twentyone.engine import Moment
 from twentyone.engine.basics import printable
-from twentyone.engine.matches import Match
+from twentyone.engine.matches import BoardView, Match
 from twentyone.engine.rules import total_words
-from twentyone.events import Card, Dealt, Insured, Paid, Rolled
+from twentyone.events import Card, Dealt, Insured, Moved, Paid, Rolled
 
-from ..terminal import has_unicode, paint, width
+from ..terminal import has_unicode, paint, width, wrapped
 from .hands import ShownHand, hand_names, hands_of
 
 PIPS = {
@@ -56,6 +56,12 @@ def _side_by_side(tiles: list[list[str]]) -> list[str]:
     return [" ".join(row) for row in zip(*tiles, strict=True)]
 
 
+def _in_rows(tiles: list[list[str]]) -> list[str]:
+    per_line = max(1, (width() - 1) // TILE_WIDTH)
+    rows = (tiles[start : start + per_line] for start in range(0, len(tiles), per_line))
+    return [f"  {line}" for row in rows for line in _side_by_side(row)]
+
+
 def _result(amount: float | None) -> str:
     """What a bet gained, in few enough letters for the margin."""
     if amount is None:
@@ -85,10 +91,31 @@ def _hand_in_a_line(name: str, hand: ShownHand) -> str:
     return f"  {name:<{MARGIN - 2}}{cards}: {', '.join(facts)}"
 
 
+def last_draw_lines(match: Match, moments: Sequence[Moment]) -> list[str]:
+    """In a `Rules` game, the dice or the card that the latest move drew."""
+    event = moments[-1].event if moments else None
+    if not (isinstance(event, Moved) and isinstance(match.view, BoardView)):
+        return []
+    if match.view.rolls_dice(event.move):
+        return _in_rows([*map(_die, event.drawn)])
+    return _in_rows([_card(event.drawn)]) if isinstance(event.drawn, Card) else []
+
+
+def board_lines(match: Match, state: object) -> list[str]:
+    """A `Rules` game's scores, and then its board."""
+    assert isinstance(match.view, BoardView)
+    scores = enumerate(match.view.scores(state), 1)
+    line = "   ".join(f"Seat {seat}: {score:,.10g}" for seat, score in scores if score is not None)
+    return [f"  {each}" for each in (*wrapped(line, 2), *map(printable, match.view.board(state)))]
+
+
 def table_lines(
     match: Match, moments: Sequence[Moment], player: str = "You", pictures: int = MOST_PICTURES
 ) -> Iterator[str]:
     """Every hand and any insurance. Of more hands than `pictures`, only those in play get one."""
+    if isinstance(match.view, BoardView):
+        yield from board_lines(match, moments[-1].state) + last_draw_lines(match, moments)
+        return
     hands = hands_of(match, moments)
     for name, hand in zip(hand_names(hands, player), hands, strict=True):
         if hand.is_latest or len(hands) <= pictures:
@@ -103,7 +130,5 @@ def table_lines(
 
 def draw_hand(hand: ShownHand) -> None:
     """Every die or card of a hand."""
-    tiles, per_line = _tiles(hand), max(1, (width() - 1) // TILE_WIDTH)
-    for start in range(0, len(tiles), per_line):
-        for line in _side_by_side(tiles[start : start + per_line]):
-            print(f"  {line}")
+    for line in _in_rows(_tiles(hand)):
+        print(line)

@@ -9,7 +9,7 @@ from twentyone.replays import Ranking, Review
 from twentyone.replays.analysis.rankings import ranked
 
 from ..terminal import paragraph, say
-from .reviews import a_round, conditions
+from .reviews import a_round, conditions, unit
 from .screens import show_sheet
 from .sheets import sheet_of
 
@@ -23,13 +23,14 @@ def _short(path: Path) -> str:
 
 
 def _row(rank: int, review: Review) -> dict[str, str]:
+    cost = f"{float(review.cost_per_round):{',.4f' if review.seats else '.2%'}}"
     return {
         "Rank": str(rank) if review.choices else "",
         "Log": _short(review.log),
         "Name": review.name or "",
         "Grade": review.grade or "",
         "Rounds": f"{review.rounds:,}",
-        "Cost": f"{float(review.cost_per_round):.2%}" if review.choices else "",
+        "Cost": cost if review.choices else "",
         "Luck": a_round(review.luck, review),
         "Result": a_round(review.result, review),
     }
@@ -51,13 +52,15 @@ def show_ranking(ranking: Ranking, games: Mapping[Path, BaseGame], *, full: bool
         left_out += len(group) - len(rows)
     say()
     more = f" --full shows the other {plural(left_out, 'log')}." if left_out else ""
+    units = " or ".join(dict.fromkeys(unit(group[0]) for group in groups))
     paragraph(
         "Rank and grade go by cost: what mistakes lost. Cost, luck and result are for each round,"
-        f" in % of the stake.{more}"
+        f" {units}.{more}"
     )
     say()
     winners = " and by ".join(_winner(group) for group in groups if group[0].choices and group[1:])
     answer = f"The best play is by {winners}." if winners else "No two can be compared."
     if groups[1:]:
-        answer += " Games with other rules, another dealer or hints are ranked apart."
+        others = "other seats" if groups[0][0].seats else "another dealer"
+        answer += f" Games with other rules, {others} or hints are ranked apart."
     paragraph(answer, bold=True)

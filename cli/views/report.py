@@ -6,14 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from twentyone.engine import Cell, MoveChart, Table, UsageError
-from twentyone.engine.basics import printable, require
+from twentyone.engine.basics import printable, require, sentence
 from twentyone.engine.rules import policy_words
-from twentyone.engine.statistics import pays_amounts, player_words, quick_exact, value_words
+from twentyone.engine.statistics import (
+    measured_seats,
+    pays_amounts,
+    player_words,
+    quick_exact,
+    value_words,
+)
 from twentyone.replays import Bankroll
 from twentyone.replays.disk.outputs import check_output, whole_file
 from twentyone.replays.disk.paths import PathLike, as_path
 
-from . import captions, sheets
+from . import captions, seat_sheets, sheets
 from .advice import merged_rows, shade_numbers
 from .captions import AnyTable, player_of
 from .plotting import load_matplotlib, svg
@@ -30,11 +36,46 @@ def check_report(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> Non
     check_output(path, force=force, inputs=inputs)
 
 
+def _seat_drawings(table: AnyTable) -> Iterator[Drawing]:
+    """The charts of a `Rules` game. Those of several cells pass through the answer's cell."""
+    from . import charts
+
+    top, is_share = seat_sheets.focus(table), seat_sheets.is_about_wins(table)
+    measure, curves = seat_sheets.measure(is_share), partial(charts.seat_curves, is_share)
+    if groups := sheets.largest(top.groups, DRAWN_GROUPS):
+        labels = [", ".join(map(value_words, group.key.values())) for group in groups]
+        rows = [measured_seats(top.policies, group.payoffs) for group in groups]
+        by = " and ".join(table.by)
+        which = f", in the {len(groups)} largest groups" if len(groups) < len(top.groups) else ""
+        yield "groups", f"{measure}, by {by}{which}", partial(curves, rows, labels, by), 4.2
+    for seat in (varied := seat_sheets.varied_seats(table)):
+        others = [other for other in varied if other != seat]
+        cells = captions.counted(table)
+        cells = [c for c in cells if all(c.policies[each] == top.policies[each] for each in others)]
+        fixed = [None if place == seat else each for place, each in enumerate(top.policies)]
+        along = f"the policy of seat {seat + 1}"
+        labels = [cell.policies[seat] for cell in cells]
+        draw = partial(curves, [cell.seats for cell in cells], labels, sentence(along))
+        yield (
+            f"seat{seat + 1}",
+            f"{measure}, by {along}. {captions.seating_words(fixed)}",
+            draw,
+            4.2,
+        )
+    if not varied:
+        names = [cell.name or "" for cell in captions.counted(table)]
+        rows = [cell.seats for cell in captions.counted(table)]
+        yield "seats", measure, partial(curves, rows, names, ""), 3.2
+
+
 def _drawings(
     table: AnyTable, bankroll: Bankroll | None, by_count: AnyTable | None
 ) -> Iterator[Drawing]:
     from . import charts
 
+    if captions.has_seats(table):
+        yield from _seat_drawings(table)
+        return
     top, cells = captions.focus(table), captions.counted(table)
     curve = charts.edge_curve if pays_amounts(top) else charts.rate_curves
     measure = "The edge" if curve is charts.edge_curve else "Rates"
@@ -88,6 +129,9 @@ def charts_of(
 
 
 def _sheets(table: AnyTable) -> Iterator[Sheet]:
+    if captions.has_seats(table):
+        yield from seat_sheets.every_sheet(table)
+        return
     top = captions.focus(table)
     measures = [] if top.win is None else ["win"]
     if table.has_dealer:
@@ -134,6 +178,8 @@ def write_report(
         notes.append("A log is unfinished, so only its intact rounds count.")
     if table.has_dealer:
         notes.append(captions.EDGE_NOTE)
+    figures = [*_sheets(table)] if captions.counted(table) else []
+    notes.append(seat_sheets.margin_note(figures))
     page = pages.from_string(Path(__file__).with_name("report.html").read_text("utf-8")).render(
         title=captions.title(table),
         answer=table.conclusion,
@@ -142,7 +188,7 @@ def write_report(
         chart=chart,
         shades=chart and shade_numbers(chart),
         chart_rows=chart and merged_rows(chart),
-        sheets=_sheets(table) if captions.counted(table) else (),
+        sheets=figures,
         commands=list(filter(None, commands)),
     )
     with whole_file(out, force=force) as scratch:

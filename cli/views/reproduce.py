@@ -9,13 +9,14 @@ from pathlib import Path
 from attrs import asdict
 
 from twentyone.engine.basics import in_order, listing
-from twentyone.engine.rules import Label, label
+from twentyone.engine.rules import Function, Label, label
 from twentyone.replays import Log
 from twentyone.replays.disk.locks import is_being_written
+from twentyone.replays.log import file_of
 
-from ..flags import Asking
+from ..flags import Asking, PolicyLists
 from ..settings import SETTING_FLAGS
-from .captions import AnyTable
+from .captions import AnyTable, has_seats
 
 
 def command(verb: str, *subjects: object, **flags: object) -> str:
@@ -50,22 +51,37 @@ def _listed(values: set[Label | None]) -> str | None:
     return listing(ordered).replace(", ", ",") or None
 
 
-def table_command(verb: str, game: str, table: AnyTable, asking: Asking | None = None) -> str:
+def table_command(
+    verb: str, game: str, table: AnyTable, typed: PolicyLists, asking: Asking | None = None
+) -> str:
     """The `sweep` or `solve` that gives this table."""
     if not table.cells:
         return ""
-    players, dealers, _, bounds = map(set, zip(*(cell.key for cell in table.cells), strict=True))
+    players, dealers, _, bounds, *_ = map(set, zip(*(c.key for c in table.cells), strict=True))
+    listed = {"player": _listed(players), "dealer": _listed(dealers)}
     swept = {table.swept: _listed(bounds)} if table.swept else {}
     return command(
         verb,
         game,
         **_setting_flags({**table.rules, **swept}),
-        player=_listed(players),
-        dealer=_listed(dealers),
+        **(asdict(typed) if has_seats(table) else listed),
         rounds=getattr(table.cells[0], "rounds", None),
         seed=table.seed,
         **(asdict(asking) if asking else {}),
     )
+
+
+def _policy_flags(log: Log) -> dict[str, object]:
+    header = log.header
+    if not header.seats:
+        player = None if header.live else label(header.player)
+        return {"player": player, "dealer": label(header.dealer)}
+    # The one function that a log's match can call is the game's default, which no flag names.
+    seats = [
+        None if isinstance(policy, Function) and policy.call else label(policy)
+        for policy in file_of(log).match.policies
+    ]
+    return {"dealer": seats[1:2]} if seats[0] is None else {"seat": seats}
 
 
 def log_command(log: Log, game: str | None) -> str:
@@ -77,8 +93,7 @@ def log_command(log: Log, game: str | None) -> str:
         "play" if header.live else "simulate",
         game or header.game,
         **_setting_flags(header.rules),
-        player=None if header.live else label(header.player),
-        dealer=label(header.dealer),
+        **_policy_flags(log),
         first_round=None if header.first_round == 1 else header.first_round,
         rounds=len(log),
         seed=header.seed,

@@ -1,35 +1,44 @@
-"""A review in a terminal. Every amount is in percent of the stake."""
+"""A review in a terminal. Amounts are in percent of the stake, or in a `Rules` game's payoffs."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
-from twentyone.engine import BaseGame
+from twentyone.engine import BaseGame, Rules
 from twentyone.engine.basics import plural, sentence
 from twentyone.engine.rounds import describe
-from twentyone.engine.rules import total_words
+from twentyone.engine.rules import seat_words, total_words
 from twentyone.engine.statistics import row_words
 from twentyone.events import Card
 from twentyone.replays import Decision, Review
 
 from ..terminal import paragraph, say, wrapped
+from .captions import seating_clause
 from .moves import rule_words, word_for
 from .reproduce import command
 from .screens import show_sheet
 from .sheets import Sheet, sheet_of
 
 SHOWN_MISTAKES = 4
+MISTAKE_LINES = 9  # in a `Rules` game, whose boards take more words
 SHOWN_CELLS = 7
 
 
 def a_round(amount: Fraction | int, review: Review) -> str:
-    return f"{float(amount / max(1, review.rounds)):+.1%}"
+    return f"{float(amount / max(1, review.rounds)):{'+,.3f' if review.seats else '+.1%'}}"
+
+
+def unit(review: Review) -> str:
+    return "in the game's payoffs" if review.seats else "in % of the stake"
 
 
 def conditions(review: Review, game: BaseGame) -> str:
     parts = [f"{game.swept} {review.rules[game.swept]}".replace("_", " ")] if game.swept else []
     if review.dealer is not None:
         parts.append(f"the dealer {rule_words(game, review.dealer)}")
+    if review.seats[1:]:
+        others = [None if seat == review.seat else each for seat, each in enumerate(review.seats)]
+        parts.append(f"in {seat_words(review.seat)}, where {seating_clause(others)}")
     if review.hints:
         parts.append("with hints")
     return ", ".join([game.in_words(), *parts])
@@ -40,6 +49,11 @@ def _ranks(cards: Sequence[Card]) -> str:
 
 
 def mistake_words(mistake: Decision, game: BaseGame, times: str = "") -> str:
+    if isinstance(game, Rules):
+        return (
+            f'"{word_for(mistake.move, game)}" at [{mistake.situation}]{times}:'
+            f' "{word_for(mistake.best, game)}" is better by {float(mistake.cost):,.3f}.'
+        )
     where = mistake.situation or total_words(game, mistake.total)
     if mistake.cards:
         where += f" (with {_ranks(mistake.cards)})"
@@ -58,9 +72,14 @@ def _mistakes(review: Review, game: BaseGame, game_file: str | None, full: bool)
     or_more = "+" if sum(mistake.cost for mistake in review.decisions) < review.cost else ""
     say()
     say("The costliest mistakes", bold=True)
+    room = MISTAKE_LINES
     for each in list(kinds.values())[: None if full else SHOWN_MISTAKES]:
         first, times = each[0], f", {len(each):,}{or_more} times" if len(each) > 1 else ""
-        for line in wrapped(mistake_words(first, game, times), 2):
+        lines = wrapped(mistake_words(first, game, times), 2)
+        if review.seats and not full and room < MISTAKE_LINES and room <= len(lines):
+            break
+        room -= len(lines) + 1
+        for line in lines:
             say(f"  {line}")
         say(f"    {command('replay', review.log, round=first.round, game=game_file)}", "cyan")
 
@@ -100,7 +119,7 @@ def result_parts(review: Review) -> Sheet:
         "Result": review.result,
     }
     rows = [{"": name, "A round": a_round(amount, review)} for name, amount in sums.items()]
-    return sheet_of("Where the result came from, in % of the stake", rows)
+    return sheet_of(f"Where the result came from, {unit(review)}", rows)
 
 
 def verdict(review: Review) -> str:
@@ -109,6 +128,8 @@ def verdict(review: Review) -> str:
     if not review.decisions:
         return "Every decision was right, so mistakes cost nothing."
     cost = float(review.cost / review.rounds)
+    if review.seats:
+        return f"Mistakes cost {cost:,.{3 if cost >= 0.001 else 5}f} a round, {unit(review)}."
     return f"Mistakes cost {cost:.{1 if cost >= 0.001 else 3}%} of the stake a round."
 
 

@@ -10,7 +10,7 @@ from twentyone.engine.statistics import pays_amounts
 
 from ..flags import TableFormat
 from ..terminal import has_colour, has_unicode, paragraph, say, width, wrapped
-from . import captions, sheets
+from . import captions, seat_screens, seat_sheets, sheets
 from .captions import AnyTable
 from .data import print_csv, print_json, table_data
 from .grid import nearest, show_grid
@@ -20,7 +20,14 @@ BAR_WIDTH = 40
 SQUARE = 8  # columns for one rate
 ROWS = 11  # of a list, by default
 GROUP_LINES = 15  # for a list of groups together with the sentences around it
-LEFT_ALIGNED = ("", "Of", "Best", "As good", "May be better")  # the columns that hold words
+LEFT_ALIGNED = (
+    "",
+    "Of",
+    "Best",
+    "Next best",
+    "As good",
+    "May be better",
+)  # the columns that hold words
 LEFT_ALIGNED_IN_REVIEWS = ("Log", "Name", "Draw", "Hand", "You", "The chart")
 
 
@@ -124,6 +131,16 @@ def _many_cells(table: AnyTable, full: bool) -> list[str]:
     return ["the other rules"] if is_cut else []
 
 
+def _seats(table: AnyTable, full: bool) -> list[str]:
+    """Shows the table of a `Rules` game, and returns what `--full` would add."""
+    paragraph(seat_screens.setup(table, full) if table.cells[1:] else "")
+    shown, more = seat_screens.screen(table, full)
+    for sheet in shown:
+        show_sheet(sheet)
+    paragraph(seat_sheets.margin_note(shown))
+    return more
+
+
 def show_table(
     table: AnyTable, form: TableFormat, *, brief: bool = False, full: bool = False
 ) -> None:
@@ -140,7 +157,10 @@ def show_table(
     if captions.counted(table):
         paragraph(captions.condition(table))
     if captions.counted(table) and not brief:
-        more = _one_cell(table, only, full) if only else _many_cells(table, full)
+        if captions.has_seats(table):
+            more = _seats(table, full)
+        else:
+            more = _one_cell(table, only, full) if only else _many_cells(table, full)
         notes = captions.notes(table)
         if only and table.has_dealer and (full or not table.by) and not pays_amounts(only):
             notes.insert(0, captions.EDGE_NOTE)
@@ -154,7 +174,7 @@ def show_table(
     if not brief:
         say()
     paragraph(table.conclusion, bold=True)
-    if isinstance(only, Cell) and only.rounds:
+    if isinstance(only, Cell) and only.rounds and not only.policies:
         say(f"Wins: {only.wins:,}  Ties: {only.ties:,}  Losses: {only.losses:,}")
 
 

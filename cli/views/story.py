@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from twentyone.engine import Moment, Round
+from twentyone.engine import Moment, Round, Rules
 from twentyone.engine.basics import sentence, signed
 from twentyone.engine.matches import Match
 from twentyone.engine.rounds import describe
@@ -139,6 +139,9 @@ def show_round(match: Match, played: Round, *, json: bool, pictures: bool = Fals
     teller = Storyteller(match, played.number, pictures=pictures)
     for moment in played.moments:
         teller.tell(moment)
+    if pictures and isinstance(match.game, Rules):
+        for line in table_lines(match, played.moments):
+            print(line)
 
 
 def show_at_a_glance(match: Match, number: int, moments: Sequence[Moment], lines: int = 0) -> None:

@@ -21,6 +21,7 @@ from .groups import GroupOdds, count_groups, value_order, weigh_groups
 from .intervals import Z95
 from .pairing import Paired
 from .rates import SolvedLater, payoff_of
+from .seat_payoffs import SeatPayoff, measured_seats
 from .state_charts import chart_of, state_fields, telling_fields, values_of
 from .table import BestMoves, Table, table_for
 from .verdict import cell_of
