@@ -1,6 +1,6 @@
 """The referee of a `Rules` game."""
 
-from collections.abc import Hashable, Set
+from collections.abc import Hashable, Mapping, Set
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, repeat
@@ -45,6 +45,10 @@ class GeneralReferee(BaseReferee):
 
     def __init__(self, game: Rules[Any]) -> None:
         self.game, self.moves, self.initial = game, DeclaredMoves(game), game.initial()
+        if self.initial is None:
+            raise TypeError("initial returns no state")
+        self.thresholds, self.default_policy = [*game.thresholds], game.default_policy
+        dict(game.round_fields)  # if it fails, it does so here
         if game.swept:
             raise TypeError("only a Game can have a swept setting")
         self._has_chance = type(game).chance is not Rules.chance
@@ -59,6 +63,8 @@ class GeneralReferee(BaseReferee):
                 key = turn[0], tuple(turn[1])
                 return self._turns.get(key) or self._checked_turn(turn, key)
             if isinstance(turn, Over):
+                if not isinstance(turn.payoffs, list | tuple):
+                    raise TypeError("Over takes a list or a tuple, with a payoff for each seat")
                 payoffs = tuple(turn.payoffs)
                 key = payoffs, tuple(map(type, payoffs))
                 return self._endings.get(key) or _remember(
@@ -104,6 +110,8 @@ class GeneralReferee(BaseReferee):
             weights = None
             if self._has_chance and self.moves.sources[move] is not None:
                 weights = self.game.chance(state, move)
+                if not isinstance(weights, Mapping | None):
+                    raise TypeError("chance must give a mapping of outcomes to weights, or None")
             key = seat, move, None if weights is None else tuple(weights.items())
             return self._branches.get(key) or self._checked_branches(*key)
         except USER_FAULTS as error:

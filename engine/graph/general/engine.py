@@ -52,7 +52,7 @@ def _usual_policies(game: Rules[Any], seat: int, solving: bool, _: bool) -> Sequ
     """The first seat tries each threshold. In a game without those, solving makes it optimal."""
     if seat != PLAYER:
         return [None]
-    return [*game.thresholds] or [OPTIMAL if solving else None]
+    return general_referee_of(game).thresholds or [OPTIMAL if solving else None]
 
 
 @lru_cache(maxsize=16)

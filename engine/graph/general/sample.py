@@ -50,6 +50,8 @@ def sample_of(referee: GeneralReferee) -> Sample:
             raise referee.fault(
                 state, f"it cannot be hashed ({error}); use frozen classes and tuples"
             ) from error
+        if state != again[0] and type(state).__eq__ is object.__eq__:
+            raise referee.fault(state, "it equals no copy of itself; use frozen classes and tuples")
         if (state, facts) != again:
             raise referee.fault(state if state == again[0] else earlier, NOT_PURE)
         earlier = state
