@@ -47,7 +47,7 @@ class PlainScan(Scan):
 
         if (ids := self._event_ids(encoded)) is None:
             return None
-        if len(self._ids) > self.id_count:
+        if len(self._ids) > self.id_count or not self.ends.any():
             self._index_events()
         return np.array(ids, np.uint32)
 
