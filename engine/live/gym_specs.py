@@ -10,7 +10,7 @@ from gymnasium.envs.registration import EnvSpec
 
 from ..games import installed_game
 from ..matches import Match
-from ..rules import BaseGame, Chart, Rules, settings_of
+from ..rules import BaseGame, Chart, Function, Rules, settings_of
 
 ENTRY_POINT = "twentyone.engine.gym:make"  # saved specs hold this, so it has to keep working
 
@@ -51,4 +51,6 @@ def registered_spec(match: Match, flat: bool) -> EnvSpec:
     }
     if isinstance(match.game, Rules):
         arguments |= {"dealer": None, "seats": [*match.policies]}
-    return register(f"game-{sha256(repr(arguments).encode()).hexdigest()[:12]}", arguments)
+    functions = [id(each.call) for each in match.policies if isinstance(each, Function)]
+    identity = f"{arguments}{functions or ''}"  # two functions may have one name
+    return register(f"game-{sha256(identity.encode()).hexdigest()[:12]}", arguments)

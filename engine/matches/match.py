@@ -103,7 +103,7 @@ class Match:
     def unchecked_seats(self) -> list[int]:
         """The seats that play by a function whose code is not at hand, as in a log."""
         seats = enumerate(self.policies)
-        return [seat for seat, each in seats if isinstance(each, Function) and not each.call]
+        return [seat for seat, each in seats if isinstance(each, Function) and each.call is None]
 
     def with_policy(self, seat: int, policy: StoredPolicy | None) -> "Match":
         return evolve(self, policies=(*self.policies[:seat], policy, *self.policies[seat + 1 :]))

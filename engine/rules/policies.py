@@ -35,7 +35,10 @@ class Function:
     """A policy of a `Rules` game that is code. A log holds its name alone, and so has no `call`."""
 
     name: str
-    call: Callable[[Any], Any] | None = field(default=None, repr=False)
+    call: Callable[[Any], Any] | None = field(default=None, repr=False, eq=False)
+    run: object = field(default=None, repr=False)
+    """Tells apart each time that a user gives it, so that nothing is kept from an earlier run. An
+    agent's answers change as it learns."""
 
 
 Label = int | str

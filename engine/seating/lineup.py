@@ -53,7 +53,7 @@ def _rules(
     elif isinstance(policies, str) or not isinstance(policies, Iterable):
         chosen = [policies]
     rules = {}
-    for given in chosen:
+    for given in {id(each): each for each in chosen}.values():
         policy = given.policy if isinstance(given, Player | Dealer) else given
         stored = match_for(game, seats=[*[None] * seat, policy], solving=solving).policies[seat]
         rules[stored] = given if isinstance(given, str) else stored

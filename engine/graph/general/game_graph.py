@@ -51,7 +51,7 @@ def arrays_of(graph: Graph) -> dict[str, Any]:
 
 class GameGraph:
     def __init__(self, referee: GeneralReferee, arrays: Mapping[str, Any], key: str | None) -> None:
-        """`key` is its place in the cache on disk, if it has one."""
+        """`key` names it in the cache on disk, if it is kept there."""
         self.referee, self.key = referee, key
         self.arrays = GraphArrays(*(arrays[name] for name in GraphArrays._fields))
         payoffs = map(payoffs_in, filter(None, arrays["endings"].tobytes().decode().split(",")))

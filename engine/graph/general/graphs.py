@@ -3,9 +3,10 @@
 import logging
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import compress
+from itertools import compress, count
 from threading import Lock
 from typing import Any
+from uuid import uuid4
 
 from ...basics import MAX_GRAPH_EDGES, MAX_GRAPH_STATES, LimitError
 from ...matches import Match
@@ -24,7 +25,7 @@ from ..explore import Keep, explore
 from . import disk_cache
 from .game_graph import GameGraph, arrays_of
 from .sample import sample_of
-from .seats import function_weights, is_known, threshold_move
+from .seats import ASKED_TWICE, function_weights, is_known, threshold_move
 
 SMALLEST_SAVED = 100_000  # edges
 KEPT_IN_MEMORY = 3
@@ -49,13 +50,16 @@ def followed_policies(match: Match) -> tuple[StoredPolicy | None, ...]:
 
 
 def _keeper(game: Any, followed: Sequence[StoredPolicy | None]) -> Keep:
+    askings = count()
+
     def keep(state: Hashable, turn: ToMove) -> Iterable[Any]:
         seat, legal = turn
         if len(legal) == 1 or (policy := followed[seat]) is None:
             return legal  # type: ignore[no-any-return]
         if isinstance(policy, int):
             return (threshold_move(game, policy, state, legal),)
-        return compress(legal, function_weights(policy, state, legal))
+        twice = next(askings) < ASKED_TWICE
+        return compress(legal, function_weights(policy, state, legal, twice=twice))
 
     return keep
 
@@ -91,8 +95,9 @@ def _explored(referee: GeneralReferee, keep: Keep, key: str | None, most_edges: 
             log.info("explored")
     if len(arrays["targets"]) < SMALLEST_SAVED:
         return GameGraph(referee, arrays, None)
-    disk_cache.save(key, arrays)
-    return GameGraph(referee, arrays, key)
+    stamp = uuid4().hex  # a solution on disk belongs to this very exploration
+    disk_cache.save(key, arrays | {"stamp": stamp})
+    return GameGraph(referee, arrays, key and stamp)
 
 
 def _loaded(
@@ -101,7 +106,7 @@ def _loaded(
     arrays = disk_cache.load(key) or {}
     if arrays.get("more_edges_than", -1) >= most_edges:
         raise _too_big(referee.game)
-    graph = GameGraph(referee, arrays, key) if "targets" in arrays else None
+    graph = GameGraph(referee, arrays, str(arrays["stamp"])) if "stamp" in arrays else None
     return graph if graph and graph.fits_the_code(keep) else None
 
 

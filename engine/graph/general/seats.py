@@ -16,6 +16,7 @@ from ...rules import (
     StoredPolicy,
     check_name,
     check_weights,
+    general_referee_of,
     seat_words,
 )
 
@@ -23,19 +24,20 @@ RESERVED = (RANDOM, OPTIMAL, HUMAN)
 ASKED_TWICE = 200  # the first choices of a function, to see that it is pure
 
 
-def _function(call: Callable[..., Any]) -> Function:
+def _function(call: Callable[..., Any], run: object = None) -> Function:
     name = getattr(call, "__name__", type(call).__name__)
-    return Function(check_name("a policy's name", f"{name}()" if name in RESERVED else name), call)
+    name = check_name("a policy's name", f"{name}()" if name in RESERVED else name)
+    return Function(name, call, run)
 
 
 def stored_policy(game: Rules[Any], seat: int, policy: Policy | None) -> StoredPolicy:
     """A seat's policy, checked against the game."""
-    usual = game.default_policy
+    usual = general_referee_of(game).default_policy
     policy = usual if policy is None else policy
     if callable(policy):
-        return _function(policy)
+        return _function(policy, None if policy is usual else object())
     if isinstance(policy, Function):  # a log has only the name, but the game has its own default
-        is_usual = not policy.call and callable(usual) and _function(usual).name == policy.name
+        is_usual = policy.call is None and callable(usual) and _function(usual).name == policy.name
         return _function(usual) if is_usual else policy
     if isinstance(policy, Chart) and policy.name == OPTIMAL:
         return policy
@@ -81,14 +83,14 @@ def function_weights(
     """The weight that a function gives each legal move. Asking `twice` shows that it is pure."""
     try:
         answer = policy.call(state)
-        weights = answer if isinstance(answer, Mapping) else {answer: 1}
-        check_weights(weights.values())
+        pairs = [*answer.items()] if isinstance(answer, Mapping) else [(answer, 1)]
+        check_weights(weight for _, weight in pairs)
         is_pure = not twice or policy.call(state) == answer
     except USER_FAULTS as error:
         raise _fault(policy, state, f"{type(error).__name__}: {error}") from error
-    if illegal := [move for move, weight in weights.items() if weight and move not in legal]:
+    if illegal := [move for move, weight in pairs if weight and move not in legal]:
         raise _illegal(policy, state, illegal[0], legal)
-    if not any(weights.values()):
+    if not (weights := {move: weight for move, weight in pairs if weight}):
         raise _fault(policy, state, "it gives no move a weight above 0")
     if not is_pure:
         cause = "it gives two answers. For chance, return a mapping of moves to whole weights"
