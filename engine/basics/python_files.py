@@ -1,12 +1,16 @@
 """Runs the Python file in which a user keeps a game, a policy or a reducer."""
 
 import sys
+import time
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from .errors import USER_FAULTS, GameError, UsageError
+
+STARTED = time.time()
+"""A source file that has changed since may differ from the code that is running."""
 
 
 @cache
