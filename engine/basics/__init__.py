@@ -7,6 +7,7 @@ from .errors import (
     ClusterError,
     GameError,
     LimitError,
+    MisfitTableError,
     TwentyOneError,
     UnsupportedRulesError,
     UsageError,
@@ -49,4 +50,4 @@ from .limits import (
 )
 from .numbering import Numbering
 from .phrases import in_order, listing, plural, sentence, signed, span_words, spelt
-from .python_files import load_from_file
+from .python_files import STARTED, load_from_file

@@ -21,6 +21,10 @@ class GameError(UsageError):
     """The code of a game or a policy broke its contract."""
 
 
+class MisfitTableError(GameError):
+    """A recorded table of best moves does not fit the game's graph."""
+
+
 class ClusterError(TwentyOneError):
     """A Dask cluster could not be reached, or gave up on the work."""
 

@@ -135,7 +135,8 @@ def _checker(log: LogFile, numbers: range | None) -> Callable[[Chunk], Chunk]:
     if not (log.header.live or log.match.unchecked_seats) and needs_kernels(len(numbers)):
         kernels = log.match.kernels.for_job(len(numbers))
         if kernels.is_compiled:
-            return partial(_check_compiled, log, kernels.simulator(), _sample(log, numbers))
+            with log.blaming_its_tables():
+                return partial(_check_compiled, log, kernels.simulator(), _sample(log, numbers))
     return partial(_check_plainly, log)
 
 

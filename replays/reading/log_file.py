@@ -2,14 +2,14 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from twentyone.engine import BaseGame, Round, UsageError
-from twentyone.engine.basics import MAX_ROUND_EVENTS
+from twentyone.engine.basics import MAX_ROUND_EVENTS, MisfitTableError
 from twentyone.engine.games import is_built_in
 from twentyone.engine.matches import EncodedRounds, Match
 from twentyone.engine.rounds import CarryOver, IllegalRoundError, RecordedRound
@@ -19,7 +19,7 @@ from twentyone.engine.workers import Workers
 from twentyone.events import Event
 from twentyone.events.codebook import UnknownCodeError, skip_rounds, split_rounds
 
-from ..errors import LogError, Status, or_changed_code, unfinished
+from ..errors import LogError, Status, corrupt, or_changed_code, unfinished
 from ..format.header_match import match_of
 from ..format.reader import BATCH, Chunk, Reader
 
@@ -122,7 +122,8 @@ class LogFile:
         draws = self.match.stepper.seed_draws(self.seed, one.rounds.start, one.carried)
         played = RecordedRound(self.match.stepper, recorded, one.carried).played_with(draws)
         most = len(recorded) + MAX_ROUND_EVENTS  # with moves made up, it might go on for ever
-        return recorded, tuple(moment.event for moment in islice(played, most))
+        with self.blaming_its_tables():
+            return recorded, tuple(moment.event for moment in islice(played, most))
 
     @cached_property
     def code_has_changed(self) -> bool:
@@ -154,6 +155,14 @@ class LogFile:
         """Refuses to hold the rounds against the exact odds of rules that they may not have had."""
         if self.code_has_changed:
             raise UsageError(f"{self._changed_code_words()}; use the code that recorded it")
+
+    @contextmanager
+    def blaming_its_tables(self) -> Iterator[None]:
+        """A table of best moves is checked only when it is used, since that takes the graph."""
+        try:
+            yield
+        except MisfitTableError as error:
+            raise corrupt(self.path, f"{error}{or_changed_code(self.match.game)}") from error
 
     def carried_into(self, number: int) -> CarryOver:
         """What the block's earlier rounds leave to this one. They are read if they have to be."""

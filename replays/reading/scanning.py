@@ -28,7 +28,8 @@ class Scanner:
 
     def __init__(self, log: LogFile) -> None:
         self.log, self.kernels = log, log.match.kernels.for_job(len(log.about_its_numbers))
-        self.scan = self.kernels.scan()
+        with log.blaming_its_tables():
+            self.scan = self.kernels.scan()
 
     def _is_refused(self, encoded: EncodedRounds, rounds: int) -> bool:
         content = encoded.content[: skip_rounds(encoded.content, rounds)]

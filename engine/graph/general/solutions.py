@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from attrs import evolve
 
-from ...basics import I32, I64, GameError, LimitError, UnsupportedRulesError
+from ...basics import I32, I64, LimitError, MisfitTableError, UnsupportedRulesError
 from ...matches import Match
 from ...rules import HUMAN, OPTIMAL, Chart, Function, label, seat_words
 from . import disk_cache
@@ -19,6 +19,7 @@ from .kernels.components import Components, components_of, find_ends
 from .kernels.values import Problem, best_choices, choice_values, iterate
 from .seats import ASKED_TWICE, function_weights
 
+MOST_ERROR = 1e-9  # of a value, as a share of the largest payoff
 FIRST_PLACE = ord("0")  # a log's table of best moves has the character of this plus each place
 
 
@@ -44,9 +45,8 @@ def _table_places(graph: GameGraph, seat: int, table: Chart) -> tuple[I64, I64]:
     )
     sizes = np.diff(graph.arrays.first_choices)[nodes]
     if len(places) != len(nodes) or ((places < 0) | (places >= sizes)).any():
-        raise GameError(
-            f"the recorded best moves of {seat_words(seat)} do not fit {graph.referee.game.name};"
-            " its code has changed, or else the log has"
+        raise MisfitTableError(
+            f"the recorded best moves of {seat_words(seat)} do not fit its rules"
         )
     return nodes, places.astype(np.int64)
 
@@ -61,7 +61,7 @@ def given_weights(match: Match, graph: GameGraph) -> I64:
             is_chosen_here = np.isin(np.arange(len(arrays.seats)), nodes)
             weights[np.repeat(is_chosen_here, np.diff(arrays.first_choices))] = 0
             weights[arrays.first_choices[nodes] + places] = 1
-        elif isinstance(policy, Function) and policy.call:
+        elif isinstance(policy, Function) and policy.call is not None:
             for asked, node in enumerate(graph.choosing_nodes(seat).tolist()):
                 state, choices = states()[node], graph.choices_of(node)
                 legal = match.stepper.legal_moves(state)
@@ -114,14 +114,27 @@ def _first_values(problem: Problem, parts: Components, seats: list[int]) -> Any:
     return values
 
 
+def _too_slow(graph: GameGraph) -> LimitError:
+    return LimitError(
+        f"the values of {graph.referee.game.name} do not settle, since its loops are left too"
+        " seldom; simulate it"
+    )
+
+
 def _iterate(
     graph: GameGraph, problem: Problem, parts: Components, values: Any, watched: Sequence[int]
 ) -> None:
     if not iterate(problem, parts, values, np.isin(range(values.shape[1]), watched)):
-        raise LimitError(
-            f"the values of {graph.referee.game.name} do not settle, since"
-            " its loops are left too seldom; simulate it"
-        )
+        raise _too_slow(graph)
+
+
+def _check_settled(graph: GameGraph, problem: Problem, parts: Components) -> None:
+    """Values that hardly move only seem settled. The chance of ending, known to be 1, shows it."""
+    ends = np.zeros((len(graph.arrays.seats), 1))
+    paying_one = problem._replace(payoffs=np.ones((len(graph.endings), 1)), scale=1.0)
+    _iterate(graph, paying_one, parts, ends, [0])
+    if ends[0, 0] < 1 - MOST_ERROR:
+        raise _too_slow(graph)
 
 
 def _solved(match: Match, graph: GameGraph) -> Solution:
@@ -145,8 +158,10 @@ def _solved(match: Match, graph: GameGraph) -> Solution:
     if seats:
         weights, is_best = best_choices(problem, choice_values(problem, values))
         _check_ends(graph, parts, weights, is_best)
-        settled = problem._replace(weights=weights, chooses=np.zeros_like(chooses))
-        _iterate(graph, settled, parts, values, everyone)
+        problem = problem._replace(weights=weights, chooses=np.zeros_like(chooses))
+        _iterate(graph, problem, parts, values, everyone)
+    if parts.loops.any():
+        _check_settled(graph, problem, parts)
     return Solution(values, choice_values(problem, values), weights)
 
 

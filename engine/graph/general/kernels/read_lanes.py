@@ -7,7 +7,7 @@ from numpy import uint32, uint64
 
 from twentyone.events.codebook import ROUND_ENDS
 
-from ....basics import I32, I64, U8, U32, U64
+from ....basics import I32, I64, MAX_MOVES, U8, U32, U64
 from ....native import cut_into_lanes, inlined_part, kernel, signed, word_at_each_byte
 from .codes import LENGTH_SHIFT, Codes, differs, read_ending
 from .draw_table import TEXT_BITS, DrawTable, ending_at
@@ -23,6 +23,8 @@ class Runs(NamedTuple):
     filled: I64
     """By run: where its next ending goes. Each run fills a part of `endings` of its own."""
     endings: I32
+    starts: I64
+    """By run: where its present round starts."""
     numbers: I64
     """By lane: the run that it follows."""
     offsets: U64
@@ -36,10 +38,10 @@ def _read_ending(
     """Ends a lane's round. If that finishes its run, the last active lane takes its place."""
     run, ending = runs.numbers[lane], ending_at(table, runs.rows[lane])
     at = read_ending(codes, ending, data, signed(runs.offsets[lane]))
-    if at < 0 or at > runs.cuts[run + 1]:
+    if at < 0 or at > runs.cuts[run + 1] or at - runs.starts[run] >= MAX_MOVES:
         return WRONG
     runs.endings[runs.filled[run]], runs.offsets[lane], runs.rows[lane] = ending, at, 0
-    runs.filled[run] += 1
+    runs.filled[run], runs.starts[run] = runs.filled[run] + 1, at
     if at < runs.cuts[run + 1]:
         return active
     runs.numbers[lane], runs.offsets[lane] = runs.numbers[active - 1], runs.offsets[active - 1]
@@ -78,7 +80,8 @@ def read_lanes(table: DrawTable, codes: Codes, data: U8, size: int, endings: I32
     cuts = cut_into_lanes(data[:size], RUNS_AT_ONCE)
     numbers, firsts = np.flatnonzero(cuts[1:] > cuts[:-1]), cuts[:-1] // SHORTEST_ROUND
     found, rows = np.empty(size // SHORTEST_ROUND + 1, np.int32), np.zeros(len(numbers), np.uint32)
-    runs = Runs(cuts, firsts.copy(), found, numbers, cuts[numbers].astype(np.uint64), rows)
+    offsets = cuts[numbers].astype(np.uint64)
+    runs = Runs(cuts, firsts.copy(), found, cuts.copy(), numbers, offsets, rows)
     is_legal, count = _follow(table, codes, data, word_at_each_byte(data.view(np.uint64)), runs), 0
     if not is_legal or (runs.filled - firsts).sum() != len(endings):
         return False
