@@ -40,10 +40,15 @@ class Forgery:
     chunks: list
     """Each a list of rounds, and each round a list of codes."""
     compress: bool
+    tables: dict | None = None
+    """The content of the record that follows the header of a `Rules` game."""
 
     @classmethod
     def of(cls, path):
         header, *records = (msgpack.unpackb(piece) for piece in pieces(path)[1:-2])
+        tables = (
+            msgpack.unpackb(records.pop(0)[-1]) if "seats" in msgpack.unpackb(header[-1]) else None
+        )
         chunks = []
         for record in records:
             codes = msgpack.Unpacker()
@@ -51,9 +56,11 @@ class Forgery:
             rounds = [[]]
             for code in codes:
                 rounds[-1].append(code)
-                rounds += [[]] * (code < 3)
+                if code in (0, 1, 2):
+                    rounds.append([])
             chunks.append(rounds[:-1])
-        return cls(msgpack.unpackb(header[-1]), chunks, any(record[4] for record in records))
+        compress = any(record[4] for record in records)
+        return cls(msgpack.unpackb(header[-1]), chunks, compress, tables)
 
     def code(self, **event):
         return next(e["code"] for e in self.header["events"] if event.items() <= e.items())
@@ -66,6 +73,10 @@ class Forgery:
         header = msgpack.packb(self.header) if header is None else header
         digest = sha256(bytes(44) + sha256(header).digest()).digest()
         data = MAGIC + pack_record("head", 0, 0, len(header), 0, header, digest)
+        if self.tables is not None:
+            tables = msgpack.packb(self.tables)
+            digest = sha256(digest + bytes(12) + sha256(tables).digest()).digest()
+            data += pack_record("tabl", 0, 0, len(tables), 0, tables, digest)
         first, index = 1, []
         for number, rounds in enumerate(self.chunks):
             content = b"".join(msgpack.packb(code) for codes in rounds for code in codes)

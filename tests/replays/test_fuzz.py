@@ -14,7 +14,8 @@ import pytest
 from forge import Forgery
 from odd_games import ROOT
 
-from twentyone.engine import Blackjack, Dice, Move, Solitaire, TwentyOneError
+from twentyone.engine import Blackjack, Dice, Move, Pig, Solitaire, TwentyOneError
+from twentyone.engine.graph.general import engine as general
 from twentyone.engine.matches import seeded
 from twentyone.replays import (
     audit,
@@ -56,6 +57,7 @@ VALUES = [
         {"name": "", "moves": "h" * 20},
         {"name": "x", "moves": "d?" * 10},
     ),
+    *("random", {"function": "x"}, {"function": ""}, [20], ["optimal", "optimal"]),
 ]
 
 
@@ -71,6 +73,12 @@ def live_shoe(path):
             game.play_round(lambda _: game.legal_moves()[-1])
 
 
+def live_rules(path):
+    with play(path, Pig(8), seats=["random", "human"], seed=1) as game:
+        for _ in range(4):
+            game.play_round(lambda _: "hold")
+
+
 def odd_totals(state):
     return Move.HOLD if state.player % 2 else Move.DRAW
 
@@ -82,6 +90,9 @@ ORIGINALS = {
     "live": live,
     "shoe": lambda path: record(path, Blackjack(1, 0.9), 20, player=20, dealer=21, seed=1),
     "live shoe": live_shoe,
+    "rules": lambda path: record(path, Pig(8), 20, seats=["optimal", 4], seed=1),
+    "rules by chance": lambda path: record(path, Pig(5, 3), 20, seats=["random"], seed=1),
+    "live rules": live_rules,
 }
 
 
@@ -119,6 +130,9 @@ def mutant(rng, forgery):
         case 0 | 1:
             mutate_tree(rng, forgery.header)
             return forgery.write()
+        case 3 if forgery.tables:
+            mutate_tree(rng, forgery.tables)
+            return forgery.write()
         case 2:
             return forgery.write(end=lambda summary: mutate_tree(rng, summary))
     return forgery.write(tamper=tamper)
@@ -127,6 +141,8 @@ def mutant(rng, forgery):
 @pytest.mark.parametrize("kind", ORIGINALS)
 def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_chunks, monkeypatch):
     monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 2)
+    monkeypatch.setattr(general, "PLAIN_EVENTS", 2)
+    monkeypatch.setattr(general, "EDGES_AN_EVENT", 100)
     monkeypatch.setattr(reviews, "DETAILED_ROUNDS", 1)
     ORIGINALS[kind]("good.t21")
     original, good = Forgery.of("good.t21"), [each.events for each in open_log("good.t21")]
@@ -135,6 +151,7 @@ def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_ch
         review,
         lambda path: bankroll(path, 2, 3, workers=1),
         lambda path: stats(path, by="player_first", where="player_draws>1", workers=1),
+        lambda path: stats(path, by="winner", where="moves>3", workers=1),
         lambda path: list(open_log(path)),
         lambda path: open_log(path)[-1],
         lambda path: stats(path, workers=1),
@@ -142,7 +159,10 @@ def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_ch
         lambda path: export(path, "rows.csv", per="round", force=True),
         lambda path: export(path, "rows.parquet", where="outcome=win", force=True),
     ]
-    caught, cases = 0, CASES // (5 if "shoe" in kind else 1)  # a shoe has larger tables to build
+    caught, cases = (
+        0,
+        CASES // (5 if "shoe" in kind else 2 if "rules" in kind else 1),
+    )  # these take longer
     for case in range(cases):
         rng = random.Random(f"{os.environ.get('FUZZ_SEED')} {kind} {case}")
         path = mutant(rng, copy.deepcopy(original))
@@ -166,7 +186,7 @@ def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_ch
 @pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="this run has them on")
 def test_no_kernel_leaves_its_arrays_with_bounds_checks_on():
     tests = ["replays/test_fuzz.py", "replays/test_forgery.py", "engine/test_kernels.py"]
-    tests += ["engine/test_random_games.py"]
+    tests += ["engine/test_random_games.py", "rules/test_kernels.py"]
     tests += [f"blackjack/test_shoe.py::test_the_{name}" for name in SHOE_KERNEL_TESTS]
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(ROOT / "build/checked")}
     ran = subprocess.run(

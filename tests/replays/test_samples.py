@@ -13,28 +13,34 @@ TRANSCRIPTS = Path(__file__).with_name("transcripts")
 SAMPLES = sorted([*(ROOT / "replays/samples").glob("*.t21"), *TRANSCRIPTS.glob("*.t21")])
 
 
+def is_own_pig(path):
+    """The example `Game` of that name is older than the built-in Pig."""
+    return path.name.startswith("pig") and path.parent == TRANSCRIPTS
+
+
 def test_every_game_has_a_sample():
     headers = [open_log(path).header for path in SAMPLES]
-    assert {header.game for header in headers} == {*BUILT_IN, "pig"}
+    assert {header.game for header in headers} == {*BUILT_IN}
     assert any(header.live for header in headers)
 
 
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
 def test_a_sample_replays_and_audits_to_its_transcript(path, cli, both_audits):
-    game = ["--game", PIG] * path.name.startswith("pig")
+    game = ["--game", PIG] if is_own_pig(path) else []
     shown = cli("replay", path, *game).out + cli("audit", path, *game).out
     assert shown == (TRANSCRIPTS / path.name).with_suffix(".txt").read_text()
 
 
 @pytest.mark.parametrize("path", [p for p in SAMPLES if "live" not in p.name], ids=lambda p: p.name)
 def test_the_same_seed_still_gives_the_same_digest(path):
-    log = open_log(path, Pig if path.name.startswith("pig") else None)
-    run = {name: getattr(log.header, name) for name in ("player", "dealer", "seed", "first_round")}
+    log = open_log(path, Pig if is_own_pig(path) else None)
+    names = "player", "dealer", "seats", "seed", "first_round"
+    run = {name: getattr(log.header, name) for name in names}
     assert audit(log, digest=record("again.t21", log.game, len(log), **run).digest)
 
 
 @pytest.mark.parametrize(
-    "change", [{"format": 3, "new": []}, {"version": 2}, {"generator": "threefry"}]
+    "change", [{"format": 4, "new": []}, {"version": 2}, {"generator": "threefry"}]
 )
 @pytest.mark.parametrize("command", ["stats", "replay", "audit", "recover --out new.t21"])
 def test_a_newer_log_says_to_upgrade(cli, change, command):
