@@ -17,7 +17,9 @@ from stopwatch import Results, Run, check_rate, last_json, run, twentyone, warm
 
 HERE = Path(__file__).parent
 BUILD = HERE.parent / "build"
-BASELINE, BLACKJACK_BASELINE = BUILD / "baseline", BUILD / "blackjack_baseline"
+C_LOOPS = BASELINE, BLACKJACK_BASELINE, PIG_BASELINE = [
+    BUILD / name for name in ("baseline", "blackjack_baseline", "pig_baseline")
+]
 PEERS = BUILD / "peers/bin/python"
 PACKAGES = ("events", "engine", "replays", "cli")
 SMALL = 1000  # a run this short is all start-up
@@ -35,10 +37,12 @@ class Case(NamedTuple):
     win: float
     targets: tuple
     slack: float = 0
+    length: int = 1
+    """Its rounds are about so many times as long as the others', so it plays fewer."""
 
 
 DICE_TARGETS = (2.5, 0.8, 1.6, 1.0)
-CASES = ONE_DIE, TWO_DICE, SOLITAIRE, BLACKJACK, _ = (
+CASES = ONE_DIE, TWO_DICE, SOLITAIRE, BLACKJACK, PIG, _ = (
     Case(
         "One die",
         "dice --player 18 --dealer 17",
@@ -68,6 +72,7 @@ CASES = ONE_DIE, TWO_DICE, SOLITAIRE, BLACKJACK, _ = (
         (1.5, 0.9, 1.5, 1.0),
         0.0003,
     ),
+    Case("Pig", "pig", (PIG_BASELINE, None), 0.5346983262, (1.5, 0.7, 1.0, 0.7), length=10),
     Case(
         "One die, in turns",
         f"{HERE}/turns.py:Turns --player 18 --dealer 17",
@@ -124,8 +129,9 @@ def log_bytes(folder: Path, rounds: int) -> float:
     return (folder / f"{rounds}.t21").stat().st_size / rounds
 
 
-def speed(results: Results, folder: Path, rounds: int) -> None:
+def speed(results: Results, folder: Path, short_rounds: int) -> None:
     for case in CASES:
+        rounds = short_rounds // case.length
         names, in_c = [*JOBS][: len(case.targets)], c_loop(case, rounds)
         runs = jobs([JOBS[name] for name in names], case, rounds, folder)
         in_c = (in_c + c_loop(case, rounds)) / 2
@@ -146,6 +152,40 @@ def speed(results: Results, folder: Path, rounds: int) -> None:
                 "million rounds of C",
                 "at most 12",
             )
+
+
+def pig(results: Results, folder: Path, rounds: int) -> None:
+    """The plain path and the solver, beside bare Python loops over the same reducers."""
+
+    def measure(name: str, python: object = sys.executable) -> tuple[dict[str, Any], Run]:
+        ran = run("env", f"XDG_CACHE_HOME={folder}", python, HERE / "pig.py", name, folder)
+        return last_json(ran), ran
+
+    (bare, _), (ours, _) = measure("bare_loop"), measure("plain_recording")
+    for found in (bare, ours):
+        check_rate("Pig in Python", found["wins"], found["rounds"], PIG.win)
+    ratio = bare["seconds"] / ours["seconds"]
+    results.add("Pig: recording through the reducers", ratio, "times a bare loop", 0.33)
+    (search, _), (first, ran), (again, _) = map(measure, ("bare_search", "solving", "solving"))
+    if abs(first["value"] - 0.5305927253) > 1e-9 or again["value"] != first["value"]:
+        sys.exit(f"Pig was solved wrongly: {first} and {again}")
+    results.add("Pig: a bare search", search["seconds"], "s")
+    ratio = first["seconds"] / search["seconds"]
+    results.add("Pig: the first `solve`", ratio, "bare searches", "at most 2")
+    results.add("Pig: the first `solve`, memory", ran.megabytes, "MB", "at most 1,500")
+    ratio = again["seconds"] / first["seconds"]
+    results.add("Pig: the same `solve` again", ratio, "of the first", "at most 0.1")
+    theirs = measure("open_spiel_playing", PEERS)[0]
+    check_rate("OpenSpiel's Pig", theirs["wins"], theirs["rounds"], PIG.win)
+    results.add("OpenSpiel, Pig", theirs["rounds"] / theirs["seconds"], "rounds/s")
+    (theirs, _), (ours, _) = measure("open_spiel_solving", PEERS), measure("solving_a_small_goal")
+    if abs(theirs["value"] - ours["value"]) > 1e-5:
+        sys.exit(f"the values of Pig differ: {theirs} and {ours}")
+    results.add("Pig to 20: `solve`", theirs["seconds"] / ours["seconds"], "times OpenSpiel")
+    for count in (rounds // 100, rounds // 10):
+        runs = jobs([*JOBS.values()][1:], PIG, count, folder)
+        what = f"{count:,} rounds of Pig recorded, folded and audited: memory"
+        results.add(what, runs[-1].megabytes, "MB", "flat")
 
 
 def workers(results: Results, folder: Path, rounds: int) -> None:
@@ -284,7 +324,7 @@ def peers(results: Results, folder: Path, _: int) -> None:
 
 SECTIONS = {
     f.__name__: f
-    for f in (speed, workers, sweeps, start_up, scale, questions, parquet, crowd, peers)
+    for f in (speed, pig, workers, sweeps, start_up, scale, questions, parquet, crowd, peers)
 }
 
 
@@ -301,7 +341,7 @@ def main() -> None:
     sources = [HERE.parent / package for package in PACKAGES]
     run(sys.executable, "-m", "compileall", "-q", *sources)  # as pip does
     BUILD.mkdir(exist_ok=True)
-    for loop in (BASELINE, BLACKJACK_BASELINE):
+    for loop in C_LOOPS:
         run("cc", "-O3", "-march=native", HERE / f"{loop.name}.c", "-o", loop)
     results = Results()
     for name, repeat in product(options.only, range(options.repeats)):

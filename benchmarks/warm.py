@@ -38,5 +38,5 @@ def run(line):
 for short, long in zip(sys.argv[1::2], sys.argv[2::2], strict=True):
     run(short)
     if found := re.search(r"--rounds (\d+) .*--out (\S+)", long):
-        prepare(Path(found[2]), int(found[1]))
+        prepare(Path(found[2]), int(found[1]) * (6 if " pig " in long else 1))
     print(json.dumps(run(long)))
