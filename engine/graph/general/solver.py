@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .valued import ValuedGraph
 
 QUICK_EDGES = 20_000  # a measured table waits for a graph of this size, which takes no time
+TABLE_EDGES = 100_000  # and for so many in the graphs of all its cells
 
 
 class GeneralSolver(Solver):
@@ -46,10 +47,10 @@ class GeneralSolver(Solver):
         from .graphs import graph_for
 
         try:
-            graph_for(self._match, QUICK_EDGES, from_disk=False)
+            graph = graph_for(self._match, QUICK_EDGES, from_disk=False)
         except UsageError:
             return inf
-        return 0
+        return len(graph.arrays.targets) / TABLE_EDGES
 
     @property
     def solved_game(self) -> BaseGame:
