@@ -13,7 +13,7 @@ from twentyone.replays.writing.live import live_rounds_of
 
 from .parsing import tidy
 from .session import Session
-from .terminal import QUIT, can_redraw, note, wrapped
+from .terminal import QUIT, can_redraw, note, progress_bar, wrapped
 from .views.captions import seating_words
 from .views.moves import rules_in_words, word_for
 from .views.pictures import board_lines
@@ -49,7 +49,8 @@ def move_in(reply: str, words: Mapping[AnyMove, str]) -> AnyMove:
 def can_give_hints(match: Match) -> bool:
     """Solves the game, and says why if that cannot be done."""
     try:
-        match.solver.odds(NO_QUESTION)
+        with progress_bar("Solving for hints", None):
+            match.solver.odds(NO_QUESTION)
     except UsageError as error:
         for line in wrapped(f"Playing without hints: {error}."):
             note(line)

@@ -50,8 +50,9 @@ def _ranks(cards: Sequence[Card]) -> str:
 
 def mistake_words(mistake: Decision, game: BaseGame, times: str = "") -> str:
     if isinstance(game, Rules):
+        board = f" at [{mistake.situation}]" if mistake.situation else ""
         return (
-            f'"{word_for(mistake.move, game)}" at [{mistake.situation}]{times}:'
+            f'"{word_for(mistake.move, game)}"{board}{times}:'
             f' "{word_for(mistake.best, game)}" is better by {float(mistake.cost):,.3f}.'
         )
     where = mistake.situation or total_words(game, mistake.total)

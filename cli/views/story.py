@@ -6,8 +6,20 @@ from twentyone.engine import Moment, Round, Rules
 from twentyone.engine.basics import sentence, signed
 from twentyone.engine.matches import Match
 from twentyone.engine.rounds import describe
-from twentyone.engine.rules import as_number, seat_words, token_words, total_words
-from twentyone.events import Dealt, Ended, Held, Moved, Outcome, Paid, Rolled, Seat, Settled, Split
+from twentyone.engine.rules import HUMAN, as_number, seat_words, token_words, total_words
+from twentyone.events import (
+    Dealt,
+    Ended,
+    Event,
+    Held,
+    Moved,
+    Outcome,
+    Paid,
+    Rolled,
+    Seat,
+    Settled,
+    Split,
+)
 
 from ..terminal import say
 from .data import print_json, round_data
@@ -75,6 +87,16 @@ def story_line(match: Match, moments: Sequence[Moment]) -> str:
     return sentence(words) + (f" ({remark})" if remark else "")
 
 
+def _colour(match: Match, event: Event) -> str | None:
+    """Only an ending has one. A win is green if it is a person's, or without people seat 1's."""
+    if not isinstance(event, Ended):
+        return ENDINGS[event.outcome][1] if isinstance(event, Settled) else None
+    if event.winner is None:
+        return "yellow"
+    is_ours = event.winner == match.reviewed_seat or match.policies[event.winner] == HUMAN
+    return "green" if is_ours else "red"
+
+
 class Storyteller:
     """Tells one round as its moments arrive.
 
@@ -113,7 +135,7 @@ class Storyteller:
             self.show_hand()
         self.moments.append(moment)
         self._undrawn = drawer
-        colour = ENDINGS[event.outcome][1] if isinstance(event, Settled | Ended) else None
+        colour = _colour(self._match, event)
         say(f"  {story_line(self._match, self.moments)}", colour, bold=bool(colour))
 
     def before_prompt(self, extra: Sequence[str]) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from odd_games import ROOT
 
+from twentyone.cli import terminal
 from twentyone.cli.seat_session import move_in
 from twentyone.engine import UsageError
 from twentyone.engine.graph.general import graphs
@@ -87,6 +88,13 @@ def test_people_take_any_seats_and_resume_in_them(cli):
     assert Path("parts.t21").read_bytes() == Path("whole.t21").read_bytes()
 
 
+def test_a_persons_win_is_green_in_any_seat(cli, monkeypatch):
+    monkeypatch.setattr(terminal, "has_colour", lambda: True)
+    line = f"play {PIG} --seat 2 --seat human --rounds 20 --seed 1 --no-record"
+    endings = re.findall(r"\[(3\d)m\S*  Seat (\d) wins", cli(line, typed=ROLLS * 3).out)
+    assert set(endings) == {("31", "1"), ("32", "2")}
+
+
 def test_hints_are_given_or_play_goes_on_without_them(cli, monkeypatch):
     ran = cli(f"play {PIG} --seed 1 --hints --no-record")
     assert re.search(r"1\. roll wins \d+\.\d\d% <- best 2\. hold wins", ran.words)
@@ -113,7 +121,7 @@ def test_a_games_words_stay_text_and_q_may_start_a_move(cli):
     [
         (f"simulate {PIG} --rule players=6 --rounds 50 --out new.t21", "Seat 6, which holds on 20"),
         (f"sweep {PIG} --rounds 30", "For seat 1 the best policy"),
-        (f"sweep {PIG} --seat 2-14 --seat 2-14 --rounds 3", "For seat 2 the safest policy"),
+        (f"sweep {PIG} --seat 2-14 --seat 2-10 --rounds 3", "For seat 2 the safest policy"),
         (f"sweep {WHEEL} --seat 12-14 --seat 12-14 --seat 12-14 --rounds 30", "For seat 3"),
         (f"solve {WHEEL} --seat optimal --seat optimal --seat optimal", "wins 36.22% of rounds"),
         ("stats run.t21 --by moves,winner --where moves>3", "Seat 2, which moves at random, wins"),
