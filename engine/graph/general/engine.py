@@ -101,7 +101,7 @@ class KernelsIfWorthIt(PlainKernels):
                 raise
             is_slow = events > SLOW_EVENTS
             return PlainKernels(match, "it has too many states for a graph" if is_slow else "")
-        from .kernels.compiled import GeneralKernels
+        from .compiled import GeneralKernels
 
         return GeneralKernels(match, graph)
 

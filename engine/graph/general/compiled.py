@@ -1,4 +1,4 @@
-"""The `Kernels` of a `Rules` game whose graph has been explored."""
+"""The `Kernels` of a `Rules` game whose graph has been explored. Importing this loads numba."""
 
 from functools import partial
 
@@ -6,17 +6,17 @@ import numpy as np
 
 from twentyone.events import Ended
 
-from ....basics import I32, I64, U8, U32, GameError
-from ....matches import EncodedRounds, Kernels, Match, Scan, Simulator, listed_endings
-from ....rules import Chart, ParsedEvent, tenths_of
-from ...stepper import TOO_LONG
-from ..game_graph import GameGraph
-from ..solutions import given_weights, playing_weights
-from .codes import LONGEST_ROUND, codes_of, padded
-from .draw_table import draw_table
-from .lanes import GOOD, MAY_BE_TOO_LONG, ROUNDS_AT_ONCE, Output, gathered, play_lanes
-from .play import event_ids_in, play_rounds, read_rounds
-from .read_lanes import read_lanes
+from ...basics import I32, I64, U8, U32, GameError
+from ...matches import EncodedRounds, Kernels, Match, Scan, Simulator, listed_endings
+from ...rules import Chart, ParsedEvent, tenths_of
+from ..stepper import TOO_LONG
+from .game_graph import GameGraph
+from .kernels.codes import LONGEST_ROUND, codes_of, padded
+from .kernels.draw_table import draw_table
+from .kernels.lanes import GOOD, MAY_BE_TOO_LONG, ROUNDS_AT_ONCE, Output, gathered, play_lanes
+from .kernels.play import event_ids_in, play_rounds, read_rounds
+from .kernels.read_lanes import read_lanes
+from .solutions import given_weights, playing_weights
 
 FIRST_ROOM = 32  # bytes for each round. It is doubled until they fit
 
