@@ -14,7 +14,7 @@ from .rules.game import Command, Deal, Game, Hold, Roll, Turn
 from .rules.general import Over, Rules
 from .rules.moments import BUST, Moment, Result
 from .rules.moves import Action, Move, ToMove
-from .rules.policies import Chart, Dealer, Player, Policy
+from .rules.policies import Chart, Dealer, Function, Player, Policy
 from .rules.sources import CardDeck, Die, Pool, Source
 from .runs.advising import advise
 from .runs.simulation import play_round, simulate
@@ -55,6 +55,7 @@ __all__ = [
     "Die",
     "Ending",
     "FairSeed",
+    "Function",
     "Game",
     "GameError",
     "Group",
