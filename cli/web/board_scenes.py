@@ -102,8 +102,8 @@ def board_scene(
     new = [n for n in range(told, len(moments)) if isinstance(moments[n].event, Moved)]
     new = new[-SHOWN_MOVES:]
     turns = [
-        ("The table" if seat is None else names[int(seat)], _deeds(view, moments, [*run], new[0]))
-        for seat, run in groupby(new, lambda place: moments[place].event.seat)
+        ("The table" if seat is None else names[seat], _deeds(view, moments, [*run], new[0]))
+        for seat, run in groupby(new, lambda place: getattr(moments[place].event, "seat", None))
     ]
     story = [story_line(match, moments[max(0, n - 1) : n + 1]) for n in range(len(moments))]
     outcome, verdict = (_outcome(match, last), story[-1]) if isinstance(last, Ended) else (None, "")

@@ -1,6 +1,7 @@
 """A player's pages: the start page and the table."""
 
 import secrets
+from functools import partial
 from typing import Any
 
 from attrs import evolve
@@ -9,10 +10,12 @@ from flask.typing import ResponseReturnValue
 
 from twentyone.engine import BaseGame, Rules, UsageError
 from twentyone.engine.basics import MAX_NAME, sentence, signed
+from twentyone.engine.questions import NO_QUESTION
 from twentyone.engine.rounds import commitment_to
 from twentyone.engine.rules import AnyMove, as_number
 
 from ..views.moves import key_for, rules_in_words, word_for
+from ..views.seat_sheets import payoff_words
 from .board_scenes import board_scene, seat_names
 from .classroom import USUAL_WORD, FullTableError, StartForm
 from .guards import classroom
@@ -79,15 +82,22 @@ def _hands(view: PlayerView) -> dict[str, Any]:
         "scene": scene_of(view.match, view.moments, view.told),
         "situation": view.situation,
         "totals": [],
+        "worth": "{:+.1%}".format,
+        "about_hints": "A figure is what the move earns on average, in % of your stake.",
         "net": signed(as_number(view.payoffs[0])) if view.match.pays_amounts else "",
     }
 
 
 def _board(view: PlayerView) -> dict[str, Any]:
     names = seat_names(view.match, for_player=True)
+    odds = view.match.solver.odds(NO_QUESTION) if view.hints else None
+    is_share = bool(odds and odds.seats[0].is_share)
+    figure = "how often you win" if is_share else "your mean payoff"
     return {
         "scene": board_scene(view.match, view.moments, view.told, view.seat, names),
         "situation": "Your move." if "You" in names else view.situation,
+        "worth": partial(payoff_words, is_share=is_share),
+        "about_hints": f"A figure is {figure} after that move, if you play best from then on.",
         "totals": [
             (name, signed(round(as_number(total), 2)))
             for name, total in zip(names, view.payoffs, strict=True)

@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Cell, Odds, Rules, Table, TwentyOneError, solve
 from twentyone.engine.basics import plural
-from twentyone.engine.rules import OPTIMAL, StoredPolicy, label, seat_words, words_of
+from twentyone.engine.rules import OPTIMAL, StoredPolicy, words_of
 from twentyone.events import Seat
 from twentyone.replays import Audit, Log, Review, Status, audit, review
 from twentyone.replays.analysis.rankings import ranked
@@ -22,7 +22,6 @@ from twentyone.replays.format.header import policies_in
 from twentyone.replays.log import file_of
 
 from ..views import reviews, sheets
-from ..views.moves import rule_words
 from .classroom import Classroom
 from .limits import CSV_SECONDS, JUDGING_SECONDS, MAX_JUDGED_ROUNDS, MAX_LISTED_LOGS
 from .saved_games import SavedGame
@@ -102,7 +101,8 @@ def _best_play(game: BaseGame, dealer: StoredPolicy | None) -> Odds | None:
 
 def _ungraded(log: Log, cell: Cell) -> Review:
     """In place of a review, for a game whose best play is not known."""
-    seat, zero = file_of(log).match.reviewed_seat, Fraction(0)
+    match = file_of(log).match
+    seat, zero = match.reviewed_seat, Fraction(0)
     result = sum(payoffs[seat] * count for payoffs, count in cell.payoffs.items())
     return Review(
         log=log.path,
@@ -110,6 +110,7 @@ def _ungraded(log: Log, cell: Cell) -> Review:
         rounds=cell.rounds,
         result=result,
         seat=seat,
+        seats=match.matchup.policies,
         choices=0,
         expected=zero,
         luck=zero,
@@ -129,8 +130,8 @@ def _mean_results(entries: list[Entry], heading: str) -> sheets.Sheet:
     if not entries[0].unsolved:
         sums["Best play, exactly"] = sum(each.expected for each in judged)
     rounds = sum(each.rounds for each in judged)
-    means = {column: f"{float(total / rounds):+.1%}" for column, total in sums.items()}
-    return sheets.sheet_of(heading, [{"": "Result a round"} | means])
+    means = {column: f"{float(total / rounds):+,.3f}" for column, total in sums.items()}
+    return sheets.sheet_of(heading, [{"": "Mean payoff"} | means])
 
 
 def _pool(entries: list[Entry]) -> Pool:
@@ -141,11 +142,6 @@ def _pool(entries: list[Entry]) -> Pool:
     ]
     game, policies, _, has_real_dice = entries[0].conditions
     title = reviews.conditions(entries[0].review, game)
-    if isinstance(game, Rules) and policies[1:]:
-        seats = (
-            f"{seat_words(seat)} {rule_words(game, label(p))}" for seat, p in enumerate(policies)
-        )
-        title += f": {', '.join(seats)}"
     if has_real_dice:
         title += ", with real dice"
     if not (cells := [evolve(cell, name=None) for each in entries if (cell := each.cell).rounds]):

@@ -1,15 +1,18 @@
-"""The review and the replay on small touch screens. `make browser` runs this."""
+"""The review, the replay and a board on small touch screens. `make browser` runs this."""
 
 import shutil
 
 import pytest
 from selenium.webdriver import Chrome, ChromeOptions, ChromeService
 from selenium.webdriver.support.wait import WebDriverWait
-from web_table import Server, Visitor
+from web_table import Server, Visitor, with_known_secrets
+
+from twentyone.replays import open_log
 
 FLAGS = "headless no-sandbox disable-gpu disable-background-networking disable-component-update"
 SCREENS = [(375, 553), (320, 500), (740, 330)]
 COOKIE = "0" * 32
+LATEST_MOVE, HOLD = ".turns p:last-child > :last-child", ".moves button:last-child"
 
 
 @pytest.fixture
@@ -62,3 +65,30 @@ def test_a_tapped_mistake_is_in_view_and_the_step_buttons_stay_in_place(phone, t
                 tap(phone, back)
                 assert box(phone, "[aria-keyshortcuts=ArrowLeft]") == back
             assert back["bottom"] <= height
+
+
+def test_pig_is_played_by_touch_with_the_latest_move_and_the_buttons_in_view(phone):
+    with Server(
+        with_known_secrets("class"), "--game pig --rule goal=50 --rule players=4"
+    ) as server:
+        ada = Visitor.knowing_the_secrets(server)
+        ada.start("pig", nonce="1")
+        cookie = {"name": "twentyone", "value": COOKIE, "url": server.link}
+        phone.execute_cdp_cmd("Network.setCookie", cookie)
+        phone.get(server.link + ada.game[1:])
+        taps = 0
+        while "deal" not in ada.get(ada.game).moves:
+            width, height = SCREENS[taps % len(SCREENS)]
+            size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": True}
+            phone.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+            phone.execute_async_script("setTimeout(arguments[0], 600)")  # or it is a double tap
+            assert phone.execute_script("return document.documentElement.scrollWidth") <= width
+            button, turns = box(phone, HOLD), box(phone, ".turns")
+            for part in (".seats", ".turns", ".board", "#news"):
+                assert box(phone, part)["top"] >= 0 and box(phone, part)["bottom"] <= button["top"]
+            assert turns["top"] <= box(phone, LATEST_MOVE)["top"] < turns["bottom"]
+            assert button["bottom"] <= height
+            tap(phone, button)
+            taps += 1
+        own = [e.move for e in open_log(server.log_of(ada))[1].events if e.seat == 0]
+        assert own.count("hold") == taps >= len(SCREENS)

@@ -161,7 +161,7 @@ def test_a_restart_or_a_second_tap_changes_nothing_and_the_game_is_judged(table,
     row, best = again.row(), solve(Pig(30), seats=["optimal", rival]).cell().seats[0].payoff
     assert row["audit"] == "ok" and row["grade"] == review(again.log).grade
     assert float(row["expected"]) == pytest.approx(best)
-    assert f"{best:+.1%}" in again.get(again.teacher).words
+    assert f"{best:+.3f}" in again.get(again.teacher).words
     assert again.get(f"{again.teacher}/logs/{row['log']}").status == 200
 
 
