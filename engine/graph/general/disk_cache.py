@@ -1,19 +1,23 @@
 """Keeps large arrays between runs, in the user's cache folder. It is always safe to delete."""
 
-import inspect
+import ast
 import os
 import sys
 import sysconfig
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
+from importlib.util import resolve_name
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 from platformdirs import user_cache_path
 
+from ...basics import STARTED
 from ...rules import Rules
 
 MOST_BYTES = 2**30
@@ -26,26 +30,45 @@ def _folder() -> Path:
     return user_cache_path("twentyone", appauthor=False) / "graphs"
 
 
+def _imported_by(module: ModuleType, source: bytes) -> Iterator[ModuleType]:
+    """The loaded modules that its import statements name."""
+    names = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = resolve_name("." * node.level + (node.module or ""), module.__package__)
+            names += [base, *(f"{base}.{alias.name}" for alias in node.names)]
+    return filter(None, map(sys.modules.get, names))
+
+
 @lru_cache(maxsize=16)
 def source_hash(kind: type) -> str | None:
-    """A hash of the files that define a game, and of those of the user's that they import.
+    """A hash of the files that define a game, and of all the user's own that they import.
 
-    A class that is made in a notebook or inside a function has none, and so is never cached.
+    There is none for a class that is made in a notebook or inside a function, or if one of the
+    files has changed since the program started. Such a game is never cached.
     """
-    modules = {sys.modules.get(base.__module__) for base in kind.__mro__ if issubclass(base, Rules)}
-    files = {getattr(module, "__file__", None) for module in modules}
-    if None in files or "<locals>" in kind.__qualname__:
+    bases = [base for base in kind.__mro__ if issubclass(base, Rules)]
+    modules = [*{sys.modules.get(base.__module__) for base in bases}]
+    if "<locals>" in kind.__qualname__ or not all(hasattr(each, "__file__") for each in modules):
         return None
-    libraries = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib"))
-    used = (inspect.getmodule(value) for module in modules for value in vars(module).values())
-    files |= {
-        f for each in used if (f := getattr(each, "__file__", None)) and not f.startswith(libraries)
-    }
+    libraries, hashes = tuple(map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))), []
     try:
-        hashes = sorted(sha256(Path(str(file)).read_bytes()).hexdigest() for file in files)
-    except OSError:
+        for module in filter(None, modules):  # the list grows meanwhile
+            source = (path := Path(str(module.__file__))).read_bytes()
+            if path.stat().st_mtime > STARTED:
+                return None
+            hashes.append(sha256(source).hexdigest())
+            if path.suffix != ".py" or module.__name__.startswith("twentyone."):
+                continue
+            for each in _imported_by(module, source):
+                file = getattr(each, "__file__", None)
+                if file and not file.startswith(libraries) and each not in modules:
+                    modules.append(each)
+    except (OSError, ImportError, SyntaxError):
         return None
-    return f"{LAYOUT} {kind.__qualname__} {' '.join(hashes)}"
+    return f"{LAYOUT} {kind.__qualname__} {' '.join(sorted(hashes))}"
 
 
 def _path(key: str) -> Path:

@@ -1,0 +1,24 @@
+import pytest
+
+from twentyone.engine.graph.general import engine, graphs
+from twentyone.engine.matches import seeded
+
+
+@pytest.fixture
+def kernels(monkeypatch):
+    """Even the shortest run of a `Rules` game gets a graph, and goes through the kernels."""
+    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 0)
+    monkeypatch.setattr(engine, "PLAIN_EVENTS", 0)
+    monkeypatch.setattr(engine, "EDGES_AN_EVENT", 10**6)
+
+
+@pytest.fixture(params=["reducers", "kernels"])
+def both_paths(request):
+    if request.param == "kernels":
+        request.getfixturevalue("kernels")
+
+
+@pytest.fixture
+def no_graph_in_memory():
+    """For tests that count explorations, or lower a limit that a known graph would get past."""
+    graphs._recent.clear()
