@@ -11,7 +11,7 @@ from .analysis.folding import stats
 from .analysis.rankings import Ranking, rank
 from .analysis.reviews import Review, review
 from .analysis.summary import Info, info
-from .conformance import check_game
+from .conformance.suite import check_game
 from .errors import LogError, Status, WriteError
 from .format.header import Header
 from .log import Log, open_log

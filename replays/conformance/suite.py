@@ -1,11 +1,10 @@
-"""One suite for every game, built in or not: each path through the engine against another."""
+"""The checks that every game must pass, in order."""
 
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
-from math import log, sqrt
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -14,40 +13,40 @@ from typing import Any
 from twentyone.engine import (
     Action,
     BaseGame,
+    Cell,
     GameError,
     LimitError,
     Move,
+    Rules,
     UsageError,
     simulate,
     sweep,
 )
-from twentyone.engine.matches import EncodedRounds, Match, rounds_from_seed
-from twentyone.engine.questions import NO_QUESTION
-from twentyone.engine.rounds import describe
+from twentyone.engine.matches import BoardView, Match, rounds_from_seed
+from twentyone.engine.rounds import Round
+from twentyone.engine.rules import RANDOM
 from twentyone.engine.seating import has_shoe, match_for
-from twentyone.events import Seat
-from twentyone.events.codebook import split_rounds
+from twentyone.events import Moved, Seat
 
-from .analysis.audits import audit
-from .analysis.folding import stats
-from .analysis.reviews import review
-from .log import Log, open_log
-from .writing.live import play
-from .writing.recording import record
+from ..analysis.audits import audit
+from ..analysis.folding import stats
+from ..analysis.reviews import review
+from ..log import Log, open_log
+from ..writing.live import play
+from ..writing.recording import record
+from .fast_paths import SAMPLE_ROUNDS, Found, kernels_agree, solver_agrees
 
 ROUNDS = 20_000
-SAMPLE_ROUNDS = 300
 LONG_ROUNDS = 12_000_000  # enough to see a rate that is off by a tenth of a percent
 OTHER_ROUNDS = 2_000_000  # for a policy that is not the default
-FALSE_ALARMS = 1e-9
-WIDTHS = 1.6  # of a 95% interval, which leave an edge about as few false alarms
-
-Found = bool | str | UsageError
-"""Whether a claim holds, or the words for how it fails, or the reason why it cannot be checked."""
+JOB_EVENTS = 500_000  # a graph is explored for as long as it would be for a run of this size
 
 
 def _other_matches(game: BaseGame, seed: int) -> list[Match]:
     """First a player who makes every kind of move, and then the lowest and highest thresholds."""
+    ends = [*game.thresholds][:1] + [*game.thresholds][-1:]
+    if isinstance(game, Rules):
+        return [match_for(game, policy) for policy in (RANDOM, *ends)]
     whim, actions = Random(seed), [*Action]
 
     @cache
@@ -57,59 +56,19 @@ def _other_matches(game: BaseGame, seed: int) -> list[Match]:
         return whim.choice([Move.DRAW, Move.DRAW, Move.HOLD])
 
     matches = [match_for(game, at_random)] if Seat.PLAYER in game.default_policies else []
-    for threshold in (game.thresholds[0], game.thresholds[-1]) if game.default_policies else ():
+    for threshold in ends if game.default_policies else ():
         policies: dict[str, Any] = {seat.value: threshold for seat in game.default_policies}
         matches.append(match_for(game, **policies))
     return matches
 
 
-def _seats(match: Match) -> str:
-    named = zip(Seat, match.matchup.key, strict=False)
-    return " and ".join(f"{seat} {label}" for seat, label in named if label) or "its one policy"
-
-
-def _kernels_agree(matches: list[Match], seed: int) -> Found:
-    numbers = range(1, SAMPLE_ROUNDS + 1)
-    for match in matches:
-        if not match.kernels.is_compiled:
-            return UsageError("these rules have no kernels, and run through the reducers")
-        content, scan = (
-            bytes(match.kernels.simulator().write(seed, numbers)[1]),
-            match.kernels.scan(),
-        )
-        rounds = list(rounds_from_seed(match, seed, numbers))
-        for played, data in zip(rounds, split_rounds(content), strict=True):
-            if (written := match.codec.decode(data)) != played.events:
-                return (
-                    f"with {_seats(match)}, in round {played.number} of seed {seed}, the reducers"
-                    f" give '{describe(played.events)}', and the kernel '{describe(written)}'"
-                )
-        ids = scan.trace(EncodedRounds(content, numbers))
-        read = [] if ids is None else [scan.parsed_events[each][:2] for each in ids.tolist()]
-        if read != [(m.event, m.total) for played in rounds for m in played.moments]:
-            return f"with {_seats(match)}, the kernel reads other totals than the reducers give"
-    return True
-
-
-def _solver_agrees(match: Match, seed: int, rounds: int) -> Found:
-    exact = match.solver.odds(NO_QUESTION)
-    assert exact
-    if not match.kernels.is_compiled:
-        return UsageError("a run that is long enough needs kernels, and these rules have none")
-    game = match.solver.solved_game
-    long = simulate(game, rounds, player=match.player, dealer=match.dealer, seed=seed).cell()
-    low, high = long.edge_interval
-    reach = sqrt(log(2 / FALSE_ALARMS) / (2 * rounds))  # Hoeffding's bound holds for any rate
-    figures: list[tuple[str, float, Any, float]]
-    figures = [("edge", long.edge, exact.edge, WIDTHS * (high - low))]
-    figures += [("wins", long.win, exact.win, reach), ("losses", long.loss, exact.loss, reach)]
-    for name, measured, known, margin in figures:
-        if known is not None and abs(measured - known) >= margin:
-            return (
-                f"with {_seats(match)}, {rounds:,} rounds give {measured:.3%} for the {name}, and"
-                f" the solver {float(known):.3%}"
-            )
-    return True
+def _show(match: Match, played: Round) -> None:
+    """Asks the game for all its words about a round. That raises if the game does."""
+    view = match.view
+    for before, moment in pairwise(played.moments):
+        view.remark(before, moment)
+        if isinstance(view, BoardView) and isinstance(before.event, Moved):
+            view.board(before.state), view.scores(before.state), view.move_words(before.event.move)
 
 
 def _passes_audit(recorded: Log) -> Found:
@@ -117,33 +76,13 @@ def _passes_audit(recorded: Log) -> Found:
     return bool(found) or str(found.problem)
 
 
-def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, Found]]:
-    match = match_for(game)
-    sample = list(rounds_from_seed(match, seed, range(1, SAMPLE_ROUNDS + 1)))
-    own_checks = match.stepper.checks([each.moments[-1] for each in sample])
-    claim, is_pure = next(own_checks)  # without this, no other check means anything
-    yield (
-        claim,
-        is_pure or "see that its methods depend on nothing but their arguments and settings",
-    )
-    others = _other_matches(game, seed)
-    yield "the kernel's events equal the reducers'", _kernels_agree([match, *others], seed)
-    yield from own_checks
-    for each in sample:
-        for before, moment in pairwise(each.moments):
-            match.view.remark(before, moment)  # raises if the game does
-    rounds = ROUNDS if match.kernels.is_compiled else SAMPLE_ROUNDS
-    run = record(folder / "run.t21", game, rounds, seed=seed).cell()
-    recorded = open_log(folder / "run.t21", type(game))
-    yield "recording changes no count", simulate(game, rounds, seed=seed).cell() == run
-    yield "folding the log equals folding the run", stats(recorded).cell() == run
-    yield "the log passes its audit", _passes_audit(recorded)
-
+def _stopping_rule_checks(recorded: Log, run: Cell, seed: int) -> Iterator[tuple[str, Found]]:
+    game = recorded.game
     few: dict[str, Any] = {
         seat.value: {policy, game.thresholds[0], game.thresholds[-1]}
         for seat, policy in game.default_policies.items()
     }
-    swept = sweep(game, rounds, player=few.get("player"), dealer=few.get("dealer"), seed=seed)
+    swept = sweep(game, run.rounds, player=few.get("player"), dealer=few.get("dealer"), seed=seed)
     yield "a sweep's cell equals the run", swept.cell(run.player, run.dealer) == run
 
     claim = "a what-if's recorded rule equals the run"
@@ -152,15 +91,58 @@ def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, Foun
     except UsageError as refusal:  # not every game has a what-if
         yield claim, refusal
 
-    claim = "the simulation agrees with the solver"
+
+def _solver_check(matches: list[Match], seed: int) -> Found:
     try:
-        agrees = _solver_agrees(match, seed, LONG_ROUNDS)
+        agrees = solver_agrees(matches[0], seed, LONG_ROUNDS)
     except LimitError as refusal:  # too many positions, or rules that the solver cannot take
-        agrees = refusal
-    if agrees is True and others:
+        return refusal
+    if agrees is True and matches[1:]:
         with suppress(LimitError):  # a policy that draws more can have more positions
-            agrees = _solver_agrees(others[0], seed, OTHER_ROUNDS)
-    yield claim, agrees
+            return solver_agrees(matches[1], seed, OTHER_ROUNDS)
+    return agrees
+
+
+def _review_adds_up(played: Log) -> Found:
+    try:
+        sums = review(played)
+    except LimitError as refusal:
+        return refusal
+    luck = sum(draw.luck for draw in sums.draws) if sums.draws else sums.luck
+    return sums.result == sums.expected + luck - sums.cost
+
+
+def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, Found]]:
+    match = match_for(game)
+    sample = list(rounds_from_seed(match, seed, range(1, SAMPLE_ROUNDS + 1)))
+    own_checks = match.stepper.checks([each.moments[-1] for each in sample])
+    claim, is_pure = next(own_checks)  # without this, no other check means anything
+    advice = "see that its methods depend on nothing but their arguments and settings"
+    yield claim, is_pure or advice
+
+    job = JOB_EVENTS * len(sample) // sum(len(each.moments) for each in sample)
+    is_compiled = match.kernels.for_job(job).is_compiled
+    matches = [match, *_other_matches(game, seed)] if is_compiled else []
+    compiled = [(m, kernels) for m in matches if (kernels := m.kernels.for_job(job)).is_compiled]
+    too_big = UsageError("it has too many states for a quick check")
+    no_kernels = UsageError("these rules have no kernels, and run through the reducers")
+    no_kernels = too_big if isinstance(game, Rules) else no_kernels
+    claim = "the kernel's events equal the reducers'"
+    yield claim, kernels_agree(compiled, seed) if is_compiled else no_kernels
+    yield from own_checks
+    for each in sample:
+        _show(match, each)
+
+    rounds = ROUNDS if is_compiled else SAMPLE_ROUNDS
+    run = record(folder / "run.t21", game, rounds, seed=seed).cell()
+    recorded = open_log(folder / "run.t21", type(game))
+    yield "recording changes no count", simulate(game, rounds, seed=seed).cell() == run
+    yield "folding the log equals folding the run", stats(recorded).cell() == run
+    yield "the log passes its audit", _passes_audit(recorded)
+    if not isinstance(game, Rules):
+        yield from _stopping_rule_checks(recorded, run, seed)
+    claim = "the simulation agrees with the solver"
+    yield claim, _solver_check([m for m, _ in compiled], seed) if is_compiled else no_kernels
 
     whim = Random(seed)
     with play(folder / "live.t21", game, seed=seed) as live:
@@ -168,12 +150,9 @@ def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, Foun
             live.play_round(lambda _: whim.choice(live.legal_moves()))
     played = open_log(folder / "live.t21", type(game))
     yield "a live game passes its audit", _passes_audit(played)
-    try:
-        sums = review(played)
-        luck = sum(draw.luck for draw in sums.draws) if sums.draws else sums.luck
-        yield "its review adds up", sums.result == sums.expected + luck - sums.cost
-    except LimitError as refusal:
-        yield "its review adds up", refusal
+    # A review needs the graph of a first seat that may make any move.
+    has_graph = not isinstance(game, Rules) or any(m.player == RANDOM for m, _ in compiled)
+    yield "its review adds up", _review_adds_up(played) if has_graph else too_big
 
 
 def check_game(
