@@ -71,6 +71,12 @@ def test_the_python_sessions_print_what_they_show(page):
     assert attempted and not failed
 
 
+@pytest.mark.parametrize("page", ["README.md", "docs/extending.md"])
+def test_the_game_that_a_page_shows_is_the_example(page):
+    (shown,) = blocks(ROOT / page, "python")
+    assert shown in (ROOT / "docs/examples/matches.py").read_text("utf-8")
+
+
 def test_the_classroom_table_works(cli, monkeypatch):
     rows = re.findall(r"\| `twentyone (.*?)` \| `(.*?)` \|", PAGES[0].read_text("utf-8"))
     assert len(rows) == 5
