@@ -22,6 +22,14 @@ def as_list(given: Any) -> list[Any]:
     return list(given) if is_many else [] if given is None else [given]
 
 
+def is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
 def read_text(path: Path) -> str:
     """The file as UTF-8, with or without a byte order mark, and with any line ends."""
     try:

@@ -5,9 +5,10 @@ Kernels and solvers see only the graph that it makes, so they hold no rule.
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
-from ..basics import Numbering
+from ..basics import Numbering, is_hashable
 from ..rules import BaseReferee, RoundEnd, ToMove
 from .state_keys import types_in, with_its_types
 
@@ -97,6 +98,7 @@ def explore(
     labels, endings, follow = Numbering[Hashable](), Numbering[RoundEnd](), follow or referee.follow
     seats, node_endings, choice_labels, targets = array("b"), array("i"), array("i"), array("i")
     first_choices, first_edges, state = array("i", [0]), array("i", [0]), referee.initial
+    later: list[Hashable] = []
     try:
         numbers = _Numbers(state, bool(typed), typed is None)
         for state in numbers.states:  # the list grows meanwhile
@@ -107,7 +109,7 @@ def explore(
             else:
                 seats.append(TABLE if turn.seat is None else turn.seat)
                 node_endings.append(-1)
-                later: list[Hashable] = []
+                later = []
                 for move in keep(state, turn) if keep else turn.moves:
                     label, afters = follow(state, turn.seat, move)
                     later += afters
@@ -119,7 +121,7 @@ def explore(
     except _LookAlikesError:
         return explore(referee, watch, keep=keep, follow=follow, typed=True)
     except TypeError as error:
-        cause = f"it or the next cannot be hashed ({error}); use frozen classes and tuples"
-        raise referee.fault(state, cause) from error
+        cause = f"it cannot be hashed ({error}); use frozen classes and tuples"
+        raise referee.fault(next(filterfalse(is_hashable, later), state), cause) from error
     arrays = seats, node_endings, first_choices, choice_labels, first_edges, targets
     return Graph(*arrays, labels.in_order, endings.in_order), numbers.states

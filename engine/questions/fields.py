@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from twentyone.events import Dealt, Ended, Event, Moved, Rolled, Settled
 
-from ..basics import MAX_TOTAL, USER_FAULTS, GameError, UsageError
+from ..basics import MAX_TOTAL, USER_FAULTS, GameError, UsageError, is_hashable
 from ..rules import BUST, PLAYER, SEAT_NAMES, BaseGame, Moment, RoundEnd, Rules, as_number
 
 Reducer = Callable[[Any, Event], Any]
@@ -95,7 +95,7 @@ def _checked_step(name: str, reducer: Reducer, value: Hashable, event: Event) ->
         raise GameError(
             f"the reducer {name} fails on {value!r:.80} and {event!r}: {cause}"
         ) from error
-    if not _is_hashable(after):
+    if not is_hashable(after):
         raise GameError(
             f"the reducer {name} returns {after!r:.80} on {value!r:.80} and {event!r}. {HASHABLE}"
         )
@@ -107,21 +107,13 @@ def _checked_step(name: str, reducer: Reducer, value: Hashable, event: Event) ->
     return after  # type: ignore[no-any-return]
 
 
-def _is_hashable(value: object) -> bool:
-    try:
-        hash(value)
-    except TypeError:
-        return False
-    return True
-
-
 def reducer_field(reducer: Reducer, initial: Hashable, name: str | None = None) -> Field:
     """The field that `reducer(value, event)` folds."""
     if not callable(reducer):
         raise UsageError(f"a reducer is a function of a value and an event, not {reducer!r:.60}")
     name = name or getattr(reducer, "__name__", "")
     name = name if name.isidentifier() else "value"
-    if not _is_hashable(initial):
+    if not is_hashable(initial):
         raise GameError(f"the reducer {name} starts from {initial!r:.80}. {HASHABLE}")
     return Field(name, initial, lambda event, *_: event, partial(_checked_step, name, reducer))
 

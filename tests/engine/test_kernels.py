@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from odd_games import HitOrStand, Leapfrog, Loaded, Pig, ShortSolitaire, Turns
 
 from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
-from twentyone.engine.graph.explore import graph_of
+from twentyone.engine.graph.game_graph import graph_of
 from twentyone.engine.graph.kernels.comparison import GraphComparison
 from twentyone.engine.graph.kernels.parser import build_parser
 from twentyone.engine.graph.kernels.read import overdraws

@@ -8,7 +8,7 @@ from forge import MAGIC, Forgery, pack_record
 from odd_games import ROOT
 
 from twentyone.engine import Dice, LimitError, Solitaire
-from twentyone.engine.graph.explore import graph_of
+from twentyone.engine.graph.game_graph import graph_of
 from twentyone.engine.rules.referee import Referee
 from twentyone.replays import audit, record, stats
 
@@ -67,8 +67,8 @@ def test_a_flag_past_a_limit_is_refused(cli, flags, limit):
     ids=repr,
 )
 def test_the_joint_bound_is_found_without_walking_every_outcome(game, monkeypatch):
-    moves, real = [], Referee.move
-    monkeypatch.setattr(Referee, "move", lambda *arguments: moves.append(1) or real(*arguments))
+    moves, real = [], Referee.play
+    monkeypatch.setattr(Referee, "play", lambda *arguments: moves.append(1) or real(*arguments))
     with pytest.raises(LimitError, match="states times outcomes"):
         graph_of(game)
     assert len(moves) < 70_000
