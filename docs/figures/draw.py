@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from twentyone.cli.views import captions, sheets
+import numpy as np
+from matplotlib.axes import Axes
+
+from twentyone.cli.views import captions, plotting, sheets
 from twentyone.cli.views.report import charts_of
-from twentyone.engine import Blackjack, Dice, Solitaire, solve, sweep
+from twentyone.engine import Blackjack, Dice, Pig, Solitaire, advise, solve, sweep
 
 HERE = Path(__file__).parent
 PAGE = HERE.parent / "experiments.md"
@@ -75,6 +78,36 @@ def blackjack() -> Iterator[str]:
     yield markdown(sheets.Sheet("", ["Rule", "Edge", "Change, in points"], rows), slice(None))
 
 
+def pig() -> Iterator[str]:
+    game = Pig()
+    advice = advise(game, seats=["optimal", "optimal"])
+    holds = np.full((game.goal, game.goal), np.nan)  # by the other's bank and one's own
+    for choice in advice.states:
+        if choice.best == "hold":
+            own, other = choice.state["banked"]
+            holds[other, own] = np.fmin(holds[other, own], choice.state["pot"])
+
+    def draw(axes: Axes) -> None:
+        picture = axes.imshow(holds, origin="lower", aspect="auto", interpolation="none")
+        axes.figure.colorbar(picture, label="The lowest pot on which to hold")
+        axes.set(xlabel="Your bank", ylabel="The other player's bank")
+
+    (HERE / "pig-holding.svg").write_text(plotting.svg(draw, "pig", 5), "utf-8")
+    against_20 = solve(game, seats=["optimal", 20]).cell().seats[0].payoff
+    yield "### Pig"
+    yield (
+        f"No one threshold is best. With best play on both sides, whoever starts wins"
+        f" {advice.value:.2%} of games to {game.goal}. Against a seat that holds on 20, best play"
+        f" wins {against_20:.2%} when it starts. Neller and Presser (2004) found the same figures."
+    )
+    yield (
+        f"From the start it holds on {holds[0, 0]:.0f}. It holds sooner when it is ahead, and later"
+        " when it is behind. In the white part it never holds, and rolls for the goal."
+        " The two white lines are banks of 1, which nobody can have."
+    )
+    yield "![The lowest pot on which best play holds, by both banks](figures/pig-holding.svg)"
+
+
 def sections() -> Iterator[str]:
     for title, stem, game in (("One die", "one-die", Dice()), ("Two dice", "two-dice", Dice(2))):
         table = sweep(game, seed=SEED)
@@ -88,6 +121,7 @@ def sections() -> Iterator[str]:
     yield markdown(sheets.cell_list(table, "win"), slice(11, None))
     yield from pictures(table, "solitaire", "bounds")
     yield from blackjack()
+    yield from pig()
 
 
 if __name__ == "__main__":
