@@ -16,7 +16,9 @@ NEED_A_GRAPH = [
 ]
 
 
-@pytest.mark.parametrize("game", [ShutTheBox(), Wheel(players=2)], ids=repr)
+@pytest.mark.parametrize(
+    "game", [ShutTheBox(), pytest.param(Wheel(), marks=pytest.mark.slow)], ids=repr
+)
 def test_the_examples_pass_every_check(game):
     assert {*NEED_A_GRAPH, "the log passes its audit"} <= {*check_game(game, on_skip=pytest.fail)}
 
