@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from twentyone.engine import Rules, UsageError
+from twentyone.engine import Action, Rules, UsageError
 from twentyone.engine.basics import plural, sentence, signed
 from twentyone.engine.matches import Hint
 from twentyone.engine.rounds import checked_roll, die_of
@@ -18,7 +18,7 @@ from . import parsing
 from .terminal import QUIT, ask, can_redraw, note, say, width, wrapped
 from .views.board import Board
 from .views.data import print_json, round_data
-from .views.moves import REPLIES, hint_words, key_for, menu, rules_in_words, word_for
+from .views.moves import REPLIES, YES, hint_words, key_for, menu, rules_in_words, word_for
 from .views.seat_board import SeatBoard
 from .views.story import Storyteller
 
@@ -89,6 +89,8 @@ class Session:
         legal, self._was_asked = self._live.legal_moves(), True
 
         def move_in(reply: str) -> AnyMove:
+            if reply in YES and Action.DECLINE in legal:
+                return legal[0]
             if chosen := [move for move in legal if reply in REPLIES[move]]:
                 return chosen[0]
             keys = ", ".join(key_for(move, self._game) for move in legal)

@@ -8,7 +8,7 @@ import typer
 from attrs import frozen
 
 from twentyone.engine import BaseGame, UsageError
-from twentyone.engine.basics import whole
+from twentyone.engine.basics import folded, whole
 from twentyone.engine.games import find_game
 from twentyone.engine.rules import configure, setting_fields, swept_values
 from twentyone.replays import open_log
@@ -28,8 +28,9 @@ class NoAnswerError(UsageError):
 
 
 def _spelling(choice: str) -> str:
-    """The same for 3:2, 3/2 and "3 to 2", or for 9-11 with any dash."""
-    return re.sub(r"(?<=\d) *(?:[-:/\u2010-\u2015\u2212]|to) *(?=\d)", ":", choice.lower())
+    """The same for 3:2, 3/2 and "3 to 2", for 9-11 with any dash, or for early-10 and early10."""
+    ratio = re.sub(r"(?<=\d) *(?:[-:/]|to) *(?=\d)", ":", folded(choice))
+    return re.sub(r"(?<=[a-z])[-_ ]+(?=\d)", "", ratio)
 
 
 def _setting(kind: type[BaseGame], name: str, typed: str) -> object:

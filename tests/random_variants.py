@@ -213,7 +213,7 @@ def random_variant(rng):
         max_hands=rng.randint(1, 3),
         resplit_aces=rng.random() < 0.5,
         hit_split_aces=rng.random() < 0.5,
-        surrender=rng.choice(["none", "late"]) if peek else "none",
+        surrender=rng.choice(["none", "early", "early-10", *["late"] * peek]),
         peek=peek,
     )
 
@@ -257,6 +257,11 @@ def mean_tenths(game, policy, threshold, shoe, cards):
     def pay(done, dealer):
         return sum(int(game.pay(hand, dealer)) for hand in done)
 
+    def chosen(hand, in_play, up):
+        legal = {*game.actions(hand, in_play < game.max_hands)}
+        legal -= {SURRENDER} if game.surrender == "early-10" and up == 1 else set()
+        return next(each for each in policy(hand, 11 if up == 1 else up) if each in legal)
+
     @cache
     def house(done, dealer, shoe):
         if game.is_bust(dealer) or not game.dealer_draws(dealer, threshold):
@@ -274,8 +279,7 @@ def mean_tenths(game, policy, threshold, shoe, cards):
     def play(done, hand, waiting, up, dealer, shoe):
         if game.is_bust(hand):
             return finish((*done, hand), waiting, up, dealer, shoe)
-        legal = game.actions(hand, len(done) + 1 + len(waiting) < game.max_hands)
-        action = next(each for each in policy(hand, 11 if up == 1 else up) if each in legal)
+        action = chosen(hand, len(done) + 1 + len(waiting), up)
         hand = hand if action == HIT else game.after(hand, action)
         if action in (STAND, SURRENDER):
             return finish((*done, hand), waiting, up, dealer, shoe)
@@ -287,6 +291,9 @@ def mean_tenths(game, policy, threshold, shoe, cards):
         if len(values) < 4:
             return sum(chance * deal((*values, v), rest) for chance, v, rest in cards(shoe))
         hand, dealer = (game.add(game.add(Hand(), values[n]), values[n + 2]) for n in (0, 1))
+        is_early = "early" in game.surrender and not (game.is_natural(hand) or game.is_bust(hand))
+        if is_early and chosen(hand, 1, values[1]) == SURRENDER:
+            return pay([game.after(hand, SURRENDER)], dealer)
         if game.ends_at_peek(dealer):
             return pay([hand], dealer)
         if game.is_natural(hand):

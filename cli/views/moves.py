@@ -22,11 +22,11 @@ REPLIES: dict[AnyMove, tuple[str, ...]] = {
     Action.DOUBLE: ("d", "double", "double down"),
     Action.SPLIT: ("p", "split"),
     Action.SURRENDER: ("u", "surrender"),
-    Action.INSURE: ("y", "yes", "insure"),
+    Action.INSURE: ("y", "insure"),
     Action.DECLINE: ("n", "no", "decline"),
 }
 """All that may be typed for a move. Its key comes first, unless it is a draw."""
-ANSWERS: dict[AnyMove, str] = {Action.INSURE: "yes", Action.DECLINE: "no"}
+YES = ("y", "yes")  # takes up any offer
 
 
 def word_for(move: AnyMove, game: BaseGame) -> str:
@@ -41,7 +41,9 @@ def key_for(move: AnyMove, game: BaseGame) -> str:
 
 def menu(moves: Sequence[AnyMove], game: BaseGame) -> str:
     """Such as "[r]oll, [h]old"."""
-    keys = {ANSWERS.get(move) or word_for(move, game): key_for(move, game) for move in moves}
+    if Action.DECLINE in moves:
+        return "[y]es, [n]o"
+    keys = {word_for(move, game): key_for(move, game) for move in moves}
     return ", ".join(word.replace(key, f"[{key}]", 1) for word, key in keys.items())
 
 

@@ -19,13 +19,13 @@ TABLE_RULES = [
     for name, values in {
         "decks": (1, 2, 8),
         "soft_17": ("hit",),
-        "blackjack_pays": ("6:5", "1:1"),
+        "blackjack_pays": ("6:5", "1:1", "2:1"),
         "double": ("9-11", "10-11", "none"),
         "double_after_split": (False,),
         "max_hands": (1, 2),
         "resplit_aces": (True,),
         "hit_split_aces": (True,),
-        "surrender": ("late",),
+        "surrender": ("late", "early", "early-10"),
         "peek": (False,),
     }.items()
     for value in values

@@ -9,6 +9,7 @@ from ..rounds import CarryOver, Need, Round, Step, unfold
 from ..rules import Action
 from .hands import hands_of
 from .policies import points
+from .table import reply, table_of
 
 
 def _observation(hand: Hand, up: int) -> Observation:
@@ -36,7 +37,12 @@ class ShoeEpisodes(Episodes):
         return self._go_on(self._match.stepper.first_step())
 
     def move(self, place: int) -> Stop:
-        return self._go_on(self._match.stepper.next_step(self._steps[-1], self.moves[place]))
+        """An offer of early surrender is put to the agent as the hand's first choice."""
+        stepper, step, action = self._match.stepper, self._steps[-1], self.moves[place]
+        answer = reply(step.state, action, insures=False)
+        stop = self._go_on(stepper.next_step(step, answer))
+        is_put_off = answer != action and self._steps[-1].state.holding == step.state.holding
+        return self.move(place) if is_put_off and stop.reward is None else stop
 
     def _go_on(self, start: Step) -> Stop:
         self._steps += unfold(
@@ -49,7 +55,7 @@ class ShoeEpisodes(Episodes):
         assert isinstance(state, BlackjackState)
         seen = _observation(state.hand, points(self._game.value(state.dealer.cards[0])))
         if self._steps[-1].need == Need.MOVE:
-            legal = self._match.stepper.legal_moves(state)
+            legal = table_of(self._match).in_question(state)
             return Stop(seen, tuple(move in legal for move in self.moves), None)
         played = Round(self._number, tuple(m for step in self._steps for m in step.moments))
         self._carried = self._match.codec.carried_after_round(played, self._carried)

@@ -86,7 +86,7 @@ class ShoeSolver(Solver):
 
         is_refilled = any(isinstance(moment.event, Shuffled) for moment in moments[1:])
         gone = b"" if is_refilled else shoe_in(carried).gone
-        return hints_at(self._hands, self._table.threshold, state, self._table.legal(state), gone)
+        return hints_at(self._table, state, gone)
 
     def review_sums(self) -> ReviewSums:
         from .solver.basic import off_the_top

@@ -24,6 +24,8 @@ ACTIONS = tuple(Action)[:5]
 HIT, STAND, DOUBLE, SPLIT, SURRENDER, BUSTS = range(6)
 """Actions by their place in `Action`, and last what a bust hand does in place of one."""
 EMPTY = 0
+ACTION_AT = (*ACTIONS, Action.STAND)
+"""By those numbers. A bust hand is asked nothing, but it may still hear of insurance."""
 
 
 class Situation(NamedTuple):
@@ -31,6 +33,10 @@ class Situation(NamedTuple):
 
     hand: Hand
     legal: tuple[Action, ...]
+
+
+def without_surrender(legal: tuple[Action, ...]) -> tuple[Action, ...]:
+    return tuple(action for action in legal if action != Action.SURRENDER) or legal
 
 
 class Hands:
@@ -44,6 +50,10 @@ class Hands:
         self._check_settings()
         self.value_of = [VALUES.index(game.value(card)) for card in CARDS]
         self.insurable = [bool(game.offers_insurance(up)) for up in VALUES]
+        self.surrender = [game.surrender_against(up) for up in VALUES]
+        self._require(
+            {*self.surrender} <= {"early", "late", "none"}, "surrender is early, late or none"
+        )
         self.numbers = Numbering(Hand())
         self.hands = self.numbers.in_order
         self.add: list[list[int]] = []
@@ -159,6 +169,14 @@ class Hands:
         found = {Situation(self.hands[n], legal) for n in self.played for legal in self.legal[n]}
         choices = (each for each in found if len(each.legal) > 1)
         return sorted(choices, key=lambda each: (astuple(each.hand), len(each.legal), each.legal))
+
+    def against(self, legal: tuple[Action, ...], up: int) -> tuple[Action, ...]:
+        """Those of a hand's actions that are legal under the up card of this column."""
+        return without_surrender(legal) if self.surrender[up] == "none" else legal
+
+    def first_actions(self, number: int, up: int) -> tuple[Action, ...]:
+        """What a hand can do that is the player's only one."""
+        return self.against(self.legal[number][self.game.max_hands > 1], up)
 
     def dealer_draws(self, threshold: int) -> list[bool]:
         return [

@@ -52,7 +52,8 @@ def chart_of(hands: Hands, function: Callable[[Hand, int], Any], name: str, aski
 
 
 def _cases(hands: Hands) -> list[Case]:
-    return [*product(hands.situations, VALUES)]
+    cases = product(hands.situations, VALUES)
+    return [(Situation(at.hand, hands.against(at.legal, up - 1)), up) for at, up in cases]
 
 
 def legal_letters(hands: Hands) -> list[str]:

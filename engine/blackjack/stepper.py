@@ -11,10 +11,10 @@ from ..matches import Match
 from ..rounds import CarryOver, Step, Stepper
 from ..rules import HUMAN, Action, AnyMove, Moment, RoundEnd
 from .codes import DRAW_OF
-from .hands import ACTIONS, Hands, hands_of
+from .hands import ACTION_AT, Hands, hands_of
 from .policies import OPEN, Actions, actions_of
 from .shoe import ShoeDraws, ShoeSupply, shoe_in
-from .table import action_shown_by, ending_of, table_of
+from .table import action_shown_by, ending_of, reply, table_of
 
 
 class ShoeStepper(Stepper):
@@ -40,12 +40,10 @@ class ShoeStepper(Stepper):
     def choice(self, state: BlackjackState, seat: int) -> Action | None:
         if self._match.player == HUMAN:
             return None
-        if state.offered:
-            return Action.DECLINE
         by_room = self._actions[self._hands.numbers[state.hand]]
         action = by_room[len(state.player) < self._game.max_hands][self._table.up(state) - 1]
         assert action != OPEN
-        return ACTIONS[action]
+        return reply(state, ACTION_AT[action], insures=False)
 
     def move_shown_by(self, state: BlackjackState, event: Event | None) -> Action:
         """An action that is not legal there becomes one that is, whose event will not match."""

@@ -28,6 +28,7 @@ from ..matches import Match
 from ..rounds import Need, Step
 from ..rules import BUST, DEALER, PLAYER, SEAT_NAMES, Action, Moment, Result, RoundEnd, outcome_of
 from .codes import DEALT
+from .hands import VALUES, without_surrender
 
 SHUFFLE = -1
 """What a shoe gives in place of a card when it has to be shuffled first."""
@@ -38,7 +39,7 @@ EVENT_OF: dict[Action, Event] = {
     Action.SURRENDER: Surrendered(),
     Action.INSURE: Insured(),
 }
-"""A hit shows only as its card, and declining insurance does not show at all."""
+"""A hit shows only as its card, and declining an offer does not show at all."""
 ACTION_OF = {event: action for action, event in EVENT_OF.items()}
 Summary = tuple[int, Result, Result]
 """What a round gained the player in tenths, and how the last hand and the dealer finished."""
@@ -46,9 +47,22 @@ Summary = tuple[int, Result, Result]
 
 def action_shown_by(state: BlackjackState, event: Event | None) -> Action:
     """What the player chose in that state, given the first event after it."""
+    action = ACTION_OF.get(event, Action.HIT) if event else Action.HIT
+    return reply(state, action, insures=action == Action.INSURE)
+
+
+def has_offer(state: BlackjackState) -> bool:
+    """Whether the player has to answer before hearing how the peek went."""
+    return state.may_surrender or state.offered
+
+
+def reply(state: BlackjackState, action: Action, *, insures: bool) -> Action:
+    """What a player says in this state, who means to play the hand so and to insure or not."""
+    if state.may_surrender:
+        return action if action == Action.SURRENDER else Action.DECLINE
     if state.offered:
-        return Action.INSURE if isinstance(event, Insured) else Action.DECLINE
-    return ACTION_OF.get(event, Action.HIT) if event else Action.HIT
+        return Action.INSURE if insures else Action.DECLINE
+    return action
 
 
 @frozen
@@ -68,20 +82,43 @@ class PlainTable:
         """The state with these in place of the hand in play."""
         earlier, later = state.player[: state.finished], state.player[state.finished + 1 :]
         player = (*earlier, *holdings, *later)
-        return BlackjackState(player, state.dealer, state.finished, state.offered, state.insured)
+        return BlackjackState(player, state.dealer, state.finished, insured=state.insured)
+
+    def _asks_first(self, state: BlackjackState) -> bool:
+        """Whether early surrender is a question of its own, since something comes after it."""
+        game, up = self.game, self.up(state)
+        if game.surrender_against(up) != "early":
+            return False
+        dealers = (game.add(game.add(Hand(), up), hole) for hole in VALUES)
+        return bool(game.offers_insurance(up)) or any(map(game.ends_at_peek, dealers))
+
+    def _with_hole_card(self, state: BlackjackState, card: Card) -> BlackjackState:
+        game, dealer = self.game, self.dealt(state.dealer, card)
+        is_natural = game.is_natural(state.hand)
+        finished = 1 if is_natural or game.ends_at_peek(dealer.hand) else 0
+        is_asked = self._asks_first(state) and not (is_natural or game.is_bust(state.hand))
+        if is_asked and Action.SURRENDER in self._actions(state):
+            return evolve(state, dealer=dealer, finished=finished, may_surrender=True)
+        offered = bool(game.offers_insurance(self.up(state)))
+        return evolve(state, dealer=dealer, finished=finished, offered=offered)
+
+    def declined(self, state: BlackjackState) -> BlackjackState:
+        """The state after the player has turned its offer down."""
+        offered = state.may_surrender and bool(self.game.offers_insurance(self.up(state)))
+        return evolve(state, may_surrender=False, offered=offered)
 
     def evolve(self, state: BlackjackState, event: Event) -> BlackjackState:
         game, (cards, hand) = self.game, state.holding
+        if state.may_surrender:
+            is_taken = isinstance(event, Surrendered)
+            state = BlackjackState(state.player, state.dealer) if is_taken else self.declined(state)
         if state.offered:
             state = evolve(state, offered=False, insured=isinstance(event, Insured))
         match event:
             case Dealt(Seat.PLAYER, card):
                 return self._in_play(state, self.dealt(state.holding, card))
             case Dealt(_, card) if len(state.dealer.cards) == 1:
-                dealer = self.dealt(state.dealer, card)
-                is_over = game.ends_at_peek(dealer.hand) or game.is_natural(hand)
-                offered = bool(game.offers_insurance(self.up(state)))
-                return evolve(state, dealer=dealer, finished=1 if is_over else 0, offered=offered)
+                return self._with_hole_card(state, card)
             case Dealt(_, card):
                 return evolve(state, dealer=self.dealt(state.dealer, card))
             case Split():
@@ -107,10 +144,25 @@ class PlainTable:
                 case _:
                     yield Moment(event, state, None)
 
+    def _actions(self, state: BlackjackState) -> tuple[Action, ...]:
+        """What the hand in play can do against this up card, whenever it may be asked."""
+        legal = tuple(self.game.actions(state.hand, len(state.player) < self.game.max_hands))
+        if Action.SURRENDER in legal and self.game.surrender_against(self.up(state)) == "none":
+            return without_surrender(legal)
+        return legal
+
     def legal(self, state: BlackjackState) -> tuple[Action, ...]:
-        if state.offered:
-            return Action.INSURE, Action.DECLINE
-        return tuple(self.game.actions(state.hand, len(state.player) < self.game.max_hands))
+        if has_offer(state):
+            return Action.SURRENDER if state.may_surrender else Action.INSURE, Action.DECLINE
+        legal = self._actions(state)
+        if Action.SURRENDER in legal and self._asks_first(state):
+            is_as_dealt = len(state.player) == 1 and len(state.holding.cards) == 2
+            return without_surrender(legal) if is_as_dealt else legal
+        return legal
+
+    def in_question(self, state: BlackjackState) -> tuple[Action, ...]:
+        """The actions that a choice turns on. To decline early surrender is to want another."""
+        return self._actions(state) if state.may_surrender else self.legal(state)
 
     def has_choice(self, state: BlackjackState) -> bool:
         """Whether the hand in play waits for one of several actions."""
@@ -125,14 +177,17 @@ class PlainTable:
         stands = any(self.game.stands(each.hand) for each in state.player)
         return stands and not self.game.ends_at_peek(state.dealer.hand)
 
+    def insurance(self, state: BlackjackState) -> Paid | None:
+        """It is a bet on the dealer's first two cards."""
+        if not state.insured:
+            return None
+        dealer = reduce(self.dealt, state.dealer.cards[:2], Holding()).hand
+        return Paid(self.game.insurance_amounts[bool(self.game.is_natural(dealer))], insurance=True)
+
     def payments(self, state: BlackjackState) -> list[Paid]:
-        """For any insurance, which is a bet on the dealer's first two cards, and for each hand."""
-        game = self.game
-        paid = [Paid(int(game.pay(hand, state.dealer.hand))) for _, hand in state.player]
-        if state.insured:
-            is_natural = game.is_natural(reduce(self.dealt, state.dealer.cards[:2], Holding()).hand)
-            paid.insert(0, Paid(game.insurance_amounts[bool(is_natural)], insurance=True))
-        return paid
+        """For any insurance, and for each hand."""
+        paid = [Paid(int(self.game.pay(hand, state.dealer.hand))) for _, hand in state.player]
+        return [insurance, *paid] if (insurance := self.insurance(state)) else paid
 
     def summary(self, state: BlackjackState) -> Summary:
         """Of a settled round. A dealer who has no turn and no natural has no result."""
@@ -157,7 +212,7 @@ class PlainTable:
 
     def _act(self, earlier: Sequence[Moment], state: BlackjackState, action: Action) -> Step:
         if action == Action.DECLINE:
-            return self._until_input(earlier, evolve(state, offered=False))
+            return self._until_input(earlier, self.declined(state))
         moments = (*earlier, *self.moments(state, [EVENT_OF[action]] if action in EVENT_OF else []))
         if action in (Action.HIT, Action.DOUBLE):
             return Step(moments, moments[-1].state if moments else state, Need.DRAW, PLAYER)
@@ -169,7 +224,7 @@ class PlainTable:
         if len(state.dealer.cards) < 2:
             is_behind = len(state.dealer.cards) < len(state.holding.cards)
             return Step(moments, state, Need.DRAW, DEALER if is_behind else PLAYER)
-        if state.offered:
+        if has_offer(state):
             return Step(moments, state, Need.MOVE, PLAYER)
         if state.finished < len(state.player):
             if len(state.holding.cards) < 2:

@@ -17,7 +17,7 @@ from .hands import ACTIONS, hands_of
 from .policies import actions_of
 from .ranks import WORDS
 from .strategy import COLUMNS, UPS, move_chart, rows_of
-from .table import table_of
+from .table import has_offer, table_of
 
 
 def _deals_hole_card(moment: Moment) -> bool:
@@ -54,9 +54,9 @@ class ShoeView(View):
         return tuple(action for action in ACTIONS if action in offered)
 
     def shown(self, state: BlackjackState) -> BlackjackState:
-        """While insurance is on offer, it also hides whether the peek has ended the round."""
+        """During an offer, it also hides whether the peek has ended the round."""
         dealer = self._table.dealt(Holding(), state.dealer.cards[0])
-        return evolve(state, dealer=dealer, finished=0 if state.offered else state.finished)
+        return evolve(state, dealer=dealer, finished=0 if has_offer(state) else state.finished)
 
     def as_seen(self, moments: Sequence[Moment]) -> Sequence[Moment]:
         """The hole card's moment is held back until the dealer plays or pays."""
@@ -79,7 +79,7 @@ class ShoeView(View):
         up = COLUMNS[UPS.index(self._table.up(state))]
         total = f"{'soft ' if state.hand.soft else ''}{state.hand.total} against {up}"
         who = f"Hand {state.finished + 1} has" if state.player[1:] else "You have"
-        return f"{who} {total}."
+        return f"{who} {total}." + " Surrender, and lose half?" * state.may_surrender
 
     def own_words(self, moment: Moment) -> str:
         event, state, total = moment

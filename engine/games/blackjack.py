@@ -18,7 +18,7 @@ from .solitaire import ACE_BONUS, POINTS, TARGET
 
 ACE = 1
 STAKE = 10
-NATURAL_PAYS = {"3:2": 15, "6:5": 12, "1:1": 10}
+NATURAL_PAYS = {"3:2": 15, "6:5": 12, "1:1": 10, "2:1": 20}
 DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
 ALLOWED_WORDS = {
     "double_after_split": "doubling after a split",
@@ -65,7 +65,8 @@ def _setting_words(name: str, value: Any) -> str:
         case "max_hands":
             return f"split to {value} hands" if value > 1 else "no splitting"
         case "surrender":
-            return "no surrender" if value == "none" else f"{value} surrender"
+            usual = {"none": "no surrender", "early-10": "early surrender but not against an ace"}
+            return usual.get(value, f"{value} surrender")
         case "peek":
             return "dealer peeks" if value else "dealer does not peek"
     words = ALLOWED_WORDS.get(name, name.replace("_", " "))
@@ -87,13 +88,15 @@ class Blackjack(BaseGame):
     decks: int = setting(1, MAX_DECKS, default=6)
     penetration: float = field(default=0.75, converter=_share)
     soft_17: Literal["stand", "hit"] = choice("stand", "hit")
-    blackjack_pays: Literal["3:2", "6:5", "1:1"] = choice(*NATURAL_PAYS)
+    blackjack_pays: Literal["3:2", "6:5", "1:1", "2:1"] = choice(*NATURAL_PAYS)
     double: Literal["any", "9-11", "10-11", "none"] = choice("any", *DOUBLING_TOTALS)
     double_after_split: bool = choice(True, False)
     max_hands: int = setting(1, 4, default=4)
     resplit_aces: bool = choice(False, True)
     hit_split_aces: bool = choice(False, True)
-    surrender: Literal["none", "late"] = choice("none", "late")
+    surrender: Literal["none", "late", "early", "early-10"] = choice(
+        "none", "late", "early", "early-10"
+    )
     peek: bool = choice(True, False)
 
     def __attrs_post_init__(self) -> None:
@@ -135,7 +138,7 @@ class Blackjack(BaseGame):
             Action.STAND: True,
             Action.DOUBLE: hand.size == 2 and may_double,
             Action.SPLIT: hand.pair and has_room and (self.resplit_aces or not hand.split_ace),
-            Action.SURRENDER: hand.size == 2 and not hand.split and self.surrender == "late",
+            Action.SURRENDER: hand.size == 2 and not hand.split and self.surrender != "none",
         }
         return tuple(action for action, is_legal in legal.items() if is_legal)
 
@@ -154,6 +157,12 @@ class Blackjack(BaseGame):
     def stands(self, hand: Hand) -> bool:
         """Whether a finished hand has to wait for the dealer's play."""
         return not (self.is_bust(hand) or self.is_natural(hand) or hand.surrendered)
+
+    def surrender_against(self, up: int) -> Literal["early", "late", "none"]:
+        """Whether a surrender that `actions` allows comes before the peek, after it, or never."""
+        if self.surrender == "early-10" and up == ACE:
+            return "none"
+        return "early" if self.surrender in ("early", "early-10") else "late"
 
     def offers_insurance(self, up: int) -> bool:
         return up == ACE
@@ -230,6 +239,8 @@ class BlackjackState:
     offered: bool = False
     """Whether insurance is on offer just now."""
     insured: bool = False
+    may_surrender: bool = False
+    """Whether early surrender is on offer just now. It comes before insurance and the peek."""
 
     @property
     def holding(self) -> Holding:

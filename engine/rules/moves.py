@@ -20,7 +20,7 @@ class Move(StrEnum):
 
 
 class Action(StrEnum):
-    """What a blackjack player may choose. Only a person is asked about insurance."""
+    """What a blackjack player may choose. `DECLINE` turns down insurance or early surrender."""
 
     HIT = "hit"
     STAND = "stand"

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 ADDED_KEYS = {1: (), 2: ("hints", "shoe", "secret", "word"), 3: ("seats", "fingerprint", "own")}
 """By format, the keys that it adds. Each is written only if it differs from its default."""
+ADDED_RULES = (("surrender", "early"), ("surrender", "early-10"), ("blackjack_pays", "2:1"))
+"""The settings of blackjack that came with format 3. Before it, only a variant could have them."""
 NEWEST_FORMAT = max(ADDED_KEYS)
 REAL_DICE = "real dice"
 Setting = int | str | bool | float | None
@@ -102,6 +104,10 @@ def unpack_map(body: bytes) -> Any:
     return msgpack.unpackb(body, max_array_len=4096, max_map_len=64, max_ext_len=0)
 
 
+def has_added_rules(header: Header) -> bool:
+    return header.shoe and any(rule in ADDED_RULES for rule in header.rules.items())
+
+
 def pack_header(header: Header) -> bytes:
     """The header's bytes, in the oldest format that can hold it. Old runs so keep their digests."""
     data, fields = _converter().unstructure(header) | {"format": 1}, fields_dict(Header)
@@ -113,6 +119,8 @@ def pack_header(header: Header) -> bytes:
                 del data[key]
             else:
                 data["format"] = version
+    if header.format > 2 and has_added_rules(header):
+        data["format"] = 3
     return bytes(msgpack.packb(data))
 
 

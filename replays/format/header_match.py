@@ -31,6 +31,7 @@ from .header import (
     NEWEST_FORMAT,
     REAL_DICE,
     Header,
+    has_added_rules,
     header_of,
     pack_header,
     policies_in,
@@ -163,6 +164,8 @@ def match_of(path: object, header: Header, tables: bytes, given: type[BaseGame] 
     if header.rules.keys() != settings_of(game).keys():
         cause = f"its header lacks a setting that {game.name} has"
         raise corrupt(path, cause + or_changed_code(kind))
+    if is_built_in(game) and header.format < 3 and has_added_rules(header):
+        raise corrupt(path, f"its header has rules that format {header.format} does not know")
     # They are compared as text, since == would take True or 1.0 for 1.
     if repr(header.events) != repr(_event_table(match.codec.codebook)):
         raise corrupt(path, f"its table of events does not fit its rules{or_changed_code(kind)}")

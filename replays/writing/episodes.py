@@ -36,11 +36,11 @@ def record_episodes(
 
     def keep(moves: list[AnyMove]) -> None:
         def choose(_: object) -> AnyMove:
-            """An agent is never asked about insurance."""
+            """An agent is never asked about an offer. Its next move may take one up."""
+            legal = live.legal_moves()
+            is_offer = any(move is Action.DECLINE for move in legal)
             return (
-                Action.DECLINE
-                if any(m is Action.DECLINE for m in live.legal_moves())
-                else moves.pop(0)
+                Action.DECLINE if is_offer and not (moves and moves[0] in legal) else moves.pop(0)
             )
 
         live.play_round(choose)

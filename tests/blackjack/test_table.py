@@ -130,7 +130,7 @@ def test_split_aces_split_again_or_draw_only_if_the_rules_say_so():
         ({"penetration": float("nan")}, "0 to 0.9"),
         ({"decks": 9}, "1 to 8"),
         ({"peek": "no"}, "peek must be"),
-        ({"blackjack_pays": "2:1"}, "'3:2' or"),
+        ({"blackjack_pays": "3:1"}, "'3:2' or"),
     ],
 )
 def test_impossible_rules_are_refused(rules, cause):

@@ -107,6 +107,14 @@ def test_each_change_is_played_rightly_and_is_solved_rightly_or_refused_by_name(
         assert_the_solver_equals_the_oracle(game, policy, 17, (1, 0, 0, 0, 0, 0, 0, 6, 0, 12))
 
 
+@pytest.mark.parametrize("peek", [True, False])
+@pytest.mark.parametrize("surrender", ["early", "early-10"])
+def test_early_surrender_is_played_and_solved_as_the_oracle_has_it(surrender, peek):
+    game = Blackjack(1, blackjack_pays="2:1", max_hands=2, surrender=surrender, peek=peek)
+    assert_the_paths_agree(game, random_policy(3), 17, seed=3)
+    assert_the_solver_equals_the_oracle(game, random_policy(3), 17, (2, 0, 0, 0, 0, 4, 0, 0, 0, 12))
+
+
 @pytest.mark.parametrize("case", range(CASES))
 def test_random_variants(case):
     rng = random.Random(f"{os.environ.get('FUZZ_SEED')} {case}")

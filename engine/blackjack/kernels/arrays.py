@@ -34,6 +34,8 @@ class HandArrays(NamedTuple):
     ends_at_peek: Truths
     dealer_draws: Truths
     pay: NDArray[np.int16]
+    is_early: Truths
+    """By up card: whether a surrender comes before the peek."""
     max_hands: int
 
 
@@ -70,6 +72,7 @@ def hand_arrays(hands: Hands, threshold: int, actions: Actions) -> HandArrays:
         ends_at_peek=np.array(hands.ends_at_peek),
         dealer_draws=np.array(hands.dealer_draws(threshold)),
         pay=pay,
+        is_early=np.array([timing == "early" for timing in hands.surrender]),
         max_hands=hands.game.max_hands,
     )
 

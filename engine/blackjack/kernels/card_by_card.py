@@ -3,7 +3,7 @@
 from ...basics import U8, U16
 from ...native import inlined, inlined_part, signed
 from ..codes import DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS, SHUFFLED
-from ..hands import DOUBLE, EMPTY, HIT, SPLIT
+from ..hands import DOUBLE, EMPTY, HIT, SPLIT, SURRENDER
 from .arrays import NO_EVENT
 from .compiling import MatchArrays
 from .shuffle import Shoes, shuffle_one
@@ -42,8 +42,11 @@ def play_round(
         dealer = signed(hands.add[dealer, hands.value_of[card]])
         up = signed(hands.value_of[card]) if position == start else up
     position, count, finals[0] = start + 4, 1, player
-    finished = int(hands.ends_at_peek[dealer] or hands.natural[player])
-    played = hands.natural[player] and hands.stands[player] and not hands.ends_at_peek[dealer]
+    gives_up = (
+        hands.is_early[up] and hands.actions[player, int(hands.max_hands > 1), up] == SURRENDER
+    )
+    finished = int(hands.natural[player] or (hands.ends_at_peek[dealer] and not gives_up))
+    played = hands.natural[player] and hands.stands[player]
     while finished < count:
         action = hands.actions[player, int(count < hands.max_hands), up]
         player = signed(hands.after[player, action])
@@ -57,6 +60,7 @@ def play_round(
         else:
             finals[finished], played = player, played | hands.stands[player]
             player, finished = half, finished + 1
+    played &= not hands.ends_at_peek[dealer]
     while played and hands.dealer_draws[dealer]:
         card, at = _deal(shoes, lane, start, position, DEALER_CARDS, out, at)
         dealer, position = signed(hands.add[dealer, hands.value_of[card]]), position + 1

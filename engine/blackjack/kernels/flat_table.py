@@ -11,11 +11,11 @@ import numpy as np
 from ...basics import I32, U32, U64, Numbering, UnsupportedRulesError
 from ...games import BlackjackState
 from ...rounds import Need, Step
-from ...rules import PLAYER, Action
+from ...rules import PLAYER
 from ..codes import codebook_of
-from ..hands import ACTIONS, EMPTY, VALUES, Hands
+from ..hands import ACTION_AT, EMPTY, VALUES, Hands
 from ..policies import Actions
-from ..table import PlainTable, Summary
+from ..table import PlainTable, Summary, reply
 
 WIDTH = len(VALUES)
 EFFECT_BITS = 13
@@ -26,8 +26,10 @@ OFF_TABLE = 0
 WAITS = 256
 """Row n, up to this, lets n cards pass and then starts a round. So row 0 starts one at once."""
 
-Place = tuple[int, int, int]
-"""The seat that takes the next card, the player's hand, and the dealer's hand."""
+Place = tuple[int, int, int, object]
+"""The seat that takes the next card, the player's hand, the dealer's hand, and the terms: all else
+that the first cards have settled for the rest of the round."""
+START: Place = PLAYER, EMPTY, EMPTY, None
 Effect = tuple[bytes, int | None]
 """The codes of the events that a card brings, and the number of any ending. All cards of a value
 share it, so it starts with the code of card 0. A kernel adds the real card's number, up to 51."""
@@ -50,7 +52,7 @@ class _Stepping:
     def __init__(self, table: PlainTable, hands: Hands, endings: Mapping[Summary, int]) -> None:
         self._table, self._hands, self._endings = table, hands, endings
         self._codebook = codebook_of(table.game)
-        self._steps: dict[Place, Step] = {(PLAYER, EMPTY, EMPTY): table.first_step()}
+        self._steps: dict[Place, Step] = {START: table.first_step()}
 
     def deal(self, place: Place, card: int, action: int) -> tuple[Effect | None, Place | None]:
         """The card's effect, and the next place unless the round ends or leaves the table."""
@@ -58,7 +60,7 @@ class _Stepping:
         step = table.next_step(self._steps[place], card)
         moments, state = step.moments, cast("BlackjackState", step.state)
         while step.need == Need.MOVE:
-            step = table.next_step(step, Action.DECLINE if state.offered else ACTIONS[action])
+            step = table.next_step(step, reply(state, ACTION_AT[action], insures=False))
             moments, state = moments + step.moments, cast("BlackjackState", step.state)
         if len(state.player) > 1:
             return None, None
@@ -66,7 +68,9 @@ class _Stepping:
         codes = bytes([first - card, *others])
         if step.need == Need.NOTHING:
             return (codes, self._endings[table.summary(state)]), None
-        place = step.seat, numbers[state.hand], numbers[state.dealer.hand]
+        may_surrender = bool(state.dealer.cards) and table.game.surrender_against(table.up(state))
+        terms = may_surrender if step.seat == PLAYER or len(state.dealer.cards) < 2 else None
+        place = step.seat, numbers[state.hand], numbers[state.dealer.hand], terms
         self._steps.setdefault(place, step)
         return (codes, None), place
 
@@ -77,14 +81,14 @@ def _cells(
     """By row and value: the next row, and the effect. A row is a place with an up card."""
     deal, has_room = _Stepping(table, hands, endings).deal, table.game.max_hands > 1
     card_of = {value: card for card, value in enumerate(hands.value_of)}
-    rows, cells = Numbering(((PLAYER, EMPTY, EMPTY), 0)), []
+    rows, cells = Numbering((START, 0)), []
     known: dict[object, tuple[Effect | None, Place | None]] = {}
     for place, known_up in rows.in_order:
-        seat, player, dealer = place
+        seat, player, dealer, terms = place
         for value, larger in enumerate(hands.add[player if seat == PLAYER else dealer]):
             up = value if seat != PLAYER and dealer == EMPTY else known_up
             mine, theirs = (larger, dealer) if seat == PLAYER else (player, larger)
-            key = seat, mine, theirs, (action := actions[mine][has_room][up])
+            key = seat, mine, theirs, terms, (action := actions[mine][has_room][up])
             if key not in known and value in card_of:
                 known[key] = deal(place, card_of[value], action)
             effect, target = known.get(key, (None, None))

@@ -50,7 +50,7 @@ class OffTheTop:
         unsplit: dict[str, list[tuple[float, Values]]] = defaultdict(list)
         for chance, cards in up.first_hands():
             hand = hands.hands[number := self.solver.hand_of(cards)]
-            values = up.choices(cards, hands.legal[number][hands.game.max_hands > 1])
+            values = up.choices(cards, hands.first_actions(number, up.up))
             if hand.pair:
                 rows[pair_row(hand)] = values
                 rows.setdefault(total_row(hand), _mean([(1, values)]))

@@ -13,9 +13,10 @@ from ...games import BlackjackState
 from ...matches import Hint
 from ...rules import Action
 from ...statistics import Choice
-from ..hands import EMPTY, VALUES, Hands
+from ..hands import EMPTY, VALUES, Hands, hands_of
 from ..ranks import card_values
 from ..strategy import COLUMNS, UPS
+from ..table import PlainTable
 from .basic import Values, best_of
 from .up_cards import HandSolver, UpCard, fresh_shoe, without
 
@@ -48,36 +49,44 @@ def _points_to_spare(
     return float(unseen @ np.array(VALUES)) / needed
 
 
+def values_at(state: BlackjackState, values: Values) -> Values:
+    """The values of the hand's actions, or of the replies if it is offered early surrender."""
+    if not state.may_surrender:
+        return values
+    others = (value for action, value in values.items() if action != Action.SURRENDER)
+    return {Action.DECLINE: max(others), Action.SURRENDER: values[Action.SURRENDER]}
+
+
 def _against(solver: HandSolver, unseen: I64, cards: Sequence[int], up: int) -> UpCard:
     is_pair = len(cards) == 2 and cards[0] == cards[1]
     shoe = unseen + np.bincount(cards, minlength=len(VALUES))
     return UpCard(solver, shoe, up, cards[:1] if is_pair else cards)
 
 
-def hints_at(
-    hands: Hands, threshold: int, state: BlackjackState, legal: Sequence[Action], gone: bytes
-) -> list[Hint]:
+def hints_at(table: PlainTable, state: BlackjackState, gone: bytes) -> list[Hint]:
     """`gone` has the cards of the shoe's earlier rounds.
 
     Values are estimates once those cards could come back within this round.
     """
-    solver, (up,) = solver_of(hands, threshold), columns(hands, state.dealer.cards[:1])
+    hands, legal = hands_of(table.game), table.legal(state)
+    solver, (up,) = solver_of(hands, table.threshold), columns(hands, state.dealer.cards[:1])
     on_table = columns(hands, [card for each in state.player for card in each.cards])
     elsewhere = without(fresh_shoe(hands), [up, *on_table])
     unseen, spare = without(elsewhere, [hands.value_of[card] for card in gone]), 1.0
     if state.offered:
         values = insurance_values(hands, unseen, up)
     else:
-        cards = columns(hands, state.holding.cards)
-        spare = _points_to_spare(solver, unseen, cards, up, legal)
+        cards, actions = columns(hands, state.holding.cards), table.in_question(state)
+        spare = _points_to_spare(solver, unseen, cards, up, actions)
         against = _against(solver, unseen if spare > 0.5 else elsewhere, cards, up)
-        values = against.choices(cards, legal, hands.numbers[state.hand], len(state.player))
+        hand, in_play = hands.numbers[state.hand], len(state.player)
+        values = values_at(state, against.choices(cards, actions, hand, in_play))
     best = best_of(values)
     return [Hint(action, values[action], action == best, is_exact=spare >= 1) for action in legal]
 
 
 def choice_for(hands: Hands, threshold: int, hand: object, up: object, seen: object) -> Choice:
-    """The values of a hand that a person has named, after the dealer's peek."""
+    """The values of a hand that a person has named."""
     if hand is None or up is None:
         raise UsageError("one hand takes its cards and the up card, as in --hand 8,8 --up 10")
     named = {"the hand": hand, "the up card": up, "the cards seen": seen or ()}
@@ -93,7 +102,7 @@ def choice_for(hands: Hands, threshold: int, hand: object, up: object, seen: obj
             f" {hands.game.source} has only {held}"
         )
     number = solver.hand_of(cards)
-    if not (legal := hands.legal[number][hands.game.max_hands > 1]):
+    if not (legal := hands.first_actions(number, ups[0])):
         raise UsageError("that hand is bust, so there is nothing to decide")
     if _points_to_spare(solver, unseen, cards, ups[0], legal) < 1:
         left = plural(int(unseen.sum()), "card")

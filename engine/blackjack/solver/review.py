@@ -27,9 +27,9 @@ from ...statistics import row_words
 from ..codes import CODE
 from ..policies import points
 from ..strategy import COLUMNS, UPS, pair_row, total_row
-from ..table import PlainTable, action_shown_by
+from ..table import PlainTable, action_shown_by, has_offer, reply
 from .basic import OffTheTop, Values, best_of
-from .hints import columns, insurance_values
+from .hints import columns, insurance_values, values_at
 from .up_cards import without
 
 END, DROPPED = 255, 254
@@ -87,12 +87,14 @@ class ShoeReviewSums(ReviewSums):
     def _choices(self, moments: Sequence[Moment]) -> Iterator[Made]:
         own = (each for each in enumerate(moments, 1) if not isinstance(each[1].event, Shuffled))
         for (last, (_, state, _)), (number, (event, _, _)) in pairwise(own):
-            if state.offered and self._is_person:
+            action = None
+            while has_offer(state) and action in (None, Action.DECLINE):
+                action = action_shown_by(state, event)
+                if state.may_surrender or self._is_person:
+                    yield Made(state, action, moments[:last], number)
+                state = self._table.declined(state)
+            if action in (None, Action.DECLINE) and self._table.has_choice(state):
                 yield Made(state, action_shown_by(state, event), moments[:last], number)
-            after = evolve(state, offered=False)
-            is_insuring = action_shown_by(state, event) == Action.INSURE
-            if not is_insuring and self._table.has_choice(after):
-                yield Made(after, action_shown_by(after, event), moments[:last], number)
 
     def _is_best_for_cards_seen(self, made: Made) -> bool:
         hints = self._match.solver.hints(made.before, made.state, self.carried)
@@ -102,15 +104,15 @@ class ShoeReviewSums(ReviewSums):
     def _mistake(self, number: int, made: Made) -> tuple[Decision, WrongCell] | None:
         state, action = made.state, made.action
         hands, (cards, hand) = self._best.hands, state.holding
-        legal, up = self._table.legal(state), self._table.up(state)
+        legal, up = self._table.in_question(state), self._table.up(state)
         wishes = [Action.DECLINE, *self._best.strategy(hand, points(up))]
-        charted = next(each for each in wishes if each in legal)
+        charted = reply(state, next(each for each in wishes if each in legal), insures=False)
         if action == charted:
             return None
         held = tuple(sorted(columns(hands, cards)))
-        in_play = len(state.player) if Action.SPLIT in legal else 1
+        in_play = len(state.player) if {Action.SPLIT, Action.SURRENDER} & {*legal} else 1
         split_hand = hands.numbers[hand] if len(state.player) > 1 else None
-        values = _values(self._best, held, up - 1, split_hand, legal, in_play)
+        values = values_at(state, _values(self._best, held, up - 1, split_hand, legal, in_play))
         best, column = best_of(values), COLUMNS[UPS.index(up)]
         cost = Fraction(values[best] - values[action])
         if not cost or (self._is_person and self._is_best_for_cards_seen(made)):

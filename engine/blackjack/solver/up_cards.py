@@ -15,8 +15,8 @@ from twentyone.events.money import TENTHS
 
 from ...basics import I64
 from ...rules import Action
-from ..hands import ACTIONS, EMPTY, SPLIT, Hands
-from ..kernels.arrays import HandArrays, hand_arrays
+from ..hands import ACTIONS, EMPTY, SPLIT, SURRENDER, Hands
+from ..kernels.arrays import HandArrays, Truths, hand_arrays
 from ..policies import OPEN, Actions, actions_of
 from .values import (
     BY_SIZE,
@@ -104,7 +104,15 @@ class HandSolver:
     def __init__(self, hands: Hands, threshold: int, actions: Actions | None = None) -> None:
         self.hands, self.threshold, self.sets = hands, threshold, _card_sets(hands)
         self.arrays: HandArrays = hand_arrays(hands, threshold, actions or actions_of(hands, None))
-        self.legal = np.array([[each in legal for each in ACTIONS] for legal, _ in hands.legal])
+        self._legal: dict[str, Truths] = {}
+
+    def legal(self, up: int) -> Truths:
+        """By hand and action, with no room to split."""
+        hands, timing = self.hands, self.hands.surrender[up]
+        if timing not in self._legal:
+            rows = (hands.against(legal, up) for legal, _ in hands.legal)
+            self._legal[timing] = np.array([[each in row for each in ACTIONS] for row in rows])
+        return self._legal[timing]
 
     def set_of(self, values: Sequence[int]) -> int:
         """The set of cards in these columns."""
@@ -141,7 +149,14 @@ class UpCard:
     ) -> F64:
         solver = self.solver
         guide = np.empty((len(solver.sets.cards), 0)) if guide is None else guide
-        tables = solver.arrays, solver.legal, self._policy, guide, solver.sets, self._dealer
+        tables = (
+            solver.arrays,
+            solver.legal(self.up),
+            self._policy,
+            guide,
+            solver.sets,
+            self._dealer,
+        )
         return hand_values(*tables, shoe, solver.set_of(cards), hand)
 
     @cached_property
@@ -204,19 +219,36 @@ class UpCard:
                 if ways:
                     yield ways / (total * (total - 1)), (first, second)
 
+    def _before_any_draw(self, cards: Sequence[int], hand: int) -> tuple[float, float]:
+        """What the hand is paid by the hole cards that end the round at the peek, and by all."""
+        arrays, left, dealers = (
+            self.solver.arrays,
+            without(self.shoe, cards),
+            self._dealer.with_hole,
+        )
+        paid = left * arrays.pay[hand, dealers] / left.sum()
+        return float(paid[arrays.ends_at_peek[dealers]].sum()), float(paid.sum())
+
+    def _early_surrender(self, cards: Sequence[int]) -> float | None:
+        """Its value, if these are two cards as dealt that may surrender before the peek."""
+        hands, hand = self.solver.hands, self.solver.hand_of(cards)
+        if hands.surrender[self.up] != "early" or SURRENDER not in hands.options[hand]:
+            return None
+        return self._before_any_draw(cards, hands.after[hand][SURRENDER])[1]
+
     def whole_round(self) -> float:
         """The mean result of a round against this up card."""
-        solver, arrays, worth = self.solver, self.solver.arrays, 0.0
-        peeked = arrays.ends_at_peek[self._dealer.with_hole]
+        solver, has_room, worth = self.solver, self.solver.hands.game.max_hands > 1, 0.0
         for chance, cards in self.first_hands():
-            hand, left = solver.hand_of(cards), without(self.shoe, cards)
+            hand = solver.hand_of(cards)
+            action = solver.arrays.actions[hand, int(has_room), self.up]
             played = float(np.fmax.reduce(self.unsplit[solver.set_of(cards)]))
-            if solver.hands.game.max_hands > 1 and SPLIT in solver.hands.options[hand]:
-                action = arrays.actions[hand, 1, self.up]
-                if action in (OPEN, SPLIT):
-                    played = max(self.split(cards[0]), played if action == OPEN else -np.inf)
-            stopped = (left * arrays.pay[hand, self._dealer.with_hole])[peeked].sum() / left.sum()
-            worth += chance * (played + float(stopped))
+            if has_room and SPLIT in solver.hands.options[hand] and action in (OPEN, SPLIT):
+                played = max(self.split(cards[0]), played if action == OPEN else -np.inf)
+            played += self._before_any_draw(cards, hand)[0]
+            if action in (OPEN, SURRENDER) and (early := self._early_surrender(cards)) is not None:
+                played = max(early, played if action == OPEN else -np.inf)
+            worth += chance * played
         return worth
 
     def choices(
@@ -224,6 +256,7 @@ class UpCard:
     ) -> dict[Action, float]:
         """Each legal action's value in stakes, given that the peek has not ended the round.
 
+        Where early surrender is legal, the values are those before the peek.
         With `hand`, the cards are played as that hand, and not as an unsplit one.
         """
         values = self.unsplit if hand is None else self.values_from(cards, hand, self.shoe)
@@ -231,4 +264,9 @@ class UpCard:
         worth = dict(zip(ACTIONS, row.tolist(), strict=True))
         if Action.SPLIT in legal:
             worth[Action.SPLIT] = float(self.split(cards[0], in_play))
+        is_first = Action.SURRENDER in legal and len(cards) == 2 and in_play == 1
+        if is_first and (early := self._early_surrender(cards)) is not None:
+            peeked = self._before_any_draw(cards, self.solver.hand_of(cards))[0]
+            worth = {action: value + peeked for action, value in worth.items()}
+            worth[Action.SURRENDER], scale = early, TENTHS
         return {action: worth[action] / scale for action in legal}
