@@ -4,6 +4,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 from attrs import frozen
@@ -30,7 +31,7 @@ OUTCOME_WORDS = {outcome.value: outcome.value for outcome in Outcome} | {
     **dict.fromkeys(("losses", "lose", "lost"), "loss"),
 }
 _CONDITION = re.compile(r"([^<>=!]+?)\s*(==|<>|[<>!]=|[<>=])\s*([^<>=!]+)")
-_NUMBER = re.compile(r"[+-]?\d{1,18}(\.\d{1,18})?")
+_NUMBER = re.compile(r"[+-]?\d{1,18}(\.\d{1,18}|/[1-9]\d{0,17})?")
 
 
 @frozen
@@ -78,7 +79,7 @@ def _wanted(field: Field, sign: str, text: str) -> object:
         takes = "win, tie or loss" if field is OUTCOME else "true or false"
         raise UsageError(f"{field.name} takes = or != with {takes}, not {sign} {text!r:.60}")
     if _NUMBER.fullmatch(text):
-        return float(text) if "." in text else int(text)
+        return int(text) if text.lstrip("+-").isdigit() else float(Fraction(text))
     if field.kind is not object:
         raise UsageError(f"{field.name} is a number, so it cannot be compared with {text!r:.60}")
     return {"true": True, "false": False}.get(word, text)
