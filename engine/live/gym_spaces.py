@@ -35,12 +35,18 @@ class States(Space[Any]):
         return isinstance(other, States) and other._first == self._first
 
 
-def _numbers_in(part: Any) -> list[float]:
+def _numbers_in(part: Any, name: str = "the state") -> list[float]:
     if isinstance(part, int | float | Fraction):
         return [float(part)]
-    if not (parts := part if isinstance(part, tuple) else parts_of(part).values()) and part != ():
-        raise UsageError(f"flat=True needs a state that holds only numbers, and not {part!r:.60}")
-    return [number for each in parts for number in _numbers_in(each)]
+    parts = [*parts_of(part).items()]
+    if type(part) is tuple:
+        parts = [(name, each) for each in part]
+    if not parts and part != ():
+        raise UsageError(
+            f"flat=True needs a state that holds only numbers, but {name} has {part!r:.60}; use a"
+            " number such as 0 in its place"
+        )
+    return [number for own, each in parts for number in _numbers_in(each, own)]
 
 
 def _flat_states(first: Hashable) -> tuple[Space[Any], Shown]:
