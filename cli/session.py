@@ -35,7 +35,7 @@ class _QuitError(Exception):
 def score_words(live: LiveGame) -> str:
     rounds = live_rounds_of(live)
     if isinstance(rounds.match.game, Rules):
-        sums = (f"{as_number(payoff):,.10g}" for payoff in rounds.payoffs)
+        sums = (f"{round(as_number(payoff), 4):,.10g}" for payoff in rounds.payoffs)
         seats = ", ".join(f"{seat_words(seat)} has {each}" for seat, each in enumerate(sums))
         return f"after {plural(live.score.total(), 'round')}, {seats}"
     net = f", net {signed(as_number(rounds.net))}" if rounds.match.pays_amounts else ""

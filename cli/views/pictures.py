@@ -1,6 +1,7 @@
 """Dice and cards, drawn in a terminal."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
 from twentyone.engine import Moment
 from twentyone.engine.basics import printable
@@ -92,13 +93,14 @@ def _hand_in_a_line(name: str, hand: ShownHand) -> str:
 
 
 def last_draw_lines(match: Match, moments: Sequence[Moment]) -> list[str]:
-    """In a `Rules` game, the dice or the card that the latest move drew."""
-    event = moments[-1].event if moments else None
-    if not (isinstance(event, Moved) and isinstance(match.view, BoardView)):
+    """In a `Rules` game, the dice of the latest move, or the cards of the latest few."""
+    moves = [each.event for each in moments if isinstance(each.event, Moved)]
+    if not (moves and moves[-1] is moments[-1].event and isinstance(match.view, BoardView)):
         return []
-    if match.view.rolls_dice(event.move):
-        return _in_rows([*map(_die, event.drawn)])
-    return _in_rows([_card(event.drawn)]) if isinstance(event.drawn, Card) else []
+    if match.view.rolls_dice(moves[-1].move):
+        return _in_rows([*map(_die, moves[-1].drawn)])
+    cards = takewhile(lambda drawn: isinstance(drawn, Card), (m.drawn for m in reversed(moves)))
+    return _in_rows([*map(_card, islice(cards, (width() - 1) // TILE_WIDTH))][::-1])
 
 
 def board_lines(match: Match, state: object) -> list[str]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from twentyone.engine import Moment, Round, Rules
-from twentyone.engine.basics import sentence, signed
+from twentyone.engine.basics import sentence
 from twentyone.engine.matches import Match
 from twentyone.engine.rounds import describe
-from twentyone.engine.rules import HUMAN, as_number, seat_words, token_words, total_words
+from twentyone.engine.rules import HUMAN, amount_words, seat_words, token_words, total_words
 from twentyone.events import (
     Dealt,
     Ended,
@@ -52,10 +52,13 @@ def _paid_hand(earlier: Sequence[Moment]) -> str:
 
 def _ending_words(ended: Ended) -> str:
     """Who has won a `Rules` game, with the payoffs unless they are one prize for that seat."""
-    amounts = ", ".join(signed(as_number(payoff)) for payoff in ended.payoffs)
-    payoffs = f"The {'payoffs are' if ended.payoffs[1:] else 'payoff is'} {amounts}."
+    amounts = ", ".join(map(amount_words, ended.payoffs))
+    if not ended.payoffs[1:]:
+        verb = "loses" if ended.payoffs[0] < 0 else "wins" if ended.payoffs[0] else "gains nothing"
+        return f"Seat 1 {verb}. The payoff is {amounts}."
+    payoffs = f"The payoffs are {amounts}."
     if ended.winner is None:
-        return f"It is a tie. {payoffs}" if ended.payoffs[1:] else f"It is over. {payoffs}"
+        return f"It is a tie. {payoffs}"
     wins = f"{sentence(seat_words(ended.winner))} wins."
     return wins if set(ended.payoffs) <= {0, 1} else f"{wins} {payoffs}"
 

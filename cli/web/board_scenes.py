@@ -1,5 +1,6 @@
 """The moments of a `Rules` game, laid out for a page."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -107,7 +108,8 @@ def board_scene(
     ]
     story = [story_line(match, moments[max(0, n - 1) : n + 1]) for n in range(len(moments))]
     outcome, verdict = (_outcome(match, last), story[-1]) if isinstance(last, Ended) else (None, "")
-    if isinstance(last, Ended) and last.winner is not None and names[last.winner] == "You":
-        verdict = verdict.replace(f"{sentence(seat_words(last.winner))} wins", "You win")
+    if "You" in names:
+        yours = sentence(seat_words(names.index("You")))
+        verdict = re.sub(rf"^{yours} (win|lose|gain)s", r"You \1", verdict)
     beats = min(LAST_BEAT, len(new))
     return BoardScene(seats, view.board(state), turns, story, outcome, verdict, beats)

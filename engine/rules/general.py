@@ -13,7 +13,7 @@ from .base_game import BaseGame
 from .game import State
 from .moves import ToMove
 from .sources import Source
-from .words import parts_of
+from .words import part_words, parts_of
 
 Weights = Mapping[Any, int]
 """Outcomes, each with a whole weight."""
@@ -66,7 +66,8 @@ class Rules(BaseGame, Generic[State]):
 
     def show(self, state: State) -> str | Iterable[str]:
         """The board, in lines."""
-        return ", ".join(f"{name} {value}" for name, value in parts_of(state).items()) or str(state)
+        parts = (f"{name} {part_words(part)}" for name, part in parts_of(state).items())
+        return ", ".join(parts) or part_words(state)
 
     def score(self, state: State, seat: int) -> float | Fraction | None:
         """A seat's number for the scoreboard."""

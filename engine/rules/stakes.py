@@ -6,7 +6,7 @@ from typing import TypeVar
 from twentyone.events import Outcome
 from twentyone.events.money import TENTHS
 
-from ..basics import MAX_BET, UsageError
+from ..basics import MAX_BET, UsageError, signed
 from .moments import RoundEnd
 
 Amount = TypeVar("Amount", int, Fraction)
@@ -29,6 +29,13 @@ def outcome_of(gain: float) -> Outcome:
 def as_number(amount: int | Fraction) -> float:
     """An amount as tables and JSON have it. A whole one stays an `int`, and prints as one."""
     return int(amount) if amount.denominator == 1 else float(amount)
+
+
+def amount_words(amount: int | Fraction) -> str:
+    """A gain or a loss, such as "+1.5", or "-1/3" where decimals would not be exact."""
+    if 10_000 % amount.denominator:
+        return f"{'+' if amount > 0 else ''}{amount}"
+    return signed(as_number(amount))
 
 
 def tenths_of(ending: RoundEnd) -> int:

@@ -31,3 +31,12 @@ def parts_of(state: Any) -> Mapping[str, Any]:
     if dataclasses.is_dataclass(state):
         return {field.name: getattr(state, field.name) for field in dataclasses.fields(state)}
     return state._asdict() if hasattr(state, "_asdict") else {}
+
+
+def part_words(part: object) -> str:
+    """A part of a state as text. Cards within a tuple or a set read as 2S."""
+    if type(part) is tuple:
+        return f"({', '.join(map(part_words, part))})"
+    if isinstance(part, frozenset):
+        return f"{{{', '.join(sorted(map(part_words, part)))}}}"
+    return str(part)

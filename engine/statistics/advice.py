@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 
 from ..basics import Tabular, one_type_a_column
-from ..rules import AnyMove, Label, token_words, worth
+from ..rules import AnyMove, Label, part_words, token_words, worth
 from .seat_payoffs import SeatPayoff
 
 
@@ -49,6 +49,10 @@ class MoveChart:
     """How to read its rows and columns, in a sentence."""
 
 
+def _cell(part: object) -> object:
+    return part_words(part) if isinstance(part, tuple | frozenset) else part
+
+
 @frozen(kw_only=True)
 class Advice(Tabular):
     """The player's best moves against one dealer."""
@@ -75,7 +79,8 @@ class Advice(Tabular):
             values = {
                 f"{token_words(move)}_value": float(value) for move, value in each.values.items()
             }
-            rows.append({**each.state, "best": token_words(each.best), **values})
+            state = {name: _cell(part) for name, part in each.state.items()}
+            rows.append({**state, "best": token_words(each.best), **values})
         return one_type_a_column(rows)
 
     def _caption(self) -> str:

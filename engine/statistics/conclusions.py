@@ -11,7 +11,7 @@ from typing import NamedTuple
 from twentyone.events import Seat
 
 from ..basics import listing, plural
-from ..rules import HUMAN, Label, policy_words
+from ..rules import HUMAN, Label, part_words, policy_words
 from .betting import Betting
 from .cells import Cell, Matchup, Odds, pays_amounts, quick_exact
 from .groups import Group, GroupOdds
@@ -144,7 +144,9 @@ def group_words(group: AnyGroup) -> str:
 
 def value_words(value: object) -> str:
     """A field's value, as a screen shows it."""
-    return str(value).lower() if value is None or isinstance(value, bool) else f"{value!s:.40}"
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.10g}" if isinstance(value, float) else part_words(value)[:40]
 
 
 def _too_small(groups: Sequence[AnyGroup]) -> list[str]:

@@ -63,7 +63,8 @@ class GameGraph:
 
     def move_of(self, choice: int) -> Token:
         entry = self.arrays.first_entries.item(self.arrays.choice_labels.item(choice))
-        return self.referee.moves.events[int(self.arrays.entry_events[entry])].move
+        move: Token = self.referee.moves.events[int(self.arrays.entry_events[entry])].move
+        return move
 
     def choosing_nodes(self, seat: int) -> I64:
         """The nodes at which the seat has several choices."""
