@@ -17,6 +17,7 @@ from .given import as_list, folded, is_hashable, read_text
 from .limits import (
     MAX_BET,
     MAX_CELLS,
+    MAX_COUNT,
     MAX_DECKS,
     MAX_DICE,
     MAX_FACE,

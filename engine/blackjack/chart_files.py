@@ -100,7 +100,7 @@ def _row_of(label: str, section: str) -> str | None:
     return None
 
 
-def _rows_of(label: str, section: str) -> list[str]:
+def rows_named(label: str, section: str = "H") -> list[str]:
     """The rows of a label, which may be a run of totals such as "13-16" or "17+"."""
     run = re.fullmatch(rf"{_FAMILY}(\d{{1,2}}) ?- ?(\d{{1,2}})", label)
     if run and int(run[2]) < int(run[3]) and section != "P":
@@ -118,7 +118,7 @@ def _rows_of(label: str, section: str) -> list[str]:
 def _label_size(cells: list[str], section: str) -> int:
     """How many of a line's first cells name a hand. "A,7" without quotes is two."""
     sizes = range(min(LABEL_CELLS, len(cells)), 0, -1)
-    return next((size for size in sizes if _rows_of(" ".join(cells[:size]), section)), 0)
+    return next((size for size in sizes if rows_named(" ".join(cells[:size]), section)), 0)
 
 
 def _cell_of(text: str, row: str) -> str | None:
@@ -150,7 +150,7 @@ def _read_line(line: Line, header: list[str], section: str) -> dict[str, tuple[s
     number, cells = line
     size = _label_size(cells, section) or 1
     label = " ".join(cells[:size])
-    rows = _rows_of(label, section)
+    rows = rows_named(label, section)
     if not rows or not {*rows} <= {*ROWS, *IGNORED_ROWS}:
         raise ValueError(
             f"the row {label.upper()!r:.20} on line {number} is no hand; write it as 16, 17+, A7"

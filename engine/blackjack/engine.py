@@ -9,6 +9,7 @@ from ..basics import UnsupportedRulesError
 from ..games import Blackjack
 from ..matches import (
     Codec,
+    Counting,
     EncodedRounds,
     Engine,
     Kernels,
@@ -19,16 +20,17 @@ from ..matches import (
     Simulator,
     listed_endings,
 )
-from ..questions import Count, Field, fields_of
+from ..questions import Count, Field, Ramp
 from ..rounds import CarryOver
 from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Policy, StoredPolicy
 from . import shoe
 from .assumptions import check_for_kernels
 from .codes import codebook_of
-from .counting import bet_field, true_count_field
+from .count_fields import bet_field
+from .counting import card_count
 from .episodes import ShoeEpisodes
 from .exact import ShoeSolver
-from .fields import ROUND_FIELDS
+from .fields import round_fields
 from .hands import hands_of
 from .policies import stands_for
 from .seats import dealer_threshold, player_policy
@@ -57,9 +59,8 @@ def _usual_policies(
     return [None] if solving or has_rivals else game.thresholds
 
 
-def _fields(game: Blackjack, count: Count) -> dict[str, Field]:
-    own = (*ROUND_FIELDS, true_count_field(game, count))
-    return fields_of(game) | {field.name: field for field in own}
+def _bet_field(game: Blackjack, count: Count, ramp: Ramp | None) -> Field:
+    return bet_field(card_count(game, count), ramp)
 
 
 def _is_recorded_as(match: Match, recorded: StoredPolicy | None) -> bool:
@@ -120,14 +121,14 @@ def _kernels(match: Match) -> Kernels:
 BLACKJACK_ENGINE = Engine(
     stored_policies=_stored_policies,
     usual_policies=_usual_policies,
-    fields=_fields,
+    fields=round_fields,
     stepper=ShoeStepper,
     codec=ShoeCodec,
     view=ShoeView,
     kernels=_kernels,
     solver=ShoeSolver,
     episodes=ShoeEpisodes,
-    bet_field=bet_field,
+    counting=Counting(_bet_field),
     is_recorded_as=_is_recorded_as,
     has_shoe=True,
 )

@@ -4,7 +4,7 @@ from .board_view import BoardView
 from .codec import Codec, Declaration, EncodedRounds
 from .episodes import STOPPING, Episodes, Observation, Stop
 from .kernels import Comparison, Kernels, Simulator, listed_endings
-from .match import Engine, Match, SeatPolicies
+from .match import Counting, Engine, Match, SeatPolicies
 from .plain_kernels import PlainKernels
 from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Luck, ReviewSums, WrongCell
 from .scan import Scan

@@ -8,7 +8,7 @@ from attrs import evolve, field, frozen
 
 from twentyone.events import Paid, Seat
 
-from ..questions import Bets, Count, Field
+from ..questions import Count, Field, Ramp
 from ..rounds import Stepper
 from ..rules import (
     DEALER,
@@ -33,6 +33,13 @@ from .view import View
 SeatPolicies = tuple[StoredPolicy | None, ...]
 
 
+class Counting(NamedTuple):
+    """What only an engine has whose cards can be counted."""
+
+    bet_field: Callable[[Any, Count, Ramp | None], Field]
+    """Given a game, a way to count and any ramp, the `bet` of a question."""
+
+
 class Engine(NamedTuple):
     """How one kind of game is seated, and what makes each part of its matches."""
 
@@ -49,8 +56,7 @@ class Engine(NamedTuple):
     kernels: Callable[["Match"], Kernels]
     solver: Callable[["Match"], Solver]
     episodes: Callable[["Match"], Episodes]
-    bet_field: Callable[[Any, Count, Bets], Field] | None = None
-    """The field of each round's stake. Only an engine whose cards can be counted has it."""
+    counting: Counting | None = None
     is_recorded_as: Callable[["Match", StoredPolicy | None], bool] = lambda *_: False
     """Whether a match's player means another policy, which a log holds under the same name."""
     has_shoe: bool = False

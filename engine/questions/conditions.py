@@ -9,10 +9,8 @@ from typing import Any
 
 from attrs import frozen
 
-from twentyone.events import Outcome
-
 from ..basics import UsageError
-from .fields import OUTCOME, Field
+from .fields import Field
 
 COMPARISONS = {
     "=": operator.eq,
@@ -25,11 +23,6 @@ COMPARISONS = {
 SIGNS = str.maketrans({"\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u2212": "-"})
 QUOTES = "'\"\u2018\u2019\u201c\u201d"
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-OUTCOME_WORDS = {outcome.value: outcome.value for outcome in Outcome} | {
-    **dict.fromkeys(("wins", "won"), "win"),
-    **dict.fromkeys(("ties", "push"), "tie"),
-    **dict.fromkeys(("losses", "lose", "lost"), "loss"),
-}
 _CONDITION = re.compile(r"([^<>=!]+?)\s*(==|<>|[<>!]=|[<>=])\s*([^<>=!]+)")
 _NUMBER = re.compile(r"[+-]?\d{1,18}(\.\d{1,18}|/[1-9]\d{0,17})?")
 
@@ -72,11 +65,10 @@ def _wanted(field: Field, sign: str, text: str) -> object:
         raise UsageError(
             "a missing value meets no condition; for a seat that never drew, ask for dealer_draws=0"
         )
-    if field is OUTCOME or field.kind is bool:
-        words: Mapping[str, object] = OUTCOME_WORDS if field is OUTCOME else TRUTHS
-        if word in words and sign in ("=", "!="):
-            return words[word]
-        takes = "win, tie or loss" if field is OUTCOME else "true or false"
+    if read := TRUTHS.get if field.kind is bool else field.read:
+        if (value := read(word)) is not None and sign in ("=", "!="):
+            return value
+        takes = field.takes or "true or false"
         raise UsageError(f"{field.name} takes = or != with {takes}, not {sign} {text!r:.60}")
     if _NUMBER.fullmatch(text):
         return int(text) if text.lstrip("+-").isdigit() else float(Fraction(text))

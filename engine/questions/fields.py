@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from twentyone.events import Dealt, Ended, Event, Moved, Rolled, Settled
+from twentyone.events import Dealt, Ended, Event, Moved, Outcome, Rolled, Settled
 
 from ..basics import MAX_TOTAL, USER_FAULTS, GameError, UsageError, is_hashable
 from ..rules import BUST, PLAYER, SEAT_NAMES, BaseGame, Moment, RoundEnd, Rules, as_number
@@ -30,6 +30,10 @@ class Field:
     """The type of its final values, other than `None`. `object` if they could be anything."""
     of_rounds: Callable[[Any], tuple[Any, list[Any]]] | None = None
     """For a field that depends on earlier rounds: each round's number in a list, and that list."""
+    read: Callable[[str], Hashable] | None = None
+    """For a field of words: the value that some typed text stands for, or `None`."""
+    takes: str = ""
+    """Those words, for a refusal."""
 
     def of(self, moments: Iterable[Moment], ending: RoundEnd | None) -> Hashable:
         """Its value for one round, in plain Python."""
@@ -48,7 +52,20 @@ def _earliest(value: Hashable, seen: Hashable) -> Hashable:
     return seen if value is None else value
 
 
-OUTCOME = Field("outcome", None, lambda _, __, end: end and end.outcome.value, latest, str)
+OUTCOME_WORDS = {outcome.value: outcome.value for outcome in Outcome} | {
+    **dict.fromkeys(("wins", "won"), "win"),
+    **dict.fromkeys(("ties", "push"), "tie"),
+    **dict.fromkeys(("losses", "lose", "lost"), "loss"),
+}
+OUTCOME = Field(
+    "outcome",
+    None,
+    lambda _, __, end: end and end.outcome.value,
+    latest,
+    str,
+    read=OUTCOME_WORDS.get,
+    takes="win, tie or loss",
+)
 
 
 def _seat_fields(number: int) -> list[Field]:

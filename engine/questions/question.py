@@ -7,6 +7,7 @@ from attrs import frozen
 from ..basics import MAX_GROUPS, LimitError, UsageError, as_list
 from .conditions import Condition, field_named, parse_condition
 from .fields import Field, Reducer, field_from_default
+from .ramps import Ramp
 
 By = str | Reducer | Iterable[str | Reducer] | None
 """Fields by name, as in "player_first,outcome", or reducers that have a default initial value."""
@@ -14,8 +15,6 @@ Where = str | Iterable[str] | None
 """Conditions such as "dealer_draws>=4", which must all hold."""
 Count = str | Iterable[float] | None
 """A way to count cards: its name, or ten tags from ace to ten."""
-Bets = str | Mapping[int, int] | None
-"""The stake from each true count up, as in "2:4,3:8". Below the lowest it is 1."""
 GroupKey = tuple[Hashable, ...]
 
 
@@ -26,7 +25,11 @@ class Question:
     by: tuple[Field, ...] = ()
     where: tuple[Condition, ...] = ()
     bet: Field | None = None
-    """Each round's stake, if the question is about varying it."""
+    """If the question is about varying the stake: each round's stake under the `ramp`, or with a
+    `spread`, the round's count and fold."""
+    ramp: Ramp | None = None
+    spread: int | None = None
+    """The highest stake, if the best ramp is to be found."""
 
     def __bool__(self) -> bool:
         return bool(self.by or self.where or self.bet)

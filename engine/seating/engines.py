@@ -5,12 +5,12 @@ from typing import Any
 
 from attrs import evolve
 
-from ..basics import UsageError, plural
+from ..basics import MAX_BET, UsageError, plural, whole
 from ..blackjack import BLACKJACK_ENGINE
 from ..games import Blackjack
 from ..graph import GENERAL_ENGINE, GRAPH_ENGINE
-from ..matches import Engine, Match
-from ..questions import Bets, By, Count, Field, Question, Where, question_about
+from ..matches import Counting, Engine, Match
+from ..questions import Bets, By, Count, Field, Question, Where, question_about, ramp_of
 from ..rules import (
     HUMAN,
     PLAYER,
@@ -101,22 +101,33 @@ def live_match(
     return match
 
 
+def counting_of(game: BaseGame) -> Counting:
+    if counting := engine_of(game).counting:
+        return counting
+    raise UsageError(
+        f"{game.name} starts each round afresh, so there are no cards to count or bet on"
+    )
+
+
 def question_for(
     game: BaseGame,
     by: By | Field = None,
     where: Where = None,
     count: Count = None,
     bets: Bets = None,
+    spread: int | None = None,
 ) -> Question:
     """The checked question."""
-    if all(part is None for part in (by, where, count, bets)):
+    if all(part is None for part in (by, where, count, bets, spread)):
         return Question()
-    engine = engine_of(game)
-    if (count, bets) != (None, None) and not engine.bet_field:
-        raise UsageError(
-            f"{game.name} starts each round afresh, so there are no cards to count or bet on"
-        )
-    question = question_about(engine.fields(game, count), by, where)
-    if bets is None or not engine.bet_field:
+    if any(part is not None for part in (count, bets, spread)):
+        counting_of(game)
+    question = question_about(engine_of(game).fields(game, count), by, where)
+    if bets is None and spread is None:
         return question
-    return evolve(question, bet=engine.bet_field(game, count, bets))
+    if bets is not None and spread is not None:
+        raise UsageError("--bets gives a ramp and --bet-spread finds one; give only one of them")
+    ramp = None if bets is None else ramp_of(bets)
+    spread = None if spread is None else whole("the bet spread", spread, 1, MAX_BET)
+    bet = counting_of(game).bet_field(game, count, ramp)
+    return evolve(question, bet=bet, ramp=ramp, spread=spread)

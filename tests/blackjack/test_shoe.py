@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from twentyone.engine import Action, Blackjack, UsageError, advise, play_round, simulate
 from twentyone.engine.blackjack import shoe as cards
 from twentyone.engine.blackjack.codes import CODE, SHUFFLED
-from twentyone.engine.blackjack.counting import true_count_field
+from twentyone.engine.blackjack.count_fields import true_count_field
+from twentyone.engine.blackjack.counting import card_count
 from twentyone.engine.blackjack.hands import hands_of
 from twentyone.engine.blackjack.solver.basic import off_the_top
 from twentyone.engine.matches.codec import EncodedRounds
@@ -150,7 +151,9 @@ def test_the_true_count_is_for_each_deck_left_and_rounds_down():
         played = bytes([SHUFFLED, *(CODE[Dealt(Seat.PLAYER, Card(r, "S"))] for r in ranks), 0])
         own = bytes([CODE[Dealt(Seat.PLAYER, Card("5", "S"))]] * 9 + [0])
         encoded = EncodedRounds(own, range(2, 3), cards.Shoe(0, played))
-        numbers, values = true_count_field(Blackjack(penetration=0.9), None).of_rounds(encoded)
+        numbers, values = true_count_field(card_count(Blackjack(penetration=0.9), None)).of_rounds(
+            encoded
+        )
         return values[numbers[0]]
 
     assert true_count(*"555", *"8" * 257) == 3
@@ -212,7 +215,7 @@ def test_the_player_first_gains_at_a_true_count_of_one():
 @pytest.mark.parametrize(
     ("asked", "cause"),
     [
-        ({"count": "ko"}, "hi-lo, hi-opt-i"),
+        ({"count": "red-7"}, "hi-lo, ko, hi-opt-i"),
         ({"count": [1, 2]}, "ten tags"),
         ({"bets": "2-4"}, "2:4,3:8"),
         ({"bets": "2:4,2:8"}, "two bets"),

@@ -1,0 +1,93 @@
+"""The count before each round, and the bet on it. Bets change no card, so a log need have none."""
+
+from collections.abc import Callable
+from functools import partial
+from math import gcd
+from typing import Any
+
+from twentyone.events import Dealt
+from twentyone.events.codebook import count_rounds
+from twentyone.events.money import TENTHS, in_stakes
+
+from ..basics import I64, U32
+from ..matches import EncodedRounds
+from ..questions import FOLDS, Field, Ramp, latest
+from .codes import CARD_COUNT, CARDS, CODE, CODE_COUNT
+from .counting import CardCount, true_count
+from .shoe import cut_of, played_before, size_of
+
+Values = tuple[U32, list[Any]]
+"""Each round's number in a list, and that list."""
+
+
+def _before_each(count: CardCount, encoded: EncodedRounds) -> tuple[I64, I64]:
+    """The running count in tenths, and how many cards are gone."""
+    import numpy as np
+
+    from .kernels.read import shoe_counts
+
+    by_code = np.zeros(2 * CODE_COUNT, np.int32)
+    for event, code in CODE.items():
+        by_code[code] = count.sum_of([event.card]) if isinstance(event, Dealt) else 0
+    played = played_before(encoded)
+    earlier, data = count_rounds(played), np.frombuffer(played + encoded.content, np.uint8)
+    running, gone = shoe_counts(by_code, data, earlier + len(encoded.rounds))[:, earlier:]
+    return running + count.start, gone
+
+
+def _running_range(count: CardCount) -> range:
+    """Every running count that a shoe could have, in tenths."""
+    tags = [count.game.decks * count.sum_of([card]) for card in CARDS]
+    lowest, highest = (count.start + sum(end(0, tag) for tag in tags) for end in (min, max))
+    return range(lowest, highest + 1, gcd(*count.tags) or 1)
+
+
+def _running_counts(count: CardCount, encoded: EncodedRounds) -> Values:
+    possible, running = _running_range(count), _before_each(count, encoded)[0]
+    numbers = (running - possible.start) // possible.step
+    return numbers.astype("uint32"), [*map(in_stakes, possible)]
+
+
+def _true_counts(count: CardCount, encoded: EncodedRounds) -> Values:
+    size, possible = size_of(count.game), _running_range(count)
+    running, gone = _before_each(count, encoded)
+    fewest = size - cut_of(count.game) + 1
+    most = 1 + true_count(max(-possible[0], possible[-1]), fewest)
+    # numpy divides floats several times faster than integers, and just as exactly at these sizes.
+    counts = running * CARD_COUNT / (TENTHS * (size - gone).clip(1)) + most
+    return counts.clip(0, 2 * most).astype("uint32"), [*range(-most, most + 1)]
+
+
+def _counts_to_bet_by(count: CardCount, encoded: EncodedRounds) -> Values:
+    numbers, counts = (_true_counts if count.is_balanced else _running_counts)(count, encoded)
+    return numbers, [int(each // 1) for each in counts]
+
+
+def _of_rounds(name: str, kind: type, values: Callable[[EncodedRounds], Values]) -> Field:
+    return Field(name, None, lambda *_: None, latest, kind, values)
+
+
+def true_count_field(count: CardCount) -> Field:
+    return _of_rounds("true_count", int, partial(_true_counts, count))
+
+
+def running_count_field(count: CardCount) -> Field:
+    kind = float if any(tag % TENTHS for tag in count.tags) else int
+    return _of_rounds("running_count", kind, partial(_running_counts, count))
+
+
+def bet_field(count: CardCount, ramp: Ramp | None) -> Field:
+    """Each round's stake. Without a ramp it is the round's count and fold, to fit one to."""
+
+    def values(encoded: EncodedRounds) -> Values:
+        import numpy as np
+
+        numbers, counts = _counts_to_bet_by(count, encoded)
+        if ramp:
+            steps = np.searchsorted([start for start, _ in ramp.steps], counts, side="right")
+            return steps.astype(np.uint32).take(numbers), [ramp.below, *dict(ramp.steps).values()]
+        folds = np.arange(encoded.rounds.start, encoded.rounds.stop) % FOLDS
+        pairs = [(each, fold) for each in counts for fold in range(FOLDS)]
+        return (numbers * FOLDS + folds).astype(np.uint32), pairs
+
+    return _of_rounds("bet", int, values)
