@@ -53,7 +53,7 @@ SeatPolicy = Annotated[
     ),
 ]
 CardCount = Annotated[
-    Typed, text("--count", "SYSTEM", "Blackjack: how the true count is kept (hi-lo).")
+    Typed, text("--count", "SYSTEM", "Blackjack: how cards are counted, such as ko (hi-lo).")
 ]
 
 
@@ -165,8 +165,12 @@ class Counting:
 
     count: CardCount = None
     bets: Annotated[
-        Typed, text("--bets", "RAMP", "Blackjack: stakes by true count, such as 2:4,3:8.")
+        Typed, text("--bets", "RAMP", "Blackjack: stakes by count, such as 2:4,3:8.")
+    ] = None
+    bet_spread: Annotated[
+        Typed, text("--bet-spread", "N", "Blackjack: find the best ramp of stakes from 1 to N.")
     ] = None
 
     def parsed(self) -> dict[str, Any]:
-        return attrs.asdict(self)
+        spread = None if self.bet_spread is None else parsing.spread(self.bet_spread)
+        return {"count": self.count, "bets": self.bets, "bet_spread": spread}

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from twentyone.engine import LimitError, Policy, UsageError
-from twentyone.engine.basics import MAX_CELLS, load_from_file
+from twentyone.engine.basics import MAX_CELLS, folded, load_from_file
 from twentyone.engine.rules import BASIC, CHASE, HUMAN, OPTIMAL, RANDOM, is_chart_file
 
 _NUMBER = re.compile(
@@ -58,6 +58,20 @@ def span(what: str, text: str) -> range:
     if ends[0] > ends[-1]:
         raise UsageError(f"the range {text!r} of {what} runs backward; write {ends[-1]}-{ends[0]}")
     return range(ends[0], ends[-1] + 1)
+
+
+def spread(text: str) -> int:
+    """The highest stake, typed as 12, 1-12 or 1:12."""
+    return number("--bet-spread", re.sub(r"^1 ?(-|:|to) ?", "", folded(tidy(text))))
+
+
+def risk(text: str) -> float:
+    """A chance typed as 5%, 5 or 0.05."""
+    if found := re.fullmatch(r"(\d*[.,]?\d+) ?(%?)", tidy(text)):
+        typed = float(found[1].replace(",", "."))
+        if 0 < (chance := typed / 100 if found[2] or typed >= 1 else typed) < 1:
+            return chance
+    raise UsageError(f"--risk takes a chance between 0% and 100%, such as 5%, not {text!r:.60}")
 
 
 def _items(

@@ -69,7 +69,7 @@ def report(
     if len(table.cells) == 1:
         match = file_of(opened[0]).match
         if TRUE_COUNT in match.engine.fields(match.game, None):
-            question |= {"by": TRUE_COUNT, "bets": None}
+            question |= {"by": TRUE_COUNT, "bets": None, "bet_spread": None}
             by_count = count_logs(opened, reading, **question, workers=threads)
         chart = match.view.chart()
     write_report(

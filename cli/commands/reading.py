@@ -15,7 +15,7 @@ from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_START, DEFAULT_STRETCH
 from twentyone.replays.log import file_of, open_logs, require_complete
 
-from .. import flags
+from .. import flags, parsing
 from ..flags import Reading, Typed, switch, text
 from ..parsing import number, optional_number, tidy
 from ..terminal import note, paragraph, progress_bar, say
@@ -146,6 +146,9 @@ def bankroll(
     counting: flags.Counting,
     start: Start = str(DEFAULT_START),
     stretch: Stretch = str(DEFAULT_STRETCH),
+    risk: Annotated[
+        Typed, text("--risk", "CHANCE", "Give the bankroll that keeps ruin to this, such as 5%.")
+    ] = None,
     workers: flags.WorkerCount = None,
     json: flags.Json = False,
 ) -> None:
@@ -155,6 +158,7 @@ def bankroll(
     """
     opened, sizes = reading.open(log), (number("--start", start), number("--stretch", stretch))
     options: dict[str, Any] = counting.parsed() | {"workers": optional_number("--workers", workers)}
+    options["risk"] = None if risk is None else parsing.risk(risk)
     with progress_bar("Reading", reading.count(opened)) as options["progress"]:
         found = replays.bankroll(opened, *sizes, rounds=reading.rounds, **options)
     if json:

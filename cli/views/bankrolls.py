@@ -44,4 +44,5 @@ def show_bankroll(found: Bankroll, game: BaseGame) -> None:
     say()
     paragraph(" ".join([*lines, f"The longest streaks are {wins:,} won and {losses:,} lost."]))
     say()
-    paragraph(found.conclusion, bold=True)
+    lifetime = found.lifetime_conclusion if found.risk or found.lifetime_ruin < 1 else ""
+    paragraph(f"{found.conclusion} {lifetime}".strip(), bold=True)

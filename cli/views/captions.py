@@ -16,6 +16,10 @@ VARIANT_NOTE = (
     "A dealer without a threshold can see the player's total, which the game's rule does not"
     " allow. It is shown, but never ranked."
 )
+FITTED_NOTE = (
+    "A ramp looks too good on the rounds that it was fitted to. So in these figures, each round"
+    " has the stake of a ramp that was fitted to other rounds."
+)
 UNPAIRED_NOTE = "These rules met different draws, which makes them harder to tell apart."
 
 
@@ -173,7 +177,9 @@ def notes(table: AnyTable) -> list[str]:
         found.append(VARIANT_NOTE)
     if verdict and not verdict.paired:
         found.append(UNPAIRED_NOTE)
-    shows_exact = isinstance(top, Cell) and not (table.by or is_grid(table))
+    shows_exact = isinstance(top, Cell) and not (table.by or is_grid(table) or top.betting)
+    if isinstance(top, Cell) and top.betting and top.betting.spread:
+        found.append(FITTED_NOTE)
     if top and shows_exact and (exact := quick_exact(top)) and exact.caveat:
         found.append(exact.caveat)
     return found

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from twentyone.engine import Advice, Cell, Chart, Choice, Group, GroupOdds, Lead, Odds, Round, Table
 from twentyone.engine.basics import inert
 from twentyone.engine.rules import Function, Label, label, token_words
-from twentyone.engine.statistics import SeatPayoff, measured_seats
+from twentyone.engine.statistics import COUNTERS_FIGURES, SeatPayoff, measured_seats
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
 from twentyone.replays import Bankroll, Fairness, Info, Ranking, Review
@@ -56,6 +56,16 @@ def _present(**data: object) -> Data:
 
 def _attributes(result: object, *names: str) -> Data:
     return {name: getattr(result, name) for name in names}
+
+
+def _with_intervals(result: object, *names: str) -> Data:
+    """JSON has no infinity, so an interval without an end has null there."""
+    data = {}
+    for name in names:
+        ends = getattr(result, f"{name}_interval")
+        data[name] = getattr(result, name)
+        data[f"{name}_interval"] = ends and [end if isfinite(end) else None for end in ends]
+    return data
 
 
 def round_data(played: Round) -> Data:
@@ -142,8 +152,9 @@ def _cell_data(table: Table[Any], cell: Cell | Odds) -> Data:
     figures = _counts(cell) | {"totals": cell.totals}
     figures["bust_rates"] = {seat: cell.bust_rate(seat) for seat in cell.totals}
     if cell.betting:
-        names = ("mean_bet", "result_per_round", "result_interval", "deviation")
-        figures["betting"] = _attributes(cell.betting, *names)
+        names = ("mean_bet", "result_per_round", "result_interval", "deviation", "ramp")
+        counters = _with_intervals(cell.betting, *COUNTERS_FIGURES)
+        figures["betting"] = _attributes(cell.betting, *names) | counters
     exact = _fractions(cell.exact) if cell.rounds and cell.exact else None
     return figures | _present(exact=exact, left_out=cell.left_out if table.where else None) | groups
 
@@ -248,6 +259,8 @@ def seat_advice_data(advice: Advice, *, full: bool) -> Data:
 def bankroll_data(found: Bankroll) -> Data:
     sizes = _attributes(found, "start", "stretch", "rounds", "stretches")
     risks = _attributes(found, "ruined", "ruin_interval", "longest_streaks", "spread", "finals")
+    risks |= _with_intervals(found, "lifetime_ruin")
+    risks |= {"risk": found.risk} | _with_intervals(found, "bankroll_needed") if found.risk else {}
     return sizes | risks | {"complete": found.complete}
 
 

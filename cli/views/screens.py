@@ -23,6 +23,7 @@ GROUP_LINES = 15  # for a list of groups together with the sentences around it
 LEFT_ALIGNED = (
     "",
     "Of",
+    "Is",
     "Best",
     "Next best",
     "As good",
@@ -90,6 +91,10 @@ def _one_cell(table: AnyTable, cell: Cell | Odds, full: bool) -> list[str]:
     """Shows it, and returns what `--full` would add."""
     if cell.groups and not full:
         return _groups(table, cell, full)
+    if isinstance(cell, Cell) and cell.betting:
+        show_sheet(sheets.counters_figures(cell.betting))
+        if not full:
+            return ["the rates with flat bets"]
     show_sheet(sheets.rates(table, cell))
     if not full:
         return ["the final totals"] if any(cell.totals.values()) else []

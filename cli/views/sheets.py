@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from twentyone.engine import Cell, Group, GroupOdds, Interval, Odds
+from twentyone.engine import Betting, Cell, Group, GroupOdds, Interval, Odds
 from twentyone.engine.basics import listing, sentence
 from twentyone.engine.statistics import (
+    open_interval_words,
     pays_amounts,
     quick_exact,
     unsure_of,
@@ -160,12 +161,31 @@ def best_rules(table: AnyTable) -> Sheet:
     return sheet_of(title, rows)
 
 
+def counters_figures(bets: Betting) -> Sheet:
+    """The figures by which counters compare games."""
+
+    def row(name: str, value: str, interval: str, meaning: str) -> dict[str, str]:
+        return {"": name, "Measured": value, "95% interval": interval, "Is": meaning}
+
+    wins = " to ".join(f"{end:+,.2f}" for end in bets.win_per_100_interval)
+    rows = [row("Win per 100", f"{bets.win_per_100:+,.2f}", wins, "stakes won in 100 rounds")]
+    if not (bets.n0_interval and bets.score_interval):
+        return sheet_of("With these bets there is no gain, and so no N0 and no score", rows)
+    n0s = open_interval_words(bets.n0_interval)
+    scores = " to ".join(f"{end:,.1f}" for end in bets.score_interval)
+    rows.append(row("N0", f"{bets.n0:,.0f}", n0s, "rounds until gain = deviation"))
+    rows.append(row("Score", f"{bets.score:,.1f}", scores, "a million over N0"))
+    return sheet_of("With these bets", rows)
+
+
 def betting_list(cells: Sequence[Cell | Odds]) -> Sheet:
     """What the bets make for each of these cells that has any."""
     rows = [
         {"Player": str(player_of(cell)), "Dealer": str(cell.dealer)}
         | {"Mean bet": f"{bets.mean_bet:.2f}", "Result": f"{bets.result_per_round:+.4f}"}
         | {"95% interval": " to ".join(f"{end:+.4f}" for end in bets.result_interval)}
+        | {"Score": f"{bets.score:,.1f}" if bets.score else ""}
+        | {"Ramp": bets.ramp or "" if bets.spread else ""}
         for cell in cells
         if isinstance(cell, Cell) and (bets := cell.betting)
     ]

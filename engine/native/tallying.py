@@ -14,7 +14,7 @@ from ..basics import I64, U32, UsageError
 from ..matches import EncodedRounds, Match, Scan
 from ..questions import OUTCOME, Field, GroupKey, Question, paired
 from ..rules import ParsedEvent
-from ..statistics import Betting, Cell, count_groups, payoff_of
+from ..statistics import Cell, betting_for, count_groups, payoff_of
 from ..workers import Progress
 from .field_table import UNKNOWN, FieldTable
 from .tally import round_ends, tally
@@ -156,7 +156,7 @@ class Tallier:
         return evolve(
             self._match.cell(endings),
             groups=count_groups([field.name for field in self._question.by], payoffs),
-            betting=Betting(bets) if bets else None,
+            betting=betting_for(self._question, bets),
             left_out=examined - groups.total(),
         )
 

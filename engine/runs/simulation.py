@@ -108,6 +108,7 @@ def simulate(
     where: Where = None,
     count: Count = None,
     bets: Bets = None,
+    bet_spread: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -116,7 +117,7 @@ def simulate(
     numbers, seed = round_range(rounds, first_round), choose_seed(seed)
     match = match_for(game, player, dealer, seats)
     check_start(match, numbers.start)
-    question = question_for(game, by, where, count, bets)
+    question = question_for(game, by, where, count, bets, bet_spread)
     with open_workers(workers, scheduler) as pool:
         if question:
             cell = _tally_rounds(match, question, seed, numbers, pool, progress)

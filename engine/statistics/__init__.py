@@ -2,7 +2,7 @@
 
 from .advice import Advice, Chances, Choice, ListedOnUse, MoveChart, row_words
 from .bankrolls import Bankroll, Checkpoint
-from .betting import Betting
+from .betting import COUNTERS_FIGURES, Betting, betting_for
 from .cells import (
     Cell,
     Key,
@@ -15,13 +15,14 @@ from .cells import (
     seat_odds,
     sorted_totals,
 )
-from .conclusions import player_words, unsure_of, value_words
+from .conclusions import open_interval_words, player_words, unsure_of, value_words
 from .fairness import Fairness, SeveralDice
 from .groups import GroupOdds, count_groups, value_order, weigh_groups
 from .intervals import Z95
 from .pairing import Paired
 from .rates import SolvedLater, payoff_of
 from .seat_payoffs import SeatPayoff, measured_seats
+from .spreads import ramps_by_fold
 from .state_charts import chart_of, state_fields, telling_fields, values_of
 from .table import BestMoves, Table, table_for
 from .verdict import cell_of

@@ -1,6 +1,7 @@
 """What a run of results does to a player's money."""
 
 from collections.abc import Mapping
+from math import exp, inf, log, ulp
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
@@ -8,8 +9,8 @@ from attrs import field, frozen
 from twentyone.events import Outcome
 
 from ..basics import Tabular, plural
-from .conclusions import share_words
-from .intervals import Interval, mean_and_deviation, wilson
+from .conclusions import open_interval_words, share_words
+from .intervals import Z95, Interval, mean_and_deviation, wilson
 
 PERCENTILES = (5, 25, 50, 75, 95)
 
@@ -39,6 +40,8 @@ class Bankroll(Tabular):
     """For the first few stretches, the running result after some numbers of rounds."""
     checkpoints: tuple[Checkpoint, ...] = field(repr=False)
     complete: bool = True
+    risk: float | None = None
+    """The chance of ruin that `bankroll_needed` allows."""
 
     @property
     def stretches(self) -> int:
@@ -47,6 +50,37 @@ class Bankroll(Tabular):
     @property
     def ruin_interval(self) -> Interval | None:
         return wilson(self.ruined, self.stretches) if self.stretches else None
+
+    def _ruin_rates(self) -> list[float]:
+        """Twice the mean over the variance: as measured, and at the ends of the mean's interval.
+
+        Without a gain it is 0. The chance of ever losing n stakes is exp(-n times this).
+        """
+        rounds, mean, error = self.checkpoints[-1] if self.checkpoints else (0, 0, 0)
+        means = mean, mean + Z95 * error, mean - Z95 * error
+        return [2 * max(0, each) / (rounds * error**2 or ulp(0)) for each in means]
+
+    @property
+    def lifetime_ruin(self) -> float:
+        """The chance of ever losing `start`, for a player who never stops."""
+        return exp(-self._ruin_rates()[0] * self.start)
+
+    @property
+    def lifetime_ruin_interval(self) -> Interval:
+        return Interval(*(exp(-rate * self.start) for rate in self._ruin_rates()[1:]))
+
+    @property
+    def bankroll_needed(self) -> float | None:
+        """The stakes that bring the lifetime ruin down to `risk`. Without a gain none would."""
+        rate = self._ruin_rates()[0]
+        return -log(self.risk) / rate if self.risk and rate else None
+
+    @property
+    def bankroll_needed_interval(self) -> Interval | None:
+        """It ends at infinity if the gain may be luck."""
+        if not self.risk or self.bankroll_needed is None:
+            return None
+        return Interval(*(-log(self.risk) / n if n else inf for n in self._ruin_rates()[1:]))
 
     @property
     def spread(self) -> dict[str, float]:
@@ -76,6 +110,20 @@ class Bankroll(Tabular):
             f" {plural(self.stretch, 'round')} in"
             f" {share_words(self.ruined / self.stretches, 'of stretches', self.ruin_interval)}:"
             f" {self.ruined:,} of {self.stretches:,}."
+        )
+
+    @property
+    def lifetime_conclusion(self) -> str:
+        """The same for a player who never stops, and any bankroll that was asked for."""
+        if self.lifetime_ruin == 1:
+            return "These rounds show no gain, so whoever never stops is ruined, with any bankroll."
+        chance = share_words(self.lifetime_ruin, "of lifetimes", self.lifetime_ruin_interval)
+        words = f"One who never stops is ruined in {chance}."
+        if not (self.risk and (interval := self.bankroll_needed_interval)):
+            return words
+        return (
+            f"{words} To keep it to {100 * self.risk:g}% takes {self.bankroll_needed:,.0f} stakes"
+            f" (95% interval {open_interval_words(interval)})."
         )
 
     def rows(self) -> list[dict[str, Any]]:

@@ -2,20 +2,37 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cached_property
+from math import inf
+from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
+from ..basics import UsageError
+from ..questions import Question
 from .intervals import Interval, mean_and_deviation, mean_interval
+from .spreads import ByCount, best_ramp, ramps_by_fold
+
+COUNTERS_FIGURES = ("win_per_100", "n0", "score")
 
 
 @frozen
 class Betting:
-    """Amounts are the player's, in smallest stakes."""
+    """Amounts are the player's, in smallest stakes. A round that is sat out has a bet of 0.
+
+    With a `spread`, `ramp` is the best for all the rounds. The figures are not its own, which would
+    flatter it: each round has the stake of a ramp that was fitted to other rounds.
+    """
 
     counts: Mapping[tuple[int, float], int] = field(repr=False)
     """How many rounds had each bet, and each result for a bet of one."""
+    ramp: str | None = field(default=None, eq=False)
+    """In the words that `bets` takes."""
+    spread: int | None = None
+    by_count: ByCount = field(factory=dict, repr=False, eq=False)
+    """With a spread, the rounds that the ramp was fitted to."""
 
-    @property
+    @cached_property
     def _results(self) -> Counter[float]:
         results: Counter[float] = Counter()
         for (bet, result), count in sorted(self.counts.items()):
@@ -38,16 +55,76 @@ class Betting:
     def deviation(self) -> float:
         return mean_and_deviation(self._results)[1]
 
+    @property
+    def win_per_100(self) -> float:
+        return 100 * self.result_per_round
+
+    @property
+    def win_per_100_interval(self) -> Interval:
+        return Interval(*(100 * end for end in self.result_interval))
+
+    def _score_at(self, mean: float) -> float:
+        return 1e6 * (max(0, mean) / self.deviation) ** 2
+
+    @property
+    def score(self) -> float | None:
+        """A million over `n0`. Without a gain there is none."""
+        has_gain = self.result_per_round > 0 and self.deviation > 0
+        return self._score_at(self.result_per_round) if has_gain else None
+
+    @property
+    def score_interval(self) -> Interval | None:
+        return Interval(*map(self._score_at, self.result_interval)) if self.score else None
+
+    @property
+    def n0(self) -> float | None:
+        """After so many rounds the mean gain equals one standard deviation."""
+        return 1e6 / self.score if self.score else None
+
+    @property
+    def n0_interval(self) -> Interval | None:
+        """It ends at infinity if the gain may be luck."""
+        scores = self.score_interval
+        return Interval(*(1e6 / end if end else inf for end in scores[::-1])) if scores else None
+
+
+def _fitted(by_count: ByCount, spread: int) -> Betting:
+    ramps, counts = ramps_by_fold(by_count, spread), Counter[tuple[int, float]]()
+    for ((count, fold), result), rounds in by_count.items():
+        counts[ramps[fold].stake_at(count), result] += rounds
+    return Betting(counts, str(best_ramp(by_count, spread)), spread, by_count)
+
+
+def betting_for(question: Question, counts: Mapping[Any, int]) -> Betting | None:
+    """`counts` has the rounds by their value of the question's `bet`, and their result."""
+    if not counts:
+        return None
+    if question.spread:
+        return _fitted(counts, question.spread)
+    return Betting(counts, str(question.ramp))
+
 
 def merge_betting(parts: Iterable[Betting | None]) -> Betting | None:
-    counts: Counter[tuple[int, float]] = sum((Counter(p.counts) for p in parts if p), Counter())
-    return Betting(counts) if counts else None
+    if not (given := [part for part in parts if part]):
+        return None
+    if len({part.spread for part in given}) > 1:
+        raise UsageError("cells that were asked about different bet spreads do not add up")
+    if given[0].spread:
+        return _fitted(sum((Counter(part.by_count) for part in given), Counter()), given[0].spread)
+    ramp = given[0].ramp if len({part.ramp for part in given}) == 1 else None
+    counts: Counter[Any] = sum((Counter(part.counts) for part in given), Counter())
+    return evolve(given[0], counts=counts, ramp=ramp)
 
 
-def betting_figures(betting: Betting | None) -> dict[str, float]:
+def betting_figures(betting: Betting | None) -> dict[str, Any]:
     """Its figures as columns, if there is any betting."""
     if not betting:
         return {}
     figures = {name: getattr(betting, name) for name in ("mean_bet", "result_per_round")}
-    ends = dict(zip(("result_low", "result_high"), betting.result_interval, strict=True))
-    return figures | ends | {"betting_deviation": betting.deviation}
+    figures |= zip(("result_low", "result_high"), betting.result_interval, strict=True)
+    figures["betting_deviation"] = betting.deviation
+    for name in COUNTERS_FIGURES:
+        low, high = getattr(betting, f"{name}_interval") or (None, None)
+        figures |= {name: getattr(betting, name), f"{name}_low": low}
+        figures[f"{name}_high"] = None if high == inf else high
+    return figures | {"ramp": betting.ramp}

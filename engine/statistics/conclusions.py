@@ -5,7 +5,7 @@ Every edge is in percent of the stake.
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from math import comb, hypot, sqrt
+from math import comb, hypot, inf, sqrt
 from typing import NamedTuple
 
 from twentyone.events import Seat
@@ -48,6 +48,13 @@ def share_words(value: float, of: str, interval: Interval | None, exact: Exact =
     low, high = (f"{100 * end:.{digits}f}" for end in interval)
     known = "" if exact is None else f"; exactly {100 * float(exact):.{digits + 1}f}"
     return f"{words} (95% interval {low} to {high}{known})"
+
+
+def open_interval_words(interval: Interval) -> str:
+    """Such as "900 to 1,400", or "900 or more" if it ends at infinity."""
+    return f"{interval.low:,.0f} " + (
+        "or more" if interval.high == inf else f"to {interval.high:,.0f}"
+    )
 
 
 def _wins(part: Cell | Odds, rate: str = "win") -> str:
@@ -205,10 +212,11 @@ def _best_paid_group(groups: Sequence[Group]) -> list[str]:
 
 def betting_words(betting: Betting) -> str:
     low, high = betting.result_interval
+    found = f"The best ramp for a spread of {betting.spread} is {betting.ramp}. "
     return (
-        f"With these bets, which average {betting.mean_bet:.2f}, the player"
-        f" makes {betting.result_per_round:+.4f} stakes a round (95% interval {low:+.4f} to"
-        f" {high:+.4f}), with a standard deviation of {betting.deviation:.2f}."
+        f"{found if betting.spread else ''}With these bets, which average {betting.mean_bet:.2f},"
+        f" the player makes {betting.result_per_round:+.4f} stakes a round (95% interval"
+        f" {low:+.4f} to {high:+.4f}), with a standard deviation of {betting.deviation:.2f}."
     )
 
 

@@ -1,14 +1,15 @@
 """The risk of ruin, from the order of a log's results."""
 
 from functools import partial
+from numbers import Real
 
 from attrs import evolve
 
-from twentyone.engine import BaseGame
+from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import MAX_ROUND, whole
 from twentyone.engine.questions import Bets, Count
 from twentyone.engine.seating import question_for
-from twentyone.engine.statistics import Bankroll
+from twentyone.engine.statistics import Bankroll, ramps_by_fold
 from twentyone.engine.workers import Progress, open_workers
 
 from ..log import LogSource, file_of
@@ -25,31 +26,40 @@ def bankroll(
     rounds: Rounds = None,
     count: Count = None,
     bets: Bets = None,
+    bet_spread: int | None = None,
+    risk: float | None = None,
     game: type[BaseGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Bankroll:
     """Cuts the log into stretches of so many rounds, each begun with `start` stakes.
 
-    A last, short stretch is dropped. An unfinished log gives its intact rounds.
+    A last, short stretch is dropped. An unfinished log gives its intact rounds. `risk` asks for the
+    `bankroll_needed` to keep the chance of ever being ruined to that, such as 0.05.
     """
     start = whole("the start", start, 1, MAX_ROUND)
     stretch = whole("a stretch", stretch, 1, MAX_ROUND)
+    if risk is not None and not (isinstance(risk, Real) and 0 < risk < 1):
+        raise UsageError(f"a risk is a chance above 0 and below 1, such as 0.05, not {risk!r:.60}")
     opened = file_of(log, game)
     numbers = opened.select(rounds) or opened.numbers
-    bet = question_for(opened.match.game, count=count, bets=bets).bet
+    question = question_for(opened.match.game, count=count, bets=bets, spread=bet_spread)
 
     from twentyone.engine.native import BankrollSums, staked
 
-    from ..reading.scanning import Scanner
+    from ..reading.scanning import Asker, Scanner
 
     sums, scanner = BankrollSums(start, stretch, len(numbers)), Scanner(opened)
     read = partial(scanner.read, kernel=scanner.scan.results)
     with open_workers(workers) as pool:
+        fitted = question.spread and Asker(opened, question).answer(rounds, pool, None).betting
+        ramps = ramps_by_fold(fitted.by_count, fitted.spread or 1) if fitted else []
         for encoded, (results, amounts) in scanner.map(read, rounds, pool):
-            if bet and bet.of_rounds:
-                results, amounts = staked(results, amounts, *bet.of_rounds(encoded))
+            if question.bet and question.bet.of_rounds:
+                places, stakes = question.bet.of_rounds(encoded)
+                stakes = [ramps[fold].stake_at(at) for at, fold in stakes] if ramps else stakes
+                results, amounts = staked(results, amounts, places, stakes)
             sums.add(results, amounts)
             if progress:
                 progress(len(results))
-    return evolve(sums.bankroll(), complete=opened.complete)
+    return evolve(sums.bankroll(), complete=opened.complete, risk=risk and float(risk))

@@ -83,6 +83,7 @@ def stats(
     where: Where = None,
     count: Count = None,
     bets: Bets = None,
+    bet_spread: int | None = None,
     game: type[BaseGame] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
@@ -93,9 +94,10 @@ def stats(
     `complete` is then false. `what_if` adds every earlier stop that the recorded draws decide.
     `by` groups each cell's rounds, and with `where` only the rounds that meet it count.
     In blackjack, `count` says how the true count is kept, and `bets` adds each cell's `betting`.
+    So does `bet_spread`, for the best ramp of stakes from 1 to that.
     """
     opened = [file_of(log) for log in open_logs(logs, game)]
-    question = question_for(opened[0].match.game, by, where, count, bets)
+    question = question_for(opened[0].match.game, by, where, count, bets, bet_spread)
     if switch("what_if", what_if) and question:
         raise UsageError(
             "a what-if judges rounds that were never played, so it cannot be grouped or filtered;"

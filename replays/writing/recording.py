@@ -130,6 +130,7 @@ def record(
     where: Where = None,
     count: Count = None,
     bets: Bets = None,
+    bet_spread: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -137,11 +138,11 @@ def record(
     """Simulates as `twentyone.engine.simulate` does, and logs every event.
 
     With `resume`, the log gives the seed and any omitted policy, and `rounds` is its new total.
-    `by`, `where`, `count` and `bets` shape the table alone: every round is recorded.
+    `by`, `where`, `bets` and `bet_spread` shape the table alone: every round is recorded.
     """
     check_mode(compress=compress, force=force, resume=resume)
     engine_of(game)
-    out, question = as_path(path), question_for(game, by, where, count, bets)
+    out, question = as_path(path), question_for(game, by, where, count, bets, bet_spread)
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
         with claimed_log(out), open_workers(workers, scheduler) as pool:

@@ -75,7 +75,7 @@ def test_the_json_keys(cli):
     assert cell["edge"] == pytest.approx(
         -sum(float(r) * n for r, n in cell["results"].items()) / 900
     )
-    assert {*cell["betting"]} == {"mean_bet", "result_per_round", "result_interval", "deviation"}
+    assert {*cell["betting"]} > {"mean_bet", "result_per_round", "result_interval", "deviation"}
     assert {"edge", "edge_interval", "deviation"} <= {*cell["groups"][0]} and {*cell["exact"]} == {
         "edge"
     }
