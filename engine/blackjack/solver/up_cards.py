@@ -7,7 +7,7 @@ that is allowed. Analysts call this CDZ-.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache, reduce
-from math import comb, perm
+from math import comb, prod
 
 import numpy as np
 
@@ -78,9 +78,9 @@ def _dealer_sets(hands: Hands, threshold: int, up: int) -> DealerSets:
     )
 
 
-def fresh_shoe(hands: Hands) -> I64:
-    """How many cards of each value a whole shoe has."""
-    return np.bincount(hands.value_of, minlength=KINDS) * hands.game.decks
+def fresh_shoe(hands: Hands) -> F64:
+    """How many cards of each value a whole shoe has. A mean shoe may have fractions of cards."""
+    return np.bincount(hands.value_of, minlength=KINDS).astype(np.float64) * hands.game.decks
 
 
 def _second_cards(pending: int, room: int) -> Iterator[tuple[int, int, int]]:
@@ -121,23 +121,23 @@ class HandSolver:
     def hand_of(self, values: Sequence[int]) -> int:
         return reduce(lambda found, value: self.hands.add[found][value], values, EMPTY)
 
-    def edge(self, shoe: I64) -> float:
+    def edge(self, shoe: F64) -> float:
         """The dealer's edge in the next round from this shoe."""
         return -sum(chance * each.whole_round() for chance, each in self.by_up_card(shoe)) / TENTHS
 
-    def by_up_card(self, shoe: I64) -> Iterator[tuple[float, "UpCard"]]:
+    def by_up_card(self, shoe: F64) -> Iterator[tuple[float, "UpCard"]]:
         for up in np.flatnonzero(shoe).tolist():
             yield float(shoe[up] / shoe.sum()), UpCard(self, without(shoe, [up]), up)
 
 
-def without(shoe: I64, values: Sequence[int]) -> I64:
+def without(shoe: F64, values: Sequence[int]) -> F64:
     return shoe - np.bincount(np.array(values, np.int64), minlength=KINDS)
 
 
 class UpCard:
     """Values in tenths against one up card, from a shoe that still has the player's cards."""
 
-    def __init__(self, solver: HandSolver, shoe: I64, up: int, root: Sequence[int] = ()) -> None:
+    def __init__(self, solver: HandSolver, shoe: F64, up: int, root: Sequence[int] = ()) -> None:
         """Only hands that hold the cards of `root` can be asked about."""
         self.solver, self.shoe, self.up, self._root = solver, shoe, up, root
         self._dealer = _dealer_sets(solver.hands, solver.threshold, up)
@@ -145,7 +145,7 @@ class UpCard:
         self._splits: dict[tuple[int, int], float] = {}
 
     def values_from(
-        self, cards: Sequence[int], hand: int, shoe: I64, guide: F64 | None = None
+        self, cards: Sequence[int], hand: int, shoe: F64, guide: F64 | None = None
     ) -> F64:
         solver = self.solver
         guide = np.empty((len(solver.sets.cards), 0)) if guide is None else guide
@@ -171,7 +171,7 @@ class UpCard:
         shoe = without(self.shoe, [value] * 2)
         if more_gone > shoe[value]:
             return 0, 0
-        chance = perm(shoe[value], more_gone) / perm(shoe.sum(), more_gone)
+        chance = prod((shoe[value] - n) / (shoe.sum() - n) for n in range(more_gone))
         shoe[value] -= more_gone
         own = shoe + (np.arange(KINDS) == value)
         values = self.values_from([value], half, own, self.unsplit)
@@ -212,11 +212,11 @@ class UpCard:
 
     def first_hands(self) -> Iterator[tuple[float, tuple[int, int]]]:
         """Each two cards that the player can be dealt, with their chance."""
-        shoe, total = self.shoe.tolist(), int(self.shoe.sum())
+        shoe, total = self.shoe.tolist(), float(self.shoe.sum())
         for first in range(KINDS):
             for second in range(first, KINDS):
                 ways = shoe[first] * (shoe[second] - 1 if first == second else 2 * shoe[second])
-                if ways:
+                if ways > 0:
                     yield ways / (total * (total - 1)), (first, second)
 
     def _before_any_draw(self, cards: Sequence[int], hand: int) -> tuple[float, float]:

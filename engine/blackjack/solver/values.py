@@ -50,7 +50,7 @@ class DealerSets(NamedTuple):
 
 
 class Work(NamedTuple):
-    left: I64
+    left: F64
     odds: F64
     """By set: the chance of each of the dealer's final hands."""
     best: F64
@@ -72,7 +72,7 @@ def _add_sets(factors: U16, orderings: F64, start: int, stop: int, f: F64, sums:
 
 
 @kernel
-def _dealer_odds(dealer: DealerSets, cards: U8, shoe: I64, wanted: I64) -> F64:
+def _dealer_odds(dealer: DealerSets, cards: U8, shoe: F64, wanted: I64) -> F64:
     """Fills in the odds of the wanted sets, several side by side.
 
     The chance of a dealer's set is its orderings times a product of falling factorials. `falling`
@@ -149,7 +149,7 @@ def _choose(legal: Truths, fixed: int, guide: F64, tried: Truths) -> None:
 
 @kernel_part
 def _work_back(
-    hands: HandArrays, sets: CardSets, dealer: DealerSets, shoe: I64, held: I32, work: Work
+    hands: HandArrays, sets: CardSets, dealer: DealerSets, shoe: F64, held: I32, work: Work
 ) -> None:
     """Fills in the values of the tried actions, from the largest set down."""
     tried, values = work.tried, work.values
@@ -176,7 +176,7 @@ def hand_values(
     guide: F64,
     sets: CardSets,
     dealer: DealerSets,
-    shoe: I64,
+    shoe: F64,
     root: int,
     root_hand: int,
 ) -> F64:
