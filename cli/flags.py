@@ -55,6 +55,12 @@ SeatPolicy = Annotated[
 CardCount = Annotated[
     Typed, text("--count", "SYSTEM", "Blackjack: how cards are counted, such as ko (hi-lo).")
 ]
+IndexSets = Annotated[
+    Typed,
+    text(
+        "--indices", "SETS", "Blackjack: play by the count. illustrious-18, fab-4, best, FILE.csv."
+    ),
+]
 
 
 @frozen

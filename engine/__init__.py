@@ -12,6 +12,7 @@ from .rounds.rounds import Round
 from .rules.base_game import BaseGame
 from .rules.game import Command, Deal, Game, Hold, Roll, Turn
 from .rules.general import Over, Rules
+from .rules.indices import IndexPlay, Indices
 from .rules.moments import BUST, Moment, Result
 from .rules.moves import Action, Move, ToMove
 from .rules.policies import Chart, Dealer, Function, Player, Policy
@@ -20,7 +21,7 @@ from .runs.advising import advise
 from .runs.simulation import play_round, simulate
 from .runs.solving import solve
 from .runs.sweeps import sweep
-from .statistics.advice import Advice, Chances, Choice, MoveChart
+from .statistics.advice import Advice, Chances, Choice, CountValue, MoveChart
 from .statistics.betting import Betting
 from .statistics.cells import Cell, Matchup, Odds
 from .statistics.endings import Ending, PaidEnding
@@ -48,6 +49,7 @@ __all__ = [
     "Choice",
     "ClusterError",
     "Command",
+    "CountValue",
     "Deal",
     "Dealer",
     "Dice",
@@ -63,6 +65,8 @@ __all__ = [
     "Hand",
     "Hold",
     "Holding",
+    "IndexPlay",
+    "Indices",
     "Interval",
     "Lead",
     "LimitError",

@@ -134,7 +134,9 @@ class Log:
         if outcome is not None and outcome not in list(Outcome):
             raise UsageError(f"an outcome is win, tie or loss, not {outcome!r}")
         file = self._file
-        conditions = [*question_for(file.match.game, where=where, count=count).where]
+        conditions = [
+            *question_for(file.match.game, None, where, file.match.counting_by(count)).where
+        ]
         conditions += [Condition(OUTCOME, "=", outcome)] if outcome else []
         conditions += [Condition(ALL_DRAWS, ">=", min_draws)] if min_draws else []
         yield from RoundReader(file, Question(where=tuple(conditions))).rounds(rounds)
@@ -172,7 +174,8 @@ class Log:
         from .reading.scanning import Asker
 
         file = self._file
-        question = question_for(file.match.game, reducer_field(reducer, initial), where)
+        by, count = reducer_field(reducer, initial), file.match.counting_by(None)
+        question = question_for(file.match.game, by, where, count)
         with open_workers(workers) as pool:
             cell = Asker(file, question).answer(rounds, pool, progress)
         cells = with_exact_values([cell], [file.match], question, trusted=not file.code_has_changed)

@@ -6,8 +6,10 @@ from twentyone import engine
 from twentyone.engine import Rules
 
 from ..flags import (
+    CardCount,
     DealerPolicy,
     Full,
+    IndexSets,
     SeatPolicy,
     TableFormat,
     Typed,
@@ -17,6 +19,7 @@ from ..flags import (
 )
 from ..settings import GameFlags
 from ..views.advice import advice_rows, show_advice, show_choice
+from ..views.counting import show_counting
 from ..views.data import advice_data, choice_data, print_csv, print_json, seat_advice_data
 from ..views.seat_advice import show_seat_advice
 
@@ -29,11 +32,15 @@ def advise(
     hand: Annotated[Typed, text("--hand", "CARDS", "Blackjack: one hand, such as 8,8.")] = None,
     up: Annotated[Typed, text("--up", "CARD", "Blackjack: the dealer's up card.")] = None,
     seen: Annotated[Typed, text("--seen", "CARDS", "Blackjack: other cards that are gone.")] = None,
+    indices: IndexSets = None,
+    count: CardCount = None,
     full: Full = False,
 ) -> None:
     """Give the best move in every state, as a chart.
 
     In pig, it gives the opening's value for the first optimal --seat, and the moves with --csv.
+
+    In blackjack, --indices gives those index plays instead, and --count says how good a count is.
 
     Example: twentyone advise blackjack --hand 8,8 --up 10
     """
@@ -45,6 +52,8 @@ def advise(
         hand=hand,
         up=up,
         seen=seen,
+        indices=indices,
+        count=count,
     )
     if isinstance(game, Rules) and form.json:
         print_json(seat_advice_data(advice, full=full))
@@ -56,5 +65,7 @@ def advise(
         show_seat_advice(advice, game, full=full)
     elif hand:
         show_choice(advice, game)
+    elif advice.indices or advice.count:
+        show_counting(advice, game, full=full)
     else:
         show_advice(advice, game, full=full)

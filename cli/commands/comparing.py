@@ -89,6 +89,8 @@ def sweep(
     writing: flags.Writing,
     form: flags.TableFormat,
     rounds: Annotated[str, text("--rounds", "N", "Rounds for each cell.")] = f"{DEFAULT_ROUNDS:,}",
+    indices: flags.IndexSets = None,
+    count: flags.CardCount = None,
     seed: flags.Seed = None,
     out: Annotated[Path | None, text("--out", "DIR", "Record one log for each cell here.")] = None,
     report: Report = None,
@@ -103,7 +105,7 @@ def sweep(
     """
     begun = started_logs(as_path(out)) if out and writing.resume else []
     games = settings.every(begun[0] if begun else None)
-    seats, count = policies.parsed(), number("--rounds", rounds)
+    seats, each = policies.parsed(), number("--rounds", rounds)
     options = writing.options(out)
     if report:
         check_report(as_path(report), force=writing.force)
@@ -111,22 +113,26 @@ def sweep(
         "seed": optional_number("--seed", seed),
         "workers": optional_number("--workers", workers),
         "scheduler": scheduler,
+        "indices": indices,
+        "count": count,
     }
 
     def announce(size: int) -> None:
         note(f"The logs will take about {size_words(size)} of disk in {out}.")
 
-    with progress_bar("Sweeping", count * _cell_count(games, seats)) as run["progress"]:
+    with progress_bar("Sweeping", each * _cell_count(games, seats)) as run["progress"]:
         if out is None:
-            table = engine.sweep(games, count, **seats, **run)
+            table = engine.sweep(games, each, **seats, **run)
         else:
             table = replays.record_sweep(
-                out, games, count, **seats, **run, **options, on_estimate=announce
+                out, games, each, **seats, **run, **options, on_estimate=announce
             )
     if form.csv and seed is None:
         note(f"Seed: {table.seed}")
     if report:
-        commands = [table_command("sweep", settings.game, table, policies)]
+        commands = [
+            table_command("sweep", settings.game, table, policies, indices=indices, count=count)
+        ]
         write_report(table, report, commands=commands, force=writing.force)
     show_table(table, form, brief=brief, full=full)
 
@@ -151,6 +157,6 @@ def solve(
     with progress_bar("Solving", _cell_count(games, seats, solving=True)) as progress:
         table = engine.solve(games, **seats, **asking.parsed(), progress=progress)
     if report:
-        commands = [table_command("solve", settings.game, table, policies, asking)]
+        commands = [table_command("solve", settings.game, table, policies, **asdict(asking))]
         write_report(table, report, commands=commands, force=force)
     show_table(table, form, brief=brief, full=full)

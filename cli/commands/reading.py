@@ -119,7 +119,12 @@ def replay(
 
 
 def review(
-    logs: flags.LogPaths, reading: Reading, form: flags.TableFormat, full: flags.Full = False
+    logs: flags.LogPaths,
+    reading: Reading,
+    form: flags.TableFormat,
+    indices: flags.IndexSets = None,
+    count: flags.CardCount = None,
+    full: flags.Full = False,
 ) -> None:
     """Grade a game: its mistakes, and what they cost.
 
@@ -127,7 +132,9 @@ def review(
     """
     opened = open_logs(logs, reading.kind)
     with progress_bar("Reviewing", sum(map(reading.count, opened))) as progress:
-        ranking = replays.rank(*opened, rounds=reading.rounds, progress=progress)
+        ranking = replays.rank(
+            *opened, rounds=reading.rounds, indices=indices, count=count, progress=progress
+        )
     first = ranking.groups[0][0]
     if form.csv:
         print_csv(ranking.rows())

@@ -7,7 +7,7 @@ from twentyone import engine, replays
 from twentyone.engine import UsageError
 from twentyone.engine.matches import check_start, rounds_from_seed
 from twentyone.engine.rounds import choose_seed
-from twentyone.engine.seating import match_for
+from twentyone.engine.seating import match_for, with_indices
 from twentyone.engine.workers import round_range
 from twentyone.replays.log import file_of
 
@@ -30,6 +30,7 @@ def simulate(
     player: Annotated[Typed, text("--player", "POLICY", flags.POLICY_HELP)] = None,
     dealer: flags.DealerPolicy = None,
     seat: flags.SeatPolicy = None,
+    indices: flags.IndexSets = None,
     seed: flags.Seed = None,
     first_round: Annotated[Typed, text("--first-round", "N", "Start a slice here.")] = None,
     out: Annotated[Path | None, text("--out", "LOG", "Record every event in this log.")] = None,
@@ -54,6 +55,7 @@ def simulate(
         "player": seats[0],
         "dealer": seats[1],
         "seats": seats[2],
+        "indices": indices,
         "seed": optional_number("--seed", seed),
         "workers": optional_number("--workers", workers),
         "scheduler": scheduler,
@@ -63,7 +65,8 @@ def simulate(
     game = settings.one(out if writing.resume else None)
     if out is None:
         run["seed"] = choose_seed(run["seed"])
-        match = match_for(game, *seats)
+        match = with_indices(match_for(game, *seats), indices, counting.count)
+        run["indices"] = match.indices
         check_start(match, numbers.start)
         # The rounds come first, so that `| head` need not wait for the run.
         for played in rounds_from_seed(match, run["seed"], numbers) if show else ():

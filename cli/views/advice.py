@@ -28,7 +28,9 @@ Line = tuple[str, int]
 
 def advice_rows(advice: Advice) -> list[dict[str, Any]]:
     """Blackjack's chart is a policy that can be read back. Any other game has a row a state."""
-    if not (chart := advice.chart) or isinstance(advice.states[0].best, Move):
+    if advice.indices:
+        return [play.row() for play in advice.indices.plays]
+    if advice.count or not (chart := advice.chart) or isinstance(advice.states[0].best, Move):
         return advice.rows()
     return [
         {chart.down: row} | dict(zip(chart.columns, cells, strict=True))
@@ -84,7 +86,7 @@ def show_chart(chart: MoveChart) -> None:
             print(line.rstrip())
 
 
-def _heading(advice: Advice, game: BaseGame) -> None:
+def show_heading(advice: Advice, game: BaseGame) -> None:
     dealer = "" if advice.dealer is None else f" The dealer {rule_words(game, advice.dealer)}."
     paragraph(f"{advice.title}.{dealer}", bold=True)
 
@@ -110,7 +112,7 @@ def _closest(choices: Sequence[Choice]) -> list[Choice]:
 
 
 def show_advice(advice: Advice, game: BaseGame, *, full: bool) -> None:
-    _heading(advice, game)
+    show_heading(advice, game)
     is_wide = advice.chart and advice.chart.across
     shown = advice.states if full else () if is_wide else _closest(advice.states)
     if shown:
@@ -132,7 +134,7 @@ def show_advice(advice: Advice, game: BaseGame, *, full: bool) -> None:
 
 def show_choice(advice: Advice, game: BaseGame) -> None:
     """The advice for one hand."""
-    _heading(advice, game)
+    show_heading(advice, game)
     (choice,) = advice.states
     rows = [
         {"": sentence(word_for(move, game)), "Worth": f"{float(value):+.2%}"}
@@ -140,5 +142,8 @@ def show_choice(advice: Advice, game: BaseGame) -> None:
     ]
     show_sheet(sheet_of("What each move is worth, in % of the stake", rows))
     say()
+    if advice.indices:
+        plays = ", and ".join(map(str, advice.indices.plays)) or "this hand has none"
+        paragraph(f"By the indices {advice.indices}: {plays}.")
     cards = " against ".join(choice.state.values())
     paragraph(f"With {cards}, it is best to {word_for(choice.best, game)}.", bold=True)

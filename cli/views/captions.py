@@ -178,6 +178,8 @@ def notes(table: AnyTable) -> list[str]:
     if verdict and not verdict.paired:
         found.append(UNPAIRED_NOTE)
     shows_exact = isinstance(top, Cell) and not (table.by or is_grid(table) or top.betting)
+    if isinstance(top, Cell) and top.why_not_exact and not top.betting:
+        found.append(top.why_not_exact)
     if isinstance(top, Cell) and top.betting and top.betting.spread:
         found.append(FITTED_NOTE)
     if top and shows_exact and (exact := quick_exact(top)) and exact.caveat:

@@ -215,6 +215,8 @@ def info_data(info: Info) -> Data:
         header["seats"] = [*map(label, info.header.seats)]
     else:
         del header["seats"], header["fingerprint"], header["own"]
+    if not info.header.indices:
+        del header["indices"]
     header["secret"] = info.header.secret and info.header.secret.hex()
     header |= dict.fromkeys(("seed", "secret")) if info.being_written else {}
     return dict(header | data)
@@ -224,6 +226,8 @@ def review_data(review: Review) -> Data:
     data = plain(review) | {"seat": review.seat + 1}
     if not review.seats:
         del data["seat"], data["seats"]
+    if not review.indices:
+        del data["indices"]
     return data | {
         "cost_per_decision": float(review.cost_per_decision),
         "cost_per_round": float(review.cost_per_round),
@@ -242,6 +246,11 @@ def advice_data(advice: Advice) -> Data:
     edge = None if advice.edge is None else float(advice.edge)
     found = _present(edge=edge, chart=advice.chart and plain(advice.chart))
     about = _attributes(advice, "game", "rules", "dealer")
+    if advice.indices:
+        found |= {"count": advice.indices.count, "indices": plain(advice.indices)["plays"]}
+    if advice.count:
+        names = ("tags", "effects_of_removal", "betting_correlation", "insurance_correlation")
+        found |= {"count": advice.count.name} | _attributes(advice.count, *names)
     return about | found | {"states": [*map(choice_data, advice.states)]}
 
 

@@ -17,6 +17,8 @@ def show_info(info: Info) -> None:
         "Settings": ", ".join(settings),
         "Player": header.player is not None and policy_words(label(header.player)),
         **{f"Seat {n}": policy_words(label(each)) for n, each in enumerate(header.seats or (), 1)},
+        "Indices": header.indices
+        and f"{header.indices}: {plural(len(header.indices.plays), 'play')}",
         "Name": header.name,
         "Hints": header.hints and "were shown",
         "Dealer": header.dealer is not None and policy_words(label(header.dealer)),

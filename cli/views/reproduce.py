@@ -14,7 +14,7 @@ from twentyone.replays import Log
 from twentyone.replays.disk.locks import is_being_written
 from twentyone.replays.log import file_of
 
-from ..flags import Asking, PolicyLists
+from ..flags import PolicyLists
 from ..settings import SETTING_FLAGS
 from .captions import AnyTable, has_seats
 
@@ -51,14 +51,15 @@ def _listed(values: set[Label | None]) -> str | None:
     return listing(ordered).replace(", ", ",") or None
 
 
-def table_command(
-    verb: str, game: str, table: AnyTable, typed: PolicyLists, asking: Asking | None = None
-) -> str:
-    """The `sweep` or `solve` that gives this table."""
+def table_command(verb: str, game: str, table: AnyTable, typed: PolicyLists, **more: object) -> str:
+    """The `sweep` or `solve` that gives this table, with any `more` flags."""
     if not table.cells:
         return ""
     players, dealers, _, bounds, *_ = map(set, zip(*(c.key for c in table.cells), strict=True))
-    listed = {"player": _listed(players), "dealer": _listed(dealers)}
+    listed = {
+        "player": typed.player if more.get("indices") else _listed(players),
+        "dealer": _listed(dealers),
+    }
     swept = {table.swept: _listed(bounds)} if table.swept else {}
     return command(
         verb,
@@ -67,7 +68,7 @@ def table_command(
         **(asdict(typed) if has_seats(table) else listed),
         rounds=getattr(table.cells[0], "rounds", None),
         seed=table.seed,
-        **(asdict(asking) if asking else {}),
+        **more,
     )
 
 
@@ -94,6 +95,8 @@ def log_command(log: Log, game: str | None) -> str:
         game or header.game,
         **_setting_flags(header.rules),
         **_policy_flags(log),
+        indices=header.indices and ",".join(header.indices.sets),
+        count=header.indices and header.indices.count,
         first_round=None if header.first_round == 1 else header.first_round,
         rounds=len(log),
         seed=header.seed,

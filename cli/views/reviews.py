@@ -39,6 +39,8 @@ def conditions(review: Review, game: BaseGame) -> str:
     if review.seats[1:]:
         others = [None if seat == review.seat else each for seat, each in enumerate(review.seats)]
         parts.append(f"in {seat_words(review.seat)}, where {seating_clause(others)}")
+    if review.indices:
+        parts.append(f"by the indices {review.indices}")
     if review.hints:
         parts.append("with hints")
     return ", ".join([game.in_words(), *parts])
@@ -91,7 +93,7 @@ def wrong_cells(review: Review, game: BaseGame, most: int | None = None) -> Shee
             "Hand": row_words(cell.hand),
             "Up card": cell.up,
             "You": word_for(cell.move, game),
-            "The chart": word_for(cell.best, game),
+            "Better" if review.indices else "The chart": word_for(cell.best, game),
             "Times": f"{cell.times:,}",
             "Cost each": f"{float(cell.cost / cell.times):.1%}",
             "First in round": f"{cell.first_round:,} ({_ranks(cell.first_cards)})",

@@ -29,7 +29,7 @@ LEFT_ALIGNED = (
     "As good",
     "May be better",
 )  # the columns that hold words
-LEFT_ALIGNED_IN_REVIEWS = ("Log", "Name", "Draw", "Hand", "You", "The chart")
+LEFT_ALIGNED_IN_REVIEWS = ("Log", "Name", "Draw", "Hand", "You", "The chart", "Better")
 
 
 def show_sheet(sheet: Sheet) -> None:

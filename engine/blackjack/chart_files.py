@@ -36,7 +36,7 @@ Line = tuple[int, list[str]]
 """A line's number, and its cells."""
 
 
-def _lines(text: str, separator: str) -> Iterator[Line]:
+def filled_lines(text: str, separator: str) -> Iterator[Line]:
     """The lines that hold anything, without empty columns or empty cells at either end."""
     unfenced = ("" if line.startswith("```") else line for line in text.splitlines())
     reader = csv.reader(unfenced, delimiter=separator, skipinitialspace=True)
@@ -56,7 +56,7 @@ def _is_header(cells: list[str]) -> bool:
 def _parted(text: str) -> list[Line]:
     """The lines, parted by the first separator that gives a header."""
     for separator in SEPARATORS:
-        lines = list(_lines(folded(text), separator))
+        lines = list(filled_lines(folded(text), separator))
         if any(_is_header(cells) for _, cells in lines):
             return lines
     raise ValueError(f"it has no header of up cards, such as hand,{','.join(COLUMNS)}")

@@ -26,7 +26,7 @@ CODE = {event: code for code, event in Codebook(_FIXED).events.items()}
 
 PLAYER_CARDS, DEALER_CARDS = (CODE[DEALT[seat][0]] for seat in Seat)
 """The code of each seat's first card. The others follow it."""
-SHUFFLED, SPLIT = CODE[Shuffled()], CODE[Split()]
+SHUFFLED, INSURED = CODE[Shuffled()], CODE[Insured()]
 DEALER_HELD = CODE[Held(Seat.DEALER)]
 PLAYER_BUSTED, DEALER_BUSTED = (CODE[Busted(seat)] for seat in Seat)
 CODE_COUNT = 128

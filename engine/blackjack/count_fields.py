@@ -5,14 +5,13 @@ from functools import partial
 from math import gcd
 from typing import Any
 
-from twentyone.events import Dealt
 from twentyone.events.codebook import count_rounds
 from twentyone.events.money import TENTHS, in_stakes
 
 from ..basics import I64, U32
 from ..matches import EncodedRounds
 from ..questions import FOLDS, Field, Ramp, latest
-from .codes import CARD_COUNT, CARDS, CODE, CODE_COUNT
+from .codes import CARD_COUNT, CODE, CODE_COUNT, DRAW_OF
 from .counting import CardCount, true_count
 from .shoe import cut_of, played_before, size_of
 
@@ -27,8 +26,7 @@ def _before_each(count: CardCount, encoded: EncodedRounds) -> tuple[I64, I64]:
     from .kernels.read import shoe_counts
 
     by_code = np.zeros(2 * CODE_COUNT, np.int32)
-    for event, code in CODE.items():
-        by_code[code] = count.sum_of([event.card]) if isinstance(event, Dealt) else 0
+    by_code[[CODE[event] for event in DRAW_OF]] = [count.by_card[card] for card in DRAW_OF.values()]
     played = played_before(encoded)
     earlier, data = count_rounds(played), np.frombuffer(played + encoded.content, np.uint8)
     running, gone = shoe_counts(by_code, data, earlier + len(encoded.rounds))[:, earlier:]
@@ -37,7 +35,7 @@ def _before_each(count: CardCount, encoded: EncodedRounds) -> tuple[I64, I64]:
 
 def _running_range(count: CardCount) -> range:
     """Every running count that a shoe could have, in tenths."""
-    tags = [count.game.decks * count.sum_of([card]) for card in CARDS]
+    tags = [count.game.decks * tag for tag in count.by_card]
     lowest, highest = (count.start + sum(end(0, tag) for tag in tags) for end in (min, max))
     return range(lowest, highest + 1, gcd(*count.tags) or 1)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeVar
 
 from attrs import frozen
@@ -14,6 +15,7 @@ from ..basics import I64, UsageError, as_list, folded
 from ..games import Blackjack, BlackjackState
 from ..questions import Count
 from ..rounds import CarryOver, Round
+from ..rules import USUAL_COUNT
 from .codes import CARD_COUNT, CARDS
 from .hands import VALUES
 from .shoe import shoe_in, size_of
@@ -28,7 +30,6 @@ SYSTEMS = {
     "halves": "-1 0.5 1 1 1.5 1 0.5 0 -0.5 -1",
 }
 """What each card adds to the running count, from ace to ten."""
-DEFAULT_SYSTEM = "hi-lo"
 Whole = TypeVar("Whole", int, I64)
 
 
@@ -39,7 +40,7 @@ def spelling(name: str) -> str:
 
 def tags_of(count: Count) -> tuple[int, ...]:
     """The ten tags, in tenths."""
-    text = folded(" ".join(map(str, as_list(DEFAULT_SYSTEM if count is None else count))))
+    text = folded(" ".join(map(str, as_list(USUAL_COUNT if count is None else count))))
     text = {spelling(name): tags for name, tags in SYSTEMS.items()}.get(spelling(text), text)
     tags = re.findall(r"[^\s,;]+", text)
     if len(tags) != len(VALUES) or not all(re.fullmatch(r"[+-]?(\d|\d?\.\d)", tag) for tag in tags):
@@ -69,36 +70,43 @@ class CardCount:
         named = (name for name in SYSTEMS if tags_of(name) == self.tags)
         return next(named, ",".join(str(in_stakes(tag)) for tag in self.tags))
 
-    def sum_of(self, cards: Iterable[Card]) -> int:
-        return sum(self.tags[self.game.value(card) - 1] for card in cards)
+    @cached_property
+    def by_card(self) -> list[int]:
+        """The tag of each of the 52."""
+        return [self.tags[self.game.value(card) - 1] for card in CARDS]
 
-    @property
+    @cached_property
     def is_balanced(self) -> bool:
-        return self.sum_of(CARDS) == 0
+        return sum(self.by_card) == 0
 
-    @property
+    @cached_property
     def start(self) -> int:
         """The running count of a fresh shoe."""
-        return -self.sum_of(CARDS) * (self.game.decks - 1)
+        return -sum(self.by_card) * (self.game.decks - 1)
 
     @property
     def kind(self) -> str:
         """What bets and indices go by."""
         return "true count" if self.is_balanced else "running count"
 
+    def _running(self, earlier: bytes, cards: Iterable[Card]) -> int:
+        own = sum(self.tags[self.game.value(card) - 1] for card in cards)
+        return self.start + sum(map(self.by_card.__getitem__, earlier)) + own
+
     def at_choice(self, state: BlackjackState, earlier: bytes) -> int:
         """The count that indices go by. `earlier` has the cards that are gone from the shoe."""
-        seen = [CARDS[card] for card in earlier] + [state.dealer.cards[0]]
-        seen += [card for holding in state.player for card in holding.cards]
-        running, unseen = self.start + self.sum_of(seen), size_of(self.game) - len(seen)
+        face_up = [state.dealer.cards[0], *(card for each in state.player for card in each.cards)]
+        running, unseen = (
+            self._running(earlier, face_up),
+            size_of(self.game) - len(earlier) - len(face_up),
+        )
         return true_count(running, unseen) if self.is_balanced else running // TENTHS
 
     def after_round(self, played: Round, carried: CarryOver) -> float:
         """The running count once a round is over, given the shoe before it."""
         is_refilled = any(isinstance(event, Shuffled) for event in played.events)
-        seen = [] if is_refilled else [CARDS[card] for card in shoe_in(carried).gone]
-        seen += [event.card for event in played.events if isinstance(event, Dealt)]
-        return in_stakes(self.start + self.sum_of(seen))
+        dealt = [event.card for event in played.events if isinstance(event, Dealt)]
+        return in_stakes(self._running(b"" if is_refilled else shoe_in(carried).gone, dealt))
 
     def in_words(self) -> str:
         """How it is kept, for someone who learns it."""

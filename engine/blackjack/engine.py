@@ -20,7 +20,6 @@ from ..matches import (
     Simulator,
     listed_endings,
 )
-from ..questions import Count, Field, Ramp
 from ..rounds import CarryOver
 from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Policy, StoredPolicy
 from . import shoe
@@ -32,6 +31,7 @@ from .episodes import ShoeEpisodes
 from .exact import ShoeSolver
 from .fields import round_fields
 from .hands import hands_of
+from .index_sets import indices_for
 from .policies import stands_for
 from .seats import dealer_threshold, player_policy
 from .stepper import ShoeStepper
@@ -59,8 +59,13 @@ def _usual_policies(
     return [None] if solving or has_rivals else game.thresholds
 
 
-def _bet_field(game: Blackjack, count: Count, ramp: Ramp | None) -> Field:
-    return bet_field(card_count(game, count), ramp)
+COUNTING = Counting(
+    bet_field=lambda game, count, ramp: bet_field(card_count(game, count), ramp),
+    indices=indices_for,
+    value=lambda match, count: ShoeSolver(match).count_value(count),
+    running_count=lambda game, count, *round: card_count(game, count).after_round(*round),
+    in_words=lambda game, count: card_count(game, count).in_words(),
+)
 
 
 def _is_recorded_as(match: Match, recorded: StoredPolicy | None) -> bool:
@@ -90,10 +95,10 @@ class ShoeKernels(Kernels):
         from .kernels.compiling import compiled
         from .kernels.play import count_endings, write_events
 
-        arrays, endings = compiled(self._match)
+        arrays, counter, endings = compiled(self._match)
         return Simulator(
-            partial(count_endings, arrays),
-            partial(write_events, arrays),
+            partial(count_endings, arrays, counter),
+            partial(write_events, arrays, counter),
             partial(listed_endings, endings),
         )
 
@@ -128,7 +133,7 @@ BLACKJACK_ENGINE = Engine(
     kernels=_kernels,
     solver=ShoeSolver,
     episodes=ShoeEpisodes,
-    counting=Counting(_bet_field),
+    counting=COUNTING,
     is_recorded_as=_is_recorded_as,
     has_shoe=True,
 )

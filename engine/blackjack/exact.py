@@ -7,16 +7,18 @@ from attrs import evolve
 
 from twentyone.events import Seat, Shuffled
 
-from ..basics import UsageError
+from ..basics import UsageError, signed
 from ..games import Blackjack, BlackjackState
 from ..matches import Hint, Match, ReviewSums, Solver
-from ..questions import Question
+from ..questions import Count, Question
 from ..rounds import CarryOver
-from ..rules import BASIC, OPTIMAL, Moment, StoredPolicy, settings_of, words_of
-from ..statistics import Advice, Odds
+from ..rules import BASIC, OPTIMAL, Action, Moment, StoredPolicy, settings_of, words_of
+from ..statistics import Advice, CountValue, Odds
 from .assumptions import check_for_solver
+from .counting import card_count
 from .cut_card import cut_card_caveat
 from .hands import Hands, hands_of
+from .index_player import index_player
 from .policies import actions_of
 from .seats import player_policy
 from .shoe import shoe_in
@@ -34,6 +36,12 @@ def _edge(hands: Hands, threshold: int, player: StoredPolicy | None) -> float:
     return HandSolver(hands, threshold, actions_of(hands, player)).edge(fresh_shoe(hands))
 
 
+def _gone(moments: Sequence[Moment], carried: CarryOver) -> bytes:
+    """The cards of earlier rounds that are still out of the shoe, after these moments."""
+    is_refilled = any(isinstance(moment.event, Shuffled) for moment in moments[1:])
+    return b"" if is_refilled else shoe_in(carried).gone
+
+
 class ShoeSolver(Solver):
     effort = 1 / 50
 
@@ -46,7 +54,13 @@ class ShoeSolver(Solver):
     def solved_game(self) -> Blackjack:
         return evolve(self._game, penetration=0)
 
+    @property
+    def _basic(self) -> StoredPolicy:
+        return player_policy(self._hands, BASIC, self._table.threshold, solving=True)
+
     def odds(self, question: Question, *, quickly: bool = False) -> Odds:
+        if self._match.indices:
+            raise UsageError("the solver cannot value a player who goes by the count; simulate it")
         if question.by or question.where:
             raise UsageError(
                 f"the solver of {self._game.name} gives the mean of a round, and knows no groups or"
@@ -71,26 +85,50 @@ class ShoeSolver(Solver):
             dealer=self._table.threshold,
             title=words_of(self._game, self._game.in_words),
         )
+        indices = self._match.indices
         if (hand, up, seen) != (None, None, None):
-            choice = choice_for(self._hands, self._table.threshold, hand, up, seen)
-            return about(states=(choice,), chart=None, edge=None)
+            choice, rows = choice_for(self._hands, self._table.threshold, hand, up, seen)
+            if indices:
+                own = (p for p in indices.plays if p.hand in rows and p.up == choice.state["up"])
+                indices = evolve(indices, plays=(*own,))
+            return about(states=(choice,), chart=None, edge=None, indices=indices)
         best = off_the_top(self._hands, self._table.threshold)
-        basic = player_policy(self._hands, BASIC, self._table.threshold, solving=True)
-        edge = _edge(self._hands, self._table.threshold, basic)
-        return about(states=(*best.choices(),), chart=move_chart(best.strategy.rows), edge=edge)
+        edge = None if indices else _edge(self._hands, self._table.threshold, self._basic)
+        chart = move_chart(best.strategy.rows)
+        return about(states=(*best.choices(),), chart=chart, edge=edge, indices=indices)
+
+    def count_value(self, count: Count) -> CountValue:
+        from .solver.removal import count_value
+
+        chart, counted = actions_of(self._hands, self._basic), card_count(self._game, count)
+        return count_value(self._hands, self._table.threshold, chart, counted)
+
+    def _by_the_count(
+        self, moments: Sequence[Moment], state: BlackjackState, carried: CarryOver
+    ) -> tuple[Action, str] | None:
+        """What the indices say at a choice, and why, if any of them has a say."""
+        if not self._match.indices:
+            return None
+        player = index_player(self._hands, self._basic, self._match.indices)
+        count = player.count.at_choice(state, _gone(moments, carried))
+        action, plays = player.choice(self._table, state, count)
+        why = f"index: {', '.join(map(str, plays))}; the {player.count.kind} is {signed(count)}"
+        return (action, why) if plays else None
 
     def hints(
         self, moments: Sequence[Moment], state: BlackjackState, carried: CarryOver
     ) -> list[Hint]:
         from .solver.hints import hints_at
 
-        is_refilled = any(isinstance(moment.event, Shuffled) for moment in moments[1:])
-        gone = b"" if is_refilled else shoe_in(carried).gone
-        return hints_at(self._table, state, gone)
+        hints = hints_at(self._table, state, _gone(moments, carried))
+        if not (indexed := self._by_the_count(moments, state, carried)):
+            return hints
+        action, why = indexed
+        return [h._replace(is_best=h.move == action, note=why * (h.move == action)) for h in hints]
 
     def review_sums(self) -> ReviewSums:
         from .solver.basic import off_the_top
         from .solver.review import ShoeReviewSums
 
         best = off_the_top(self._hands, self._table.threshold)
-        return ShoeReviewSums(self._match, self._table, best)
+        return ShoeReviewSums(self._match, self._table, best, self._by_the_count)

@@ -13,7 +13,7 @@ from .chart_files import rows_named
 from .count_fields import running_count_field, true_count_field
 from .counting import card_count
 from .hands import ACTIONS
-from .strategy import ROWS, pair_row, total_row
+from .strategy import ROWS, rows_for
 from .table import ACTION_OF
 
 NO_ACTION = "over"
@@ -43,7 +43,7 @@ def _first_hand(game: Blackjack) -> Field:
         if isinstance(hand, str) or value is None:
             return hand
         hand = game.add(hand, value)
-        return hand if hand.size < 2 else pair_row(hand) if hand.pair else total_row(hand)
+        return hand if hand.size < 2 else rows_for(hand)[0]
 
     takes = "one row of a chart, such as H16, S18 or P8"
     return Field("first_hand", Hand(), card_value, step, str, read=_row_named, takes=takes)

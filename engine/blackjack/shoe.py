@@ -74,8 +74,9 @@ class ShoeSupply(Supply):
 
     def __init__(self, game: Blackjack, shoe: Shoe) -> None:
         super().__init__(game.source)
-        self._earlier = Counter(shoe.gone)
-        self._drawn += self._earlier
+        self.earlier = shoe.gone
+        """The cards of earlier rounds that are out of the shoe."""
+        self._drawn += Counter(self.earlier)
         self.position = len(shoe.gone)
         self._shuffles = {0, size_of(game)}
 
@@ -84,7 +85,8 @@ class ShoeSupply(Supply):
         if self.position not in self._shuffles:
             return None
         self._shuffles.remove(self.position)
-        self._drawn -= self._earlier
+        self._drawn -= Counter(self.earlier)
+        self.earlier = b""
         return SHUFFLE
 
     def take(self, draw: int) -> bool:
@@ -120,13 +122,16 @@ class ShoeDraws:
 
     def __init__(self, game: Blackjack, seed: int, block_start: int, shoe: Shoe) -> None:
         self._shoe = partial(_shuffled, game.decks, seed, block_start, shoe.place)
-        self._first = self._position = len(shoe.gone)
+        self.earlier = shoe.gone
+        """The cards of earlier rounds that are out of the shoe."""
+        self._first = self._position = len(self.earlier)
         self._size, self._per_word = size_of(game), draws_per_word(size_of(game))
         self._shuffles = {0, self._size}
 
     def draw(self, seat: int, source: Any = None) -> int:
         if (position := self._position) in self._shuffles:
             self._shuffles.remove(position)
+            self.earlier = b""
             return SHUFFLE
         self._position += 1
         words = position // self._per_word + 1

@@ -8,10 +8,11 @@ from twentyone.events import Event
 
 from ..games import BlackjackState
 from ..matches import Match
-from ..rounds import CarryOver, Step, Stepper
+from ..rounds import CarryOver, Draws, Step, Stepper, Supply
 from ..rules import HUMAN, Action, AnyMove, Moment, RoundEnd
 from .codes import DRAW_OF
 from .hands import ACTION_AT, Hands, hands_of
+from .index_player import index_player
 from .policies import OPEN, Actions, actions_of
 from .shoe import ShoeDraws, ShoeSupply, shoe_in
 from .table import action_shown_by, ending_of, reply, table_of
@@ -38,12 +39,26 @@ class ShoeStepper(Stepper):
         return self._table.legal(state)
 
     def choice(self, state: BlackjackState, seat: int) -> Action | None:
-        if self._match.player == HUMAN:
+        if self._match.player == HUMAN or self._match.indices:
             return None
         by_room = self._actions[self._hands.numbers[state.hand]]
         action = by_room[len(state.player) < self._game.max_hands][self._table.up(state) - 1]
         assert action != OPEN
         return reply(state, ACTION_AT[action], insures=False)
+
+    def _counters_choice(self, step: Step, shoe: object) -> Action | None:
+        if self._match.player == HUMAN or not self._match.indices:
+            return self.choice(step.state, step.seat)
+        assert isinstance(shoe, ShoeDraws | ShoeSupply)
+        player = index_player(self._hands, self._match.player, self._match.indices)
+        count = player.count.at_choice(step.state, shoe.earlier)
+        return player.choice(self._table, step.state, count)[0]
+
+    def seeded_choice(self, step: Step, draws: Draws) -> Action | None:
+        return self._counters_choice(step, draws)
+
+    def recorded_choice(self, step: Step, supply: Supply) -> Action | None:
+        return self._counters_choice(step, supply)
 
     def move_shown_by(self, state: BlackjackState, event: Event | None) -> Action:
         """An action that is not legal there becomes one that is, whose event will not match."""

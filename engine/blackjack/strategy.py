@@ -41,6 +41,11 @@ def pair_row(hand: Hand) -> str:
     return "PA" if hand.soft else f"P{hand.total // 2}"
 
 
+def rows_for(hand: Hand) -> list[str]:
+    """The rows that a hand is in. A pair's own comes first."""
+    return [pair_row(hand), total_row(hand)] if hand.pair else [total_row(hand)]
+
+
 def total_row_of(row: str) -> str:
     """The row that a hand of this row plays by if its split is not allowed."""
     return row if row not in PAIR_ROWS else "S12" if row == "PA" else f"H{2 * int(row[1:])}"
@@ -61,7 +66,7 @@ class Strategy:
     def __call__(self, hand: Hand, up: int) -> list[Action]:
         """A variant's hand may have no row, or be barred from all that its cell says."""
         wishes: list[Action] = []
-        for row in [pair_row(hand), total_row(hand)] if hand.pair else [total_row(hand)]:
+        for row in rows_for(hand):
             cell = self.rows[row][up - 2] if row in self.rows else "H" if hand.total < 12 else "S"
             if cell != "Ph" or self.game.double_after_split:
                 wishes += CELLS[cell]

@@ -9,7 +9,7 @@ from attrs import evolve, field, frozen
 from twentyone.events import Paid, Seat
 
 from ..questions import Count, Field, Ramp
-from ..rounds import Stepper
+from ..rounds import CarryOver, Round, Stepper
 from ..rules import (
     DEALER,
     HUMAN,
@@ -17,13 +17,15 @@ from ..rules import (
     SEAT_NAMES,
     BaseGame,
     Function,
+    IndexSets,
+    Indices,
     Policy,
     RoundEnd,
     Rules,
     StoredPolicy,
     label,
 )
-from ..statistics import Cell, Matchup, counted_cell
+from ..statistics import Cell, CountValue, Matchup, counted_cell
 from .codec import Codec
 from .episodes import Episodes
 from .kernels import Kernels
@@ -38,6 +40,11 @@ class Counting(NamedTuple):
 
     bet_field: Callable[[Any, Count, Ramp | None], Field]
     """Given a game, a way to count and any ramp, the `bet` of a question."""
+    indices: Callable[["Match", IndexSets, Count], Indices]
+    value: Callable[["Match", Count], CountValue]
+    running_count: Callable[[Any, Count, Round, CarryOver], float]
+    """Given a game and a way to count, the count after a round that began with that shoe."""
+    in_words: Callable[[Any, Count], str]
 
 
 class Engine(NamedTuple):
@@ -71,6 +78,8 @@ class Match:
     policies: SeatPolicies
     name: str | None
     engine: Engine = field(eq=False, repr=False)
+    indices: Indices | None = None
+    """The plays that a computer makes by the count, or that a person means to."""
 
     @cached_property
     def stepper(self) -> Stepper:
@@ -105,6 +114,10 @@ class Match:
         """The seat that advice and reviews are about: the first person's, or else the first."""
         return self.policies.index(HUMAN) if HUMAN in self.policies else PLAYER
 
+    def counting_by(self, count: Count) -> Count:
+        """How a question about its rounds counts cards: as given, or else as its player does."""
+        return self.indices.count if count is None and self.indices else count
+
     @property
     def unchecked_seats(self) -> list[int]:
         """The seats that play by a function whose code is not at hand, as in a log."""
@@ -119,7 +132,10 @@ class Match:
         """This match's place in a table."""
         bound = getattr(self.game, self.game.swept) if self.game.swept else None
         labels: Any = tuple(map(label, self.policies)) if isinstance(self.game, Rules) else ()
-        return Matchup(label(self.player), label(self.dealer), self.name, bound, policies=labels)
+        player = label(self.player)
+        if self.indices and player != HUMAN:
+            player = f"{player}+{self.indices}"
+        return Matchup(player, label(self.dealer), self.name, bound, policies=labels)
 
     @cached_property
     def pays_amounts(self) -> bool:

@@ -20,6 +20,8 @@ class Hint(NamedTuple):
     is_best: bool
     chances: Chances | None = None
     is_exact: bool = True
+    note: str = ""
+    """Why it is marked best, if that does not go by the values."""
 
 
 class Solver(ABC):

@@ -1,7 +1,7 @@
 """What all kernels share. Importing this loads numba, so the other rooms import it on use."""
 
 from .bankroll_sums import BankrollSums, staked
-from .bits import word_at_each_byte
+from .bits import lowest_bit, word_at_each_byte
 from .draws import (
     HALF,
     LOW,

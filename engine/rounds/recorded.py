@@ -49,7 +49,7 @@ class RecordedRound:
 
         def choose(step: Step, _: Draws) -> AnyMove:
             if draws is self:
-                move = stepper.choice(step.state, step.seat)
+                move = stepper.recorded_choice(step, self._supply)
             else:
                 move = stepper.seeded_choice(step, draws)
             return stepper.move_shown_by(step.state, self._next) if move is None else move

@@ -67,6 +67,10 @@ class Stepper(ABC):
         """The move in a round that has these draws, or `None` if a person has to make it."""
         return self.choice(step.state, step.seat)
 
+    def recorded_choice(self, step: Step, supply: Supply) -> AnyMove | None:
+        """The move in a round that is checked without its seed, or `None` if it cannot be told."""
+        return self.choice(step.state, step.seat)
+
     @abstractmethod
     def move_shown_by(self, state: Any, event: Event | None) -> AnyMove:
         """The move that was made in that state, given the first event after it."""

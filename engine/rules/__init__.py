@@ -6,6 +6,7 @@ from .declared_moves import check_weights
 from .game import AnyGame, Command, Deal, Game, Hold, Roll, Turn
 from .general import Over, Rules, has_decisions, seat_words, token_words
 from .general_referee import Branches, GeneralReferee, general_referee_of
+from .indices import INSURANCE, USUAL_COUNT, IndexPlay, IndexSets, Indices
 from .moments import BUST, Moment, ParsedEvent, Result, RoundEnd
 from .moves import DEALER, PLAYER, SEAT_NAMES, Action, AnyMove, Move, ToMove
 from .policies import (

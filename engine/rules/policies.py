@@ -149,8 +149,9 @@ def policy_words(policy: Label | None) -> str:
         BASIC: "follows the basic chart",
         RANDOM: "moves at random",
     }
-    return (
-        f"holds on {policy}"
-        if isinstance(policy, int)
-        else named.get(str(policy), f"follows {policy}")
-    )
+    if isinstance(policy, int):
+        return f"holds on {policy}"
+    chart, _, indices = str(policy).partition("+")
+    if chart == BASIC and indices:
+        return f"{named[BASIC]} with the indices {indices}"
+    return named.get(str(policy), f"follows {policy}")

@@ -2,11 +2,14 @@
 
 from collections.abc import Hashable, Iterable
 
+from attrs import evolve
+
 from twentyone.events import Card
 
 from ..basics import UsageError
-from ..rules import HUMAN, OPTIMAL, PLAYER, BaseGame, Dealer, Policy, has_decisions
-from ..seating import Seats, by_seat, match_for
+from ..questions import Count
+from ..rules import HUMAN, OPTIMAL, PLAYER, BaseGame, Dealer, IndexSets, Policy, has_decisions
+from ..seating import Seats, by_seat, counting_of, match_for, with_indices
 from ..statistics import Advice
 
 Cards = str | int | Card | Iterable[str | int | Card] | None
@@ -22,12 +25,16 @@ def advise(
     up: Cards = None,
     seen: Cards = None,
     state: Hashable = None,
+    indices: IndexSets = None,
+    count: Count = None,
 ) -> Advice:
     """The best move and each move's exact value, in every state in which the player chooses.
 
     In blackjack, `hand` and `up` ask about one hand, with any cards `seen` gone from the shoe. In a
     `Rules` game, `state` asks about one state, and the advice is for the first seat in `seats` that
     is "human" or "optimal".
+
+    For a card counter, `indices` adds those index plays, and `count` how good that count is.
     """
     given = by_seat(game, None, None, seats)
     if not has_decisions(game):
@@ -37,5 +44,7 @@ def advise(
     if not advised:
         raise UsageError("every seat has a policy already; make the one that wants advice optimal")
     given[advised[0]] = HUMAN
-    solver = match_for(game, None, dealer, given, live=True).solver
-    return solver.advice(hand, up, seen) if state is None else solver.advice_in(state)
+    match = with_indices(match_for(game, None, dealer, given, live=True), indices, count)
+    value = None if count is None else counting_of(game).value(match, count)
+    advice = match.solver.advice(hand, up, seen) if state is None else match.solver.advice_in(state)
+    return evolve(advice, count=value)

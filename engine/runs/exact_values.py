@@ -12,6 +12,8 @@ from ..questions import NO_QUESTION, GroupKey, Question
 from ..rules import HUMAN, fixed_rules
 from ..statistics import Cell, GroupOdds, Odds, SolvedLater
 
+GOES_BY_THE_COUNT = "There is no exact value for a player who goes by the count."
+
 
 def _solved_later(cell: Cell, match: Match, question: Question) -> Cell:
     @cache
@@ -57,7 +59,9 @@ def with_exact_values(
     can_be_solved = trusted and _can_be_solved(matches)
     found = []
     for cell, match in zip(cells, matches, strict=True):
-        if can_be_solved and HUMAN not in match.policies:
+        if match.indices and HUMAN not in match.policies:
+            cell = evolve(cell, why_not_exact=GOES_BY_THE_COUNT)
+        elif can_be_solved and HUMAN not in match.policies:
             cell = _solved_later(cell, match, question)
         found.append(evolve(cell, rules=fixed_rules(match.game)))
     return found

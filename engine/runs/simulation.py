@@ -17,8 +17,8 @@ from ..matches import (
 )
 from ..questions import Bets, By, Count, Question, Where
 from ..rounds import Round, choose_seed
-from ..rules import BaseGame, Dealer, Player, Policy, Rules
-from ..seating import Seats, match_for, question_for
+from ..rules import BaseGame, Dealer, IndexSets, Player, Policy, Rules
+from ..seating import Seats, check_count_has_use, match_for, question_for, with_indices
 from ..statistics import Cell, Table, table_for
 from ..workers import Progress, Workers, open_workers, round_range, spans
 from .exact_values import with_exact_values
@@ -87,11 +87,14 @@ def play_round(
     player: Player | Policy | None = None,
     dealer: Dealer | Policy | None = None,
     seats: Seats = None,
+    indices: IndexSets = None,
+    count: Count = None,
     seed: int | None = None,
 ) -> Round:
     """One round between computers, exactly as a simulation with this seed plays it."""
     number = whole("the round", number, 1, MAX_ROUND)
-    match = match_for(game, player, dealer, seats)
+    check_count_has_use(indices, count)
+    match = with_indices(match_for(game, player, dealer, seats), indices, count)
     return next(rounds_from_seed(match, choose_seed(seed), range(number, number + 1)))
 
 
@@ -102,6 +105,7 @@ def simulate(
     player: Player | Policy | None = None,
     dealer: Dealer | Policy | None = None,
     seats: Seats = None,
+    indices: IndexSets = None,
     seed: int | None = None,
     first_round: int = 1,
     by: By = None,
@@ -115,9 +119,9 @@ def simulate(
 ) -> Table[Cell]:
     """The statistics of a run, as a table of one cell. `twentyone.replays.record` also logs it."""
     numbers, seed = round_range(rounds, first_round), choose_seed(seed)
-    match = match_for(game, player, dealer, seats)
+    match = with_indices(match_for(game, player, dealer, seats), indices, count)
     check_start(match, numbers.start)
-    question = question_for(game, by, where, count, bets, bet_spread)
+    question = question_for(game, by, where, match.counting_by(count), bets, bet_spread)
     with open_workers(workers, scheduler) as pool:
         if question:
             cell = _tally_rounds(match, question, seed, numbers, pool, progress)

@@ -7,7 +7,9 @@ from functools import partial
 from attrs import evolve
 
 from ..matches import Match
+from ..questions import Count
 from ..rounds import choose_seed
+from ..rules import IndexSets
 from ..seating import Games, Policies, line_up
 from ..statistics import Cell, Paired, Table
 from ..workers import Progress, Workers, open_workers, round_range, spans
@@ -57,6 +59,8 @@ def sweep(
     player: Policies = None,
     dealer: Policies = None,
     seats: Iterable[Policies] | None = None,
+    indices: IndexSets = None,
+    count: Count = None,
     seed: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -64,9 +68,9 @@ def sweep(
 ) -> Table[Cell]:
     """A cell for each pair of policies, each equal to `simulate` with this seed, and a verdict.
 
-    `progress` counts rounds times cells.
+    In blackjack, every player goes by any `indices`. `progress` counts rounds times cells.
     """
     numbers, seed = round_range(rounds), choose_seed(seed)
-    lineup = line_up(game, player, dealer, seats)
+    lineup = line_up(game, player, dealer, seats, indices=indices, count=count)
     with open_workers(workers, scheduler) as pool:
         return sweep_lineup(lineup, seed, numbers, pool, progress)

@@ -18,6 +18,8 @@ from ..rules import (
     BaseGame,
     Dealer,
     Game,
+    IndexSets,
+    Indices,
     Player,
     Policy,
     Rules,
@@ -107,6 +109,20 @@ def counting_of(game: BaseGame) -> Counting:
     raise UsageError(
         f"{game.name} starts each round afresh, so there are no cards to count or bet on"
     )
+
+
+def with_indices(match: Match, indices: IndexSets, count: Count = None) -> Match:
+    """The match with a player who goes by these indices, if any are given."""
+    if indices is None:
+        return match
+    counted = count if isinstance(indices, Indices) else match.counting_by(count)
+    return evolve(match, indices=counting_of(match.game).indices(match, indices, counted))
+
+
+def check_count_has_use(indices: IndexSets, count: Count) -> None:
+    """For a command in which nothing else goes by the count."""
+    if count is not None and indices is None:
+        raise UsageError("here only index plays go by the count; give --indices, or no --count")
 
 
 def question_for(

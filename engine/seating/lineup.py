@@ -7,10 +7,12 @@ from typing import Any
 
 from ..basics import MAX_CELLS, LimitError, UsageError
 from ..matches import Match
+from ..questions import Count
 from ..rules import (
     SEAT_NAMES,
     BaseGame,
     Dealer,
+    IndexSets,
     Player,
     Policy,
     Rules,
@@ -19,7 +21,7 @@ from ..rules import (
     label,
     swept_values,
 )
-from .engines import by_seat, engine_of, match_for
+from .engines import by_seat, check_count_has_use, engine_of, match_for, with_indices
 
 Games = BaseGame | type[BaseGame] | Iterable[BaseGame]
 """A game; its class, for every value of its swept setting; or games that differ only in that."""
@@ -71,9 +73,12 @@ def line_up(
     seats: Iterable[Policies] | None = None,
     *,
     solving: bool = False,
+    indices: IndexSets = None,
+    count: Count = None,
 ) -> list[list[Match]]:
     """For each variant of the game, a match for each way to fill its seats with these policies."""
     lineup: list[list[Match]] = []
+    check_count_has_use(indices, count)
     variants = _variants(games)
     given = by_seat(variants[0], player, dealer, seats)
     for game in variants:
@@ -82,5 +87,6 @@ def line_up(
             rules.append(_rules(game, seat, policies, solving, prod(map(len, rules)) > 1))
         if sum(map(len, lineup)) + prod(map(len, rules)) > MAX_CELLS:
             raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer policies")
-        lineup.append([match_for(game, seats=each, solving=solving) for each in product(*rules)])
+        matches = (match_for(game, seats=each, solving=solving) for each in product(*rules))
+        lineup.append([with_indices(match, indices, count) for match in matches])
     return lineup

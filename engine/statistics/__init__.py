@@ -1,6 +1,6 @@
 """From counts to rates, intervals and verdicts."""
 
-from .advice import Advice, Chances, Choice, ListedOnUse, MoveChart, row_words
+from .advice import Advice, Chances, Choice, CountValue, ListedOnUse, MoveChart, row_words
 from .bankrolls import Bankroll, Checkpoint
 from .betting import COUNTERS_FIGURES, Betting, betting_for
 from .cells import (

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 
 from ..basics import Tabular, one_type_a_column
-from ..rules import AnyMove, Label, part_words, token_words, worth
+from ..rules import AnyMove, Indices, Label, part_words, token_words, worth
 from .seat_payoffs import SeatPayoff
 
 
@@ -49,6 +49,19 @@ class MoveChart:
     """How to read its rows and columns, in a sentence."""
 
 
+@frozen(kw_only=True)
+class CountValue:
+    """How well a way to count cards follows what each card does to the game."""
+
+    name: str
+    tags: Mapping[str, float]
+    effects_of_removal: Mapping[str, float]
+    """By card: what the player's mean result gains, in stakes, if one such card leaves the shoe."""
+    betting_correlation: float | None
+    """Of the tags with those effects. At 1, the count tells all there is to know for a bet."""
+    insurance_correlation: float | None
+
+
 def _cell(part: object) -> object:
     return part_words(part) if isinstance(part, tuple | frozenset) else part
 
@@ -71,9 +84,20 @@ class Advice(Tabular):
     """The seat that it is for, counted from 0."""
     seats: tuple[SeatPayoff, ...] = field(default=(), repr=False)
     """In a `Rules` game, each seat's policy and mean payoff when the advice is followed."""
+    indices: Indices | None = field(default=None, repr=False)
+    """In blackjack, any index plays that were asked for. There is then no `edge`."""
+    count: CountValue | None = field(default=None, repr=False)
+    """In blackjack, the value of any count that was asked about."""
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row a state."""
+        """One row a state, or else an index play or a card, if those were asked about."""
+        if self.indices:
+            return one_type_a_column([play.row() for play in self.indices.plays])
+        if count := self.count:
+            effects = count.effects_of_removal
+            return [
+                {"card": c, "tag": count.tags[c], "effect_of_removal": effects[c]} for c in effects
+            ]
         rows = []
         for each in self.states:
             values = {
@@ -84,6 +108,8 @@ class Advice(Tabular):
         return one_type_a_column(rows)
 
     def _caption(self) -> str:
+        if self.indices or self.count:
+            return f"{self.title}: {'index plays' if self.indices else 'the effects of removal'}"
         return f"{self.title}: the best move in each state, and each move's value in stakes"
 
 

@@ -133,6 +133,8 @@ class Cell(Matchup, Rates):
     """The same rounds under the bets that were asked about."""
     rules: Mapping[str, Any] | None = field(default=None, eq=False, repr=False)
     """The name of its game under "game", and that game's settings."""
+    why_not_exact: str = field(default="", eq=False, repr=False)
+    """A sentence for the reader, if it has no exact value where one might be expected."""
 
     @property
     def exact(self) -> Odds | None:

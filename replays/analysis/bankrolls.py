@@ -43,6 +43,7 @@ def bankroll(
         raise UsageError(f"a risk is a chance above 0 and below 1, such as 0.05, not {risk!r:.60}")
     opened = file_of(log, game)
     numbers = opened.select(rounds) or opened.numbers
+    count = opened.match.counting_by(count)
     question = question_for(opened.match.game, count=count, bets=bets, spread=bet_spread)
 
     from twentyone.engine.native import BankrollSums, staked

@@ -1,7 +1,8 @@
 """Statistics from logs alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -41,7 +42,8 @@ def _match_by_cell(plans: dict[LogFile, Any], rounds: Rounds) -> dict[Key, Match
     for log, lineup in plans.items():
         numbers = log.select(rounds) or log.numbers
         for match in (match for variant in lineup for match in variant):
-            if matches.setdefault(match.matchup.key, match) != match:
+            played = evolve(match, indices=None) if HUMAN in match.policies else match
+            if matches.setdefault(match.matchup.key, played) != played:
                 raise UsageError(
                     f"{log.path} and an earlier log have different policies of the same name,"
                     " so they cannot be mixed; count them separately"
@@ -75,6 +77,11 @@ def _check_no_copies(logs: Sequence[LogFile]) -> None:
         by_digest[log.digest] = log
 
 
+def _kept(given: Any) -> Any:
+    """An iterator as a list, so that it can be read again."""
+    return [*given] if isinstance(given, Iterator) else given
+
+
 def stats(
     *logs: LogSource,
     rounds: Rounds = None,
@@ -93,11 +100,13 @@ def stats(
     A corrupt log raises `LogError`. An unfinished one counts its intact rounds, and the table's
     `complete` is then false. `what_if` adds every earlier stop that the recorded draws decide.
     `by` groups each cell's rounds, and with `where` only the rounds that meet it count.
-    In blackjack, `count` says how the true count is kept, and `bets` adds each cell's `betting`.
-    So does `bet_spread`, for the best ramp of stakes from 1 to that.
+    In blackjack, `count` says how cards are counted, by default as the log's player did.
+    `bets` adds each cell's `betting`, and so does `bet_spread`, for the best ramp up to that stake.
     """
     opened = [file_of(log) for log in open_logs(logs, game)]
-    question = question_for(opened[0].match.game, by, where, count, bets, bet_spread)
+    by, where, count = (_kept(each) for each in (by, where, count))
+    asking = partial(question_for, opened[0].match.game, by, where, bets=bets, spread=bet_spread)
+    question = asking(count=count)
     if switch("what_if", what_if) and question:
         raise UsageError(
             "a what-if judges rounds that were never played, so it cannot be grouped or filtered;"
@@ -120,7 +129,8 @@ def stats(
                 counted, paired = Scanner(log).rejudge(lineup, rounds, pool, progress)
                 pairs += paired
             elif question:
-                counted = [Asker(log, question).answer(rounds, pool, progress)]
+                own = asking(count=log.match.counting_by(count)) if log.match.indices else question
+                counted = [Asker(log, own).answer(rounds, pool, progress)]
             else:
                 counted = [Scanner(log).fold(rounds, pool, progress)]
             for cell in counted:

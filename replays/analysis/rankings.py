@@ -8,6 +8,8 @@ from attrs import frozen
 
 from twentyone.engine import BaseGame
 from twentyone.engine.basics import Tabular, one_type_a_column
+from twentyone.engine.questions import Count
+from twentyone.engine.rules import IndexSets
 from twentyone.engine.workers import Progress
 
 from ..log import LogSource, open_logs
@@ -40,7 +42,7 @@ def _row(group: int, rank: int, review: Review) -> dict[str, Any]:
 
 @frozen
 class Ranking(Tabular):
-    """Each group has one set of rules, one dealer, and hints for all or for none."""
+    """Each group has the same rules, dealer and indices, and hints for all or for none."""
 
     groups: tuple[tuple[Review, ...], ...]
     """Within a group, the lowest cost per round comes first."""
@@ -58,12 +60,14 @@ class Ranking(Tabular):
 def rank(
     *logs: LogSource,
     rounds: Rounds = None,
+    indices: IndexSets = None,
+    count: Count = None,
     game: type[BaseGame] | None = None,
     progress: Progress | None = None,
 ) -> Ranking:
     """A review of each of these logs, or of each log in these folders."""
     groups: dict[object, list[Review]] = defaultdict(list)
     for log in open_logs(logs, game):
-        conditions = log.game, log.header.dealer, log.header.seats, log.header.hints
-        groups[conditions].append(review(log, rounds, progress=progress))
+        found = review(log, rounds, indices=indices, count=count, progress=progress)
+        groups[log.game, log.header.dealer, log.header.seats, found.hints, found.indices] += [found]
     return Ranking(tuple(tuple(each for _, each in ranked(group)) for group in groups.values()))

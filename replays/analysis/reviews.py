@@ -11,7 +11,9 @@ from attrs import field, frozen
 from twentyone.engine import BaseGame
 from twentyone.engine.basics import Tabular
 from twentyone.engine.matches import DETAILED_ROUNDS, Decision, Luck, WrongCell
-from twentyone.engine.rules import Label, label, token_words
+from twentyone.engine.questions import Count
+from twentyone.engine.rules import IndexSets, Label, label, token_words
+from twentyone.engine.seating import check_count_has_use, with_indices
 from twentyone.engine.workers import Progress
 
 from ..log import LogSource, file_of
@@ -48,6 +50,8 @@ class Review(Tabular):
     """The seat that is reviewed, counted from 0: the first person's, or else the first."""
     seats: tuple[Label, ...] = field(default=(), repr=False)
     """In a `Rules` game, each seat's policy. There is then no `dealer`."""
+    indices: str | None = field(default=None, repr=False)
+    """In blackjack, the names of any indices that the player was held to."""
 
     @property
     def cost_per_decision(self) -> Fraction:
@@ -89,14 +93,21 @@ def review(
     log: LogSource,
     rounds: Rounds = None,
     *,
+    indices: IndexSets = None,
+    count: Count = None,
     game: type[BaseGame] | None = None,
     progress: Progress | None = None,
 ) -> Review:
-    """The player's rounds held against best play. An unfinished log gives its intact rounds."""
+    """The player's rounds held against best play. An unfinished log gives its intact rounds.
+
+    In blackjack the player is also held to `indices`, by default those of the log.
+    """
+    check_count_has_use(indices, count)
     opened = file_of(log, game)
     opened.require_same_code()
     numbers = opened.select(rounds) or opened.numbers
-    sums = opened.match.solver.review_sums()
+    match = with_indices(opened.match, indices, count)
+    sums = match.solver.review_sums()
     if rounds:  # these may start in mid-shoe, and a hint goes by the cards that are gone
         sums.carried = opened.encoded(next(opened.chunks(rounds))).carried
     detailed = numbers[:DETAILED_ROUNDS]
@@ -132,5 +143,6 @@ def review(
         seats=opened.match.matchup.policies,
         seat=opened.match.reviewed_seat,
         hints=opened.header.hints,
+        indices=str(match.indices) if match.indices else None,
         cells=tuple(sums.wrong_cells),
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import msgpack
 from attrs import field, fields_dict, frozen
 
-from twentyone.engine import Chart, FairSeed, UsageError
+from twentyone.engine import Chart, FairSeed, Indices, UsageError
 from twentyone.engine.basics import MAX_ROUND, MAX_SEED, whole
 from twentyone.engine.rounds import GENERATOR
 from twentyone.engine.rules import HUMAN, Function, StoredPolicy
@@ -17,7 +17,11 @@ from ..errors import corrupt
 if TYPE_CHECKING:
     from cattrs import Converter
 
-ADDED_KEYS = {1: (), 2: ("hints", "shoe", "secret", "word"), 3: ("seats", "fingerprint", "own")}
+ADDED_KEYS = {
+    1: (),
+    2: ("hints", "shoe", "secret", "word"),
+    3: ("seats", "fingerprint", "own", "indices"),
+}
 """By format, the keys that it adds. Each is written only if it differs from its default."""
 ADDED_RULES = (("surrender", "early"), ("surrender", "early-10"), ("blackjack_pays", "2:1"))
 """The settings of blackjack that came with format 3. Before it, only a variant could have them."""
@@ -57,6 +61,8 @@ class Header:
     """In a `Rules` game, a hash of how the rules behaved."""
     own: bool = field(default=False, repr=False)
     """Whether that game is a user's own, though it has the name of a built-in one."""
+    indices: Indices | None = None
+    """In blackjack, the plays that the player makes by the count, or that a person means to."""
 
     @property
     def fair_seed(self) -> FairSeed | None:

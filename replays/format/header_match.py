@@ -21,7 +21,7 @@ from twentyone.engine.games import BUILT_IN, installed_game, is_built_in
 from twentyone.engine.matches import Match, check_start
 from twentyone.engine.rounds import GENERATOR, die_of
 from twentyone.engine.rules import NAMED, configure, label, settings_of
-from twentyone.engine.seating import has_shoe, match_for
+from twentyone.engine.seating import has_shoe, match_for, with_indices
 from twentyone.events.codebook import Codebook
 from twentyone.events.move_codebook import MoveCodebook
 from twentyone.events.wire import event_data
@@ -100,6 +100,7 @@ def encode_opening(
         events=_event_table(match.codec.codebook),
         hints=hints,
         shoe=has_shoe(type(game)),
+        indices=match.indices,
         **_seat_keys(match),
         **(asdict(seed) if isinstance(seed, FairSeed) else {}),
     )
@@ -152,6 +153,7 @@ def match_of(path: object, header: Header, tables: bytes, given: type[BaseGame] 
         game = configure(kind, header.rules)
         player = Player(None, header.name)
         match = match_for(game, player, seats=policies_in(header), live=header.live)
+        match = with_indices(match, header.indices)
         check_start(match, header.first_round)
         if header.seed is None:
             die_of(game)

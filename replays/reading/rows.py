@@ -42,7 +42,7 @@ class Rows:
         game = log.match.game
         self._log, self._per, self._rounds = log, per, log.select(rounds)
         by = [*log.match.engine.fields(game, None)] if per == "round" else None
-        self._question = question_for(game, by, where, count)
+        self._question = question_for(game, by, where, log.match.counting_by(count))
         by_round = {field.name: field.kind for field in self._question.by}
         if any(name.lower() == "round" for name in by_round):
             raise UsageError(

@@ -10,9 +10,10 @@ from twentyone.engine import BaseGame, Chances, Dealer, FairSeed, Player, Policy
 from twentyone.engine.basics import switch
 from twentyone.engine.live import LiveRounds
 from twentyone.engine.matches import Match
+from twentyone.engine.questions import Count
 from twentyone.engine.rounds import RealDice, Rolls, choose_seed
-from twentyone.engine.rules import AnyMove, Label, Moment, Move, has_decisions, label
-from twentyone.engine.seating import Seats, engine_of, live_match
+from twentyone.engine.rules import AnyMove, IndexSets, Label, Moment, Move, has_decisions, label
+from twentyone.engine.seating import Seats, check_count_has_use, engine_of, live_match, with_indices
 from twentyone.events import Outcome
 
 from ..disk.outputs import check_output
@@ -132,6 +133,8 @@ def play(
     name: str | None = None,
     dealer: Dealer | Policy | None = None,
     seats: Seats = None,
+    indices: IndexSets = None,
+    count: Count = None,
     seed: int | FairSeed | None = None,
     rolls: Rolls | None = None,
     compress: bool = False,
@@ -145,9 +148,11 @@ def play(
     `hints` records that the player sees the odds. Without `keep_empty`, no rounds leave no log.
     With `rolls`, each roll is asked of that function, and the log has no seed.
     In a `Rules` game, any of the `seats` may be "human". By default the first is.
+    In blackjack, hints and reviews go by any `indices`, under that `count`.
     """
     check_mode(compress=compress, force=force, resume=resume)
     engine_of(game)
+    check_count_has_use(indices, count)
     keep_empty, hints = (
         switch("keep_empty", keep_empty),
         switch("hints", hints) and has_decisions(game),
@@ -160,10 +165,9 @@ def play(
         if path is None:
             raise UsageError("resuming needs the log to continue; name it with --out")
         with claimed_log(out := as_path(path)):
+            given = Player(None, name), dealer, seats, number, None
             log = audited(
-                open_for_resume(
-                    out, game, Player(None, name), dealer, seats, number, None, live=True
-                )
+                open_for_resume(out, game, *given, live=True, indices=indices, count=count)
             )
             if (log.header.seed is None) != bool(dice):
                 played_with = "a seed" if dice else "real dice"
@@ -177,7 +181,8 @@ def play(
                 with _played(live, writer, keep_empty):
                     yield live
         return
-    match, number = live_match(game, name, dealer, seats), choose_seed(number)
+    match = with_indices(live_match(game, name, dealer, seats), indices, count)
+    number = choose_seed(number)
     if path is None:
         yield LiveGame(match, dice or number, None, compress)
         return

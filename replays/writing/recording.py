@@ -12,8 +12,9 @@ from twentyone.engine import BaseGame, Cell, Dealer, Player, Policy, Table
 from twentyone.engine.matches import Kernels, Match, Simulator, check_start
 from twentyone.engine.questions import Bets, By, Count, Where
 from twentyone.engine.rounds import choose_seed
+from twentyone.engine.rules import IndexSets
 from twentyone.engine.runs import with_exact_values
-from twentyone.engine.seating import Seats, engine_of, match_for, question_for
+from twentyone.engine.seating import Seats, engine_of, match_for, question_for, with_indices
 from twentyone.engine.statistics import table_for
 from twentyone.engine.workers import Progress, Workers, open_workers, round_range, spans
 
@@ -121,6 +122,7 @@ def record(
     player: Player | Policy | None = None,
     dealer: Dealer | Policy | None = None,
     seats: Seats = None,
+    indices: IndexSets = None,
     seed: int | None = None,
     first_round: int | None = None,
     compress: bool = False,
@@ -137,22 +139,26 @@ def record(
 ) -> Table[Cell]:
     """Simulates as `twentyone.engine.simulate` does, and logs every event.
 
-    With `resume`, the log gives the seed and any omitted policy, and `rounds` is its new total.
-    `by`, `where`, `bets` and `bet_spread` shape the table alone: every round is recorded.
+    With `resume`, the log gives the seed and any omitted policy or indices, and `rounds` is its new
+    total. `by`, `where`, `bets` and `bet_spread` shape the table alone.
     """
     check_mode(compress=compress, force=force, resume=resume)
     engine_of(game)
-    out, question = as_path(path), question_for(game, by, where, count, bets, bet_spread)
+    out, asking = (
+        as_path(path),
+        partial(question_for, game, by, where, bets=bets, spread=bet_spread),
+    )
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
         with claimed_log(out), open_workers(workers, scheduler) as pool:
-            log = audited(
-                open_for_resume(out, game, player, dealer, seats, seed, first_round), workers
-            )
-            match, seed = log.match, log.seed
+            given = player, dealer, seats, seed, first_round
+            log = open_for_resume(out, game, *given, indices=indices, count=count)
+            match, seed, question = log.match, log.seed, asking(count=log.match.counting_by(count))
+            audited(log, workers)
             cell, digest = Recorder(pool, progress, compress).extend(log, rounds)
     else:
-        match, seed = match_for(game, player, dealer, seats), choose_seed(seed)
+        match = with_indices(match_for(game, player, dealer, seats), indices, count)
+        seed, question = choose_seed(seed), asking(count=match.counting_by(count))
         check_start(match, numbers.start)
         check_output(out, force=force)
         with open_workers(workers, scheduler) as pool:

@@ -8,8 +8,9 @@ from pathlib import Path
 from twentyone.engine import BaseGame, Chart, Dealer, Player, Policy, UsageError
 from twentyone.engine.basics import switch
 from twentyone.engine.matches import Match
-from twentyone.engine.rules import PLAYER, label, seat_words, settings_of
-from twentyone.engine.seating import Seats, by_seat, engine_of, match_for
+from twentyone.engine.questions import Count
+from twentyone.engine.rules import PLAYER, IndexSets, Indices, label, seat_words, settings_of
+from twentyone.engine.seating import Seats, by_seat, engine_of, match_for, with_indices
 
 from ..analysis.audits import audit_file
 from ..disk.locks import sole_writer
@@ -24,7 +25,7 @@ def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[s
     seats: dict[str, object] = {"player": match.player, "dealer": match.dealer}
     if labels := match.matchup.policies:
         seats = {f"{seat_words(seat)} on": policy for seat, policy in enumerate(labels)}
-    run = {"name": match.name, "seed": seed, "first round": first_round}
+    run = {"indices": match.indices, "name": match.name, "seed": seed, "first round": first_round}
     return settings_of(match.game) | seats | run
 
 
@@ -38,6 +39,8 @@ def open_for_resume(
     first_round: int | None,
     *,
     live: bool = False,
+    indices: IndexSets = None,
+    count: Count = None,
 ) -> LogFile:
     """The log, if it agrees with each setting that is given."""
     engine_of(game)
@@ -56,10 +59,13 @@ def open_for_resume(
     asked = match_for(game, Player(None, player.name or header.name), seats=policies, live=live)
     if asked.game == log.match.game and asked.engine.is_recorded_as(asked, header.player):
         asked = asked.with_policy(PLAYER, header.player)
+    count = count if isinstance(indices, Indices) else log.match.counting_by(count)
+    asked = with_indices(asked, indices, count)
     for name, value in _settings(asked, seed, first_round).items():
         if value is not None and value != recorded[name]:
             old, new = (label(v) if isinstance(v, Chart) else v for v in (recorded[name], value))
-            other = "whose moves were different" if old == new else f"not {new}"
+            other = "whose moves were different" if str(old) == str(new) else f"not {new}"
+            old = "none" if old is None else old
             raise UsageError(
                 f"{path} was recorded with {name} {old}, {other}; leave that"
                 " setting out to resume it, or start a new log"

@@ -1,16 +1,17 @@
 """A sweep that also writes one log for each cell."""
 
+import itertools
 import re
 import shutil
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count
 from math import gcd
 from pathlib import Path
 
 from twentyone.engine import Cell, Chart, LimitError, Table, UsageError
 from twentyone.engine.matches import Match
+from twentyone.engine.questions import Count
 from twentyone.engine.rounds import choose_seed
-from twentyone.engine.rules import PLAYER, is_chart_file
+from twentyone.engine.rules import PLAYER, IndexSets, is_chart_file
 from twentyone.engine.runs import DEFAULT_ROUNDS, sweep_lineup
 from twentyone.engine.seating import Games, Policies, line_up
 from twentyone.engine.workers import Progress, open_workers, round_range
@@ -49,7 +50,8 @@ def started_logs(folder: Path) -> list[Path]:
 
 def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) -> int:
     """The bytes of all the logs, from a short run of cells that are spread over the table."""
-    step = next(n for n in count(max(1, len(matches) // PILOT_CELLS)) if gcd(n, len(matches)) == 1)
+    steps = itertools.count(max(1, len(matches) // PILOT_CELLS))
+    step = next(n for n in steps if gcd(n, len(matches)) == 1)
     sizes = []
     for match in matches[::step]:
         kernels = match.kernels.for_job(rounds)
@@ -93,6 +95,8 @@ def record_sweep(
     player: Policies = None,
     dealer: Policies = None,
     seats: Iterable[Policies] | None = None,
+    indices: IndexSets = None,
+    count: Count = None,
     seed: int | None = None,
     compress: bool = False,
     force: bool = False,
@@ -110,7 +114,7 @@ def record_sweep(
     out, numbers, lineup = (
         as_path(folder),
         round_range(rounds),
-        line_up(game, player, dealer, seats),
+        line_up(game, player, dealer, seats, indices=indices, count=count),
     )
     rounds = len(numbers)
     logs = {out / _file_name(match): match for variant in lineup for match in variant}
@@ -127,7 +131,9 @@ def record_sweep(
     recorded = {}
     for path in sorted(resumed):  # refuse before any log is touched
         match = logs[path]
-        log = open_for_resume(path, match.game, None, None, match.policies, seed, 1)
+        log = open_for_resume(
+            path, match.game, None, None, match.policies, seed, 1, indices=match.indices
+        )
         check_total(path, len(log.numbers), rounds)
         recorded[path.name] = log.match
     lineup = [[_as_recorded(match, recorded) for match in variant] for variant in lineup]

@@ -2,10 +2,11 @@
 
 from ...basics import U8, U16
 from ...native import inlined, inlined_part, signed
-from ..codes import DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS, SHUFFLED
+from ..codes import DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, INSURED, PLAYER_CARDS, SHUFFLED
 from ..hands import DOUBLE, EMPTY, HIT, SPLIT, SURRENDER
 from .arrays import NO_EVENT
 from .compiling import MatchArrays
+from .counter import CountArrays, level_at
 from .shuffle import Shoes, shuffle_one
 
 
@@ -30,7 +31,14 @@ def _deal(
 
 @inlined_part
 def play_round(
-    arrays: MatchArrays, shoes: Shoes, finals: U16, lane: int, start: int, out: U8, at: int
+    arrays: MatchArrays,
+    counter: CountArrays | None,
+    shoes: Shoes,
+    finals: U16,
+    lane: int,
+    start: int,
+    out: U8,
+    at: int,
 ) -> tuple[int, int, int]:
     """Plays any round a card at a time. Returns the next position, the new end and the ending."""
     hands, log, up = arrays.hands, arrays.log, signed(0)
@@ -42,13 +50,24 @@ def play_round(
         dealer = signed(hands.add[dealer, hands.value_of[card]])
         up = signed(hands.value_of[card]) if position == start else up
     position, count, finals[0] = start + 4, 1, player
-    gives_up = (
-        hands.is_early[up] and hands.actions[player, int(hands.max_hands > 1), up] == SURRENDER
-    )
+    action, level = hands.actions[player, int(hands.max_hands > 1), up], 0
+    if counter is not None:
+        hole_tag = counter.tags[card]
+        level = level_at(counter, shoes, lane, start, position, hole_tag)
+        action = counter.actions[level, player, int(hands.max_hands > 1), up]
+    gives_up = hands.is_early[up] and action == SURRENDER and not hands.natural[player]
+    insured, has_natural = False, int(hands.natural[dealer])
+    if counter is not None:
+        insured = counter.insures[level, up] and not gives_up
+        out[at] = INSURED
+        at += int(insured)
     finished = int(hands.natural[player] or (hands.ends_at_peek[dealer] and not gives_up))
     played = hands.natural[player] and hands.stands[player]
     while finished < count:
         action = hands.actions[player, int(count < hands.max_hands), up]
+        if counter is not None:
+            level = level_at(counter, shoes, lane, start, position, hole_tag)
+            action = counter.actions[level, player, int(count < hands.max_hands), up]
         player = signed(hands.after[player, action])
         out[at] = log.action_code[action]
         at += int(log.action_code[action] != NO_EVENT)
@@ -67,6 +86,10 @@ def play_round(
     if played:
         at = put(out, at, DEALER_BUSTED if hands.bust[dealer] else DEALER_HELD)
     result = log.zero
+    if counter is not None:  # noqa: SIM102 - numba drops this only if it stands alone
+        if insured:
+            at = put(out, at, counter.insurance_codes[has_natural])
+            result += counter.insurance_tenths[has_natural]
     for hand in range(count):
         at = put(out, at, log.paid_code[log.zero + hands.pay[finals[hand], dealer]])
         result += hands.pay[finals[hand], dealer]

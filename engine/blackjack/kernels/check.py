@@ -15,6 +15,7 @@ from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
 from .card_by_card import play_round
 from .check_shoes import check_shoes, round_start
 from .compiling import MatchArrays
+from .counter import CountArrays, for_one_thread
 from .flat_table import EFFECT_BITS, EFFECT_MASK, LENGTH_SHIFT, OFF_TABLE, FlatTable
 from .play import no_counts
 from .read import CARD_OF, IS_CARD, is_seats_card
@@ -85,7 +86,7 @@ def _check_slowly(
             count += IS_CARD[data[index]]
             if data[index] < ROUND_ENDS:
                 break
-        _, size, ending = play_round(arrays, shoes, scratch.finals, 0, 0, scratch.spare, 0)
+        _, size, ending = play_round(arrays, None, shoes, scratch.finals, 0, 0, scratch.spare, 0)
         index = start
         for place in range(size):
             if data[index] == SHUFFLED:
@@ -116,7 +117,32 @@ def _check_rounds(arrays: MatchArrays, data: U8, starts: U32, counts: I64) -> bo
     return True
 
 
-def count_recorded(arrays: MatchArrays, content: bytes) -> I64 | None:
+@kernel
+def _check_counter(
+    arrays: MatchArrays, counter: CountArrays, data: U8, starts: U32, counts: I64
+) -> bool:
+    """A counter's moves go by the earlier rounds, so each shoe is played again card by card."""
+    cards, known, scratch = make_room(arrays)
+    known[:], position, played = len(cards), 0, scratch.spare
+    shoes = Shoes(cards, known, arrays.size, arrays.per_word, uint64(0), uint64(0), 0)
+    for start in starts:
+        if data[start - 1] == SHUFFLED:
+            index, position = signed(start), 0
+            while data[index] != SHUFFLED or data[index - 1] >= ROUND_ENDS:
+                cards[position, 0] = CARD_OF[data[index]]
+                index, position = index + 1, position + IS_CARD[data[index]]
+            counter.counted[0] = position = 0
+        position, size, ending = play_round(
+            arrays, counter, shoes, scratch.finals, 0, position, played, 0
+        )
+        for place in range(size):
+            if data[start + place] != played[place]:
+                return False
+        counts[ending] += 1
+    return True
+
+
+def count_recorded(arrays: MatchArrays, counter: CountArrays | None, content: bytes) -> I64 | None:
     """How often each ending comes up, if the bytes are legal rounds that start with a new shoe."""
     counts = no_counts(arrays)
     if not content:
@@ -125,4 +151,8 @@ def count_recorded(arrays: MatchArrays, content: bytes) -> I64 | None:
         return None
     padded = np.frombuffer(content + bytes([SHUFFLED]) * (16 - len(content) % 8), np.uint8)
     starts = check_shoes(arrays.size, arrays.cut, padded, len(content))
-    return counts if len(starts) and _check_rounds(arrays, padded, starts, counts) else None
+    if own := for_one_thread(counter):
+        is_legal = len(starts) and _check_counter(arrays, own, padded, starts, counts)
+    else:
+        is_legal = len(starts) and _check_rounds(arrays, padded, starts, counts)
+    return counts if is_legal else None

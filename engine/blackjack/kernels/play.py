@@ -8,6 +8,7 @@ from ...native import Word, inlined, kernel, signed, word_at_each_byte
 from ..codes import SHUFFLED
 from .card_by_card import play_round, put
 from .compiling import MatchArrays
+from .counter import CountArrays, for_one_thread
 from .flat_table import LENGTH_SHIFT, FlatTable
 from .shuffle import SHOES_AT_ONCE, Shoes, shuffle_all
 from .side_by_side import Scratch, depth_of, follow_shoes, make_room, most_rounds
@@ -54,7 +55,14 @@ def _last_stop(effects: U16, lane: int, position: int, cut: int, first_end: int)
 
 @kernel
 def _finish_shoes(
-    arrays: MatchArrays, shoes: Shoes, scratch: Scratch, ends: U32, count: int, out: U8, end: int
+    arrays: MatchArrays,
+    counter: CountArrays | None,
+    shoes: Shoes,
+    scratch: Scratch,
+    ends: U32,
+    count: int,
+    out: U8,
+    end: int,
 ) -> tuple[int, int]:
     """Notes endings until `ends` is full, and writes their events unless `out` is empty.
 
@@ -81,7 +89,9 @@ def _finish_shoes(
         while position < arrays.cut and count < len(ends):
             room = out if writes else scratch.spare[-arrays.longest :]
             finals = scratch.finals
-            position, written, ending = play_round(arrays, shoes, finals, lane, position, room, end)
+            position, written, ending = play_round(
+                arrays, counter, shoes, finals, lane, position, room, end
+            )
             ends[count] = len(flat.words) + ending
             count, end = count + 1, written if writes else 0
     return count, end
@@ -89,7 +99,14 @@ def _finish_shoes(
 
 @kernel
 def _play_block(
-    arrays: MatchArrays, seed: Word, block_start: int, rounds: int, counts: I64, out: U8, end: int
+    arrays: MatchArrays,
+    counter: CountArrays | None,
+    seed: Word,
+    block_start: int,
+    rounds: int,
+    counts: I64,
+    out: U8,
+    end: int,
 ) -> int:
     cards, known, scratch = make_room(arrays)
     words, digits = np.empty((2, SHOES_AT_ONCE), np.uint64), np.empty(SHOES_AT_ONCE, np.uint32)
@@ -98,8 +115,8 @@ def _play_block(
     while count < rounds:
         shoes = Shoes(cards, known, arrays.size, arrays.per_word, seed, uint64(block_start), place)
         shuffle_all(shoes, depth_of(arrays), words, digits)
-        follow_shoes(arrays, shoes, scratch)
-        count, end = _finish_shoes(arrays, shoes, scratch, ends, count, out, end)
+        follow_shoes(arrays, counter, shoes, scratch)
+        count, end = _finish_shoes(arrays, counter, shoes, scratch, ends, count, out, end)
         place += SHOES_AT_ONCE
     for index in range(rounds):
         counts[uint32(arrays.flat.endings[ends[index]])] += 1
@@ -110,20 +127,28 @@ def no_counts(arrays: MatchArrays) -> I64:
     return np.zeros(len(arrays.flat.endings) - len(arrays.flat.words), np.int64)
 
 
-def count_endings(arrays: MatchArrays, seed: int, rounds: range) -> I64:
+def count_endings(
+    arrays: MatchArrays, counter: CountArrays | None, seed: int, rounds: range
+) -> I64:
     """How often each ending comes up in these rounds, which start a block."""
     counts, nowhere = no_counts(arrays), np.empty(0, np.uint8)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)
-        _play_block(arrays, uint64(seed), start, length, counts, nowhere, 0)
+        _play_block(
+            arrays, for_one_thread(counter), uint64(seed), start, length, counts, nowhere, 0
+        )
     return counts
 
 
-def write_events(arrays: MatchArrays, seed: int, rounds: range) -> tuple[I64, U8]:
+def write_events(
+    arrays: MatchArrays, counter: CountArrays | None, seed: int, rounds: range
+) -> tuple[I64, U8]:
     """The same counts, and the encoded events of these rounds, which start a block."""
     counts, end = no_counts(arrays), 0
     out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)
-        end = _play_block(arrays, uint64(seed), start, length, counts, out, end)
+        end = _play_block(
+            arrays, for_one_thread(counter), uint64(seed), start, length, counts, out, end
+        )
     return counts, out[:end]

@@ -23,7 +23,7 @@ class ShoeScan(Scan):
     """Its counts are those of each ending, and then of each seat's cards."""
 
     def __init__(self, match: Match) -> None:
-        self._arrays, self._endings = compiled(match)
+        self._arrays, self._counter, self._endings = compiled(match)
         self._totals = int(self._arrays.hands.total.max()) + 1
         events = [*match.codec.codebook.events.items()]
         tenths = [event.tenths if isinstance(event, Paid) else 0 for _, event in events]
@@ -40,8 +40,8 @@ class ShoeScan(Scan):
 
     def _count_endings(self, encoded: EncodedRounds) -> I64 | None:
         played = played_before(encoded)
-        earlier = count_recorded(self._arrays, played)
-        both = count_recorded(self._arrays, played + encoded.content)
+        earlier = count_recorded(self._arrays, self._counter, played)
+        both = count_recorded(self._arrays, self._counter, played + encoded.content)
         if earlier is None or both is None or both.sum() - earlier.sum() != len(encoded.rounds):
             return None
         return both - earlier

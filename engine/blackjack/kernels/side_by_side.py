@@ -6,10 +6,11 @@ import numpy as np
 from numpy import uint32, uint64
 
 from ...basics import I32, I64, MAX_ROUND_EVENTS, U8, U16, U32
-from ...native import inlined, kernel, kernel_part, signed
+from ...native import inlined, inlined_part, kernel, kernel_part, lowest_bit, signed
 from ..shoe import FEWEST_CARDS
 from .card_by_card import play_round
 from .compiling import MatchArrays
+from .counter import CountArrays, level_for
 from .flat_table import EFFECT_BITS, EFFECT_MASK, OFF_TABLE, WIDTH
 from .shuffle import SHOES_AT_ONCE, Shoes
 
@@ -55,15 +56,36 @@ def make_room(arrays: MatchArrays) -> tuple[U8, I64, Scratch]:
     return cards, np.zeros(SHOES_AT_ONCE, np.int64), scratch
 
 
+@inlined_part
+def _take_forks(counter: CountArrays, shoes: Shoes, rows: U32, position: int) -> None:
+    """Counts each lane's card, and puts the entry for the lane's count in place of any fork."""
+    for lane in range(uint64(SHOES_AT_ONCE)):
+        counter.sums[lane] += counter.tags[shoes.cards[uint64(position), lane]]
+    forked = uint64(0)  # a bit for each lane
+    for lane in range(uint64(SHOES_AT_ONCE)):
+        forked |= uint64(rows[lane] & EFFECT_MASK == OFF_TABLE) << lane
+    while forked:
+        lane, forked = lowest_bit(forked), forked & forked - uint64(1)
+        fork = uint64(rows[lane] >> EFFECT_BITS)
+        seen = counter.sums[lane] - counter.hole_tags[fork]
+        rows[lane] = counter.forks[fork, uint64(level_for(counter, seen, shoes.size - position))]
+
+
 @kernel_part
-def follow_shoes(arrays: MatchArrays, shoes: Shoes, scratch: Scratch) -> None:
+def follow_shoes(
+    arrays: MatchArrays, counter: CountArrays | None, shoes: Shoes, scratch: Scratch
+) -> None:
     """Notes each card's effect. A lane that splits waits until that round's cards are past."""
     entries, value_of, cards = arrays.flat.entries, arrays.hands.value_of, shoes.cards
     effects, rows, spared = scratch.effects, scratch.rows, 0
     rows[:] = scratch.split_counts[:] = 0
+    if counter is not None:
+        counter.sums[:] = counter.counted[:] = 0
     for position in range(uint64(depth_of(arrays))):
         for lane in range(uint64(SHOES_AT_ONCE)):
             rows[lane] = entries[uint32(rows[lane] + value_of[cards[position, lane]])]
+        if counter is not None:
+            _take_forks(counter, shoes, rows, signed(position))
         splits = uint32(0)
         for lane in range(uint64(SHOES_AT_ONCE)):
             splits = uint32(splits + uint32(rows[lane] == OFF_TABLE))
@@ -74,8 +96,13 @@ def follow_shoes(arrays: MatchArrays, shoes: Shoes, scratch: Scratch) -> None:
             if effects[position, lane] == OFF_TABLE:
                 start, splits = signed(position) + 1 - FEWEST_CARDS, splits - uint32(1)
                 if start < arrays.cut:
+                    if counter is not None:
+                        counter.counted[lane, 0] = position + 1
+                        counter.counted[lane, 1] = counter.sums[lane]
                     finals, out = scratch.finals, scratch.spare
-                    stop, end, ending = play_round(arrays, shoes, finals, lane, start, out, spared)
+                    stop, end, ending = play_round(
+                        arrays, counter, shoes, finals, lane, start, out, spared
+                    )
                     for part, value in enumerate((start, stop, spared, end, ending)):
                         scratch.splits[lane, scratch.split_counts[lane], part] = value
                     scratch.split_counts[lane] += 1

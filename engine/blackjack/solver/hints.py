@@ -8,17 +8,18 @@ import numpy as np
 from twentyone.events import Card
 from twentyone.events.money import TENTHS
 
-from ...basics import I64, UsageError, plural
+from ...basics import UsageError, plural
 from ...games import BlackjackState
 from ...matches import Hint
 from ...rules import Action
 from ...statistics import Choice
 from ..hands import EMPTY, VALUES, Hands, hands_of
 from ..ranks import card_values
-from ..strategy import COLUMNS, UPS
+from ..strategy import COLUMNS, UPS, rows_for
 from ..table import PlainTable
 from .basic import Values, best_of
 from .up_cards import HandSolver, UpCard, fresh_shoe, without
+from .values import F64
 
 solver_of = lru_cache(maxsize=8)(HandSolver)
 
@@ -27,7 +28,7 @@ def columns(hands: Hands, cards: Sequence[Card]) -> list[int]:
     return [VALUES.index(hands.game.value(card)) for card in cards]
 
 
-def insurance_values(hands: Hands, unseen: I64, up: int) -> Values:
+def insurance_values(hands: Hands, unseen: F64, up: int) -> Values:
     """What the side bet alone is worth."""
     naturals = [hands.natural[each] for each in hands.add[hands.add[EMPTY][up]]]
     gains = np.array([hands.game.insurance_amounts[natural] for natural in naturals])
@@ -35,7 +36,7 @@ def insurance_values(hands: Hands, unseen: I64, up: int) -> Values:
 
 
 def _points_to_spare(
-    solver: HandSolver, unseen: I64, cards: Sequence[int], up: int, legal: Sequence[Action]
+    solver: HandSolver, unseen: F64, cards: Sequence[int], up: int, legal: Sequence[Action]
 ) -> float:
     """The unseen cards' points, as a multiple of the most that could leave the round unfinished."""
     hands = solver.hands
@@ -57,7 +58,7 @@ def values_at(state: BlackjackState, values: Values) -> Values:
     return {Action.DECLINE: max(others), Action.SURRENDER: values[Action.SURRENDER]}
 
 
-def _against(solver: HandSolver, unseen: I64, cards: Sequence[int], up: int) -> UpCard:
+def _against(solver: HandSolver, unseen: F64, cards: Sequence[int], up: int) -> UpCard:
     is_pair = len(cards) == 2 and cards[0] == cards[1]
     shoe = unseen + np.bincount(cards, minlength=len(VALUES))
     return UpCard(solver, shoe, up, cards[:1] if is_pair else cards)
@@ -85,8 +86,10 @@ def hints_at(table: PlainTable, state: BlackjackState, gone: bytes) -> list[Hint
     return [Hint(action, values[action], action == best, is_exact=spare >= 1) for action in legal]
 
 
-def choice_for(hands: Hands, threshold: int, hand: object, up: object, seen: object) -> Choice:
-    """The values of a hand that a person has named."""
+def choice_for(
+    hands: Hands, threshold: int, hand: object, up: object, seen: object
+) -> tuple[Choice, list[str]]:
+    """The values of a hand that a person has named, and the rows of a chart that it is in."""
     if hand is None or up is None:
         raise UsageError("one hand takes its cards and the up card, as in --hand 8,8 --up 10")
     named = {"the hand": hand, "the up card": up, "the cards seen": seen or ()}
@@ -98,8 +101,8 @@ def choice_for(hands: Hands, threshold: int, hand: object, up: object, seen: obj
     if unseen[short := int(unseen.argmin())] < 0:
         held = int(fresh_shoe(hands)[short])
         raise UsageError(
-            f"that takes {held - unseen[short]} cards of the value {names[short]}, but a shoe of"
-            f" {hands.game.source} has only {held}"
+            f"that takes {held - unseen[short]:.0f} cards of the value {names[short]}, but a shoe"
+            f" of {hands.game.source} has only {held}"
         )
     number = solver.hand_of(cards)
     if not (legal := hands.first_actions(number, ups[0])):
@@ -112,4 +115,4 @@ def choice_for(hands: Hands, threshold: int, hand: object, up: object, seen: obj
         raise UsageError("every card that is left gives the dealer a natural, which ends the round")
     values = against.choices(cards, legal)
     state = {"hand": ",".join(names[card] for card in cards), "up": names[ups[0]]}
-    return Choice(state, best_of(values), dict(values.items()))
+    return Choice(state, best_of(values), dict(values.items())), rows_for(hands.hands[number])

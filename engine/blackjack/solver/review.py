@@ -2,10 +2,11 @@
 
 A mistake costs what it loses against exact play off the top. The chart's move is never a mistake,
 and nor is a person's move that was the best for the cards seen, which is what a hint names.
+Where an index has a say, any other move is a mistake, and costs what it loses for the cards seen.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from heapq import nlargest
@@ -21,8 +22,8 @@ from twentyone.events.money import TENTHS
 from ...basics import U32
 from ...games import BlackjackState
 from ...matches import MAX_MISTAKES, Decision, Match, ReviewSums, Scan, WrongCell
-from ...rounds import Round
-from ...rules import HUMAN, PLAYER, Action, Moment
+from ...rounds import CarryOver, Round
+from ...rules import HUMAN, INSURANCE, PLAYER, Action, AnyMove, Moment
 from ...statistics import row_words
 from ..codes import CODE
 from ..policies import points
@@ -36,6 +37,7 @@ END, DROPPED = 255, 254
 PLAYER_VALUES, DEALER_VALUES = 128, 160
 """Rounds are compared as bytes. A card is one of these plus its value, and an action its code."""
 MOST_KEPT = 2**17  # judged rounds
+ByTheCount = Callable[[Sequence[Moment], BlackjackState, CarryOver], tuple[Action, str] | None]
 
 
 class Made(NamedTuple):
@@ -72,11 +74,14 @@ def _values(
 
 
 class ShoeReviewSums(ReviewSums):
-    def __init__(self, match: Match, table: PlainTable, best: OffTheTop) -> None:
+    def __init__(
+        self, match: Match, table: PlainTable, best: OffTheTop, by_the_count: ByTheCount
+    ) -> None:
         super().__init__(Fraction(-best.edge))
         self._match, self._table, self._best = match, table, best
-        self._is_person = match.player == HUMAN
-        """Only a person is asked about insurance, and can go by the cards of earlier rounds."""
+        self._by_the_count, self.needs_reducers = by_the_count, bool(match.indices)
+        self._sees_the_shoe = match.player == HUMAN or bool(match.indices)
+        """Only a person or a counter thinks about insurance, and about earlier rounds' cards."""
         self._cells: dict[object, WrongCell] = {}
         self._judged: dict[bytes, Judged] = {}
 
@@ -90,18 +95,18 @@ class ShoeReviewSums(ReviewSums):
             action = None
             while has_offer(state) and action in (None, Action.DECLINE):
                 action = action_shown_by(state, event)
-                if state.may_surrender or self._is_person:
+                if state.may_surrender or self._sees_the_shoe:
                     yield Made(state, action, moments[:last], number)
                 state = self._table.declined(state)
             if action in (None, Action.DECLINE) and self._table.has_choice(state):
                 yield Made(state, action_shown_by(state, event), moments[:last], number)
 
-    def _is_best_for_cards_seen(self, made: Made) -> bool:
+    def _values_for_cards_seen(self, made: Made) -> dict[AnyMove, float]:
         hints = self._match.solver.hints(made.before, made.state, self.carried)
-        values = {hint.move: hint.value for hint in hints}
-        return values[made.action] == max(values.values())
+        return {hint.move: hint.value for hint in hints}
 
-    def _mistake(self, number: int, made: Made) -> tuple[Decision, WrongCell] | None:
+    def _against_the_chart(self, made: Made) -> tuple[Action, Action, Fraction] | None:
+        """For a mistake: the chart's move, the best one, and what it cost."""
         state, action = made.state, made.action
         hands, (cards, hand) = self._best.hands, state.holding
         legal, up = self._table.in_question(state), self._table.up(state)
@@ -113,14 +118,34 @@ class ShoeReviewSums(ReviewSums):
         in_play = len(state.player) if {Action.SPLIT, Action.SURRENDER} & {*legal} else 1
         split_hand = hands.numbers[hand] if len(state.player) > 1 else None
         values = values_at(state, _values(self._best, held, up - 1, split_hand, legal, in_play))
-        best, column = best_of(values), COLUMNS[UPS.index(up)]
-        cost = Fraction(values[best] - values[action])
-        if not cost or (self._is_person and self._is_best_for_cards_seen(made)):
+        if not (cost := Fraction(values[best := best_of(values)] - values[action])):
             return None
+        if self._sees_the_shoe and (seen := self._values_for_cards_seen(made))[action] == max(
+            seen.values()
+        ):
+            return None
+        return charted, best, cost
+
+    def _against_the_index(self, made: Made, due: Action) -> tuple[Action, Action, Fraction] | None:
+        if made.action == due:
+            return None
+        values = self._values_for_cards_seen(made)
+        return due, due, Fraction(max(0, values[due] - values[made.action]))
+
+    def _mistake(self, number: int, made: Made) -> tuple[Decision, WrongCell] | None:
+        state, action, (cards, hand) = made.state, made.action, made.state.holding
+        due, why = self._by_the_count(made.before, state, self.carried) or (None, "")
+        if not (
+            found := self._against_the_index(made, due) if due else self._against_the_chart(made)
+        ):
+            return None
+        charted, best, cost = found
+        legal, column = self._table.in_question(state), COLUMNS[UPS.index(self._table.up(state))]
         row = pair_row(hand) if Action.SPLIT in legal else total_row(hand)
         words = f"{row_words(row)} against {column}"
         if state.offered:
-            row, words = "insurance", "the offer of insurance"
+            row, words = INSURANCE, "the offer of insurance"
+        words += f" ({why})" if why else ""
         return (
             Decision(number, hand.total, action, best, cost, words, cards, made.event),
             WrongCell(row, column, action, charted, 1, cost, number, cards),
@@ -143,7 +168,7 @@ class ShoeReviewSums(ReviewSums):
         self._add(judged := self._judge(played.number, played.moments), 1)
         for mistake, _ in judged.mistakes:
             self.keep(mistake)
-        if self._is_person:
+        if self._sees_the_shoe:
             self.carried = self._match.codec.carried_after_round(played, self.carried)
         self.result += Fraction(sum(e.tenths for e in played.events if isinstance(e, Paid)), TENTHS)
 

@@ -1,0 +1,68 @@
+"""Advice for a card counter in a terminal: index plays, and how good a count is."""
+
+from itertools import groupby
+
+from twentyone.engine import Advice, BaseGame, CountValue, Indices
+from twentyone.engine.basics import plural, sentence, signed
+from twentyone.engine.statistics import row_words
+
+from ..terminal import paragraph, say, wrapped
+from .advice import show_heading
+from .screens import show_sheet
+from .sheets import sheet_of
+
+SHOWN_LINES = 13
+
+
+def _index_lines(indices: Indices) -> list[str]:
+    """A line or two for each hand and action."""
+    hands = [*dict.fromkeys(play.hand for play in indices.plays)]
+    plays = sorted(indices.plays, key=lambda play: (hands.index(play.hand), play.action))
+    lines = []
+    for (hand, action), alike in groupby(plays, lambda play: (play.hand, play.action)):
+        cells = (f"v_{each.up}_{'below' if each.below else 'at'}_{each.index}" for each in alike)
+        first, *more = wrapped(", ".join(cells), 28)
+        lines += [f"  {f'{sentence(row_words(hand))}: {action}':<25} {first}"]
+        lines += [f"{'':<28}{line}" for line in more]
+    return [line.replace("_", " ") for line in lines]  # a cell is never parted at a line's end
+
+
+def _show_indices(indices: Indices, room: int | None) -> None:
+    lines = _index_lines(indices)
+    say()
+    paragraph(f"{plural(len(indices.plays), 'index play')}: {indices}", bold=True)
+    for line in lines[:room]:
+        say(line)
+    more = " --full shows the rest." if lines[:room] != lines else ""
+    say()
+    paragraph(
+        '"v 10 at 4" means against a ten, from a count of 4 up. At other counts, play as if that'
+        f" action were not allowed. --csv gives them as a file for --indices.{more}"
+    )
+
+
+def _show_effects(count: CountValue) -> None:
+    rows = [
+        {"Card": card, "Tag": signed(count.tags[card]), "Effect": f"{effect:+.3%}"}
+        for card, effect in count.effects_of_removal.items()
+    ]
+    title = "What the player gains when one such card leaves the shoe, in % of the stake"
+    show_sheet(sheet_of(title, rows))
+
+
+def show_counting(advice: Advice, game: BaseGame, *, full: bool) -> None:
+    show_heading(advice, game)
+    if advice.indices:
+        _show_indices(advice.indices, None if full else SHOWN_LINES)
+    if not (count := advice.count):
+        return
+    if full or not advice.indices:
+        _show_effects(count)
+    figures = count.betting_correlation, count.insurance_correlation
+    betting, insurance = ("none" if each is None else f"{each:.2f}" for each in figures)
+    say()
+    paragraph(
+        f"The count {count.name} has a betting correlation of {betting}, and an insurance"
+        f" correlation of {insurance}. A perfect count would have 1.",
+        bold=True,
+    )

@@ -1,0 +1,85 @@
+"""From the names of index sets and files to the `Indices` that a log can hold."""
+
+import re
+import warnings
+from pathlib import Path, PurePath
+
+from ..basics import UsageError, as_list, read_text
+from ..matches import Match
+from ..questions import Count
+from ..rules import USUAL_COUNT, Action, IndexPlay, IndexSets, Indices, check_name, is_chart_file
+from .assumptions import check_for_solver
+from .counting import CardCount, card_count, spelling, tags_of
+from .hands import Hands, hands_of
+from .index_files import check_play, read_plays
+from .table import table_of
+
+PUBLISHED = {
+    "illustrious-18": """
+        insurance,A,insure,3 H16,10,stand,0 H15,10,stand,4 P10,5,split,5 P10,6,split,4
+        H10,10,double,4 H12,3,stand,2 H12,2,stand,3 H11,A,double,1 H9,2,double,1
+        H10,A,double,4 H9,7,double,3 H16,9,stand,5 H13,2,stand,-1 H12,4,stand,0
+        H12,5,stand,-2 H12,6,stand,-1 H13,3,stand,-2""",
+    "fab-4": "H14,10,surrender,3 H15,10,surrender,0 H15,9,surrender,2 H15,A,surrender,1",
+}
+"""Don Schlesinger's indices for Hi-Lo, from Blackjack Attack."""
+BEST = "best"
+NAMES = {spelling(name): name for name in (*PUBLISHED, BEST)} | {spelling("i18"): "illustrious-18"}
+
+
+def _named_set(match: Match, count: CardCount, given: object) -> tuple[str, list[IndexPlay]]:
+    hands = hands_of(match.game)
+    if isinstance(given, PurePath) or (isinstance(given, str) and is_chart_file(given)):
+        path = Path(given).expanduser()
+        return path.name, read_plays(hands, read_text(path), path)
+    if not (name := NAMES.get(spelling(str(given)))):
+        raise UsageError(
+            f"{given!r:.60} is no set of indices; give {', '.join(PUBLISHED)}, {BEST} or FILE.csv"
+        )
+    if name == BEST:
+        check_for_solver(hands)
+        from .solver.mean_shoes import best_plays
+
+        return name, best_plays(hands, table_of(match).threshold, count)
+    if count.name != USUAL_COUNT:
+        raise UsageError(
+            f"{name} is for the count {USUAL_COUNT}, and not for {count.name}; use --indices"
+            f" {BEST}, or --count {USUAL_COUNT}"
+        )
+    return name, read_plays(hands, "\n".join(PUBLISHED[name].split()), name)
+
+
+def _checked(hands: Hands, indices: Indices) -> Indices:
+    """Indices that were made before, by a user's code or for a log."""
+    for name in indices.sets or [""]:
+        check_name("the name of a set of indices", name)
+    if tags_of(indices.count) != indices.tags:
+        raise UsageError(f"the tags of the indices are not those of {indices.count}")
+    if len({(play.hand, play.up, play.action) for play in indices.plays}) < len(indices.plays):
+        raise UsageError("the indices answer one question twice")
+    try:
+        for play in indices.plays:
+            check_play(hands, play)
+    except ValueError as error:
+        raise UsageError(f"the indices cannot be used: {error}") from None
+    return indices
+
+
+def indices_for(match: Match, given: IndexSets, count: Count) -> Indices:
+    hands, counted = hands_of(match.game), card_count(table_of(match).game, count)
+    if isinstance(given, Indices):
+        if count is not None and counted.tags != given.tags:
+            raise UsageError(f"these indices are for {given.count}, and not for {counted.name}")
+        return _checked(hands, given)
+    parts = re.split("[,;\uff0c]", given) if isinstance(given, str) else as_list(given)
+    parts = [part.strip() if isinstance(part, str) else part for part in parts]
+    names, plays = [], dict[object, IndexPlay]()
+    allowed = {Action.INSURE, *match.view.all_moves}
+    for part in [*filter(None, parts)] or [given]:
+        name, own = _named_set(match, counted, part)
+        if own and not any(play.action in allowed for play in own):
+            message = f"{name} changes nothing here, since no hand may {own[0].action}"
+            warnings.warn(message, stacklevel=2)
+        names.append(name)
+        plays |= {(play.hand, play.up, play.action): play for play in own}
+    return _checked(hands, Indices((*names,), counted.name, counted.tags, (*plays.values(),)))

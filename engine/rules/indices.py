@@ -1,0 +1,56 @@
+"""A card counter's index plays, as the data that a log holds."""
+
+from collections.abc import Iterable
+from pathlib import PurePath
+
+from attrs import field, frozen
+
+from .moves import Action
+
+INSURANCE = "insurance"
+"""What an index play has in place of a hand, if it is about that offer."""
+USUAL_COUNT = "hi-lo"
+
+
+@frozen
+class IndexPlay:
+    """Settles one question: whether a hand takes this action against this up card."""
+
+    hand: str
+    """A row of a chart, such as "H16", or "insurance"."""
+    up: str
+    action: Action
+    index: int
+    below: bool = False
+    """Whether the action is for counts below the index, and not for those from it up."""
+
+    def says_yes(self, count: int) -> bool:
+        return (count < self.index) == self.below
+
+    def row(self) -> dict[str, str | int]:
+        """As an index file has it."""
+        index = f"<{self.index}" if self.below else self.index
+        return {"hand": self.hand, "up": self.up, "action": self.action.value, "index": index}
+
+    def __str__(self) -> str:
+        return f"{self.action} {f'below {self.index}' if self.below else f'from {self.index} up'}"
+
+
+@frozen
+class Indices:
+    """The plays that go by the count, and how that count is kept."""
+
+    sets: tuple[str, ...]
+    """The names of the sets and files that they came from."""
+    count: str
+    """The name of the count, or its tags, as `count` takes them."""
+    tags: tuple[int, ...] = field(repr=False)
+    """What each card adds to the running count, in tenths, from ace to ten."""
+    plays: tuple[IndexPlay, ...] = field(repr=False)
+
+    def __str__(self) -> str:
+        return "+".join(self.sets) + ("" if self.count == USUAL_COUNT else f" ({self.count})")
+
+
+IndexSets = Indices | str | PurePath | Iterable[str | PurePath] | None
+"""Names of sets and paths of files, as in "illustrious-18,fab-4". A later one wins."""
