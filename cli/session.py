@@ -8,6 +8,7 @@ from typing import TypeVar
 from twentyone.engine import Action, Rules, UsageError
 from twentyone.engine.basics import plural, sentence, signed
 from twentyone.engine.matches import Hint
+from twentyone.engine.questions import Count
 from twentyone.engine.rounds import checked_roll, die_of
 from twentyone.engine.rules import AnyMove, as_number, faces_of, seat_words
 from twentyone.events import Outcome, Seat
@@ -15,6 +16,7 @@ from twentyone.replays import LiveGame
 from twentyone.replays.writing.live import live_rounds_of
 
 from . import parsing
+from .quiz import QUESTION, Quiz, count_in, how_to_count
 from .terminal import QUIT, ask, can_redraw, note, say, width, wrapped
 from .views.board import Board
 from .views.data import print_json, round_data
@@ -43,8 +45,9 @@ def score_words(live: LiveGame) -> str:
 
 
 class Session:
-    def __init__(self, *, hints: bool, json: bool) -> None:
-        self._hints, self._json = hints, json
+    def __init__(self, *, hints: bool, json: bool, quiz: bool = False, count: Count = None) -> None:
+        self._hints, self._json, self._count = hints, json, count
+        self.quiz = Quiz() if quiz else None
         self._view: Board | SeatBoard | Storyteller | None = None
 
     @property
@@ -55,7 +58,10 @@ class Session:
         game, moves = self._game, self._match.view.all_moves
         keys = "".join(f"{key_for(move, game)} to {word_for(move, game)}, " for move in moves)
         keys = f"Type {keys}q to quit or ? for help, then Enter."
-        return wrapped(rules_in_words(self._match), 1) + (wrapped(keys, 1) if moves else [])
+        counting = wrapped(how_to_count(self._match, self._count), 1) if self.quiz else []
+        return (
+            wrapped(rules_in_words(self._match), 1) + (wrapped(keys, 1) if moves else []) + counting
+        )
 
     def _hint(self, hint: Hint) -> str:
         word = sentence(word_for(hint.move, self._game))
@@ -98,7 +104,11 @@ class Session:
             problem = "is not a move here" if is_a_move else "is not a move"
             raise UsageError(f"{reply!r:.20} {problem}. Type {keys} or q, or ? for the rules.")
 
-        hints = [*map(self._hint, live_rounds_of(self._live).hints())] if self._hints else []
+        given = live_rounds_of(self._live).hints() if self._hints else []
+        notes = (
+            f"    {line}" for hint in given if hint.note for line in wrapped(sentence(hint.note), 5)
+        )
+        hints = [*map(self._hint, given), *notes]
         question = f"{self._match.view.situation(state)} {menu(legal, self._game)}"
         has_room = len(question) < width() - len(OR_QUIT) - 2
         return self._ask(question + (OR_QUIT if has_room else "?"), move_in, hints)
@@ -130,6 +140,14 @@ class Session:
             print_json(round_data(played))
         sys.stdout.flush()
 
+    def _ask_count(self, finished: int) -> None:
+        if not (self.quiz and self.quiz.is_due(finished)):
+            return
+        self._view, count = None, live_rounds_of(self._live).running_count(self._count)
+        self.quiz = self.quiz.answered(finished, self._ask(QUESTION, count_in), count)
+        for line in (self.quiz.verdict, ""):
+            (note if self._json else say)(line)
+
     def _wants_another(self) -> bool:
         while sys.stdin.isatty():
             if (reply := ask("Enter plays another round, q quits.")) not in HELP:
@@ -151,6 +169,7 @@ class Session:
                 number = live.next_round
                 try:
                     self._one_round()
+                    self._ask_count(number)
                     unasked = 0 if self._was_asked else unasked + 1
                 except (_QuitError, KeyboardInterrupt):
                     if live.next_round == number:

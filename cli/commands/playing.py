@@ -1,21 +1,23 @@
 """`play`."""
 
+import itertools
 from datetime import datetime
-from itertools import count, zip_longest
 from pathlib import Path
 from typing import Annotated
 
 from twentyone import replays
 from twentyone.engine import BaseGame, Rules, UsageError
 from twentyone.engine.basics import MAX_ROUND, whole
-from twentyone.engine.seating import by_seat, live_match
+from twentyone.engine.seating import by_seat, counting_of, live_match
 from twentyone.replays.disk.outputs import check_output
 from twentyone.replays.disk.paths import as_path
 from twentyone.replays.writing.resuming import check_total
 
 from .. import parsing
 from ..flags import (
+    CardCount,
     DealerPolicy,
+    IndexSets,
     Json,
     SeatPolicy,
     Seed,
@@ -34,7 +36,7 @@ from ..terminal import note, say
 
 def _dated_name(game: BaseGame) -> Path:
     stem = f"{game.name}-{datetime.now():%Y-%m-%d-%H%M%S}"
-    names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}.t21") for n in count(1))
+    names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}.t21") for n in itertools.count(1))
     return next(name for name in names if not name.exists())
 
 
@@ -46,6 +48,9 @@ def play(
     seat: SeatPolicy = None,
     name: Annotated[Typed, text("--name", "TEXT", "Labels the player in the log.")] = None,
     hints: Annotated[bool, switch("--hints", "Show the exact odds of each move.")] = False,
+    indices: IndexSets = None,
+    count: CardCount = None,
+    quiz: Annotated[bool, switch("--quiz", "Blackjack: ask for the running count.")] = False,
     seed: Seed = None,
     real_dice: Annotated[
         bool, switch("--real-dice", "Roll your own dice, and type what they show.")
@@ -86,11 +91,13 @@ def play(
             " else; leave that flag out"
         )
     if isinstance(game, Rules) and hints:
-        given = zip_longest(by_seat(game, None, dealer_policy, seats), recorded or ())
+        given = itertools.zip_longest(by_seat(game, None, dealer_policy, seats), recorded or ())
         policies = [old if new is None else new for new, old in given]
         hints = can_give_hints(live_match(game, None, None, policies))
+    if quiz:
+        counting_of(game).in_words(game, count)  # refuses a game or a count before a log is begun
     kind = SeatSession if isinstance(game, Rules) else Session
-    live, session = None, kind(hints=hints, json=json)
+    live, session = None, kind(hints=hints, json=json, quiz=quiz, count=count)
     try:
         with replays.play(
             path,
@@ -98,6 +105,8 @@ def play(
             name=None if name is None else parsing.name(name),
             dealer=dealer_policy,
             seats=seats,
+            indices=indices,
+            count=None if quiz and not indices else count,
             seed=parsing.optional_number("--seed", seed),
             rolls=session.ask_roll if real_dice else None,
             hints=hints,
@@ -118,4 +127,6 @@ def play(
                 tell(f"Log: {path}")
             elif path and not live.score.total():
                 tell("No round was finished, so nothing was recorded.")
+            if session.quiz and session.quiz.asked:
+                tell(f"{session.quiz.score}.")
             tell(f"Final score: {score_words(live)}")

@@ -10,7 +10,16 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics import require, whole
 from twentyone.replays.disk.paths import as_path
 
-from ..flags import DealerPolicy, SeatPolicy, one_policy, seat_policies, switch, text
+from ..flags import (
+    CardCount,
+    DealerPolicy,
+    IndexSets,
+    SeatPolicy,
+    one_policy,
+    seat_policies,
+    switch,
+    text,
+)
 from ..parsing import number
 from ..settings import OptionalGameFlags
 from ..terminal import note, say
@@ -37,6 +46,8 @@ def serve(
     dealer: DealerPolicy = None,
     seat: SeatPolicy = None,
     hints: Hints = True,
+    indices: IndexSets = None,
+    count: CardCount = None,
     idle: Idle = str(IDLE_MINUTES),
 ) -> None:
     """Open a table in the browser, for one player or a class.
@@ -47,9 +58,10 @@ def serve(
 
     from ..web import server
     from ..web.classroom import Classroom
-    from ..web.offers import offers_for
+    from ..web.offers import offers_for, with_counting
 
     offers = offers_for(settings.one_or_none(), one_policy("dealer", dealer), seat_policies(seat))
+    offers = with_counting(offers, indices, count)
     seconds, logs = _idle_seconds(idle), as_path(folder).absolute()
 
     def announce(players: str, teacher: str) -> None:

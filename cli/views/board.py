@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from twentyone.engine import Moment
 from twentyone.engine.matches import Match
-from twentyone.events import Outcome
+from twentyone.events import Outcome, Shuffled
 
 from ..terminal import paint, width
 from .pictures import table_lines
@@ -37,7 +37,8 @@ class Board:
 
     def _lines(self) -> list[str]:
         remark = paint(f" ({self._remark})"[: width() - 30]) if self._remark else ""
-        title = paint(f"Round {self._number:,}", bold=True) + remark
+        is_new = any(isinstance(moment.event, Shuffled) for moment in self._moments)
+        title = paint(f"Round {self._number:,}{', new shoe' * is_new}", bold=True) + remark
         return [title, *table_lines(self._match, self._moments)]
 
     def before_prompt(self, extra: Sequence[str]) -> None:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from threading import Lock
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from twentyone.engine import FairSeed, GameError, LimitError, TwentyOneError, UsageError
 from twentyone.engine.rules import Function, label
@@ -18,6 +18,7 @@ from twentyone.replays.disk.paths import logs_in
 from twentyone.replays.log import with_seats
 
 from .. import parsing
+from ..quiz import Quiz
 from .limits import MAX_GAMES, MAX_OPEN_GAMES, MAX_OPEN_GAMES_EACH, MAX_PLAYER_NAME
 from .offers import Offer
 from .saved_games import GameStore, SavedGame
@@ -43,6 +44,7 @@ class StartForm:
     hints: bool
     ends: str = ""
     """The id of the open game that the player agrees to end, to make room for this one."""
+    quiz: bool = False
 
 
 def _checked_name(typed: str) -> str:
@@ -142,6 +144,8 @@ class Classroom:
             self._make_room(owner, form)
             log = _file_name(name, offer.game.name, game_id[:8])
             saved = SavedGame(game_id, owner, log, name, offer.title, time.time(), asked)
+            if form.quiz and offer.has_count:
+                saved = evolve(saved, quiz=Quiz(), count=offer.count)
             game, path = self._game_of(saved), self.folder / log
             playing = play(
                 path,
@@ -149,6 +153,7 @@ class Classroom:
                 name=name,
                 dealer=offer.dealer,
                 seats=offer.seats,
+                indices=offer.match.indices,
                 seed=fair,
                 hints=hints,
             )

@@ -1,11 +1,11 @@
 """The games that the start page offers."""
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Blackjack, Dice, Pig, Policy, Solitaire, UsageError
 from twentyone.engine.matches import Match
 from twentyone.engine.rules import OPTIMAL, words_of
-from twentyone.engine.seating import live_match
+from twentyone.engine.seating import counting_of, live_match, with_indices
 from twentyone.events import Seat
 
 from ..terminal import note
@@ -19,10 +19,16 @@ class Offer:
     match: Match
     dealer: Policy | None
     seats: list[Policy] | None
+    count: str | None = None
+    """How its counting drill counts."""
 
     @property
     def game(self) -> BaseGame:
         return self.match.game
+
+    @property
+    def has_count(self) -> bool:
+        return self.match.engine.counting is not None
 
     @property
     def aims_at_21(self) -> bool:
@@ -66,3 +72,17 @@ def offers_for(
     except UsageError as error:
         advice = "that dealer does not suit every game, so fix one with --game"
         raise UsageError(f"{advice}: {error}") from error
+
+
+def with_counting(
+    offers: dict[str, Offer], indices: str | None, count: str | None
+) -> dict[str, Offer]:
+    """The same offers, with these indices and this count for those whose cards can be counted."""
+    if (indices, count) == (None, None):
+        return offers
+    counted = {}
+    for key in [key for key, offer in offers.items() if offer.has_count] or offers:
+        offer = offers[key]
+        counting_of(offer.game).in_words(offer.game, count)  # refuses a game or a count just now
+        counted[key] = evolve(offer, match=with_indices(offer.match, indices, count), count=count)
+    return offers | counted

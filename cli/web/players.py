@@ -13,7 +13,9 @@ from twentyone.engine.basics import MAX_NAME, sentence, signed
 from twentyone.engine.questions import NO_QUESTION
 from twentyone.engine.rounds import commitment_to
 from twentyone.engine.rules import AnyMove, as_number
+from twentyone.events import Shuffled
 
+from ..quiz import QUESTION, count_in, how_to_count
 from ..views.moves import key_for, rules_in_words, word_for
 from ..views.seat_sheets import payoff_words
 from .board_scenes import board_scene, seat_names
@@ -46,6 +48,7 @@ def _start_page(form: StartForm, problem: UsageError | None = None) -> str:
         offers=classroom().offers,
         aims_at_21=next(iter(classroom().offers.values())).aims_at_21,
         allows_hints=classroom().allows_hints,
+        has_quiz=any(offer.has_count for offer in classroom().offers.values()),
         commitment=commitment_to(classroom().secret_for(g.owner, form.nonce)),
         usual_word=USUAL_WORD,
         open_games=[saved for saved in games if not saved.closed],
@@ -67,7 +70,7 @@ def start() -> ResponseReturnValue:
 @pages.post("/")
 def start_game() -> ResponseReturnValue:
     typed = {key: request.form.get(key, "") for key in ("nonce", "name", "game", "word", "ends")}
-    form = StartForm(**typed, hints="hints" in request.form)
+    form = StartForm(**typed, hints="hints" in request.form, quiz="quiz" in request.form)
     try:
         game = classroom().start(g.owner, form)
     except StalePageError as error:
@@ -128,6 +131,11 @@ def table(game_id: str) -> ResponseReturnValue:
         view=view,
         moves=moves or [(DEAL, "Next round", "n", None)],
         rules=rules_in_words(view.match),
+        how_to_count=how_to_count(view.match, game.saved.count) if game.saved.quiz else "",
+        question=QUESTION,
+        is_no_count="no_count" in request.args,
+        is_new_shoe=any(isinstance(moment.event, Shuffled) for moment in view.moments),
+        why_best=sentence("".join(hint.note for hint in hints.values())),
         has_dealer=len(rules.seats) > 1,
         why_no_hints=view.why_no_hints if classroom().allows_hints else "",
         **(_board(view) if isinstance(rules, Rules) else _hands(view)),
@@ -138,6 +146,20 @@ def table(game_id: str) -> ResponseReturnValue:
 def move(game_id: str) -> ResponseReturnValue:
     try:
         own_game(game_id).act(request.form.get("turn", ""), request.form.get("move", ""))
+    except StalePageError:
+        return redirect(url_for(".table", game_id=game_id, stale=1), SEE_OTHER)
+    return redirect(url_for(".table", game_id=game_id), SEE_OTHER)
+
+
+@pages.post("/games/<game_id>/count")
+def answer_quiz(game_id: str) -> ResponseReturnValue:
+    game = own_game(game_id)
+    try:
+        given = count_in(request.form.get("count", ""))
+    except UsageError:
+        return redirect(url_for(".table", game_id=game_id, no_count=1), SEE_OTHER)
+    try:
+        game.answer_quiz(request.form.get("turn", ""), given)
     except StalePageError:
         return redirect(url_for(".table", game_id=game_id, stale=1), SEE_OTHER)
     return redirect(url_for(".table", game_id=game_id), SEE_OTHER)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from twentyone.engine import BaseGame, Cell, Odds, Rules, Table, TwentyOneError, solve
+from twentyone.engine import BaseGame, Cell, Indices, Odds, Rules, Table, TwentyOneError, solve
 from twentyone.engine.basics import plural
 from twentyone.engine.rules import OPTIMAL, StoredPolicy, words_of
 from twentyone.events import Seat
@@ -32,8 +32,8 @@ CSV_COLUMNS = (
     *("name", "log", "game", "grade", *FIGURES, "audit", "note"),
     *("rank", "cost_per_round", "id"),
 )
-Conditions = tuple[BaseGame, tuple[StoredPolicy | None, ...], bool, bool]
-"""The game, each seat's policy, and whether there were hints, and real dice."""
+Conditions = tuple[BaseGame, tuple[StoredPolicy | None, ...], tuple[bool, Indices | None], bool]
+"""The game, each seat's policy, any hints and indices, and whether the dice were real."""
 
 
 @frozen
@@ -178,7 +178,8 @@ class Results:
             return Other(name, NOT_YET, player, is_old=True)
         if (found := audit(log, workers=1)).status not in (Status.OK, Status.UNFINISHED):
             return Other(name, found.problem or "", player, found.status)
-        conditions = log.game, policies_in(log.header), log.header.hints, log.header.seed is None
+        aids = log.header.hints, log.header.indices
+        conditions = log.game, policies_in(log.header), aids, log.header.seed is None
         rounds = islice(log, found.rounds)
         cell = match.cell([(match.stepper.ending(each.moments[-1]), 1) for each in rounds])
         judged = _ungraded(log, cell) if unsolved else review(log)

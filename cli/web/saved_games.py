@@ -14,6 +14,7 @@ from twentyone.events.wire import converter
 from twentyone.replays.disk.outputs import replacement
 from twentyone.replays.errors import writing
 
+from ..quiz import Quiz
 from .teachers_terminal import tell_teacher
 
 FOLDER = ".table"
@@ -39,6 +40,10 @@ class SavedGame:
     """For the player, if it was not by their own choice."""
     forced: int = 0
     """How many of `moves` the table made for the player when it closed the game."""
+    quiz: Quiz | None = None
+    """The counting drill, if the player chose it."""
+    count: str | None = None
+    """How that drill counts, if not as the log does."""
 
     @property
     def mark(self) -> str:

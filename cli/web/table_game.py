@@ -51,6 +51,8 @@ class PlayerView:
     why_no_hints: str
     score: dict[Outcome, int]
     payoffs: tuple[int | Fraction, ...]
+    is_count_due: bool
+    """Whether the drill waits for the running count."""
 
 
 def _legal_moves(rounds: LiveRounds) -> dict[str, AnyMove]:
@@ -149,6 +151,10 @@ class TableGame:
             self._stack.enter_context(playing)
             self.pause()
 
+    def _is_count_due(self, rounds: LiveRounds) -> bool:
+        quiz = self.saved.quiz
+        return bool(quiz and not rounds.is_waiting and quiz.is_due(self.saved.round))
+
     def player_view(self) -> PlayerView | None:
         """There is none once the game is closed."""
         with self._guarded():
@@ -173,6 +179,7 @@ class TableGame:
                 why_no_hints=why_no_hints,
                 score={outcome: rounds.score[outcome] for outcome in Outcome},
                 payoffs=(*rounds.payoffs,),
+                is_count_due=self._is_count_due(rounds),
             )
 
     def _make(self, rounds: LiveRounds, move: str, *, is_forced: bool = False) -> None:
@@ -186,7 +193,8 @@ class TableGame:
             if self.saved.closed:
                 raise StalePageError("this game has ended")
             rounds = self._current_rounds()
-            if turn != self.turn or move not in (_legal_moves(rounds) or [DEAL]):
+            moves = _legal_moves(rounds) or ([] if self._is_count_due(rounds) else [DEAL])
+            if turn != self.turn or move not in moves:
                 raise StalePageError("that page was out of date")
             if move != DEAL:
                 self._make(rounds, move)
@@ -195,6 +203,14 @@ class TableGame:
             else:
                 self._save(evolve(self.saved, round=rounds.next_round, moves=(), forced=0))
                 self._moments, self._told = [*rounds.begin()], 0
+
+    def answer_quiz(self, turn: str, given: float) -> None:
+        with self._guarded():
+            rounds, quiz = None if self.saved.closed else self._current_rounds(), self.saved.quiz
+            if not (rounds and quiz and turn == self.turn and self._is_count_due(rounds)):
+                raise StalePageError("that page was out of date")
+            count = rounds.running_count(self.saved.count)
+            self._save(evolve(self.saved, quiz=quiz.answered(self.saved.round, given, count)))
 
     def _move_for_player(self, rounds: LiveRounds) -> str:
         """A hand is held. A `Rules` game gets random moves, as a fixed one might never end it."""

@@ -10,8 +10,10 @@ from twentyone.events import Outcome
 
 from ..basics import MAX_ROUND, UsageError, whole
 from ..matches import Hint, Match
+from ..questions import Count
 from ..rounds import CarryOver, Draws, Need, Round, Step, unfold
 from ..rules import AnyMove, Moment
+from ..seating import counting_of
 
 
 class LiveRounds:
@@ -29,6 +31,8 @@ class LiveRounds:
         self.payoffs: list[int | Fraction] = [0] * len(match.policies)
         """What the rounds so far have gained each seat, in stakes."""
         self._carried: CarryOver = None
+        self._last: tuple[Round, CarryOver] | None = None
+        """The latest finished round, and what earlier ones had left to it."""
         self._moments: list[Moment] = []
         self._told = 0
         self._waiting: Step | None = None
@@ -38,6 +42,7 @@ class LiveRounds:
         self.score[played.outcome] += 1
         for seat, payoff in enumerate(self.match.stepper.ending(played.moments[-1]).payoffs):
             self.payoffs[seat] += payoff
+        self._last = played, self._carried
         self._carried = self.match.codec.carried_after_round(played, self._carried)
         self.next_round += 1
 
@@ -88,6 +93,12 @@ class LiveRounds:
     @property
     def legal_moves(self) -> tuple[AnyMove, ...]:
         return self.match.stepper.legal_moves(self._choice().state)
+
+    def running_count(self, count: Count = None) -> float:
+        """That of the shoe when the latest round ended."""
+        assert self._last
+        game = self.match.game
+        return counting_of(game).running_count(game, self.match.counting_by(count), *self._last)
 
     def hints(self) -> list[Hint]:
         return self.match.solver.hints(self._moments, self._choice().state, self._carried)

@@ -122,7 +122,7 @@ def with_indices(match: Match, indices: IndexSets, count: Count = None) -> Match
 def check_count_has_use(indices: IndexSets, count: Count) -> None:
     """For a command in which nothing else goes by the count."""
     if count is not None and indices is None:
-        raise UsageError("here only index plays go by the count; give --indices, or no --count")
+        raise UsageError("nothing here goes by the count; give --indices too, or leave --count out")
 
 
 def question_for(

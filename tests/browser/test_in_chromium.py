@@ -25,7 +25,7 @@ PHONES = [(740, 330), (568, 320), (375, 553), (320, 500), (360, 640), (390, 750)
 # A card or die counts as in view if its rank or its first pip is, since cards may overlap.
 OUT_OF_VIEW = """
     const inPlay = ".felt > .hand, .hand.active, .hands > .hand:first-child:not(.several > *)";
-    const wanted = `:is(${inPlay}) :is(.card b, .die, .total), .bet, .moves button`;
+    const wanted = `:is(${inPlay}) :is(.card b, .die, .total), .bet, :is(.moves, .quiz) button`;
     return [...document.querySelectorAll(wanted)].filter((it) => {
         const box = it.getBoundingClientRect(), whole = it.closest(".card") || it;
         return [box.top + 2, box.bottom - 2].some((y) =>
@@ -194,3 +194,20 @@ def test_blackjack_by_button_and_the_class_page(tab):
         assert tab.text("tr:nth-child(2) th").startswith("Ada #") and tab.text(".sound") == "ok"
         tab.click("th a")
         assert len(tab.all(".card")) >= 4
+
+
+def test_on_a_phone_the_count_is_asked_for_beside_the_last_cards(browser):
+    still = {"features": [{"name": "prefers-reduced-motion", "value": "reduce"}]}
+    browser.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", still)
+    with Server(with_known_secrets("class"), "--indices illustrious-18") as server:
+        ada = Visitor.dealt(server, "1", quiz="on")
+        while ada.page.moves:
+            ada.move(next(m for m in ("stand", "decline", "deal") if m in ada.page.moves))
+        browser.look_at(ada)
+        for size in PHONES:
+            browser.resize(*size, mobile=True)
+            browser.driver.execute_script("scrollTo(0, 0)")
+            assert browser.driver.execute_script(OUT_OF_VIEW) == [], size
+        browser.all("[name=count]")[0].send_keys("-99")
+        browser.click(".quiz button")
+        assert browser.text("[role=status]").endswith("You have 0 of 1 counts right.")
