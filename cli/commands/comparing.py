@@ -28,7 +28,6 @@ WhatIf = Annotated[bool, switch("--what-if", "Re-judge the draws under every ear
 Report = Annotated[Path | None, text("--report", "FILE.html", "Also write a page of charts.")]
 Brief = Annotated[bool, switch("--brief", "Print the answer alone.")]
 SHOWN_LOGS = 12
-TRUE_COUNT = "true_count"
 
 
 def count_logs(logs: list[Log], reading: Reading, **options: Any) -> Table[Cell]:
@@ -68,8 +67,9 @@ def report(
         )
     if len(table.cells) == 1:
         match = file_of(opened[0]).match
-        if TRUE_COUNT in match.engine.fields(match.game, None):
-            question |= {"by": TRUE_COUNT, "bets": None, "bet_spread": None}
+        if can_count := match.engine.counting:
+            by = can_count.count_field(match.game, match.counting_by(counting.count))
+            question |= {"by": by, "bets": None, "bet_spread": None}
             by_count = count_logs(opened, reading, **question, workers=threads)
         chart = match.view.chart()
     write_report(

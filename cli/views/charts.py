@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from twentyone.engine import Cell, Group
 from twentyone.engine.basics import in_order, printable
+from twentyone.engine.questions import Ramp
 from twentyone.engine.rules import outcome_of
 from twentyone.engine.statistics import Z95, SeatPayoff, quick_exact
 from twentyone.replays import Bankroll
@@ -179,3 +181,48 @@ def bankrolls(found: Bankroll, axes: Axes) -> None:
         axes.plot(rounds[:end], money[:end].clip(0), color=colour, linewidth=1, alpha=0.75)
     axes.axhline(found.start, color="black", linewidth=0.8, linestyle="--")
     axes.set(xlabel="Rounds played", ylabel="The player's money, in stakes", ylim=(0, None))
+
+
+def gain_curve(groups: Sequence[Group], along: str, axes: Axes) -> None:
+    """The player's mean result at each count."""
+    counts = [next(iter(group.key.values())) for group in groups]
+    gains = -np.array([group.edge for group in groups])
+    reach = np.abs(-np.array([group.edge_interval for group in groups]).T[::-1] - gains)
+    axes.errorbar(
+        np.array(counts),
+        gains,
+        reach,
+        fmt="o",
+        color=BLUE,
+        ms=3.5,
+        capsize=3,
+        label="measured (95%)",
+    )
+    axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
+    axes.set(xlabel=along, ylabel="The player's gain, in % of the stake")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.grid(axis="y", alpha=0.25)
+    _add_percent_axis_and_legend(axes)
+
+
+def ramp_steps(ramp: Ramp, along: str, axes: Axes) -> None:
+    """The stake at each count."""
+    starts = [count for count, _ in ramp.steps] or [0]
+    edges = [starts[0] - 3, *starts, starts[-1] + 3]
+    axes.stairs([*map(ramp.stake_at, edges[:-1])], edges, fill=True, color=BLUE, alpha=0.7)
+    axes.set(xlabel=along, ylabel="Stake")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True))
+
+
+def ruin_curve(found: Bankroll, axes: Axes) -> None:
+    """The chance of ever being ruined, by the money that a player starts with."""
+    most = evolve(found, risk=0.01).bankroll_needed or 0
+    starts = np.unique(np.linspace(0, max(2, most), 100).astype(int))
+    each = [evolve(found, start=start) for start in starts.tolist()]
+    low, high = np.array([one.lifetime_ruin_interval for one in each]).T
+    axes.fill_between(starts, low, high, color=BLUE, alpha=0.15, lw=0, label="95% interval")
+    axes.plot(starts, [one.lifetime_ruin for one in each], color=BLUE, label="measured")
+    axes.set(xlabel="Bankroll, in stakes", ylabel="Chance of ever losing it all", ylim=(0, 1.02))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    _add_percent_axis_and_legend(axes)

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from twentyone.engine import Cell, MoveChart, Table, UsageError
+from twentyone.engine import Cell, MoveChart, Odds, Table, UsageError
 from twentyone.engine.basics import printable, require, sentence
+from twentyone.engine.questions import ramp_of
 from twentyone.engine.rules import policy_words
 from twentyone.engine.statistics import (
     measured_seats,
@@ -25,7 +26,8 @@ from .captions import AnyTable, player_of
 from .plotting import load_matplotlib, svg
 from .sheets import Sheet
 
-DRAWN_GROUPS, DRAWN_COUNTS = 26, 13
+DRAWN_GROUPS = 26
+RAREST_COUNT = 0.005  # as a share of the rounds
 Drawing = tuple[str, str, Callable[[Any], None], float]
 """A chart's short name, its heading, what draws it, and its height in inches."""
 
@@ -68,6 +70,23 @@ def _seat_drawings(table: AnyTable) -> Iterator[Drawing]:
         yield "seats", measure, partial(curves, rows, names, ""), 3.2
 
 
+def _counting_drawings(
+    top: Cell | Odds, bankroll: Bankroll | None, by_count: AnyTable | None
+) -> Iterator[Drawing]:
+    from . import charts
+
+    along = by_count.by[0].replace("_", " ") if by_count else "count"
+    if by_count and (groups := [each for each in by_count.groups if each.share >= RAREST_COUNT]):
+        draw = partial(charts.gain_curve, groups, sentence(along))
+        yield "count", f"The player's gain by {along}, but for rare counts", draw, 4.2
+    if isinstance(top, Cell) and top.betting and top.betting.ramp:
+        draw = partial(charts.ramp_steps, ramp_of(top.betting.ramp), sentence(along))
+        yield "ramp", f"The ramp of bets: {top.betting.ramp}", draw, 3
+    if bankroll and bankroll.lifetime_ruin < 1 and by_count:
+        heading = "The chance of ruin for a player who never stops, by bankroll"
+        yield "ruin", heading, partial(charts.ruin_curve, bankroll), 3.6
+
+
 def _drawings(
     table: AnyTable, bankroll: Bankroll | None, by_count: AnyTable | None
 ) -> Iterator[Drawing]:
@@ -79,15 +98,12 @@ def _drawings(
     top, cells = captions.focus(table), captions.counted(table)
     curve = charts.edge_curve if pays_amounts(top) else charts.rate_curves
     measure = "The edge" if curve is charts.edge_curve else "Rates"
-    for grouped in filter(None, [table if table.by else None, by_count]):
-        room = DRAWN_GROUPS if grouped is table else DRAWN_COUNTS
-        if not (groups := sheets.largest(everyone := captions.focus(grouped).groups, room)):
-            continue
+    if groups := sheets.largest(top.groups, DRAWN_GROUPS):
         labels = [", ".join(map(value_words, group.key.values())) for group in groups]
-        draw = partial(curve, groups, labels, ", ".join(grouped.by), joined=False)
-        which = f", in the {len(groups)} largest groups" if len(groups) < len(everyone) else ""
-        name = "groups" if grouped is table else "count"
-        yield name, f"{measure} by {' and '.join(grouped.by)}{which}", draw, 4.2
+        draw = partial(curve, groups, labels, ", ".join(table.by), joined=False)
+        which = f", in the {len(groups)} largest groups" if len(groups) < len(top.groups) else ""
+        yield "groups", f"{measure} by {' and '.join(table.by)}{which}", draw, 4.2
+    yield from _counting_drawings(top, bankroll, by_count)
     if captions.is_grid(table):
         heading = "The dealer's edge for every pair of rules"
         yield "edge", heading, partial(charts.heat_map, table), 6.4
@@ -137,6 +153,8 @@ def _sheets(table: AnyTable) -> Iterator[Sheet]:
     if table.has_dealer:
         measures.append("edge")
     setup = captions.setup(table, top)
+    if isinstance(top, Cell) and top.betting:
+        yield sheets.counters_figures(top.betting)
     yield sheets.rates(table, top)._replace(title=setup or "Rates")
     for name in measures if top.groups else ():
         sheet = sheets.group_list(name, top.groups)
@@ -162,7 +180,7 @@ def write_report(
     """Writes the table's answer, charts and figures, with the commands that reproduce it.
 
     The `bankroll` of the table's log adds charts of its rounds in order. In blackjack, `chart` is
-    the player's, and `by_count` has the same rounds grouped by their true count.
+    the player's, and `by_count` has the same rounds grouped by the count that bets go by.
     """
     check_report(out := as_path(path), force=force)
     if not (table.cells or table.where):

@@ -74,6 +74,11 @@ def running_count_field(count: CardCount) -> Field:
     return _of_rounds("running_count", kind, partial(_running_counts, count))
 
 
+def count_field(count: CardCount) -> Field:
+    """The one that bets go by."""
+    return (true_count_field if count.is_balanced else running_count_field)(count)
+
+
 def bet_field(count: CardCount, ramp: Ramp | None) -> Field:
     """Each round's stake. Without a ramp it is the round's count and fold, to fit one to."""
 

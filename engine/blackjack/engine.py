@@ -25,7 +25,7 @@ from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Policy, StoredPolicy
 from . import shoe
 from .assumptions import check_for_kernels
 from .codes import codebook_of
-from .count_fields import bet_field
+from .count_fields import bet_field, count_field
 from .counting import card_count
 from .episodes import ShoeEpisodes
 from .exact import ShoeSolver
@@ -61,6 +61,7 @@ def _usual_policies(
 
 COUNTING = Counting(
     bet_field=lambda game, count, ramp: bet_field(card_count(game, count), ramp),
+    count_field=lambda game, count: count_field(card_count(game, count)),
     indices=indices_for,
     value=lambda match, count: ShoeSolver(match).count_value(count),
     running_count=lambda game, count, *round: card_count(game, count).after_round(*round),

@@ -40,6 +40,8 @@ class Counting(NamedTuple):
 
     bet_field: Callable[[Any, Count, Ramp | None], Field]
     """Given a game, a way to count and any ramp, the `bet` of a question."""
+    count_field: Callable[[Any, Count], Field]
+    """The field that bets go by: the true count, or the running count of unbalanced tags."""
     indices: Callable[["Match", IndexSets, Count], Indices]
     value: Callable[["Match", Count], CountValue]
     running_count: Callable[[Any, Count, Round, CarryOver], float]

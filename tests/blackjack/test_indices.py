@@ -222,7 +222,8 @@ CLEAN = (
         CLEAN.replace(",", "  "),
         CLEAN.removeprefix(HEADER),
         "My indices, for six decks\n" + CLEAN + HEADER,
-        "Insurance,,Insure,+3\n16,T,S,0+\n10,10,5,P,>=5\nA,7,Ace,Stand,\u22121\nhard 17,11,R,\u22641\n",
+        "Insurance,,Insure,+3\n16,T,S,0+\n10,10,5,P,>=5\nA,7,Ace,Stand,\u22121\n"
+        "hard 17,11,R,\u22641\n",
         'True count,Play,Player hand,Dealer,Notes\n3.0,insure,ins,A,"half, a bet"\n>-1,stand,16,K\n'
         '5,split,"T,T",5,rare\n\'-1,stand,soft 18,A\n< 2,surrender,17,A\n',
     ],
