@@ -17,8 +17,8 @@ from stopwatch import Results, Run, check_rate, last_json, run, twentyone, warm
 
 HERE = Path(__file__).parent
 BUILD = HERE.parent / "build"
-C_LOOPS = BASELINE, BLACKJACK_BASELINE, PIG_BASELINE = [
-    BUILD / name for name in ("baseline", "blackjack_baseline", "pig_baseline")
+C_LOOPS = BASELINE, BLACKJACK_BASELINE, COUNTING_BASELINE, PIG_BASELINE = [
+    BUILD / name for name in ("baseline", "blackjack_baseline", "counting_baseline", "pig_baseline")
 ]
 PEERS = BUILD / "peers/bin/python"
 PACKAGES = ("events", "engine", "replays", "cli")
@@ -42,7 +42,7 @@ class Case(NamedTuple):
 
 
 DICE_TARGETS = (2.5, 0.8, 1.6, 1.0)
-CASES = ONE_DIE, TWO_DICE, SOLITAIRE, BLACKJACK, PIG, _ = (
+CASES = ONE_DIE, TWO_DICE, SOLITAIRE, BLACKJACK, _, PIG, _ = (
     Case(
         "One die",
         "dice --player 18 --dealer 17",
@@ -70,6 +70,14 @@ CASES = ONE_DIE, TWO_DICE, SOLITAIRE, BLACKJACK, PIG, _ = (
         (BLACKJACK_BASELINE, None, 234),
         0.4334,
         (1.5, 0.9, 1.5, 1.0),
+        0.0003,
+    ),
+    Case(
+        "Counting",
+        "blackjack --indices illustrious-18",
+        (COUNTING_BASELINE, None, 234),
+        0.4340,
+        (1.2, 0.8, "", 0.8),
         0.0003,
     ),
     Case("Pig", "pig", (PIG_BASELINE, None), 0.5346983262, (1.5, 0.7, 1.0, 0.7), length=10),

@@ -34,7 +34,7 @@ def test_a_sample_replays_and_audits_to_its_transcript(path, cli, both_audits):
 @pytest.mark.parametrize("path", [p for p in SAMPLES if "live" not in p.name], ids=lambda p: p.name)
 def test_the_same_seed_still_gives_the_same_digest(path):
     log = open_log(path, Pig if is_own_pig(path) else None)
-    names = "player", "dealer", "seats", "seed", "first_round"
+    names = "player", "dealer", "seats", "indices", "seed", "first_round"
     run = {name: getattr(log.header, name) for name in names}
     assert audit(log, digest=record("again.t21", log.game, len(log), **run).digest)
 
