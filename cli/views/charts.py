@@ -139,7 +139,10 @@ def results(cell: Cell, axes: Axes) -> None:
     colours = [COLOURS[outcome_of(result)] for result in cell.results]
     shares = [count / cell.rounds for count in cell.results.values()]
     bars = axes.bar([f"{result:+}" for result in cell.results], shares, color=colours)
-    axes.bar_label(bars, [f"{100 * share:.2g}" if share > 1e-4 else "" for share in shares], size=8)
+    labels = [f"{100 * share:.2g}" if share > 1e-4 else "" for share in shares]
+    rotation = 90 if len(shares) > 18 else 0  # insurance brings many more amounts
+    axes.bar_label(bars, labels, size=8, rotation=rotation, padding=2)
+    axes.tick_params(axis="x", labelrotation=rotation)
     axes.set(xlabel="The player's result, in stakes", ylabel="Share of rounds")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
