@@ -33,10 +33,10 @@ def bare_loop(_: Path) -> Found:
 
 def plain_recording(folder: Path) -> Found:
     from twentyone.engine import Pig
-    from twentyone.engine.graph.general import engine
+    from twentyone.engine.matches import choosing
     from twentyone.replays import record
 
-    engine.PLAIN_EVENTS = sys.maxsize  # as for a game that is too big for a graph
+    choosing.PLAIN_ROUNDS = sys.maxsize  # as for a game that is too big for a graph
 
     def play(rounds: int = ROUNDS) -> Found:
         table = record(folder / "plain.t21", Pig(), rounds, seed=1, force=True)

@@ -12,13 +12,31 @@ from .terminal import bar_line, note
 logger = logging.getLogger("twentyone")
 
 
+PURPOSES = {
+    "work out exact values": ("values", "components"),
+    "read logs fast": ("read", "read_lanes", "check", "check_shoes"),
+    "answer questions about rounds": ("tally", "bankroll_sums"),
+}
+"""What the kernels in the modules of these names are for. The others play rounds."""
+
+
 class _CompileNotice(logging.Handler):
-    told = False
+    """One line for each purpose that a command has to wait for."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._told: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.msg == "compiling" and not self.told:
-            self.told = True
-            note("First run: compiling kernels for some seconds. Later runs use the cache.")
+        if record.msg != "compiling":
+            return
+        module = vars(record)["kernel_module"].rpartition(".")[2]
+        purpose = next(
+            (p for p, modules in PURPOSES.items() if module in modules), "play rounds fast"
+        )
+        if purpose not in self._told:
+            self._told.add(purpose)
+            note(f"First run: compiling kernels to {purpose}. Later runs skip this.")
 
 
 class _ExploringNotice(logging.Handler):

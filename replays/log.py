@@ -171,7 +171,7 @@ class Log:
         The reducer must be pure and its values hashable: it is called only for each new pair of a
         value and an event, and a kernel does the rest.
         """
-        from .reading.scanning import Asker
+        from .reading.asking import Asker
 
         file = self._file
         by, count = reducer_field(reducer, initial), file.match.counting_by(None)

@@ -9,7 +9,9 @@ from hypothesis import HealthCheck, settings
 
 from twentyone.cli import main
 from twentyone.engine.blackjack import shoe as cards
-from twentyone.engine.matches import seeded
+from twentyone.engine.blackjack.exact import ShoeSolver
+from twentyone.engine.graph.general.solver import GeneralSolver
+from twentyone.engine.matches import choosing
 from twentyone.replays.format import records
 
 settings.register_profile(
@@ -70,15 +72,25 @@ def small_chunks(monkeypatch):
     monkeypatch.setattr(cards, "BLOCK_ROUNDS", 8)
 
 
+@pytest.fixture(autouse=True)
+def _as_if_all_were_compiled(monkeypatch):
+    """Which path a test takes must not depend on what has been loaded or cached before it."""
+    monkeypatch.setattr(choosing, "PLAIN_ROUNDS", 500)
+    monkeypatch.setattr(choosing, "COMPILING_ROUNDS", -1)
+    for solver in (ShoeSolver, GeneralSolver):
+        monkeypatch.setattr(solver, "is_ready", True)
+
+
 @pytest.fixture
 def always_kernels(monkeypatch):
     """Even the shortest job goes through the kernels, and not through the reducers."""
-    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 0)
+    monkeypatch.setattr(choosing, "PLAIN_ROUNDS", 0)
+    monkeypatch.setattr(choosing, "FIRST_ROUNDS", 0)
 
 
 @pytest.fixture(params=["plain", "compiled"])
 def both_audits(request, monkeypatch):
-    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 10**9 if request.param == "plain" else -1)
+    monkeypatch.setattr(choosing, "PLAIN_ROUNDS", 10**9 if request.param == "plain" else -1)
 
 
 @pytest.fixture(scope="session")

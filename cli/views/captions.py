@@ -156,6 +156,10 @@ def _share_note(table: AnyTable, cell: Cell | Odds) -> str:
 def notes(table: AnyTable) -> list[str]:
     """What a reader should know besides the answer."""
     found = [_share_note(table, focus(table))] if table.by and counted(table) else []
+    reasons = (
+        cell.why_not_exact for cell in table.cells if isinstance(cell, Cell) and not cell.betting
+    )
+    found += [*dict.fromkeys(filter(None, reasons))]
     if has_seats(table):
         return found
     verdict = table.verdict
@@ -178,8 +182,6 @@ def notes(table: AnyTable) -> list[str]:
     if verdict and not verdict.paired:
         found.append(UNPAIRED_NOTE)
     shows_exact = isinstance(top, Cell) and not (table.by or is_grid(table) or top.betting)
-    if isinstance(top, Cell) and top.why_not_exact and not top.betting:
-        found.append(top.why_not_exact)
     if isinstance(top, Cell) and top.betting and top.betting.spread:
         found.append(FITTED_NOTE)
     if top and shows_exact and (exact := quick_exact(top)) and exact.caveat:

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from attrs import evolve
+
 from twentyone.engine import BaseGame, Cell, Odds
 from twentyone.engine.basics import plural, printable
-from twentyone.engine.statistics import pays_amounts
+from twentyone.engine.statistics import pays_amounts, without_waiting
 
 from ..flags import TableFormat
 from ..terminal import has_colour, has_unicode, paragraph, say, width, wrapped
@@ -20,6 +22,9 @@ BAR_WIDTH = 40
 SQUARE = 8  # columns for one rate
 ROWS = 11  # of a list, by default
 GROUP_LINES = 15  # for a list of groups together with the sentences around it
+NOT_COMPILED = (
+    "Exact values are left out until the solver is compiled, which --full or --json does."
+)
 LEFT_ALIGNED = (
     "",
     "Of",
@@ -156,6 +161,8 @@ def show_table(
     if form.csv:
         print_csv(table.rows())
         return
+    if not full and all(isinstance(cell, Cell) for cell in table.cells):
+        table = evolve(table, cells=tuple(without_waiting(c, NOT_COMPILED) for c in table.cells))
     only = table.cells[0] if len(table.cells) == 1 else None
     paragraph(captions.title(table), bold=True)
     paragraph(captions.setup(table, only) if only else "")

@@ -12,6 +12,7 @@ from ..matches import (
     Counting,
     EncodedRounds,
     Engine,
+    Job,
     Kernels,
     Match,
     PlainKernels,
@@ -74,6 +75,8 @@ def _is_recorded_as(match: Match, recorded: StoredPolicy | None) -> bool:
 
 
 class ShoeCodec(Codec):
+    round_length = 2
+
     def __init__(self, match: Match) -> None:
         self._game = table_of(match).game
         self.codebook, self.block_rounds = codebook_of(self._game), shoe.BLOCK_ROUNDS
@@ -91,6 +94,15 @@ class ShoeCodec(Codec):
 class ShoeKernels(Kernels):
     def __init__(self, match: Match) -> None:
         self._match = match
+
+    def are_ready(self, job: Job) -> bool:
+        from ..native import is_ready
+        from .kernels.check import check_counter, check_rounds
+        from .kernels.play import play_block
+
+        if job == Job.PLAY:
+            return is_ready(play_block)
+        return is_ready(check_counter if self._match.indices else check_rounds)
 
     def simulator(self, *, writes: bool = True) -> Simulator:
         from .kernels.compiling import compiled

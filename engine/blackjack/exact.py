@@ -55,6 +55,13 @@ class ShoeSolver(Solver):
         return evolve(self._game, penetration=0)
 
     @property
+    def is_ready(self) -> bool:
+        from ..native import is_ready
+        from .solver.values import hand_values
+
+        return is_ready(hand_values)
+
+    @property
     def _basic(self) -> StoredPolicy:
         return player_policy(self._hands, BASIC, self._table.threshold, solving=True)
 

@@ -11,6 +11,7 @@ from ..matches import (
     Comparison,
     Engine,
     Episodes,
+    Job,
     Kernels,
     Match,
     Scan,
@@ -86,6 +87,13 @@ class GraphView(View):
 class GraphKernels(Kernels):
     def __init__(self, match: Match) -> None:
         self._match, self._graph = match, graph_of(match.game)
+
+    def are_ready(self, job: Job) -> bool:
+        from ..native import is_ready
+        from .kernels.play import play_blocks
+        from .kernels.read import fold_bytes
+
+        return is_ready(play_blocks if job == Job.PLAY else fold_bytes)
 
     def simulator(self, *, writes: bool = True) -> Simulator:
         from .kernels.play import count_endings, write_events

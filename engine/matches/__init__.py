@@ -1,13 +1,14 @@
 """The seam: a `Match` and its parts, which are all that the rest knows of either engine."""
 
 from .board_view import BoardView
+from .choosing import needs_kernels, plain_share
 from .codec import Codec, Declaration, EncodedRounds
 from .episodes import STOPPING, Episodes, Observation, Stop
-from .kernels import Comparison, Kernels, Simulator, listed_endings
+from .kernels import Comparison, Job, Kernels, Simulator, listed_endings
 from .match import Counting, Engine, Match, SeatPolicies
-from .plain_kernels import PlainKernels
+from .plain_kernels import PlainKernels, kernels_for
 from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Luck, ReviewSums, WrongCell
 from .scan import Scan
-from .seeded import check_start, needs_kernels, plain_share, rounds_from_seed
+from .seeded import check_start, rounds_from_seed
 from .solver import Hint, Solver, refuse_cards
 from .view import View

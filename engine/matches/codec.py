@@ -33,6 +33,8 @@ class Codec(ABC):
 
     codebook: Codebook | MoveCodebook
     block_rounds = 1
+    round_length = 1.0
+    """About how long a round takes the reducers, where a round of dice takes 1."""
     declaration: Declaration | None = None
 
     @property

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from ..basics import I64, U32, UsageError
@@ -9,6 +10,11 @@ from ..rules import RoundEnd
 from ..statistics import Cell, Paired
 from ..workers import Progress, Workers
 from .scan import Scan
+
+
+class Job(Enum):
+    PLAY = auto()
+    READ = auto()
 
 
 class Simulator(NamedTuple):
@@ -51,6 +57,10 @@ class Kernels(ABC):
     def sharing(self, workers: Workers) -> Workers:
         """Those of the workers that can share its work. Python runs in one thread at a time."""
         return workers if self.is_compiled else Workers(None, 1)
+
+    def are_ready(self, job: Job) -> bool:
+        """Whether this job can start without compiling."""
+        return True
 
     def for_job(self, rounds: int) -> "Kernels":
         """The kernels for so many rounds. Some take long to set up, and may not be worth it."""

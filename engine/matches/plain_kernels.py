@@ -9,8 +9,9 @@ from twentyone.events.codebook import UnknownCodeError, split_rounds
 from ..basics import I64, U32, Numbering
 from ..rounds import IllegalRoundError, RecordedRound
 from ..rules import ParsedEvent, RoundEnd, tenths_of
+from .choosing import needs_kernels
 from .codec import EncodedRounds
-from .kernels import Kernels, Simulator
+from .kernels import Job, Kernels, Simulator
 from .match import Match
 from .scan import Scan
 from .seeded import rounds_from_seed
@@ -90,3 +91,10 @@ class PlainKernels(Kernels):
 
     def scan(self) -> Scan:
         return PlainScan(self._match)
+
+
+def kernels_for(match: Match, rounds: int, job: Job) -> Kernels:
+    """Whichever kernels get this job done soonest."""
+    if needs_kernels(match, rounds, job):
+        return match.kernels.for_job(rounds)
+    return PlainKernels(match)

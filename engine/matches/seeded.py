@@ -5,20 +5,10 @@ from itertools import chain
 
 from ..basics import UsageError
 from ..rounds import Round, whole_round
+from .choosing import needs_kernels
 from .codec import EncodedRounds
+from .kernels import Job
 from .match import Match
-
-PLAIN_ROUNDS = 500  # up to here the reducers finish before numba would have loaded
-
-
-def needs_kernels(rounds: int) -> bool:
-    """Whether a job of so many rounds is worth loading numba for."""
-    return rounds > PLAIN_ROUNDS
-
-
-def plain_share(done: int) -> int:
-    """How many more rounds are for the reducers, in a job that may stop after any round."""
-    return max(0, PLAIN_ROUNDS - done)
 
 
 def check_start(match: Match, number: int) -> None:
@@ -35,7 +25,7 @@ def rounds_from_seed(match: Match, seed: int, numbers: range) -> Iterator[Round]
     """The rounds of these numbers. Those before them in their block are played too."""
     stepper, codec, carried = match.stepper, match.codec, None
     earlier = range(codec.block_start(numbers.start), numbers.start) if numbers else numbers
-    if needs_kernels(len(earlier)):
+    if needs_kernels(match, len(earlier), Job.PLAY):
         content = bytes(match.kernels.simulator().write(seed, earlier)[1])
         carried, earlier = codec.carried_after(EncodedRounds(content, earlier)), range(0)
     for number in chain(earlier, numbers):

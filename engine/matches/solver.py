@@ -43,6 +43,11 @@ class Solver(ABC):
         """The player's best move at each total, in a game where a total says enough."""
         return None
 
+    @property
+    def is_ready(self) -> bool:
+        """Whether it can give its odds without compiling."""
+        return True
+
     @abstractmethod
     def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
         """The best move in every state, or else in the one that the arguments of `advise` name."""

@@ -43,6 +43,9 @@ class KernelCache(FunctionCache):
             if not file.name.startswith(self._prefix):
                 file.unlink(missing_ok=True)
 
+    def has_files(self) -> bool:
+        return any(Path(self.cache_path).glob(f"{self._prefix}-*.{PYTHON}.nbi"))
+
     def load_overload(self, types: Any, context: Any) -> Any:
         try:
             self._choose_files(types)

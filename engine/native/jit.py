@@ -26,15 +26,18 @@ np.empty(2**24, np.uint8)
 
 
 class _CompileNotice(event.Listener):
-    """Logs each kernel that is not in the cache, since compiling it takes some seconds."""
+    """Logs each kernel that Python calls and the cache lacks, since compiling takes a while."""
+
+    depth = 0  # numba compiles under one lock, and a kernel's parts within the kernel
 
     def on_start(self, started: Any) -> None:
-        function = started.data["dispatcher"].py_func
-        if str(function.__module__).startswith("twentyone."):
-            logging.getLogger("twentyone").info("compiling", extra={"kernel": function.__name__})
+        function, self.depth = started.data["dispatcher"].py_func, self.depth + 1
+        if self.depth == 1 and str(function.__module__).startswith("twentyone."):
+            named = {"kernel": function.__name__, "kernel_module": function.__module__}
+            logging.getLogger("twentyone").info("compiling", extra=named)
 
     def on_end(self, _: Any) -> None:
-        pass
+        self.depth -= 1
 
 
 event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-call]
@@ -71,3 +74,9 @@ def inlined_part(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A small function that is pasted into its caller, so that the loop around it vectorises."""
     return cast("Function", numba.njit(inline="always")(function))
+
+
+def is_ready(kernel: Any) -> bool:
+    """Whether a kernel is loaded or cached, so that calling it will compile nothing."""
+    cache = kernel._cache
+    return bool(kernel.signatures) or (isinstance(cache, KernelCache) and cache.has_files())

@@ -34,8 +34,10 @@ def _solved_later(cell: Cell, match: Match, question: Question) -> Cell:
     def of_cell(quickly: bool = False) -> Odds | None:
         return solve(Question(where=question.where), quickly)
 
+    later = SolvedLater(of_cell)
+    later.is_ready = lambda: match.solver.is_ready
     waiting = [evolve(g, exact=SolvedLater(of_group, tuple(g.key.values()))) for g in cell.groups]
-    return evolve(cell, groups=tuple(waiting), exact=SolvedLater(of_cell))
+    return evolve(cell, groups=tuple(waiting), exact=later)
 
 
 def _can_be_solved(matches: Sequence[Match]) -> bool:

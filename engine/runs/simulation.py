@@ -7,14 +7,7 @@ from typing import Any
 from attrs import evolve
 
 from ..basics import MAX_ROUND, whole
-from ..matches import (
-    EncodedRounds,
-    Match,
-    PlainKernels,
-    check_start,
-    needs_kernels,
-    rounds_from_seed,
-)
+from ..matches import EncodedRounds, Job, Match, check_start, kernels_for, rounds_from_seed
 from ..questions import Bets, By, Count, Question, Where
 from ..rounds import Round, choose_seed
 from ..rules import BaseGame, Dealer, IndexSets, Player, Policy, Rules
@@ -36,9 +29,7 @@ def count_rounds(
 ) -> Cell:
     """The counts of these rounds, none of which is kept."""
     log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
-    kernels = (
-        match.kernels.for_job(len(rounds)) if needs_kernels(len(rounds)) else PlainKernels(match)
-    )
+    kernels = kernels_for(match, len(rounds), Job.PLAY)
     count, _, endings = kernels.simulator(writes=False)
     size = SPAN if kernels.is_compiled else max(PLAIN_SPAN, match.codec.block_rounds)
     total, parts = count(seed, range(0)), partial(spans, rounds, size)
@@ -62,7 +53,7 @@ def _tally_rounds(
     """Writes the rounds' events to memory, and folds the question's fields over them."""
     from ..native import Counts, Tallier
 
-    kernels = match.kernels.for_job(len(rounds))
+    kernels = kernels_for(match, len(rounds), Job.READ)
     scan, write = kernels.scan(), partial(kernels.simulator().write, seed)
     tallier = Tallier(match, question, scan)
 

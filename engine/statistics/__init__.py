@@ -14,6 +14,7 @@ from .cells import (
     quick_exact,
     seat_odds,
     sorted_totals,
+    without_waiting,
 )
 from .conclusions import open_interval_words, player_words, unsure_of, value_words
 from .fairness import Fairness, SeveralDice

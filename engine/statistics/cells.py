@@ -16,7 +16,7 @@ from .betting import Betting, merge_betting
 from .endings import Ending, PaidEnding, as_round_end
 from .groups import Group, GroupOdds, merge_groups
 from .intervals import Interval, wilson
-from .rates import Payoff, Payoffs, Rates, payoff_of, payoffs_of, rate_fields
+from .rates import Payoff, Payoffs, Rates, SolvedLater, payoff_of, payoffs_of, rate_fields
 from .seat_payoffs import SeatPayoff, are_shares, measured_seats
 
 Total = int | str
@@ -216,6 +216,14 @@ def quick_exact(part: Cell | Odds | Group | GroupOdds) -> Odds | GroupOdds | Non
     if isinstance(part, Odds | GroupOdds):
         return part
     return part._exact(quickly=True) if callable(part._exact) else part._exact
+
+
+def without_waiting(cell: Cell, why_not: str) -> Cell:
+    """The cell, but with no exact values if the solver would have to be compiled for them."""
+    if not isinstance(cell._exact, SolvedLater) or cell._exact.is_ready():
+        return cell
+    groups = tuple(evolve(group, exact=None) for group in cell.groups)
+    return evolve(cell, exact=None, groups=groups, why_not_exact=why_not)
 
 
 def pays_amounts(part: Cell | Odds | Group | GroupOdds) -> bool:

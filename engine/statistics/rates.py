@@ -1,7 +1,7 @@
 """What follows from counts of wins, ties and losses, or of the amounts that rounds paid."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from fractions import Fraction
 from functools import partial
@@ -58,6 +58,9 @@ def results_of(rates: "Rates") -> Mapping[float, int]:
 
 class SolvedLater(partial[Any]):
     """Stands in for the `exact` of a cell or a group, and works it out when it is called."""
+
+    is_ready: Callable[[], bool]
+    """Of a cell's: whether that can be done without compiling the solver."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the exact odds themselves, since a solver cannot be pickled."""

@@ -14,7 +14,7 @@ from attrs import asdict, evolve, frozen
 
 from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import Tabular
-from twentyone.engine.matches import EncodedRounds, Simulator, needs_kernels
+from twentyone.engine.matches import EncodedRounds, Job, Simulator, kernels_for
 from twentyone.engine.rounds import describe
 from twentyone.engine.seating import Seats
 from twentyone.engine.workers import Progress, open_workers
@@ -132,8 +132,8 @@ def _check_compiled(log: LogFile, simulator: Simulator, sample: range, chunk: Ch
 
 def _checker(log: LogFile, numbers: range | None) -> Callable[[Chunk], Chunk]:
     numbers = numbers or log.about_its_numbers
-    if not (log.header.live or log.match.unchecked_seats) and needs_kernels(len(numbers)):
-        kernels = log.match.kernels.for_job(len(numbers))
+    if not (log.header.live or log.match.unchecked_seats):
+        kernels = kernels_for(log.match, len(numbers), Job.PLAY)
         if kernels.is_compiled:
             with log.blaming_its_tables():
                 return partial(_check_compiled, log, kernels.simulator(), _sample(log, numbers))

@@ -14,6 +14,7 @@ from twentyone.engine.workers import Progress, open_workers
 
 from ..log import LogSource, file_of
 from ..reading.log_file import Rounds
+from ..reading.scanning import Scanner
 
 DEFAULT_START, DEFAULT_STRETCH = 20, 500
 
@@ -48,7 +49,7 @@ def bankroll(
 
     from twentyone.engine.native import BankrollSums, staked
 
-    from ..reading.scanning import Asker, Scanner
+    from ..reading.asking import Asker
 
     sums, scanner = BankrollSums(start, stretch, len(numbers)), Scanner(opened)
     read = partial(scanner.read, kernel=scanner.scan.results)

@@ -17,11 +17,11 @@ from ..disk.paths import as_path
 from ..format.reader import starts_like_a_log
 from ..log import Log, LogSource, file_of
 from ..reading.log_file import LogFile
+from ..reading.scanning import Scanner
 from .roll_files import rolls_in
 
 
 def _of_log(log: LogFile, sides: int | None) -> Fairness:
-    from ..reading.scanning import Scanner
 
     die = die_of(log.match.game)
     log.require_same_code()

@@ -21,6 +21,7 @@ from twentyone.engine.workers import Progress, open_workers
 from ..format.header import policies_in
 from ..log import LogSource, file_of, open_logs
 from ..reading.log_file import LogFile, Rounds
+from ..reading.scanning import Scanner
 
 
 def check_same_rules(logs: Sequence[LogFile]) -> None:
@@ -119,16 +120,18 @@ def stats(
     }
     matches = _match_by_cell(plans, rounds)
 
-    from ..reading.scanning import Asker, Scanner
-
     cells: dict[Key, Cell] = {}
     pairs: list[Paired] = []
     with open_workers(workers) as pool:
         for log, lineup in plans.items():
             if what_if:
-                counted, paired = Scanner(log).rejudge(lineup, rounds, pool, progress)
+                counted, paired = Scanner(log, log.match.kernels).rejudge(
+                    lineup, rounds, pool, progress
+                )
                 pairs += paired
             elif question:
+                from ..reading.asking import Asker
+
                 own = asking(count=log.match.counting_by(count)) if log.match.indices else question
                 counted = [Asker(log, own).answer(rounds, pool, progress)]
             else:

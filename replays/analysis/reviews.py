@@ -10,7 +10,7 @@ from attrs import field, frozen
 
 from twentyone.engine import BaseGame
 from twentyone.engine.basics import Tabular
-from twentyone.engine.matches import DETAILED_ROUNDS, Decision, Luck, WrongCell
+from twentyone.engine.matches import DETAILED_ROUNDS, Decision, Job, Luck, WrongCell, kernels_for
 from twentyone.engine.questions import Count
 from twentyone.engine.rules import IndexSets, Label, label, token_words
 from twentyone.engine.seating import check_count_has_use, with_indices
@@ -18,6 +18,7 @@ from twentyone.engine.workers import Progress
 
 from ..log import LogSource, file_of
 from ..reading.log_file import Rounds
+from ..reading.scanning import Scanner
 
 GRADES = {"A": 0.01, "B": 0.04, "C": 0.1, "D": 0.2}  # the most that mistakes may cost a round
 
@@ -112,15 +113,14 @@ def review(
         sums.carried = opened.encoded(next(opened.chunks(rounds))).carried
     detailed = numbers[:DETAILED_ROUNDS]
     needs_reducers = sums.needs_reducers or opened.header.live
-    plain = numbers if needs_reducers or not opened.match.kernels.is_compiled else detailed
+    kernels = None if needs_reducers else kernels_for(opened.match, len(numbers), Job.READ)
+    plain = detailed if kernels and kernels.is_compiled else numbers
     for played in chain.from_iterable(map(opened.plain_rounds, opened.chunks(plain or None))):
         sums.add_round(played, detailed=played.number in detailed)
         if progress:
             progress(1)
     if rest := numbers[len(plain) :]:
-        from ..reading.scanning import Scanner
-
-        scanner = Scanner(opened)
+        scanner = Scanner(opened, kernels)
         for chunk in opened.chunks(rest):
             sums.add_traced(scanner.scan, scanner.trace(chunk), chunk.wanted)
             if progress:

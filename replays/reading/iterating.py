@@ -19,7 +19,7 @@ from ..format.reader import Chunk
 from .log_file import LogFile, Rounds
 
 if TYPE_CHECKING:
-    from .scanning import Asker
+    from .asking import Asker
 
 
 class RoundReader:
@@ -33,7 +33,7 @@ class RoundReader:
 
     @cached_property
     def _asker(self) -> "Asker":
-        from .scanning import Asker
+        from .asking import Asker
 
         return Asker(self._log, self._question)
 

@@ -16,7 +16,7 @@ from .log_file import LogFile, Rounds
 if TYPE_CHECKING:
     from twentyone.engine.native import Column
 
-    from .scanning import Asker
+    from .asking import Asker
 
 Per = Literal["event", "round"]
 BATCH_ROWS = 2**17
@@ -71,7 +71,7 @@ class Rows:
                 yield Batch(rounds[part], [Column(event_ids[part], each) for each in values])
 
     def batches(self, progress: Progress | None = None) -> Iterator[Batch]:
-        from .scanning import Asker
+        from .asking import Asker
 
         def chunks() -> Iterator[Chunk]:
             for chunk in self._log.chunks(self._rounds):

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Cell, Dealer, Player, Policy, Table
-from twentyone.engine.matches import Kernels, Match, Simulator, check_start
+from twentyone.engine.matches import Job, Kernels, Match, Simulator, check_start, kernels_for
 from twentyone.engine.questions import Bets, By, Count, Where
 from twentyone.engine.rounds import choose_seed
 from twentyone.engine.rules import IndexSets
@@ -24,6 +24,7 @@ from ..format.header_match import encode_opening
 from ..format.records import ZSTD, Sealed, chunk_rounds, fitting_parts, seal
 from ..format.writer import Writer
 from ..reading.log_file import LogFile
+from ..reading.scanning import Scanner
 from .new_logs import new_log
 from .resuming import audited, check_mode, check_total, claimed_log, open_for_resume, rewriting
 
@@ -80,19 +81,18 @@ class Recorder:
     ) -> tuple[Cell, str]:
         """Writes a new log."""
         opening = encode_opening(match, seed, rounds.start)
-        kernels = match.kernels.for_job(len(rounds))
+        kernels = kernels_for(match, len(rounds), Job.PLAY)
         kernel = kernels.simulator()  # if it fails, that must be before a file is touched
         with new_log(path, opening, rounds.start, force=force) as writer:
             return self._fill(writer, match, kernels, kernel, seed, rounds.stop), writer.finish()
 
     def extend(self, log: LogFile, total: int) -> tuple[Cell, str]:
         """Brings a claimed and audited log up to `total` rounds."""
-        from ..reading.scanning import Scanner
 
         match, seed, held = log.match, log.seed, log.numbers
         stop, size = round_range(total, held.start).stop, chunk_rounds(match.codec.longest_bytes)
         check_total(log.path, len(held), total)
-        kernels = match.kernels.for_job(total)
+        kernels = kernels_for(match, total, Job.PLAY)
         kernel = kernels.simulator()
         is_compressed = any(frame.codec == ZSTD for _, frame in log.reader.frames(log.reader.start))
         recorder = evolve(self, compress=self.compress or is_compressed)
@@ -165,7 +165,7 @@ def record(
             recorder = Recorder(pool, progress, compress)
             cell, digest = recorder.start(out, match, seed, numbers, force=force)
     if question:
-        from ..reading.scanning import Asker
+        from ..reading.asking import Asker
 
         with open_workers(workers) as pool:
             cell = Asker(LogFile(out, type(game), match.policies), question).answer(

@@ -8,7 +8,7 @@ from math import gcd
 from pathlib import Path
 
 from twentyone.engine import Cell, Chart, LimitError, Table, UsageError
-from twentyone.engine.matches import Match
+from twentyone.engine.matches import Job, Match, kernels_for
 from twentyone.engine.questions import Count
 from twentyone.engine.rounds import choose_seed
 from twentyone.engine.rules import PLAYER, IndexSets, is_chart_file
@@ -54,7 +54,7 @@ def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) 
     step = next(n for n in steps if gcd(n, len(matches)) == 1)
     sizes = []
     for match in matches[::step]:
-        kernels = match.kernels.for_job(rounds)
+        kernels = kernels_for(match, rounds * len(matches), Job.PLAY)
         pilot = round_range(
             min(rounds, PILOT_ROUNDS if kernels.is_compiled else PLAIN_PILOT_ROUNDS)
         )

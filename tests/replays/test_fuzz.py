@@ -16,7 +16,7 @@ from odd_games import ROOT
 
 from twentyone.engine import Blackjack, Dice, Move, Pig, Solitaire, TwentyOneError
 from twentyone.engine.graph.general import engine as general
-from twentyone.engine.matches import seeded
+from twentyone.engine.matches import choosing
 from twentyone.replays import (
     audit,
     bankroll,
@@ -140,8 +140,8 @@ def mutant(rng, forgery):
 
 @pytest.mark.parametrize("kind", ORIGINALS)
 def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_chunks, monkeypatch):
-    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 2)
-    monkeypatch.setattr(general, "PLAIN_EVENTS", 2)
+    monkeypatch.setattr(choosing, "PLAIN_ROUNDS", 2)
+    monkeypatch.setattr(choosing, "FIRST_ROUNDS", 2)
     monkeypatch.setattr(general, "EDGES_AN_EVENT", 100)
     monkeypatch.setattr(reviews, "DETAILED_ROUNDS", 1)
     ORIGINALS[kind]("good.t21")

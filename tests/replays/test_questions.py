@@ -27,7 +27,7 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.matches import seeded
+from twentyone.engine.matches import choosing
 from twentyone.events import Busted, Dealt, Held, Rolled, Settled
 from twentyone.replays import LogError, bankroll, export, open_log, record, stats
 
@@ -45,7 +45,8 @@ SIGNS = {
 
 @pytest.fixture(autouse=True)
 def _few_plain_rounds(small_chunks, monkeypatch):
-    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 11)
+    monkeypatch.setattr(choosing, "PLAIN_ROUNDS", 11)
+    monkeypatch.setattr(choosing, "FIRST_ROUNDS", 11)
 
 
 def sixes_or_hearts(count=0, event=None):

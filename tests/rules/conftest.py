@@ -1,14 +1,11 @@
 import pytest
 
 from twentyone.engine.graph.general import engine, graphs
-from twentyone.engine.matches import seeded
 
 
 @pytest.fixture
-def kernels(monkeypatch):
+def kernels(monkeypatch, always_kernels):
     """Even the shortest run of a `Rules` game gets a graph, and goes through the kernels."""
-    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 0)
-    monkeypatch.setattr(engine, "PLAIN_EVENTS", 0)
     monkeypatch.setattr(engine, "EDGES_AN_EVENT", 10**6)
 
 

@@ -8,7 +8,7 @@ from odd_rules import Baccarat, ShutTheBox, Waiting, Wheel, Wide, cautious, wave
 
 from twentyone.engine import Pig, simulate
 from twentyone.engine.graph.general import engine
-from twentyone.engine.matches import EncodedRounds, PlainKernels, seeded
+from twentyone.engine.matches import EncodedRounds, PlainKernels, choosing
 from twentyone.engine.seating import match_for
 from twentyone.replays import audit, open_log, record, stats
 
@@ -72,9 +72,8 @@ def test_the_kernels_read_and_refuse_the_same_bytes_as_the_reducers(game, seats)
 def test_the_digest_is_the_same_however_the_log_is_made(name, small_chunks, monkeypatch):
     game, seats = MATCHES[name]
     plainly = record("plain.t21", game, 70, seats=seats, seed=3)
-    monkeypatch.setattr(engine, "PLAIN_EVENTS", 0)
     monkeypatch.setattr(engine, "EDGES_AN_EVENT", 10**6)
-    monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 0)
+    monkeypatch.setattr(choosing, "PLAIN_ROUNDS", 0)
     record("fast.t21", game, 70, seats=seats, seed=3, workers=3)
     assert Path("fast.t21").read_bytes() == Path("plain.t21").read_bytes()
     assert audit("plain.t21", digest=plainly.digest, seats=seats)

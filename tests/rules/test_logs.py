@@ -16,7 +16,7 @@ from test_docs import blocks
 
 from twentyone.engine import Over, Pig, UsageError, simulate
 from twentyone.engine.graph.general import engine, solutions
-from twentyone.engine.matches import seeded
+from twentyone.engine.matches import choosing
 from twentyone.events.wire import event_data
 from twentyone.replays import LogError, audit, export, open_log, play, record, recover, stats
 from twentyone.replays.analysis import audits
@@ -28,9 +28,8 @@ SMALL = Pig(12)
 @pytest.fixture(params=["reducers", "kernels"])
 def both_paths(request, monkeypatch):
     if request.param == "kernels":
-        monkeypatch.setattr(engine, "PLAIN_EVENTS", 0)
         monkeypatch.setattr(engine, "EDGES_AN_EVENT", 10**6)
-        monkeypatch.setattr(seeded, "PLAIN_ROUNDS", 0)
+        monkeypatch.setattr(choosing, "PLAIN_ROUNDS", 0)
 
 
 def format_page():

@@ -99,7 +99,7 @@ def _check_slowly(
 
 
 @kernel
-def _check_rounds(arrays: MatchArrays, data: U8, starts: U32, counts: I64) -> bool:
+def check_rounds(arrays: MatchArrays, data: U8, starts: U32, counts: I64) -> bool:
     cards, known, scratch = make_room(arrays)
     known[:] = len(cards)
     endless = Shoes(cards, known, len(cards), arrays.per_word, uint64(0), uint64(0), 0)
@@ -118,7 +118,7 @@ def _check_rounds(arrays: MatchArrays, data: U8, starts: U32, counts: I64) -> bo
 
 
 @kernel
-def _check_counter(
+def check_counter(
     arrays: MatchArrays, counter: CountArrays, data: U8, starts: U32, counts: I64
 ) -> bool:
     """A counter's moves go by the earlier rounds, so each shoe is played again card by card."""
@@ -152,7 +152,7 @@ def count_recorded(arrays: MatchArrays, counter: CountArrays | None, content: by
     padded = np.frombuffer(content + bytes([SHUFFLED]) * (16 - len(content) % 8), np.uint8)
     starts = check_shoes(arrays.size, arrays.cut, padded, len(content))
     if own := for_one_thread(counter):
-        is_legal = len(starts) and _check_counter(arrays, own, padded, starts, counts)
+        is_legal = len(starts) and check_counter(arrays, own, padded, starts, counts)
     else:
-        is_legal = len(starts) and _check_rounds(arrays, padded, starts, counts)
+        is_legal = len(starts) and check_rounds(arrays, padded, starts, counts)
     return counts if is_legal else None

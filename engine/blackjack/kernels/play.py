@@ -98,7 +98,7 @@ def _finish_shoes(
 
 
 @kernel
-def _play_block(
+def play_block(
     arrays: MatchArrays,
     counter: CountArrays | None,
     seed: Word,
@@ -134,9 +134,7 @@ def count_endings(
     counts, nowhere = no_counts(arrays), np.empty(0, np.uint8)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)
-        _play_block(
-            arrays, for_one_thread(counter), uint64(seed), start, length, counts, nowhere, 0
-        )
+        play_block(arrays, for_one_thread(counter), uint64(seed), start, length, counts, nowhere, 0)
     return counts
 
 
@@ -148,7 +146,7 @@ def write_events(
     out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)
-        end = _play_block(
+        end = play_block(
             arrays, for_one_thread(counter), uint64(seed), start, length, counts, out, end
         )
     return counts, out[:end]

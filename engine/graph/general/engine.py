@@ -14,6 +14,7 @@ from ...matches import (
     Codec,
     Declaration,
     Engine,
+    Job,
     Kernels,
     Match,
     PlainKernels,
@@ -37,9 +38,8 @@ from .seats import stored_policy
 from .solver import GeneralSolver
 from .stepper import GeneralStepper
 
-# The reducers play so many events in the time that numba takes to load, and two edges are
-# explored in the time of one event.
-PLAIN_EVENTS, EDGES_AN_EVENT = 100_000, 2
+DICE_EVENTS = 20  # the reducers play so many events in the time of a round of dice
+EDGES_AN_EVENT = 2  # and explore so many edges in the time of one event
 SLOW_EVENTS = 5_000_000  # from here on, a run without a graph is worth a warning
 
 
@@ -66,6 +66,7 @@ class GeneralCodec(Codec):
     def __init__(self, match: Match) -> None:
         self._match, referee = match, general_referee_of(match.game)
         self.codebook = _codebook_of(referee)
+        self.round_length = sample_of(referee).round_length / DICE_EVENTS
         self.declaration = Declaration(referee.moves.as_table(), sample_of(referee).fingerprint)
 
     def decode(self, data: bytes) -> tuple[Event, ...]:
@@ -86,10 +87,19 @@ class GeneralCodec(Codec):
 class KernelsIfWorthIt(PlainKernels):
     """A graph is explored for no longer than the reducers would take to do the job."""
 
+    def are_ready(self, job: Job) -> bool:
+        from ...native import is_ready
+        from .kernels.lanes import play_lanes
+        from .kernels.play import play_rounds, read_rounds
+        from .kernels.read_lanes import read_lanes
+
+        either = (play_lanes, play_rounds) if job == Job.PLAY else (read_lanes, read_rounds)
+        return any(map(is_ready, either))
+
     def for_job(self, rounds: int) -> Kernels:
         match = self._match
         events = int(rounds * sample_of(general_referee_of(match.game)).round_length)
-        if events <= PLAIN_EVENTS or HUMAN in match.policies:
+        if HUMAN in match.policies:
             return self
         from .graphs import graph_for
 

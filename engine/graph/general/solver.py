@@ -56,6 +56,13 @@ class GeneralSolver(Solver):
     def solved_game(self) -> BaseGame:
         return self._match.game
 
+    @property
+    def is_ready(self) -> bool:
+        from ...native import is_ready
+        from .kernels.values import iterate
+
+        return is_ready(iterate)
+
     def odds(self, question: Question, *, quickly: bool = False) -> Odds:
         if question.by or question.where:
             raise UsageError(

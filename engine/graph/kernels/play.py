@@ -66,7 +66,9 @@ def _count_settled(rows: U16, start: int, stop: int, redo: int, counts: I64) -> 
 
 
 @kernel
-def _play(tables: RoundTables, seed: Word, first: int, rounds: int, counts: I64, out: U8) -> int:
+def play_blocks(
+    tables: RoundTables, seed: Word, first: int, rounds: int, counts: I64, out: U8
+) -> int:
     """Counts the rounds' ending rows, and writes their events unless `out` is empty."""
     words = np.empty((4, ROUNDS_AT_ONCE), np.uint64)
     digits = np.empty(ROUNDS_AT_ONCE, np.uint32)
@@ -96,7 +98,7 @@ def _play(tables: RoundTables, seed: Word, first: int, rounds: int, counts: I64,
 def count_endings(tables: RoundTables, seed: int, rounds: range) -> I64:
     """How often each of the endings comes up in these rounds."""
     counts = np.zeros(tables.rows, np.int64)
-    _play(tables, uint64(seed), rounds.start, len(rounds), counts, np.empty(0, np.uint8))
+    play_blocks(tables, uint64(seed), rounds.start, len(rounds), counts, np.empty(0, np.uint8))
     return counts[tables.redo + 1 :]
 
 
@@ -107,5 +109,5 @@ def write_events(tables: RoundTables, seed: int, rounds: range) -> tuple[I64, U8
     """
     counts = np.zeros(tables.rows, np.int64)
     out = np.empty(len(rounds) * tables.longest // 8 + 2, np.uint64).view(np.uint8)
-    end = _play(tables, uint64(seed), rounds.start, len(rounds), counts, out)
+    end = play_blocks(tables, uint64(seed), rounds.start, len(rounds), counts, out)
     return counts[tables.redo + 1 :], out[:end]

@@ -64,7 +64,7 @@ def _read(table: U32, hits: U32, row: Word, byte: Word) -> Word:
 
 
 @kernel
-def _fold(parser: Parser, data: U8, counts: I64) -> None:
+def fold_bytes(parser: Parser, data: U8, counts: I64) -> None:
     if not fits(parser, data):
         counts[ILLEGAL] += 1
         return
@@ -98,7 +98,7 @@ def _name(parser: Parser, row: Word, byte: Word, event_ids: U32, index: int) -> 
 
 @kernel
 def _trace(parser: Parser, data: U8, ids: U32) -> int:
-    """Writes an id for each byte, in the lanes of `_fold`, and returns the lowest."""
+    """Writes an id for each byte, in the lanes of `fold_bytes`, and returns the lowest."""
     if not fits(parser, data):
         return ILLEGAL
     cuts = cut_into_lanes(data, RUNS_AT_ONCE)
@@ -132,7 +132,7 @@ def rounds_in(data: U8) -> int:
 def count_events(parser: Parser, data: bytes) -> I64 | None:
     """How often each event id comes up, or `None` unless the bytes are whole, legal rounds."""
     counts, content = np.zeros(parser.id_count, np.int64), np.frombuffer(data, np.uint8)
-    _fold(parser, content, counts)
+    fold_bytes(parser, content, counts)
     return None if counts[ILLEGAL] or (parser.copies and overdraws(parser, content)) else counts
 
 

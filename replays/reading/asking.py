@@ -1,0 +1,75 @@
+"""Puts a question to a log's chunks. Importing this loads numba."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from twentyone.engine import Cell
+from twentyone.engine.basics import I64, U32
+from twentyone.engine.native import Column, Counts, Tallier, pick_rounds, round_ends
+from twentyone.engine.questions import Question
+from twentyone.engine.workers import Progress, Workers
+from twentyone.events import Event
+
+from ..format.reader import Chunk
+from .log_file import LogFile, Rounds
+from .scanning import Scanner
+
+
+class Asker(Scanner):
+    """Puts one question to a log's chunks."""
+
+    def __init__(self, log: LogFile, question: Question) -> None:
+        super().__init__(log)
+        self._tallier = Tallier(log.match, question, self.scan)
+        self._has_conditions = bool(question.where)
+        self._objects = np.empty(0, np.object_)
+
+    def columns(self, chunk: Chunk) -> tuple[I64, list[Column]]:
+        """The numbers of the rounds that meet the conditions, and their values of each `by`."""
+        places, columns = self._tallier.select(*self.read(chunk, self.scan.trace))
+        return chunk.wanted.start + places, columns
+
+    def _events_of(self, event_ids: U32) -> list[Event]:
+        """Equal events are one shared object."""
+        if len(self._objects) < self.scan.id_count:
+            parsed = self.scan.parsed_events
+            self._objects = np.empty(self.scan.id_count, np.object_)
+            self._objects[list(parsed)] = [each.event for each in parsed.values()]
+        return self._objects.take(event_ids).tolist()  # type: ignore[no-any-return]
+
+    def events(self, chunk: Chunk) -> list[Event]:
+        return self._events_of(self.trace(chunk))
+
+    def _offsets(self, event_ids: U32, rounds: int) -> I64:
+        return round_ends(self.scan.ends.view(np.uint8), event_ids, rounds)
+
+    def event_ids(self, chunk: Chunk) -> tuple[I64, U32]:
+        """The numbers of the rounds that meet the conditions, and the ids of their events."""
+        (encoded, event_ids), rounds = self.read(chunk, self.scan.trace), chunk.wanted
+        if not self._has_conditions:
+            return np.arange(rounds.start, rounds.stop), event_ids
+        if not len(places := self._tallier.select(encoded, event_ids)[0]):
+            return places, event_ids[:0]
+        offsets = self._offsets(event_ids, len(rounds))
+        return rounds.start + places, pick_rounds(event_ids, offsets, places)
+
+    def round_of_each(self, numbers: I64, event_ids: U32) -> I64:
+        """For each event of the rounds with these numbers, the number of its round."""
+        return np.repeat(numbers, np.diff(self._offsets(event_ids, len(numbers)), prepend=0))
+
+    def rounds(self, chunk: Chunk) -> Iterator[tuple[int, tuple[Event, ...]]]:
+        """The number and events of each round that meets the conditions."""
+        numbers, event_ids = self.event_ids(chunk)
+        events = tuple(self._events_of(event_ids))
+        stops = self._offsets(event_ids, len(numbers)).tolist()
+        spans = map(slice, [0, *stops], stops)
+        return zip(numbers.tolist(), map(events.__getitem__, spans), strict=True)
+
+    def answer(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
+        """The counts of the rounds that meet the conditions, with their groups."""
+
+        def count(chunk: Chunk) -> tuple[Counts, int]:
+            return self._tallier.count(*self.read(chunk, self.scan.trace)), len(chunk.wanted)
+
+        return self._tallier.cell(self.map(count, rounds, workers), progress)
