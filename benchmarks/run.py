@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from stopwatch import Results, Run, check_rate, last_json, run, twentyone, warm
+from stopwatch import PROGRAM, Results, Run, check_rate, last_json, run, twentyone, warm
 
 HERE = Path(__file__).parent
 BUILD = HERE.parent / "build"
@@ -103,6 +103,12 @@ QUESTIONS = {
     "a rare `replay --where`": ("replay {log} --where player_draws>=13", 0.7),
     "`bankroll`": ("bankroll {log}", 1.0),
 }
+SMALL_JOBS = {
+    "1,000 rounds of dice": "dice --rounds 1000",
+    "1,000 rounds of solitaire": "solitaire --lower-bound 17 --rounds 1000",
+    "100 rounds of Pig": "pig --rounds 100",
+}
+FLOOR = "import numba; numba.njit(lambda x: x + 1)(1)"
 
 
 def c_loop(case: Case, rounds: int, copies: int = 1) -> float:
@@ -249,6 +255,31 @@ def start_up(results: Results, folder: Path, rounds: int) -> None:
         results.add(f"Start-up: {name}", seconds / numba, "times that", target)
 
 
+def first_runs(results: Results, folder: Path, _: int) -> None:
+    """Each command starts with empty caches. The floor is a Python that compiles one line."""
+    floor = min(run(sys.executable, "-c", FLOOR).seconds for _ in range(3))
+    results.add("First run: the floor", 1000 * floor, "ms")
+
+    def first(what: str, target: int, *lines: str) -> None:
+        slowest = 0.0
+        for line in lines:
+            with TemporaryDirectory(dir=folder) as empty:
+                caches = f"NUMBA_CACHE_DIR={empty}", f"XDG_CACHE_HOME={empty}"
+                ran = run("env", *caches, PROGRAM, *line.split(), typed="s\n" * 5)
+            slowest = max(slowest, ran.seconds)
+        results.add(f"First run: {what}", slowest / floor, "floors", f"at most {target}")
+
+    log = folder / "first.t21"
+    out = f"--seed 1 --out {log} --force"
+    for what, flags in SMALL_JOBS.items():
+        first(what, 3, f"simulate {flags}", f"simulate {flags} {out}", f"audit {log}")
+    first("recording 1,000 rounds of blackjack", 12, f"simulate blackjack --rounds 1000 {out}")
+    first("`stats` and `audit` of those", 4, f"stats {log}", f"audit {log}")
+    hints = f"play blackjack --hints --rounds 2 {out}"
+    first("blackjack's advice, hint or review", 10, "advise blackjack", hints, f"review {log}")
+    first("`sweep dice`", 8, "sweep dice")
+
+
 def scale(results: Results, folder: Path, rounds: int) -> None:
     for count in (rounds // 5, 4 * rounds):
         runs = jobs([*JOBS.values()][1:], ONE_DIE, count, folder)
@@ -332,7 +363,19 @@ def peers(results: Results, folder: Path, _: int) -> None:
 
 SECTIONS = {
     f.__name__: f
-    for f in (speed, pig, workers, sweeps, start_up, scale, questions, parquet, crowd, peers)
+    for f in (
+        speed,
+        pig,
+        workers,
+        sweeps,
+        start_up,
+        first_runs,
+        scale,
+        questions,
+        parquet,
+        crowd,
+        peers,
+    )
 }
 
 
