@@ -57,9 +57,9 @@ class ShoeSolver(Solver):
     @property
     def is_ready(self) -> bool:
         from ..native import is_ready
-        from .solver.values import hand_values
+        from .solver.values import fill_values
 
-        return is_ready(hand_values)
+        return is_ready(fill_values)
 
     @property
     def _basic(self) -> StoredPolicy:

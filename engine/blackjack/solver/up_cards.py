@@ -27,7 +27,8 @@ from .values import (
     NO_SET,
     CardSets,
     DealerSets,
-    hand_values,
+    fill_values,
+    new_work,
 )
 
 Legal = Sequence[Action]
@@ -149,15 +150,10 @@ class UpCard:
     ) -> F64:
         solver = self.solver
         guide = np.empty((len(solver.sets.cards), 0)) if guide is None else guide
-        tables = (
-            solver.arrays,
-            solver.legal(self.up),
-            self._policy,
-            guide,
-            solver.sets,
-            self._dealer,
-        )
-        return hand_values(*tables, shoe, solver.set_of(cards), hand)
+        work = new_work(solver.sets, self._dealer, solver.set_of(cards), hand)
+        choosing = solver.legal(self.up), self._policy, guide
+        fill_values(solver.arrays, *choosing, solver.sets, self._dealer, shoe, work)
+        return work.values
 
     @cached_property
     def unsplit(self) -> F64:

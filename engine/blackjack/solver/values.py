@@ -11,8 +11,8 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from ...basics import I32, I64, U8, U16
-from ...native import inlined, kernel, kernel_part
-from ..hands import DOUBLE, HIT, STAND, VALUES
+from ...native import inlined, inlined_part, kernel, kernel_part, signed
+from ..hands import ACTIONS, DOUBLE, HIT, STAND, VALUES
 from ..kernels.arrays import I8, HandArrays, Truths
 from ..policies import OPEN
 
@@ -50,13 +50,26 @@ class DealerSets(NamedTuple):
 
 
 class Work(NamedTuple):
-    left: F64
+    """The arrays of one call. Python makes them, since that is slow to compile in a kernel."""
+
+    held: I32
+    """By set: the hand that it makes, or -1 if play does not reach it."""
+    tried: Truths
+    """By set and action."""
+    waits: Truths
+    """By set: whether the dealer may have to play against it."""
+    wanted: I32
+    """Room for a list of those sets."""
     odds: F64
     """By set: the chance of each of the dealer's final hands."""
     best: F64
     """By set: the value of its best action."""
-    tried: Truths
     values: F64
+    left: F64
+    """By value, and last in all: the cards that are in the shoe just now."""
+    falling: F64
+    left_by_lane: F64
+    sums: F64
 
 
 @kernel_part
@@ -71,17 +84,14 @@ def _add_sets(factors: U16, orderings: F64, start: int, stop: int, f: F64, sums:
             sums[n] += first_half * (f[e, n] * f[g, n] * f[h, n] * f[i, n])
 
 
-@kernel
-def _dealer_odds(dealer: DealerSets, cards: U8, shoe: F64, wanted: I64) -> F64:
+@kernel_part
+def _dealer_odds(dealer: DealerSets, cards: U8, shoe: F64, wanted: I32, work: Work) -> None:
     """Fills in the odds of the wanted sets, several side by side.
 
     The chance of a dealer's set is its orderings times a product of falling factorials. `falling`
     has those by value and copies, and then by size, one over that of all the cards.
     """
-    odds = np.empty((len(cards), len(dealer.finals)))
-    falling = np.ones((BY_SIZE + MOST_COPIES, SETS_AT_ONCE))
-    left = np.zeros((KINDS + 1, SETS_AT_ONCE))
-    sums, factors = np.empty(SETS_AT_ONCE), dealer.factors
+    falling, left, sums, factors = work.falling, work.left_by_lane, work.sums, dealer.factors
     for first in range(0, len(wanted), SETS_AT_ONCE):
         some = wanted[first : first + SETS_AT_ONCE]
         for lane, each in enumerate(some):
@@ -102,18 +112,17 @@ def _dealer_odds(dealer: DealerSets, cards: U8, shoe: F64, wanted: I64) -> F64:
             start, stop = dealer.stops[place], dealer.stops[place + 1]
             _add_sets(factors, dealer.orderings, start, stop, falling, sums)
             for lane, each in enumerate(some):
-                odds[each, place] = sums[lane]
-    return odds
+                work.odds[each, place] = sums[lane]
 
 
-@inlined
+@inlined_part
 def _finish(hands: HandArrays, dealer: DealerSets, work: Work, hand: int, card_set: int) -> float:
     """The value of a finished hand, with `work.left` in the shoe."""
     worth = 0.0
     if not hands.stands[hand]:
         for value, other in enumerate(dealer.with_hole):
             worth += work.left[value] * hands.pay[hand, other] * (not hands.ends_at_peek[other])
-        return float(worth / max(1, work.left.sum()))
+        return float(worth / max(1, work.left[KINDS]))
     for place, other in enumerate(dealer.finals):
         worth += work.odds[card_set, place] * hands.pay[hand, other]
     return worth
@@ -124,17 +133,19 @@ def _draw(
     hands: HandArrays, dealer: DealerSets, work: Work, hand: int, larger: I32, plays_on: bool
 ) -> float:
     """The value of one more card."""
-    worth = 0.0
+    worth, total = 0.0, work.left[KINDS]
     for value in range(KINDS):
         ways = work.left[value]
         if ways > 0:
-            work.left[value] -= 1
+            work.left[value], work.left[KINDS] = ways - 1, total - 1
             if plays_on and larger[value] != NO_SET:
                 worth += ways * work.best[larger[value]]
             else:
-                worth += ways * _finish(hands, dealer, work, hands.add[hand, value], larger[value])
-            work.left[value] += 1
-    return float(worth / max(1, work.left.sum()))
+                worth += ways * _finish(
+                    hands, dealer, work, signed(hands.add[hand, value]), signed(larger[value])
+                )
+            work.left[value], work.left[KINDS] = ways, total
+    return float(worth / max(1, total))
 
 
 @kernel_part
@@ -149,18 +160,20 @@ def _choose(legal: Truths, fixed: int, guide: F64, tried: Truths) -> None:
 
 @kernel_part
 def _work_back(
-    hands: HandArrays, sets: CardSets, dealer: DealerSets, shoe: F64, held: I32, work: Work
+    hands: HandArrays, sets: CardSets, dealer: DealerSets, shoe: F64, work: Work
 ) -> None:
     """Fills in the values of the tried actions, from the largest set down."""
-    tried, values = work.tried, work.values
+    held, tried, values = work.held, work.tried, work.values
     for each in range(len(held) - 1, -1, -1):
         if held[each] < 0:
             continue
+        work.left[KINDS] = 0
         for value in range(KINDS):
             work.left[value] = shoe[value] - sets.cards[each, value]
+            work.left[KINDS] += work.left[value]
         for action in range(tried.shape[1]):
             if tried[each, action]:
-                after = hands.after[held[each], action]
+                after = signed(hands.after[held[each], action])
                 if action in (HIT, DOUBLE):
                     worth = _draw(hands, dealer, work, after, sets.larger[each], action == HIT)
                 else:
@@ -169,7 +182,7 @@ def _work_back(
 
 
 @kernel
-def hand_values(
+def fill_values(
     hands: HandArrays,
     legal: Truths,
     policy: I8,
@@ -177,18 +190,15 @@ def hand_values(
     sets: CardSets,
     dealer: DealerSets,
     shoe: F64,
-    root: int,
-    root_hand: int,
-) -> F64:
-    """By set and action, in tenths, from the root on. An action that is not tried is NaN.
+    work: Work,
+) -> None:
+    """Fills in `work.values`: by set and action, in tenths. An action that is not tried is NaN.
 
     `shoe` still has the root's cards. `legal` and `policy` are by hand, and leave no room to split.
     `guide` is by set and action, and may have no columns.
     """
-    count = len(sets.cards)
-    held, tried = np.full(count, -1, np.int32), np.zeros((count, legal.shape[1]), np.bool_)
-    held[root], waits = root_hand, np.zeros(count, np.bool_)
-    for each in range(root, count):
+    held, tried, waits, count = work.held, work.tried, work.waits, 0
+    for each in range(len(held)):
         hand = held[each]
         if hand >= 0:
             _choose(legal[hand], policy[hand], guide[each], tried[each])
@@ -198,7 +208,27 @@ def hand_values(
                 if larger != NO_SET and shoe[value] > sets.cards[each, value]:
                     waits[larger] |= tried[each, DOUBLE]
                     held[larger] = hands.add[hand, value] if tried[each, HIT] else held[larger]
-    odds = _dealer_odds(dealer, sets.cards, shoe, np.flatnonzero(waits))
-    work = Work(shoe.copy(), odds, np.full(count, -np.inf), tried, np.full(tried.shape, np.nan))
-    _work_back(hands, sets, dealer, shoe, held, work)
-    return work.values
+        work.wanted[count] = each
+        count += waits[each]
+    _dealer_odds(dealer, sets.cards, shoe, work.wanted[:count], work)
+    _work_back(hands, sets, dealer, shoe, work)
+
+
+def new_work(sets: CardSets, dealer: DealerSets, root: int, root_hand: int) -> Work:
+    """For the values from one set of cards on, which make that hand."""
+    count = len(sets.cards)
+    held = np.full(count, -1, np.int32)
+    held[root] = root_hand
+    return Work(
+        held=held,
+        tried=np.zeros((count, len(ACTIONS)), np.bool_),
+        waits=np.zeros(count, np.bool_),
+        wanted=np.empty(count, np.int32),
+        odds=np.empty((count, len(dealer.finals))),
+        best=np.full(count, -np.inf),
+        values=np.full((count, len(ACTIONS)), np.nan),
+        left=np.empty(KINDS + 1),
+        falling=np.ones((BY_SIZE + MOST_COPIES, SETS_AT_ONCE)),
+        left_by_lane=np.zeros((KINDS + 1, SETS_AT_ONCE)),
+        sums=np.empty(SETS_AT_ONCE),
+    )
