@@ -235,5 +235,11 @@ def twentyone_hit_or_stand(_: Path) -> Found:
     return episodes(environment(game()), 150_000)
 
 
+def twentyone_blackjack_episodes(_: Path) -> Found:
+    from twentyone.engine import Blackjack, environment
+
+    return episodes(environment(Blackjack()), 150_000)
+
+
 if __name__ == "__main__":
     print(json.dumps(globals()[sys.argv[1]](Path(sys.argv[2]))))

@@ -334,13 +334,14 @@ def peers(results: Results, folder: Path, _: int) -> None:
         check_rate(name, found["wins"], found["rounds"], HIT_OR_STAND_WINS, 0.01)
         results.add(f"{name}, hit or stand", found["rounds"] / found["seconds"], "rounds/s")
     speeds = {}
-    for key in ("gymnasium_hit_or_stand", "twentyone_hit_or_stand"):
+    for key in ("gymnasium_hit_or_stand", "twentyone_hit_or_stand", "twentyone_blackjack_episodes"):
         found = peer(key, sys.executable)
         check_rate(key, found["wins"], found["rounds"], HIT_OR_STAND_WINS, 0.01)
         speeds[key] = found["rounds"] / found["seconds"]
-    theirs, ours = speeds.values()
+    theirs, ours, from_a_shoe = speeds.values()
     results.add("Gymnasium's `Blackjack-v1`", theirs, "rounds/s")
     results.add("Hit or stand, as an environment", ours / theirs, "times `Blackjack-v1`", 5)
+    results.add("Blackjack, as an environment", from_a_shoe / theirs, "times `Blackjack-v1`", 5)
     found = last_json(run("node", HERE / "mhluska.js", BUILD / "peers"))
     check_rate("mhluska's simulator", found["wins"], found["rounds"], BLACKJACK.win, 0.015)
     results.add("mhluska's simulator, blackjack", found["rounds"] / found["seconds"], "rounds/s")

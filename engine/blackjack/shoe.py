@@ -117,16 +117,22 @@ def _shuffled(
     return bytes(cards)
 
 
+def card_at(decks: int, seed: int, block_start: int, place: int, first: int, position: int) -> int:
+    """The card at a position of a shoe, in a round that began at `first`."""
+    size = decks * CARD_COUNT
+    words = position // (per_word := draws_per_word(size)) + 1
+    come_back = first if words * per_word > size else 0
+    return _shuffled(decks, seed, block_start, place, words, come_back)[position]
+
+
 class ShoeDraws:
     """The cards that a seed gives one round."""
 
     def __init__(self, game: Blackjack, seed: int, block_start: int, shoe: Shoe) -> None:
-        self._shoe = partial(_shuffled, game.decks, seed, block_start, shoe.place)
         self.earlier = shoe.gone
         """The cards of earlier rounds that are out of the shoe."""
-        self._first = self._position = len(self.earlier)
-        self._size, self._per_word = size_of(game), draws_per_word(size_of(game))
-        self._shuffles = {0, self._size}
+        self._position, self._shuffles = len(self.earlier), {0, size_of(game)}
+        self._card_at = partial(card_at, game.decks, seed, block_start, shoe.place, self._position)
 
     def draw(self, seat: int, source: Any = None) -> int:
         if (position := self._position) in self._shuffles:
@@ -134,5 +140,4 @@ class ShoeDraws:
             self.earlier = b""
             return SHUFFLE
         self._position += 1
-        words = position // self._per_word + 1
-        return self._shoe(words, self._first * (words * self._per_word > self._size))[position]
+        return self._card_at(position)

@@ -13,6 +13,7 @@ from attrs import frozen
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import check_env
 from odd_games import CardDuel, HitOrStand, Leapfrog, Loaded
+from random_variants import PeeksAtATotal, SurrendersAfterDoubling, variant
 
 from twentyone.engine import (
     Blackjack,
@@ -24,8 +25,10 @@ from twentyone.engine import (
     simulate,
     solve,
 )
+from twentyone.engine.blackjack import remembered_table, shoe
 from twentyone.engine.matches.seeded import rounds_from_seed
 from twentyone.engine.seating.engines import match_for
+from twentyone.events import Shuffled
 from twentyone.replays import audit, open_log, record_episodes
 
 GAMES = [
@@ -216,3 +219,25 @@ def test_action_masks_gives_the_mask_of_the_last_info():
             _, _, is_over, _, info = env.step(1)
         assert env.action_masks().tolist() == [True, False, False, False, False]
     assert len(masks) > 2
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        Blackjack(1, 0.9, resplit_aces=True, hit_split_aces=True, surrender="early"),
+        Blackjack(1, 0, surrender="early-10"),
+        variant(PeeksAtATotal, SurrendersAfterDoubling, decks=1, surrender="early"),
+    ],
+    ids=["refills", "many shoes", "a variant"],
+)
+def test_remembered_steps_give_the_rounds_of_the_reducers(game, monkeypatch):
+    def greedy(seen):
+        total, up, _, is_pair, *_ = seen
+        return 3 if is_pair else 4 if total == up + 5 else 2 if total == 11 else int(total < 20)
+
+    monkeypatch.setattr(shoe, "BLOCK_ROUNDS", 512)
+    monkeypatch.setattr(remembered_table, "MOST_KEPT", 2000)
+    env = environment(game, dealer=20)
+    rounds = [*rounds_from_seed(match_for(game, env.policy(greedy), 20), 5, range(1, 1201))]
+    assert rewards(env, greedy, 1200) == [each.result for each in rounds]
+    assert any(Shuffled() in each.events[1:] for each in rounds) or game.penetration < 0.9

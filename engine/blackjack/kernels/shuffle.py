@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from numpy import uint32, uint64
 
 from ...basics import I64, U8, U32, U64
-from ...native import Word, kernel_part, philox, split, take_digits
+from ...native import Word, kernel, kernel_part, philox, split, take_digits
+from ...rounds import draws_per_word
 from ..codes import CARD_COUNT
 
 SHOES_AT_ONCE = 64  # so few that their cards stay in the first-level cache
@@ -79,3 +81,20 @@ def shuffle_one(shoes: Shoes, lane: int, start: int) -> None:
     pick = position + uint32(digit)
     cards[position, lane], cards[pick, lane] = cards[pick, lane], cards[position, lane]
     shoes.known[lane] += 1
+
+
+@kernel
+def _shuffle_whole(shoes: Shoes, words: U64, digits: U32) -> None:
+    shuffle_all(shoes, shoes.size, words, digits)
+
+
+def whole_shoes(size: int, seed: int, block_start: int, first_place: int) -> list[bytes]:
+    """The cards of some shoes in a row, for Python to deal."""
+    cards, known = np.empty((size, SHOES_AT_ONCE), np.uint8), np.empty(SHOES_AT_ONCE, np.int64)
+    shoes = Shoes(
+        cards, known, size, draws_per_word(size), uint64(seed), uint64(block_start), first_place
+    )
+    _shuffle_whole(
+        shoes, np.empty((2, SHOES_AT_ONCE), np.uint64), np.empty(SHOES_AT_ONCE, np.uint32)
+    )
+    return [shoe.tobytes() for shoe in cards.T]
