@@ -83,7 +83,7 @@ def test_with_nowhere_to_keep_a_cache_it_compiles_and_says_so():
         "XDG_CACHE_HOME": os.devnull,
         "HOME": os.devnull,
     }
-    ran = program.run(f"stats {SAMPLE}", env=nowhere)
+    ran = program.run("simulate dice --rounds 20k", env=nowhere)
     assert ran.returncode == 0 and ran.stderr.count("compiling") == 1
 
 
