@@ -98,9 +98,9 @@ JOBS = {
 }
 RECORD = JOBS["`simulate --out`"]
 QUESTIONS = {
-    "`stats --by` two fields": ("stats {log} --by player_first,dealer_first", 0.7),
-    "`stats --by` a reducer of 40 values": (f"stats {{log}} --by {HERE}/folding.py:pips", 0.7),
-    "a rare `replay --where`": ("replay {log} --where player_draws>=13", 0.7),
+    "`stats --by` two fields": ("stats {log} --by player_first,dealer_first", 1.0),
+    "`stats --by` a reducer of 40 values": (f"stats {{log}} --by {HERE}/folding.py:pips", 1.0),
+    "a rare `replay --where`": ("replay {log} --where player_draws>=13", 1.0),
     "`bankroll`": ("bankroll {log}", 1.0),
 }
 SMALL_JOBS = {

@@ -8,7 +8,7 @@ from .kernels import Comparison, Job, Kernels, Simulator, listed_endings
 from .match import Counting, Engine, Match, SeatPolicies
 from .plain_kernels import PlainKernels, kernels_for
 from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Luck, ReviewSums, WrongCell
-from .scan import Scan
+from .scan import ILLEGAL, PARTIAL, Automaton, Scan
 from .seeded import check_start, rounds_from_seed
 from .solver import Hint, Solver, refuse_cards
 from .view import View

@@ -1,8 +1,8 @@
 """Reads encoded rounds as arrays of numbers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from twentyone.events import Dealt, Rolled
 
@@ -11,12 +11,27 @@ from ..rules import ParsedEvent
 from ..statistics import Cell
 from .codec import EncodedRounds
 
+ILLEGAL, PARTIAL = 0, 1
+"""In an automaton: the ids of a byte that no legal round has there, and of a wide code's start."""
+
+
+class Automaton(NamedTuple):
+    """Reads rounds a byte at a time. Both tables are by row and byte, and rounds start on row 0."""
+
+    next_rows: U32
+    event_ids: U32
+    may_read: Callable[[EncodedRounds], bool]
+    """Whether every byte has a column, and the rounds pass each check that it cannot make."""
+
 
 class Scan(ABC):
     """An event id stands for an event with the total after it, or for a round's ending.
 
     Each method gives `None` unless the bytes are just so many legal rounds.
     """
+
+    automaton: Automaton | None = None
+    """Where there is one, a question can be answered from the bytes, without a trace."""
 
     def __init__(self, match: Any, parsed_events: Mapping[int, ParsedEvent]) -> None:
         self._match = match

@@ -64,6 +64,10 @@ class FieldTable:
         self._rows = {(type(initial), initial): START_ROW}  # True is not 1 to a reducer
         self.arrays = FieldArrays(by_id, np.uint32(self._first_end), *self._blank(16))
 
+    @property
+    def row_count(self) -> int:
+        return len(self._values)
+
     def _blank(self, count: int) -> tuple[U32, U32]:
         """Rows in which every pair is still unknown."""
         rows = np.full((count, self.width), LOST_ROW * self.width, np.uint32)

@@ -1,4 +1,4 @@
-"""The kernels that work round by round on events that have been found legal."""
+"""The kernels that work round by round on events that have been found legal, or on bytes."""
 
 import numpy as np
 from numpy import uint64
@@ -28,7 +28,7 @@ def _read(table: FieldArrays, notes: U64, lane: Lane, event_id: Word) -> Lane:
 
 
 @kernel_part
-def _walk(table: FieldArrays, notes: U64, parts: tuple[U32, U32, U32, U32], places: U64) -> None:
+def _walk(table: FieldArrays, notes: U64, parts: tuple[U32 | U8, ...], places: U64) -> None:
     """Each look-up waits for the one before it, so independent walks run side by side."""
     in_a, in_b, in_c, in_d = parts
     zero = uint64(0)
@@ -44,7 +44,7 @@ def _walk(table: FieldArrays, notes: U64, parts: tuple[U32, U32, U32, U32], plac
 
 
 @kernel
-def tally(table: FieldArrays, event_ids: U32, last_events: U32, finals: U32) -> None:
+def tally(table: FieldArrays, event_ids: U32 | U8, last_events: U32, finals: U32) -> None:
     """Fills in each round's last event id and final value. There must be that many rounds."""
     cuts = np.zeros(RUNS_AT_ONCE + 1, np.int64)
     for lane in range(1, RUNS_AT_ONCE + 1):
@@ -64,7 +64,7 @@ def tally(table: FieldArrays, event_ids: U32, last_events: U32, finals: U32) -> 
 
 
 @kernel
-def round_ends(ends: U8, event_ids: U32, rounds: int) -> I64:
+def round_ends(ends: U8, event_ids: U32 | U8, rounds: int) -> I64:
     """The offset just past each of so many rounds. `ends` marks the ids that end one."""
     offsets, count = np.empty(rounds + 1, np.int64), uint64(0)
     for index in range(len(event_ids)):
@@ -74,7 +74,7 @@ def round_ends(ends: U8, event_ids: U32, rounds: int) -> I64:
 
 
 @kernel
-def pick_rounds(event_ids: U32, offsets: I64, places: I64) -> U32:
+def pick_rounds(event_ids: U32 | U8, offsets: I64, places: I64) -> U32:
     """The events of the rounds at these places, given the offset just past each round."""
     picked, size = np.empty(len(event_ids), np.uint32), 0
     for place in places:

@@ -1,7 +1,7 @@
 """Puts a question to the event ids of legal rounds. Importing this loads numba."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from math import prod
 from threading import Lock
@@ -16,12 +16,15 @@ from ..questions import OUTCOME, Field, GroupKey, Question, paired
 from ..rules import ParsedEvent
 from ..statistics import Cell, betting_for, count_groups, payoff_of
 from ..workers import Progress
-from .field_table import UNKNOWN, FieldTable
+from .byte_table import ID_BITS, joined
+from .field_table import UNKNOWN, FieldArrays, FieldTable
 from .tally import round_ends, tally
 
 FIRST_TO_LEARN = 64  # rounds to learn from before the kernel tries again; it doubles each time
 SMALL_TABLE = 100  # columns
 MOST_BINS = 2**16  # up to here, counting every combination is faster than sorting the rounds
+Trace = Callable[[], U32]
+"""Checks the rounds, and gives their event ids. It is called only if those are needed."""
 
 
 class Counts(NamedTuple):
@@ -59,6 +62,7 @@ class Tallier:
         folded = [field for field in question.fields if not field.of_rounds]
         self._passes = _passes(folded or [OUTCOME], scan.parsed_events)
         self._learning = Lock()
+        self._byte_tables: dict[FieldTable, FieldArrays | None] = {}
         self._index_endings()
 
     def _index_endings(self) -> None:
@@ -70,6 +74,17 @@ class Tallier:
         self._payoffs = Column(np.zeros(self._id_count, np.uint32), [*places])
         """By event id."""
         self._payoffs.numbers[list(self._endings)] = [places[payoff] for payoff in payoffs]
+
+    def _fold_bytes(self, table: FieldTable, encoded: EncodedRounds) -> tuple[U32, U32] | None:
+        """What `_fold` gives, if the rounds are legal and the table has nothing to learn."""
+        arrays, automaton = self._byte_tables.get(table), self._scan.automaton
+        if not (arrays and automaton and automaton.may_read(encoded)):
+            return None
+        last_events, finals = np.empty((2, len(encoded.rounds)), np.uint32)
+        tally(arrays, np.frombuffer(encoded.content, np.uint8), last_events, finals)
+        if not finals.all():
+            return None
+        return finals & np.uint32(2**ID_BITS - 1), finals >> np.uint32(ID_BITS)
 
     def _fold(self, table: FieldTable, event_ids: U32, rounds: range) -> tuple[U32, U32]:
         """Each round's last event id and final value. The table learns any round that it lacks."""
@@ -88,25 +103,29 @@ class Tallier:
                         finals[index] = table.learn(event_ids[start : ends[index]].tolist())
                     except UsageError as error:
                         raise type(error)(f"in round {rounds[index]:,}, {error}") from error
+                if self._scan.automaton:
+                    self._byte_tables[table] = joined(table, self._scan.automaton)
             if len(lost) <= to_learn:
                 return last_events, finals
             to_learn *= 2
 
     def _columns(
-        self, encoded: EncodedRounds, event_ids: U32
+        self, encoded: EncodedRounds, trace: Trace
     ) -> tuple[I64 | None, list[Column], U32]:
         """The places of the rounds that meet the conditions, their values and last event ids.
 
         The values are those of each `by`, and then of any bet.
         """
         question, events = self._question, self._scan.parsed_events
+        folded = [self._fold_bytes(table, encoded) for _, table in self._passes]
+        event_ids = np.empty(0, np.uint32) if all(folded) else trace()
         if len(events) > self._known_events:  # a scan without kernels has met new ones
             self._index_endings()
             for _, table in self._passes:
                 table.add_events(events)
         found = {f: Column(*f.of_rounds(encoded)) for f in question.fields if f.of_rounds}
-        for fields, table in self._passes:
-            last_events, finals = self._fold(table, event_ids, encoded.rounds)
+        for (fields, table), done in zip(self._passes, folded, strict=True):
+            last_events, finals = done or self._fold(table, event_ids, encoded.rounds)
             for place, field in enumerate(fields):
                 values = [v and v[place] for v in table.finals] if fields[1:] else table.finals[:]
                 found[field] = Column(finals, values)
@@ -121,16 +140,17 @@ class Tallier:
         columns = [Column(numbers[kept], values) for numbers, values in columns]
         return kept, columns, last_events[kept]
 
-    def select(self, encoded: EncodedRounds, event_ids: U32) -> tuple[I64, list[Column]]:
+    def select(self, encoded: EncodedRounds, trace: Trace) -> tuple[I64, list[Column]]:
         """The places of the rounds that meet the conditions, and their values of each `by`."""
-        kept, columns, _ = self._columns(encoded, event_ids)
+        kept, columns, _ = self._columns(encoded, trace)
         return np.arange(len(encoded.rounds)) if kept is None else kept, columns
 
-    def count(self, encoded: EncodedRounds, event_ids: U32) -> Counts:
-        _, columns, last_events = self._columns(encoded, event_ids)
-        payoffs = Column(self._payoffs.numbers.take(last_events), self._payoffs.values)
+    def count(self, encoded: EncodedRounds, trace: Trace) -> Counts:
+        _, columns, last_events = self._columns(encoded, trace)
+        last_ids = last_events.astype(np.intp)  # or else each of their uses would convert them
+        payoffs = Column(self._payoffs.numbers.take(last_ids), self._payoffs.values)
         bets = _rows([columns.pop(), payoffs]) if self._question.bet else Counter()
-        by_id = np.bincount(last_events, minlength=self._id_count)
+        by_id = np.bincount(last_ids, minlength=self._id_count)
         return Counts(_rows([*columns, payoffs]), by_id, bets)
 
     def cell(self, parts: Iterable[tuple[Counts, int]], progress: Progress | None) -> Cell:

@@ -2,11 +2,11 @@
 
 import logging
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from attrs import evolve
 
-from ..basics import MAX_ROUND, whole
+from ..basics import MAX_ROUND, U32, whole
 from ..matches import EncodedRounds, Job, Match, check_start, kernels_for, rounds_from_seed
 from ..questions import Bets, By, Count, Question, Where
 from ..rounds import Round, choose_seed
@@ -59,9 +59,7 @@ def _tally_rounds(
 
     def tally(span: range, written: tuple[object, Any] | None = None) -> tuple[Counts, int]:
         encoded = EncodedRounds(bytes((written or write(span))[1]), span)
-        event_ids = scan.trace(encoded)
-        assert event_ids is not None
-        return tallier.count(encoded, event_ids), len(span)
+        return tallier.count(encoded, lambda: cast("U32", scan.trace(encoded))), len(span)
 
     size = LONG_ROUNDS_SPAN if isinstance(match.game, Rules) else TALLY_SPAN
     parts, workers = spans(rounds, size), kernels.sharing(workers)

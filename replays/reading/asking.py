@@ -1,19 +1,24 @@
 """Puts a question to a log's chunks. Importing this loads numba."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 
 from twentyone.engine import Cell
 from twentyone.engine.basics import I64, U32
+from twentyone.engine.matches import EncodedRounds
 from twentyone.engine.native import Column, Counts, Tallier, pick_rounds, round_ends
 from twentyone.engine.questions import Question
 from twentyone.engine.workers import Progress, Workers
 from twentyone.events import Event
+from twentyone.events.codebook import ROUND_ENDS
 
 from ..format.reader import Chunk
 from .log_file import LogFile, Rounds
 from .scanning import Scanner
+
+IS_END = (np.arange(256) < ROUND_ENDS).view(np.uint8)
 
 
 class Asker(Scanner):
@@ -25,9 +30,13 @@ class Asker(Scanner):
         self._has_conditions = bool(question.where)
         self._objects = np.empty(0, np.object_)
 
+    def _untraced(self, chunk: Chunk) -> tuple[EncodedRounds, Callable[[], U32]]:
+        encoded = self.log.encoded(chunk)
+        return encoded, cache(lambda: self.checked(chunk, encoded, self.scan.trace))
+
     def columns(self, chunk: Chunk) -> tuple[I64, list[Column]]:
         """The numbers of the rounds that meet the conditions, and their values of each `by`."""
-        places, columns = self._tallier.select(*self.read(chunk, self.scan.trace))
+        places, columns = self._tallier.select(*self._untraced(chunk))
         return chunk.wanted.start + places, columns
 
     def _events_of(self, event_ids: U32) -> list[Event]:
@@ -46,13 +55,20 @@ class Asker(Scanner):
 
     def event_ids(self, chunk: Chunk) -> tuple[I64, U32]:
         """The numbers of the rounds that meet the conditions, and the ids of their events."""
-        (encoded, event_ids), rounds = self.read(chunk, self.scan.trace), chunk.wanted
+        (encoded, trace), rounds = self._untraced(chunk), chunk.wanted
         if not self._has_conditions:
-            return np.arange(rounds.start, rounds.stop), event_ids
-        if not len(places := self._tallier.select(encoded, event_ids)[0]):
-            return places, event_ids[:0]
-        offsets = self._offsets(event_ids, len(rounds))
-        return rounds.start + places, pick_rounds(event_ids, offsets, places)
+            return np.arange(rounds.start, rounds.stop), trace()
+        if not len(places := self._tallier.select(encoded, trace)[0]):
+            return places, np.empty(0, np.uint32)
+        if not self.scan.automaton:
+            return rounds.start + places, pick_rounds(
+                trace(), self._offsets(trace(), len(rounds)), places
+            )
+        # An automaton reads each round on its own, so only those that are wanted are traced.
+        data = np.frombuffer(encoded.content, np.uint8)
+        picked = pick_rounds(data, round_ends(IS_END, data, len(rounds)), places).astype(np.uint8)
+        wanted = EncodedRounds(picked.tobytes(), rounds[: len(places)])
+        return rounds.start + places, self.checked(chunk, wanted, self.scan.trace)
 
     def round_of_each(self, numbers: I64, event_ids: U32) -> I64:
         """For each event of the rounds with these numbers, the number of its round."""
@@ -70,6 +86,6 @@ class Asker(Scanner):
         """The counts of the rounds that meet the conditions, with their groups."""
 
         def count(chunk: Chunk) -> tuple[Counts, int]:
-            return self._tallier.count(*self.read(chunk, self.scan.trace)), len(chunk.wanted)
+            return self._tallier.count(*self._untraced(chunk)), len(chunk.wanted)
 
         return self._tallier.cell(self.map(count, rounds, workers), progress)

@@ -36,8 +36,13 @@ class Scanner:
         self, chunk: Chunk, kernel: Callable[[EncodedRounds], Value | None]
     ) -> tuple[EncodedRounds, Value]:
         """The chunk's rounds, and what one of the scan's methods makes of them."""
-        if (found := kernel(encoded := self.log.encoded(chunk))) is not None:
-            return encoded, found
+        return (encoded := self.log.encoded(chunk)), self.checked(chunk, encoded, kernel)
+
+    def checked(
+        self, chunk: Chunk, encoded: EncodedRounds, kernel: Callable[[EncodedRounds], Value | None]
+    ) -> Value:
+        if (found := kernel(encoded)) is not None:
+            return found
         if not self.kernels.is_compiled:
             deque(self.log.plain_rounds(chunk), 0)
         lengths = range(1, len(encoded.rounds))

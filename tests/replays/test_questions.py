@@ -27,6 +27,7 @@ from twentyone.engine import (
     simulate,
     solve,
 )
+from twentyone.engine.graph.kernels.scan import GraphScan
 from twentyone.engine.matches import choosing
 from twentyone.events import Busted, Dealt, Held, Rolled, Settled
 from twentyone.replays import LogError, bankroll, export, open_log, record, stats
@@ -306,3 +307,21 @@ def test_a_game_can_add_a_field():
     rows = pyarrow.table(log.to_arrow()).to_pylist()
     assert all(row["busts"] == row["player_bust"] + row["dealer_bust"] for row in rows)
     assert stats(log, where="busts=2").cell().ties == sum(row["busts"] == 2 for row in rows) > 0
+
+
+@pytest.mark.parametrize("game", [Dice(target=6), Dice(3, 6, 12), Solitaire(19)], ids=repr)
+def test_later_chunks_are_answered_from_their_bytes_and_are_still_checked(game, monkeypatch):
+    record("run.t21", game, 400, seed=1)
+    traces, trace = [], GraphScan.trace
+    monkeypatch.setattr(GraphScan, "trace", lambda *given: traces.append(1) or trace(*given))
+    groups = stats("run.t21", by="player_bust", workers=1).groups
+    busts = Counter(facts(game, each)["player_bust"] for each in open_log("run.t21")[:])
+    assert {group.key["player_bust"]: group.rounds for group in groups} == busts
+    traces.clear()
+    stats("run.t21", by="player_bust", workers=1)
+    assert 0 < len(traces) < 25  # of 50 chunks
+    for change in (lambda codes: codes.insert(0, codes[0]), lambda codes: codes.insert(1, 120)):
+        forgery = Forgery.of("run.t21")
+        change(max(forgery.chunks[-1], key=len))
+        with pytest.raises(LogError, match=r"round (39.|400) of forged.t21 is illegal"):
+            stats(forgery.write(), by="player_bust", workers=1)

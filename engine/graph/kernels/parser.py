@@ -8,12 +8,10 @@ import numpy as np
 from twentyone.events import Event
 
 from ...basics import U32
+from ...matches import PARTIAL
 from ...rules import PLAYER, ParsedEvent
 from ..game_graph import StateGraph, Transition
 from ..policies import DRAW, HOLD, SeatMoves
-
-ILLEGAL, PARTIAL = 0, 1
-"""The ids of a byte that no legal round has there, and of one that only starts a wide code."""
 
 
 class Parser(NamedTuple):

@@ -6,15 +6,16 @@ from numpy import uint8, uint64
 from twentyone.events.codebook import ROUND_ENDS
 
 from ...basics import I64, MAX_ROUND_EVENTS, U8, U32
+from ...matches import ILLEGAL, PARTIAL
 from ...native import Word, cut_into_lanes, inlined, kernel
-from .parser import ILLEGAL, PARTIAL, Parser
+from .parser import Parser
 
 RUNS_AT_ONCE = 6  # as many as fit in registers
 BLOCK = 2048
 NO_CARD = uint8(255)
 
 
-@inlined
+@kernel
 def fits(parser: Parser, data: U8) -> bool:
     """Whether every byte has a column, and the last one ends a round."""
     highest = np.uint8(0)
@@ -127,6 +128,12 @@ def rounds_in(data: U8) -> int:
     for index in range(len(data)):
         rounds = np.uint32(rounds + np.uint32(data[index] < ROUND_ENDS))
     return int(rounds)
+
+
+def may_read(parser: Parser, data: U8, rounds: int) -> bool:
+    """Whether the bytes are so many rounds, which are legal if the automaton accepts them."""
+    is_whole = rounds_in(data) == rounds and fits(parser, data)
+    return is_whole and not (parser.copies and overdraws(parser, data))
 
 
 def count_events(parser: Parser, data: bytes) -> I64 | None:

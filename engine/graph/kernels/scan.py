@@ -6,19 +6,26 @@ from twentyone.events import Outcome
 from twentyone.events.money import TENTHS
 
 from ...basics import I64, U32
-from ...matches import EncodedRounds, Match, Scan
+from ...matches import Automaton, EncodedRounds, Match, Scan
 from ...native import last_bytes
 from ...rules import worth_of
 from ..game_graph import StateGraph
 from ..policies import SeatMoves
 from .parser import build_parser
-from .read import count_events, list_events, rounds_in
+from .read import count_events, list_events, may_read, rounds_in
 
 
 class GraphScan(Scan):
     def __init__(self, graph: StateGraph, moves: SeatMoves, match: Match) -> None:
         self._parser, parsed_events = build_parser(graph, moves)
         super().__init__(match, parsed_events)
+        width, rows, event_ids = self._parser[:3]
+        self.automaton = Automaton(
+            rows.reshape(-1, width) // width, event_ids.reshape(-1, width), self._may_read
+        )
+
+    def _may_read(self, encoded: EncodedRounds) -> bool:
+        return may_read(self._parser, np.frombuffer(encoded.content, np.uint8), len(encoded.rounds))
 
     def count(self, encoded: EncodedRounds) -> I64 | None:
         counts = count_events(self._parser, encoded.content)
