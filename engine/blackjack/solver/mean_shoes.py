@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from math import ceil
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from twentyone.events.money import TENTHS
 
@@ -18,14 +20,14 @@ from ...basics import UsageError
 from ...rules import INSURANCE, Action, IndexPlay
 from ..codes import CARD_COUNT
 from ..counting import CardCount
-from ..hands import VALUES, Hands
+from ..hands import HIT, STAND, VALUES, Hands
 from ..index_player import QUESTIONS
 from ..shoe import cut_of, size_of
-from ..strategy import COLUMNS, ROWS, UPS, rows_for
-from .basic import Values, off_the_top
+from ..strategy import COLUMNS, ROWS, UPS, rows_for, total_row
+from .basic import Values, best_of, off_the_top
 from .hints import insurance_values
-from .up_cards import UpCard, fresh_shoe, without
-from .values import F64
+from .up_cards import HandSolver, UpCard, fresh_shoe, without
+from .values import F64, NO_SET
 
 WIDEST = 10
 """Indices are kept up to this true count either way, or over the like range of a running count."""
@@ -47,10 +49,10 @@ def _mean_shoe(hands: Hands, count: CardCount, true_count: int) -> F64:
     return shoe
 
 
-def _count_with(hands: Hands, count: CardCount, unseen: F64) -> float:
-    """The count, unrounded, when these cards are unseen."""
+def _count_with(hands: Hands, count: CardCount, unseen: F64) -> Any:
+    """The count, unrounded, when these cards are unseen. For rows of them, it is an array."""
     running = (count.start + (fresh_shoe(hands) - unseen) @ np.array(count.tags)) / TENTHS
-    return float(running * CARD_COUNT / unseen.sum() if count.is_balanced else running)
+    return running * CARD_COUNT / unseen.sum(axis=-1) if count.is_balanced else running
 
 
 def _gains(values: Values, asked: tuple[Action, ...]) -> Iterator[tuple[Action, float]]:
@@ -79,8 +81,41 @@ def _questions(
         if hand.pair:  # unless the chart splits it, its total's row answers the other questions
             is_split = chart[row][UPS.index(VALUES[up])] in ("P", "Rp")
             asked = (Action.SURRENDER, Action.SPLIT) if is_split else (Action.SPLIT,)
-        for action, gain in _gains(against.choices(cards, legal), asked):
+        values = against.choices(cards, legal)
+        if best_of(values) == Action.SURRENDER and not hand.pair:
+            asked = (Action.SURRENDER,)
+        for action, gain in _gains(values, asked):
             yield row, action, cards, chance, gain
+
+
+@lru_cache(maxsize=8)
+def _rows_of_sets(solver: HandSolver) -> NDArray[np.str_]:
+    """The row of each set of cards."""
+    held = (np.repeat(range(len(VALUES)), cards).tolist() for cards in solver.sets.cards)
+    return np.array([total_row(solver.hands.hands[solver.hand_of(cards)]) for cards in held])
+
+
+def _longer_hands(count: CardCount, against: UpCard) -> Iterator[tuple[str, F64]]:
+    """For each row, the sums of `_curves` over its hands of three cards or more.
+
+    They can only stand or hit, and with few decks they differ a good deal from two cards.
+    """
+    solver, values = against.solver, against.unsplit
+    left, sizes = (against.shoe - solver.sets.cards).clip(0), solver.sets.cards.sum(axis=1)
+    chances, hits = np.zeros(len(left)), values[:, HIT] == np.fmax.reduce(values, axis=1)
+    for chance, cards in against.first_hands():
+        chances[solver.set_of(cards)] = chance
+    for size in range(2, sizes.max()):
+        now = (sizes == size) & hits
+        onward = left[now] * (chances[now] / left[now].sum(axis=1))[:, None]
+        larger = solver.sets.larger[now]
+        np.add.at(chances, larger[larger != NO_SET], onward[larger != NO_SET])
+    gains, rows = (values[:, STAND] - values[:, HIT]) / TENTHS, _rows_of_sets(solver)
+    asked = (sizes > 2) & (chances > 0) & ~np.isnan(gains)
+    for row in {*rows[asked].tolist()} & {*ROWS}:
+        own = asked & (rows == row)
+        parts = np.ones(own.sum()), _count_with(solver.hands, count, left[own]), gains[own]
+        yield row, np.array(parts) @ chances[own]
 
 
 def _curves(hands: Hands, threshold: int, count: CardCount) -> dict[Question, list[F64]]:
@@ -93,6 +128,8 @@ def _curves(hands: Hands, threshold: int, count: CardCount) -> dict[Question, li
             for row, action, cards, chance, gain in _questions(hands, threshold, against):
                 seen = _count_with(hands, count, without(against.shoe, cards))
                 sums[row, action] += chance * np.array([1, seen, gain])
+            for row, longer in _longer_hands(count, against):
+                sums[row, Action.STAND] += longer
             column = COLUMNS[UPS.index(VALUES[against.up])]
             for (row, action), (weight, *weighted) in sums.items():
                 curves[row, column, action].append(np.array(weighted) / weight)
@@ -124,4 +161,6 @@ def best_plays(hands: Hands, threshold: int, count: CardCount) -> list[IndexPlay
             index = round(at) if count.is_balanced else ceil(at)
             if round(low) <= index <= round(high):
                 plays.append(IndexPlay(*question, index, below))
-    return sorted(plays, key=lambda p: ((INSURANCE, *ROWS).index(p.hand), COLUMNS.index(p.up)))
+    return sorted(
+        plays, key=lambda p: ((INSURANCE, *ROWS).index(p.hand), COLUMNS.index(p.up), p.action)
+    )
