@@ -19,7 +19,7 @@ from ..flags import (
 )
 from ..settings import GameFlags
 from ..views.advice import advice_rows, show_advice, show_choice
-from ..views.counting import show_counting
+from ..views.counting import show_correlations, show_counting
 from ..views.data import advice_data, choice_data, print_csv, print_json, seat_advice_data
 from ..views.seat_advice import show_seat_advice
 
@@ -65,6 +65,7 @@ def advise(
         show_seat_advice(advice, game, full=full)
     elif hand:
         show_choice(advice, game)
+        show_correlations(advice.count)
     elif advice.indices or advice.count:
         show_counting(advice, game, full=full)
     else:

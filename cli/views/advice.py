@@ -143,7 +143,9 @@ def show_choice(advice: Advice, game: BaseGame) -> None:
     show_sheet(sheet_of("What each move is worth, in % of the stake", rows))
     say()
     if advice.indices:
-        plays = ", and ".join(map(str, advice.indices.plays)) or "this hand has none"
-        paragraph(f"By the indices {advice.indices}: {plays}.")
+        plays = ", and ".join(map(str, advice.indices.plays)) or "none"
+        paragraph(
+            f"Its rows in the indices {advice.indices}, where no earlier question decides: {plays}."
+        )
     cards = " against ".join(choice.state.values())
     paragraph(f"With {cards}, it is best to {word_for(choice.best, game)}.", bold=True)

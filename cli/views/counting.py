@@ -54,10 +54,14 @@ def show_counting(advice: Advice, game: BaseGame, *, full: bool) -> None:
     show_heading(advice, game)
     if advice.indices:
         _show_indices(advice.indices, None if full else SHOWN_LINES)
-    if not (count := advice.count):
+    if advice.count and (full or not advice.indices):
+        _show_effects(advice.count)
+    show_correlations(advice.count)
+
+
+def show_correlations(count: CountValue | None) -> None:
+    if not count:
         return
-    if full or not advice.indices:
-        _show_effects(count)
     figures = count.betting_correlation, count.insurance_correlation
     betting, insurance = ("none" if each is None else f"{each:.2f}" for each in figures)
     say()

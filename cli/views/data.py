@@ -152,7 +152,7 @@ def _cell_data(table: Table[Any], cell: Cell | Odds) -> Data:
     figures = _counts(cell) | {"totals": cell.totals}
     figures["bust_rates"] = {seat: cell.bust_rate(seat) for seat in cell.totals}
     if cell.betting:
-        names = ("mean_bet", "result_per_round", "result_interval", "deviation", "ramp")
+        names = ("mean_bet", "result_per_round", "result_interval", "deviation", "ramp", "count")
         counters = _with_intervals(cell.betting, *COUNTERS_FIGURES)
         figures["betting"] = _attributes(cell.betting, *names) | counters
     exact = _fractions(cell.exact) if cell.rounds and cell.exact else None

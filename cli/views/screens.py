@@ -121,7 +121,11 @@ def _many_cells(table: AnyTable, full: bool) -> list[str]:
         show_sheet(sheets.betting_list(cells if full else nearest(cells, top, ROWS)))
         if not full:
             others = ["the other rules"] if len(cells) > ROWS else []
-            return [*others, "the edge with flat bets"]
+            return [*others, "each one's ramp, N0 and edge with flat bets"]
+        for cell in (cell for cell in cells if cell.betting):
+            say()
+            paragraph(captions.setup(table, cell))
+            show_sheet(sheets.counters_figures(cell.betting))
     if table.by and not full:
         paragraph(captions.setup(table, top))
         return [*_groups(table, top, full), "the other rules"]

@@ -167,25 +167,26 @@ def counters_figures(bets: Betting) -> Sheet:
     def row(name: str, value: str, interval: str, meaning: str) -> dict[str, str]:
         return {"": name, "Measured": value, "95% interval": interval, "Is": meaning}
 
+    title = f"With the bets {bets.ramp}, by the {bets.count}"
     wins = " to ".join(f"{end:+,.2f}" for end in bets.win_per_100_interval)
     rows = [row("Win per 100", f"{bets.win_per_100:+,.2f}", wins, "stakes won in 100 rounds")]
     if not (bets.n0_interval and bets.score_interval):
-        return sheet_of("With these bets there is no gain, and so no N0 and no score", rows)
+        return sheet_of(f"{title}: there is no gain, and so no N0 and no score", rows)
     n0s = open_interval_words(bets.n0_interval)
     scores = " to ".join(f"{end:,.1f}" for end in bets.score_interval)
     rows.append(row("N0", f"{bets.n0:,.0f}", n0s, "rounds until gain = deviation"))
     rows.append(row("Score", f"{bets.score:,.1f}", scores, "a million over N0"))
-    return sheet_of("With these bets", rows)
+    return sheet_of(title, rows)
 
 
 def betting_list(cells: Sequence[Cell | Odds]) -> Sheet:
     """What the bets make for each of these cells that has any."""
+    has_dealers = len({cell.dealer for cell in cells}) > 1
     rows = [
-        {"Player": str(player_of(cell)), "Dealer": str(cell.dealer)}
+        {"Player": str(player_of(cell)), "Dealer": str(cell.dealer) if has_dealers else ""}
         | {"Mean bet": f"{bets.mean_bet:.2f}", "Result": f"{bets.result_per_round:+.4f}"}
         | {"95% interval": " to ".join(f"{end:+.4f}" for end in bets.result_interval)}
         | {"Score": f"{bets.score:,.1f}" if bets.score else ""}
-        | {"Ramp": bets.ramp or "" if bets.spread else ""}
         for cell in cells
         if isinstance(cell, Cell) and (bets := cell.betting)
     ]

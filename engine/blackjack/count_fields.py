@@ -93,4 +93,4 @@ def bet_field(count: CardCount, ramp: Ramp | None) -> Field:
         pairs = [(each, fold) for each in counts for fold in range(FOLDS)]
         return (numbers * FOLDS + folds).astype(np.uint32), pairs
 
-    return _of_rounds("bet", int, values)
+    return _of_rounds(f"{count.name} {count.kind}", int, values)

@@ -99,7 +99,9 @@ def _row_plays(cells: list[str], header: list[str]) -> list[IndexPlay]:
     for size in range(1, LABEL_CELLS + 1):
         with suppress(ValueError):
             return _plays_in(cells, header, size)
-    return _plays_in(cells, header, 1 + max(0, min(1, len(cells) - len(header))))
+    at = header.index("hand")
+    is_two_cells = len(cells) > len(header) and rows_named(" ".join(cells[at : at + 2]))
+    return _plays_in(cells, header, 2 if is_two_cells else 1)
 
 
 def _parted(text: str) -> list[Line]:

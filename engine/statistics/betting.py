@@ -28,6 +28,8 @@ class Betting:
     """How many rounds had each bet, and each result for a bet of one."""
     ramp: str | None = field(default=None, eq=False)
     """In the words that `bets` takes."""
+    count: str | None = field(default=None, eq=False)
+    """What the stakes go by, such as "hi-lo true count"."""
     spread: int | None = None
     by_count: ByCount = field(factory=dict, repr=False, eq=False)
     """With a spread, the rounds that the ramp was fitted to."""
@@ -88,20 +90,20 @@ class Betting:
         return Interval(*(1e6 / end if end else inf for end in scores[::-1])) if scores else None
 
 
-def _fitted(by_count: ByCount, spread: int) -> Betting:
+def _fitted(by_count: ByCount, spread: int, count_words: str | None) -> Betting:
     ramps, counts = ramps_by_fold(by_count, spread), Counter[tuple[int, float]]()
     for ((count, fold), result), rounds in by_count.items():
         counts[ramps[fold].stake_at(count), result] += rounds
-    return Betting(counts, str(best_ramp(by_count, spread)), spread, by_count)
+    return Betting(counts, str(best_ramp(by_count, spread)), count_words, spread, by_count)
 
 
 def betting_for(question: Question, counts: Mapping[Any, int]) -> Betting | None:
     """`counts` has the rounds by their value of the question's `bet`, and their result."""
-    if not counts:
+    if not (counts and question.bet):
         return None
     if question.spread:
-        return _fitted(counts, question.spread)
-    return Betting(counts, str(question.ramp))
+        return _fitted(counts, question.spread, question.bet.name)
+    return Betting(counts, str(question.ramp), question.bet.name)
 
 
 def merge_betting(parts: Iterable[Betting | None]) -> Betting | None:
@@ -110,7 +112,8 @@ def merge_betting(parts: Iterable[Betting | None]) -> Betting | None:
     if len({part.spread for part in given}) > 1:
         raise UsageError("cells that were asked about different bet spreads do not add up")
     if given[0].spread:
-        return _fitted(sum((Counter(part.by_count) for part in given), Counter()), given[0].spread)
+        by_count: Counter[Any] = sum((Counter(part.by_count) for part in given), Counter())
+        return _fitted(by_count, given[0].spread, given[0].count)
     ramp = given[0].ramp if len({part.ramp for part in given}) == 1 else None
     counts: Counter[Any] = sum((Counter(part.counts) for part in given), Counter())
     return evolve(given[0], counts=counts, ramp=ramp)

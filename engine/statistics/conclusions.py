@@ -220,6 +220,23 @@ def betting_words(betting: Betting) -> str:
     )
 
 
+def best_betting_words(cells: Cells) -> list[str]:
+    """What to add to the sentences about several cells, which are about flat bets."""
+    bets = [(cell, cell.betting) for cell in cells if isinstance(cell, Cell) and cell.betting]
+    if not bets[1:]:
+        return []
+    (cell, best), (_, second), *_ = sorted(bets, key=lambda pair: -(pair[1].score or 0))
+    if not best.score_interval:
+        return ["That is with flat bets. With the bets asked about, no player shows a gain."]
+    low, high = best.score_interval
+    is_close = (second.score_interval.high if second.score_interval else 0) >= low
+    return [
+        f"That is with flat bets. With the bets asked about, the best score goes to"
+        f" {player_words(cell)}: {best.score:,.1f} (95% interval {low:,.1f} to {high:,.1f}).",
+        *["Its interval overlaps that of the next best."] * is_close,
+    ]
+
+
 def _one_cell(cell: Cell | Odds, where: Sequence[str]) -> list[str]:
     opening = "Among those rounds, the" if where else "The"
     if pays_amounts(cell):

@@ -14,7 +14,7 @@ from ..rules import BaseGame, Label, Move, Rules, settings_of, total_words, word
 from .answers import FOR_SCRIPTS
 from .betting import betting_figures
 from .cells import Cell, Matchup, Odds, pays_amounts
-from .conclusions import FOR_PEOPLE, Wording
+from .conclusions import FOR_PEOPLE, Wording, best_betting_words
 from .groups import group_row
 from .pairing import Paired
 from .rates import counted_figures, counts_of, exact_figures
@@ -150,12 +150,12 @@ class Table(Tabular, Generic[C]):
     def answer(self) -> str:
         """What the table says, as JSON has it, with edges as fractions of the stake."""
         is_about_wins = not (self.by or self.where or any(map(pays_amounts, self.cells)))
-        return " ".join(self._sentences(FOR_SCRIPTS if is_about_wins else FOR_PEOPLE))
+        return " ".join(self._sentences(FOR_SCRIPTS)) if is_about_wins else self.conclusion
 
     @property
     def conclusion(self) -> str:
         """What the table says in plain words, as screens have it."""
-        return " ".join(self._sentences(FOR_PEOPLE))
+        return " ".join([*self._sentences(FOR_PEOPLE), *best_betting_words(self.cells)])
 
     def heading(self, cell: Matchup) -> dict[str, Label]:
         """What tells a cell from the others, under the names that JSON uses."""

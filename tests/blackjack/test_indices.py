@@ -240,6 +240,7 @@ def test_a_file_is_read_as_people_save_it(text):
         ("H16,10,split,0", "hard 16 cannot be split"),
         ("H16,10,stand,0.5", "no index"),
         ("H16,10,stand", "a row has a hand"),
+        ("H16,10,stand,1,5", "a row has a hand"),
         ("H16,1,stand,0", "no up card"),
         ("H16,10,run,0", "no action"),
         ("Q5,10,stand,0", "no hand"),
@@ -325,3 +326,22 @@ def test_the_solvers_indices_earn_as_much_as_the_published_and_ko_as_hi_lo():
     )
     assert published.score == pytest.approx(20.1, rel=0.1) and published.ramp.endswith("3:12")
     assert best.score > published.score and ko.score == pytest.approx(best.score, rel=0.15)
+
+
+def test_longer_hands_have_their_say_in_the_index_for_sixteen():
+    """Two cards alone would give 1, where the published index is 0."""
+    assert (
+        IndexPlay("H16", "10", Action.STAND, 0) in advise(Blackjack(), indices="best").indices.plays
+    )
+
+
+def test_several_logs_are_also_compared_by_their_bets(cli):
+    record("flat.t21", Blackjack(1), 100_000, seed=1, player=17)
+    record(
+        "ko.t21", Blackjack(1), 100_000, seed=1, indices=Indices(("no",), "ko", tags_of("ko"), ())
+    )
+    shown = cli("stats flat.t21 ko.t21 --bets 3:9 --full").words
+    assert "by the hi-lo true count" in shown and "by the ko running count" in shown
+    assert (
+        "the best score goes to a player who follows the basic chart with the indices no" in shown
+    )
