@@ -142,7 +142,8 @@ def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, Foun
     if not isinstance(game, Rules):
         yield from _stopping_rule_checks(recorded, run, seed)
     claim = "the simulation agrees with the solver"
-    yield claim, _solver_check([m for m, _ in compiled], seed) if is_compiled else no_kernels
+    is_too_big = isinstance(game, Rules) and not is_compiled
+    yield claim, too_big if is_too_big else _solver_check([m for m, _ in compiled] or [match], seed)
 
     whim = Random(seed)
     with play(folder / "live.t21", game, seed=seed) as live:
