@@ -25,7 +25,7 @@ test: .venv/dev
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow"
 
-# The tests that need a second pytest, a recompile, many processes or millions of rounds.
+# The tests that take seconds each, as for a recompile, many processes or millions of rounds.
 test-slow: .venv/dev
 	$(BIN)/pytest -q -n 2 --dist worksteal -m slow
 

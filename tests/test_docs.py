@@ -17,6 +17,7 @@ from twentyone.cli.views.data import round_data
 from twentyone.replays import open_log, record
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SLOW = ("clusters", "counting", "experiments", "extending")
 MOVES = "r\nh\nn\n" * 9
 SCHEDULER = "tcp://127.0.0.1:8786"
 
@@ -28,9 +29,9 @@ def blocks(page, language):
 
 
 def having(language):
-    return pytest.mark.parametrize(
-        "page", [p for p in PAGES if blocks(p, language)], ids=lambda p: p.name
-    )
+    pages = [page for page in PAGES if blocks(page, language)]
+    cases = [pytest.param(p, id=p.name, marks=[pytest.mark.slow] * (p.stem in SLOW)) for p in pages]
+    return pytest.mark.parametrize("page", cases)
 
 
 def says(output, excerpt):

@@ -30,6 +30,7 @@ def relabelled(text, pattern, label):
     return re.sub(rf"^{pattern},", lambda found: label(found[1]) + ",", text, flags=re.MULTILINE)
 
 
+@pytest.mark.slow
 def test_the_advised_chart_plays_as_basic(text):
     assert text.startswith("hand,2,3,4,5,6,7,8,9,10,A\nH4,") and "Rp" in text and "Rs" in text
     assert moves(text) == match_for(GAME, "basic").player.moves
@@ -190,6 +191,7 @@ def test_a_cut_log_goes_on_with_the_chart_that_it_recorded(sevens, player):
     assert resumed.cell().results != fresh.cell().results
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("player", RELEASED_DIGESTS)
 def test_a_sweep_goes_on_with_the_chart_that_it_recorded(sevens, player):
     record_sweep("logs", ONE_DECK, 2000, player=Chart(player, sevens), dealer=17, seed=1)

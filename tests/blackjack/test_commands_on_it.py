@@ -13,6 +13,7 @@ from twentyone.replays import audit, open_log, record, stats
 PUSH_22 = f"{ROOT / 'docs/examples/push_22.py'}:Push22"
 
 
+@pytest.mark.slow
 def test_every_screen_fits_and_ends_on_its_answer(cli):
     lines = {
         "simulate blackjack --rounds 70k --seed 1 --out run.t21": "Wins:",
@@ -32,7 +33,7 @@ def test_every_screen_fits_and_ends_on_its_answer(cli):
     assert "cut card" in cli("stats run.t21").words
     assert cli("report run.t21 --out run.html").code == 0
     page = Path("run.html").read_text()
-    assert all(part in page for part in ("H13-16", "spread of results", "edge by true_count"))
+    assert all(part in page for part in ("H13-16", "spread of results", "gain by true count"))
 
 
 def test_bets_are_shown_for_several_cells_and_a_split_round_steps_within_a_screen(cli):

@@ -132,6 +132,7 @@ def test_the_fitted_ramp_is_the_best_of_all_rising_ramps(seed):
     assert score([*map(ramp.stake_at, range(5))]) == pytest.approx(max(map(score, ramps)))
 
 
+@pytest.mark.slow
 def test_a_ramp_that_is_fitted_to_noise_shows_no_gain():
     """These tags tell nothing, so every ramp loses. Yet on its own rounds the best one gains."""
     fair, flattered = [], []

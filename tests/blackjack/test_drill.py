@@ -105,6 +105,7 @@ def test_the_web_table_waits_for_the_count_and_remembers_the_score():
         assert "You have 1 of 1 counts right" in ada.end().words
 
 
+@pytest.mark.slow
 def test_the_report_draws_the_gain_the_ramp_and_the_ruin(cli):
     record("run.t21", Blackjack(1), 200_000, seed=1, indices="i18")
     assert cli("report run.t21 --bet-spread 8 --out run.html").code == 0

@@ -103,6 +103,7 @@ def eager(hand, up):
     return [*wishes, "hit" if hand.total < 17 else "stand", "stand"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "shoe"),
     [

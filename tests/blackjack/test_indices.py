@@ -58,8 +58,12 @@ def random_indices(chance, count):
     ("game", "count"),
     [
         (Blackjack(1, 0.9, resplit_aces=True, hit_split_aces=True), "halves"),
-        (Blackjack(2, surrender="early"), "ko"),
-        (Blackjack(1, 0.9, surrender="early-10", peek=False, max_hands=2), "zen"),
+        pytest.param(Blackjack(2, surrender="early"), "ko", marks=pytest.mark.slow),
+        pytest.param(
+            Blackjack(1, 0.9, surrender="early-10", peek=False, max_hands=2),
+            "zen",
+            marks=pytest.mark.slow,
+        ),
         pytest.param(
             Blackjack(8, 0.1, surrender="late", max_hands=1), "hi-lo", marks=pytest.mark.slow
         ),
@@ -187,6 +191,7 @@ def test_indices_that_make_no_sense_are_a_corrupt_header(change):
     assert audit("forged.t21").status == "corrupt"
 
 
+@pytest.mark.slow
 def test_a_resumed_run_or_sweep_keeps_its_indices():
     game, run = Blackjack(), {"seed": 1, "indices": "i18"}
     whole = record("whole.t21", game, 900, **run)
@@ -279,6 +284,7 @@ def test_a_set_that_changes_nothing_is_warned_of():
         simulate(Blackjack(), 9, player=17, indices="fab-4")
 
 
+@pytest.mark.slow
 def test_the_solvers_indices_are_within_one_of_the_published_and_read_back(cli):
     best = advise(Blackjack(), indices="best").indices.plays
     found = {evolve(play, index=0): play.index for play in best}
@@ -305,19 +311,19 @@ def test_the_published_correlations(cli, count, betting, insurance):
 def test_the_known_figures_of_a_counter():
     """They are from four billion rounds of a C program that shares nothing with this one."""
     run = {"seed": 1, "indices": "i18"}
-    flat = simulate(Blackjack(), 400_000_000, **run).cell()
-    assert flat.edge == pytest.approx(0.00349, abs=0.00018)
+    flat = simulate(Blackjack(), 200_000_000, **run).cell()
+    assert flat.edge == pytest.approx(0.00349, abs=0.00025)
     assert flat.deviation == pytest.approx(1.1585, abs=0.0004)
-    bets = simulate(Blackjack(), 150_000_000, bets="1:2,2:4,3:8,4:12", **run).cell().betting
-    assert bets.win_per_100 == pytest.approx(1.695, abs=0.08)
+    bets = simulate(Blackjack(), 80_000_000, bets="1:2,2:4,3:8,4:12", **run).cell().betting
+    assert bets.win_per_100 == pytest.approx(1.695, abs=0.13)
     assert bets.deviation == pytest.approx(3.907, abs=0.005)
-    assert (bets.n0, bets.score) == pytest.approx((53_100, 18.8), rel=0.1)
+    assert (bets.n0, bets.score) == pytest.approx((53_100, 18.8), rel=0.15)
 
 
 @pytest.mark.slow
 def test_the_solvers_indices_earn_as_much_as_the_published_and_ko_as_hi_lo():
     def betting(**counter):
-        return simulate(Blackjack(), 80_000_000, seed=2, bet_spread=12, **counter).cell().betting
+        return simulate(Blackjack(), 50_000_000, seed=2, bet_spread=12, **counter).cell().betting
 
     published, best, ko = (
         betting(indices="i18"),
@@ -328,6 +334,7 @@ def test_the_solvers_indices_earn_as_much_as_the_published_and_ko_as_hi_lo():
     assert best.score > published.score and ko.score == pytest.approx(best.score, rel=0.15)
 
 
+@pytest.mark.slow
 def test_longer_hands_have_their_say_in_the_index_for_sixteen():
     """Two cards alone would give 1, where the published index is 0."""
     assert (

@@ -107,6 +107,7 @@ def test_each_change_is_played_rightly_and_is_solved_rightly_or_refused_by_name(
         assert_the_solver_equals_the_oracle(game, policy, 17, (1, 0, 0, 0, 0, 0, 0, 6, 0, 12))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("peek", [True, False])
 @pytest.mark.parametrize("surrender", ["early", "early-10"])
 def test_early_surrender_is_played_and_solved_as_the_oracle_has_it(surrender, peek):
@@ -115,6 +116,7 @@ def test_early_surrender_is_played_and_solved_as_the_oracle_has_it(surrender, pe
     assert_the_solver_equals_the_oracle(game, random_policy(3), 17, (2, 0, 0, 0, 0, 4, 0, 0, 0, 12))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", range(CASES))
 def test_random_variants(case):
     rng = random.Random(f"{os.environ.get('FUZZ_SEED')} {case}")
@@ -130,6 +132,7 @@ def test_random_variants(case):
     assert advise(game, dealer=dealer).chart.rows
 
 
+@pytest.mark.slow
 def test_a_peek_at_any_21_is_the_usual_game():
     game = variant(changes.PeeksAt21)
     assert solve(game, player="basic").cell().edge == pytest.approx(0.004059224177, abs=1e-9)
@@ -151,6 +154,7 @@ class ManyHands(Blackjack):
     max_hands: int = setting(1, 9, default=9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "bits", "cause"),
     [

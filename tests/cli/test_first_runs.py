@@ -27,9 +27,9 @@ def first_run(line):
     ("flags", "game", "rounds"),
     [
         ("dice", Dice(), 1000),
-        ("solitaire --lower-bound 17", Solitaire(17), 1000),
-        ("pig --rule goal=30", Pig(30), 100),
-        ("blackjack --player 17", Blackjack(), 1000),
+        pytest.param("solitaire --lower-bound 17", Solitaire(17), 1000, marks=pytest.mark.slow),
+        pytest.param("pig --rule goal=30", Pig(30), 100, marks=pytest.mark.slow),
+        pytest.param("blackjack --player 17", Blackjack(), 1000, marks=pytest.mark.slow),
     ],
 )
 def test_a_small_first_run_compiles_nothing_and_writes_the_same_log(

@@ -116,6 +116,7 @@ def test_a_games_words_stay_text_and_q_may_start_a_move(cli):
         assert "\\x1b[2J" in each.out and "\x1b" not in each.out + each.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "answer"),
     [

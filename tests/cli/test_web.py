@@ -222,6 +222,7 @@ def test_on_a_full_disk_no_outcome_is_shown_and_nothing_is_lost(room):
     assert len([*Path("class").glob("*.t21")]) == 1
 
 
+@pytest.mark.slow
 def test_the_teachers_flags_fix_the_game_and_an_idle_one_is_closed():
     with Server(
         "class", f"--game {PIG} --rule target=30 --dealer 9 --no-hints --idle 0.02"

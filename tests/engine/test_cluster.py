@@ -38,6 +38,7 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster, c
     assert not victims and remote == record("local.t21", Dice(), 2_000_000, seed=3)
 
 
+@pytest.mark.slow
 def test_an_unreachable_scheduler_is_a_clear_error(cli, tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

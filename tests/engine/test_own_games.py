@@ -54,6 +54,7 @@ CLAIMS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES, ids=repr)
 def test_every_game_passes_the_conformance_suite(game):
     skipped = {}

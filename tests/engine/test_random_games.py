@@ -93,6 +93,7 @@ def test_the_solver_gives_the_oracles_fractions(rng):
     assert [shares.get(outcome, 0) for outcome in Outcome] == expected[0]
 
 
+@pytest.mark.slow
 def test_each_cell_of_a_sweep_counts_the_rounds_of_the_reducers(rng):
     game, _ = random_match(rng)
     lists = {seat.value: rng.sample(THRESHOLDS, 2) for seat in game.seats}

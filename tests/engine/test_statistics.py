@@ -45,6 +45,7 @@ def test_one_round_all_wins_and_all_losses_give_sane_intervals(wins, losses, rou
     assert -1 <= low <= (losses - wins) / rounds <= high <= 1 and high - low > 1 / rounds
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_exact_value_about_95_times_in_100(always_kernels):
     cells = [simulate(Dice(), 400, player=18, seed=seed, workers=1).cell() for seed in range(600)]
     wins = sum(c.win_interval.low <= 0.5060331933 <= c.win_interval.high for c in cells)
@@ -63,6 +64,7 @@ def test_a_small_sweep_does_not_claim_a_winner_that_it_cannot_know(rounds):
     assert misses <= 1
 
 
+@pytest.mark.slow
 def test_a_close_call_says_how_many_rounds_would_settle_it():
     close = sweep(Dice(dice=2), 100_000, player=[15, 16], dealer=[17, 21], seed=1)
     reply = close.verdict.reply

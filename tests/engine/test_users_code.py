@@ -137,6 +137,7 @@ def write_game(faces, more=""):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "code"),
     [

@@ -20,6 +20,7 @@ def hold(_):
     return Move.HOLD
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "compress"), [(Dice(), False), (Dice(), True), (Blackjack(1), False)]
 )
@@ -76,6 +77,7 @@ def test_success_means_that_the_last_byte_was_synced(monkeypatch):
         assert (path.stat().st_ino, path.stat().st_size) in [(s.st_ino, s.st_size) for s in synced]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("blow", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
 def test_a_killed_simulation_resumes_to_the_digest_of_an_unbroken_run(cli, blow, code):
     with program.start(
@@ -172,6 +174,7 @@ def test_a_game_that_is_over_writes_nowhere():
     assert Path("thesis.txt").read_text() == ""
 
 
+@pytest.mark.slow
 def test_a_sweep_resumes_with_its_recorded_settings_or_touches_nothing(cli):
     lists = "--player 17 --dealer 17-18 --out logs --json"
     cli(f"sweep dice --dice 2 --rounds 50 --seed 1 {lists}")

@@ -48,6 +48,7 @@ def assert_no_wrong_figures():
             assert open_log(DAMAGED)[number] == good[number]
 
 
+@pytest.mark.slow
 def test_every_cut_is_unfinished_and_keeps_the_whole_chunks(parts):
     data = b"".join(parts)
     for cut in range(len(MAGIC), len(data)):
@@ -146,6 +147,7 @@ def test_recover_keeps_the_rounds_before_the_fault_and_leaves_its_input(parts, d
         )
 
 
+@pytest.mark.slow
 def test_damage_to_a_shoe_is_traced_to_its_block_and_recovery_keeps_the_rest(small_chunks):
     record("good.t21", Blackjack(), 30, player=17, seed=1)
     parts = pieces("good.t21")

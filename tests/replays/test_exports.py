@@ -81,6 +81,7 @@ def test_a_live_log_exports_to_as_few_row_groups_as_a_simulated_one():
     assert Path("live.parquet").read_bytes() == Path("run.parquet").read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("per", ["event", "round"])
 @pytest.mark.parametrize("where", [None, "player_draws>=4", "player_first=3", "player_draws>99"])
 @pytest.mark.parametrize("game", [Dice(), Dice(dice=3), Solitaire(18)], ids=repr)

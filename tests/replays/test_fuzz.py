@@ -138,7 +138,9 @@ def mutant(rng, forgery):
     return forgery.write(tamper=tamper)
 
 
-@pytest.mark.parametrize("kind", ORIGINALS)
+@pytest.mark.parametrize(
+    "kind", [pytest.param(kind, marks=[pytest.mark.slow] * (kind != "dice")) for kind in ORIGINALS]
+)
 def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_chunks, monkeypatch):
     monkeypatch.setattr(choosing, "PLAIN_ROUNDS", 2)
     monkeypatch.setattr(choosing, "FIRST_ROUNDS", 2)

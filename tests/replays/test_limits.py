@@ -25,6 +25,7 @@ def forgery():
     return Forgery.of(ROOT / "replays/samples/dice-v1.t21")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game", [Dice(dice=3), Dice(sides=100), Dice(target=100), Solitaire(21, 8)], ids=repr
 )
@@ -53,6 +54,7 @@ def test_a_flag_past_a_limit_is_refused(cli, flags, limit):
     assert not Path("run.t21").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [

@@ -89,6 +89,7 @@ def _source(small_chunks, _in_a_scratch_folder, monkeypatch):
     record("source.t21", Dice(), 20, seed=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mishap", MISHAPS, ids=repr)
 @pytest.mark.parametrize("line", REPLACERS)
 def test_an_old_log_survives_until_what_replaces_it_is_complete(cli, monkeypatch, line, mishap):
@@ -111,6 +112,7 @@ def test_an_old_log_survives_until_what_replaces_it_is_complete(cli, monkeypatch
     assert set(files()) == {"source.t21", target.name}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mishap", MISHAPS, ids=repr)
 @pytest.mark.parametrize("line", RESUMERS)
 def test_resuming_loses_no_finished_round(cli, monkeypatch, line, mishap):

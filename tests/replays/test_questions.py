@@ -92,6 +92,7 @@ def counts_of(groups):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.sampled_from(GAMES), st.integers(0, 2**64 - 1), st.integers(1, 3), st.data())
 def test_groups_and_conditions_equal_plain_counting(game, seed, workers, data):

@@ -24,6 +24,7 @@ LINES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["dice --dice 3", f"{PIG} --target 12", "blackjack --decks 1"])
 def test_every_command_gives_the_same(cli, monkeypatch, game):
     monkeypatch.setattr("twentyone.replays.format.records.CHUNK_ROUNDS", 128)

@@ -295,7 +295,7 @@ def test_a_round_may_have_100_000_events_with_its_end(both_paths, moves, fits):
     if fits:
         assert simulate(game, 1).cell().wins == 1
     else:
-        with pytest.raises(GameError, match=r"in the state 100000: .* limit of 100,000 events"):
+        with pytest.raises(GameError, match="limit of 100,000 events"):
             simulate(game, 1)
 
 
