@@ -20,7 +20,7 @@ from .flat_table import EFFECT_BITS, EFFECT_MASK, LENGTH_SHIFT, OFF_TABLE, FlatT
 from .play import no_counts
 from .read import CARD_OF, IS_CARD, is_seats_card
 from .shuffle import Shoes
-from .side_by_side import Scratch, make_room
+from .side_by_side import Scratch, scratch_for
 
 BATCH = 1024  # rounds at a time: their bytes and their places stay in the first-level cache
 ROW_SHIFT = uint64(32)
@@ -79,6 +79,7 @@ def _check_slowly(
     arrays: MatchArrays, shoes: Shoes, scratch: Scratch, data: U8, off_table: U32, counts: I64
 ) -> bool:
     """Plays the cards of the round around each of these offsets again, and counts its ending."""
+    zero = signed(0)  # for a literal 0, numba would compile `play_round` once more
     for at in off_table:
         start, count = round_start(data, signed(at)), 0
         for index in range(start, min(len(data), start + MAX_ROUND_EVENTS)):
@@ -86,7 +87,9 @@ def _check_slowly(
             count += IS_CARD[data[index]]
             if data[index] < ROUND_ENDS:
                 break
-        _, size, ending = play_round(arrays, None, shoes, scratch.finals, 0, 0, scratch.spare, 0)
+        _, size, ending = play_round(
+            arrays, None, shoes, scratch.finals, zero, zero, scratch.spare, zero
+        )
         index = start
         for place in range(size):
             if data[index] == SHUFFLED:
@@ -99,8 +102,8 @@ def _check_slowly(
 
 
 @kernel
-def check_rounds(arrays: MatchArrays, data: U8, starts: U32, counts: I64) -> bool:
-    cards, known, scratch = make_room(arrays)
+def check_rounds(arrays: MatchArrays, scratch: Scratch, data: U8, starts: U32, counts: I64) -> bool:
+    cards, known = scratch.cards, scratch.known
     known[:] = len(cards)
     endless = Shoes(cards, known, len(cards), arrays.per_word, uint64(0), uint64(0), 0)
     flat, value_of, words = arrays.flat, arrays.hands.value_of[CARD_OF], data.view(np.uint64)
@@ -119,21 +122,22 @@ def check_rounds(arrays: MatchArrays, data: U8, starts: U32, counts: I64) -> boo
 
 @kernel
 def check_counter(
-    arrays: MatchArrays, counter: CountArrays, data: U8, starts: U32, counts: I64
+    arrays: MatchArrays, counter: CountArrays, scratch: Scratch, data: U8, starts: U32, counts: I64
 ) -> bool:
     """A counter's moves go by the earlier rounds, so each shoe is played again card by card."""
-    cards, known, scratch = make_room(arrays)
-    known[:], position, played = len(cards), 0, scratch.spare
+    cards, known = scratch.cards, scratch.known
+    position = zero = signed(0)
+    known[:], played = len(cards), scratch.spare
     shoes = Shoes(cards, known, arrays.size, arrays.per_word, uint64(0), uint64(0), 0)
     for start in starts:
         if data[start - 1] == SHUFFLED:
-            index, position = signed(start), 0
+            index, position = signed(start), zero
             while data[index] != SHUFFLED or data[index - 1] >= ROUND_ENDS:
                 cards[position, 0] = CARD_OF[data[index]]
                 index, position = index + 1, position + IS_CARD[data[index]]
-            counter.counted[0] = position = 0
+            counter.counted[0] = position = zero
         position, size, ending = play_round(
-            arrays, counter, shoes, scratch.finals, 0, position, played, 0
+            arrays, counter, shoes, scratch.finals, zero, position, played, zero
         )
         for place in range(size):
             if data[start + place] != played[place]:
@@ -152,7 +156,9 @@ def count_recorded(arrays: MatchArrays, counter: CountArrays | None, content: by
     padded = np.frombuffer(content + bytes([SHUFFLED]) * (16 - len(content) % 8), np.uint8)
     starts = check_shoes(arrays.size, arrays.cut, padded, len(content))
     if own := for_one_thread(counter):
-        is_legal = len(starts) and check_counter(arrays, own, padded, starts, counts)
+        is_legal = len(starts) and check_counter(
+            arrays, own, scratch_for(arrays), padded, starts, counts
+        )
     else:
-        is_legal = len(starts) and check_rounds(arrays, padded, starts, counts)
+        is_legal = len(starts) and check_rounds(arrays, scratch_for(arrays), padded, starts, counts)
     return counts if is_legal else None

@@ -11,7 +11,7 @@ from .compiling import MatchArrays
 from .counter import CountArrays, for_one_thread
 from .flat_table import LENGTH_SHIFT, FlatTable
 from .shuffle import SHOES_AT_ONCE, Shoes, shuffle_all
-from .side_by_side import Scratch, depth_of, follow_shoes, make_room, most_rounds
+from .side_by_side import Scratch, follow_shoes, scratch_for
 
 
 @kernel
@@ -71,10 +71,10 @@ def _finish_shoes(
     flat, effects, cards, writes = arrays.flat, scratch.effects, shoes.cards, len(out) > 0
     words, splits = out.view(np.uint64), scratch.splits
     for lane in range(SHOES_AT_ONCE):
-        position = 0
+        position = signed(0)
         if writes and count < len(ends):
             end = put(out, end, SHUFFLED)
-        if count + most_rounds(arrays) < len(ends):  # otherwise we may have to stop before the cut
+        if count + splits.shape[1] < len(ends):  # otherwise we may have to stop before the cut
             for split in range(scratch.split_counts[lane]):
                 start, stop, events_start, events_end, ending = splits[lane, split]
                 span = position, signed(start)
@@ -101,6 +101,7 @@ def _finish_shoes(
 def play_block(
     arrays: MatchArrays,
     counter: CountArrays | None,
+    scratch: Scratch,
     seed: Word,
     block_start: int,
     rounds: int,
@@ -108,13 +109,12 @@ def play_block(
     out: U8,
     end: int,
 ) -> int:
-    cards, known, scratch = make_room(arrays)
-    words, digits = np.empty((2, SHOES_AT_ONCE), np.uint64), np.empty(SHOES_AT_ONCE, np.uint32)
+    cards, known = scratch.cards, scratch.known
     ends = np.empty(rounds, np.uint32)  # the last effect of each round
-    place = count = 0
+    place = count = signed(0)
     while count < rounds:
         shoes = Shoes(cards, known, arrays.size, arrays.per_word, seed, uint64(block_start), place)
-        shuffle_all(shoes, depth_of(arrays), words, digits)
+        shuffle_all(shoes, len(scratch.effects), scratch.words, scratch.digits)
         follow_shoes(arrays, counter, shoes, scratch)
         count, end = _finish_shoes(arrays, counter, shoes, scratch, ends, count, out, end)
         place += SHOES_AT_ONCE
@@ -132,9 +132,10 @@ def count_endings(
 ) -> I64:
     """How often each ending comes up in these rounds, which start a block."""
     counts, nowhere = no_counts(arrays), np.empty(0, np.uint8)
+    own = for_one_thread(counter), scratch_for(arrays)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)
-        play_block(arrays, for_one_thread(counter), uint64(seed), start, length, counts, nowhere, 0)
+        play_block(arrays, *own, uint64(seed), start, length, counts, nowhere, 0)
     return counts
 
 
@@ -144,9 +145,8 @@ def write_events(
     """The same counts, and the encoded events of these rounds, which start a block."""
     counts, end = no_counts(arrays), 0
     out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
+    own = for_one_thread(counter), scratch_for(arrays)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)
-        end = play_block(
-            arrays, for_one_thread(counter), uint64(seed), start, length, counts, out, end
-        )
+        end = play_block(arrays, *own, uint64(seed), start, length, counts, out, end)
     return counts, out[:end]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint32, uint64
 
-from ...basics import I32, I64, MAX_ROUND_EVENTS, U8, U16, U32
-from ...native import inlined, inlined_part, kernel, kernel_part, lowest_bit, signed
+from ...basics import I32, I64, MAX_ROUND_EVENTS, U8, U16, U32, U64
+from ...native import inlined_part, kernel_part, lowest_bit, signed
 from ..shoe import FEWEST_CARDS
 from .card_by_card import play_round
 from .compiling import MatchArrays
@@ -18,6 +18,13 @@ MARGIN = 8  # cards past the cut that go through the table; longer rounds go car
 
 
 class Scratch(NamedTuple):
+    """The arrays of one call. Python makes them, since that is slow to compile in a kernel."""
+
+    cards: U8
+    known: I64
+    """These two are for `Shoes`, and the next two for shuffling them."""
+    words: U64
+    digits: U32
     effects: U16
     """By position and lane."""
     rows: U32
@@ -30,30 +37,21 @@ class Scratch(NamedTuple):
     split_counts: I32
 
 
-@inlined
-def depth_of(arrays: MatchArrays) -> int:
-    return min(arrays.size, arrays.cut + MARGIN)
-
-
-@inlined
-def most_rounds(arrays: MatchArrays) -> int:
-    """In one shoe."""
-    return arrays.cut // FEWEST_CARDS + 1
-
-
-@kernel
-def make_room(arrays: MatchArrays) -> tuple[U8, I64, Scratch]:
-    """The cards and `known` of a set of shoes, and their scratch."""
-    cards = np.zeros((2 * arrays.size + MAX_ROUND_EVENTS, SHOES_AT_ONCE), np.uint8)
-    scratch = Scratch(
-        np.empty((depth_of(arrays), SHOES_AT_ONCE), np.uint16),
-        np.empty(SHOES_AT_ONCE, np.uint32),
-        np.empty(arrays.hands.max_hands, np.uint16),
-        np.empty((SHOES_AT_ONCE * most_rounds(arrays) + 1) * arrays.longest, np.uint8),
-        np.empty((SHOES_AT_ONCE, most_rounds(arrays), 5), np.int32),
-        np.empty(SHOES_AT_ONCE, np.int32),
+def scratch_for(arrays: MatchArrays) -> Scratch:
+    depth = min(arrays.size, arrays.cut + MARGIN)
+    rounds = arrays.cut // FEWEST_CARDS + 1  # the most that one shoe can have
+    return Scratch(
+        cards=np.zeros((2 * arrays.size + MAX_ROUND_EVENTS, SHOES_AT_ONCE), np.uint8),
+        known=np.zeros(SHOES_AT_ONCE, np.int64),
+        words=np.empty((2, SHOES_AT_ONCE), np.uint64),
+        digits=np.empty(SHOES_AT_ONCE, np.uint32),
+        effects=np.empty((depth, SHOES_AT_ONCE), np.uint16),
+        rows=np.empty(SHOES_AT_ONCE, np.uint32),
+        finals=np.empty(arrays.hands.max_hands, np.uint16),
+        spare=np.empty((SHOES_AT_ONCE * rounds + 1) * arrays.longest, np.uint8),
+        splits=np.empty((SHOES_AT_ONCE, rounds, 5), np.int32),
+        split_counts=np.empty(SHOES_AT_ONCE, np.int32),
     )
-    return cards, np.zeros(SHOES_AT_ONCE, np.int64), scratch
 
 
 @inlined_part
@@ -77,11 +75,11 @@ def follow_shoes(
 ) -> None:
     """Notes each card's effect. A lane that splits waits until that round's cards are past."""
     entries, value_of, cards = arrays.flat.entries, arrays.hands.value_of, shoes.cards
-    effects, rows, spared = scratch.effects, scratch.rows, 0
+    effects, rows, spared = scratch.effects, scratch.rows, signed(0)
     rows[:] = scratch.split_counts[:] = 0
     if counter is not None:
         counter.sums[:] = counter.counted[:] = 0
-    for position in range(uint64(depth_of(arrays))):
+    for position in range(uint64(len(effects))):
         for lane in range(uint64(SHOES_AT_ONCE)):
             rows[lane] = entries[uint32(rows[lane] + value_of[cards[position, lane]])]
         if counter is not None:
@@ -91,7 +89,7 @@ def follow_shoes(
             splits = uint32(splits + uint32(rows[lane] == OFF_TABLE))
             effects[position, lane] = rows[lane] & EFFECT_MASK
             rows[lane] >>= EFFECT_BITS
-        lane = 0
+        lane = signed(0)
         while splits:
             if effects[position, lane] == OFF_TABLE:
                 start, splits = signed(position) + 1 - FEWEST_CARDS, splits - uint32(1)

@@ -77,13 +77,13 @@ def play_blocks(
     cells = np.empty((MAX_ROUND_EVENTS, ROUNDS_AT_ONCE + 16), np.uint32)
     rows = np.empty(ROUNDS_AT_ONCE, np.uint16)
     earlier = np.empty(MAX_ROUND_EVENTS, np.uint64)
-    end = 0
+    end = signed(0)  # for a literal 0, numba would compile each callee twice
     for block in range(first, first + rounds, ROUNDS_AT_ONCE):
         if tables.takes_turns:
             taken = cells[: lockstep_in_turns(tables, seed, block, words, digits, rows, cells)]
         else:
             taken = cells[: lockstep(tables, seed, block, words, digits, dealt, rows, cells)]
-        lane, lanes = 0, min(ROUNDS_AT_ONCE, first + rounds - block)
+        lane, lanes = signed(0), min(ROUNDS_AT_ONCE, first + rounds - block)
         while lane < lanes:
             unfinished = _count_settled(rows, lane, lanes, tables.redo, counts)
             if len(out):
