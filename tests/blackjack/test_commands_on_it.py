@@ -36,6 +36,7 @@ def test_every_screen_fits_and_ends_on_its_answer(cli):
     assert all(part in page for part in ("H13-16", "spread of results", "gain by true count"))
 
 
+@pytest.mark.slow
 def test_bets_are_shown_for_several_cells_and_a_split_round_steps_within_a_screen(cli):
     cli("sweep blackjack --player basic,17 --dealer 17 --rounds 3000 --seed 1 --out logs")
     found = cli("stats logs --bets 2:4 --json").json["cells"][0]["betting"]["result_per_round"]

@@ -294,6 +294,7 @@ def test_the_solvers_indices_are_within_one_of_the_published_and_read_back(cli):
     assert plays_in(cli("advise blackjack --indices best --csv").out) == best
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("count", "betting", "insurance"),
     [("hi-lo", 0.97, 0.76), ("ko", 0.98, 0.78), ("zen", 0.96, 0.85), ("omega-ii", 0.92, 0.85)],
@@ -342,6 +343,7 @@ def test_longer_hands_have_their_say_in_the_index_for_sixteen():
     )
 
 
+@pytest.mark.slow
 def test_several_logs_are_also_compared_by_their_bets(cli):
     record("flat.t21", Blackjack(1), 100_000, seed=1, player=17)
     record(

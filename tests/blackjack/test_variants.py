@@ -96,6 +96,7 @@ def assert_the_solver_equals_the_oracle(game, policy, dealer, shoe):
     assert edge == pytest.approx(-mean_tenths(game, policy, dealer, shoe, any_card) / 10, abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", EACH_CHANGE)
 def test_each_change_is_played_rightly_and_is_solved_rightly_or_refused_by_name(change):
     game, policy = variant(change, decks=1, max_hands=2), random_policy(1)

@@ -52,6 +52,7 @@ def matches(draw):
     return game, draw(policies), draw(policies | st.just("chase"))
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(matches(), st.integers(0, 2**64 - 1), st.sampled_from([1, 65_500, 2**32 - 99, 10**15 - 200]))
 @example((Dice(dice=3), 15, 14), 2**64 - 1, 1)

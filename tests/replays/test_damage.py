@@ -58,6 +58,7 @@ def test_every_cut_is_unfinished_and_keeps_the_whole_chunks(parts):
             assert_no_wrong_figures()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bits_of_each_byte", [1, pytest.param(8, marks=pytest.mark.slow)])
 def test_every_flipped_bit_is_corrupt_and_is_traced_to_its_chunk(parts, bits_of_each_byte):
     data = b"".join(parts)

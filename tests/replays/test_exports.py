@@ -12,6 +12,7 @@ from twentyone.engine import Dice, Solitaire
 from twentyone.replays import LogError, export, open_log, play, record, stats
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [Dice(dice=3), Solitaire(18), Pig()], ids=repr)
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
 def test_an_export_reads_back_with_the_counts_of_stats(game, suffix):
