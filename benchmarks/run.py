@@ -129,7 +129,7 @@ def jobs(lines: list[str], case: Case, rounds: int, folder: Path, cores: int = 1
         )
         return f"{text} --json{workers}"
 
-    runs = warm([(filled(line, 10 * SMALL), filled(line, rounds)) for line in lines], cores)
+    runs = warm([(filled(line, 100 * SMALL), filled(line, rounds)) for line in lines], cores)
     for line, ran in zip(lines, runs, strict=True):
         found = {} if line.startswith(("replay", "export")) else last_json(ran)
         if found.get("cells", [found])[0].get("rounds", rounds) != rounds:
