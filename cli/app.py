@@ -112,7 +112,8 @@ class _Program(TyperGroup):
 
 
 @cache
-def _application() -> Any:
+def _application(first_word: str = "") -> Any:
+    """With a command's name it has only that command, since making them all takes a while."""
     app = typer.Typer(
         cls=_Program,
         rich_markup_mode=None,
@@ -120,14 +121,16 @@ def _application() -> Any:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_top)
-    for command in chain.from_iterable(COMMANDS.values()):
+    commands = [*chain.from_iterable(COMMANDS.values())]
+    for command in [each for each in commands if each.__name__ == first_word] or commands:
         app.command()(_flattened(command))
     return typer.main.get_command(app)
 
 
 def _run(arguments: Sequence[str] | None) -> int:
+    first_word, *_ = (sys.argv[1:] if arguments is None else arguments) or [""]
     try:
-        code = _application()(arguments, prog_name="twentyone", standalone_mode=False)
+        code = _application(first_word)(arguments, prog_name="twentyone", standalone_mode=False)
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         note(f"error: {error.format_message()}")
