@@ -25,7 +25,7 @@ PACKAGES = ("events", "engine", "replays", "cli")
 SMALL = 1000  # a run this short is all start-up
 HIT_OR_STAND_WINS = 0.41  # hitting below 17; the peers' decks differ by less than 0.01
 HEADLINE = re.compile(
-    r"[^:]*: `(simulate|simulate --out|stats|audit)`|.*(warm call|environment|within)"
+    r"[^:]*: `(simulate|simulate --out|stats|audit)`|.*(warm call|environment|within)|First run.*"
 )
 
 
