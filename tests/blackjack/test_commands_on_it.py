@@ -167,6 +167,7 @@ def assert_illegal(cli, forgery, number, cause):
         ) and f"round {number} of forged.t21 is illegal" in ran.err
 
 
+@pytest.mark.slow
 def test_a_false_payout(cli, forgery):
     number, codes = next((n, c) for n, c in forgery.numbered()[600:] if c[-1] == 0)
     codes[-2] = forgery.code(amount=1.2)
@@ -187,6 +188,7 @@ def test_a_card_dealt_too_often_in_a_shoe(cli, forgery):
     assert_illegal(cli, forgery, number, "already left the deck")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_missing", [True, False])
 def test_a_shuffle_out_of_its_place(cli, forgery, is_missing):
     shuffled = forgery.code(type="shuffled")

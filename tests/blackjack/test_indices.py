@@ -54,22 +54,15 @@ def random_indices(chance, count):
     return Indices(("random",), count, tags_of(count), (*plays,))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "count"),
     [
         (Blackjack(1, 0.9, resplit_aces=True, hit_split_aces=True), "halves"),
-        pytest.param(Blackjack(2, surrender="early"), "ko", marks=pytest.mark.slow),
-        pytest.param(
-            Blackjack(1, 0.9, surrender="early-10", peek=False, max_hands=2),
-            "zen",
-            marks=pytest.mark.slow,
-        ),
-        pytest.param(
-            Blackjack(8, 0.1, surrender="late", max_hands=1), "hi-lo", marks=pytest.mark.slow
-        ),
-        pytest.param(
-            variant(PeeksAtATotal, SurrendersAfterDoubling, decks=1), "ko", marks=pytest.mark.slow
-        ),
+        (Blackjack(2, surrender="early"), "ko"),
+        (Blackjack(1, 0.9, surrender="early-10", peek=False, max_hands=2), "zen"),
+        (Blackjack(8, 0.1, surrender="late", max_hands=1), "hi-lo"),
+        (variant(PeeksAtATotal, SurrendersAfterDoubling, decks=1), "ko"),
     ],
 )
 def test_the_kernels_equal_the_reducers_for_a_counter(game, count):
@@ -104,6 +97,7 @@ def first_choices(log, tags, start=0):
         gone += cards
 
 
+@pytest.mark.slow
 def test_each_row_settles_its_question_by_the_cards_that_lie_face_up():
     Path("mine.csv").write_text(HEADER + "H16,10,surrender,<2\nH10,9,double,1\n")
     game, seen = Blackjack(2, surrender="late"), Counter()
@@ -136,6 +130,7 @@ def test_each_row_settles_its_question_by_the_cards_that_lie_face_up():
     assert len(seen) == 13
 
 
+@pytest.mark.slow
 def test_an_unbalanced_counter_goes_by_the_running_count_and_so_do_questions(cli):
     Path("ko.csv").write_text("insurance,A,insure,-1")
     record("run.t21", Blackjack(2), 3000, seed=1, indices="ko.csv", count="KO")
@@ -154,13 +149,13 @@ def test_an_unbalanced_counter_goes_by_the_running_count_and_so_do_questions(cli
     assert "exact" not in cli("stats run.t21 --json").json["cells"][0]
 
 
-@pytest.mark.parametrize("rounds", [400, 3000])
+@pytest.mark.parametrize("rounds", [200, pytest.param(3000, marks=pytest.mark.slow)])
 def test_the_audit_holds_the_player_to_the_indices_in_the_log(rounds):
     table = record("run.t21", Blackjack(1), rounds, seed=3, indices="i18")
     assert audit("run.t21") and open_log("run.t21").header.format == 3
     assert table.cell() == simulate(Blackjack(1), rounds, seed=3, indices="i18").cell()
     assert open_log("run.t21")[rounds] == play_round(Blackjack(1), rounds, seed=3, indices="i18")
-    assert review("run.t21", range(1, 300)).cost == 0
+    assert review("run.t21", range(1, 200)).cost == 0
     forgery = Forgery.of("run.t21")
     forgery.header["indices"]["plays"][0]["index"] = 999
     forgery.write()

@@ -104,6 +104,7 @@ def test_a_round_ends_from_its_own_shoe_and_one_that_runs_out_takes_the_earlier_
     assert refills > 30
 
 
+@pytest.mark.slow
 def test_the_checking_kernel_and_the_reducers_refuse_the_same_changes():
     match, rng = match_for(Blackjack(1, 0.9), greedy, 20), random.Random(1)
     good, scan, refused = (

@@ -210,6 +210,7 @@ def test_rules_that_no_table_can_play_are_refused_by_name(members, rule):
         simulate(game, 10, player=17)
 
 
+@pytest.mark.slow
 def test_a_five_card_charlie_is_right_and_worth_what_is_published():
     game, policy = find_game(CHARLIE)(max_hands=2), random_policy(2)
     assert_the_paths_agree(evolve(game, decks=1), policy, 17, seed=2)

@@ -23,6 +23,7 @@ SEATS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", SEATS)
 def test_every_table_takes_the_policy(cli, seats):
     Path("own.py").write_text("def timid(hand, up): return 'hit' if hand.total < 12 else 'stand'")

@@ -221,6 +221,7 @@ def test_action_masks_gives_the_mask_of_the_last_info():
     assert len(masks) > 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [

@@ -173,6 +173,7 @@ def test_groups_pool_over_logs_and_come_in_order_of_key():
     assert sum(group.share for group in pooled.groups) == pytest.approx(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES, ids=repr)
 @pytest.mark.parametrize("by", ["player_first,player_draws", "player_total", sixes_or_hearts])
 def test_exact_groups_sum_to_the_whole(game, by):

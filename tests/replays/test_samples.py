@@ -24,7 +24,10 @@ def test_every_game_has_a_sample():
     assert any(header.live for header in headers)
 
 
-@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path",  # a counter has kernels of its own to compile
+    [pytest.param(p, id=p.name, marks=[pytest.mark.slow] * ("counter" in p.name)) for p in SAMPLES],
+)
 def test_a_sample_replays_and_audits_to_its_transcript(path, cli, both_audits):
     game = ["--game", PIG] if is_own_pig(path) else []
     shown = cli("replay", path, *game).out + cli("audit", path, *game).out
