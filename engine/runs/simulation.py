@@ -2,7 +2,7 @@
 
 import logging
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from attrs import evolve
 
@@ -57,9 +57,14 @@ def _tally_rounds(
     scan, write = kernels.scan(), partial(kernels.simulator().write, seed)
     tallier = Tallier(match, question, scan)
 
+    def trace(encoded: EncodedRounds) -> U32:
+        event_ids = scan.trace(encoded)
+        assert event_ids is not None
+        return event_ids
+
     def tally(span: range, written: tuple[object, Any] | None = None) -> tuple[Counts, int]:
         encoded = EncodedRounds(bytes((written or write(span))[1]), span)
-        return tallier.count(encoded, lambda: cast("U32", scan.trace(encoded))), len(span)
+        return tallier.count(encoded, partial(trace, encoded)), len(span)
 
     size = LONG_ROUNDS_SPAN if isinstance(match.game, Rules) else TALLY_SPAN
     parts, workers = spans(rounds, size), kernels.sharing(workers)
