@@ -1,7 +1,7 @@
 """The `Solver` of blackjack. It loads numba only when it is asked for a value."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from attrs import evolve
 
@@ -61,7 +61,7 @@ class ShoeSolver(Solver):
 
         return is_ready(fill_values)
 
-    @property
+    @cached_property
     def _basic(self) -> StoredPolicy:
         return player_policy(self._hands, BASIC, self._table.threshold, solving=True)
 

@@ -12,7 +12,7 @@ from ..rounds import CarryOver, Draws, Step, Stepper, Supply
 from ..rules import HUMAN, Action, AnyMove, Moment, RoundEnd
 from .codes import DRAW_OF
 from .hands import ACTION_AT, Hands, hands_of
-from .index_player import index_player
+from .index_player import IndexPlayer, index_player
 from .policies import OPEN, Actions, actions_of
 from .shoe import ShoeDraws, ShoeSupply, shoe_in
 from .table import action_shown_by, ending_of, reply, table_of
@@ -28,6 +28,10 @@ class ShoeStepper(Stepper):
     @cached_property
     def _actions(self) -> Actions:
         return actions_of(self._hands, self._match.player)
+
+    @cached_property
+    def _counter(self) -> IndexPlayer:
+        return index_player(self._hands, self._match.player, self._match.indices)
 
     def first_step(self) -> Step:
         return self._table.first_step()
@@ -50,7 +54,7 @@ class ShoeStepper(Stepper):
         if self._match.player == HUMAN or not self._match.indices:
             return self.choice(step.state, step.seat)
         assert isinstance(shoe, ShoeDraws | ShoeSupply)
-        player = index_player(self._hands, self._match.player, self._match.indices)
+        player = self._counter
         count = player.count.at_choice(step.state, shoe.earlier)
         return player.choice(self._table, step.state, count)[0]
 
