@@ -77,7 +77,7 @@ class ShoeSupply(Supply):
         self.earlier = shoe.gone
         """The cards of earlier rounds that are out of the shoe."""
         self._drawn += Counter(self.earlier)
-        self.position = len(shoe.gone)
+        self.position = len(self.earlier)
         self._shuffles = {0, size_of(game)}
 
     def interlude(self) -> int | None:
