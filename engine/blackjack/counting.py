@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeVar
 
 from attrs import frozen
 
 from twentyone.events import Card, Dealt, Shuffled
 from twentyone.events.money import TENTHS, in_stakes
 
-from ..basics import I64, UsageError, as_list, folded
+from ..basics import UsageError, as_list, folded
 from ..games import Blackjack, BlackjackState
 from ..questions import Count
 from ..rounds import CarryOver, Round
@@ -30,7 +29,6 @@ SYSTEMS = {
     "halves": "-1 0.5 1 1 1.5 1 0.5 0 -0.5 -1",
 }
 """What each card adds to the running count, from ace to ten."""
-Whole = TypeVar("Whole", int, I64)
 
 
 def spelling(name: str) -> str:
@@ -51,7 +49,7 @@ def tags_of(count: Count) -> tuple[int, ...]:
     return tuple(int(Fraction(tag) * TENTHS) for tag in tags)
 
 
-def true_count(running: Whole, unseen: Whole) -> Whole:
+def true_count(running: int, unseen: int) -> int:
     """The running count, given in tenths, for each 52 unseen cards and rounded down."""
     return running * CARD_COUNT // (TENTHS * unseen)
 
