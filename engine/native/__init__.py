@@ -2,6 +2,7 @@
 
 from .bankroll_sums import BankrollSums, staked
 from .bits import lowest_bit, word_at_each_byte
+from .cache import is_ready
 from .draws import (
     HALF,
     LOW,
@@ -13,6 +14,6 @@ from .draws import (
     split,
     take_digits,
 )
-from .jit import Word, inlined, inlined_part, is_ready, kernel, kernel_part, signed
+from .jit import Word, inlined, inlined_part, kernel, kernel_part, signed
 from .tally import cut_into_lanes, last_bytes, pick_rounds, round_ends
 from .tallying import Column, Counts, Tallier

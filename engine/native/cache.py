@@ -1,62 +1,90 @@
-"""Where compiled kernels are kept.
+"""Keeps compiled kernels between runs, in numba's own cache.
 
-This uses private parts of numba, so pyproject.toml allows no version newer than was tested.
+numba notices a change only in the file that defines a kernel, and not in the functions and
+constants that it takes from other files. So the cache's folder is named after all our source.
 """
 
+import shutil
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+import numba
+import numpy as np
+from numba.core.caching import FunctionCache
+from platformdirs import user_cache_path
 
-from .fingerprints import arguments_fingerprint, code_fingerprint
+from ..basics import code_digest
 
-PYTHON = f"py{sys.version_info.major}{sys.version_info.minor}{getattr(sys, 'abiflags', '')}"
+KEPT_FOLDERS = 4  # several installs or Pythons may share one place
+CONFIG: Any = numba.config
 
 
-class KernelCache(FunctionCache):
-    """numba's cache, but with fingerprints in its files' names, and never a cause of failure.
+def _places() -> Iterator[Path]:
+    """Where the kernels may be kept, in numba's order of preference."""
+    if CONFIG.CACHE_DIR:
+        yield Path(CONFIG.CACHE_DIR, "twentyone")
+    yield Path(__file__).with_name("__pycache__") / "kernels"
+    with suppress(RuntimeError):  # the user has no home folder
+        yield user_cache_path("twentyone", appauthor=False) / "kernels"
 
-    numba writes an index first, and the code afterwards under a name that it has used before. If
-    that second write failed, the new index would point to the old code.
-    """
 
-    def __init__(self, kernel: Any) -> None:
-        function = kernel.py_func
-        super().__init__(function)  # type: ignore[no-untyped-call]
-        self._kernel = kernel
-        self._title = f"{Path(function.__code__.co_filename).stem}.{function.__name__}"
+@cache
+def kernel_folder() -> Path | None:
+    """The first folder that can be written, if any. Making a new one deletes the oldest others."""
+    versions = sys.implementation.cache_tag, numba.__version__, np.__version__
+    name = "-".join([code_digest()[:16], *versions])
+    for place in _places():
+        with suppress(OSError):
+            if not (folder := place / name).exists():
+                folder.mkdir(parents=True, exist_ok=True)
+                newest_first = sorted(place.iterdir(), key=lambda each: -each.lstat().st_mtime)
+                for old in newest_first[KEPT_FOLDERS:]:
+                    shutil.rmtree(old, ignore_errors=True)
+            TemporaryFile(dir=folder).close()
+            return folder
+    return None
 
-    @cached_property
-    def _prefix(self) -> str:
-        """Worked out at the first call, when all that the kernel uses has been defined."""
-        return f"{self._title}-{code_fingerprint(self._kernel)}"
 
-    def _choose_files(self, types: Any) -> None:
-        name = f"{self._prefix}-{arguments_fingerprint(types)}.{PYTHON}"
-        self._cache_file = IndexDataCacheFile(self.cache_path, name, name)  # type: ignore[no-untyped-call]
-
-    def _remove_outdated_files(self) -> None:
-        for file in Path(self.cache_path).glob(f"{self._title}-*.{PYTHON}.*"):
-            if not file.name.startswith(self._prefix):
-                file.unlink(missing_ok=True)
-
-    def has_files(self) -> bool:
-        return any(Path(self.cache_path).glob(f"{self._prefix}-*.{PYTHON}.nbi"))
+class _ForgivingCache(FunctionCache):
+    """numba's cache, except that a damaged file or a full disk only costs a compile."""
 
     def load_overload(self, types: Any, context: Any) -> Any:
         try:
-            self._choose_files(types)
-            return super().load_overload(types, context)  # type: ignore[no-untyped-call]
+            found = super().load_overload(types, context)  # type: ignore[no-untyped-call]
         except Exception:  # a damaged file can raise anything when it is unpickled
             with suppress(OSError):
                 self.flush()  # type: ignore[no-untyped-call]
             return None
+        # Two processes that save at once can leave the index pointing at the other's code.
+        return found if found and found.signature.args == tuple(types) else None
 
     def save_overload(self, types: Any, compiled: Any) -> None:
         with suppress(Exception):
-            self._choose_files(types)
             super().save_overload(types, compiled)  # type: ignore[no-untyped-call]
-            self._remove_outdated_files()
+
+
+def enable_cache(kernel: Any) -> None:
+    """Does what `cache=True` does, but in our folder. The user's own setting is put back."""
+    if (folder := kernel_folder()) is None:
+        return
+    users_folder, CONFIG.CACHE_DIR = CONFIG.CACHE_DIR, str(folder)
+    try:
+        with suppress(RuntimeError):  # numba found no folder that it can write
+            found = _ForgivingCache(kernel.py_func)  # type: ignore[no-untyped-call]
+            if Path(found.cache_path).is_relative_to(folder):
+                kernel._cache = found
+    finally:
+        CONFIG.CACHE_DIR = users_folder
+
+
+def is_ready(kernel: Any) -> bool:
+    """Whether a kernel is loaded or cached, so that calling it will compile nothing."""
+    if kernel.signatures or not (folder := kernel.stats.cache_path):
+        return bool(kernel.signatures)
+    module = kernel.py_func.__module__.rpartition(".")[2]
+    return any(Path(folder).glob(f"{module}.{kernel.py_func.__qualname__}-*.nbc"))

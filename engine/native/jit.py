@@ -2,14 +2,17 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
 
-from .cache import KernelCache
+from ..basics import UsageError
+from .cache import CONFIG, enable_cache
+
+if CONFIG.DISABLE_JIT:
+    raise UsageError("this job needs numba's compiler, which NUMBA_DISABLE_JIT turns off; unset it")
 
 Word = Any
 """An unsigned 64-bit scalar. numba turns one into a float if it meets a signed integer."""
@@ -46,8 +49,7 @@ event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-cal
 def _compiled(function: Function, **options: bool) -> Function:
     """Compiles without the GIL or bounds checks, and caches the result where that is possible."""
     compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)  # type: ignore[call-overload]
-    with suppress(RuntimeError):  # neither the install nor the user's cache folder can be written
-        compiled._cache = KernelCache(compiled)
+    enable_cache(compiled)
     return cast("Function", compiled)
 
 
@@ -74,9 +76,3 @@ def inlined_part(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A small function that is pasted into its caller, so that the loop around it vectorises."""
     return cast("Function", numba.njit(inline="always")(function))
-
-
-def is_ready(kernel: Any) -> bool:
-    """Whether a kernel is loaded or cached, so that calling it will compile nothing."""
-    cache = kernel._cache
-    return bool(kernel.signatures) or (isinstance(cache, KernelCache) and cache.has_files())

@@ -2,12 +2,15 @@
 
 import importlib
 import sys
+from hashlib import sha256
 from pathlib import Path
 
+import numba
+import program
 import pytest
 from numba.core.caching import IndexDataCacheFile
-from numba.core.dispatcher import Dispatcher
-from odd_games import ROOT
+
+from twentyone.engine.native import cache
 
 SOURCES = {
     "probe_constants": "ENDS = 1  # a constant\n",
@@ -24,9 +27,17 @@ SOURCES = {
 
 @pytest.fixture(autouse=True)
 def _sources(tmp_path, monkeypatch):
+    """The probes stand in for our source, so the digest is theirs."""
+
+    def digest():
+        texts = (Path(f"{name}.py").read_bytes() for name in SOURCES)
+        return sha256(b"".join(texts)).hexdigest()
+
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr("numba.config.CACHE_DIR", "")
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(cache, "code_digest", digest)
+    monkeypatch.setattr(cache, "kernel_folder", cache.kernel_folder.__wrapped__)
     for name, source in SOURCES.items():
         (tmp_path / f"{name}.py").write_text(source)
 
@@ -47,6 +58,14 @@ def answer_and_hits():
             del sys.modules[name]
 
 
+def is_ready():
+    try:
+        return cache.is_ready(importlib.import_module("probe_kernel").probe)
+    finally:
+        for name in SOURCES:
+            sys.modules.pop(name, None)
+
+
 @pytest.mark.parametrize(
     ("name", "old", "new", "answer"),
     [
@@ -59,14 +78,12 @@ def test_a_change_is_compiled_even_after_a_failed_write(monkeypatch, name, old, 
     def no_room(*_):
         raise OSError("No space left")
 
-    assert answer_and_hits() == (21, 0)
-    files = len(list(Path("__pycache__").iterdir()))
+    assert answer_and_hits() == (21, 0) and is_ready()
     edit(name, old, new)
     with monkeypatch.context() as patch:
         patch.setattr(IndexDataCacheFile, "_save_data", no_room)
-        assert answer_and_hits() == (answer, 0)
+        assert answer_and_hits() == (answer, 0) and not is_ready()
     assert [answer_and_hits(), answer_and_hits()] == [(answer, 0), (answer, 1)]
-    assert len(list(Path("__pycache__").iterdir())) == files
 
 
 def test_a_new_order_of_an_arguments_fields_is_compiled():
@@ -75,20 +92,33 @@ def test_a_new_order_of_an_arguments_fields_is_compiled():
     assert answer_and_hits() == (21, 0)
 
 
-def test_a_change_that_no_kernel_uses_keeps_the_cache():
+@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
+def test_a_damaged_file_is_compiled_again(files):
     assert answer_and_hits() == (21, 0)
-    edit("probe_constants", "# a constant", "; OTHER = 5")
-    edit("probe_kernel", "@kernel", "# A comment moves the kernel down.\n@kernel")
-    assert answer_and_hits() == (21, 1)
+    for file in Path("cache").rglob(files):
+        file.write_bytes(file.read_bytes()[:-40])
+    assert [answer_and_hits(), answer_and_hits()] == [(21, 0), (21, 1)]
 
 
-def test_every_kernel_has_a_fingerprint_of_its_own():
-    from twentyone.engine.native.fingerprints import code_fingerprint
+def test_only_a_few_folders_of_other_sources_are_kept():
+    for constant in range(1, cache.KEPT_FOLDERS + 3):
+        edit("probe_constants", f"= {constant}", f"= {constant + 1}")
+        assert cache.kernel_folder().exists()
+    assert len([*Path("cache/twentyone").iterdir()]) == cache.KEPT_FOLDERS
 
-    kernels = set()
-    for file in (ROOT / "engine").rglob("*.py"):
-        if "@kernel" in file.read_text("utf-8"):
-            name = ".".join(file.relative_to(ROOT).with_suffix("").parts)
-            values = vars(importlib.import_module(f"twentyone.{name}")).values()
-            kernels |= {value for value in values if isinstance(value, Dispatcher)}
-    assert len({code_fingerprint(each) for each in kernels}) == len(kernels) > 50
+
+def test_without_a_folder_to_write_nothing_is_cached(monkeypatch):
+    Path("in the way").touch()
+    monkeypatch.setattr(cache, "_places", lambda: [Path("in the way/kernels")])
+    assert [answer_and_hits(), answer_and_hits()] == [(21, 0)] * 2 and not is_ready()
+
+
+def test_the_users_own_cache_folder_stays_set(tmp_path):
+    assert answer_and_hits() == (21, 0)
+    assert str(tmp_path / "cache") == numba.config.CACHE_DIR
+
+
+def test_with_the_compiler_turned_off_a_large_job_says_so():
+    ran = program.run("simulate dice --rounds 1M", env={"NUMBA_DISABLE_JIT": "1"})
+    assert ran.returncode == 2 and "NUMBA_DISABLE_JIT" in ran.stderr
+    assert "Traceback" not in ran.stderr
