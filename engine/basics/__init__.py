@@ -52,4 +52,4 @@ from .limits import (
 from .numbering import Numbering
 from .own_source import code_digest
 from .phrases import in_order, listing, plural, sentence, signed, span_words, spelt
-from .python_files import STARTED, load_from_file
+from .python_files import load_from_file

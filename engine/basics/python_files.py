@@ -1,16 +1,13 @@
 """Runs the Python file in which a user keeps a game, a policy or a reducer."""
 
+import os
 import sys
-import time
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from .errors import USER_FAULTS, GameError, UsageError
-
-STARTED = time.time()
-"""A source file that has changed since may differ from the code that is running."""
 
 
 @cache
@@ -30,7 +27,7 @@ def load_from_file(reference: str) -> Any:
         raise UsageError(
             f"write {reference!r} as FILE.py:NAME, with the name that the file defines"
         )
-    path = Path(file).expanduser().resolve()
+    path = Path(os.path.expanduser(file)).resolve()  # noqa: PTH111 - Path's own can raise
     try:
         module = _run_file(path, path.read_bytes())
     except USER_FAULTS as error:

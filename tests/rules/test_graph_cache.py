@@ -1,21 +1,23 @@
 """Graphs on disk. The limits are lowered, so that a small game counts as a large one."""
 
-import math
 import os
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from attrs import frozen
+from odd_games import ROOT
 from pytest import approx
 from rules_games import Oracle, payoffs
 
-from twentyone.engine import LimitError, Pig, simulate
+from twentyone.engine import LimitError, Pig, advise, simulate
 from twentyone.engine.basics import python_files
 from twentyone.engine.games.registry import find_game
 from twentyone.engine.graph.general import disk_cache, graphs, solutions
+from twentyone.engine.rules import general_referee_of
 from twentyone.engine.seating import match_for
 
 GAME, SEATS = Pig(goal=8), ("optimal", 4)
@@ -54,7 +56,6 @@ def explorations(monkeypatch, tmp_path):
 
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr(graphs, "SMALLEST_SAVED", 10)
-    monkeypatch.setattr(disk_cache, "STARTED", math.inf)  # each run starts after its files' edits
     monkeypatch.setattr(graphs, "explore", counted)
     return seen
 
@@ -62,7 +63,6 @@ def explorations(monkeypatch, tmp_path):
 def in_a_new_run(game=GAME, seats=SEATS):
     graphs._recent.clear()
     solutions._solution.cache_clear()
-    disk_cache.source_hash.cache_clear()
     return payoffs(game, *seats)
 
 
@@ -91,25 +91,13 @@ def test_functions_of_one_name_get_their_own_answers():
         assert in_a_new_run(GAME, seats) == approx(Oracle(GAME, seats).opening)
 
 
-def test_a_changed_file_is_explored_again(explorations, monkeypatch):
-    monkeypatch.setattr(graphs.GameGraph, "fits_the_code", lambda *_: True)
-    values = [in_a_new_run(ladder(prize), ["random"])[0] for prize in (1, 1, 2)]
-    assert values == approx([1, 1, 2]) and len(explorations) == 2
-
-
-def test_a_file_that_changes_after_it_was_run_does_not_get_the_old_codes_graph(monkeypatch):
-    monkeypatch.setattr(graphs.GameGraph, "fits_the_code", lambda *_: True)
-    old, new = ladder(1), ladder(2)
-    edited = Path("ladder.py").stat().st_mtime
-    for game, started, value in [(old, edited - 1, 1), (new, edited + 1, 2)]:
-        monkeypatch.setattr(disk_cache, "STARTED", started)
-        assert in_a_new_run(game, ["random"]) == approx([value])
+def test_a_changed_file_gets_its_own_answer():
+    values = [in_a_new_run(ladder(prize), ["random"])[0] for prize in (1, 2)]
+    assert values == approx([1, 2]) and not FOLDER.exists()
 
 
 @pytest.mark.parametrize("imports", ["from prizes import PRIZE", "from prizes import *"])
 def test_a_changed_constant_in_an_imported_file_is_noticed(imports, monkeypatch):
-
-    monkeypatch.setattr(graphs.GameGraph, "fits_the_code", lambda *_: True)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.syspath_prepend(Path.cwd())
     for prize in (1, 2):
@@ -120,19 +108,42 @@ def test_a_changed_constant_in_an_imported_file_is_noticed(imports, monkeypatch)
     del sys.modules["prizes"]
 
 
-def test_rules_that_change_without_their_source_are_noticed_on_loading(monkeypatch):
+def test_rules_that_change_without_their_source_are_noticed(monkeypatch):
     game = ladder('int(os.environ["PRIZE"])')
     for prize in (1, 2):
         monkeypatch.setenv("PRIZE", str(prize))
         assert in_a_new_run(game, ["optimal"]) == approx([prize])
 
 
-def test_a_class_without_a_file_of_its_own_is_never_saved():
+def test_a_users_subclass_of_a_built_in_game_is_never_saved():
     @frozen
     class Local(Pig):
         pass
 
     assert in_a_new_run(Local(goal=8)) and not FOLDER.exists()
+
+
+def test_a_graph_from_other_source_code_is_not_used(explorations, monkeypatch):
+    first = in_a_new_run()
+    monkeypatch.setattr(disk_cache, "code_digest", lambda: "another release")
+    assert in_a_new_run() == first and len(explorations) == 2
+
+
+def test_a_save_that_fails_leaves_nothing(monkeypatch):
+    def fill_the_disk(path, **_):
+        Path(path).write_bytes(b"half a graph")
+        raise OSError("No space left")
+
+    monkeypatch.setattr(np, "savez", fill_the_disk)
+    assert in_a_new_run() == approx(Oracle(GAME, SEATS).opening) and not [*FOLDER.iterdir()]
+
+
+def test_a_user_needs_no_home_folder(monkeypatch):
+    def no_home(*_, **__):
+        raise RuntimeError("Could not determine home directory.")
+
+    monkeypatch.setattr(disk_cache, "user_cache_path", no_home)
+    assert in_a_new_run() == approx(Oracle(GAME, SEATS).opening)
 
 
 def flipped(data):
@@ -185,14 +196,26 @@ def test_the_files_used_longest_ago_make_room(explorations, monkeypatch):
 
 
 @pytest.mark.parametrize("limit", ["MAX_GRAPH_STATES", "MAX_GRAPH_EDGES"])
-def test_a_game_that_is_too_big_is_not_explored_twice(explorations, monkeypatch, kernels, limit):
+def test_a_game_that_is_too_big_is_refused(monkeypatch, kernels, limit):
     monkeypatch.setattr(graphs, limit, 100)
-    for _ in range(2):
-        with pytest.raises(LimitError, match="too big"):
-            in_a_new_run(Pig(goal=30))
-        with pytest.raises(LimitError, match="too big"):
-            simulate(Pig(goal=30), 5, seats=SEATS)
-    assert len(explorations) == 1
+    with pytest.raises(LimitError, match="too big"):
+        in_a_new_run(Pig(goal=30))
+    with pytest.raises(LimitError, match="too big"):
+        simulate(Pig(goal=30), 5, seats=SEATS)
+
+
+def test_farkle_is_seen_to_be_too_big_without_exploring_it(caplog):
+    farkle = find_game(f"{ROOT}/docs/examples/farkle.py:Farkle")()
+    with caplog.at_level("INFO", "twentyone"), pytest.raises(LimitError, match="too big"):
+        advise(farkle)
+    assert "exploring" not in caplog.messages
+
+
+def test_the_estimate_never_rules_out_a_graph_that_fits():
+    game = Pig(goal=40)
+    edges = len(graphs.graph_for(match_for(game, seats=["random"] * 2)).arrays.targets)
+    estimate = partial(graphs._surely_has_more, general_referee_of(game), lambda _, t: t.moves)
+    assert not estimate(edges) and estimate(edges // 10)
 
 
 def test_giving_up_for_a_short_run_does_not_stop_a_later_solve():

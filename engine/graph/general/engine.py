@@ -105,7 +105,8 @@ class KernelsIfWorthIt(PlainKernels):
 
         needs_graph = OPTIMAL in map(label, match.policies)
         try:
-            graph = graph_for(match, MAX_GRAPH_EDGES if needs_graph else EDGES_AN_EVENT * events)
+            worth = min(EDGES_AN_EVENT * events, MAX_GRAPH_EDGES - 1)
+            graph = graph_for(match, MAX_GRAPH_EDGES if needs_graph else worth)
         except LimitError:
             if needs_graph:
                 raise

@@ -12,9 +12,7 @@ from twentyone.events.vocabulary import Token
 
 from ...basics import I32, I64, GameError
 from ...rules import NOT_PURE, Branches, GeneralReferee, RoundEnd
-from ..explore import Graph, Keep
-
-TRIED_NODES = 60  # of a graph from the disk
+from ..explore import Graph
 
 
 class GraphArrays(NamedTuple):
@@ -128,25 +126,3 @@ class GameGraph:
         for parent, number in zip(parents.tolist(), numbers.tolist(), strict=True):
             states.append(self.referee.after(states[parent], events[number]))
         return states
-
-    def _node_fits(self, node: int, keep: Keep) -> bool:
-        referee, state = self.referee, self.state_of(node)
-        if isinstance(turn := referee.turn(state), RoundEnd):
-            ending = self.arrays.node_endings[node]
-            return bool(ending >= 0 and self.endings[ending] == turn)
-        followed = (referee.follow(state, turn.seat, move) for move in keep(state, turn))
-        return [[*zip(b.events, b.weights, afters, strict=True)] for b, afters in followed] == [
-            [
-                (event, weight, self.state_of(target))
-                for event, weight, target in self.edges_of(choice)
-            ]
-            for choice in self.choices_of(node)
-        ]
-
-    def fits_the_code(self, keep: Keep) -> bool:
-        """Whether the reducers still say what the graph does, at some nodes spread over it."""
-        nodes = np.linspace(0, len(self.arrays.seats) - 1, TRIED_NODES, dtype=int).tolist()
-        try:
-            return all(self._node_fits(node, keep) for node in nodes)
-        except (GameError, IndexError):  # other code may refuse the old states, or lack the events
-            return False

@@ -1,16 +1,18 @@
 """Finds the graph of a match: in memory, on the disk, or by exploring what it needs."""
 
 import logging
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import compress, count
+from itertools import compress, count, islice
+from statistics import fmean
 from threading import Lock
 from typing import Any
-from uuid import uuid4
 
 from ...basics import MAX_GRAPH_EDGES, MAX_GRAPH_STATES, LimitError
+from ...games import is_built_in
 from ...matches import Match
 from ...rules import (
+    HUMAN,
     OPTIMAL,
     BaseGame,
     Function,
@@ -19,17 +21,18 @@ from ...rules import (
     ToMove,
     general_referee_of,
     label,
-    settings_of,
 )
+from ...rules.random_walk import random_walk
 from ..explore import Keep, explore
 from . import disk_cache
+from .disk_cache import Arrays
 from .game_graph import GameGraph, arrays_of
-from .sample import sample_of
 from .seats import ASKED_TWICE, function_weights, is_known, threshold_move
 
 SMALLEST_SAVED = 100_000  # edges
 KEPT_IN_MEMORY = 3
 PROGRESS_EVERY = 200_000  # edges
+SAMPLED_STEPS, SAMPLING_MARGIN = 30_000, 1.25
 
 log = logging.getLogger("twentyone")
 _recent: OrderedDict[object, GameGraph] = OrderedDict()
@@ -72,69 +75,67 @@ def _too_big(game: BaseGame) -> LimitError:
     )
 
 
-def _explored(referee: GeneralReferee, keep: Keep, key: str | None, most_edges: int) -> GameGraph:
-    """A game that passes the limit is noted on the disk, so that the next run knows at once."""
+def _surely_has_more(referee: GeneralReferee, keep: Keep, most_edges: int) -> bool:
+    """Whether states come back so seldom in play that the graph must pass its limits.
+
+    This is Chao's (1984) estimate of a number of species, which errs on the low side.
+    """
+    visits = Counter(islice(random_walk(referee, keep), SAMPLED_STEPS))
+    times = Counter(visits.values())
+    states = (len(visits) + times[1] * (times[1] - 1) / (2 * times[2] + 2)) / SAMPLING_MARGIN
+    edges_a_state = fmean(
+        sum(len(referee.branches(state, turn.seat, move).events) for move in keep(state, turn))
+        for state, turn in islice(visits, 0, None, 20)
+    )
+    return states > MAX_GRAPH_STATES or states * edges_a_state > most_edges
+
+
+def _explored(referee: GeneralReferee, keep: Keep, most_edges: int, estimate: bool) -> Arrays:
+    """With `estimate`, a game that turns out to be large is sampled before it is explored on."""
     told = 0
 
     def watch(states: list[Hashable], edges: int) -> None:
         nonlocal told
         if edges > most_edges or len(states) > MAX_GRAPH_STATES:
-            if edges > SMALLEST_SAVED:
-                disk_cache.save(
-                    key, {"more_edges_than": most_edges if edges > most_edges else MAX_GRAPH_EDGES}
-                )
             raise _too_big(referee.game)
         if edges > told + PROGRESS_EVERY:
+            if estimate and not told and _surely_has_more(referee, keep, most_edges):
+                raise _too_big(referee.game)
             told = edges
             log.info("exploring", extra={"game": referee.game.name, "states": len(states)})
 
     try:
-        arrays = arrays_of(explore(referee, watch, keep=keep)[0])
+        return arrays_of(explore(referee, watch, keep=keep)[0])
     finally:
         if told:
             log.info("explored")
-    if len(arrays["targets"]) < SMALLEST_SAVED:
-        return GameGraph(referee, arrays, None)
-    stamp = uuid4().hex  # a solution on disk belongs to this very exploration
-    disk_cache.save(key, arrays | {"stamp": stamp})
-    return GameGraph(referee, arrays, key and stamp)
 
 
-def _loaded(
-    referee: GeneralReferee, keep: Keep, key: str | None, most_edges: int
-) -> GameGraph | None:
-    arrays = disk_cache.load(key) or {}
-    if arrays.get("more_edges_than", -1) >= most_edges:
-        raise _too_big(referee.game)
-    graph = GameGraph(referee, arrays, str(arrays["stamp"])) if "stamp" in arrays else None
-    return graph if graph and graph.fits_the_code(keep) else None
-
-
-def _disk_key(referee: GeneralReferee, followed: Sequence[StoredPolicy | None]) -> str | None:
-    source = disk_cache.source_hash(type(referee.game))
-    if source is None or any(isinstance(policy, Function) for policy in followed):
-        return None
-    return f"{source} {settings_of(referee.game)} {sample_of(referee).fingerprint} {followed}"
+def _found(match: Match, most_edges: int, from_disk: bool) -> GameGraph:
+    """The graph from the disk, or else a newly explored one."""
+    game, referee, followed = match.game, general_referee_of(match.game), followed_policies(match)
+    is_all_ours = is_built_in(game) and not any(isinstance(each, Function) for each in followed)
+    key = f"{game!r} {followed}" if is_all_ours and from_disk else None
+    if arrays := disk_cache.load(key):
+        return GameGraph(referee, arrays, key)
+    # Only a solve and an optimal seat are worth exploring to the limit, whatever the estimate.
+    is_solving = most_edges == MAX_GRAPH_EDGES and HUMAN not in match.policies
+    estimate = not (is_solving or OPTIMAL in map(label, match.policies))
+    arrays = _explored(referee, _keeper(game, followed), most_edges, estimate)
+    key = key if len(arrays["targets"]) >= SMALLEST_SAVED else None
+    disk_cache.save(key, arrays)
+    return GameGraph(referee, arrays, key)
 
 
 def graph_for(
     match: Match, most_edges: int = MAX_GRAPH_EDGES, *, from_disk: bool = True
 ) -> GameGraph:
-    """Raises `LimitError` if it is not at hand, and has more edges than that."""
-    referee, followed = general_referee_of(match.game), followed_policies(match)
-    place, most_edges = (match.game, followed), min(most_edges, MAX_GRAPH_EDGES)
+    """The match's graph. Raises `LimitError` if it is not at hand and has more edges than that."""
+    place = general_referee_of(match.game), followed_policies(match)
+    most_edges = min(most_edges, MAX_GRAPH_EDGES)
     if (graph := _recent.get(place)) is None:
         with _lock:  # two players at the web table should not explore the same game twice
-            keep, key = (
-                _keeper(match.game, followed),
-                _disk_key(referee, followed) if from_disk else None,
-            )
-            graph = (
-                _recent.get(place)
-                or _loaded(referee, keep, key, most_edges)
-                or _explored(referee, keep, key, most_edges)
-            )
-            _recent[place] = graph
+            graph = _recent[place] = _recent.get(place) or _found(match, most_edges, from_disk)
             while len(_recent) > KEPT_IN_MEMORY:
                 _recent.popitem(last=False)
     return graph
