@@ -8,7 +8,6 @@ from functools import cache, wraps
 from itertools import chain
 from typing import Annotated, Any
 
-import attrs
 import typer
 from typer.core import TyperGroup
 
@@ -18,6 +17,7 @@ from twentyone.replays import LogError, WriteError
 from .commands import advising, checking, comparing, fairness, playing, reading, serving, simulating
 from .diagnostics import be_verbose, diagnostics, logger
 from .signals import exit_code, stopping_cleanly
+from .spreading import spread
 from .streams import discard_output, is_closed_pipe, prepare_streams
 from .terminal import note
 
@@ -39,28 +39,21 @@ Verbose = Annotated[bool, typer.Option("--verbose", help="Structured diagnostics
 
 
 def _flattened(command: Callable[..., int | None]) -> Callable[..., int | None]:
-    """The command as typer wants it: each attrs class of shared flags is spread into parameters."""
-    parameters = inspect.signature(command).parameters.values()
-    groups = {p.name: p.annotation for p in parameters if attrs.has(p.annotation)}
+    """The command as typer wants it, with `--verbose` and the faults of the terminal."""
+    flat, call = spread(command)
 
     @wraps(command)
     def run(verbose: bool, **flags: Any) -> int | None:
         if verbose:
             be_verbose()
-        for name, group in groups.items():
-            flags[name] = group(**{field: flags.pop(field) for field in attrs.fields_dict(group)})
         try:
-            return command(**flags)
+            return call(**flags)  # type: ignore[no-any-return]
         except OSError as error:  # typer would call a closed pipe a failure
             return _system_failed(error)
         except KeyboardInterrupt as interrupt:  # typer would drop its notes
             _explain("Interrupted.", interrupt)
             return exit_code(interrupt)
 
-    flat = []
-    for p in parameters:
-        spread = inspect.signature(p.annotation).parameters.values() if p.name in groups else [p]
-        flat += [flag.replace(kind=flag.KEYWORD_ONLY) for flag in spread]
     flat.append(inspect.Parameter("verbose", flat[0].kind, default=False, annotation=Verbose))
     run.__doc__ = inspect.cleandoc(command.__doc__ or "").replace("Example: ", "\b\nExample:\n  ")
     run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
@@ -130,7 +123,9 @@ def _application(first_word: str = "") -> Any:
 def _run(arguments: Sequence[str] | None) -> int:
     first_word, *_ = (sys.argv[1:] if arguments is None else arguments) or [""]
     try:
-        code = _application(first_word)(arguments, prog_name="twentyone", standalone_mode=False)
+        code = _application(first_word)(
+            arguments, prog_name="twentyone", standalone_mode=False, windows_expand_args=False
+        )
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         note(f"error: {error.format_message()}")
