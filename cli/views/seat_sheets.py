@@ -1,6 +1,7 @@
 """The figures of a `Rules` game as rows of text: what each seat makes a round."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 from attrs import evolve
@@ -44,14 +45,14 @@ def advised_seats(advice: Advice) -> list[SeatPayoff]:
 
 
 def seat_list(seats: Sequence[SeatPayoff], exact: Sequence[SeatPayoff] = ()) -> Sheet:
-    """One row a seat. Seats without an interval are exact themselves."""
+    """One row a seat. Seats that were not measured are exact themselves."""
     is_share, rows = seats[0].is_share, []
     for number, seat in enumerate(seats, 1):
         ends = [payoff_words(end, is_share) for end in seat.payoff_interval or ()]
-        known = (exact[number - 1] if exact else None) if ends else seat
+        known = (exact[number - 1] if exact else None) if seat.is_measured else seat
         rows.append(
             {"Seat": str(number), "Policy": str(seat.policy)}
-            | {"Measured": payoff_words(seat.payoff, is_share) if ends else ""}
+            | {"Measured": payoff_words(seat.payoff, is_share) if seat.is_measured else ""}
             | {"95% interval": " to ".join(ends).replace("%", "")}
             | {"Exact": payoff_words(known.payoff, is_share) if known else ""}
         )
@@ -61,6 +62,8 @@ def seat_list(seats: Sequence[SeatPayoff], exact: Sequence[SeatPayoff] = ()) -> 
 def _payoffs(seats: Sequence[SeatPayoff], is_share: bool) -> dict[str, str]:
     row = {f"Seat {n}": payoff_words(seat.payoff, is_share) for n, seat in enumerate(seats, 1)}
     reaches = [abs(end - seat.payoff) for seat in seats for end in seat.payoff_interval or ()]
+    if any(seat.error == inf for seat in seats):
+        return row | {"Margin": "unknown"}
     return row | {"Margin": payoff_words(max(reaches), is_share).lstrip("+") if reaches else ""}
 
 
@@ -99,7 +102,9 @@ def group_list(cell: Cell | Odds, groups: Sequence[Group]) -> Sheet:
     rows = [
         {f"{field} ": value_words(value) for field, value in group.key.items()}
         | {"Share": f"{group.share:.2%}"}
-        | _payoffs(measured_seats(cell.policies, group.payoffs), is_share)
+        | _payoffs(
+            measured_seats(cell.policies, group.payoffs, getattr(cell, "possible", None)), is_share
+        )
         for group in groups
     ]
     return sheet_of(f"{measure(is_share)}, by {' and '.join(groups[0].key)}", rows)

@@ -62,6 +62,10 @@ class Kernels(ABC):
         """Whether this job can start without compiling."""
         return True
 
+    def possible_payoffs(self) -> frozenset[tuple[Any, ...]] | None:
+        """Every list of payoffs that a round can end on, if a short search finds them all."""
+        return None
+
     def for_job(self, rounds: int) -> "Kernels":
         """The kernels for so many rounds. Some take long to set up, and may not be worth it."""
         return self

@@ -40,7 +40,7 @@ def _solved_later(cell: Cell, match: Match, question: Question) -> Cell:
     return evolve(cell, groups=tuple(waiting), exact=later)
 
 
-def _can_be_solved(matches: Sequence[Match]) -> bool:
+def can_be_solved(matches: Sequence[Match]) -> bool:
     try:
         return all(sum_so_far <= 1 for sum_so_far in accumulate(m.solver.effort for m in matches))
     except UnsupportedRulesError:
@@ -58,12 +58,13 @@ def with_exact_values(
 
     `trusted` is false if the rounds may have been played by other rules than the matches have.
     """
-    can_be_solved = trusted and _can_be_solved(matches)
+    is_solvable = trusted and can_be_solved(matches)
     found = []
     for cell, match in zip(cells, matches, strict=True):
         if match.indices and HUMAN not in match.policies:
             cell = evolve(cell, why_not_exact=GOES_BY_THE_COUNT)
-        elif can_be_solved and HUMAN not in match.policies:
+        elif is_solvable and HUMAN not in match.policies:
             cell = _solved_later(cell, match, question)
-        found.append(evolve(cell, rules=fixed_rules(match.game)))
+        possible = match.kernels.possible_payoffs() if cell.policies and trusted else None
+        found.append(evolve(cell, rules=fixed_rules(match.game), possible=possible))
     return found

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from math import inf
 from typing import Any, overload
 
 from attrs import evolve, field, frozen
@@ -136,6 +137,9 @@ class Cell(Matchup, Rates):
     why_not_exact: str = field(default="", eq=False, repr=False)
     """A sentence for the reader, if it has no exact value where one might be expected."""
 
+    possible: frozenset[Payoffs] | None = field(default=None, eq=False, repr=False)
+    """In a `Rules` game, every list of payoffs that a round could end on, if those are known."""
+
     @property
     def exact(self) -> Odds | None:
         """It is worked out when it is first used, and is `None` if the match cannot be solved."""
@@ -144,7 +148,14 @@ class Cell(Matchup, Rates):
     @cached_property
     def seats(self) -> tuple[SeatPayoff, ...]:
         """In a `Rules` game, each seat's mean payoff."""
-        return measured_seats(self.policies, self.payoffs)
+        return measured_seats(self.policies, self.payoffs, self.possible)
+
+    @property
+    def edge_interval(self) -> Interval:
+        if not self.seats:
+            return super().edge_interval
+        low, high = self.seats[0].payoff_interval or (-inf, inf)
+        return Interval(0 - high, 0 - low)
 
     @classmethod
     def count(

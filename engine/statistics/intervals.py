@@ -1,11 +1,13 @@
 """Confidence intervals that stay sane for one round, all wins and all losses."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from math import nan, sqrt
 from typing import NamedTuple
 
 ALPHA = 0.05
 Z95 = 1.959963984540054
+WIN_AND_LOSS = (1, -1)
 
 
 class Interval(NamedTuple):
@@ -24,24 +26,27 @@ def wilson(hits: int, rounds: int) -> Interval:
     return Interval(low, (centre + reach) / scale if hits < rounds else 1.0)
 
 
-def mean_estimate(results: Mapping[float, int]) -> tuple[float, float]:
-    """The mean result and its standard error, with one win and one loss of a stake added.
+def mean_estimate(
+    results: Mapping[float, int], made_up: Sequence[float] = WIN_AND_LOSS
+) -> tuple[float, float]:
+    """The mean result and its standard error, with some made-up rounds among the real ones.
 
     That is Bonett and Price's (2012) adjustment, which keeps the error of a few rounds honest.
     """
-    size = sum(results.values()) + 2
-    mean = sum(result * count for result, count in results.items()) / size
-    squares = sum(result * result * count for result, count in results.items())
-    return mean, sqrt(((squares + 2) / size - mean**2) / size)
+    counted = Counter(results) + Counter(made_up)
+    mean, deviation = mean_and_deviation(counted)
+    return mean, deviation / sqrt(counted.total())
 
 
-def mean_interval(results: Mapping[float, int]) -> Interval:
-    mean, error = mean_estimate(results)
+def mean_interval(
+    results: Mapping[float, int], made_up: Sequence[float] = WIN_AND_LOSS
+) -> Interval:
+    mean, error = mean_estimate(results, made_up)
     return Interval(mean - Z95 * error, mean + Z95 * error)
 
 
 def mean_and_deviation(results: Mapping[float, int]) -> tuple[float, float]:
-    """Of counted results. Without any, both are NaN."""
+    """The mean and standard deviation of counted results. Without any, both are NaN."""
     size = sum(results.values()) or nan
     mean = sum(result * count for result, count in results.items()) / size
     return mean, sqrt(sum((result - mean) ** 2 * n for result, n in results.items()) / size)

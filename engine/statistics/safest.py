@@ -8,8 +8,7 @@ from attrs import frozen
 
 from ..rules import HUMAN, Label
 from .cells import Cell, Odds
-from .intervals import critical_z, mean_estimate
-from .seat_payoffs import seat_results
+from .intervals import critical_z
 
 LEVEL = 1e-9  # exact payoffs that are this close count as equal
 
@@ -32,10 +31,6 @@ def _who(cell: Cell | Odds) -> list[Label]:
     return [cell.name if cell.name and each == HUMAN else each for each in cell.policies]
 
 
-def _error(cell: Cell | Odds, seat: int) -> float:
-    return mean_estimate(seat_results(cell.payoffs, seat))[1] if isinstance(cell, Cell) else 0.0
-
-
 def _columns(cells: Sequence[Cell | Odds], seat: int) -> dict[Label, list[Cell | Odds]]:
     """The cells of each of the seat's policies that has met every set of opponents."""
     met: dict[Label, dict[object, Cell | Odds]] = defaultdict(dict)
@@ -52,7 +47,8 @@ def _safest_for(seat: int, columns: Mapping[Label, list[Cell | Odds]], z: float)
         return cell.seats[seat].payoff
 
     def surely_beats(high: Cell | Odds, low: Cell | Odds) -> bool:
-        return payoff(high) - payoff(low) > LEVEL + z * hypot(_error(high, seat), _error(low, seat))
+        error = hypot(high.seats[seat].error, low.seats[seat].error)
+        return payoff(high) - payoff(low) > LEVEL + z * error
 
     worst = {policy: min(cells, key=payoff) for policy, cells in columns.items()}
     top = max(worst, key=lambda policy: payoff(worst[policy]))

@@ -1,6 +1,7 @@
 """What a table of a `Rules` game comes down to, in words."""
 
 from collections.abc import Sequence
+from math import inf
 
 from ..basics import sentence
 from ..rules import policy_words, seat_words
@@ -9,14 +10,18 @@ from .conclusions import Cells, share_words, some_rules
 from .safest import Safest
 from .seat_payoffs import SeatPayoff
 
+BY_SIGHT = "The intervals go by the payoffs seen; the game may have rarer ones."
+
 
 def _makes(seat: SeatPayoff, exact: float | None = None) -> str:
     """Such as "wins 53.5% of rounds", or "makes -0.0106 a round", with any interval."""
+    unsure = ", but every round paid alike, so there is no telling how sure that is"
+    ending = unsure if seat.error == inf else ""
     if seat.is_share:
-        return f"wins {share_words(seat.payoff, 'of rounds', seat.payoff_interval, exact)}"
+        return f"wins {share_words(seat.payoff, 'of rounds', seat.payoff_interval, exact)}{ending}"
     words = f"makes {seat.payoff:+,.4f} a round"
     if not seat.payoff_interval:
-        return words
+        return words + ending
     low, high = seat.payoff_interval
     known = "" if exact is None else f"; exactly {exact:+,.4f}"
     return f"{words} (95% interval {low:+,.4f} to {high:+,.4f}{known})"
@@ -39,7 +44,7 @@ def _best(cells: Cells, best: Safest) -> list[str]:
     lines = [
         f"For {seat_words(best.seat)} the {kind} policy here is {who}: {result} {_makes(worst)}."
     ]
-    if best.rivals and worst.payoff_interval:
+    if best.rivals and worst.is_measured:
         lines.append(f"These rounds cannot rule out that {some_rules(best.rivals)} may be better.")
     elif best.rivals:
         lines.append(f"Just as good: {some_rules(best.rivals)}.")
@@ -47,7 +52,7 @@ def _best(cells: Cells, best: Safest) -> list[str]:
 
 
 def seat_sentences(cells: Cells, best: Sequence[Safest]) -> list[str]:
-    if len(cells) == 1:
-        return _one_cell(cells[0])
-    lines = [line for each in best for line in _best(cells, each)]
-    return lines or ["These policies cannot be ranked, since they met different opponents."]
+    is_by_sight = any(isinstance(cell, Cell) and cell.possible is None for cell in cells)
+    lines = _one_cell(cells[0]) if len(cells) == 1 else [s for b in best for s in _best(cells, b)]
+    lines = lines or ["These policies cannot be ranked, since they met different opponents."]
+    return lines + [BY_SIGHT] * is_by_sight

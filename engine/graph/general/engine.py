@@ -96,6 +96,11 @@ class KernelsIfWorthIt(PlainKernels):
         either = (play_lanes, play_rounds) if job == Job.PLAY else (read_lanes, read_rounds)
         return any(map(is_ready, either))
 
+    def possible_payoffs(self) -> frozenset[tuple[Any, ...]] | None:
+        from .possible import possible_payoffs
+
+        return possible_payoffs(self._match)
+
     def for_job(self, rounds: int) -> Kernels:
         match = self._match
         events = int(rounds * sample_of(general_referee_of(match.game)).round_length)
