@@ -13,6 +13,7 @@ from ..questions import Question
 from ..rules import BaseGame, Label, Move, Rules, settings_of, total_words, words_of
 from .answers import FOR_SCRIPTS
 from .betting import betting_figures
+from .beyond import untried_side
 from .cells import Cell, Matchup, Odds, pays_amounts
 from .conclusions import FOR_PEOPLE, Wording, best_betting_words
 from .groups import group_row
@@ -57,6 +58,10 @@ class Table(Tabular, Generic[C]):
     digest: str | None = None
     complete: bool | None = None
     """From logs: whether every one of them has its end record."""
+    rules_changed: bool = field(default=False, repr=False)
+    """From a log: whether today's code of its game plays other rounds than were recorded."""
+    untried: tuple[str, ...] = field(default=(), repr=False, eq=False)
+    """A sentence for each best rule that is at an end of its list, with more rules beyond it."""
     title: str = field(default="", repr=False, eq=False)
     """The game in words."""
     by: tuple[str, ...] = ()
@@ -74,23 +79,40 @@ class Table(Tabular, Generic[C]):
         rules, title = settings_of(game), words_of(game, game.in_words)
         if isinstance(game, Rules):
             best = safest_policies(ranked)
+            sides = (
+                untried_side(game, b.seat, b.policy, (c.policies[b.seat] for c in ranked))
+                for b in best
+            )
             return cls(
-                game=game.name, title=title, rules=rules, swept=None, cells=ordered, best=best
+                game=game.name,
+                title=title,
+                rules=rules,
+                swept=None,
+                cells=ordered,
+                best=best,
+                untried=_untried(sides),
             )
         if game.swept and len({cell.bound for cell in ordered}) > 1:
             del rules[game.swept]
         totals = {total for cell in ordered for row in cell.totals.values() for total in row}
         totals.update(game.thresholds)
         shown = {total: total_words(game, total) for total in totals if isinstance(total, int)}
+        verdict, lead = judge(ranked, groups), leader(ranked, groups)
+        top, names = (verdict.safest, ["dealer"]) if verdict else (lead, ["player", "bound"])
+        sides = (
+            untried_side(game, 0, getattr(top, name, None), (getattr(c, name) for c in ranked))
+            for name in names
+        )
         return cls(
+            untried=_untried(sides),
             shown_totals={total: words for total, words in shown.items() if words != str(total)},
             game=game.name,
             title=title,
             rules=rules,
             swept=game.swept,
             cells=ordered,
-            verdict=judge(ranked, groups),
-            lead=leader(ranked, groups),
+            verdict=verdict,
+            lead=lead,
         )
 
     def cell(
@@ -155,7 +177,9 @@ class Table(Tabular, Generic[C]):
     @property
     def conclusion(self) -> str:
         """What the table says in plain words, as screens have it."""
-        return " ".join([*self._sentences(FOR_PEOPLE), *best_betting_words(self.cells)])
+        return " ".join(
+            [*self._sentences(FOR_PEOPLE), *self.untried, *best_betting_words(self.cells)]
+        )
 
     def heading(self, cell: Matchup) -> dict[str, Label]:
         """What tells a cell from the others, under the names that JSON uses."""
@@ -198,3 +222,8 @@ def table_for(
     """The table of cells that answer the question."""
     by, where = (field.name for field in question.by), map(str, question.where)
     return evolve(Table.of(game, cells, pairs), by=tuple(by), where=tuple(where))
+
+
+def _untried(sides: Iterable[str]) -> tuple[str, ...]:
+    found = dict.fromkeys(filter(None, sides))
+    return tuple(f"No {side} rule was tried, and a better one may lie there." for side in found)
