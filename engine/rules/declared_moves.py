@@ -1,5 +1,6 @@
 """The moves that a `Rules` game declares, checked, and the numbers of their events."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -15,6 +16,8 @@ from .sources import Die, Pool, slots_of
 def _is_token(value: object) -> bool:
     if isinstance(value, tuple):
         return all(map(_is_token, value))
+    if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+        raise ValueError(f"{value!r:.60} has half of a surrogate pair, so it is no valid text")
     return isinstance(value, str) or (type(value) is int and abs(value) < 2**63)
 
 

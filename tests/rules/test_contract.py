@@ -121,6 +121,7 @@ def test_a_wrong_answer_is_refused_with_its_state(job, method, answer, cause):
         ({"moves": ["flip", "step"]}, "must be a mapping"),
         ({"moves": {}}, "must be a mapping"),
         ({"moves": {1.5: None}}, "the move 1.5 is no string"),
+        ({"moves": {"\ud800": None}}, "half of a surrogate pair"),
         ({"moves": {"flip": CardDeck()}}, "takes a Die, a Pool, a mapping"),
         ({"moves": {"flip": Die}}, "takes a Die, a Pool, a mapping"),
         ({"moves": {"flip": {0.5: 1}}}, "the outcome 0.5 is no Card"),
