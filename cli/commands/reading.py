@@ -11,9 +11,11 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics import MAX_ROUND, plural, whole
 from twentyone.engine.questions import OUTCOME_WORDS
 from twentyone.engine.rules import fixed_rules
+from twentyone.engine.workers import open_workers
 from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_START, DEFAULT_STRETCH
 from twentyone.replays.log import file_of, open_logs, require_complete
+from twentyone.replays.reading.seed_check import rules_have_changed
 
 from .. import flags, parsing
 from ..flags import Reading, Typed, switch, text
@@ -48,11 +50,16 @@ def info(log: flags.LogPath, json: flags.Json = False, game: flags.GameFile = No
     require_complete(opened)
 
 
-def _by_game(logs: list[Log]) -> list[list[Log]]:
-    """The logs in groups that can each stand in one table."""
+def _by_game(logs: list[Log], rounds: range | None) -> list[list[Log]]:
+    """The logs in groups that can each stand in one table.
+
+    A log that today's code would not have played stands alone, since its rules are unknown.
+    """
     groups: dict[object, list[Log]] = defaultdict(list)
-    for log in logs:
-        groups[tuple(fixed_rules(log.game).items())].append(log)
+    with open_workers() as pool:
+        for log in logs:
+            is_alone = len(logs) > 1 and rules_have_changed(file_of(log), rounds, pool)
+            groups[log.path if is_alone else tuple(fixed_rules(log.game).items())].append(log)
     return [*groups.values()]
 
 
@@ -73,7 +80,10 @@ def stats(
     opened = open_logs(logs, reading.kind)
     options: dict[str, Any] = asking.parsed() | counting.parsed()
     options |= {"what_if": what_if, "workers": optional_number("--workers", workers)}
-    tables = [(alike[0].game, count_logs(alike, reading, **options)) for alike in _by_game(opened)]
+    tables = [
+        (alike[0].game, count_logs(alike, reading, **options))
+        for alike in _by_game(opened, reading.rounds)
+    ]
     show_tables(tables, form, full=full)
     require_complete(*opened)
 

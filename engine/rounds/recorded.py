@@ -20,8 +20,15 @@ class RecordedRound:
     """Recorded events, read once from the start, as a source of draws and of a person's moves."""
 
     def __init__(
-        self, stepper: Stepper, events: Sequence[Event], carried: CarryOver = None
+        self,
+        stepper: Stepper,
+        events: Sequence[Event],
+        carried: CarryOver = None,
+        *,
+        strict: bool = False,
     ) -> None:
+        """A `strict` check also holds each seat to its table of best moves, or to its function."""
+        self._strict = strict
         self._stepper, self._events, self._supply = stepper, events, stepper.supply(carried)
         self._place = 0
 
@@ -52,7 +59,11 @@ class RecordedRound:
                 move = stepper.recorded_choice(step, self._supply)
             else:
                 move = stepper.seeded_choice(step, draws)
-            return stepper.move_shown_by(step.state, self._next) if move is None else move
+            if move is not None:
+                return move
+            shown = stepper.move_shown_by(step.state, self._next)
+            allowed = stepper.policy_moves(step) if self._strict else [shown]
+            return shown if shown in allowed else allowed[0]
 
         for step in unfold(stepper, stepper.first_step(), draws, choose):
             for moment in step.moments:

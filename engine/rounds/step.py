@@ -71,6 +71,10 @@ class Stepper(ABC):
         """The move in a round that is checked without its seed, or `None` if it cannot be told."""
         return self.choice(step.state, step.seat)
 
+    def policy_moves(self, step: Step) -> Sequence[AnyMove]:
+        """The moves that the seat's policy can make there under any seed. This may be slow."""
+        return step.moves
+
     @abstractmethod
     def move_shown_by(self, state: Any, event: Event | None) -> AnyMove:
         """The move that was made in that state, given the first event after it."""

@@ -3,31 +3,23 @@
 import logging
 import re
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from itertools import takewhile
 from typing import Any
 
 from attrs import asdict, evolve, frozen
 
 from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import Tabular
-from twentyone.engine.matches import EncodedRounds, Job, Simulator, kernels_for
-from twentyone.engine.rounds import describe
 from twentyone.engine.seating import Seats
 from twentyone.engine.workers import Progress, open_workers
-from twentyone.events.codebook import skip_rounds, split_rounds
+from twentyone.events.codebook import split_rounds
 
-from ..errors import LogError, Status, or_changed_code
+from ..errors import LogError, Status
 from ..format.reader import Chunk
 from ..format.records import MAX_CHUNK_BYTES, chunk_rounds
 from ..log import LogSource, file_of
 from ..reading.log_file import LogFile, Rounds
-
-# The kernels are held against the reducers in so many short runs of rounds, spread over the log.
-SAMPLE_RUN, FEWEST_RUNS, ROUNDS_FOR_ONE_MORE = 6, 10, 4_000_000
+from ..reading.seed_check import seed_checker
 
 logger = logging.getLogger("twentyone")
 
@@ -65,79 +57,6 @@ class Audit(Tabular):
     def _caption(self) -> str:
         source = " and comes from the seed" if self.seed_checked else ""
         return self.problem or f"Every round is legal{source}."
-
-
-def _check_round(log: LogFile, one: EncodedRounds) -> None:
-    """Holds one recorded round against the round that the seed gives with the same human moves."""
-    data, number = one.content, one.rounds.start
-    if log.header.seed is None:
-        log.checked_round(one)
-        return
-    recorded, expected = log.from_seed(one)
-    if recorded == expected:
-        return
-    status = Status.SEED_MISMATCH
-    message = f"round {number:,} of {log.path} is legal, but its draws do not come from the seed"
-    message += or_changed_code(log.match.game)
-    try:
-        log.checked_round(one)
-    except LogError as error:
-        status, message = error.status, error.message
-    shown = describe(recorded[: 2 * len(expected) + 20]) if recorded else data[:40].hex(" ")
-    raise LogError(status, message, number, shown, describe(expected))
-
-
-def _check_plainly(log: LogFile, chunk: Chunk, sound: int = 0) -> Chunk:
-    """Checks each round but the first `sound` through the reducers."""
-    encoded = log.encoded(chunk)
-    for one in log.one_by_one(encoded, sound):
-        _check_round(log, one)
-    chunk.check_count(encoded.content, len(chunk.wanted))
-    return chunk
-
-
-def _sample(log: LogFile, numbers: range) -> range:
-    """The first round of each run. In a long log they start chunks, and so are found at once."""
-    step = max(SAMPLE_RUN, len(numbers) // (FEWEST_RUNS + len(numbers) // ROUNDS_FOR_ONE_MORE))
-    size = chunk_rounds(log.match.codec.longest_bytes)
-    if step < size:
-        return numbers[::step]
-    return numbers[(1 - numbers.start) % size :: step - step % size]
-
-
-def _check_sample(log: LogFile, chunk: Chunk, content: bytes, sample: range) -> None:
-    """Puts the sample's rounds in this chunk through the reducers, as a check on the kernels."""
-    rounds, codec = chunk.wanted, log.match.codec
-    for first in sample[bisect_left(sample, rounds.start) : bisect_left(sample, rounds.stop)]:
-        part = rounds[: first - rounds.start + SAMPLE_RUN]
-        carried = log.carried_into(rounds.start)
-        encoded = EncodedRounds(content[: len(part) * codec.longest_bytes], part, carried)
-        for one in log.one_by_one(encoded, first - rounds.start):
-            _check_round(log, one)
-
-
-def _check_compiled(log: LogFile, simulator: Simulator, sample: range, chunk: Chunk) -> Chunk:
-    """Simulates the chunk again and compares bytes. The reducers explain any mismatch."""
-    content, rounds = chunk.read(), chunk.wanted
-    start = log.match.codec.block_start(rounds.start)
-    expected = memoryview(simulator.write(log.seed, range(start, rounds.stop))[1])
-    if start < rounds.start:
-        expected = expected[skip_rounds(bytes(expected), rounds.start - start) :]
-    if len(content) == len(expected) and content.startswith(expected):  # == is slow on a view
-        _check_sample(log, chunk, content, sample)
-        return chunk
-    pairs = zip(split_rounds(content), split_rounds(bytes(expected)), strict=False)
-    return _check_plainly(log, chunk, sum(1 for _ in takewhile(lambda p: p[0] == p[1], pairs)))
-
-
-def _checker(log: LogFile, numbers: range | None) -> Callable[[Chunk], Chunk]:
-    numbers = numbers or log.about_its_numbers
-    if not (log.header.live or log.match.unchecked_seats):
-        kernels = kernels_for(log.match, len(numbers), Job.PLAY)
-        if kernels.is_compiled:
-            with log.blaming_its_tables():
-                return partial(_check_compiled, log, kernels.simulator(), _sample(log, numbers))
-    return partial(_check_plainly, log)
 
 
 def _check_place(log: LogFile, chunk: Chunk, before: Chunk | None) -> None:
@@ -201,7 +120,7 @@ def audit_file(
         wanted = log.select(rounds)
         start = wanted.start if wanted else start
         with open_workers(workers) as pool:
-            for chunk in log.map(_checker(log, wanted), wanted, pool):
+            for chunk in log.map(seed_checker(log, wanted), wanted, pool):
                 if not log.header.live:
                     _check_place(log, chunk, before)
                 passed, before = passed + len(chunk.wanted), chunk

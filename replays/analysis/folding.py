@@ -22,6 +22,7 @@ from ..format.header import policies_in
 from ..log import LogSource, file_of, open_logs
 from ..reading.log_file import LogFile, Rounds
 from ..reading.scanning import Scanner
+from ..reading.seed_check import rules_have_changed
 
 
 def check_same_rules(logs: Sequence[LogFile]) -> None:
@@ -123,6 +124,12 @@ def stats(
     cells: dict[Key, Cell] = {}
     pairs: list[Paired] = []
     with open_workers(workers) as pool:
+        changed = [log for log in opened if rules_have_changed(log, rounds, pool)]
+        if changed and len(opened) > 1:
+            raise UsageError(
+                f"{changed[0].changed_code_words}, so it cannot be mixed with other logs; count it"
+                " separately"
+            )
         for log, lineup in plans.items():
             if what_if:
                 counted, paired = Scanner(log, log.match.kernels).rejudge(
@@ -140,9 +147,8 @@ def stats(
                 if cell.rounds or cell.left_out:
                     cells[cell.key] = cells[cell.key] + cell if cell.key in cells else cell
     question.check_group_count(max((len(cell.groups) for cell in cells.values()), default=0))
-    trusted = not any(log.code_has_changed for log in opened)
     their_matches = [matches[key] for key in cells]
-    measured = with_exact_values([*cells.values()], their_matches, question, trusted=trusted)
+    measured = with_exact_values([*cells.values()], their_matches, question, trusted=not changed)
     shown = their_matches[0] if cells else opened[0].match  # an empty log has no cell
     table = table_for(question, shown.game, measured, pairs)
-    return evolve(table, complete=all(log.complete for log in opened))
+    return evolve(table, complete=all(log.complete for log in opened), rules_changed=bool(changed))

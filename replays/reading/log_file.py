@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from twentyone.engine import BaseGame, Round, UsageError
 from twentyone.engine.basics import MAX_ROUND_EVENTS, MisfitTableError
@@ -38,9 +38,14 @@ class LogFile:
 
     def __init__(self, path: Path, game: type[BaseGame] | None, seats: Seats = None) -> None:
         """`seats` gives the functions that seats played by, since a log has only their names."""
-        self.path, self.given_game, self._seats = path, game, seats
+        kind: Any = type(game) if isinstance(game, BaseGame) else game
+        if not (kind is None or (isinstance(kind, type) and issubclass(kind, BaseGame))):
+            raise UsageError(f"game= takes a game or its class, not {game!r:.60}")
+        self.path, self.given_game, self._seats = path, kind, seats
         self.reader = Reader(path)
         self.header = self.reader.header
+        self.replayed: list[Rounds] = []
+        """The runs of rounds that have been played again in full, to see if the code changed."""
         self._remembered: tuple[int, CarryOver] = 0, None
 
     def reopened(self, seats: Seats = None) -> "LogFile":
@@ -127,7 +132,10 @@ class LogFile:
 
     @cached_property
     def code_has_changed(self) -> bool:
-        """Whether the game is a user's own, and now behaves otherwise than it did in this log."""
+        """Whether the game is a user's own, and has been seen to differ from this log's.
+
+        This goes by the first rounds. `seed_check.py` sets it once it finds a later difference.
+        """
         if self.header.seed is None or is_built_in(self.match.game):
             return False
         declaration = self.match.codec.declaration
@@ -140,7 +148,8 @@ class LogFile:
                     return True
         return False
 
-    def _changed_code_words(self) -> str:
+    @property
+    def changed_code_words(self) -> str:
         return (
             f"the code of {self.match.game.name} seems to have changed since {self.path} was"
             " recorded, as it now plays other rounds"
@@ -148,13 +157,13 @@ class LogFile:
 
     def warn_of_changed_code(self) -> None:
         if self.code_has_changed:
-            message = f"{self._changed_code_words()}. No exact value is given for them"
+            message = f"{self.changed_code_words}. No exact value is given for them"
             warnings.warn(message, stacklevel=2)
 
     def require_same_code(self) -> None:
         """Refuses to hold the rounds against the exact odds of rules that they may not have had."""
         if self.code_has_changed:
-            raise UsageError(f"{self._changed_code_words()}; use the code that recorded it")
+            raise UsageError(f"{self.changed_code_words}; use the code that recorded it")
 
     @contextmanager
     def blaming_its_tables(self) -> Iterator[None]:
@@ -199,12 +208,12 @@ class LogFile:
             yield (one := EncodedRounds(data, range(number, number + 1), carried))
             carried = self.match.codec.carried_after(one)
 
-    def checked_round(self, one: EncodedRounds) -> Round:
+    def checked_round(self, one: EncodedRounds, *, strict: bool = False) -> Round:
         """One encoded round, checked by the reducers."""
         match, number = self.match, one.rounds.start
         try:
             events = match.codec.decode(one.content)
-            return RecordedRound(match.stepper, events, one.carried).checked(number)
+            return RecordedRound(match.stepper, events, one.carried, strict=strict).checked(number)
         except (IllegalRoundError, UnknownCodeError) as error:
             message = f"round {number:,} of {self.path} is illegal: {error}"
             raise LogError(Status.ILLEGAL, message + or_changed_code(match.game), number) from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, count
+from itertools import accumulate, compress, count
 from typing import TYPE_CHECKING, Any
 
 from twentyone.events import Ended, Event, Moved
@@ -15,6 +15,7 @@ from ...rules import (
     RANDOM,
     AnyMove,
     Branches,
+    Function,
     GeneralReferee,
     Moment,
     RoundEnd,
@@ -65,6 +66,14 @@ class GeneralStepper(GraphStepper):
         weights = function_weights(policy, step.state, legal, twice=twice)
         moves = [move for move, weight in zip(legal, weights, strict=True) if weight]
         return moves[draws.policies[step.seat].pick([*accumulate(filter(None, weights))])]
+
+    def policy_moves(self, step: Step) -> Sequence[AnyMove]:
+        policy, legal = self._policies[step.seat], step.moves
+        if label(policy) == OPTIMAL:
+            return [legal[self._best_places[self._node_of(step)]]]
+        if isinstance(policy, Function) and is_known(policy):
+            return [*compress(legal, function_weights(policy, step.state, legal))]
+        return legal
 
     @cached_property
     def _graph(self) -> "GameGraph":
