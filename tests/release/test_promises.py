@@ -7,6 +7,7 @@ import csv
 import inspect
 import json
 import shutil
+from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from typing import get_args
@@ -14,6 +15,8 @@ from typing import get_args
 import pytest
 import surface
 from odd_games import ROOT
+
+from twentyone.cli.app import _application
 
 each_release = pytest.mark.parametrize(
     "release",
@@ -90,3 +93,36 @@ def test_every_class_in_a_public_signature_is_public():
     functions = [getattr(each, "fget", each) for each in [*public, *members]]
     hints = [hint for each in functions for hint in getattr(each, "__annotations__", {}).values()]
     assert our_classes_in(hints) - set(classes) == set()
+
+
+MANUAL = json.loads((Path(__file__).parent / "bcda285/manual.json").read_text())
+LOGS = json.loads((Path(__file__).parent / "bcda285/logs.json").read_text())
+
+
+def offered_by(name):
+    """The flags of a command, the members of a class, or the parameters of a function."""
+    if name.startswith("twentyone "):
+        return {flag for p in _application().commands[name.split()[1]].params for flag in p.opts}
+    package, _, name = name.partition(".")
+    found = getattr(import_module(f"twentyone.{package}"), name)
+    if inspect.isfunction(found):
+        return set(inspect.signature(found).parameters)
+    return {*dir(found), *(field.name for field in getattr(found, "__attrs_attrs__", ()))}
+
+
+def test_every_name_and_flag_that_the_manual_showed_is_kept():
+    lost = {name: set(shown) - offered_by(name) for name, shown in MANUAL.items()}
+    assert {name: gone for name, gone in lost.items() if gone} == {}
+
+
+@pytest.mark.parametrize("name", LOGS)
+def test_each_kind_of_log_opens_whole_and_audits(cli, name):
+    old, path = LOGS[name], Path(__file__).parent / f"bcda285/logs/{name}.t21"
+    game = ["--game", ROOT / "docs/examples" / old["game"]] if old["game"] else []
+    found = cli("audit --json", path, *game).json
+    events = [
+        json.loads(line)["events"] for line in cli("replay --json", path, *game).out.splitlines()
+    ]
+    found["events"] = sha256(json.dumps(events, sort_keys=True).encode()).hexdigest()
+    assert found | old == found | {"game": old["game"]}
+    assert cli("stats --csv", path, *game).out.count("\n") == 2
