@@ -3,13 +3,17 @@ import json
 import logging
 import sys
 from dataclasses import dataclass
+from importlib import import_module
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from twentyone.cli import main
 from twentyone.engine.blackjack import shoe as cards
+from twentyone.engine.blackjack.engine import ShoeKernels
 from twentyone.engine.blackjack.exact import ShoeSolver
+from twentyone.engine.graph.engine import GraphKernels
+from twentyone.engine.graph.general.engine import KernelsIfWorthIt
 from twentyone.engine.graph.general.solver import GeneralSolver
 from twentyone.engine.matches import choosing
 from twentyone.replays.format import records
@@ -75,8 +79,9 @@ def small_chunks(monkeypatch):
 @pytest.fixture(autouse=True)
 def _as_if_all_were_compiled(monkeypatch):
     """Which path a test takes must not depend on what has been loaded or cached before it."""
-    monkeypatch.setattr(choosing, "PLAIN_ROUNDS", 500)
-    monkeypatch.setattr(choosing, "COMPILING_ROUNDS", -1)
+    import_module("numba")
+    for kernels in (GraphKernels, KernelsIfWorthIt, ShoeKernels):
+        monkeypatch.setattr(kernels, "are_ready", lambda *_: True)
     for solver in (ShoeSolver, GeneralSolver):
         monkeypatch.setattr(solver, "is_ready", True)
 

@@ -13,8 +13,6 @@ from twentyone.engine.matches import Job, choosing
 from twentyone.engine.seating import match_for
 from twentyone.replays import record, stats
 
-RULE = {name: value for name, value in vars(choosing).items() if name.endswith("_ROUNDS")}
-
 
 def first_run(line):
     empty = str(Path("empty").absolute())
@@ -56,8 +54,7 @@ def test_a_screen_says_how_to_get_an_exact_value_that_would_keep_it_waiting(cli,
 
 
 def test_the_rule_goes_by_size_by_what_is_compiled_and_by_earlier_small_jobs(monkeypatch):
-    for name, value in {**RULE, "_given_to_reducers": defaultdict(float)}.items():
-        monkeypatch.setattr(choosing, name, value)
+    monkeypatch.setattr(choosing, "_given_to_reducers", defaultdict(float))
     match = match_for(Dice())
 
     def needs_kernels(rounds, are_ready):
