@@ -6,7 +6,7 @@ DEMO := build/demo.t21
 INSTALL := -m pip install -q --no-compile --disable-pip-version-check
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow browser wheel-check lower-bounds fuzz bench figures
+.PHONY: demo test test-slow browser wheel-check newest-python lower-bounds fuzz bench figures
 
 demo: .venv/run
 	@mkdir -p build
@@ -35,6 +35,10 @@ browser: .venv/dev
 
 wheel-check:
 	PYTHON=$(PYTHON) sh .ci/wheel-check
+
+# It needs that Python on the PATH, or else micromamba.
+newest-python:
+	sh .ci/newest-python
 
 # Every test again, with each dependency at the oldest version that pyproject.toml allows.
 lower-bounds:
