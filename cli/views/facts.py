@@ -11,7 +11,7 @@ from ..terminal import paragraph, say, wrapped
 def show_info(info: Info) -> None:
     header = info.header
     settings = (f"{name.replace('_', ' ')} = {value_words(v)}" for name, v in header.rules.items())
-    withheld = "withheld while the log is being written" if info.being_written else ""
+    no_seed = "withheld while the game can still go on" if info.seed_withheld else "none"
     facts = {
         "Game": f"{header.game}, version {header.version} of its rules",
         "Settings": ", ".join(settings),
@@ -22,8 +22,8 @@ def show_info(info: Info) -> None:
         "Name": header.name,
         "Hints": header.hints and "were shown",
         "Dealer": header.dealer is not None and policy_words(label(header.dealer)),
-        "Seed": "none" if header.seed is None else withheld or str(header.seed),
-        "Secret": header.secret and (withheld or header.secret.hex()),
+        "Seed": no_seed if header.seed is None else str(header.seed),
+        "Secret": header.secret and header.secret.hex(),
         "Word": header.word,
         "First round": f"{header.first_round:,}",
         "File": f"{info.size:,} bytes, in format {header.format}, drawn by {header.generator}",

@@ -11,8 +11,8 @@ from attrs import asdict
 from twentyone.engine.basics import in_order, listing
 from twentyone.engine.rules import Function, Label, label
 from twentyone.replays import Log
-from twentyone.replays.disk.locks import is_being_written
 from twentyone.replays.log import file_of
+from twentyone.replays.reading.table_folder import must_hide_seed
 
 from ..flags import PolicyLists
 from ..settings import SETTING_FLAGS
@@ -87,8 +87,8 @@ def _policy_flags(log: Log) -> dict[str, object]:
 
 def log_command(log: Log, game: str | None) -> str:
     """The `simulate` that gives this log, or the `play` that deals the same draws."""
-    if is_being_written(log.path):
-        return f"# {log.path} is still being written, so its seed is withheld"
+    if must_hide_seed(file_of(log)):
+        return f"# The seed of {log.path} is withheld while the game can still go on"
     header = log.header
     return command(
         "play" if header.live else "simulate",

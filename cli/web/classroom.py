@@ -16,6 +16,7 @@ from twentyone.engine.rules import Function, label
 from twentyone.replays import Log, LogError, WriteError, open_log, play
 from twentyone.replays.disk.paths import logs_in
 from twentyone.replays.log import with_seats
+from twentyone.replays.reading.table_folder import ID_DIGITS
 
 from .. import parsing
 from ..quiz import Quiz
@@ -131,7 +132,7 @@ class Classroom:
         fair = FairSeed(self.secret_for(owner, form.nonce), form.word or USUAL_WORD)
         if not (offer := self.offers.get(form.game)):
             raise UsageError("please choose one of the games")
-        game_id, hints = fair.commitment[:16], form.hints and self.allows_hints
+        game_id, hints = fair.commitment[:ID_DIGITS], form.hints and self.allows_hints
         asked = self.store.sign("start", repr(form)).hex()
         with self._starting:
             if known := self._games.get(game_id):

@@ -13,11 +13,10 @@ from twentyone.engine.rounds import SECRET_BYTES
 from twentyone.events.wire import converter
 from twentyone.replays.disk.outputs import replacement
 from twentyone.replays.errors import writing
+from twentyone.replays.reading.table_folder import STATE_FOLDER
 
 from ..quiz import Quiz
 from .teachers_terminal import tell_teacher
-
-FOLDER = ".table"
 
 
 @frozen
@@ -55,7 +54,7 @@ class GameStore:
     """Keeps the saved games, and the key from which every secret of this folder follows."""
 
     def __init__(self, logs: Path) -> None:
-        self.logs, self.folder = logs, logs / FOLDER
+        self.logs, self.folder = logs, logs / STATE_FOLDER
         with writing(self.folder):
             logs.mkdir(parents=True, exist_ok=True)
             self.folder.mkdir(mode=0o700, exist_ok=True)

@@ -91,7 +91,7 @@ class TableGame:
         """Opens the log, and plays the saved moves of the latest round again."""
         log = self.open_log()
         functions = [p if isinstance(p, Function) else None for p in file_of(log).match.policies]
-        playing = play(log.path, log.game, seats=functions, resume=True)
+        playing = play(log.path, log.game, seats=functions, seed=log.header.fair_seed, resume=True)
         rounds = self._rounds = live_rounds_of(self._stack.enter_context(playing))
         self._file, self._shows_hints, self._told = self._path.stat(), log.header.hints, 0
         self._hints: dict[str, tuple[Hint, ...]] = {}

@@ -23,6 +23,7 @@ from ..format.header_match import encode_opening
 from ..format.records import seal
 from ..format.writer import Writer
 from ..reading.log_file import LogFile
+from ..reading.table_folder import table_record
 from .new_logs import new_log
 from .recovery import copy_rounds
 from .resuming import audited, check_mode, claimed_log, open_for_resume, rewriting
@@ -125,6 +126,15 @@ def _with_hints(log: LogFile) -> LogFile:
     return log.reopened()
 
 
+def _check_table_allows(log: LogFile, seed: int | FairSeed | None) -> None:
+    """Only the table may resume a game in its folder. It proves itself by giving the secret."""
+    if table_record(log) and seed != log.header.fair_seed:
+        raise UsageError(
+            f"{log.path} is a game of the web table, and can only go on there; open the table"
+            " with `twentyone serve` and that folder"
+        )
+
+
 @contextmanager
 def play(
     path: PathLike | None,
@@ -165,6 +175,7 @@ def play(
         if path is None:
             raise UsageError("resuming needs the log to continue; name it with --out")
         with claimed_log(out := as_path(path)):
+            _check_table_allows(LogFile(out, None), seed)
             given = Player(None, name), dealer, seats, number, None
             log = audited(
                 open_for_resume(out, game, *given, live=True, indices=indices, count=count)

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from twentyone.engine import BaseGame
+from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import switch
 from twentyone.engine.workers import Progress
 from twentyone.events.codebook import skip_rounds
@@ -15,6 +15,7 @@ from ..format.records import ZSTD, Opening, seal
 from ..format.writer import Writer
 from ..log import LogSource, file_of
 from ..reading.log_file import LogFile
+from ..reading.table_folder import must_hide_seed
 
 
 @frozen
@@ -54,6 +55,11 @@ def recover(
     source, path = file_of(log, game), as_path(out)
     switch("compress", compress)
     check_output(path, force=force, inputs=[source.path])
+    if source.header.live and must_hide_seed(source):
+        raise UsageError(
+            f"the game in {source.path} can still go on, and a copy would give its seed away."
+            " End the game first; a running table also ends one that nobody plays"
+        )
     found = audit_file(source, workers=workers, progress=progress)
     if not found and found.first_bad_round is None and found.digest is None:
         raise LogError(found.status, f"nothing can be recovered: {found.problem}")
