@@ -28,7 +28,12 @@ def _show_audit(found: Audit, prefix: str = "") -> None:
         word = f'the word "{found.word}"' if found.word else "an empty word"
         paragraph(f"Its seed follows from {word}, and from the secret with this SHA-256:")
         say(found.commitment)
-    if found.seed_could_be_known:
+    if found.seed_could_be_known and found.word:
+        paragraph(
+            f'The seed is not proven fair: "{found.word}" is the table\'s default word, so the'
+            " table could have chosen its secret to suit."
+        )
+    elif found.seed_could_be_known:
         paragraph(
             "Without a word the seed is the start of the commitment, so the player could have"
             " known every draw beforehand."

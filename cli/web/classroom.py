@@ -12,6 +12,7 @@ from threading import Lock
 from attrs import evolve, frozen
 
 from twentyone.engine import FairSeed, GameError, LimitError, TwentyOneError, UsageError
+from twentyone.engine.rounds import DEFAULT_WORD
 from twentyone.engine.rules import Function, label
 from twentyone.replays import Log, LogError, WriteError, open_log, play
 from twentyone.replays.disk.paths import logs_in
@@ -25,9 +26,6 @@ from .offers import Offer
 from .saved_games import GameStore, SavedGame
 from .table_game import StalePageError, TableGame
 from .teachers_terminal import tell_teacher
-
-USUAL_WORD = "luck"
-"""For a player who gives none. With an empty word, the commitment would give the seed away."""
 
 
 class FullTableError(LimitError):
@@ -129,7 +127,7 @@ class Classroom:
     def start(self, owner: str, form: StartForm) -> TableGame:
         """A secret serves one game, so a form that comes twice gives the same game twice."""
         name = _checked_name(form.name)
-        fair = FairSeed(self.secret_for(owner, form.nonce), form.word or USUAL_WORD)
+        fair = FairSeed(self.secret_for(owner, form.nonce), form.word or DEFAULT_WORD)
         if not (offer := self.offers.get(form.game)):
             raise UsageError("please choose one of the games")
         game_id, hints = fair.commitment[:ID_DIGITS], form.hints and self.allows_hints

@@ -19,7 +19,7 @@ from ..quiz import QUESTION, count_in, how_to_count
 from ..views.moves import key_for, rules_in_words, word_for
 from ..views.seat_sheets import payoff_words
 from .board_scenes import board_scene, seat_names
-from .classroom import USUAL_WORD, FullTableError, StartForm
+from .classroom import FullTableError, StartForm
 from .guards import classroom
 from .limits import MAX_PLAYER_NAME
 from .scenes import scene_of
@@ -50,7 +50,6 @@ def _start_page(form: StartForm, problem: UsageError | None = None) -> str:
         allows_hints=classroom().allows_hints,
         has_quiz=any(offer.has_count for offer in classroom().offers.values()),
         commitment=commitment_to(classroom().secret_for(g.owner, form.nonce)),
-        usual_word=USUAL_WORD,
         open_games=[saved for saved in games if not saved.closed],
         ended_games=[saved for saved in games if saved.closed][:LISTED_ENDED_GAMES],
         in_the_way=in_the_way and in_the_way.saved,

@@ -18,7 +18,7 @@ from .draws import (
     philox,
     word_of,
 )
-from .fair_seeds import SECRET_BYTES, commitment_to
+from .fair_seeds import DEFAULT_WORD, SECRET_BYTES, commitment_to
 from .real_dice import RealDice, Rolls, checked_roll, die_of
 from .recorded import IllegalRoundError, RecordedRound
 from .rounds import LazyMoments, Round, describe, unfold, whole_round

@@ -8,16 +8,21 @@ from attrs import field, frozen
 from ..basics import MAX_NAME, UsageError
 
 SECRET_BYTES = 32
+DEFAULT_WORD = "luck"
+"""The word that the web table uses when a browser sends none."""
 
 
 def commitment_to(secret: bytes) -> str:
-    """What the player is shown before they choose their word."""
+    """The secret's SHA-256, which the player is shown before they choose their word."""
     return sha256(secret).hexdigest()
 
 
 @frozen
 class FairSeed:
-    """Give it a word: with an empty one, the seed is the first 16 digits of the commitment."""
+    """The seed that follows from the table's secret and the player's word.
+
+    A new game needs a word. An empty one is allowed here only because old logs may have it.
+    """
 
     secret: bytes = field(repr=False)
     word: str = ""
@@ -32,6 +37,15 @@ class FairSeed:
     @property
     def commitment(self) -> str:
         return commitment_to(self.secret)
+
+    @property
+    def could_be_known(self) -> bool:
+        """Whether one side could have known the seed before the game.
+
+        With an empty word, the seed is the start of the commitment, which the player sees. The
+        default word is known to the table when it chooses its secret.
+        """
+        return self.word in ("", DEFAULT_WORD)
 
     @property
     def seed(self) -> int:

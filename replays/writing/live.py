@@ -192,6 +192,11 @@ def play(
                 with _played(live, writer, keep_empty):
                     yield live
         return
+    if isinstance(seed, FairSeed) and not seed.word:
+        raise UsageError(
+            "a new game needs the player's word, as in FairSeed(secret, word); without one, the"
+            " commitment gives the seed away"
+        )
     match = with_indices(live_match(game, name, dealer, seats), indices, count)
     number = choose_seed(number)
     if path is None:

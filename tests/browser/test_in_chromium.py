@@ -211,3 +211,17 @@ def test_on_a_phone_the_count_is_asked_for_beside_the_last_cards(browser):
         browser.all("[name=count]")[0].send_keys("-99")
         browser.click(".quiz button")
         assert browser.text("[role=status]").endswith("You have 0 of 1 counts right.")
+
+
+def test_the_browser_makes_up_a_word_even_if_the_player_clears_it(browser):
+    browser.resize(360, 640, mobile=True)
+    with Server("class") as server:
+        browser.leave(lambda: browser.driver.get(server.link))
+        shown = browser.all("[name=word]")[0].get_property("value")
+        browser.all("[name=name]")[0].send_keys("Ada")
+        browser.click(".big")
+        browser.leave(lambda: browser.driver.get(server.link))
+        browser.all("[name=word]")[0].clear()
+        browser.click(".big")
+        words = {open_log(log).header.word for log in server.folder.glob("*.t21")}
+    assert shown in words and [len(word) for word in words] == [16, 16]

@@ -35,8 +35,10 @@ def test_without_a_word_nothing_that_is_shown_gives_the_seed_away(server, ada):
     header = open_log(log := server.log_of(ada)).header
     shown = " ".join([log.name, *(page.path + page.text for page in seen)])
     assert f"{header.seed:016x}"[:8] not in shown and str(header.seed) not in shown
-    assert "“luck”" in ada.first_page.words
     assert header.seed == int(sha256(header.secret + b"luck").hexdigest()[:16], 16)
+    assert "nothing proves" in ada.end().words
+    ada.start(word="clover")
+    assert "nothing proves" not in ada.end().words
 
 
 def test_a_new_secret_asks_for_a_new_word(ada):

@@ -1,8 +1,11 @@
 """The audit of a fair seed shows the player's word, and checks it."""
 
-import pytest
+from pathlib import Path
 
-from twentyone.engine import Dice, FairSeed, Move
+import pytest
+from forge import Forgery
+
+from twentyone.engine import Dice, FairSeed, Move, UsageError
 from twentyone.replays import audit, play, record
 
 
@@ -38,9 +41,25 @@ def test_a_log_without_a_fair_seed_has_no_word():
     assert audit("run.t21", word="luck").status == "seed-mismatch"
 
 
-def test_a_game_without_a_word_passes_and_is_said_to_have_been_foreseeable(cli):
-    fair = played_with("")
+@pytest.mark.parametrize("path", ["game.t21", None])
+def test_a_new_game_needs_a_word(path):
+    with (
+        pytest.raises(UsageError, match="needs the player's word"),
+        play(path, Dice(), seed=FairSeed(bytes(32))),
+    ):
+        pass
+    assert not Path("game.t21").exists()
+
+
+def test_an_old_game_without_a_word_resumes_and_is_said_to_have_been_foreseeable(cli):
+    fair = FairSeed(bytes(range(32)), "")
     assert f"{fair.seed:016x}" == fair.commitment[:16]
-    ran = cli("audit game.t21")
+    with play("plain.t21", Dice(), seed=fair.seed) as live:
+        live.play_round(lambda _: Move.HOLD)
+    old = Forgery.of("plain.t21")
+    old.header |= {"format": 2, "secret": fair.secret, "word": ""}
+    path = old.write()
+    assert cli("play dice --resume --hints --out", path, typed="h\n").code == 0
+    ran = cli("audit", path)
     assert ran.code == 0 and "could have known every draw" in ran.words
-    assert audit("game.t21").seed_could_be_known
+    assert audit(path).seed_could_be_known and audit(path).rounds == 2
