@@ -24,13 +24,13 @@ def with_known_secrets(folder):
 
 
 class Server:
-    def __init__(self, folder, flags=""):
+    def __init__(self, folder, flags="", port=0):
         self.folder = Path(folder).absolute()
-        self.process = program.start(f"serve {self.folder} --port 0 {flags}")
+        self.process = program.start(f"serve {self.folder} --port {port} {flags}")
         lines = [self.process.stdout.readline() for _ in range(2)]
         assert all(lines), self.process.stderr.read()
         self.link, self.teachers_link = (line.split()[-1] for line in lines)
-        self.port, self.teacher = urlsplit(self.link).port, urlsplit(self.teachers_link).path
+        self.port, self.sign_in = urlsplit(self.link).port, urlsplit(self.teachers_link).path
 
     def __enter__(self):
         return self
@@ -80,6 +80,8 @@ class Visitor:
     cookie: str = ""
     game: str = ""
     page: Page = field(init=False)
+    session: str = ""
+    """The cookie that holds the teacher's sign-in, and any notice for the next page."""
 
     @classmethod
     def knowing_the_secrets(cls, server):
@@ -96,7 +98,7 @@ class Visitor:
     def get(self, path, form=None, **headers):
         """Follows redirects, as a browser does."""
         headers = {
-            "Cookie": self.cookie,
+            "Cookie": f"{self.cookie}; {self.session}",
             "Content-Type": "application/x-www-form-urlencoded",
         } | headers
         connection = HTTPConnection("127.0.0.1", self.server.port, timeout=120)
@@ -106,7 +108,11 @@ class Visitor:
         answer = connection.getresponse()
         page = self.page = Page(answer.status, path, answer.read(), dict(answer.getheaders()))
         connection.close()
-        self.cookie = page.headers.get("Set-Cookie", self.cookie).split(";")[0]
+        for header in answer.headers.get_all("Set-Cookie", []):
+            if (cookie := header.split(";")[0]).startswith("twentyone="):
+                self.cookie = cookie
+            else:
+                self.session = cookie
         return self.get(page.headers["Location"]) if "Location" in page.headers else page
 
     def start(self, game="dice", name="Ada", **more):

@@ -1,6 +1,7 @@
 """All the games in one folder: who may see which, how they start, and when they close."""
 
 import re
+import secrets
 import time
 import unicodedata
 from collections.abc import Iterator
@@ -65,6 +66,8 @@ class Classroom:
     ) -> None:
         self.folder, self.offers, self.allows_hints = folder, offers, allows_hints
         self.store, self.idle_seconds, self._starting = GameStore(folder), idle_seconds, Lock()
+        self.teachers_secret = secrets.token_hex(16)
+        """The end of the teacher's link. It is never saved, so it lasts until the table stops."""
         self._games = {saved.id: self._game_of(saved) for saved in self.store.saved_games()}
 
     def _game_of(self, saved: SavedGame) -> TableGame:

@@ -27,10 +27,6 @@ def classroom() -> Classroom:
     return found
 
 
-def teachers_secret(of: Classroom) -> str:
-    return of.store.sign("teacher").hex()[:32]
-
-
 def is_same(given: str, secret: str) -> bool:
     return secrets.compare_digest(given.encode("utf-8", "replace"), secret.encode())
 

@@ -15,7 +15,6 @@ from twentyone.replays import WriteError
 from twentyone.replays.disk.locks import sole_writer
 
 from .classroom import Classroom
-from .guards import teachers_secret
 from .limits import MAX_CONNECTIONS, MAX_OPEN_GAMES, MAX_REQUEST_BYTES
 from .site import make_site
 
@@ -104,5 +103,5 @@ def serve(
         (watcher := Thread(target=_watch, args=(classroom, stopped))).start()
         for step in (classroom.pause, watcher.join, stopped.set):  # these run last to first
             stack.callback(step)
-        announce(link, f"{link}class/{teachers_secret(classroom)}")
+        announce(link, f"{link}class/{classroom.teachers_secret}")
         server.run()

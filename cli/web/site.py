@@ -1,7 +1,9 @@
 """The Flask application, and the one place where errors become pages."""
 
 import os
+import secrets
 from functools import partial
+from urllib.parse import urlsplit
 
 from flask import Flask, render_template
 from flask.typing import ResponseReturnValue
@@ -52,6 +54,10 @@ def make_site(classroom: Classroom, host: str, link: str) -> Flask:
         RESULTS=Results(classroom),
         HOST=host,
         LINK=link,
+        SECRET_KEY=secrets.token_bytes(),  # a new key at each start signs the teacher out
+        # Browsers share cookies between ports, and one machine may run two tables.
+        SESSION_COOKIE_NAME=f"twentyone-{urlsplit(link).port}",
+        SESSION_COOKIE_SAMESITE="Lax",
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         SEND_FILE_MAX_AGE_DEFAULT=STATIC_SECONDS,
     )

@@ -1,35 +1,48 @@
-"""The teacher's pages. Their address holds a secret."""
+"""The teacher's pages, for a browser that has followed the teacher's link."""
 
 import io
 from functools import partial
-from typing import Any
 
-from flask import Blueprint, Response, abort, current_app, g, render_template, url_for
+from flask import (
+    Blueprint,
+    Response,
+    abort,
+    current_app,
+    g,
+    redirect,
+    render_template,
+    request,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 
 from ..views.data import write_csv
-from .guards import classroom, is_same, teachers_secret
+from .guards import classroom, is_same
 from .replaying import replay_page
 from .results import CSV_COLUMNS, Results, count_old, csv_rows
 
-pages = Blueprint("teacher", __name__, url_prefix="/class/<secret>")
+USE_THE_LINK = "Use the teacher's link. The table prints a new one each time that it starts."
 
-
-@pages.url_value_preprocessor
-def _take_secret(_: str | None, values: dict[str, Any] | None) -> None:
-    g.secret = (values or {}).pop("secret", "")
-
-
-@pages.url_defaults
-def _give_secret(_: str, values: dict[str, Any]) -> None:
-    values["secret"] = g.secret
+pages = Blueprint("teacher", __name__, url_prefix="/class")
 
 
 @pages.before_request
-def _check_secret() -> None:
-    if not is_same(g.secret, teachers_secret(classroom())):
-        abort(403, "That is not the teacher's link. The table printed it when it started.")
+def _admit_teacher() -> None:
+    if request.endpoint == "teacher.sign_in":
+        return
+    if not session.get("is_teacher"):
+        abort(403, USE_THE_LINK)
     g.back = "The class", url_for(".overview")
+
+
+@pages.get("/<secret>", strict_slashes=False)
+def sign_in(secret: str) -> ResponseReturnValue:
+    """Trades the link's secret for a cookie, so that a projector never shows the secret."""
+    if not is_same(secret, classroom().teachers_secret):
+        abort(403, USE_THE_LINK)
+    session["is_teacher"] = True
+    return redirect(url_for(".overview"))
 
 
 def _results() -> Results:
@@ -38,7 +51,7 @@ def _results() -> Results:
 
 
 def _replay_link(name: str) -> str | None:
-    """There is none for a file whose name is not UTF-8, since no address can hold that."""
+    """The address of a log's replay, or `None` if its name is not UTF-8 and so has no address."""
     try:
         return url_for(".replay", name=name)
     except UnicodeEncodeError:

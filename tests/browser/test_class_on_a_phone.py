@@ -26,5 +26,6 @@ def test_the_widest_name_leaves_the_grades_in_view():
             size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": True}
             driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
             driver.get(server.teachers_link)
+            assert driver.current_url == f"{server.link}class"
             assert driver.execute_script(GRADE_IS_IN_VIEW)
             assert driver.execute_script("return document.documentElement.scrollWidth") == width

@@ -13,7 +13,6 @@ from web_table import Page, Server, Visitor, with_known_secrets
 
 from twentyone.cli.web import solving, table_game
 from twentyone.cli.web.classroom import Classroom
-from twentyone.cli.web.guards import teachers_secret
 from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
 from twentyone.engine import Over, Pig, Rules, ToMove, solve
@@ -83,7 +82,8 @@ class Table(Visitor):
         self.room = Classroom(Path("class"), offers, allows_hints=True, idle_seconds=-1)
         self.client = make_site(self.room, "localhost", "http://localhost/").test_client()
         self.client.set_cookie("twentyone", "0" * 32)
-        self.teacher, self.offered = f"/class/{teachers_secret(self.room)}", game.name
+        self.client.get(f"/class/{self.room.teachers_secret}")
+        self.teacher, self.offered = "/class", game.name
 
     def get(self, path, form=None):
         method = "GET" if form is None else "POST"

@@ -14,7 +14,6 @@ from web_table import Server, Visitor
 
 from twentyone.cli.web import results
 from twentyone.cli.web.classroom import Classroom, StartForm
-from twentyone.cli.web.guards import teachers_secret
 from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
 from twentyone.engine import Dice
@@ -28,10 +27,11 @@ class Lesson:
         offers = offers_for(Dice(), None)
         self.classroom = Classroom(Path("class"), offers, allows_hints=False, idle_seconds=-1)
         self.site = make_site(self.classroom, "localhost", "http://localhost/")
-        self.link = f"/class/{teachers_secret(self.classroom)}"
 
     def get(self, path=""):
-        return self.site.test_client().get(self.link + path, follow_redirects=True)
+        browser = self.site.test_client()
+        browser.get(f"/class/{self.classroom.teachers_secret}")
+        return browser.get(f"/class{path}", follow_redirects=True)
 
     def words(self):
         return " ".join(html.unescape(re.sub("<[^>]*>", " ", self.get().text)).split())
@@ -159,7 +159,7 @@ def test_a_slash_may_follow_the_teachers_links(lesson, path):
 def test_a_wrong_round_or_log_has_a_way_back(lesson, path):
     played("ada.t21", 1)
     page = lesson.get(f"/logs/{path}")
-    assert page.status_code in (400, 404) and f'href="{lesson.link}' in page.text
+    assert page.status_code in (400, 404) and 'href="/class' in page.text
 
 
 def test_the_class_page_judges_each_log_and_names_stay_text():
@@ -174,8 +174,8 @@ def test_the_class_page_judges_each_log_and_names_stay_text():
         (server.folder / f"copy of {log.stem} (1).t21").write_bytes(good)
         (server.folder / "empty.t21").touch()
         record(server.folder / "pig.t21", Pig(), 5)
-        page, spreadsheet, replay = (
-            ada.get(server.teacher + path) for path in ("", "/class.csv", "/logs/damaged.t21/4")
+        page, spreadsheet, replay = map(
+            ada.get, (server.sign_in, "/class/class.csv", "/class/logs/damaged.t21/4")
         )
     assert page.status == 200 and "<b x=" not in page.text
     for words in (

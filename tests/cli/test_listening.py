@@ -41,13 +41,14 @@ def test_a_low_limit_on_open_files_is_raised_where_the_system_lets_it(monkeypatc
 @needs_ulimit
 def test_idle_connections_leave_files_for_pages_and_open_games(monkeypatch):
     with serve_under("-n 256", monkeypatch) as table, ExitStack() as stack:
+        (signed_in := Visitor(table)).get(table.sign_in)
         assert all(Visitor(table).start().status == 200 for _ in range(35))
         stack.callback((teacher := HTTPConnection("127.0.0.1", table.port, timeout=30)).close)
         teacher.connect()
         leave_idle(260, table, stack)
         assert "Ctrl-C" in table.process.stderr.readline()
         assert "reached the connection limit" in table.process.stderr.readline()
-        teacher.request("GET", table.teacher)
+        teacher.request("GET", "/class", headers={"Cookie": signed_in.session})
         page = teacher.getresponse()
         assert page.status == 200 and b"Too many open files" not in page.read()
 

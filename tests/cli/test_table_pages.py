@@ -160,7 +160,8 @@ def test_a_log_is_listed_whatever_the_case_of_its_name():
 
 
 def test_a_problem_shows_the_way_back(server, ada):
-    assert f'href="{server.teacher}">The class' in ada.get(f"{server.teacher}/logs/no.t21").text
+    ada.get(server.sign_in)
+    assert 'href="/class">The class' in ada.get("/class/logs/no.t21").text
     assert 'href="/">To the start' in ada.get("/games/none").text
 
 

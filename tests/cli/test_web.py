@@ -161,15 +161,28 @@ def test_the_teachers_pages_need_the_secret_and_stay_inside_the_folder(server, a
     record(outside := server.folder.parent / "outside.t21", Dice(), 5, force=True)
     (server.folder / "link.t21").symlink_to(outside)
     for path in ("", "/class.csv", "/logs/link.t21/1"):
-        assert ada.get(f"{server.teacher[:-1]}x{path}").status == 403
+        assert ada.get(f"/class{path}").status == 403
+    assert ada.get(f"{server.sign_in[:-1]}x").status == ada.get("/class").status == 403
+    assert ada.get(server.sign_in).status == 200
     for name in ("link.t21", "..%2Foutside.t21", "..%5Coutside.t21", ".table", "%00"):
-        assert ada.get(f"{server.teacher}/logs/{name}/1").status == 404
+        assert ada.get(f"/class/logs/{name}/1").status == 404
     assert ada.get("/static/../classroom.py").status == 404
+
+
+def test_the_teachers_link_leaves_the_address_and_lasts_until_the_table_stops():
+    with Server("class") as first:
+        page = (teacher := Visitor(first)).get(first.sign_in)
+        assert (page.status, page.path) == (200, "/class")
+        assert first.sign_in.split("/")[-1] not in page.text + teacher.session
+    with Server("class", port=first.port) as teacher.server:
+        assert teacher.get("/class").status == teacher.get(first.sign_in).status == 403
+        assert teacher.get(teacher.server.sign_in).status == 200
 
 
 def test_any_round_of_any_log_has_its_address(server, ada):
     record(server.folder / "far.t21", Dice(), 50, first_round=10**9 - 9, seed=1)
-    log, path = open_log(server.folder / "far.t21"), f"{server.teacher}/logs/far.t21"
+    log, path = open_log(server.folder / "far.t21"), "/class/logs/far.t21"
+    ada.get(server.sign_in)
     page = ada.get(f"{path}?go=1,000,000,000")
     assert page.path == f"{path}/{10**9}" and f"of {len(log[10**9].events)}" in page.words
     for wrong, status in (
@@ -198,7 +211,6 @@ def test_after_a_kill_or_a_stop_each_player_goes_on_where_they_were():
             ada.server = ben.server = again
             after = [each.get(each.game) for each in (ada, ben)]
             assert [(p.tiles, p.hidden) for p in after] == [(p.tiles, p.hidden) for p in before]
-            assert again.teacher == first.teacher
         assert [audit(again.log_of(each)).rounds for each in (ada, ben)] == [3, 2]
         assert audit(again.log_of(ada))
 
