@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from attrs import evolve
-from flask import Blueprint, abort, g, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from twentyone.engine import BaseGame, Rules, UsageError
@@ -26,6 +26,11 @@ from .scenes import scene_of
 from .table_game import DEAL, PlayerView, StalePageError, TableGame
 
 SEE_OTHER = 303
+# The same form may have come before and been played, with only its reply lost.
+OUT_OF_DATE = (
+    "That page was out of date: your game had already moved on. Nothing was played twice, and this"
+    " is how it stands now."
+)
 LISTED_ENDED_GAMES = 20
 
 pages = Blueprint("player", __name__)
@@ -117,7 +122,7 @@ def _key(name: str, move: AnyMove, game: BaseGame) -> str:
 @pages.get("/games/<game_id>")
 def table(game_id: str) -> ResponseReturnValue:
     if not (view := (game := own_game(game_id)).player_view()):
-        return redirect(url_for(".my_game", game_id=game_id, stale=request.args.get("stale")))
+        return redirect(url_for(".my_game", game_id=game_id))
     rules = view.match.game
     hints = {hint.move: hint for hint in view.hints if classroom().allows_hints}
     moves = [
@@ -132,7 +137,6 @@ def table(game_id: str) -> ResponseReturnValue:
         rules=rules_in_words(view.match),
         how_to_count=how_to_count(view.match, game.saved.count) if game.saved.quiz else "",
         question=QUESTION,
-        is_no_count="no_count" in request.args,
         is_new_shoe=any(isinstance(moment.event, Shuffled) for moment in view.moments),
         why_best=sentence("".join(hint.note for hint in hints.values())),
         has_dealer=len(rules.seats) > 1,
@@ -146,7 +150,7 @@ def move(game_id: str) -> ResponseReturnValue:
     try:
         own_game(game_id).act(request.form.get("turn", ""), request.form.get("move", ""))
     except StalePageError:
-        return redirect(url_for(".table", game_id=game_id, stale=1), SEE_OTHER)
+        flash(OUT_OF_DATE)
     return redirect(url_for(".table", game_id=game_id), SEE_OTHER)
 
 
@@ -156,11 +160,12 @@ def answer_quiz(game_id: str) -> ResponseReturnValue:
     try:
         given = count_in(request.form.get("count", ""))
     except UsageError:
-        return redirect(url_for(".table", game_id=game_id, no_count=1), SEE_OTHER)
+        flash("Type a number, such as 3 or -2.")
+        return redirect(url_for(".table", game_id=game_id), SEE_OTHER)
     try:
         game.answer_quiz(request.form.get("turn", ""), given)
     except StalePageError:
-        return redirect(url_for(".table", game_id=game_id, stale=1), SEE_OTHER)
+        flash(OUT_OF_DATE)
     return redirect(url_for(".table", game_id=game_id), SEE_OTHER)
 
 

@@ -113,6 +113,15 @@ def test_a_reload_an_old_page_and_a_race_make_no_move_twice(server, ada):
     assert len(ada.page.tiles) == 2
 
 
+def test_a_move_that_is_sent_again_gets_a_true_notice_once(ada):
+    first = ada.start()
+    ada.move("draw")  # its reply is lost, and a reload sends the form again
+    again = ada.move("draw", first)
+    assert len(again.tiles) == 2 and "already moved on" in again.words
+    assert "no move was made" not in again.words
+    assert "out of date" not in ada.get(again.path).words
+
+
 def test_ending_a_game_records_the_open_hand_and_it_never_resumes(server, ada):
     table = ada.start()
     again = ada.first_page.hidden | {"name": "Ada", "game": "dice"}
