@@ -130,7 +130,7 @@ def verdict(review: Review) -> str:
         return "There were no decisions to make, so the result is all luck."
     if not review.decisions:
         return "Every decision was right, so mistakes cost nothing."
-    cost = float(review.cost / review.rounds)
+    cost = float(review.cost_per_round)
     if review.seats:
         return f"Mistakes cost {cost:,.{3 if cost >= 0.001 else 5}f} a round, {unit(review)}."
     return f"Mistakes cost {cost:.{1 if cost >= 0.001 else 3}%} of the stake a round."
@@ -142,6 +142,9 @@ def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: 
     heading = f"{grade}{played}."
     paragraph(f"{review.name}: {heading}" if review.name else sentence(heading), bold=True)
     paragraph(f"{conditions(review, game)}.")
+    if review.table_moves:
+        moves = plural(review.table_moves, "move")
+        paragraph(f"Not graded: {moves} that the table made when the game closed.")
     if review.cells:
         show_sheet(wrong_cells(review, game, None if full else SHOWN_CELLS))
     if review.decisions and (full or not review.cells):

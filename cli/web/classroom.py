@@ -25,7 +25,7 @@ from ..quiz import Quiz
 from .limits import MAX_GAMES, MAX_OPEN_GAMES, MAX_OPEN_GAMES_EACH, MAX_PLAYER_NAME
 from .offers import Offer
 from .saved_games import GameStore, SavedGame
-from .table_game import StalePageError, TableGame
+from .table_game import StalePageError, StillSolvingError, TableGame
 from .teachers_terminal import tell_teacher
 
 
@@ -167,13 +167,16 @@ class Classroom:
             return self._games.setdefault(game_id, game)
 
     def _close(self, game: TableGame, why: str) -> None:
-        """A game is given up if its log is lost or damaged, or if its rules fail.
+        """Closes a game, or gives it up if its log is lost or damaged, or if its rules fail.
 
-        After any other fault it stays open.
+        After any other fault the game stays open for another idle period.
         """
         try:
             game.close(why)
+        except StillSolvingError:
+            raise
         except TwentyOneError as error:
+            game.touch()
             tell_teacher(f"{game.saved.name}'s game cannot be closed properly: {error}")
             if isinstance(error, LogError | GameError) or game.saved.log not in self.log_names():
                 with suppress(WriteError):
@@ -182,7 +185,8 @@ class Classroom:
     def close_idle_games(self) -> None:
         for game in self.open_games():
             if time.monotonic() - game.last_seen > self.idle_seconds:
-                self._close(game, "nobody played it for a while")
+                with suppress(StillSolvingError):  # the next check tries again
+                    self._close(game, "nobody played it for a while")
 
     def pause(self) -> None:
         """Completes every log, so that each command can read the folder."""

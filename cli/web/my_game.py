@@ -26,9 +26,8 @@ SHOWN_MISTAKES = 50
 
 
 def _visit(game_id: str) -> TableGame:
-    """The player's game. Whoever reads about a game has not left it."""
+    """The player's game. Any error page will lead back to its review."""
     game = own_game(game_id)
-    game.touch()
     g.back = "My game", url_for(".my_game", game_id=game_id)
     return game
 
@@ -53,7 +52,7 @@ def _judgement(log: Log) -> dict[str, Any]:
 
 
 def _audit_command(log: Log, fair: FairSeed) -> str:
-    """It is for the player's shell, so its quoting owes nothing to the table's own system."""
+    """The command that audits the log, quoted for a POSIX shell whatever the table runs on."""
     flags = ["--commitment", fair.commitment, "--word", fair.word]
     return shlex.join(["twentyone", "audit", log.path.name, *flags])
 

@@ -39,6 +39,7 @@ pages = Blueprint("player", __name__)
 def own_game(game_id: str) -> TableGame:
     if not (game := classroom().game(g.owner, game_id)):
         abort(404, "This browser has no such game. A game stays with the browser that started it.")
+    game.touch()
     return game
 
 
@@ -113,7 +114,7 @@ def _board(view: PlayerView) -> dict[str, Any]:
 
 
 def _key(name: str, move: AnyMove, game: BaseGame) -> str:
-    """In a `Rules` game, only the first nine moves have one."""
+    """The key that makes a move. In a `Rules` game, only the first nine moves have one."""
     if isinstance(game, Rules):
         return name if len(name) == 1 else ""
     return key_for(move, game)
@@ -174,13 +175,12 @@ def ask_before_ending(game_id: str) -> ResponseReturnValue:
     view = (game := own_game(game_id)).player_view()
     if not (view and view.legal):
         return redirect(url_for(".table", game_id=game_id))
-    has_board = isinstance(view.match.game, Rules)
-    return render_template("ending.html", saved=game.saved, view=view, has_board=has_board)
+    return render_template("ending.html", saved=game.saved, view=view)
 
 
 @pages.post("/games/<game_id>/end")
 def end(game_id: str) -> ResponseReturnValue:
-    """An open hand is held only if the player was asked about that very hand."""
+    """Ends the game. In mid-round, the player must first have agreed at this very move."""
     view = (game := own_game(game_id)).player_view()
     if view and view.legal and request.form.get("asked") != view.turn:
         return redirect(url_for(".ask_before_ending", game_id=game_id), SEE_OTHER)

@@ -63,10 +63,9 @@ class Entry:
             return f"Round {self.saved.round:,} could not be finished, and is not counted."
         if not (self.saved and self.saved.forced):
             return ""
-        figure, moves = "result" if self.unsolved else "grade", plural(self.saved.forced, "move")
         return (
-            f"The {figure} includes {moves} that the table made when the game closed,"
-            f" because {self.saved.why_closed or 'the player ended it in mid-round'}."
+            f"Not graded: {plural(self.saved.forced, 'move')} that the table made when the game"
+            f" closed, because {self.saved.why_closed or 'the player ended it in mid-round'}."
         )
 
 

@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
-from random import Random
 from threading import RLock
 
 from attrs import evolve, frozen
 
-from twentyone.engine import Action, Moment, Move, Rules, UsageError
+from twentyone.engine import Moment, Rules, UsageError
 from twentyone.engine.live import LiveRounds
 from twentyone.engine.matches import Hint, Match
 from twentyone.engine.rules import AnyMove, Function
@@ -22,14 +21,17 @@ from twentyone.replays.writing.live import live_rounds_of
 
 from .limits import MAX_FORCED_MOVES, MAX_GAME_ROUNDS
 from .saved_games import GameStore, SavedGame
-from .solving import why_unsolved
+from .solving import NOT_YET, why_unsolved
 
 DEAL = "deal"
-STOPPING = (Move.HOLD, Action.STAND, Action.DECLINE)
 
 
 class StalePageError(UsageError):
     """A form from a page that shows an earlier state of things."""
+
+
+class StillSolvingError(UsageError):
+    """The table cannot finish a round yet, because it is still working out best play."""
 
 
 @frozen
@@ -56,14 +58,14 @@ class PlayerView:
 
 
 def _legal_moves(rounds: LiveRounds) -> dict[str, AnyMove]:
-    """Each under its name in a form. The moves of a `Rules` game go by their places in the list."""
+    """The legal moves by their names in a form. A `Rules` game's moves are numbered from 1."""
     legal = rounds.legal_moves if rounds.is_waiting else ()
     by_place = isinstance(rounds.match.game, Rules)
     return {str(place if by_place else move): move for place, move in enumerate(legal, 1)}
 
 
 class TableGame:
-    """Its methods may be called from any thread. Its log is opened when it is first needed."""
+    """One game, which any thread may use. Its log is opened when it is first needed."""
 
     def __init__(self, saved: SavedGame, store: GameStore, open_log: Callable[[], Log]) -> None:
         self.saved, self._store, self.open_log = saved, store, open_log
@@ -80,7 +82,7 @@ class TableGame:
         return self._store.logs / self.saved.log
 
     def touch(self) -> None:
-        """Notes that its player is still there."""
+        """Puts off the moment at which the game counts as idle."""
         self.last_seen = time.monotonic()
 
     def _save(self, saved: SavedGame) -> None:
@@ -133,10 +135,9 @@ class TableGame:
     def _guarded(self) -> Iterator[None]:
         """After any failure the log is closed, and the next request reopens the game from disk."""
         with self._lock:
-            self.touch()
             try:
                 yield
-            except StalePageError:
+            except (StalePageError, StillSolvingError):
                 raise
             except Exception as error:
                 self._rounds = None
@@ -155,10 +156,19 @@ class TableGame:
         quiz = self.saved.quiz
         return bool(quiz and not rounds.is_waiting and quiz.is_due(self.saved.round))
 
+    def _has_ended(self) -> bool:
+        """Whether the game is closed. A closing that a fault interrupted is completed first.
+
+        The table's moves are so always the last of a game, which is where a review looks for them.
+        """
+        if self.saved.forced:
+            self.close(self.saved.why_closed)
+        return self.saved.closed
+
     def player_view(self) -> PlayerView | None:
-        """There is none once the game is closed."""
+        """What the player may see, or `None` once the game is closed."""
         with self._guarded():
-            if self.saved.closed:
+            if self._has_ended():
                 return None
             rounds = self._current_rounds()
             waits, match = rounds.is_waiting, rounds.match
@@ -182,56 +192,59 @@ class TableGame:
                 is_count_due=self._is_count_due(rounds),
             )
 
-    def _make(self, rounds: LiveRounds, move: str, *, is_forced: bool = False) -> None:
-        forced = self.saved.forced + 1 if is_forced else 0
-        self._save(evolve(self.saved, moves=(*self.saved.moves, move), forced=forced))
+    def _make(self, rounds: LiveRounds, move: str, saved: SavedGame) -> None:
+        self._save(evolve(saved, moves=(*saved.moves, move)))
         self._play(rounds, move)
 
     def act(self, turn: str, move: str) -> None:
         """Makes a move, or deals the next round."""
         with self._guarded():
-            if self.saved.closed:
+            if self._has_ended():
                 raise StalePageError("this game has ended")
             rounds = self._current_rounds()
             moves = _legal_moves(rounds) or ([] if self._is_count_due(rounds) else [DEAL])
             if turn != self.turn or move not in moves:
                 raise StalePageError("that page was out of date")
             if move != DEAL:
-                self._make(rounds, move)
+                self._make(rounds, move, self.saved)
             elif rounds.next_round > MAX_GAME_ROUNDS:
                 self.close(f"a game has at most {MAX_GAME_ROUNDS:,} rounds")
             else:
-                self._save(evolve(self.saved, round=rounds.next_round, moves=(), forced=0))
+                self._save(evolve(self.saved, round=rounds.next_round, moves=()))
                 self._moments, self._told = [*rounds.begin()], 0
 
     def answer_quiz(self, turn: str, given: float) -> None:
         with self._guarded():
-            rounds, quiz = None if self.saved.closed else self._current_rounds(), self.saved.quiz
+            rounds, quiz = None if self._has_ended() else self._current_rounds(), self.saved.quiz
             if not (rounds and quiz and turn == self.turn and self._is_count_due(rounds)):
                 raise StalePageError("that page was out of date")
             count = rounds.running_count(self.saved.count)
             self._save(evolve(self.saved, quiz=quiz.answered(self.saved.round, given, count)))
 
-    def _move_for_player(self, rounds: LiveRounds) -> str:
-        """A hand is held. A `Rules` game gets random moves, as a fixed one might never end it."""
-        names = [*_legal_moves(rounds)]
-        if isinstance(rounds.match.game, Rules):
-            return Random(f"{self.saved.id} {self.turn}").choice(names)
-        return next((name for name in names if name in STOPPING), names[0])
+    def _finish_round(self, rounds: LiveRounds, why: str) -> None:
+        """Plays the rest of the open round for the player, with best play if that is known."""
+        if (unsolved := why_unsolved(rounds.match)) == NOT_YET:
+            raise StillSolvingError(
+                "the open round needs best play, which is not worked out yet. Try again in a minute"
+            )
+        rounds.can_be_solved = not unsolved
+        while rounds.is_waiting and self.saved.forced < MAX_FORCED_MOVES:
+            name = [*_legal_moves(rounds)][rounds.legal_moves.index(rounds.stand_in_move())]
+            closing = evolve(self.saved, forced=self.saved.forced + 1, why_closed=why)
+            self._make(rounds, name, closing)
 
     def close(self, why: str = "") -> None:
         """Finishes any open round, completes the log, and only then lets the seed out."""
         with self._guarded():
             if self.saved.closed:
                 return
-            rounds = self._current_rounds()
-            while rounds.is_waiting and self.saved.forced < MAX_FORCED_MOVES:
-                self._make(rounds, self._move_for_player(rounds), is_forced=True)
+            if (rounds := self._current_rounds()).is_waiting:
+                self._finish_round(rounds, why)
             self.pause()
             self.give_up(why)
 
     def give_up(self, why: str) -> None:
-        """Marks it as closed, whatever the state of its log."""
+        """Marks the game as closed, whatever the state of its log."""
         with self._lock:
             self._save(evolve(self.saved, closed=True, why_closed=why))
 

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from enum import Enum
 from fractions import Fraction
+from random import Random
 from typing import Any
 
 from twentyone.events import Outcome
 
-from ..basics import MAX_ROUND, UsageError, whole
+from ..basics import MAX_ROUND, TwentyOneError, UsageError, whole
 from ..matches import Hint, Match
 from ..questions import Count
 from ..rounds import CarryOver, Draws, Need, Round, Step, unfold
@@ -30,6 +31,8 @@ class LiveRounds:
         self.score: Counter[Outcome] = Counter()
         self.payoffs: list[int | Fraction] = [0] * len(match.policies)
         """What the rounds so far have gained each seat, in stakes."""
+        self.can_be_solved = True
+        """Whether `stand_in_move` asks the solver. It becomes false once the solver has failed."""
         self._carried: CarryOver = None
         self._last: tuple[Round, CarryOver] | None = None
         """The latest finished round, and what earlier ones had left to it."""
@@ -95,13 +98,28 @@ class LiveRounds:
         return self.match.stepper.legal_moves(self._choice().state)
 
     def running_count(self, count: Count = None) -> float:
-        """That of the shoe when the latest round ended."""
+        """The shoe's running count when the latest round ended."""
         assert self._last
         game = self.match.game
         return counting_of(game).running_count(game, self.match.counting_by(count), *self._last)
 
     def hints(self) -> list[Hint]:
         return self.match.solver.hints(self._moments, self._choice().state, self._carried)
+
+    def best_move(self) -> AnyMove:
+        return next(hint.move for hint in self.hints() if hint.is_best)
+
+    def stand_in_move(self) -> AnyMove:
+        """The move to make for a person who has left: the best one, which no review will fault.
+
+        A game that cannot be solved gets a random move, since a fixed one might never end a round.
+        """
+        if self.can_be_solved:
+            try:
+                return self.best_move()
+            except TwentyOneError:
+                self.can_be_solved = False
+        return Random(f"{self.next_round} {len(self._moments)}").choice(self.legal_moves)
 
     def _go_on(self, start: Step) -> Iterator[Moment]:
         self._waiting = None

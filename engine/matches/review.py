@@ -102,7 +102,10 @@ class ReviewSums(ABC):
 
     @abstractmethod
     def add_round(self, played: Round, *, detailed: bool) -> None:
-        """Adds a round, and if `detailed`, the luck of each of its draws."""
+        """Adds a round, and if `detailed`, the luck of each of its draws.
+
+        A round may be cut off at a choice. Its moves so far are then judged, and it has no result.
+        """
 
     @abstractmethod
     def add_traced(self, scan: "Scan", event_ids: U32, rounds: range) -> None:

@@ -8,17 +8,19 @@ from typing import Any
 
 from attrs import field, frozen
 
-from twentyone.engine import BaseGame
+from twentyone.engine import BaseGame, Moment, Round
 from twentyone.engine.basics import Tabular
 from twentyone.engine.matches import DETAILED_ROUNDS, Decision, Job, Luck, WrongCell, kernels_for
 from twentyone.engine.questions import Count
-from twentyone.engine.rules import IndexSets, Label, label, token_words
+from twentyone.engine.rounds import Draws, Step, unfold
+from twentyone.engine.rules import AnyMove, IndexSets, Label, label, token_words
 from twentyone.engine.seating import check_count_has_use, with_indices
 from twentyone.engine.workers import Progress
 
 from ..log import LogSource, file_of
-from ..reading.log_file import Rounds
+from ..reading.log_file import LogFile, Rounds
 from ..reading.scanning import Scanner
+from ..reading.table_folder import table_record
 
 GRADES = {"A": 0.01, "B": 0.04, "C": 0.1, "D": 0.2}  # the most that mistakes may cost a round
 
@@ -53,6 +55,10 @@ class Review(Tabular):
     """In a `Rules` game, each seat's policy. There is then no `dealer`."""
     indices: str | None = field(default=None, repr=False)
     """In blackjack, the names of any indices that the player was held to."""
+    table_moves: int = field(default=0, repr=False)
+    """How many moves the web table made to close the game. What they led to counts as luck."""
+    table_rounds: int = field(default=0, repr=False)
+    """How many of the rounds the web table played without any decision by the player."""
 
     @property
     def cost_per_decision(self) -> Fraction:
@@ -60,12 +66,12 @@ class Review(Tabular):
 
     @property
     def cost_per_round(self) -> Fraction:
-        """The measure that grades and ranks go by."""
-        return self.cost / max(1, self.rounds)
+        """The measure that grades and ranks go by. It leaves out a round that the table played."""
+        return self.cost / max(1, self.rounds - self.table_rounds)
 
     @property
     def grade(self) -> str | None:
-        """A to F. Without decisions there is none."""
+        """The grade from A to F, or `None` if the player made no decision."""
         if not self.choices:
             return None
         return next((g for g, most in GRADES.items() if self.cost_per_round <= most), "F")
@@ -90,6 +96,24 @@ class Review(Tabular):
         )
 
 
+def _players_part(log: LogFile, played: Round, own_moves: int) -> Round:
+    """The round as far as people played it: up to the choice that follows their own moves."""
+    stepper, moments = log.match.stepper, list[Moment]()
+
+    def choose(step: Step, draws: Draws) -> AnyMove | None:
+        nonlocal own_moves
+        if (move := stepper.seeded_choice(step, draws)) is None and own_moves:
+            own_moves -= 1
+            next_event = next(iter(played.events[len(moments) :]), None)
+            return stepper.move_shown_by(step.state, next_event)
+        return move
+
+    draws = stepper.seed_draws(log.seed, played.number, log.carried_into(played.number))
+    for step in unfold(stepper, stepper.first_step(), draws, choose):
+        moments += step.moments
+    return Round(played.number, played.moments[: len(moments)])
+
+
 def review(
     log: LogSource,
     rounds: Rounds = None,
@@ -101,7 +125,8 @@ def review(
 ) -> Review:
     """The player's rounds held against best play. An unfinished log gives its intact rounds.
 
-    In blackjack the player is also held to `indices`, by default those of the log.
+    In blackjack the player is also held to `indices`, by default those of the log. In the web
+    table's folder, the moves that the table made to close a game are not judged.
     """
     check_count_has_use(indices, count)
     opened = file_of(log, game)
@@ -115,8 +140,16 @@ def review(
     needs_reducers = sums.needs_reducers or opened.header.live
     kernels = None if needs_reducers else kernels_for(opened.match, len(numbers), Job.READ)
     plain = detailed if kernels and kernels.is_compiled else numbers
+    record, table_moves, table_rounds = table_record(opened), 0, 0
     for played in chain.from_iterable(map(opened.plain_rounds, opened.chunks(plain or None))):
-        sums.add_round(played, detailed=played.number in detailed)
+        is_detailed = played.number in detailed
+        if record and record.table_moves and played.number == record.last_round:
+            earlier_choices = sums.choices
+            sums.add_round(_players_part(opened, played, record.own_moves), detailed=is_detailed)
+            sums.result += match.stepper.ending(played.moments[-1]).payoffs[match.reviewed_seat]
+            table_moves, table_rounds = record.table_moves, int(sums.choices == earlier_choices)
+        else:
+            sums.add_round(played, detailed=is_detailed)
         if progress:
             progress(1)
     if rest := numbers[len(plain) :]:
@@ -145,4 +178,6 @@ def review(
         hints=opened.header.hints,
         indices=str(match.indices) if match.indices else None,
         cells=tuple(sums.wrong_cells),
+        table_moves=table_moves,
+        table_rounds=table_rounds,
     )

@@ -75,7 +75,7 @@ class LiveGame:
 
     def best_move(self) -> AnyMove:
         """For use inside `choose`: the move whose chances are better. Equal chances hold."""
-        return next(hint.move for hint in self._rounds.hints() if hint.is_best)
+        return self._rounds.best_move()
 
     def play_round(
         self,

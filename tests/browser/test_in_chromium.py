@@ -168,7 +168,8 @@ def test_dice_by_keyboard_then_the_review_and_its_replay(tab):
         tab.click(".choices button")
         log = open_log(next(server.folder.glob("*.t21")))
         assert audit(log) and tab.text("#secret") == log.header.secret.hex()
-        tab.leave(tab.driver.find_element(By.LINK_TEXT, "Round 2").click)
+        tab.leave(tab.driver.find_element(By.PARTIAL_LINK_TEXT, "Replay the game").click)
+        tab.press("]")
         tab.press("[")
         for _ in log[1].events[1:]:
             tab.press(Keys.ARROW_LEFT)

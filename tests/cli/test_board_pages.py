@@ -187,6 +187,8 @@ def test_no_page_waits_for_a_slow_solution(table, monkeypatch):
     assert ada.get(f"{ada.teacher}/class.csv").status == 503
     ada.get(ada.game)
     assert "%" not in ada.move("deal").words
+    ada.room.close_idle_games()
+    assert "Try again in a minute" in ada.end().words and len(ada.log) == 1
     may_go_on.set()
     for job in solving._jobs.values():
         job.join()
@@ -209,7 +211,7 @@ def test_a_game_that_is_too_big_plays_and_is_listed_without_a_grade(table, monke
 @pytest.mark.parametrize("game", [Pig(20), Odd()])
 def test_a_round_that_is_left_is_played_out_and_counts(table, game):
     page = (ada := table(game)).sit_down()
-    assert "with random moves" in ada.get(f"{ada.game}/end", page.hidden).words
+    assert "finishes this round for you" in ada.get(f"{ada.game}/end", page.hidden).words
     ada.room.close_idle_games()
     assert audit(ada.log).rounds == 1 and "for you in round 1" in ada.get(ada.game).words
     assert "that the table made" in ada.row()["note"]

@@ -104,14 +104,14 @@ def test_page_and_csv_share_ranks_and_go_by_the_grades_measure(lesson):
         assert f"{row['rank']} {row['log']} {row['grade']} {cost:.2%}" in lesson.words()
 
 
-def test_namesakes_have_ids_and_a_forced_hold_has_a_note(lesson):
+def test_namesakes_have_ids_and_the_tables_moves_have_a_note(lesson):
     done, idle = (
         lesson.classroom.start(who, StartForm("1", "Ada", "dice", "w", False)) for who in "ab"
     )
     done.act(done.turn, "hold")
     lesson.classroom.close_idle_games()
     words, rows = lesson.words(), {row["log"]: row for row in lesson.rows()}
-    assert words.count("1 move that the table made") == 1
+    assert words.count(f"Not graded: {idle.saved.forced} moves that the table made") == 1
     assert "nobody played it for a while" in rows[idle.saved.log]["note"]
     assert rows[done.saved.log]["note"] == ""
     for saved in (done.saved, idle.saved):

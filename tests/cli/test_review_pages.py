@@ -12,6 +12,8 @@ from web_table import Server, Visitor
 from twentyone.cli.web.classroom import Classroom
 from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
+from twentyone.events import Held, Rolled, Seat
+from twentyone.replays import open_log
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +98,10 @@ def test_the_audit_command_passes_through_a_shell(start, cli, word):
 
 
 def test_the_review_says_how_many_moves_the_table_made(start):
-    assert "The table made 1 move for you in round 1" in start("dice").end().words
+    words = (ada := start("dice")).end().words
+    events = open_log(ada.server.log_of(ada))[1].events
+    moves = sum(isinstance(e, Rolled | Held) and e.seat == Seat.PLAYER for e in events[1:])
+    assert f"The table made {moves} moves for you in round 1" in words
     finished = start("dice", "another word")
     finished.move("hold")
     assert "The table made" not in finished.end().words

@@ -86,9 +86,9 @@ def test_an_open_game_comes_first_on_the_start_page_with_its_id(ada):
 def test_ending_asks_first_about_the_very_hand_that_is_open(ada):
     table = ada.start()
     asked = ada.get(f"{ada.game}/end", table.hidden)
-    assert "in the middle of a hand?" in asked.words and ada.get(ada.game).tiles == table.tiles
+    assert "in the middle of a round?" in asked.words and ada.get(ada.game).tiles == table.tiles
     ada.move("draw")
-    assert "in the middle of a hand?" in ada.get(asked.path, asked.hidden).words
+    assert "in the middle of a round?" in ada.get(asked.path, asked.hidden).words
     ada.move("hold", ada.get(ada.game))
     assert ada.get(f"{ada.game}/end", ada.page.hidden).code("secret")
 
@@ -148,7 +148,7 @@ def test_only_moves_that_the_table_made_count_as_forced(monkeypatch):
     game.act(game.turn, "draw")
     classroom.close_idle_games()
     [saved] = classroom_for(Dice()).saved_by_log().values()
-    assert (saved.moves, saved.forced) == (("draw", "hold"), 1)
+    assert saved.moves[0] == "draw" and saved.forced == len(saved.moves) - 1 > 0
     assert saved.why_closed == "nobody played it for a while"
 
 

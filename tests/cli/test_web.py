@@ -17,7 +17,7 @@ from twentyone.cli.web import classroom, results, table_game
 from twentyone.cli.web.classroom import Classroom, FullTableError, StartForm
 from twentyone.cli.web.offers import offers_for
 from twentyone.engine import Dice
-from twentyone.events import Dealt, Held, Rolled, Seat
+from twentyone.events import Dealt, Rolled, Seat
 from twentyone.replays import audit, open_log, record
 
 
@@ -130,7 +130,7 @@ def test_ending_a_game_records_the_open_hand_and_it_never_resumes(server, ada):
     assert other.status == 409 and other.code("commitment") != ada.first_page.code("commitment")
     ada.end()
     log = open_log(server.log_of(ada))
-    assert audit(log) and len(log) == 1 and log[1].events[1] == Held(Seat.PLAYER)
+    assert audit(log) and len(log) == 1 and isinstance(log[1].events[1], Rolled)
     assert ada.move("draw", table).moves == [] and len(log) == 1
     assert ada.get("/", again).status == 409
 
@@ -178,6 +178,7 @@ def test_the_teachers_pages_need_the_secret_and_stay_inside_the_folder(server, a
     assert ada.get("/static/../classroom.py").status == 404
 
 
+@pytest.mark.slow
 def test_the_teachers_link_leaves_the_address_and_lasts_until_the_table_stops():
     with Server("class") as first:
         page = (teacher := Visitor(first)).get(first.sign_in)

@@ -42,6 +42,13 @@ def test_its_logs_audit(cli):
     assert found["status"] == "ok" and [log["rounds"] for log in found["logs"]] == [2, 2, 4, 0]
 
 
+def test_the_hold_that_the_release_made_for_cy_is_not_his_mistake(cli):
+    found = cli("review --json", CY).json
+    assert (found["grade"], found["choices"], found["cost"], found["result"]) == ("A", 16, 0, 2)
+    assert "Not graded: 1 move" in cli("review", CY).words
+    assert cli("review --json", shutil.copy(CY, "downloaded.t21")).json["grade"] == "F"
+
+
 def test_its_open_games_go_on_and_its_ended_game_stays_ended():
     with Server("class") as server:
         for log, digit, turn, tiles in OPEN_GAMES:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from twentyone.events import Dealt, Rolled
+from twentyone.events import Dealt, Rolled, Settled
 
 from ...basics import U32
 from ...matches import MAX_MISTAKES, Decision, Luck, ReviewSums
@@ -43,7 +43,7 @@ class GraphReviewSums(ReviewSums):
             if detailed and isinstance(event, Rolled | Dealt) and total is not None:
                 luck = Fraction(best.value(after) - best.value(before, move), self._scale)
                 self.draws.append(Luck(played.number, event, total, luck))
-        self.result += worth_of(played.outcome)
+        self.result += sum(worth_of(e.outcome) for e in played.events if isinstance(e, Settled))
 
     def add_traced(self, scan: "Scan", event_ids: U32, rounds: range) -> None:
         """Without a deck, a choice costs the same whatever was drawn before it."""

@@ -1,0 +1,95 @@
+"""A move that the table makes to close a game is never the player's, for better or worse."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from web_table import with_known_secrets
+
+from twentyone.cli.web import solving
+from twentyone.cli.web.classroom import Classroom, StartForm
+from twentyone.cli.web.offers import offers_for
+from twentyone.engine import Blackjack, Dice, Pig
+from twentyone.replays import WriteError, audit, open_log, review
+
+each_kind_of_game = pytest.mark.parametrize(
+    "rules",
+    [Dice(), Pig(20), pytest.param(Blackjack(1), marks=pytest.mark.slow)],
+    ids=lambda game: game.name,
+)
+
+
+@pytest.fixture(autouse=True)
+def _pages_wait_for_the_solver(monkeypatch):
+    monkeypatch.setattr(solving, "SOLVING_SECONDS", 120)
+
+
+def seated(rules):
+    folder = Path(with_known_secrets("class"))
+    room = Classroom(folder, offers_for(rules, None), allows_hints=True, idle_seconds=-1)
+    return room, room.start("ada", StartForm("1", "Ada", rules.name, "owl", hints=True))
+
+
+def make_worst_move(game):
+    """Makes the worst move, and returns by how much the hints say that it falls short."""
+    view = game.player_view()
+    worst = min(view.hints, key=lambda hint: hint.value)
+    game.act(view.turn, next(name for name, move in view.legal.items() if move == worst.move))
+    return max(hint.value for hint in view.hints) - worst.value
+
+
+def deal_a_choice(game):
+    while not game.player_view().legal:
+        game.act(game.turn, "deal")
+
+
+@each_kind_of_game
+def test_a_round_that_the_table_plays_leaves_the_grade_as_it_was(rules):
+    room, game = seated(rules)
+    for _ in range(3):
+        deal_a_choice(game)
+        while game.player_view().legal:
+            make_worst_move(game)
+    deal_a_choice(game)
+    before = review(game.open_log())
+    room.close_idle_games()
+    after = review(log := game.open_log())
+    assert before.cost > 0 and after.rounds == before.rounds + 1 and after.table_moves > 0
+    assert (after.choices, after.cost_per_round) == (before.choices, before.cost_per_round)
+    assert after.result == sum(played.result for played in log)
+    downloaded = review(shutil.copy(log.path, "downloaded.t21"))
+    assert downloaded.decisions == before.decisions
+    assert downloaded.choices == before.choices + after.table_moves
+
+
+@pytest.mark.parametrize("rules", [Dice(), Pig(50)], ids=lambda game: game.name)
+def test_her_own_moves_in_that_round_still_count(rules):
+    _, game = seated(rules)
+    if rules == Dice():  # a hold would end the round, so she draws once and makes no mistake
+        game.act(game.turn, "draw")
+        cost = 0
+    else:
+        cost = make_worst_move(game)
+        assert cost > 0
+    game.close()
+    found = review(game.open_log())
+    assert (found.choices, found.table_rounds) == (1, 0) and found.table_moves > 0
+    assert float(found.cost) == pytest.approx(cost)
+
+
+def test_a_closing_that_a_full_disk_interrupts_is_completed_before_she_moves(monkeypatch):
+    room, game = seated(Dice())
+    save = room.store.save
+
+    def save_one_move(saved):
+        if saved.forced > 1:
+            raise WriteError("the disk is full")
+        save(saved)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(room.store, "save", save_one_move)
+        room.close_idle_games()
+    assert (game.saved.closed, game.saved.forced) == (False, 1)
+    assert game.player_view() is None and "nobody played" in game.saved.why_closed
+    log = open_log(Path("class", game.saved.log))
+    assert audit(log).rounds == 1 and review(log).choices == 0
