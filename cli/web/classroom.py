@@ -74,7 +74,7 @@ class Classroom:
         return TableGame(saved, self.store, partial(self.open_log, saved.log))
 
     def log_names(self) -> list[str]:
-        """A link is left out, since it could lead outside the folder."""
+        """The logs in the folder. A symbolic link is left out, since it could lead outside."""
         paths = logs_in(self.folder)
         return sorted(path.name for path in paths if path.is_file() and not path.is_symlink())
 
@@ -101,12 +101,14 @@ class Classroom:
         return found if found and found.saved.owner == owner else None
 
     def games_of(self, owner: str) -> list[TableGame]:
-        """The latest first."""
+        """The games of one browser, with the latest first."""
         own = (game for game in [*self._games.values()] if game.saved.owner == owner)
         return sorted(own, key=lambda game: -game.saved.started)
 
-    def saved_by_log(self) -> dict[str, SavedGame]:
-        return {game.saved.log: game.saved for game in [*self._games.values()]}
+    def logs_and_games(self) -> tuple[list[str], dict[str, SavedGame]]:
+        """The folder's logs, and the table's games by log, while no game is half started."""
+        with self._starting:
+            return self.log_names(), {game.saved.log: game.saved for game in self._games.values()}
 
     def open_games(self) -> Iterator[TableGame]:
         return (game for game in [*self._games.values()] if not game.saved.closed)
@@ -128,7 +130,7 @@ class Classroom:
             raise FullTableError(f"the table is full, with {MAX_OPEN_GAMES} games; try again soon")
 
     def start(self, owner: str, form: StartForm) -> TableGame:
-        """A secret serves one game, so a form that comes twice gives the same game twice."""
+        """Starts a game. A secret serves only one, so a repeated form gives the same game."""
         name = _checked_name(form.name)
         fair = FairSeed(self.secret_for(owner, form.nonce), form.word or DEFAULT_WORD)
         if not (offer := self.offers.get(form.game)):

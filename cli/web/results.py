@@ -1,7 +1,7 @@
 """The class's results: each log judged once, and like games pooled."""
 
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import islice
@@ -27,6 +27,7 @@ from .limits import CSV_SECONDS, JUDGING_SECONDS, MAX_JUDGED_ROUNDS, MAX_LISTED_
 from .saved_games import SavedGame
 from .solving import NOT_YET, why_unsolved
 
+MISSING = "The log is missing from the folder. Put it back, and its figures return."
 FIGURES = ("rounds", "choices", "cost_per_decision", "expected", "luck", "cost", "result")
 CSV_COLUMNS = (
     *("name", "log", "game", "grade", *FIGURES, "audit", "note"),
@@ -48,7 +49,7 @@ class Entry:
     is_old: bool = False
     """Whether the log has changed since it was judged."""
     unsolved: str = ""
-    """Why its review has only the rounds and the result, if that is so."""
+    """If best play is not known, the reason. The review then has only rounds and result."""
     rank: int | None = None
     saved: SavedGame | None = None
 
@@ -71,18 +72,21 @@ class Entry:
 
 @frozen
 class Other:
-    """Any other log, with what there is to say of it."""
+    """A log that is not ranked, with a sentence that says why."""
 
     log: str
     words: str
     name: str | None = None
     status: Status | None = None
-    """What is wrong with it, if an audit has failed."""
+    """What is wrong with the log, if an audit has failed."""
     is_old: bool = False
+    could_not_be_read: bool = False
+    """Whether an error stopped its judging. The error may pass, so each look tries again."""
+    saved: SavedGame | None = None
 
 
 class Pool(NamedTuple):
-    """Like games, with the lowest cost a round first."""
+    """Games that were played under the same conditions, with the lowest cost a round first."""
 
     title: str
     entries: list[Entry]
@@ -99,7 +103,7 @@ def _best_play(game: BaseGame, dealer: StoredPolicy | None) -> Odds | None:
 
 
 def _ungraded(log: Log, cell: Cell) -> Review:
-    """In place of a review, for a game whose best play is not known."""
+    """A review that has only the rounds and the result, for a game whose best play is not known."""
     match = file_of(log).match
     seat, zero = match.reviewed_seat, Fraction(0)
     result = sum(payoffs[seat] * count for payoffs, count in cell.payoffs.items())
@@ -123,7 +127,7 @@ def _ungraded(log: Log, cell: Cell) -> Review:
 
 
 def _mean_results(entries: list[Entry], heading: str) -> sheets.Sheet:
-    """Of the seat that is reviewed."""
+    """The mean payoff of the reviewed seat, beside that of best play if it is known."""
     judged = [each.review for each in entries]
     sums = {"The class": sum(each.result for each in judged)}
     if not entries[0].unsolved:
@@ -156,7 +160,7 @@ def _pool(entries: list[Entry]) -> Pool:
 
 
 class Results:
-    """Remembers what it has found out about each log, for as long as that stays the same."""
+    """The judgement of each log in the folder, which is kept until that log changes."""
 
     def __init__(self, classroom: Classroom) -> None:
         self._classroom, self._lock = classroom, Lock()
@@ -185,25 +189,39 @@ class Results:
         return Entry(name, conditions, judged, found, cell, unsolved=unsolved)
 
     def _refresh(self, versions: dict[str, object], deadline: float) -> None:
-        """Judges what has changed, until the deadline. What has waited longest comes first."""
-        new = [name for name in versions if name not in self._known]
-        changed = [n for n, (old, _) in self._known.items() if versions.get(n, old) != old]
-        for name in new + changed:
-            if time.monotonic() > deadline:
-                return
+        """Judges the logs that have changed, until the deadline. The longest wait comes first.
+
+        A log that changes while it is read is judged again, and its entry in `versions` updated.
+        """
+        waiting = deque(name for name in versions if name not in self._known)
+        for name, (version, found) in self._known.items():
+            has_failed = isinstance(found, Other) and found.could_not_be_read
+            if name in versions and (has_failed or version != versions[name]):
+                waiting.append(name)
+        while waiting and time.monotonic() <= deadline:
+            path = self._classroom.folder / (name := waiting.popleft())
+            version = version_of(path)
             try:
                 found = self._judge(name)
             except (TwentyOneError, OSError) as error:
-                found = Other(name, str(error), status=getattr(error, "status", None))
+                status = getattr(error, "status", None)
+                found = Other(name, str(error), status=status, could_not_be_read=True)
+            versions[name] = version_of(path)
+            if versions[name] != version:
+                waiting.append(name)
+                continue
             others = {n: each for n, each in self._known.items() if n != name}
-            self._known = others | {name: ("unknown" if found.is_old else versions[name], found)}
+            self._known = others | {name: ("unknown" if found.is_old else version, found)}
 
     def look(self, *, waits: bool = False) -> tuple[list[Pool], list[Other]]:
-        """Only one request judges at a time. Any other gets what is known, unless it `waits`."""
+        """The ranked games and the other logs.
+
+        Only one request judges at a time. Any other gets what is known, unless it `waits`.
+        """
         deadline = time.monotonic() + (CSV_SECONDS if waits else JUDGING_SECONDS)
         may_judge = self._lock.acquire(timeout=CSV_SECONDS if waits else 0)
         try:
-            names, saved = self._classroom.log_names(), self._classroom.saved_by_log()
+            names, saved = self._classroom.logs_and_games()
             folder = self._classroom.folder
             versions = {name: version_of(folder / name) for name in names[:MAX_LISTED_LOGS]}
             if may_judge:
@@ -220,12 +238,14 @@ class Results:
             version, found = known.get(name, ("unknown", Other(name, "Not judged yet.")))
             found = evolve(found, is_old=version != versions[name])
             if isinstance(found, Other):
-                others.append(found)
+                others.append(evolve(found, saved=saved.get(name)))
             elif (original := originals.setdefault(found.audit.digest, name)) != name:
                 words = f"A copy of {original}."
                 others.append(Other(name, words, found.review.name, is_old=found.is_old))
             else:
                 alike[found.conditions].append(evolve(found, saved=saved.get(name)))
+        for name in sorted(saved.keys() - {*names, ""}):  # a damaged record names no log
+            others.append(Other(name, MISSING, saved=saved[name]))
         if more := len(names) - len(versions):
             others.append(Other("", f"{plural(more, 'more log')} cannot be listed here."))
         return sorted(map(_pool, alike.values()), key=lambda pool: pool.title), others
@@ -235,6 +255,11 @@ def count_old(pools: list[Pool], others: list[Other]) -> int:
     """How many logs have not been judged as they are now."""
     entries = (each for pool in pools for each in pool.entries)
     return sum(each.is_old for each in entries) + sum(each.is_old for each in others)
+
+
+def _csv_id(saved: SavedGame | None) -> str | None:
+    """A game's short id. Without the `#`, a spreadsheet would take 12e3 for a number."""
+    return f"#{saved.mark}" if saved else None
 
 
 def _csv_row(entry: Entry, game: str) -> dict[str, Any]:
@@ -250,12 +275,21 @@ def _csv_row(entry: Entry, game: str) -> dict[str, Any]:
         "audit": entry.audit.status,
         "note": " ".join(filter(None, notes)),
         "rank": entry.rank,
-        "id": entry.saved and f"#{entry.saved.mark}",  # a spreadsheet takes 12e3 for a number
+        "id": _csv_id(entry.saved),
+    }
+
+
+def _other_csv_row(other: Other) -> dict[str, Any]:
+    return {
+        "name": other.saved.name if other.saved else other.name,
+        "log": other.log,
+        "audit": other.status,
+        "note": other.words,
+        "id": _csv_id(other.saved),
     }
 
 
 def csv_rows(pools: list[Pool], others: list[Other]) -> list[dict[str, Any]]:
-    """One row a log."""
-    return [_csv_row(each, pool.title) for pool in pools for each in pool.entries] + [
-        {"name": o.name, "log": o.log, "audit": o.status, "note": o.words} for o in others
-    ]
+    """One row for each log, and for each of the table's games whose log is missing."""
+    ranked_rows = [_csv_row(each, pool.title) for pool in pools for each in pool.entries]
+    return [*ranked_rows, *map(_other_csv_row, others)]

@@ -16,8 +16,9 @@ from twentyone.cli.web import results
 from twentyone.cli.web.classroom import Classroom, StartForm
 from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
-from twentyone.engine import Dice
+from twentyone.engine import Dice, UsageError
 from twentyone.replays import play, record
+from twentyone.replays.log import file_of
 
 
 class Lesson:
@@ -89,6 +90,48 @@ def test_when_time_runs_out_old_figures_are_marked_and_never_downloaded(lesson, 
     played("ada.t21", 1, resume=True)
     monkeypatch.setattr(results, "CSV_SECONDS", 0)
     assert lesson.get("/class.csv").status_code == 503
+
+
+@pytest.mark.parametrize("step", ["audit", "review"])
+def test_a_round_that_ends_while_her_log_is_judged_is_in_her_row(lesson, monkeypatch, step):
+    game = lesson.classroom.start("ada", StartForm("1", "Ada", "dice", "w", False))
+    judge = getattr(results, step)
+
+    def judge_while_she_holds(log, **options):
+        opened = file_of(log)
+        if game.turn == "1.0":
+            game.act(game.turn, "hold")
+            raise opened.reader.fault("its end record is gone", 1)
+        return judge(log, **options)
+
+    monkeypatch.setattr(results, step, judge_while_she_holds)
+    assert [(row["name"], row["rounds"], row["grade"]) for row in lesson.rows()] == [
+        ("Ada", "1", "F")
+    ]
+
+
+def test_a_read_error_names_the_player_and_is_not_kept(lesson, monkeypatch):
+    def fail(name):
+        raise UsageError(f"cannot read {name}: Too many open files")
+
+    lesson.classroom.start("ada", StartForm("1", "Ada", "dice", "w", False))
+    with monkeypatch.context() as patch:
+        patch.setattr(lesson.classroom, "open_log", fail)
+        [row] = lesson.rows()
+    assert row["name"] == "Ada" and "Too many open files" in row["note"]
+    assert [(row["rounds"], row["note"]) for row in lesson.rows()] == [("0", "")]
+
+
+def test_a_game_whose_log_is_moved_away_keeps_its_row(lesson):
+    game = lesson.classroom.start("ada", StartForm("1", "Ada", "dice", "w", False))
+    game.close()
+    before, log = lesson.rows(), Path("class", game.saved.log)
+    log.rename("away.t21")
+    [row] = lesson.rows()
+    assert (row["name"], row["id"]) == ("Ada", before[0]["id"]) and "missing" in row["note"]
+    assert f"Ada {row['id']} {log.name} The log is missing" in lesson.words()
+    Path("away.t21").rename(log)
+    assert lesson.rows() == before
 
 
 def test_page_and_csv_share_ranks_and_go_by_the_grades_measure(lesson):

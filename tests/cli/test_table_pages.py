@@ -147,7 +147,7 @@ def test_only_moves_that_the_table_made_count_as_forced(monkeypatch):
     assert (game.saved.closed, game.saved.forced) == (False, 0)
     game.act(game.turn, "draw")
     classroom.close_idle_games()
-    [saved] = classroom_for(Dice()).saved_by_log().values()
+    [saved] = classroom_for(Dice()).logs_and_games()[1].values()
     assert saved.moves[0] == "draw" and saved.forced == len(saved.moves) - 1 > 0
     assert saved.why_closed == "nobody played it for a while"
 
