@@ -191,9 +191,9 @@ class Classroom:
                     self._close(game, "nobody played it for a while")
 
     def pause(self) -> None:
-        """Completes every log, so that each command can read the folder."""
+        """Completes the log of every open game, so that each command can read the folder."""
         for game in self.open_games():
             try:
-                game.pause()
-            except WriteError as error:
+                game.put_away()
+            except TwentyOneError as error:
                 tell_teacher(f"error: {error}")

@@ -90,6 +90,7 @@ def serve(
                 f"cannot serve {classroom.folder}, which may be read-only or in use by another"
                 f" table: {error}"
             ) from error
+        classroom.pause()  # the last table may have been killed
         server = create_server(
             make_site(classroom, host, link),
             sockets=[listener],

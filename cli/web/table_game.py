@@ -17,7 +17,7 @@ from twentyone.engine.rules import AnyMove, Function
 from twentyone.events import Outcome
 from twentyone.replays import LiveGame, Log, WriteError, play
 from twentyone.replays.log import file_of
-from twentyone.replays.writing.live import live_rounds_of
+from twentyone.replays.writing.live import complete_log, live_rounds_of
 
 from .limits import MAX_FORCED_MOVES, MAX_GAME_ROUNDS
 from .saved_games import GameStore, SavedGame
@@ -253,3 +253,14 @@ class TableGame:
         with self._lock:
             self._rounds = None
             self._stack.close()
+
+    def put_away(self) -> None:
+        """Pauses the game, and also completes a log that a killed table left unfinished.
+
+        A log that has lost rounds stays unfinished, so that every command shows the loss.
+        """
+        with self._lock:
+            self.pause()
+            log = Log(self._path)
+            if not log.complete and len(log) >= self.saved.round - 1:
+                complete_log(self._path)

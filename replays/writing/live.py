@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from twentyone.engine import BaseGame, Chances, Dealer, FairSeed, Player, Policy, Round, UsageError
@@ -124,6 +125,14 @@ def _with_hints(log: LogFile) -> LogFile:
     with rewriting(log) as writer:
         copy_rounds(log, writer, opening, len(log.numbers), compress=False)
     return log.reopened()
+
+
+def complete_log(path: Path) -> None:
+    """Adds the end record to a live log whose writer was killed. It needs no game's code."""
+    with claimed_log(path), Writer(path) as writer:
+        log = LogFile(path, None)
+        writer.continue_from(log.reader, log.numbers.stop)
+        writer.finish()
 
 
 def _check_table_allows(log: LogFile, seed: int | FairSeed | None) -> None:

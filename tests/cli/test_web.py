@@ -225,6 +225,35 @@ def test_after_a_kill_or_a_stop_each_player_goes_on_where_they_were():
         assert audit(again.log_of(ada))
 
 
+@pytest.mark.slow
+def test_after_a_kill_a_start_and_a_stop_every_command_reads_the_folder(cli):
+    with Server("class") as killed:
+        (ada := Visitor(killed)).start()
+        ada.play(3)
+        killed.process.kill()
+    assert audit(killed.log_of(ada)).status == "unfinished"
+    with Server("class") as again:
+        assert Visitor(again).get("/").status == 200
+    assert [cli(f"{command} class").code for command in ("audit", "stats", "review")] == [0, 0, 0]
+    assert audit(killed.log_of(ada)).rounds == 3
+
+
+@pytest.mark.parametrize(("lost_bytes", "status"), [(1, "ok"), (800, "unfinished")])
+def test_a_stop_completes_a_log_without_its_games_code_unless_rounds_are_lost(lost_bytes, status):
+    def classroom_for(game):
+        return Classroom(Path("class"), offers_for(game, None), allows_hints=True, idle_seconds=60)
+
+    first = classroom_for(Pig())
+    game = first.start("ada", StartForm("1", "Ada", "pig", "w", hints=False))
+    while game.turn != "9.0":
+        game.act(game.turn, "hold" if game.player_view().legal else "deal")
+    first.pause()
+    log = Path("class", game.saved.log)
+    log.write_bytes(log.read_bytes()[:-lost_bytes])
+    classroom_for(None).pause()
+    assert audit(log, game=Pig).status == status
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
 @pytest.mark.parametrize("room", [0, 600], ids=["for nothing", "for a move but not a round"])
 def test_on_a_full_disk_no_outcome_is_shown_and_nothing_is_lost(room):
