@@ -16,6 +16,7 @@ from ..rounds import choose_seed
 from ..rules import AnyMove
 from .gym_spaces import observations_of
 from .gym_specs import registered_spec
+from .live_rounds import Recording
 
 Info = dict[str, Any]
 
@@ -31,11 +32,10 @@ class Environment(gymnasium.Env[Any, Any]):
     def __init__(
         self,
         match: Match,
-        recording: tuple[int, Callable[[list[AnyMove]], object]] | None = None,
+        recording: Recording | None = None,
         *,
         flat: bool = False,
     ) -> None:
-        """`recording` has the seed of a log, and what to tell the moves of each finished round."""
         flat = switch("flat", flat)
         self._episodes, self._recording = match.engine.episodes(match), recording
         self.moves = tuple(self._episodes.moves)
@@ -48,7 +48,7 @@ class Environment(gymnasium.Env[Any, Any]):
         self._stop: Stop | None = None
         self._made: list[AnyMove] = []
         self._round = 0
-        self._reseed(recording[0] if recording else choose_seed(None))
+        self._reseed(recording.seed if recording else choose_seed(None))
 
     def _place(self, action: Any) -> int:
         with suppress(TypeError):
@@ -58,7 +58,7 @@ class Environment(gymnasium.Env[Any, Any]):
         raise UsageError(f"{action!r:.60} is no action; the actions are {listed}")
 
     def _reseed(self, seed: int) -> None:
-        if self._recording and (self._round or seed != self._recording[0]):
+        if self._recording and (self._round or seed != self._recording.seed):
             raise UsageError(
                 "a log has one seed, and its rounds in order; give the seed to record_episodes, and"
                 " reset without one"
@@ -67,10 +67,23 @@ class Environment(gymnasium.Env[Any, Any]):
         super().reset(seed=seed)
         self._round, self._stop = 0, None
 
+    def _finish_recorded_round(self, recording: Recording, stop: Stop) -> None:
+        """Makes the same moves as the log, since they decide which cards later rounds get."""
+        made, self._made, self._stop = self._made, [], None
+        added = (self.moves.index(move) for move in recording.finish(made) if move in self.moves)
+        while stop.reward is None:
+            # The log has no move left if a dealer's natural ended its round right after an offer.
+            stop = self._episodes.move(next(added, STOPPING))
+
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
-        """Deals the next round. One that was left midway is first finished, by standing."""
+        """Deals the next round. One that was left midway is first finished, by standing.
+
+        In a recording it is finished with best play, so that a review finds no false mistake.
+        """
         if seed is not None:
             self._reseed(seed)
+        if self._recording and self._stop and self._stop.reward is None:
+            self._finish_recorded_round(self._recording, self._stop)
         while self._stop and (self._recording or self._episodes.first_state is None):
             self.step(STOPPING)
         self._round += 1
@@ -95,7 +108,7 @@ class Environment(gymnasium.Env[Any, Any]):
         self._stop = stop if reward is None else None
         if self._recording and reward is not None:
             made, self._made = self._made, []
-            self._recording[1](made)
+            self._recording.keep(made)
         info = {"action_mask": _mask(legal).copy(), "illegal": not is_legal}
         return self._shown(observation), reward or 0.0, reward is not None, False, info
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from fractions import Fraction
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from twentyone.events import Outcome
 
@@ -15,6 +15,16 @@ from ..questions import Count
 from ..rounds import CarryOver, Draws, Need, Round, Step, unfold
 from ..rules import AnyMove, Moment
 from ..seating import counting_of
+
+
+class Recording(NamedTuple):
+    """The log that a Gymnasium environment's episodes go to."""
+
+    seed: int
+    keep: Callable[[list[AnyMove]], object]
+    """Records a finished round, given the agent's moves."""
+    finish: Callable[[list[AnyMove]], list[AnyMove]]
+    """Finishes and records a round that the agent left, and returns the moves that it added."""
 
 
 class LiveRounds:

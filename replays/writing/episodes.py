@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from twentyone.engine import Action, BaseGame, Dealer, Policy
-from twentyone.engine.live import match_for_agent
+from twentyone.engine.live import Recording, match_for_agent
 from twentyone.engine.rounds import choose_seed
 from twentyone.engine.rules import AnyMove
 from twentyone.engine.seating import Seats
 
 from ..disk.paths import PathLike
-from .live import play, without_syncing
+from .live import live_rounds_of, play, without_syncing
 
 if TYPE_CHECKING:
     from twentyone.engine.gym import Environment
@@ -34,18 +34,28 @@ def record_episodes(
 
     from twentyone.engine.gym import Environment
 
+    def next_of(moves: list[AnyMove]) -> AnyMove:
+        """The agent's next move. It is never asked about an offer, but its move may take one up."""
+        legal = live.legal_moves()
+        is_offer = any(move is Action.DECLINE for move in legal)
+        return Action.DECLINE if is_offer and not (moves and moves[0] in legal) else moves.pop(0)
+
     def keep(moves: list[AnyMove]) -> None:
+        live.play_round(lambda _: next_of(moves))
+
+    def finish(moves: list[AnyMove]) -> list[AnyMove]:
+        added: list[AnyMove] = []
+
         def choose(_: object) -> AnyMove:
-            """An agent is never asked about an offer. Its next move may take one up."""
-            legal = live.legal_moves()
-            is_offer = any(move is Action.DECLINE for move in legal)
-            return (
-                Action.DECLINE if is_offer and not (moves and moves[0] in legal) else moves.pop(0)
-            )
+            if moves:
+                return next_of(moves)
+            added.append(live_rounds_of(live).stand_in_move())
+            return added[-1]
 
         live.play_round(choose)
+        return added
 
     seed = choose_seed(seed)
     with play(path, game, name=name, dealer=dealer, seats=seats, seed=seed, force=force) as live:
         without_syncing(live)
-        yield Environment(match, (seed, keep), flat=flat)
+        yield Environment(match, Recording(seed, keep, finish), flat=flat)
