@@ -33,16 +33,16 @@ class SavedGame:
     """The signature of the form that started it. The field keeps the name that its files have."""
     round: int = 1
     moves: tuple[str, ...] = ()
-    """As the forms name them."""
+    """The moves of the latest round, by their names in the forms."""
     closed: bool = False
     why_closed: str = ""
-    """For the player, if it was not by their own choice."""
+    """Why the table closed the game, unless the player chose to end it."""
     forced: int = 0
     """How many of `moves` the table made for the player when it closed the game."""
     quiz: Quiz | None = None
     """The counting drill, if the player chose it."""
     count: str | None = None
-    """How that drill counts, if not as the log does."""
+    """The counting system of that drill, if it is not the log's own."""
 
     @property
     def mark(self) -> str:
@@ -71,15 +71,9 @@ class GameStore:
         return self.folder / f"{saved.id}.json"
 
     def save(self, saved: SavedGame) -> None:
-        """Only a closed game is synced. A move has to survive a killed process, not a power cut."""
-        path, text = self._path(saved), json.dumps(converter().unstructure(saved))
-        if saved.closed:
-            with replacement(path) as scratch:
-                scratch.write_text(text)
-            return
-        with writing(path):
-            (scratch := path.with_suffix(".new")).write_text(text)
-            scratch.replace(path)
+        """Waits for the disk, so that not even a power cut takes a move back or loses the game."""
+        with replacement(self._path(saved)) as scratch:
+            scratch.write_text(json.dumps(converter().unstructure(saved)))
 
     def delete(self, saved: SavedGame) -> None:
         with suppress(OSError):

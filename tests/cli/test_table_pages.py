@@ -1,5 +1,6 @@
 """What a player is shown at the web table, and what they are asked first."""
 
+import os
 from hashlib import sha256
 from pathlib import Path
 
@@ -150,6 +151,16 @@ def test_only_moves_that_the_table_made_count_as_forced(monkeypatch):
     [saved] = classroom_for(Dice()).logs_and_games()[1].values()
     assert saved.moves[0] == "draw" and saved.forced == len(saved.moves) - 1 > 0
     assert saved.why_closed == "nobody played it for a while"
+
+
+def test_a_move_in_mid_round_is_on_the_disk_before_it_is_shown(monkeypatch):
+    room, synced = classroom_for(Dice()), set()
+    game = room.start("ada", StartForm("1", "Ada", "dice", "w", hints=False))
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", lambda descriptor: synced.add(os.fstat(descriptor).st_ino))
+        game.act(game.turn, "draw")
+    assert Path(f"class/.table/{game.saved.id}.json").stat().st_ino in synced
+    room.pause()
 
 
 def test_a_log_is_listed_whatever_the_case_of_its_name():
