@@ -57,8 +57,8 @@ class Review(Tabular):
     """In blackjack, the names of any indices that the player was held to."""
     table_moves: int = field(default=0, repr=False)
     """How many moves the web table made to close the game. What they led to counts as luck."""
-    table_rounds: int = field(default=0, repr=False)
-    """How many of the rounds the web table played without any decision by the player."""
+    table_share: Fraction = field(default=Fraction(0), repr=False)
+    """Those moves as a share of all the moves that their round asked of the player."""
 
     @property
     def cost_per_decision(self) -> Fraction:
@@ -66,8 +66,8 @@ class Review(Tabular):
 
     @property
     def cost_per_round(self) -> Fraction:
-        """The measure that grades and ranks go by. It leaves out a round that the table played."""
-        return self.cost / max(1, self.rounds - self.table_rounds)
+        """The measure that grades and ranks go by. The table's share of a round is left out."""
+        return self.cost / max(1, self.rounds - self.table_share)
 
     @property
     def grade(self) -> str | None:
@@ -140,14 +140,14 @@ def review(
     needs_reducers = sums.needs_reducers or opened.header.live
     kernels = None if needs_reducers else kernels_for(opened.match, len(numbers), Job.READ)
     plain = detailed if kernels and kernels.is_compiled else numbers
-    record, table_moves, table_rounds = table_record(opened), 0, 0
+    record, table_moves, table_share = table_record(opened), 0, Fraction(0)
     for played in chain.from_iterable(map(opened.plain_rounds, opened.chunks(plain or None))):
         is_detailed = played.number in detailed
         if record and record.table_moves and played.number == record.last_round:
-            earlier_choices = sums.choices
             sums.add_round(_players_part(opened, played, record.own_moves), detailed=is_detailed)
             sums.result += match.stepper.ending(played.moments[-1]).payoffs[match.reviewed_seat]
-            table_moves, table_rounds = record.table_moves, int(sums.choices == earlier_choices)
+            table_moves = record.table_moves
+            table_share = Fraction(table_moves, record.own_moves + table_moves)
         else:
             sums.add_round(played, detailed=is_detailed)
         if progress:
@@ -179,5 +179,5 @@ def review(
         indices=str(match.indices) if match.indices else None,
         cells=tuple(sums.wrong_cells),
         table_moves=table_moves,
-        table_rounds=table_rounds,
+        table_share=table_share,
     )

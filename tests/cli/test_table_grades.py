@@ -62,19 +62,18 @@ def test_a_round_that_the_table_plays_leaves_the_grade_as_it_was(rules):
     assert downloaded.choices == before.choices + after.table_moves
 
 
-@pytest.mark.parametrize("rules", [Dice(), Pig(50)], ids=lambda game: game.name)
-def test_her_own_moves_in_that_round_still_count(rules):
-    _, game = seated(rules)
-    if rules == Dice():  # a hold would end the round, so she draws once and makes no mistake
-        game.act(game.turn, "draw")
-        cost = 0
-    else:
-        cost = make_worst_move(game)
-        assert cost > 0
+def test_her_own_moves_in_that_round_count_and_so_does_her_share_of_it():
+    _, game = seated(Pig(50))
+    cost = 0
+    while game.player_view().legal:
+        cost += make_worst_move(game)
+    deal_a_choice(game)
+    choices = review(game.open_log()).choices
+    cost += (last_cost := make_worst_move(game))
     game.close()
     found = review(game.open_log())
-    assert (found.choices, found.table_rounds) == (1, 0) and found.table_moves > 0
-    assert float(found.cost) == pytest.approx(cost)
+    assert last_cost > 0 and found.choices == choices + 1 and found.table_moves > 0
+    assert float(found.cost_per_round) == pytest.approx(cost / (1 + 1 / (1 + found.table_moves)))
 
 
 def test_a_closing_that_a_full_disk_interrupts_is_completed_before_she_moves(monkeypatch):
