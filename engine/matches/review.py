@@ -100,6 +100,10 @@ class ReviewSums(ABC):
         if len(self._mistakes) > 2 * MAX_MISTAKES:
             self._mistakes = self.mistakes
 
+    def add_first_moves(self, played: Round, moves: int, events: int, *, detailed: bool) -> None:
+        """Judges a game's last round up to its first `moves`, which led to its first `events`."""
+        self.add_round(Round(played.number, played.moments[:events]), detailed=detailed)
+
     @abstractmethod
     def add_round(self, played: Round, *, detailed: bool) -> None:
         """Adds a round, and if `detailed`, the luck of each of its draws.

@@ -67,7 +67,7 @@ class Review(Tabular):
     @property
     def cost_per_round(self) -> Fraction:
         """The measure that grades and ranks go by. The table's share of a round is left out."""
-        return self.cost / max(1, self.rounds - self.table_share)
+        return self.cost / max(Fraction(1), self.rounds - self.table_share)
 
     @property
     def grade(self) -> str | None:
@@ -96,8 +96,8 @@ class Review(Tabular):
         )
 
 
-def _players_part(log: LogFile, played: Round, own_moves: int) -> Round:
-    """The round as far as people played it: up to the choice that follows their own moves."""
+def _own_events(log: LogFile, played: Round, own_moves: int) -> int:
+    """How many events the round had when the table took over, after people's own moves."""
     stepper, moments = log.match.stepper, list[Moment]()
 
     def choose(step: Step, draws: Draws) -> AnyMove | None:
@@ -111,7 +111,7 @@ def _players_part(log: LogFile, played: Round, own_moves: int) -> Round:
     draws = stepper.seed_draws(log.seed, played.number, log.carried_into(played.number))
     for step in unfold(stepper, stepper.first_step(), draws, choose):
         moments += step.moments
-    return Round(played.number, played.moments[: len(moments)])
+    return len(moments)
 
 
 def review(
@@ -144,7 +144,8 @@ def review(
     for played in chain.from_iterable(map(opened.plain_rounds, opened.chunks(plain or None))):
         is_detailed = played.number in detailed
         if record and record.table_moves and played.number == record.last_round:
-            sums.add_round(_players_part(opened, played, record.own_moves), detailed=is_detailed)
+            events = _own_events(opened, played, record.own_moves)
+            sums.add_first_moves(played, record.own_moves, events, detailed=is_detailed)
             sums.result += match.stepper.ending(played.moments[-1]).payoffs[match.reviewed_seat]
             table_moves = record.table_moves
             table_share = Fraction(table_moves, record.own_moves + table_moves)

@@ -76,6 +76,18 @@ def test_her_own_moves_in_that_round_count_and_so_does_her_share_of_it():
     assert float(found.cost_per_round) == pytest.approx(cost / (1 + 1 / (1 + found.table_moves)))
 
 
+@pytest.mark.slow
+def test_an_offer_that_she_declined_is_her_decision_though_it_leaves_no_event():
+    _, game = seated(Blackjack(1, surrender="early"))
+    while "decline" not in (legal := game.player_view().legal):
+        game.act(game.turn, "stand" if legal else "deal")
+    earlier = review(game.open_log()).choices
+    game.act(game.turn, "decline")
+    game.close()
+    found = review(game.open_log())
+    assert found.choices == earlier + 1 and found.table_moves > 0
+
+
 def test_a_closing_that_a_full_disk_interrupts_is_completed_before_she_moves(monkeypatch):
     room, game = seated(Dice())
     save = room.store.save

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from heapq import nlargest
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -151,8 +151,8 @@ class ShoeReviewSums(ReviewSums):
             WrongCell(row, column, action, charted, 1, cost, number, cards),
         )
 
-    def _judge(self, number: int, moments: Sequence[Moment]) -> Judged:
-        judged = [self._mistake(number, made) for made in self._choices(moments)]
+    def _judge(self, number: int, moments: Sequence[Moment], most: int | None = None) -> Judged:
+        judged = [self._mistake(number, made) for made in islice(self._choices(moments), most)]
         return Judged(len(judged), [each for each in judged if each])
 
     def _add(self, judged: Judged, times: int) -> None:
@@ -163,6 +163,12 @@ class ShoeReviewSums(ReviewSums):
             old = self._cells.get(key) or evolve(cell, times=0, cost=Fraction(0))
             cost = old.cost + times * cell.cost
             self._cells[key] = evolve(old, times=old.times + times, cost=cost)
+
+    def add_first_moves(self, played: Round, moves: int, events: int, *, detailed: bool) -> None:
+        """This goes by the number of moves, since declining an offer leaves no event."""
+        self._add(judged := self._judge(played.number, played.moments, moves), 1)
+        for mistake, _ in judged.mistakes:
+            self.keep(mistake)
 
     def add_round(self, played: Round, *, detailed: bool) -> None:
         self._add(judged := self._judge(played.number, played.moments), 1)
