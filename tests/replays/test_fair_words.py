@@ -63,3 +63,11 @@ def test_an_old_game_without_a_word_resumes_and_is_said_to_have_been_foreseeable
     ran = cli("audit", path)
     assert ran.code == 0 and "could have known every draw" in ran.words
     assert audit(path).seed_could_be_known and audit(path).rounds == 2
+
+
+@pytest.mark.parametrize(("word", "is_proven"), [("luck", False), ("owl", True)])
+def test_the_tables_default_word_proves_nothing(cli, word, is_proven):
+    played_with(word)
+    ran = cli("audit game.t21")
+    assert ran.code == 0 and ("not proven fair" not in ran.words) == is_proven
+    assert audit("game.t21").seed_could_be_known != is_proven
