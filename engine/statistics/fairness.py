@@ -8,21 +8,21 @@ from typing import Any, Self
 from attrs import field, frozen
 
 from ..basics import Tabular, plural
-from .chi_square import detectable_shift, tail
 from .intervals import ALPHA
 
-FEWEST_EXPECTED = 5  # of any face, below which the test is not to be trusted
-CERTAIN = 0.001  # below this p, dice are called unfair and not only suspect
+FEWEST_EXPECTED = 5  # The test is unreliable if any face is expected fewer times than this.
+CERTAIN = 0.001  # Below this p-value, dice are called unfair and not only suspect.
+POWER = 0.8  # A bias counts as detectable if the test finds it this often.
 
 
 @frozen(kw_only=True)
 class Fairness(Tabular):
     counts: Mapping[int, int]
-    """By face."""
+    """How often each face came up."""
     chances: Mapping[int, float]
-    """What each face should have. They differ only for a game whose die repeats a face."""
+    """The chance of each face if the die is fair. They differ only if the die repeats a face."""
     read_as: str
-    """How its file was understood."""
+    """How the file was understood, in words."""
     complete: bool = True
     groups: Mapping[str, "Fairness"] = field(factory=dict)
     """The test of each die by its name, if a file tells several dice apart."""
@@ -39,24 +39,30 @@ class Fairness(Tabular):
     def enough_rolls(self) -> bool:
         return self.rolls >= self.rolls_needed
 
-    def _surprise(self, face: int) -> float:
+    def _chi_square_term(self, face: int) -> float:
         expected = self.rolls * self.chances[face]
         return (self.counts[face] - expected) ** 2 / expected
 
     @property
     def chi_square(self) -> float:
-        return sum(map(self._surprise, self.counts))
+        return sum(map(self._chi_square_term, self.counts))
 
     @property
     def p_value(self) -> float:
         """The chance that a fair die gives counts this uneven, or more so."""
-        return tail(self.chi_square, len(self.counts) - 1)
+        from scipy.special import chdtrc
+
+        return float(chdtrc(len(self.counts) - 1, self.chi_square))
 
     @property
     def detectable_bias(self) -> float:
         """How far one face's chance must be off, for these rolls to show it four times in five."""
-        chance = min(self.chances.values())
-        return sqrt(detectable_shift(len(self.counts) - 1) * chance * (1 - chance) / self.rolls)
+        from scipy.special import chdtri, chndtrinc
+
+        freedom, chance = len(self.counts) - 1, min(self.chances.values())
+        critical_value = chdtri(freedom, ALPHA)
+        noncentrality = chndtrinc(critical_value, freedom, 1 - POWER)
+        return sqrt(noncentrality * chance * (1 - chance) / self.rolls)
 
     def _odds_words(self) -> str:
         if self.p_value >= 0.01:
@@ -73,7 +79,7 @@ class Fairness(Tabular):
                 f"With {plural(self.rolls, 'roll')} there are too few to tell. The test needs at"
                 f" least {self.rolls_needed:,}, and hundreds to show even a large bias."
             )
-        face = max(self.counts, key=self._surprise)
+        face = max(self.counts, key=self._chi_square_term)
         points = float(f"{100 * self.detectable_bias:.2g}")
         test = f"A fair die gives counts this uneven {self._odds_words()}."
         reach = (

@@ -9,7 +9,6 @@ from forge import Forgery
 from odd_games import Loaded
 
 from twentyone.engine import Dice, FairSeed, Move, Solitaire, UsageError
-from twentyone.engine.statistics.chi_square import detectable_shift, tail
 from twentyone.events import Rolled
 from twentyone.replays import audit, fairness, open_log, play, record
 
@@ -190,12 +189,25 @@ def test_a_log_is_held_against_its_own_die():
         fairness("cards.t21")
 
 
-def test_the_distribution_agrees_with_published_tables():
-    critical = {1: 3.841459, 2: 5.991465, 5: 11.070498, 19: 30.143527, 99: 123.225221}
-    assert [tail(value, freedom) for freedom, value in critical.items()] == pytest.approx(
-        [0.05] * 5
+@pytest.mark.parametrize(
+    ("sides", "critical"),
+    [(2, 3.841459), (3, 5.991465), (6, 11.070498), (20, 30.143527), (100, 123.225221)],
+)
+def test_the_p_value_agrees_with_published_tables(sides, critical):
+    each = 10**12
+    excess = round((critical * each / 2) ** 0.5)
+    counts = [each + excess, each - excess, *[each] * (sides - 2)]
+    found = of_text("".join(f"{face},{n}\n" for face, n in enumerate(counts, 1)), sides)
+    assert found.p_value == pytest.approx(0.05, rel=1e-4)
+
+
+@pytest.mark.parametrize(("sides", "noncentrality"), [(2, 7.849), (6, 12.828)])
+def test_the_detectable_bias_agrees_with_published_tables_of_power(sides, noncentrality):
+    found = of_text("".join(f"{face},100\n" for face in range(1, sides + 1)), sides)
+    variance = (sides - 1) / sides**2
+    assert found.rolls * found.detectable_bias**2 / variance == pytest.approx(
+        noncentrality, abs=0.002
     )
-    assert [detectable_shift(1), detectable_shift(5)] == pytest.approx([7.849, 12.828], abs=0.002)
 
 
 def test_the_bias_that_it_says_it_could_show_is_found_four_times_in_five():
