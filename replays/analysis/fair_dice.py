@@ -1,4 +1,4 @@
-"""Are these dice fair? For a log, or for a file of rolls."""
+"""Tests whether the dice in a log, or in a file of rolls, are fair."""
 
 import csv
 from collections import Counter
@@ -22,7 +22,6 @@ from .roll_files import rolls_in
 
 
 def _of_log(log: LogFile, sides: int | None) -> Fairness:
-
     die = die_of(log.match.game)
     log.require_same_code()
     if sides not in (None, die.sides):
@@ -60,7 +59,7 @@ def _of_file(path: Path, sides: int | None, columns: Sequence[str], by: str | No
         counts, read_as = rolls_in(text, sides, asked, None if by is None else _as_in_a_heading(by))
     except (ValueError, csv.Error) as error:
         raise UsageError(f"{path} cannot be read as rolls: {error}") from None
-    if not all(any(each.values()) for each in counts.values()):
+    if not counts or not all(any(each.values()) for each in counts.values()):
         raise UsageError(f"{path} holds no rolls of a die: every count is 0")
     dice = {name: _of_die(each, read_as) for name, each in counts.items()}
     if by is None and len(dice) == 1:

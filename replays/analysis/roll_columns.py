@@ -1,133 +1,165 @@
-"""Which line of a file of rolls is its heading, and which columns that says to read.
-
-A place is the position of a column, counted from 0.
-"""
+"""Finds the heading of a file of rolls, and the columns to read. A place counts from 0."""
 
 import re
-from collections.abc import Sequence
-from itertools import takewhile
+from collections import Counter
+from itertools import groupby, takewhile, zip_longest
+from statistics import median
 from typing import NamedTuple
 
-from .roll_lines import Cells, Row, is_number
+from .roll_lines import WHOLE, Cells, Row, is_number, whole_number
 
+ENOUGH_ROLLS = 30  # With fewer rolls, a pattern such as a missing face may well be chance.
 DIE_NAMES = ("die", "dice")
-_OTHER_NAMES = (
-    r"expect|percent|share|%|stamp|date|(roll|throw) n"
-    r"|\b(time|trial|index|no|nr|id|round)\b|^(student|player|group|team)( ?#| number)?$"
+NOT_ROLLS = re.compile(
+    r"expect|guess|predict|percent|share|%|stamp|date|(roll|throw) n|#$"
+    r"|\b(time|trial|index|no|nr|id|round)\b|^(student|player|group|team)( number)?$"
 )
-_COUNT_NAMES = r"counts?\b|freq|observed|times|number of|^n$"
-_ROLL_NAMES = (  # the first of these that fits any column decides
-    r"(die|dice|roll|throw|face|\bd)[ _]?\d|\w die$|(die|dice) [a-z]$|^(first|second|third)\b",
-    r"face|side\b|result\b|value|outcome|pips|rolled",
-    r"(roll|throw)$",
-)
-_KNOWN_NAME = re.compile("|".join((_OTHER_NAMES, _COUNT_NAMES, *_ROLL_NAMES, *DIE_NAMES)))
+COUNT = re.compile(r"counts?\b|freq|observed|times|number of|^n$")
+ROLL = re.compile(r"face|side|result|value|outcome|(\w+ )?rolled|roll|throw")
+ONE_OF_SEVERAL = re.compile(r"(die|dice|roll|throw|face|d)[ _]?\d+|\w+ die|(die|dice) [a-z]")
+SUM = re.compile(r"\b(sum|total)s?\b")
 
 
-class Columns(NamedTuple):
-    """The places to read, with any counts last. `is_table` is `None` if no name says."""
+class Layout(NamedTuple):
+    """Where a row has its numbers and the name of its die."""
 
+    names: Cells
     places: list[int]
-    is_table: bool | None
+    """The columns to read, with a table's counts last. If there are none, every number is read."""
+    left_out: list[int]
+    is_table: bool = False
+    die: int | None = None
+
+    def read(self, cells: Cells) -> tuple[str, dict[int, int], bool]:
+        """One row's die, the count of each of its faces, and whether it has an empty cell."""
+        width = len(self.names) or 1 + max([0, *self.places, *self.left_out])
+        if not self.places:
+            kept = [c for p, c in enumerate(cells) if p not in self.left_out or is_number(c)]
+            texts = [text for cell in kept for text in cell.split()]
+        elif any(cells[width:]):
+            raise ValueError("has more cells than its heading or other rows; write 3407, not 3,407")
+        else:
+            texts = [text for place in self.places if (text := _cell(cells, place))]
+        numbers, shown = [whole_number(text) for text in texts], f"{', '.join(cells)!r:.30}"
+        if len(numbers) < 2 if self.is_table else not numbers and len(cells) != width:
+            raise ValueError(f"has {shown}, with no {'face or count' if self.is_table else 'roll'}")
+        die = "" if self.die is None else _cell(cells, self.die)
+        if self.die is not None and numbers and not die:
+            raise ValueError(f"has {shown}, with no {self.names[self.die]!r:.30}")
+        faces = {numbers[0]: numbers[1]} if self.is_table else Counter(numbers)
+        return die, faces, len(numbers) < len(self.places)
+
+    def in_words(self) -> str:
+        several = "lines in which each number is one die's roll"
+        words = "one roll to a line" if len(self.places) == 1 else several
+        words = "a table of faces and counts" if self.is_table else words
+        if self.names:
+            words += f", under the heading {', '.join(filter(None, self.names))!r:.60}"
+        left_out = [self.names[p] if self.names else f"column {p + 1}" for p in self.left_out]
+        return f"{words}, without {', '.join(left_out)!r:.60}" if left_out else words
 
 
-def has_number(row: Row) -> bool:
-    return any(map(is_number, row[1]))
+def _cell(cells: Cells, place: int) -> str:
+    return cells[place] if place < len(cells) else ""
 
 
-def column(rows: list[Row], place: int) -> list[str]:
-    return [cells[place] if place < len(cells) else "" for _, cells in rows]
+def _has_number(cells: Cells) -> bool:
+    return any(map(is_number, cells))
 
 
-def never_repeats(values: Sequence[object]) -> bool:
-    return len(set(values)) == len(values)
+def split_at_heading(
+    rows: list[Row], asked: list[str], skipped: list[int]
+) -> tuple[Cells, list[Row]]:
+    """The heading, and the rows from the first roll on. Other lines are added to `skipped`."""
+    if not (numeric := [row for row in rows if _has_number(row[1])]):
+        raise ValueError("it holds no rolls: whole numbers, set apart from any words by commas")
+    width = sum(map(bool, numeric[len(numeric) // 2][1]))
+    top = takewhile(lambda row: not all(map(is_number, filter(None, row[1]))), rows[:-1])
+    words = [row for row in top if row[0] < numeric[-1][0] and not _has_number(row[1])]
+    known = [r for r in words if any(c in asked or ROLL.fullmatch(c) for c in r[1])]
+    wide = [row for row in words if row[0] < numeric[0][0] and len(row[1]) >= width]
+    heading_line, names = known[0] if known else wide[-1] if wide else (0, ())
+    first_line = next(line for line, _ in numeric if line > heading_line)
+    skipped += [line for line, _ in rows if heading_line != line < first_line]
+    return names, [row for row in rows if row[0] >= first_line]
 
 
-def _names_in(cells: Cells, width: int) -> Cells:
-    """A line of words as the names of `width` columns. A title has none."""
-    if len(cells) == 1 and width > 1:
-        words = tuple(cells[0].split())
-        return words if len(words) == width else ()
-    return cells if len(cells) >= width or any(map(_KNOWN_NAME.fullmatch, cells)) else ()
-
-
-def heading_of(rows: list[Row], asked: list[str]) -> Row:
-    """The first line with a known name, or else the last above the rolls; or line 0, if none."""
-    numbered = [row for row in rows if has_number(row)]
-    if not numbered:
-        return 0, ()
-    width = sum(map(bool, numbered[len(numbered) // 2][1]))  # of a typical row
-    top = takewhile(lambda row: not all(map(is_number, filter(None, row[1]))), rows)
-    heading: Row = (0, ())
-    for row in top:
-        if not has_number(row) and (names := _names_in(row[1], width)):
-            if any(name in asked or _KNOWN_NAME.fullmatch(name) for name in row[1]):
-                return row[0], names
-            if row[0] < numbered[0][0]:
-                heading = row[0], names
-    return heading
-
-
-def place_of(name: str, names: Cells) -> int:
+def _place_of(name: str, names: Cells) -> int:
     if names.count(name) != 1:
         heading = f"its heading is {', '.join(names)!r:.80}" if names else "it has no heading"
         raise ValueError(f"it needs one column called {name!r:.30}, but {heading}")
     return names.index(name)
 
 
-def _named_rolls(names: Cells, places: Sequence[int]) -> list[int]:
-    for pattern in _ROLL_NAMES:
-        if fitting := [place for place in places if re.search(pattern, names[place])]:
-            return fitting
-    return []
+def _from_pair(places: list[int], columns: list[Cells], sides: int) -> list[int]:
+    """Of two columns whose first never repeats, both if they are a table, or else the rolls."""
+    seconds = [cell for cell in columns[places[1]] if cell]
+    if not all(map(WHOLE.fullmatch, seconds)) or median(map(whole_number, seconds)) > sides:
+        return places  # Reading the table names the line of any cell that is no whole number.
+    if len(columns[0]) <= sides:
+        raise ValueError("it may hold counts or rolls; head its columns face,count or trial,roll")
+    return places[1:]
 
 
-def _look_like_dice(rows: list[Row], places: list[int], sides: int) -> bool:
-    """Whether each column shows just the die's faces, and not first in the order that ids would."""
-    faces = [str(face) for face in range(1, sides + 1)]
-    shown = [list(dict.fromkeys(column(rows, place))) for place in places]
-    return all(set(each) == set(faces) and each != faces for each in shown)
+def _never_repeats(column: Cells) -> bool:
+    return len(set(column)) == len(column) > 1
 
 
-def _numbers_the_rows(rows: list[Row], place: int) -> bool:
-    numbers = [str(number) for number in range(len(rows) + 1)]
-    return column(rows, place) in (numbers[:-1], numbers[1:])
+def _without_heading(columns: list[Cells], sides: int) -> Layout:
+    places = [p for p, column in enumerate(columns) if re.search(r"\d", "".join(column))]
+    words = [p for p, column in enumerate(columns) if p not in places and any(column)]
+    first = columns[places[0] if places else 0]
+    if len(places) == 2 and _never_repeats(first):
+        read = _from_pair(places, columns, sides)
+        return Layout((), read, [p for p in places if p not in read] + words, len(read) == 2)
+    if len(places) == 1 and " " not in "".join(first):
+        return Layout((), places, words)
+    if len(first) == 2 and [columns[p][0] for p in places[:4]] == ["1", "2", "3", "4"]:
+        raise ValueError("it may be a table that runs across; give each face and count a line")
+    if len(first) >= ENOUGH_ROLLS and len([*groupby(first)]) == len(set(first)):
+        raise ValueError("its first column may hold ids, not rolls; add a heading, and --column")
+    return Layout((), [], words)
 
 
-def _named_counts(names: Cells, places: list[int]) -> list[int]:
-    return [place for place in places if re.search(_COUNT_NAMES, names[place])]
+def _named_places(
+    names: Cells, columns: list[Cells], die: int | None, sides: int
+) -> tuple[list[int], bool]:
+    """The columns that remain without ids, totals and row numbers, and whether they are a table."""
+    places = [p for p, name in enumerate(names) if p != die and not NOT_ROLLS.search(name)]
+    places = [p for p in places if _has_number(columns[p])]
+    counts = [p for p in places if COUNT.search(names[p])]
+    rolls = [p for p in places if p not in counts and not (len(places) > 2 and SUM.match(names[p]))]
+    if any(ROLL.fullmatch(names[p]) for p in rolls):
+        rolls = [p for p in rolls if names[p] not in DIE_NAMES]
+    dice = [p for p in rolls if ONE_OF_SEVERAL.fullmatch(names[p])]
+    if len(rolls) > 1 and not counts:
+        is_pair = len(rolls) == 2 and not dice and not ROLL.fullmatch(names[rolls[1]])
+        if is_pair and _never_repeats(columns[rolls[0]]):
+            return (read := _from_pair(rolls, columns, sides)), len(read) == 2
+        numbers = tuple(map(str, range(len(columns[0]) + 1)))
+        rolls = [p for p in rolls if p in dice or columns[p] not in (numbers[:-1], numbers[1:])]
+    if (len(rolls) == 1 and len(counts) < 2) or (dice and rolls == dice and not counts):
+        return rolls + counts, bool(counts)
+    raise ValueError(
+        f"its heading {', '.join(names)!r:.80} leaves it unclear what to count; give --column"
+        " NAME for each column of rolls, or for the faces and a column called count"
+    )
 
 
-def asked_columns(names: Cells, asked: list[str]) -> Columns:
-    """Those of `--column`: all are rolls, unless they are one of faces and one of counts."""
-    places = sorted({place_of(name, names) for name in asked})
-    counts = _named_counts(names, places)
-    if len(places) == 2 and len(counts) == 1:
-        return Columns([place for place in places if place not in counts] + counts, True)
-    return Columns(places, False)
-
-
-def named_columns(names: Cells, rows: list[Row], by: int | None, sides: int) -> Columns:
-    """Those that the heading points to. Any doubt raises `ValueError`."""
-    places = [p for p, name in enumerate(names) if p != by and not re.search(_OTHER_NAMES, name)]
-    counts = _named_counts(names, places)
-    numeric = [p for p in places if p not in counts and any(map(is_number, column(rows, p)))]
-    if len(numeric) > 2:
-        numeric = [place for place in numeric if names[place] not in ("total", "sum")]
-    rolls = _named_rolls(names, numeric)
-
-    is_pair = not counts and len(numeric) == 2 and numeric[1] not in rolls
-    if is_pair and never_repeats(column(rows, numeric[0])):
-        return Columns(numeric, None)
-    if not rolls and (len(numeric) == 1 or _look_like_dice(rows, numeric, sides)):
-        rolls = numeric
-    if len(counts) == len(rolls) == 1:
-        return Columns(rolls + counts, True)
-    rest = [p for p in numeric if p not in rolls and not _numbers_the_rows(rows, p)]
-    unknown = [p for p in rest if not _KNOWN_NAME.fullmatch(names[p])]
-    if counts or unknown or not rolls:
-        raise ValueError(
-            f"its heading {', '.join(names)!r:.80} leaves it unclear what to count; give --column"
-            " NAME for each column of rolls, or for the faces and a column called count"
-        )
-    return Columns(rolls, False)
+def layout_of(
+    names: Cells, rows: list[Row], asked: list[str], by: str | None, sides: int
+) -> Layout:
+    """The layout that the flags give, or else the heading, or else the numbers themselves."""
+    die = None if by is None else _place_of(by, names)
+    places = sorted({_place_of(name, names) for name in asked})
+    columns = [column[1:] for column in zip_longest(names, *(c for _, c in rows), fillvalue="")]
+    if not names:
+        return _without_heading(columns, sides)
+    places.sort(key=lambda place: bool(COUNT.search(names[place])))
+    is_table = [bool(COUNT.search(names[place])) for place in places] == [False, True]
+    if not asked:
+        places, is_table = _named_places(names, columns, die, sides)
+    unread = [place for place, name in enumerate(names) if name and place not in places]
+    if die is None:
+        die = next((place for place in unread if names[place] in DIE_NAMES), None)
+    return Layout(names, places, [place for place in unread if place != die], is_table, die)

@@ -26,7 +26,7 @@ def read(text, **options):
     return fairness("rolls.csv", **options)
 
 
-@pytest.mark.parametrize("odd_line", ["Bob,absent", "Bob,", "name,roll"])
+@pytest.mark.parametrize("odd_line", ["Bob,absent", "Bob", "name,roll"])
 def test_a_line_of_words_among_the_rolls_is_refused_and_hides_none(odd_line):
     text = f"name,roll\n{lines('Ann,6', range(60))}{odd_line}\n{lines('Cy,{face}')}"
     with pytest.raises(UsageError, match="line 62 has"):
@@ -61,8 +61,11 @@ def test_a_heading_that_leaves_a_doubt_is_settled_by_column(heading, form, colum
     assert fairness("rolls.csv", column=column).counts == TWENTY_EACH
 
 
-def test_columns_with_unknown_names_count_only_if_all_look_like_rolls():
-    assert read("Ann,Bob\n" + lines("{face},{face}")).rolls == 240
+def test_several_columns_with_unknown_names_count_only_if_they_are_asked_for():
+    text = "Ann,Bob\n" + lines("{face},{face}")
+    assert read(text, column=["Ann", "Bob"]).rolls == 240
+    with pytest.raises(UsageError, match="--column"):
+        read(text)
     for ids in (sorted(EVEN), [1, 2, 3, 4, 5, 6] * 20):
         with pytest.raises(UsageError, match="--column"):
             read("Kind,Wurf\n" + "".join(map("{},{}\n".format, ids, EVEN)))
@@ -100,15 +103,89 @@ def test_opposite_biases_do_not_cancel(name, flags, cli):
     )
 
 
-def test_a_die_that_may_have_fewer_sides_is_pointed_out():
-    found = read("die,roll\n" + lines("small,{face}", [1, 2, 3, 4] * 30) + lines("big,{face}"))
-    assert "'small' has 6 sides but never shows 5, 6" in found.read_as
+@pytest.mark.parametrize(
+    "text",
+    [
+        lines("{face}", [3, 1, 4, 2] * 30),
+        "face,count\n" + lines("{face},30", range(1, 5)),
+        "die,roll\n" + lines("small,{face}", [3, 1, 4, 2] * 30),
+    ],
+    ids=["rolls", "table", "named"],
+)
+def test_a_die_whose_top_faces_never_show_is_asked_about(text):
+    with pytest.raises(UsageError, match=r"no face above 4; give --sides 4 .* --sides 6"):
+        read(text)
+    assert read(text, sides=4).p_value == 1
+    assert read(text, sides=6).chi_square == pytest.approx(4 * 10**2 / 20 + 2 * 20)
+
+
+SUMS = [first + second for first in range(1, 7) for second in range(1, 7)]
+TABLE_OF_SUMS = "".join(f"{total},{10 * SUMS.count(total)}\n" for total in range(2, 13))
+
+
+@pytest.mark.parametrize(
+    ("text", "sides"),
+    [
+        (f"sum,count\n{TABLE_OF_SUMS}", None),
+        (f"sum,count\n{TABLE_OF_SUMS}", 12),
+        ("Total\n" + lines("{face}", SUMS), 12),
+        (TABLE_OF_SUMS, None),
+        (lines("{face}", SUMS), None),
+    ],
+    ids=range(5),
+)
+def test_sums_of_dice_are_refused_as_sums(text, sides):
+    with pytest.raises(UsageError, match="sums of several dice"):
+        read(text, sides=sides)
+
+
+@pytest.mark.parametrize("heading", ["throw,score\n", "# no heading\n"])
+def test_a_slip_among_numbered_rolls_is_named_by_its_line(heading):
+    with pytest.raises(UsageError, match="line 6 has the face 66"):
+        read(heading + lines("{n},{face}", [*EVEN[:4], 66, *EVEN[:15]]))
+
+
+def test_twenty_numbered_rolls_of_a_large_die_are_never_taken_for_counts():
+    text = lines("{n},{face}", [17, 12, 20, 9, 1] * 4)
+    with pytest.raises(UsageError, match="--sides"):
+        read(text)
+    with pytest.raises(UsageError, match="counts or rolls"):
+        read(text, sides=20)
+    assert read(f"trial,roll\n{text}", sides=20).rolls == 20
+    assert read(f"face,count\n{text}").rolls == 4 * 59
+
+
+def test_only_the_result_counts_beside_other_numbers():
+    assert read("guessed value,result\n" + lines("3,{face}")).counts == TWENTY_EACH
+    for text in ("lucky value,result\n" + lines("3,{face}"), lines("{id},{face}")):
+        with pytest.raises(UsageError, match="--column"):
+            read(text)
+
+
+def test_a_name_with_a_hash_is_no_comment_and_a_comment_is_named():
+    rows = lines("#{n},{face}", EVEN[:60]) + "# a break\n" + lines("#ann,{face}", EVEN[60:])
+    found = read(f"student,roll\n{rows}")
+    assert found.counts == TWENTY_EACH and "skipping line 62" in found.read_as
+
+
+@pytest.mark.parametrize(
+    ("text", "rolls", "line"),
+    [
+        ("throw,die 1,die 2\n" + lines("{n},{face},{face}") + "121,4,\n", 241, 122),
+        ("name,roll\nAnn,1\nBob,\nCy,2\n", 2, 3),
+        ("throw,score\n" + lines("{n},{face}") + "121,\n", 120, 122),
+    ],
+    ids=range(3),
+)
+def test_an_empty_cell_among_rolls_is_skipped_and_named(text, rolls, line):
+    found = read(text)
+    assert found.rolls == rolls and f"skipping an empty cell in line {line}" in found.read_as
 
 
 @pytest.mark.parametrize(
     ("title", "form", "rolls"),
     [
-        ("Dice rolls, class 7b", "{face},{face}", 240),
+        ("# Dice rolls, class 7b", "{face},{face}", 240),
         ("Dice results", "{face},{face}", 240),
         ("Dice rolls", "Ann,{face}", 120),
     ],
@@ -157,9 +234,11 @@ def test_what_surrounds_the_rolls_changes_nothing_and_is_named(text, note):
         ("die,face,count\na,1,0\nb,1,9\n", {}, "every count is 0"),
         ("student,roll\n1,2\n1,3,4\n", {}, "line 3 has more cells"),
         ('roll,note\n1,"oh\n2,\n3,\n', {}, "line 2 opens a quotation mark"),
-        (lines("{n},{face}", EVEN * 9) + "5\n", {}, "line 1,081 does not have two numbers"),
+        ("face,count\n1,9\n2,\n", {}, "line 3 has .*, with no face or count"),
+        ("1\n-1\n0\n", {}, "line 2 has -1, which is negative"),
+        (lines("{n},{face}", EVEN * 9) + "5\n", {}, "line 1,081 has '5', with no roll"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_bad_input_gets_its_cause_and_no_verdict(text, options, cause):
     with pytest.raises(UsageError, match=cause):
