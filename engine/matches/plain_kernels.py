@@ -6,9 +6,9 @@ from functools import partial
 
 from twentyone.events.codebook import UnknownCodeError, split_rounds
 
-from ..basics import I64, U32, Numbering
+from ..basics import U32, Numbering
 from ..rounds import IllegalRoundError, RecordedRound
-from ..rules import ParsedEvent, RoundEnd, tenths_of
+from ..rules import ParsedEvent, RoundEnd
 from .choosing import needs_kernels
 from .codec import EncodedRounds
 from .kernels import Job, Kernels, Simulator
@@ -51,16 +51,6 @@ class PlainScan(Scan):
         if len(self._ids) > self.id_count or not self.ends.any():
             self._index_events()
         return np.array(ids, np.uint32)
-
-    def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
-        import numpy as np
-
-        if (ids := self._event_ids(encoded)) is None:
-            return None
-        endings = filter(None, (self._parsed[each].ending for each in ids))
-        tenths = [tenths_of(ending) for ending in endings]
-        amounts, numbers = np.unique(tenths, return_inverse=True)
-        return numbers.astype(np.uint32), amounts
 
 
 def _write(match: Match, seed: int, rounds: range) -> tuple[Counter[RoundEnd], bytearray]:

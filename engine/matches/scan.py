@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from twentyone.events import Dealt, Rolled
 
-from ..basics import I64, U32
-from ..rules import ParsedEvent
+from ..basics import U32
+from ..rules import ParsedEvent, common_scale
 from ..statistics import Cell
 from .codec import EncodedRounds
 
@@ -66,6 +66,19 @@ class Scan(ABC):
     def trace(self, encoded: EncodedRounds) -> U32 | None:
         """Each event's id."""
 
-    @abstractmethod
-    def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
-        """Each round's number in a list, and that list of results in tenths of a stake."""
+    def payoffs(self, encoded: EncodedRounds) -> tuple[U32, Any, int] | None:
+        """The first seat's payoffs: round i pays `amounts[numbers[i]] / scale` stakes.
+
+        The amounts are whole, so that their sums are exact. A scan may have a faster way than this.
+        """
+        import numpy as np
+
+        if (event_ids := self.trace(encoded)) is None:
+            return None
+        ending_ids = event_ids[self.ends[event_ids]]
+        is_used = np.bincount(ending_ids) > 0
+        endings = [self.parsed_events[each].ending for each in np.flatnonzero(is_used).tolist()]
+        amounts = [ending.payoffs[0] for ending in endings if ending]
+        scale = common_scale(*(amount.denominator for amount in amounts))
+        numbers = (is_used.cumsum() - 1).astype(np.uint32)[ending_ids]
+        return numbers, np.array([float(amount * scale) for amount in amounts]), scale

@@ -1,6 +1,7 @@
 """What a result is worth. Edges, best moves and reviews all count by this."""
 
 from fractions import Fraction
+from math import lcm
 from typing import TypeVar
 
 from twentyone.events import Outcome
@@ -36,6 +37,11 @@ def amount_words(amount: int | Fraction) -> str:
     if 10_000 % amount.denominator:
         return f"{'+' if amount > 0 else ''}{amount}"
     return signed(as_number(amount))
+
+
+def common_scale(*denominators: int) -> int:
+    """The factor that makes amounts with these denominators whole, as far as a float is exact."""
+    return min(lcm(*denominators), 2**53)
 
 
 def tenths_of(ending: RoundEnd) -> int:

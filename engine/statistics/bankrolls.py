@@ -1,7 +1,9 @@
 """What a run of results does to a player's money."""
 
+from collections import Counter
 from collections.abc import Mapping
-from math import exp, inf, log, ulp
+from functools import cached_property
+from math import ceil, exp, expm1, inf, log, sqrt
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
@@ -23,6 +25,37 @@ class Checkpoint(NamedTuple):
     error: float
 
 
+def adjustment_coefficient(results: Mapping[float, int], errors: float = 0) -> float:
+    """The r above 0 for which exp(-r * result) has a mean of 1, over these counted results.
+
+    A player who never stops loses n stakes with a chance of at most exp(-r * n), which is
+    Lundberg's inequality. So r is 0 without a gain, and infinite without a loss. `errors` moves
+    the mean by so many standard errors first, which gives an end of the interval of r.
+    """
+    rounds, worst_loss = sum(results.values()), -min(results)
+    if worst_loss <= 0:
+        return inf
+
+    def excess(r: float) -> float:
+        terms = Counter[float]()
+        for result, count in results.items():
+            terms[expm1(-r * result)] += count
+        mean, deviation = mean_and_deviation(terms)
+        return (mean + errors * deviation / sqrt(rounds)) / r
+
+    # At the high end, one round with the worst loss outweighs all the others.
+    high = (log(rounds) + 10) / worst_loss
+    low = 1e-9 / max(worst_loss, *results)
+    if excess(low) >= 0:
+        return 0
+    if excess(high) <= 0:
+        return inf
+
+    from scipy.optimize import brentq
+
+    return float(brentq(excess, low, high, xtol=low * 1e-6, maxiter=500))
+
+
 @frozen(kw_only=True)
 class Bankroll(Tabular):
     """A log cut into stretches of equal length. Amounts are the player's, in stakes."""
@@ -35,10 +68,12 @@ class Bankroll(Tabular):
     finals: Mapping[float, int] = field(repr=False)
     """How many stretches ended on each result, had the ruined ones played on."""
     longest_streaks: Mapping[Outcome, int]
-    """In the whole log. A tie ends a streak."""
+    """The longest runs of wins and of losses in the whole log. A tie ends a run."""
     paths: tuple[tuple[tuple[int, float], ...], ...] = field(repr=False)
     """For the first few stretches, the running result after some numbers of rounds."""
     checkpoints: tuple[Checkpoint, ...] = field(repr=False)
+    results: Mapping[float, int] = field(factory=dict, repr=False)
+    """How many rounds had each result."""
     complete: bool = True
     risk: float | None = None
     """The chance of ruin that `bankroll_needed` allows."""
@@ -51,36 +86,47 @@ class Bankroll(Tabular):
     def ruin_interval(self) -> Interval | None:
         return wilson(self.ruined, self.stretches) if self.stretches else None
 
-    def _ruin_rates(self) -> list[float]:
-        """Twice the mean over the variance: as measured, and at the ends of the mean's interval.
-
-        Without a gain it is 0. The chance of ever losing n stakes is exp(-n times this).
-        """
-        rounds, mean, error = self.checkpoints[-1] if self.checkpoints else (0, 0, 0)
-        means = mean, mean + Z95 * error, mean - Z95 * error
-        return [2 * max(0, each) / (rounds * error**2 or ulp(0)) for each in means]
+    @cached_property
+    def _coefficients(self) -> tuple[float, float, float]:
+        """The adjustment coefficient as measured, and at its interval's safe and risky ends."""
+        if not self.results:
+            return 0, inf, 0
+        # One more loss keeps a short log without any from proving that there are none.
+        worst = min(self.results) if min(self.results) < 0 else -max(1, *self.results)
+        with_a_loss = Counter(self.results) + Counter([worst])
+        return (
+            adjustment_coefficient(self.results),
+            adjustment_coefficient(self.results, -Z95),
+            adjustment_coefficient(with_a_loss, Z95),
+        )
 
     @property
     def lifetime_ruin(self) -> float:
-        """The chance of ever losing `start`, for a player who never stops."""
-        return exp(-self._ruin_rates()[0] * self.start)
+        """The chance of ever losing `start`, for a player who never stops.
+
+        It is exact if results are whole and every loss is one stake, and otherwise an upper bound.
+        """
+        return float(exp(-self._coefficients[0]) ** self.start)
 
     @property
     def lifetime_ruin_interval(self) -> Interval:
-        return Interval(*(exp(-rate * self.start) for rate in self._ruin_rates()[1:]))
+        return Interval(*(exp(-r) ** self.start for r in self._coefficients[1:]))
+
+    def _stakes_needed(self, coefficient: float) -> float:
+        return max(1, ceil(-log(self.risk) / coefficient)) if self.risk and coefficient else inf
 
     @property
     def bankroll_needed(self) -> float | None:
-        """The stakes that bring the lifetime ruin down to `risk`. Without a gain none would."""
-        rate = self._ruin_rates()[0]
-        return -log(self.risk) / rate if self.risk and rate else None
+        """The whole stakes that bring the lifetime ruin down to `risk`, if there is a gain."""
+        needed = self._stakes_needed(self._coefficients[0])
+        return None if needed == inf else needed
 
     @property
     def bankroll_needed_interval(self) -> Interval | None:
-        """It ends at infinity if the gain may be luck."""
-        if not self.risk or self.bankroll_needed is None:
+        """The interval of `bankroll_needed`. It ends at infinity if the gain may be luck."""
+        if self.bankroll_needed is None:
             return None
-        return Interval(*(-log(self.risk) / n if n else inf for n in self._ruin_rates()[1:]))
+        return Interval(*map(self._stakes_needed, self._coefficients[1:]))
 
     @property
     def spread(self) -> dict[str, float]:
@@ -114,15 +160,17 @@ class Bankroll(Tabular):
 
     @property
     def lifetime_conclusion(self) -> str:
-        """The same for a player who never stops, and any bankroll that was asked for."""
+        """The risk for a player who never stops, and any bankroll that was asked for, in words."""
         if self.lifetime_ruin == 1:
             return "These rounds show no gain, so whoever never stops is ruined, with any bankroll."
         chance = share_words(self.lifetime_ruin, "of lifetimes", self.lifetime_ruin_interval)
-        words = f"One who never stops is ruined in {chance}."
+        is_exact = min(self.results) >= 0 or all(r >= -1 and r % 1 == 0 for r in self.results)
+        words = f"One who never stops is ruined in {'' if is_exact else 'at most '}{chance}."
         if not (self.risk and (interval := self.bankroll_needed_interval)):
             return words
+        needed = plural(int(self.bankroll_needed or 0), "stake")
         return (
-            f"{words} To keep it to {100 * self.risk:g}% takes {self.bankroll_needed:,.0f} stakes"
+            f"{words} To keep it to {100 * self.risk:g}% takes {needed}"
             f" (95% interval {open_interval_words(interval)})."
         )
 

@@ -52,16 +52,16 @@ def bankroll(
     from ..reading.asking import Asker
 
     sums, scanner = BankrollSums(start, stretch, len(numbers)), Scanner(opened)
-    read = partial(scanner.read, kernel=scanner.scan.results)
+    read = partial(scanner.read, kernel=scanner.scan.payoffs)
     with open_workers(workers) as pool:
         fitted = question.spread and Asker(opened, question).answer(rounds, pool, None).betting
         ramps = ramps_by_fold(fitted.by_count, fitted.spread or 1) if fitted else []
-        for encoded, (results, amounts) in scanner.map(read, rounds, pool):
+        for encoded, (results, amounts, scale) in scanner.map(read, rounds, pool):
             if question.bet and question.bet.of_rounds:
                 places, stakes = question.bet.of_rounds(encoded)
                 stakes = [ramps[fold].stake_at(at) for at, fold in stakes] if ramps else stakes
                 results, amounts = staked(results, amounts, places, stakes)
-            sums.add(results, amounts)
+            sums.add(results, amounts, scale)
             if progress:
                 progress(len(results))
     return evolve(sums.bankroll(), complete=opened.complete, risk=risk and float(risk))

@@ -4,7 +4,7 @@ import json
 import random
 from collections import Counter
 from itertools import combinations_with_replacement
-from math import exp, floor, log
+from math import ceil, exp, floor, log
 from statistics import fmean, pvariance
 
 import pytest
@@ -100,18 +100,20 @@ def test_the_counters_figures_follow_from_the_mean_and_the_variance(cli):
         money = cli(
             "bankroll run.t21 --count halves --bets 2:8 --start 70 --json --risk", risk
         ).json
-        assert money["lifetime_ruin"] == pytest.approx(exp(-2 * mean * 70 / variance))
-        assert money["bankroll_needed"] == pytest.approx(-log(0.05) * variance / (2 * mean))
+        r = -log(money["lifetime_ruin"]) / 70
+        assert fmean(exp(-r * gain) for gain in gains) == pytest.approx(1, abs=1e-12)
+        assert r == pytest.approx(2 * mean / variance, rel=0.05)
+        assert money["bankroll_needed"] == ceil(-log(0.05) / r)
 
 
 def test_without_a_gain_there_is_no_score_and_ruin_is_sure(cli):
     record("run.t21", Blackjack(), 2000, player=21, seed=1)
-    for bets in ("2:4", "below:0"):
+    for bets, ruin in (("2:4", (1, None)), ("below:0", (0, 1))):  # Who sits out loses nothing.
         ran = cli("stats run.t21 --json --bets", bets)
         betting = json.loads(ran.out, parse_constant=pytest.fail)["cells"][0]["betting"]
         assert [betting[name] for name in ("n0", "score", "n0_interval")] == [None] * 3
         money = cli("bankroll run.t21 --risk 1% --json --bets", bets).json
-        assert (money["lifetime_ruin"], money["bankroll_needed"]) == (1, None)
+        assert (money["lifetime_ruin"], money["bankroll_needed"]) == ruin
     assert "no gain" in cli("stats run.t21 --bets 2:4").words
     assert "no gain" in cli("bankroll run.t21 --risk 1%").words
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from twentyone.events import Paid, Seat, Settled
 from twentyone.events.codebook import ROUND_ENDS
+from twentyone.events.money import TENTHS
 
 from ...basics import I64, U32
 from ...matches import EncodedRounds, Match, Scan
@@ -64,12 +65,12 @@ class ShoeScan(Scan):
         data = np.frombuffer(encoded.content, np.uint8)
         return trace(self._arrays.hands, self._arrays.log, self._tenths, self._totals, data)
 
-    def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
+    def payoffs(self, encoded: EncodedRounds) -> tuple[U32, I64, int] | None:
         if self._count_endings(encoded) is None:
             return None
         zero, data = self._arrays.log.zero, np.frombuffer(encoded.content, np.uint8)
         results = round_results(self._tenths, zero, data, len(encoded.rounds))
-        return results, np.arange(-zero, zero + 1)
+        return results, np.arange(-zero, zero + 1), TENTHS
 
 
 scan_of = lru_cache(maxsize=4)(ShoeScan)

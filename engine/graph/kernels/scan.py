@@ -3,7 +3,6 @@
 import numpy as np
 
 from twentyone.events import Outcome
-from twentyone.events.money import TENTHS
 
 from ...basics import I64, U32
 from ...matches import Automaton, EncodedRounds, Match, Scan
@@ -36,8 +35,8 @@ class GraphScan(Scan):
             return None
         return list_events(self._parser, encoded.content)
 
-    def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
+    def payoffs(self, encoded: EncodedRounds) -> tuple[U32, I64, int] | None:
         if self.count(encoded) is None:
             return None
         codes = last_bytes(np.frombuffer(encoded.content, np.uint8), len(encoded.rounds))
-        return codes, np.array([TENTHS * worth_of(outcome) for outcome in Outcome], np.int64)
+        return codes, np.array([worth_of(outcome) for outcome in Outcome]), 1
