@@ -137,7 +137,10 @@ def _named_places(
         if is_pair and _never_repeats(columns[rolls[0]]):
             return (read := _from_pair(rolls, columns, sides)), len(read) == 2
         numbers = tuple(map(str, range(len(columns[0]) + 1)))
-        rolls = [p for p in rolls if p in dice or columns[p] not in (numbers[:-1], numbers[1:])]
+        row_numbers = [p for p in rolls if columns[p] in (numbers[:-1], numbers[1:])]
+        if dice and len(columns[0]) > sides:
+            row_numbers = [p for p in rolls if _never_repeats(columns[p])]
+        rolls = [p for p in rolls if p in dice or p not in row_numbers]
     if (len(rolls) == 1 and len(counts) < 2) or (dice and rolls == dice and not counts):
         return rolls + counts, bool(counts)
     raise ValueError(

@@ -155,6 +155,10 @@ def test_twenty_numbered_rolls_of_a_large_die_are_never_taken_for_counts():
     assert read(f"face,count\n{text}").rolls == 4 * 59
 
 
+def test_row_numbers_beside_two_dice_may_have_gaps():
+    assert read("throw,die 1,die 2\n" + lines("{n}0,{face},{face}")).rolls == 240
+
+
 def test_only_the_result_counts_beside_other_numbers():
     assert read("guessed value,result\n" + lines("3,{face}")).counts == TWENTY_EACH
     for text in ("lucky value,result\n" + lines("3,{face}"), lines("{id},{face}")):
