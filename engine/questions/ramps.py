@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from attrs import frozen
@@ -10,10 +10,14 @@ from attrs import frozen
 from ..basics import MAX_BET, MAX_COUNT, UsageError, folded, whole
 
 Bets = str | Mapping[Any, int] | None
-"""The stake from each count up, as in "2:4,3:8". Below the lowest it is 1, or that of "below"."""
+"""The stake from each count up, as in "2:4,3:8". See `ramp_of` for lower counts."""
 BELOW = "below"
 FOLDS = 5
 """A ramp that is fitted to rounds is judged on others. Round n is in fold n modulo this."""
+
+
+def _usual_below(steps: Sequence[tuple[int, int]]) -> int:
+    return min(1, steps[0][1]) if steps else 1
 
 
 @frozen
@@ -27,8 +31,9 @@ class Ramp:
         return self.steps[passed - 1][1] if passed else self.below
 
     def __str__(self) -> str:
-        """In the words that `ramp_of` reads."""
-        first = [] if self.below == 1 and self.steps else [(BELOW, self.below)]
+        """The ramp as text that `ramp_of` reads back."""
+        is_implied = self.steps and self.below == _usual_below(self.steps)
+        first = [] if is_implied else [(BELOW, self.below)]
         return ",".join(f"{count}:{stake}" for count, stake in [*first, *self.steps])
 
 
@@ -43,11 +48,15 @@ def _typed_steps(bets: object) -> Iterable[tuple[Any, Any]]:
 
 
 def ramp_of(bets: Bets) -> Ramp:
+    """The ramp that these bets describe.
+
+    Below the first step it stakes 1, or 0 if that step sits out, unless "below" gives a stake.
+    """
     stakes: dict[Any, int] = {}
     for count, stake in bets.items() if isinstance(bets, Mapping) and bets else _typed_steps(bets):
         stake = whole("a bet", stake, 0, MAX_BET)
         start = BELOW if count == BELOW else whole("a count", count, -MAX_COUNT, MAX_COUNT)
         if stakes.setdefault(start, stake) != stake:
             raise UsageError(f"the count {count} has two bets; keep one")
-    below = stakes.pop(BELOW, 1)
-    return Ramp(tuple(sorted(stakes.items())), below)
+    steps = tuple(sorted(step for step in stakes.items() if step[0] != BELOW))
+    return Ramp(steps, stakes.get(BELOW, _usual_below(steps)))
