@@ -1,14 +1,17 @@
-"""One writer to a file. A lock ends with its process, however that ends.
+"""Lets one program at a time write a file. A lock ends with its process, however that ends.
 
 A writer locks a hidden file beside its output. That guards the name while files are renamed, and
 on Windows, where a lock stops readers too, it leaves the output readable. Elsewhere a log is locked
 itself as well, which guards it under any other name that it has or is given.
+
+A drive without locks gets filelock's soft lock: a second hidden file that names its process. The
+next writer on the same computer removes it if that process has died.
 """
 
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import WriteError, writing
@@ -23,21 +26,37 @@ def in_use(path: Path) -> WriteError:
 
 
 def _lock(descriptor: int) -> bool:
-    """False if someone else holds the lock. On a drive without locks, nobody does."""
+    """Takes the lock, unless someone else holds it. A drive without locks raises `OSError`."""
     from filelock import lock_descriptor  # slow to import, and most readers never need it
 
     for _ in range(TRIES):
-        try:
-            if lock_descriptor(descriptor, blocking=False):
-                return True
-        except OSError:
+        if lock_descriptor(descriptor, blocking=False):
             return True
         time.sleep(PAUSE)
     return False
 
 
+@contextmanager
+def _soft_lock(path: Path) -> Iterator[None]:
+    from filelock import SoftFileLock, Timeout
+
+    marker = hidden_beside(path, "writer")
+    lock = SoftFileLock(marker, thread_local=False)
+    try:
+        lock.acquire(timeout=TRIES * PAUSE, poll_interval=PAUSE)
+    except Timeout:
+        # Only the computer that ran a writer can tell that it has died.
+        raise WriteError(
+            f"{in_use(path)}. If it was killed on another computer, delete {marker}"
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def unlock_and_close(descriptor: int) -> None:
-    """Closing alone would leave the lock to any forked child, which has the descriptor too."""
+    """Unlocks first, since closing alone would leave the lock to any forked child."""
     from filelock import unlock_descriptor
 
     with suppress(OSError):  # it was not locked, or the drive has no locks
@@ -52,6 +71,8 @@ def _is_locked(file: Path) -> bool:
         return False
     try:
         return not _lock(descriptor)
+    except OSError:
+        return False
     finally:
         unlock_and_close(descriptor)
 
@@ -60,46 +81,74 @@ def _log_is_locked(path: Path) -> bool:
     return not LOCKS_STOP_READERS and _is_locked(path)
 
 
+def require_no_writer(path: Path) -> None:
+    """Raises `WriteError` if another program is writing the path."""
+    if _is_locked(hidden_beside(path, "lock")) or _log_is_locked(path):
+        raise in_use(path)
+    if os.path.lexists(hidden_beside(path, "writer")):
+        with writing(path), _soft_lock(path):
+            pass  # Taking the lock succeeds only if its last holder has died.
+
+
 def is_being_written(path: Path) -> bool:
-    return _is_locked(hidden_beside(path, "lock")) or _log_is_locked(path)
+    try:
+        require_no_writer(path)
+    except WriteError:
+        return True
+    return False
 
 
 def lock_log(path: Path, descriptor: int) -> None:
     """Locks an open log until `unlock_and_close`."""
-    if not (LOCKS_STOP_READERS or _lock(descriptor)):
+    try:
+        is_free = LOCKS_STOP_READERS or _lock(descriptor)
+    except OSError:  # The drive has no locks, so `sole_writer` holds a soft one.
+        return
+    if not is_free:
         raise in_use(path)
 
 
-def _take(path: Path, lock_file: Path) -> int:
+def _take(path: Path, lock_file: Path) -> int | None:
+    """The descriptor of the locked lock file, or `None` on a drive without locks."""
     while True:
         descriptor = os.open(lock_file, os.O_RDWR | os.O_CREAT, 0o666)
-        if not _lock(descriptor):
+        try:
+            is_free = _lock(descriptor)
+        except OSError:
+            os.close(descriptor)
+            lock_file.unlink(missing_ok=True)
+            return None
+        if not is_free:
             os.close(descriptor)
             raise in_use(path)
-        with suppress(FileNotFoundError):  # its last holder may have removed it meanwhile
+        with suppress(FileNotFoundError):  # Its last holder may have removed it meanwhile.
             if os.path.samestat(os.fstat(descriptor), lock_file.stat()):
                 return descriptor
         unlock_and_close(descriptor)
+
+
+def _release(lock_file: Path, descriptor: int) -> None:
+    # The file is removed while it is held, so that no other writer can have it. Windows removes
+    # only a file that nobody has open, which is as safe.
+    with suppress(OSError):
+        lock_file.unlink()
+    unlock_and_close(descriptor)
+    if LOCKS_STOP_READERS:
+        with suppress(OSError):
+            lock_file.unlink()
 
 
 @contextmanager
 def sole_writer(path: Path) -> Iterator[None]:
     """Keeps every other writer away from the path, or refuses if one is there already."""
     lock_file = hidden_beside(path, "lock")
-    with writing(path):
-        descriptor = _take(path, lock_file)
-    try:
-        if _log_is_locked(path):
-            raise in_use(path)
+    with ExitStack() as held:
         with writing(path):
-            hidden_beside(path, "partial").unlink(missing_ok=True)  # left by a killed writer
+            if (descriptor := _take(path, lock_file)) is None:
+                held.enter_context(_soft_lock(path))
+            else:
+                held.callback(_release, lock_file, descriptor)
+            if _log_is_locked(path):
+                raise in_use(path)
+            hidden_beside(path, "partial").unlink(missing_ok=True)  # A killed writer left it.
         yield
-    finally:
-        # Removed while it is held, so that no other writer can have it. Windows removes only a
-        # file that nobody has open, which is as safe.
-        with suppress(OSError):
-            lock_file.unlink()
-        unlock_and_close(descriptor)
-        if LOCKS_STOP_READERS:
-            with suppress(OSError):
-                lock_file.unlink()

@@ -11,7 +11,7 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics import switch
 
 from ..errors import WriteError, writing
-from .locks import in_use, is_being_written, sole_writer
+from .locks import require_no_writer, sole_writer
 from .paths import hidden_beside, identity, real_path
 
 
@@ -54,8 +54,7 @@ def _check_name(path: Path, force: bool, inputs: Iterable[Path]) -> None:
 def check_output(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:
     """Refuses an output that is taken, before any long work is done for it."""
     _check_name(path, force, inputs)
-    if is_being_written(path):
-        raise in_use(path)
+    require_no_writer(path)
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from mishaps import failing, killed_at
 
 from twentyone.engine import Dice, Move, UsageError
 from twentyone.replays import WriteError, audit, export, open_log, play, record, recover
+from twentyone.replays.disk.locks import is_being_written
 
 SWEPT = "dice-player-17-dealer-17.t21"
 SWEEP = "sweep dice --player 17 --dealer 17 --rounds 20 --seed 2 --workers 1"
@@ -215,11 +216,43 @@ def test_quitting_before_any_round_changes_no_file(cli, out):
     assert ran.code == 0 and "nothing was recorded" in ran.out and files() == before
 
 
-def test_a_drive_without_locks_records(monkeypatch):
-    def no_locks(*_):
+@pytest.fixture
+def no_locks(monkeypatch):
+    def refuse(*_):
         raise OSError(errno.ENOLCK, "No locks available")
 
-    monkeypatch.setattr(fcntl, "flock", no_locks)
+    monkeypatch.setattr(fcntl, "flock", refuse)
+
+
+@pytest.mark.usefixtures("no_locks")
+@pytest.mark.parametrize("line", REPLACERS | RESUMERS)
+def test_a_drive_without_locks_has_one_writer_too(cli, monkeypatch, line):
+    monkeypatch.setattr("twentyone.replays.disk.locks.PAUSE", 0)
+    target = (REPLACERS | RESUMERS)[line]
+    with play(target, Dice(), seed=2) as live:
+        live.play_round(hold)
+        before = files()
+        ran = cli(whole_line(line, target))
+        assert ran.code == 1 and "another program is writing" in ran.err and files() == before
+        assert is_being_written(Path(target))
+        live.play_round(hold)
+    assert audit(target, digest=live.digest).rounds == 2
+
+
+@pytest.mark.usefixtures("no_locks")
+def test_a_killed_writer_on_a_drive_without_locks_does_not_block_resuming(cli, monkeypatch):
+    def play_and_die():
+        with play("run.t21", Dice(), seed=2) as live:
+            live.play_round(hold)
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    assert killed_at(monkeypatch, 10**6, play_and_die) and [*Path().glob(".*.writer")]
+    assert cli("play dice --resume --rounds 2 --out run.t21", typed="h\n" * 9).code == 0
+    assert audit("run.t21").rounds >= 2 and set(files()) == {"source.t21", "run.t21"}
+
+
+@pytest.mark.usefixtures("no_locks")
+def test_a_drive_without_locks_records():
     assert audit("run.t21", digest=record("run.t21", Dice(), 5).digest)
     assert set(files()) == {"source.t21", "run.t21"}
 
