@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,17 +16,34 @@ from .locks import require_no_writer, sole_writer
 from .paths import hidden_beside, identity, real_path
 
 
-def sync_folder(path: Path) -> None:
-    """Puts a new file's name on the disk. Windows, shares and hand-in folders do not allow that."""
+def sync(descriptor: int) -> None:
+    """Waits until all that was written to the file is on the disk."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # There, fsync leaves the data in the drive's own cache.
+        import fcntl
+
+        with _unless_unsupported():
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+@contextmanager
+def _unless_unsupported() -> Iterator[None]:
+    """Lets through only the errors that mean lost data. Many drives refuse some kinds of sync."""
     try:
-        folder = os.open(real_path(path).parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        yield
     except OSError as error:
         if error.errno in (errno.EIO, errno.ENOSPC):
             raise
+
+
+def sync_folder(path: Path) -> None:
+    """Puts a new file's name on the disk. Windows, shares and hand-in folders do not allow that."""
+    with _unless_unsupported():
+        folder = os.open(real_path(path).parent, os.O_RDONLY)
+        try:
+            sync(folder)
+        finally:
+            os.close(folder)
 
 
 def copy_mode(old: Path, new: Path) -> None:
@@ -76,7 +94,7 @@ def replacement(path: Path) -> Iterator[Path]:
                 copy_mode(path, scratch)  # before it holds anything that may be private
             yield scratch
             with scratch.open("ab") as file:
-                os.fsync(file.fileno())
+                sync(file.fileno())
             scratch.replace(real_path(path))
             sync_folder(path)
         finally:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from ..disk.locks import lock_log, unlock_and_close
-from ..disk.outputs import sync_folder
+from ..disk.outputs import sync, sync_folder
 from ..errors import writing
 from .index import Index, Summary
 from .reader import Reader
@@ -100,7 +100,7 @@ class Writer:
     def sync(self) -> None:
         """Waits until all that was written is on the disk."""
         with writing(self.path):
-            os.fsync(self._descriptor)
+            sync(self._descriptor)
             sync_folder(self.path)
 
     def finish(self) -> str:
