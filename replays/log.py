@@ -12,6 +12,7 @@ from typing import TypeVar, overload
 from attrs import evolve
 
 from twentyone.engine import BaseGame, Cell, Round, Table, UsageError
+from twentyone.engine.basics import MAX_ROUND
 from twentyone.engine.questions import (
     ALL_DRAWS,
     OUTCOME,
@@ -52,7 +53,8 @@ def _sliced(numbers: range, wanted: slice) -> range:
 class Log:
     """The rounds of one file. `log[n]` is round number n, and `log[-1]` is the last.
 
-    A slice goes by those numbers too: `log[1:3]` is a list of rounds 1 and 2.
+    A slice goes by those numbers too: `log[1:3]` is a list of rounds 1 and 2. On an unfinished
+    log, a slice that depends on where the log ends raises `LogError`.
 
     It follows its file: once that has grown, the next call sees the new rounds.
     """
@@ -104,6 +106,8 @@ class Log:
     def __getitem__(self, number: int | slice) -> Round | list[Round]:
         if isinstance(number, slice):
             wanted = _sliced(self.numbers, number)
+            if wanted != _sliced(range(self.numbers.start, MAX_ROUND + 1), number):
+                self._file.require_complete()  # Lost rounds would change what the slice holds.
             if wanted and wanted.step == 1:
                 return list(islice(self.rounds(wanted), len(wanted)))
             return [self[each] for each in wanted]
@@ -113,6 +117,7 @@ class Log:
         return next(self.rounds(range(number, number + 1)))
 
     def __reversed__(self) -> Iterator[Round]:
+        self._file.require_complete()
         return map(self.__getitem__, reversed(self.numbers))
 
     def __iter__(self) -> Iterator[Round]:
@@ -184,7 +189,10 @@ class Log:
     def to_arrow(
         self, per: Per = "round", *, rounds: Rounds = None, where: Where = None, count: Count = None
     ) -> ArrowStream:
-        """The rows of `export`, for DuckDB, Polars and pandas to read with no file between."""
+        """The rows of `export`, for DuckDB, Polars and pandas to read with no file between.
+
+        An unfinished log raises `LogError`, unless `rounds` asks only for rounds that it holds.
+        """
         return ArrowStream(self._file, per, rounds, where, count)
 
 

@@ -43,13 +43,15 @@ def record_batches(batches: Iterable[Batch], schema: Any) -> Iterator[Any]:
 
 
 class ArrowStream:
-    """A log's intact rounds as Arrow data. Each query reads the log afresh, in flat memory.
+    """A log's rounds as Arrow data. Each query reads the log afresh, in flat memory.
 
     Only `Log.to_arrow` makes one.
     """
 
     def __init__(self, log: LogFile, per: Per, rounds: Rounds, where: Where, count: Count) -> None:
         require("parquet", "Arrow")
+        if rounds is None:  # Within a query, the engine would turn this error into one of its own.
+            log.require_complete()
         self._rows = Rows(log, per, rounds, where, count)
 
     def __arrow_c_schema__(self) -> object:
