@@ -3,7 +3,7 @@
 import csv
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import zip_longest
@@ -236,10 +236,15 @@ def review_data(review: Review) -> Data:
     }
 
 
-def choice_data(choice: Choice) -> Data:
-    state = {name: _json_value(value) for name, value in choice.state.items()}
-    values = {token_words(move): float(value) for move, value in choice.values.items()}
-    return {"state": state, "best": token_words(choice.best), "values": values}
+def choice_data(choice: Choice, name: Callable[[Any], str] = token_words) -> Data:
+    state = {field: _json_value(value) for field, value in choice.state.items()}
+    values = {name(move): float(value) for move, value in choice.values.items()}
+    return {"state": state, "best": name(choice.best), "values": values}
+
+
+def _states_data(advice: Advice) -> list[Data]:
+    names = advice.move_names()
+    return [choice_data(each, names.__getitem__) for each in advice.states]
 
 
 def advice_data(advice: Advice) -> Data:
@@ -251,7 +256,7 @@ def advice_data(advice: Advice) -> Data:
     if advice.count:
         names = ("tags", "effects_of_removal", "betting_correlation", "insurance_correlation")
         found |= {"count": advice.count.name} | _attributes(advice.count, *names)
-    return about | found | {"states": [*map(choice_data, advice.states)]}
+    return about | found | {"states": _states_data(advice)}
 
 
 def seat_advice_data(advice: Advice, *, full: bool) -> Data:
@@ -261,7 +266,7 @@ def seat_advice_data(advice: Advice, *, full: bool) -> Data:
         _attributes(advice, "game", "rules", "value")
         | {"seat": advice.seat + 1}
         | _seats_data([seat.policy for seat in seats], seats)
-        | _present(states=[*map(choice_data, advice.states)] if full else None)
+        | _present(states=_states_data(advice) if full else None)
     )
 
 
@@ -303,5 +308,5 @@ def write_csv(rows: list[Data], file: TextIO, columns: Sequence[str] = ()) -> No
     """By default the columns are all the keys of the rows. A row may lack some."""
     columns = columns or [*dict.fromkeys(key for row in rows for key in row)]
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(columns)
+    writer.writerow(map(inert, columns))
     writer.writerows([inert(row.get(column)) for column in columns] for row in rows)

@@ -89,6 +89,12 @@ class Advice(Tabular):
     count: CountValue | None = field(default=None, repr=False)
     """In blackjack, the value of any count that was asked about."""
 
+    def move_names(self) -> dict[AnyMove, str]:
+        """A different name for each move: its words, or its `repr` if any two share their words."""
+        moves = {move for each in self.states for move in (each.best, *each.values)}
+        words = {move: token_words(move) for move in moves}
+        return words if len(set(words.values())) == len(moves) else {m: repr(m) for m in moves}
+
     def rows(self) -> list[dict[str, Any]]:
         """One row a state, or else an index play or a card, if those were asked about."""
         if self.indices:
@@ -98,13 +104,15 @@ class Advice(Tabular):
             return [
                 {"card": c, "tag": count.tags[c], "effect_of_removal": effects[c]} for c in effects
             ]
-        rows = []
+        names, rows = self.move_names(), []
+        reserved = {"best", *(f"{name}_value" for name in names.values())}
         for each in self.states:
-            values = {
-                f"{token_words(move)}_value": float(value) for move, value in each.values.items()
+            values = {f"{names[move]}_value": float(value) for move, value in each.values.items()}
+            state = {
+                f"state.{name}" if name in reserved else name: _cell(part)
+                for name, part in each.state.items()
             }
-            state = {name: _cell(part) for name, part in each.state.items()}
-            rows.append({**state, "best": token_words(each.best), **values})
+            rows.append({**state, "best": names[each.best], **values})
         return one_type_a_column(rows)
 
     def _caption(self) -> str:
