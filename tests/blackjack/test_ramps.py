@@ -2,8 +2,10 @@
 
 import pytest
 
-from twentyone.engine import Blackjack, simulate
+from twentyone.engine import Blackjack, Indices
+from twentyone.engine.blackjack.counting import tags_of
 from twentyone.engine.questions import ramp_of
+from twentyone.replays import record
 
 
 @pytest.mark.parametrize(
@@ -19,3 +21,16 @@ def test_below_its_first_step_a_ramp_stakes_no_more_unless_it_says_so(bets, stak
     ramp = ramp_of(bets)
     assert [ramp.stake_at(count) for count in (-2, -1, 0, 1)] == stakes
     assert str(ramp) == bets
+
+
+@pytest.mark.slow
+def test_several_logs_are_also_compared_by_their_bets(cli):
+    record("flat.t21", Blackjack(1), 100_000, seed=1, player=17)
+    record(
+        "ko.t21", Blackjack(1), 100_000, seed=1, indices=Indices(("no",), "ko", tags_of("ko"), ())
+    )
+    shown = cli("stats flat.t21 ko.t21 --bets 3:9 --full").words
+    assert "by the hi-lo true count" in shown and "by the ko running count" in shown
+    assert (
+        "the best score goes to a player who follows the basic chart with the indices no" in shown
+    )
