@@ -18,7 +18,8 @@ VARIANT_NOTE = (
 )
 FITTED_NOTE = (
     "A ramp looks too good on the rounds that it was fitted to. So in these figures, each round"
-    " has the stake of a ramp that was fitted to other rounds."
+    " has the stake of a ramp that was fitted to other rounds. The intervals are for what the ramp"
+    " shown here would make in new rounds."
 )
 UNPAIRED_NOTE = "These rules met different draws, which makes them harder to tell apart."
 

@@ -18,16 +18,16 @@ COUNTERS_FIGURES = ("win_per_100", "n0", "score")
 
 @frozen
 class Betting:
-    """Amounts are the player's, in smallest stakes. A round that is sat out has a bet of 0.
+    """The player's results under a ramp of bets, in smallest stakes. Sitting out is a bet of 0.
 
-    With a `spread`, `ramp` is the best for all the rounds. The figures are not its own, which would
-    flatter it: each round has the stake of a ramp that was fitted to other rounds.
+    With a `spread`, `ramp` is the best for all the rounds. Its figures are estimated by
+    cross-validation: each round has the stake of a ramp that was fitted to other rounds.
     """
 
     counts: Mapping[tuple[int, float], int] = field(repr=False)
     """How many rounds had each bet, and each result for a bet of one."""
     ramp: str | None = field(default=None, eq=False)
-    """In the words that `bets` takes."""
+    """The ramp, as text that `bets` takes."""
     count: str | None = field(default=None, eq=False)
     """What the stakes go by, such as "hi-lo true count"."""
     spread: int | None = None
@@ -49,9 +49,21 @@ class Betting:
     def result_per_round(self) -> float:
         return mean_and_deviation(self._results)[0]
 
-    @property
+    @cached_property
     def result_interval(self) -> Interval:
-        return mean_interval(self._results)
+        """The interval of the mean result of `ramp`.
+
+        A fitted ramp looks too good on its own rounds, and the ramps that were fitted to fewer
+        rounds tend to do worse than it. Its interval therefore spans the intervals of both.
+        """
+        interval = mean_interval(self._results)
+        if not self.spread:
+            return interval
+        ramp, own_results = best_ramp(self.by_count, self.spread), Counter[float]()
+        for ((count, _), result), rounds in sorted(self.by_count.items()):
+            own_results[ramp.stake_at(count) * result] += rounds
+        own = mean_interval(own_results)
+        return Interval(min(interval.low, own.low), max(interval.high, own.high))
 
     @property
     def deviation(self) -> float:
@@ -70,7 +82,7 @@ class Betting:
 
     @property
     def score(self) -> float | None:
-        """A million over `n0`. Without a gain there is none."""
+        """The score is a million over `n0`. Without a gain there is none."""
         has_gain = self.result_per_round > 0 and self.deviation > 0
         return self._score_at(self.result_per_round) if has_gain else None
 
@@ -85,7 +97,7 @@ class Betting:
 
     @property
     def n0_interval(self) -> Interval | None:
-        """It ends at infinity if the gain may be luck."""
+        """The interval of `n0`. It ends at infinity if the gain may be luck."""
         scores = self.score_interval
         return Interval(*(1e6 / end if end else inf for end in scores[::-1])) if scores else None
 
@@ -120,7 +132,7 @@ def merge_betting(parts: Iterable[Betting | None]) -> Betting | None:
 
 
 def betting_figures(betting: Betting | None) -> dict[str, Any]:
-    """Its figures as columns, if there is any betting."""
+    """The figures of the betting as columns, or none if there is no betting."""
     if not betting:
         return {}
     figures = {name: getattr(betting, name) for name in ("mean_bet", "result_per_round")}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from twentyone.engine import Blackjack, Indices
+from twentyone.engine import Blackjack, Indices, simulate
 from twentyone.engine.blackjack.counting import tags_of
 from twentyone.engine.questions import ramp_of
 from twentyone.replays import record
@@ -34,3 +34,15 @@ def test_several_logs_are_also_compared_by_their_bets(cli):
     assert (
         "the best score goes to a player who follows the basic chart with the indices no" in shown
     )
+
+
+@pytest.mark.slow
+def test_the_interval_of_a_fitted_ramp_covers_what_that_ramp_makes_in_new_rounds():
+    long_run = simulate(Blackjack(), 30_000_000, seed=10**6, by="true_count")
+    gains = {group.key["true_count"]: -group.share * group.edge for group in long_run.groups}
+    covered = 0
+    for seed in range(500):
+        betting = simulate(Blackjack(), 3000, seed=seed, bet_spread=8).cell().betting
+        ramp, (low, high) = ramp_of(betting.ramp), betting.result_interval
+        covered += low <= sum(ramp.stake_at(count) * gain for count, gain in gains.items()) <= high
+    assert 0.93 <= covered / 500 <= 0.99
