@@ -70,7 +70,10 @@ def _has_number(cells: Cells) -> bool:
 def split_at_heading(
     rows: list[Row], asked: list[str], skipped: list[int]
 ) -> tuple[Cells, list[Row]]:
-    """The heading, and the rows from the first roll on. Other lines are added to `skipped`."""
+    """The heading, and the rows from the first roll on. Other rows are added to `skipped`.
+
+    Comments above the heading are taken out of `skipped`, since they cannot hide a roll.
+    """
     if not (numeric := [row for row in rows if _has_number(row[1])]):
         raise ValueError("it holds no rolls: whole numbers, set apart from any words by commas")
     width = sum(map(bool, numeric[len(numeric) // 2][1]))
@@ -80,6 +83,7 @@ def split_at_heading(
     wide = [row for row in words if row[0] < numeric[0][0] and len(row[1]) >= width]
     heading_line, names = known[0] if known else wide[-1] if wide else (0, ())
     first_line = next(line for line, _ in numeric if line > heading_line)
+    skipped[:] = [line for line in skipped if line > heading_line]
     skipped += [line for line, _ in rows if heading_line != line < first_line]
     return names, [row for row in rows if row[0] >= first_line]
 
