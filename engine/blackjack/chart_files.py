@@ -27,6 +27,8 @@ NO_SPLIT = "N"  # stands for the cell of the pair's total, until that row has be
 PAIR_ANSWERS = {"y": "P", "yes": "P", "y/n": "Ph", "n": NO_SPLIT, "no": NO_SPLIT}
 STANDS_FROM = {"H": 17, "S": 18}  # where a bare D or R falls back to standing
 IGNORED_ROWS = ("H2", "H3")
+NEEDED_ROWS = {HARD_ROWS: ("H9", "H16"), SOFT_ROWS: ("S13", "S18")}
+"""A chart has to reach these totals. Beyond them a hand may be taken to hit or to stand."""
 SECTIONS = {"hard": "H", "soft": "S", "pair": "P", "split": "P"}
 LABEL_CELLS = 3  # the most that separators cut a label into, as in "A - 7"
 _CARD = r"(10|11|[2-9atjqk])"
@@ -53,8 +55,8 @@ def _is_header(cells: list[str]) -> bool:
     return len({*map(rank_value, cells)} - {None}) > len(UPS) / 2
 
 
-def _parted(text: str) -> list[Line]:
-    """The lines, parted by the first separator that gives a header."""
+def _split_lines(text: str) -> list[Line]:
+    """The lines, split into cells by the first separator that gives a header."""
     for separator in SEPARATORS:
         lines = list(filled_lines(folded(text), separator))
         if any(_is_header(cells) for _, cells in lines):
@@ -76,7 +78,7 @@ def _read_header(cells: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _section_of(cells: list[str]) -> str | None:
-    """H, S or P, for a title such as "Soft totals"."""
+    """The section that a title such as "Soft totals" starts: H, S or P."""
     named = re.fullmatch(
         rf"({'|'.join(SECTIONS)})s?( totals?| hands?| splitting)?:?", " ".join(cells)
     )
@@ -183,7 +185,7 @@ def _titles(lines: list[Line]) -> set[int]:
 
 
 def _read_rows(text: str) -> dict[str, tuple[str, ...]]:
-    lines, rows = _parted(text), dict[str, tuple[str, ...]]()
+    lines, rows = _split_lines(text), dict[str, tuple[str, ...]]()
     titles, header, section = _titles(lines), list[str](), "H"
     for number, cells in lines:
         if number in titles:
@@ -201,12 +203,12 @@ def _read_rows(text: str) -> dict[str, tuple[str, ...]]:
 
 
 def _completed(rows: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
-    """Every row. Totals below the lowest that is given hit, and those above the highest stand."""
+    """Every row, with the low totals that were left out hitting and the high ones standing."""
     whole = dict(rows)
-    for family in (HARD_ROWS, SOFT_ROWS):
-        if given := [place for place, row in enumerate(family) if row in rows]:
-            whole |= dict.fromkeys(family[: given[0]], ("H",) * len(UPS))
-            whole |= dict.fromkeys(family[given[-1] + 1 :], ("S",) * len(UPS))
+    for family, needed in NEEDED_ROWS.items():
+        places = [place for place, row in enumerate(family) if row in rows or row in needed]
+        whole |= dict.fromkeys(family[: places[0]], ("H",) * len(UPS))
+        whole |= dict.fromkeys(family[places[-1] + 1 :], ("S",) * len(UPS))
     if gaps := [row for row in (*HARD_ROWS, *SOFT_ROWS, *PAIR_ROWS) if row not in whole]:
         raise ValueError(f"it has no row {gaps[0]}, for {row_words(gaps[0])}")
     for row in PAIR_ROWS:

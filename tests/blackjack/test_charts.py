@@ -123,6 +123,27 @@ def test_a_chart_with_a_gap_is_refused_with_its_place(text, old, new, cause):
         moves(text.replace(old, new))
 
 
+@pytest.mark.parametrize(
+    ("left_out", "missing"),
+    [
+        ("H1[3-9]|H2.", "H13"),
+        ("H1[6-9]|H2.", "H16"),
+        ("H[4-9]", "H9"),
+        ("S1[89]|S2.", "S18"),
+        ("S1[23]", "S13"),
+    ],
+)
+def test_a_chart_that_is_cut_off_is_refused(text, left_out, missing):
+    with pytest.raises(UsageError, match=f"no row {missing},"):
+        moves(re.sub(rf"^({left_out}),.*\n", "", text, flags=re.MULTILINE))
+
+
+def test_the_rows_that_always_hit_or_stand_may_be_left_out(cli):
+    whole = cli("advise blackjack --csv").out
+    short = re.sub(r"^(H[4-8]|H1[7-9]|S19|[HS]2.),.*\n", "", whole, flags=re.MULTILINE)
+    assert short != whole and moves(short, Blackjack()) == moves(whole, Blackjack())
+
+
 def test_each_section_is_read_by_its_own_header(text):
     start = text.index("P2,")
     pairs = [line.split(",") for line in [f"hand,{HEADER}", *text[start:].split()]]
