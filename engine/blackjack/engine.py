@@ -22,7 +22,7 @@ from ..matches import (
     listed_endings,
 )
 from ..rounds import CarryOver
-from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Policy, StoredPolicy
+from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Chart, Policy, StoredPolicy
 from . import shoe
 from .assumptions import check_for_kernels
 from .codes import codebook_of
@@ -33,7 +33,6 @@ from .exact import ShoeSolver
 from .fields import round_fields
 from .hands import hands_of
 from .index_sets import indices_for
-from .policies import stands_for
 from .seats import dealer_threshold, player_policy
 from .stepper import ShoeStepper
 from .table import table_of
@@ -71,7 +70,8 @@ COUNTING = Counting(
 
 
 def _is_recorded_as(match: Match, recorded: StoredPolicy | None) -> bool:
-    return stands_for(hands_of(match.game), match.player, recorded)
+    """On resuming, `basic` means the basic chart that the log holds, whatever it would be today."""
+    return all(isinstance(each, Chart) and each.name == BASIC for each in (match.player, recorded))
 
 
 class ShoeCodec(Codec):

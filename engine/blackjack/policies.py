@@ -4,17 +4,16 @@ from collections.abc import Callable
 from itertools import product
 from typing import Any
 
-from attrs import evolve
-
 from ..basics import GameError
 from ..games import ACE, Hand
-from ..rules import BASIC, Action, Chart, is_chart_file, steady_moves
+from ..rules import Action, Chart, steady_moves
 from .hands import ACTIONS, BUSTS, VALUES, Hands, Situation
 
 LETTERS = dict(zip(ACTIONS, "hsdpu", strict=True))
 OPEN = -1
-"""In place of an action, where the choice is left to a person or to the solver."""
-ASKINGS = 4  # of a function for each situation, to see that it is pure
+"""This stands in place of an action where the choice is left to a person or to the solver."""
+ASKINGS = 4
+"""How often a policy function is asked about each situation, to see that it is pure."""
 
 Case = tuple[Situation, int]
 Actions = list[list[list[int]]]
@@ -59,29 +58,6 @@ def _cases(hands: Hands) -> list[Case]:
 def legal_letters(hands: Hands) -> list[str]:
     """The letters that a chart may have, for each of its choices."""
     return ["".join(LETTERS[action] for action in at.legal) for at, _ in _cases(hands)]
-
-
-def stands_for(hands: Hands, asked: object, logged: object) -> bool:
-    """Whether the chart that is asked for on resuming is `basic` again, or the same file.
-
-    Some logs were made by a reading of chart files in which a pair that is not split plays by its
-    total's row. The file may differ from such a log in those cells, and in no others.
-    """
-    if not (isinstance(asked, Chart) and isinstance(logged, Chart) and asked.name == logged.name):
-        return False
-    if not is_chart_file(asked.name):
-        return asked.name == BASIC
-    old = dict(zip(_cases(hands), logged.moves, strict=True))
-    for (at, up), letter in zip(_cases(hands), asked.moves, strict=True):
-        if letter == old[at, up]:
-            continue
-        if not at.hand.pair or LETTERS[Action.SPLIT] in (letter, old[at, up]):
-            return False
-        unpaired = evolve(at.hand, pair=False)
-        by_total = Situation(unpaired, hands.game.actions(unpaired, False)), up
-        if by_total in old and old[by_total] != old[at, up]:
-            return False
-    return True
 
 
 def actions_of(hands: Hands, policy: object) -> Actions:

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Sequence
 from math import gcd
 from pathlib import Path
 
-from twentyone.engine import Cell, Chart, LimitError, Table, UsageError
+from twentyone.engine import Cell, LimitError, Table, UsageError
 from twentyone.engine.matches import Job, Match, kernels_for
 from twentyone.engine.questions import Count
 from twentyone.engine.rounds import choose_seed
-from twentyone.engine.rules import PLAYER, IndexSets, is_chart_file
+from twentyone.engine.rules import IndexSets
 from twentyone.engine.runs import DEFAULT_ROUNDS, sweep_lineup
 from twentyone.engine.seating import Games, Policies, line_up
 from twentyone.engine.workers import Progress, open_workers, round_range
@@ -76,17 +76,6 @@ def _check_room(folder: Path, size: int, taken: Sequence[Path]) -> None:
         )
 
 
-def _as_recorded(match: Match, recorded: dict[str, Match]) -> Match:
-    """The match with the chart that the sweep began with. `recorded` goes by the logs' names."""
-    if own := recorded.get(_file_name(match)):
-        return own
-    if isinstance(match.player, Chart) and is_chart_file(match.player.name):
-        for other in recorded.values():  # a file's chart is the same against every dealer
-            if isinstance(other.player, Chart) and other.player.name == match.player.name:
-                return match.with_policy(PLAYER, other.player)
-    return match
-
-
 def record_sweep(
     folder: PathLike,
     game: Games,
@@ -136,7 +125,7 @@ def record_sweep(
         )
         check_total(path, len(log.numbers), rounds)
         recorded[path.name] = log.match
-    lineup = [[_as_recorded(match, recorded) for match in variant] for variant in lineup]
+    lineup = [[recorded.get(_file_name(match), match) for match in variant] for variant in lineup]
     logs = {out / _file_name(match): match for variant in lineup for match in variant}
     size = _estimate(list(logs.values()), seed, rounds, compress)
     if on_estimate:

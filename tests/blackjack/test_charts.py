@@ -187,7 +187,7 @@ def test_basic_has_cells_of_its_own_for_pairs_and_its_csv_reads_back(cli):
 
 @pytest.fixture
 def sevens(cli):
-    """A file in which 7-7 has cells of its own, and the moves with 7-7 played as any other 14."""
+    """Writes a file in which 7-7 has cells of its own, and gives the moves without those cells."""
     text = cli(f"advise blackjack {ONE_DECK_FLAGS} --csv").out
     own = re.sub(r"(P7,.*),\w+,\w+\n", r"\1,Rs,Rh\n", text)
     as_fourteen = moves(re.sub(r"(P7,.*),\w+,\w+\n", r"\1,H,H\n", text), ONE_DECK)
@@ -199,14 +199,14 @@ RELEASED_DIGESTS = {
     "basic": "3d60361f84989e0bffb01544fc55dd330788de2853b40de00748f45652c121de",
     "mine.csv": "bcf5915c2a009c55be8238afb97d696fe49aa728e54f67318a95740651402b6e",
 }
-"""Of 5,000 rounds at ONE_DECK with seed 1, from a release that played 7-7 as any other 14."""
+"""These are of 5,000 rounds at ONE_DECK with seed 1, from a release that played 7-7 as any 14."""
 
 
-@pytest.mark.parametrize("player", RELEASED_DIGESTS)
-def test_a_cut_log_goes_on_with_the_chart_that_it_recorded(sevens, player):
+@pytest.mark.parametrize(("player", "given"), [("basic", "basic"), ("mine.csv", None)])
+def test_a_cut_log_goes_on_with_the_chart_that_it_recorded(sevens, player, given):
     record("old.t21", ONE_DECK, 2000, player=Chart(player, sevens), seed=1)
     Path("old.t21").write_bytes(Path("old.t21").read_bytes()[:-20])
-    resumed = record("old.t21", ONE_DECK, 5000, player=player, resume=True)
+    resumed = record("old.t21", ONE_DECK, 5000, player=given, resume=True)
     fresh = record("new.t21", ONE_DECK, 5000, player=player, seed=1)
     assert resumed.digest == RELEASED_DIGESTS[player] != fresh.digest
     assert resumed.cell().results != fresh.cell().results
@@ -217,6 +217,7 @@ def test_a_cut_log_goes_on_with_the_chart_that_it_recorded(sevens, player):
 def test_a_sweep_goes_on_with_the_chart_that_it_recorded(sevens, player):
     record_sweep("logs", ONE_DECK, 2000, player=Chart(player, sevens), dealer=17, seed=1)
     (path,) = Path("logs").iterdir()
+    Path("mine.csv").write_text(Path("mine.csv").read_text().replace("Rs,Rh\nP8", "H,H\nP8"))
     table = record_sweep("logs", ONE_DECK, 5000, player=player, dealer=[17, 18], resume=True)
     assert audit(path, digest=RELEASED_DIGESTS[player])
     assert table.cell(dealer=17).results == stats(path).cell().results
@@ -225,12 +226,19 @@ def test_a_sweep_goes_on_with_the_chart_that_it_recorded(sevens, player):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("H12,H", "H12,S"), ("P8,P", "P8,S"), ("H,Rs,Rh\nP8", "H,S,Rh\nP8")]
+    ("old", "new"),
+    [("H12,H", "H12,S"), ("P8,P", "P8,S"), ("H,Rs,Rh\nP8", "H,S,Rh\nP8")],
 )
 def test_a_file_that_was_edited_cannot_resume_its_log(sevens, old, new):
     record("run.t21", ONE_DECK, 10, player="mine.csv", seed=1)
     Path("mine.csv").write_text(Path("mine.csv").read_text().replace(old, new))
     with pytest.raises(UsageError, match="whose moves were different"):
+        record("run.t21", ONE_DECK, 20, player="mine.csv", resume=True)
+
+
+def test_a_file_whose_pair_was_given_cells_of_its_own_cannot_resume_its_log(sevens):
+    record("run.t21", ONE_DECK, 10, player=Chart("mine.csv", sevens), seed=1)
+    with pytest.raises(UsageError, match="whose moves were different; leave that setting out"):
         record("run.t21", ONE_DECK, 20, player="mine.csv", resume=True)
 
 
