@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from attrs import evolve
+
 from ..basics import MAX_COUNT, UsageError, folded
 from ..rules import INSURANCE, Action, IndexPlay
 from ..statistics import row_words
 from .chart_files import LABEL_CELLS, SEPARATORS, Line, filled_lines, rows_named
 from .hands import Hands
 from .ranks import rank_value
-from .strategy import COLUMNS, PAIR_ROWS, ROWS, UPS
+from .strategy import COLUMNS, HARD_ROWS, PAIR_ROWS, ROWS, SOFT_ROWS, UPS
 
 HEADINGS = {
     "hand": r"((player|your)('?s)? ?)?(hand|total)|player",
@@ -27,6 +29,9 @@ ACTION_WORDS = {
     Action.SURRENDER: "r|sr|rh|rs|surrender",
     Action.INSURE: "i|insure|insurance",
 }
+LOWEST_STAND = {"H": 12, "S": 18}
+"""A lower hard or soft total cannot gain by standing, so its choice is to hit or to double."""
+SURRENDER_UPS = ("8", "9", "10", "A")
 EXAMPLE = "H16,10,stand,0"
 
 
@@ -46,7 +51,7 @@ def _header_of(cells: Sequence[str]) -> list[str] | None:
 def _index_of(text: str) -> tuple[int, bool]:
     """The index, and whether the action is for counts below it."""
     typed = text.replace(" ", "").replace("\u2264", "<=").replace("\u2265", ">=").lstrip("'")
-    if not (found := re.fullmatch(r"([<>]=?)?([+-]?\d{1,4})(?:[.,]0+)?((?(1)|\+?))", typed)):
+    if not (found := re.fullmatch(r"([<>]=?)?([+-]?\d{1,9})(?:[.,]0+)?((?(1)|\+?))", typed)):
         raise ValueError(f"{text!r:.20} is no index; write a whole number, as in 3, -1 or <2")
     sign = found[1] or ">="
     return int(found[2]) + (sign in (">", "<=")), sign.startswith("<")
@@ -60,8 +65,8 @@ def check_play(hands: Hands, play: IndexPlay) -> None:
         raise ValueError(f"no count reaches {play.index}")
     if play.action in (Action.HIT, Action.DECLINE):
         raise ValueError(
-            "a hit is what is left when no other action applies; to hit below a count, say from"
-            f" which count to stand, as in {EXAMPLE}"
+            "this hit does not say what is done at other counts; say from which count to stand,"
+            f" double, split or surrender, as in {EXAMPLE}"
         )
     if (play.hand == INSURANCE) != (play.action == Action.INSURE):
         raise ValueError("insurance goes by the count alone; write it as insurance,A,insure,3")
@@ -73,13 +78,30 @@ def check_play(hands: Hands, play: IndexPlay) -> None:
         raise ValueError("21 has nothing to decide")
 
 
+def _without_hit(hands: Hands, play: IndexPlay) -> IndexPlay:
+    """Turns "hit below 2" into "stand from 2" or "double from 2", where only one can be meant.
+
+    Tables give a bare index for a hit in either sense, so that row is left to be refused.
+    """
+    if play.action != Action.HIT or not play.below or play.hand not in (*HARD_ROWS, *SOFT_ROWS):
+        return play
+    may_surrender = any(Action.SURRENDER in each.legal for each in hands.situations)
+    if int(play.hand[1:]) < LOWEST_STAND[play.hand[0]]:
+        return evolve(play, action=Action.DOUBLE, below=False)
+    if may_surrender and play.hand in HARD_ROWS and play.up in SURRENDER_UPS:
+        return play
+    return evolve(play, action=Action.STAND, below=False)
+
+
 def _plays_in(cells: list[str], header: list[str], size: int) -> list[IndexPlay]:
-    """`size` is how many cells the hand takes: "A,7" without quotes is two."""
+    """The plays of one row. `size` is how many cells its hand takes, as A,7 takes two."""
     at = header.index("hand")
     cells = [*cells[:at], " ".join(cells[at : at + size]), *cells[at + size :]]
     given = dict(zip(header, cells, strict=False))
     if len(cells) > len(header) or not given.keys() >= HEADINGS.keys():
         raise ValueError(f"a row has a hand, an up card, an action and an index, as in {EXAMPLE}")
+    if _action_of(given["index"]):  # No index looks like an action, so either may come first.
+        given["action"], given["index"] = given["index"], given["action"]
     is_insurance = given["hand"] in (INSURANCE, "insure", "ins")
     if not (rows := [INSURANCE] if is_insurance else rows_named(given["hand"])):
         raise ValueError(f"{given['hand'].upper()!r:.20} is no hand; write it as 16, A7 or 8-8")
@@ -95,7 +117,7 @@ def _plays_in(cells: list[str], header: list[str], size: int) -> list[IndexPlay]
 
 
 def _row_plays(cells: list[str], header: list[str]) -> list[IndexPlay]:
-    """Only one size of the hand can put an action in the action's column."""
+    """The plays of one row, whose hand takes as many cells as make the rest of it fit."""
     for size in range(1, LABEL_CELLS + 1):
         with suppress(ValueError):
             return _plays_in(cells, header, size)
@@ -104,8 +126,8 @@ def _row_plays(cells: list[str], header: list[str]) -> list[IndexPlay]:
     return _plays_in(cells, header, 2 if is_two_cells else 1)
 
 
-def _parted(text: str) -> list[Line]:
-    """The lines, parted by the separator that gives the most actions a cell of their own."""
+def _split_lines(text: str) -> list[Line]:
+    """The lines, split by the separator that gives the most actions a cell of their own."""
 
     def actions(lines: list[Line]) -> int:
         return sum(any(map(_action_of, cells)) or bool(_header_of(cells)) for _, cells in lines)
@@ -114,15 +136,18 @@ def _parted(text: str) -> list[Line]:
 
 
 def _numbered_plays(hands: Hands, text: str) -> Iterator[tuple[int, IndexPlay]]:
-    """Without a header the columns are in the usual order. Titles may stand above a header."""
-    lines, header = _parted(text), [*HEADINGS]
+    """Each play with the number of its line.
+
+    Without a header the columns are in the usual order. Titles may stand above a header.
+    """
+    lines, header = _split_lines(text), [*HEADINGS]
     first = next((number for number, cells in lines if _header_of(cells)), 0)
     for number, cells in lines:
         if named := _header_of(cells):
             header = named
         elif number > first or any(map(_action_of, cells[1:])):
             try:
-                for play in _row_plays(cells, header):
+                for play in (_without_hit(hands, each) for each in _row_plays(cells, header)):
                     check_play(hands, play)
                     yield number, play
             except ValueError as error:

@@ -234,9 +234,33 @@ def test_a_file_is_read_as_people_save_it(text):
 
 
 @pytest.mark.parametrize(
+    ("row", "play"),
+    [
+        ("14,3,-4,s", ("H14", "3", Action.STAND, -4)),
+        ("A,8,6,1,d", ("S19", "6", Action.DOUBLE, 1)),
+        ("10,10,5,5,split", ("P10", "5", Action.SPLIT, 5)),
+        ("14,3,hit,<-4", ("H14", "3", Action.STAND, -4)),
+        ("13,2,h,<=-2", ("H13", "2", Action.STAND, -1)),
+        ("A7,A,hit,<1", ("S18", "A", Action.STAND, 1)),
+        ("11,A,hit,<1", ("H11", "A", Action.DOUBLE, 1)),
+        ("A6,2,hit,<1", ("S17", "2", Action.DOUBLE, 1)),
+        ("16,10,hit,<0", ("H16", "10", Action.STAND, 0)),
+        ("16,10,stand,10000", ("H16", "10", Action.STAND, 10_000)),
+        ("16,10,stand,-10000", ("H16", "10", Action.STAND, -10_000)),
+    ],
+)
+def test_a_row_is_read_as_the_play_that_it_means(row, play):
+    assert plays_in(row, Blackjack()) == (IndexPlay(*play),)
+
+
+@pytest.mark.parametrize(
     ("row", "cause"),
     [
         ("H16,10,hit,0", "from which count to stand"),
+        ("H13,2,hit,-1", "from which count to stand"),
+        ("H15,10,hit,<0", "split or surrender"),
+        ("P4,5,hit,<0", "split or surrender"),
+        ("H16,10,stand,10001", "no count reaches 10001"),
         ("H16,10,split,0", "hard 16 cannot be split"),
         ("H16,10,stand,0.5", "no index"),
         ("H16,10,stand", "a row has a hand"),
