@@ -1,4 +1,4 @@
-"""From the names of index sets and files to the `Indices` that a log can hold."""
+"""Turns the names of index sets and files into the `Indices` that a log can hold."""
 
 import re
 import warnings
@@ -10,7 +10,7 @@ from ..questions import Count
 from ..rules import USUAL_COUNT, Action, IndexPlay, IndexSets, Indices, check_name, is_chart_file
 from .assumptions import check_for_solver
 from .counting import CardCount, card_count, spelling, tags_of
-from .hands import Hands, hands_of
+from .hands import EMPTY, Hands, hands_of
 from .index_files import check_play, read_plays
 from .table import table_of
 
@@ -25,6 +25,16 @@ PUBLISHED = {
 """Don Schlesinger's indices for Hi-Lo, from Blackjack Attack."""
 BEST = "best"
 NAMES = {spelling(name): name for name in (*PUBLISHED, BEST)} | {spelling("i18"): "illustrious-18"}
+
+
+def _rule_assumed(hands: Hands, plays: list[IndexPlay]) -> str | None:
+    """The rule that these published plays rely on and that the table lacks, if there is one."""
+    ace, ten = hands.add[EMPTY][0], hands.add[EMPTY][-1]
+    if not (hands.ends_at_peek[hands.add[ace][-1]] and hands.ends_at_peek[hands.add[ten][0]]):
+        return "whose dealer peeks"
+    if "early" in hands.surrender and any(play.action == Action.SURRENDER for play in plays):
+        return "with late surrender"
+    return None
 
 
 def _named_set(match: Match, count: CardCount, given: object) -> tuple[str, list[IndexPlay]]:
@@ -46,11 +56,17 @@ def _named_set(match: Match, count: CardCount, given: object) -> tuple[str, list
             f"{name} is for the count {USUAL_COUNT}, and not for {count.name}; use --indices"
             f" {BEST}, or --count {USUAL_COUNT}"
         )
-    return name, read_plays(hands, "\n".join(PUBLISHED[name].split()), name)
+    plays = read_plays(hands, "\n".join(PUBLISHED[name].split()), name)
+    if rule := _rule_assumed(hands, plays):
+        raise UsageError(
+            f"{name} is for a table {rule}, and its plays would lose money at this one; use"
+            f" --indices {BEST}, which works them out for these rules"
+        )
+    return name, plays
 
 
 def _checked(hands: Hands, indices: Indices) -> Indices:
-    """Indices that were made before, by a user's code or for a log."""
+    """The same indices, if they make sense. They may come from a user's code or from a log."""
     for name in indices.sets or [""]:
         check_name("the name of a set of indices", name)
     if tags_of(indices.count) != indices.tags:

@@ -285,6 +285,9 @@ def test_a_row_that_makes_no_sense_is_refused_by_its_line(row, cause):
     [
         ("simulate blackjack --rounds 9 --indices i18 --count ko", "is for the count hi-lo"),
         ("simulate blackjack --rounds 9 --indices sweet-16", "illustrious-18, fab-4, best"),
+        ("simulate blackjack --rounds 9 --indices i18 --rule peek=false", "whose dealer peeks"),
+        ("advise blackjack --indices fab-4 --rule peek=false", "whose dealer peeks"),
+        ("advise blackjack --indices fab-4 --rule surrender=early-10", "with late surrender"),
         ("simulate blackjack --rounds 9 --indices ,", "no set of indices"),
         ("simulate blackjack --rounds 9 --indices none.csv", "there is no file"),
         ("simulate dice --rounds 9 --indices best", "no cards to count"),
@@ -296,6 +299,13 @@ def test_a_row_that_makes_no_sense_is_refused_by_its_line(row, cause):
 def test_indices_that_cannot_be_used_are_refused(cli, line, cause):
     ran = cli(line)
     assert ran.code == 2 and cause in " ".join(ran.err.split())
+
+
+def test_a_log_of_a_published_set_without_a_peek_still_opens_and_resumes():
+    published, game = advise(Blackjack(), indices="i18").indices, Blackjack(peek=False)
+    record("old.t21", game, 20, player=17, seed=1, indices=published)
+    assert audit("old.t21") and stats("old.t21").cell().player == "17+illustrious-18"
+    assert record("old.t21", game, 30, resume=True).cell().rounds == 30
 
 
 def test_a_set_that_changes_nothing_is_warned_of():
