@@ -1,9 +1,11 @@
 """Ways to count cards."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
+from statistics import correlation
 
 from attrs import frozen
 
@@ -11,12 +13,13 @@ from twentyone.events import Card, Dealt, Shuffled
 from twentyone.events.money import TENTHS, in_stakes
 
 from ..basics import UsageError, as_list, folded
-from ..games import Blackjack, BlackjackState
+from ..games import ACE, Blackjack, BlackjackState
 from ..questions import Count
 from ..rounds import CarryOver, Round
 from ..rules import USUAL_COUNT
 from .codes import CARD_COUNT, CARDS
 from .hands import VALUES
+from .ranks import card_values
 from .shoe import shoe_in, size_of
 
 SYSTEMS = {
@@ -29,24 +32,89 @@ SYSTEMS = {
     "halves": "-1 0.5 1 1 1.5 1 0.5 0 -0.5 -1",
 }
 """What each card adds to the running count, from ace to ten."""
+CARD_NAMES = "A23456789T"
+TAG = r"[+-]?(?:\d?\.\d|\d)"
+NAMED_TAG = rf"(\w[^:=]*)[:=]\s*({TAG})(?![^\s,;])"
+CLEARLY_CLOSER, CLOSE_ENOUGH = 0.1, 0.5
+"""These correlations tell a list that was typed in the other order."""
 
 
 def spelling(name: str) -> str:
-    """The same for "hi-opt-ii", "Hi Opt 2" and "hiopt2"."""
+    """A name in a form that is the same for "hi-opt-ii", "Hi Opt 2" and "hiopt2"."""
     return re.sub(r"[\W_]", "", folded(name)).replace("1", "i").replace("2", "ii")
 
 
+def _text_of(count: Count) -> str:
+    return folded(" ".join(map(str, as_list(USUAL_COUNT if count is None else count))))
+
+
+def _values_named(cards: str) -> Iterator[int]:
+    """The values of cards such as "2-6, 7". An ace may stand at either end of a run."""
+    for run in re.findall(r"[^\s,;]+", re.sub(r"\s*-\s*", "-", cards)):
+        ends = card_values("the count", run)
+        if len(ends) != run.count("-") + 1 or len(ends) > 2:
+            raise UsageError(f"{run!r:.20} in the count is no card, and no run such as 2-6")
+        first, last = ends[0], ends[-1]
+        if last == ACE != first:
+            yield from (*range(first, VALUES.stop), ACE)
+        else:
+            yield from range(min(ends), max(ends) + 1)
+
+
+def _named_tags(text: str) -> list[str]:
+    """The tags from ace to ten, given text such as "2-6:+1,t:-1". A card that is left out has 0."""
+    tags: dict[int, str] = {}
+    for cards, tag in re.findall(NAMED_TAG, text):
+        for value in _values_named(cards):
+            if Fraction(tags.setdefault(value, tag)) != Fraction(tag):
+                raise UsageError(f"the count gives {CARD_NAMES[value - 1]} two different tags")
+    return [tags.get(value, "0") for value in VALUES] if tags else []
+
+
 def tags_of(count: Count) -> tuple[int, ...]:
-    """The ten tags, in tenths."""
-    text = folded(" ".join(map(str, as_list(USUAL_COUNT if count is None else count))))
+    """The ten tags from ace to ten, in tenths."""
+    text = _text_of(count)
     text = {spelling(name): tags for name, tags in SYSTEMS.items()}.get(spelling(text), text)
-    tags = re.findall(r"[^\s,;]+", text)
-    if len(tags) != len(VALUES) or not all(re.fullmatch(r"[+-]?(\d|\d?\.\d)", tag) for tag in tags):
+    is_named = not re.sub(NAMED_TAG, "", text).strip(" ,;")
+    tags = _named_tags(text) if is_named else re.findall(r"[^\s,;]+", text)
+    if len(tags) != len(VALUES) or not all(re.fullmatch(TAG, tag) for tag in tags):
         raise UsageError(
-            f"{count!r:.60} is no way to count; give one of {', '.join(SYSTEMS)}, or ten tags of"
-            " one digit from ace to ten, as in -1,1,1,1,1,1,0,0,0,-1"
+            f"{count!r:.60} is no way to count; give one of {', '.join(SYSTEMS)}, or cards with"
+            " tags of one digit, as in 2-6:+1,T:-1,A:-1, or ten tags from ace to ten"
         )
     return tuple(int(Fraction(tag) * TENTHS) for tag in tags)
+
+
+def _by_name(tags: Sequence[int]) -> str:
+    """The tags in a form such as "2-6:+1,T:-1,A:-1", which `tags_of` reads."""
+    parts = []
+    for tag, run in groupby(range(1, len(VALUES) - 1), tags.__getitem__):
+        first, *others = (CARD_NAMES[place] for place in run)
+        parts.append((f"{first}-{others[-1]}" if others else first, tag))
+    parts += [(CARD_NAMES[-1], tags[-1]), (CARD_NAMES[0], tags[0])]
+    return ",".join(f"{cards}:{in_stakes(tag):+}" for cards, tag in parts if tag)
+
+
+def _check_order(tags: tuple[int, ...]) -> None:
+    """Refuses a list that makes more sense from 2 to the ace, as books print their tables.
+
+    A list's sense is how closely it follows Halves, which is close to what each card is worth.
+    """
+
+    def deck(each: tuple[int, ...]) -> tuple[int, ...]:
+        return (*each, *[each[-1]] * 3)  # The jack, queen and king count as tens.
+
+    if len({*tags}) == 1:
+        return
+    printed = (tags[-1], *tags[:-1])
+    own, other = (abs(correlation(deck(each), deck(tags_of("halves")))) for each in (tags, printed))
+    only_other_balances = sum(deck(printed)) == 0 != sum(deck(tags))
+    if other > own + CLEARLY_CLOSER or (only_other_balances and other > CLOSE_ENOUGH):
+        raise UsageError(
+            f"a list of ten tags runs from ace to ten, so this one means {_by_name(tags)}. It looks"
+            f" like a table from 2 to the ace, which would mean {_by_name(printed)}. Give the one"
+            " that you mean as the count"
+        )
 
 
 def true_count(running: int, unseen: int) -> int:
@@ -60,17 +128,17 @@ class CardCount:
 
     game: Blackjack
     tags: tuple[int, ...]
-    """By value, from the ace on."""
+    """The tag of each value, from the ace on."""
 
     @property
     def name(self) -> str:
-        """What `--count` takes for it."""
+        """The system's name, or else its tags from ace to ten."""
         named = (name for name in SYSTEMS if tags_of(name) == self.tags)
         return next(named, ",".join(str(in_stakes(tag)) for tag in self.tags))
 
     @cached_property
     def by_card(self) -> list[int]:
-        """The tag of each of the 52."""
+        """The tag of each of the 52 cards."""
         return [self.tags[self.game.value(card) - 1] for card in CARDS]
 
     @cached_property
@@ -84,7 +152,7 @@ class CardCount:
 
     @property
     def kind(self) -> str:
-        """What bets and indices go by."""
+        """The name of the count that bets and indices go by."""
         return "true count" if self.is_balanced else "running count"
 
     def _running(self, earlier: bytes, cards: Iterable[Card]) -> int:
@@ -107,7 +175,7 @@ class CardCount:
         return in_stakes(self._running(b"" if is_refilled else shoe_in(carried).gone, dealt))
 
     def in_words(self) -> str:
-        """How it is kept, for someone who learns it."""
+        """How the count is kept, in words for someone who learns it."""
         names = ["A", *map(str, VALUES[1:-1]), "10 to K"]
         parts = []
         for tag in sorted({*self.tags} - {0}, reverse=True):
@@ -120,4 +188,8 @@ class CardCount:
 
 
 def card_count(game: Blackjack, count: Count) -> CardCount:
-    return CardCount(game, tags_of(count))
+    """The count that a person has asked for at this table."""
+    tags = tags_of(count)
+    if not re.search("[a-z:=]", _text_of(count)):
+        _check_order(tags)
+    return CardCount(game, tags)

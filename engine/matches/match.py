@@ -118,7 +118,7 @@ class Match:
 
     def counting_by(self, count: Count) -> Count:
         """How a question about its rounds counts cards: as given, or else as its player does."""
-        return self.indices.count if count is None and self.indices else count
+        return self.indices.count_by_name if count is None and self.indices else count
 
     @property
     def unchecked_seats(self) -> list[int]:

@@ -14,7 +14,7 @@ By = str | Reducer | Iterable[str | Reducer] | None
 Where = str | Iterable[str] | None
 """Conditions such as "dealer_draws>=4", which must all hold."""
 Count = str | Iterable[float] | None
-"""A way to count cards: its name, or ten tags from ace to ten."""
+"""A way to count cards: its name, tags as in "2-6:+1,T:-1,A:-1", or ten tags from ace to ten."""
 GroupKey = tuple[Hashable, ...]
 
 

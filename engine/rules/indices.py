@@ -5,6 +5,8 @@ from pathlib import PurePath
 
 from attrs import field, frozen
 
+from twentyone.events.money import TENTHS
+
 from .moves import Action
 
 INSURANCE = "insurance"
@@ -43,10 +45,18 @@ class Indices:
     sets: tuple[str, ...]
     """The names of the sets and files that they came from."""
     count: str
-    """The name of the count, or its tags, as `count` takes them."""
+    """The name of the count, or its tags from ace to ten."""
     tags: tuple[int, ...] = field(repr=False)
     """What each card adds to the running count, in tenths, from ace to ten."""
     plays: tuple[IndexPlay, ...] = field(repr=False)
+
+    @property
+    def count_by_name(self) -> str:
+        """The count as `--count` takes it: the system's name, or each card with its tag."""
+        if self.count[:1].isalpha():
+            return self.count
+        pairs = zip("A23456789T", self.tags, strict=True)
+        return ",".join(f"{card}:{tag / TENTHS:g}" for card, tag in pairs)
 
     def __str__(self) -> str:
         return "+".join(self.sets) + ("" if self.count == USUAL_COUNT else f" ({self.count})")
