@@ -325,6 +325,35 @@ def test_the_solvers_indices_are_within_one_of_the_published_and_read_back(cli):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
+    ("decks", "count", "indices"),
+    [
+        (1, "hi-lo", {"insurance A": 2, "H16 10": 0, "H13 2": 1, "H12 4": 2}),
+        (2, "hi-lo", {"insurance A": 2, "H13 2": 0, "H12 4": 1}),
+        (1, "ko", {"insurance A": 3, "H12 4": 3}),
+        (6, "ko", {"insurance A": 2}),
+    ],
+)
+def test_an_index_is_the_first_count_at_which_its_play_gains_in_dealt_shoes(decks, count, indices):
+    """The answers are from millions of shoes, dealt by a C program that shares nothing with this.
+
+    With one deck and Hi-Lo, insurance loses 3.2% at a count of 0 and 0.4% at 1, and gains 2.7% at
+    2. To stand on 16 against a ten gains 0.34% at 0, with a standard error of 0.07.
+    """
+    plays = advise(Blackjack(decks), indices="best", count=count).indices.plays
+    wanted = [play for play in plays if play.action in (Action.INSURE, Action.STAND)]
+    found = {f"{play.hand} {play.up}": play.index for play in wanted if not play.below}
+    assert {name: found[name] for name in indices} == indices
+
+
+@pytest.mark.slow
+def test_a_count_that_never_comes_up_has_no_index():
+    """Three cards off the top of six decks cannot bring the true count near 3."""
+    plays = advise(Blackjack(penetration=0), indices="best").indices.plays
+    assert [(play.hand, play.up, play.index) for play in plays] == [("H16", "10", 0)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
     ("count", "betting", "insurance"),
     [("hi-lo", 0.97, 0.76), ("ko", 0.98, 0.78), ("zen", 0.96, 0.85), ("omega-ii", 0.92, 0.85)],
 )
