@@ -1,8 +1,10 @@
-"""From whatever is given as a seat's policy to the data that a log can hold."""
+"""Turns whatever is given as a seat's policy into the data that a log can hold."""
 
 import warnings
 from functools import lru_cache
 from pathlib import Path, PurePath
+
+from attrs import fields
 
 from twentyone.events import Seat
 
@@ -43,17 +45,30 @@ def _basic_chart(hands: Hands, solved: Hands, threshold: int) -> Chart:
     return chart_of(hands, off_the_top(solved, threshold).strategy, BASIC, 1)
 
 
+def _built_in_hands(game: Blackjack, threshold: int, refusal: UnsupportedRulesError) -> Hands:
+    """The hands of the built-in game, under a variant's settings and against its dealer."""
+    try:
+        built_in = Blackjack(**{each.name: getattr(game, each.name) for each in fields(Blackjack)})
+        dealer_threshold(built_in, threshold)
+    except UsageError as error:
+        raise UsageError(
+            f"{game.name} has no basic chart, since {refusal}, and in the built-in game {error};"
+            " give the player a threshold, FILE.csv or FILE.py:NAME"
+        ) from None
+    return hands_of(built_in)
+
+
 def _basic(hands: Hands, threshold: int, solving: bool) -> Chart:
-    """Rules that the solver cannot take are played by the built-in game's chart."""
+    """The basic chart. Rules that the solver cannot take get that of the built-in game."""
     try:
         check_for_solver(hands)
     except UnsupportedRulesError as refusal:
         if solving:
             raise
-        message = f"basic is the chart of the built-in game here, since {refusal}"
+        solved = _built_in_hands(hands.game, threshold, refusal)
+        message = f"basic is the chart of the built-in game with these settings, since {refusal}"
         warnings.warn(message, stacklevel=2)
-        usual = Blackjack(hands.game.decks)
-        return _basic_chart(hands, hands_of(usual), usual.default_policies[Seat.DEALER])
+        return _basic_chart(hands, solved, threshold)
     return _basic_chart(hands, hands, threshold)
 
 

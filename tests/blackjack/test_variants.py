@@ -14,7 +14,7 @@ from attrs import evolve, frozen
 from odd_games import ROOT
 from random_variants import any_card, mean_tenths, random_policy, random_variant, top_card, variant
 
-from twentyone.engine import Action, Blackjack, GameError, Hand, advise, simulate, solve
+from twentyone.engine import Action, Blackjack, GameError, Hand, UsageError, advise, simulate, solve
 from twentyone.engine.basics import UnsupportedRulesError, setting
 from twentyone.engine.blackjack.assumptions import check_for_solver
 from twentyone.engine.blackjack.hands import hands_of
@@ -147,6 +147,29 @@ def test_rules_that_the_solver_cannot_take_are_measured_by_the_built_in_chart():
     with pytest.warns(UserWarning, match="basic is the chart of the built-in game.*bust"):
         cell = simulate(variant(changes.BustsTie), 400_000, seed=1).cell()
     assert cell.exact is None and cell.edge == pytest.approx(-0.035, abs=0.01)
+
+
+class BustsWait(Blackjack):
+    """This pays just as the built-in game does, but the solver cannot take it."""
+
+    name = "busts-wait"
+
+    def stands(self, hand):
+        return super().stands(hand) or self.is_bust(hand)
+
+
+@pytest.mark.parametrize(
+    ("settings", "dealer"), [({}, 19), ({"surrender": "early", "peek": False}, 17)]
+)
+def test_the_built_in_chart_is_for_the_same_settings_and_dealer(settings, dealer):
+    own, usual = (match_for(kind(**settings), "basic", dealer) for kind in (BustsWait, Blackjack))
+    assert own.player == usual.player
+
+
+def test_basic_is_refused_where_the_built_in_game_has_no_such_setting():
+    game = type("Both", (BustsWait, ManyHands), {})()
+    with pytest.raises(UsageError, match=r"has no basic chart.*max hands"):
+        simulate(game, 9)
 
 
 @frozen
