@@ -4,13 +4,15 @@ Each assumption comes with the numbers of the hands that break it. `docs/extendi
 """
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from itertools import combinations, product
+from functools import cache, lru_cache
+from itertools import chain, combinations, product
 
-from ..basics import MAX_ROUND_EVENTS, Numbering, UnsupportedRulesError
-from ..games import ACE_BONUS
+from attrs import evolve
+
+from ..basics import MAX_ROUND_EVENTS, GameError, Numbering, UnsupportedRulesError
+from ..games import ACE_BONUS, Blackjack, Hand
 from ..rules import Action
-from .hands import DOUBLE, EMPTY, HIT, SPLIT, STAND, SURRENDER, VALUES, Hands
+from .hands import DOUBLE, EMPTY, HIT, SPLIT, STAND, SURRENDER, VALUES, Hands, as_game_error
 
 COLUMNS = range(len(VALUES))
 Assumptions = Iterator[tuple[str, Iterable[int]]]
@@ -23,7 +25,7 @@ def _of_the_kernels(hands: Hands) -> Assumptions:
 
 
 def _of_the_solver(hands: Hands) -> Assumptions:
-    """Each may rely on those before it."""
+    """The solver's assumptions, each of which may rely on those before it."""
     add, after, options, played = hands.add, hands.after, hands.options, hands.played
     dealt = [number for first in add[EMPTY] for number in add[first]]
     unused = (add[EMPTY][column] for column in COLUMNS if column not in hands.value_of)
@@ -87,7 +89,7 @@ def _unequal_splits(hands: Hands) -> Iterator[int]:
 
 
 def _unlike_unsplit(hands: Hands) -> Iterator[int]:
-    """Follows each hand beside the one that its cards make with no split and no double."""
+    """The hands that differ from what their cards would make with no split and no double."""
     pairs = Numbering(*((n, hands.add[EMPTY][column]) for n, column in _one_card_hands(hands)))
     for own, plain in pairs.in_order:
         options = hands.options[own]
@@ -122,3 +124,74 @@ def check_for_kernels(hands: Hands) -> None:
 @lru_cache(maxsize=16)
 def check_for_solver(hands: Hands) -> None:
     _check(hands, "the solver assumes", _of_the_solver(hands))
+
+
+def _with_true_sizes(hands: Hands, actions: list[set[int]]) -> Iterator[tuple[Hand, Hand]]:
+    """Each hand that these actions reach whose `size` is too low, and that hand with its own."""
+    reached = Numbering((EMPTY, 0))
+    for number, size in reached.in_order:
+        if (hand := hands.hands[number]).size < size:
+            yield hand, evolve(hand, size=size)
+        for action in actions[number]:
+            after = hands.after[number][action]
+            if action in (HIT, DOUBLE):
+                reached.add((larger, size + 1) for larger in hands.add[after])
+            else:
+                reached.add([(after, 1 if action == SPLIT else size)])
+
+
+def _hooks_that_count_cards(hands: Hands) -> Iterator[tuple[str, Hand]]:
+    """Each hook that would answer otherwise if `size` went on counting, with such a hand."""
+    game = hands.game
+    dealers, players = ([hands.hands[n] for n in each] for each in (hands.dealers, hands.played))
+
+    def for_any(hand: Hand) -> dict[str, object]:
+        larger = [] if game.is_bust(hand) or hand.surrendered else VALUES
+        return {
+            "is_bust": game.is_bust(hand),
+            "is_natural": game.is_natural(hand),
+            "add": [evolve(game.add(hand, value), size=0) for value in larger],
+        }
+
+    def for_player(hand: Hand) -> dict[str, object]:
+        rooms = [] if game.is_bust(hand) or hand.surrendered else [False, True]
+        legal = [[*game.actions(hand, has_room)] for has_room in rooms]
+        others = {*chain(*legal)} - {Action.HIT}
+        return for_any(hand) | {
+            "actions": legal,
+            "after": {a: evolve(game.after(hand, a), size=0) for a in others},
+            "stands": game.stands(hand),
+            "pay": [game.pay(hand, dealer) for dealer in dealers],
+        }
+
+    def for_dealer(hand: Hand) -> dict[str, object]:
+        thresholds = [] if game.is_bust(hand) else game.thresholds
+        return for_any(hand) | {
+            "dealer_draws": [game.dealer_draws(hand, threshold) for threshold in thresholds],
+            "pay": [game.pay(player, hand) for player in players if player.size > 1],
+        }
+
+    drawing = [{HIT} if draws else set() for draws in hands.may_draw]
+    for answers, actions in ((for_player, hands.options), (for_dealer, drawing)):
+        as_played = cache(answers)
+        for hand, counted in _with_true_sizes(hands, actions):
+            given = as_played(hand)
+            yield from ((hook, counted) for hook, a in answers(counted).items() if a != given[hook])
+
+
+@lru_cache(maxsize=16)
+def check_card_counts(hands: Hands) -> None:
+    """Refuses a variant that asks `size` for more cards than it counts.
+
+    Such a rule never fires. Logs were played that way, so this is only for new rounds.
+    """
+    if type(hands.game) is Blackjack:
+        return
+    with as_game_error(hands.game):
+        found = next(_hooks_that_count_cards(hands), None)
+    if found:
+        raise GameError(
+            f"{found[0]}() of {hands.game.name} treats a hand of {found[1].size} cards differently,"
+            " but hand.size stops at 3, so that rule cannot work. To count cards, return a subclass"
+            " of Hand from add(), as docs/examples/charlie.py does"
+        )

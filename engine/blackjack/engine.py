@@ -24,7 +24,7 @@ from ..matches import (
 from ..rounds import CarryOver
 from ..rules import BASIC, HUMAN, OPTIMAL, PLAYER, Chart, Policy, StoredPolicy
 from . import shoe
-from .assumptions import check_for_kernels
+from .assumptions import check_card_counts, check_for_kernels
 from .codes import codebook_of
 from .count_fields import bet_field, count_field
 from .counting import card_count
@@ -148,5 +148,6 @@ BLACKJACK_ENGINE = Engine(
     episodes=ShoeEpisodes,
     counting=COUNTING,
     is_recorded_as=_is_recorded_as,
+    check_for_new_rounds=lambda game: check_card_counts(hands_of(game)),
     has_shoe=True,
 )

@@ -1,5 +1,7 @@
 """Blackjack's compile step: every hand that the reducers can make, and what they say of it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -22,10 +24,10 @@ from .codes import CARDS, CODE_COUNT, codebook_of
 VALUES = range(1, 11)
 ACTIONS = tuple(Action)[:5]
 HIT, STAND, DOUBLE, SPLIT, SURRENDER, BUSTS = range(6)
-"""Actions by their place in `Action`, and last what a bust hand does in place of one."""
+"""Each action's place in `Action`. `BUSTS` is what a bust hand does in place of an action."""
 EMPTY = 0
 ACTION_AT = (*ACTIONS, Action.STAND)
-"""By those numbers. A bust hand is asked nothing, but it may still hear of insurance."""
+"""The action for each of those numbers. A bust hand may still be offered insurance."""
 
 
 class Situation(NamedTuple):
@@ -61,7 +63,7 @@ class Hands:
         self.options: list[set[int]] = []
         """The actions that a hand may take, with or without room for another."""
         self.legal: list[tuple[tuple[Action, ...], ...]] = []
-        """Without room for another hand, and with it. It is empty where nothing is to be done."""
+        """A hand's legal actions without room for another hand, and with it. Some have none."""
         for number, hand in enumerate(self.hands):  # the list grows meanwhile
             self._explore(number, hand)
         self.bust = [bool(game.is_bust(hand)) for hand in self.hands]
@@ -70,7 +72,7 @@ class Hands:
         self.ends_at_peek = [h.size == 2 and bool(game.ends_at_peek(h)) for h in self.hands]
         thresholds = range(game.thresholds[0], game.thresholds[-1] + 1)
         self.may_draw = [*map(any, zip(*map(self.dealer_draws, thresholds), strict=True))]
-        """Whether a dealer draws to it under some threshold."""
+        """Whether a dealer draws to each hand under some threshold."""
         played = self._reach(self.options)
         drawn = self._reach([{HIT} if draws else set() for draws in self.may_draw])
         self.played = sorted({number for number, *_ in played})
@@ -153,7 +155,7 @@ class Hands:
 
     @cached_property
     def pay(self) -> list[list[int]]:
-        """By the player's hand, and the dealer's place in `dealers`."""
+        """What is paid, by the player's hand and the dealer's place in `dealers`."""
         return [self._pays(hand) for hand in self.hands]
 
     def _pays(self, hand: Hand) -> list[int]:
@@ -165,7 +167,7 @@ class Hands:
         return [*map(int, pays)]
 
     def _situations(self) -> list[Situation]:
-        """Those that legal play can reach, in the order in which a log's chart has them."""
+        """The choices that legal play can reach, in the order in which a log's chart has them."""
         found = {Situation(self.hands[n], legal) for n in self.played for legal in self.legal[n]}
         choices = (each for each in found if len(each.legal) > 1)
         return sorted(choices, key=lambda each: (astuple(each.hand), len(each.legal), each.legal))
@@ -190,12 +192,19 @@ class Hands:
         return ended | {number for number in self.split if self.bust[number]}
 
 
-@lru_cache(maxsize=16)
-def hands_of(game: Any) -> Hands:
-    """The game's hands. Whatever goes wrong in its reducers becomes a `GameError`."""
+@contextmanager
+def as_game_error(game: Blackjack) -> Iterator[None]:
+    """Turns whatever goes wrong in the game's reducers into a `GameError`."""
     try:
-        return Hands(game)
+        yield
     except TwentyOneError:
         raise
     except USER_FAULTS as error:
         raise GameError(f"{game.name} fails: {type(error).__name__}: {error}") from error
+
+
+@lru_cache(maxsize=16)
+def hands_of(game: Any) -> Hands:
+    """The game's hands, which are explored once."""
+    with as_game_error(game):
+        return Hands(game)

@@ -35,7 +35,7 @@ class Hand:
     soft: bool = False
     """Whether an ace in it counts 11."""
     size: int = 0
-    """Its number of cards, but it stops at 3. To count further, use a subclass."""
+    """Its number of cards, up to 3. A rule that asks for more is refused: count in a subclass."""
     pair: bool = False
     split: bool = False
     """Whether it came from a split."""

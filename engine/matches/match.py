@@ -36,7 +36,7 @@ SeatPolicies = tuple[StoredPolicy | None, ...]
 
 
 class Counting(NamedTuple):
-    """What only an engine has whose cards can be counted."""
+    """The operations on a shoe that lasts from round to round. Only blackjack has them."""
 
     bet_field: Callable[[Any, Count, Ramp | None], Field]
     """Given a game, a way to count and any ramp, the `bet` of a question."""
@@ -68,6 +68,8 @@ class Engine(NamedTuple):
     counting: Counting | None = None
     is_recorded_as: Callable[["Match", StoredPolicy | None], bool] = lambda *_: False
     """Whether a match's player means another policy, which a log holds under the same name."""
+    check_for_new_rounds: Callable[[Any], None] = lambda _: None
+    """Refuses a game whose rules do not work as they are written. Its logs can still be read."""
     has_shoe: bool = False
     seat_count: Callable[[Any], int] = lambda _: len(SEAT_NAMES)
 

@@ -75,9 +75,12 @@ def match_for(
     *,
     live: bool = False,
     solving: bool = False,
+    recorded: bool = False,
 ) -> Match:
-    """The checked match. Only a live one may seat a human."""
+    """The checked match. Only a live one may seat a human, and a recorded one comes from a log."""
     engine = engine_of(game)
+    if not recorded:
+        engine.check_for_new_rounds(game)
     player = player if isinstance(player, Player) else Player(player)
     dealer = dealer if isinstance(dealer, Dealer) else Dealer(dealer)
     given = by_seat(game, player.policy, dealer.policy, seats)

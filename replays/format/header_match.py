@@ -152,7 +152,7 @@ def match_of(path: object, header: Header, tables: bytes, given: type[BaseGame] 
     try:
         game = configure(kind, header.rules)
         player = Player(None, header.name)
-        match = match_for(game, player, seats=policies_in(header), live=header.live)
+        match = match_for(game, player, seats=policies_in(header), live=header.live, recorded=True)
         match = with_indices(match, header.indices)
         check_start(match, header.first_round)
         if header.seed is None:

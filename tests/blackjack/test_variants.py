@@ -233,6 +233,50 @@ def test_rules_that_no_table_can_play_are_refused_by_name(members, rule):
         simulate(game, 10, player=17)
 
 
+def by_size(hook, applies, answer):
+    """A variant whose hook gives this answer where the rule applies to its arguments."""
+
+    def changed(self, *given):
+        return answer if applies(*given) else getattr(Blackjack, hook)(self, *given)
+
+    return type("Sized", (Blackjack,), {"name": "sized", hook: changed})()
+
+
+def five_cards(hand, *_):
+    return hand.size >= 5 and hand.total <= 21
+
+
+@pytest.mark.parametrize(
+    ("hook", "applies", "answer", "cards"),
+    [
+        ("pay", five_cards, 10, 5),
+        ("pay", lambda hand, _: hand.size == 3 and hand.total == 21, 20, 4),
+        ("pay", lambda _, dealer: dealer.size > 7, 0, 8),
+        ("actions", five_cards, (Action.STAND,), 5),
+        ("stands", five_cards, False, 5),
+        ("is_bust", five_cards, True, 5),
+        ("dealer_draws", five_cards, False, 5),
+    ],
+)
+def test_a_rule_that_asks_size_for_more_than_it_counts_is_refused(hook, applies, answer, cards):
+    game, cause = by_size(hook, applies, answer), rf"{hook}\(\).* of {cards} cards.*charlie.py"
+    for run in (solve, advise, check_game, lambda game: simulate(game, 9, player=17)):
+        with pytest.raises(GameError, match=cause):
+            run(game)
+
+
+def test_a_rule_for_three_cards_or_more_is_taken():
+    game = by_size("pay", lambda hand, _: hand.size >= 3, 20)
+    assert 2 in simulate(game, 50, player=17, seed=1).cell().results
+
+
+def test_a_log_of_a_rule_that_never_fired_still_opens_and_passes_its_audit():
+    plain = by_size("pay", lambda *_: False, 10)
+    cell = record("old.t21", plain, 50, player=17, seed=1).cell()
+    log = open_log("old.t21", type(by_size("pay", five_cards, 10)))
+    assert audit(log) and stats(log).cell().results == cell.results
+
+
 @pytest.mark.slow
 def test_a_five_card_charlie_is_right_and_worth_what_is_published():
     game, policy = find_game(CHARLIE)(max_hands=2), random_policy(2)
