@@ -9,6 +9,7 @@ import typer
 
 from twentyone.engine import Advice, BaseGame, Choice, Move, MoveChart
 from twentyone.engine.basics import plural, printable, sentence, span_words
+from twentyone.engine.seating import engine_of
 from twentyone.engine.statistics import telling_fields, value_words
 
 from ..terminal import has_colour, paragraph, say, width
@@ -129,7 +130,10 @@ def show_advice(advice: Advice, game: BaseGame, *, full: bool) -> None:
     paragraph(" ".join(notes))
     edge = float(advice.edge or 0)
     result = f"{'loses' if edge > 0 else 'earns'} {abs(edge):.3%}"
-    paragraph(f"A player who follows this advice {result} of the stake a round.", bold=True)
+    answer = f"A player who follows this advice {result} of the stake a round."
+    if shoe := engine_of(game).counting:
+        answer += f" {shoe.edge_at_cut_card(game, advice.dealer, edge)}"
+    paragraph(answer.rstrip(), bold=True)
 
 
 def show_choice(advice: Advice, game: BaseGame) -> None:

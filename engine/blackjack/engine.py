@@ -28,6 +28,7 @@ from .assumptions import check_card_counts, check_for_kernels
 from .codes import codebook_of
 from .count_fields import bet_field, count_field
 from .counting import card_count
+from .cut_card import edge_at_cut_card
 from .episodes import ShoeEpisodes
 from .exact import ShoeSolver
 from .fields import round_fields
@@ -66,6 +67,7 @@ COUNTING = Counting(
     value=lambda match, count: ShoeSolver(match).count_value(count),
     running_count=lambda game, count, *round: card_count(game, count).after_round(*round),
     in_words=lambda game, count: card_count(game, count).in_words(),
+    edge_at_cut_card=edge_at_cut_card,
 )
 
 

@@ -78,7 +78,7 @@ class ShoeSolver(Solver):
             **dict.fromkeys(("win", "tie", "loss")),  # type: ignore[arg-type]
             totals={seat: {} for seat in Seat},
             mean=-_edge(self._hands, self._table.threshold, self._match.player),
-            caveat=cut_card_caveat(self._game),
+            caveat=cut_card_caveat(self._game, self._table.threshold),
         )
 
     def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:

@@ -47,6 +47,8 @@ class Counting(NamedTuple):
     running_count: Callable[[Any, Count, Round, CarryOver], float]
     """Given a game and a way to count, the count after a round that began with that shoe."""
     in_words: Callable[[Any, Count], str]
+    edge_at_cut_card: Callable[[Any, Any, float], str]
+    """Given a game, its dealer and a fresh shoe's edge, what the cut card makes of it, in words."""
 
 
 class Engine(NamedTuple):

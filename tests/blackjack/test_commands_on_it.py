@@ -23,7 +23,7 @@ def test_every_screen_fits_and_ends_on_its_answer(cli):
         "info run.t21": "every round.",
         "bankroll run.t21 --bets 2:4": "of 140.",
         "solve blackjack --dealer 16-18": "0.403% of the stake a round.",
-        "advise blackjack": "loses 0.406% of the stake a round.",
+        "advise blackjack": "the player loses about 0.43%.",
         "advise blackjack --hand a,7 --up 2 --seen 5,K": "it is best to",
         "review run.t21 --round 1-900": "mistakes cost nothing",
     }
@@ -31,6 +31,7 @@ def test_every_screen_fits_and_ends_on_its_answer(cli):
         screen = cli(line).out.splitlines()
         assert len(screen) < 24 and max(map(len, screen)) <= 80 and ending in screen[-1], line
     assert "cut card" in cli("stats run.t21").words
+    assert "loses 0.406% of the stake a round." in cli("advise blackjack").words
     assert cli("report run.t21 --out run.html").code == 0
     page = Path("run.html").read_text()
     assert all(part in page for part in ("H13-16", "spread of results", "gain by true count"))

@@ -80,3 +80,21 @@ def test_a_shallow_cut_gets_no_figure_and_one_within_the_first_round_no_caveat(c
     line = "simulate blackjack --decks 1 --rounds 100 --seed 1 --rule"
     assert "cut card adds a little" in cli(line, "penetration=0.25").words
     assert "cut card adds" not in cli(line, "penetration=0.05").words
+
+
+def test_advice_ends_on_what_the_cut_card_makes_of_its_edge(cli):
+    line = "advise blackjack --decks 1 --rule double_after_split=false"
+    # A run of a billion rounds at this table loses 0.114%, give or take 0.007.
+    assert cli(line).words.endswith(
+        "earns 0.003% of the stake a round. That is for a fresh shoe. With this table's cut card,"
+        " the player loses about 0.12%."
+    )
+    assert cli(line, "--rule", "penetration=0").words.endswith("0.003% of the stake a round.")
+    assert cli(line, "--rule", "penetration=0.25").words.endswith("simulate measures it.")
+
+
+def test_a_cut_card_gets_no_figure_against_an_unusual_dealer(cli):
+    # Against this dealer, 200 million rounds show that it takes 0.04 points off the edge.
+    table = "blackjack --decks 1 --dealer 14"
+    assert cli(f"advise {table}").words.endswith("simulate measures it.")
+    assert "cut card moves it a little" in cli(f"simulate {table} --rounds 100 --seed 1").words
