@@ -10,6 +10,7 @@ from pytest import approx
 from rules_games import Oracle, outcomes, payoffs, table_game
 
 from twentyone.engine import Die, GameError, Over, Pool, advise, simulate
+from twentyone.engine.graph.general import node_values, slow_loops
 from twentyone.events import Card, Moved
 
 DRAWING = {
@@ -135,3 +136,29 @@ def test_where_a_seat_could_stall_optimal_is_its_best_policy_that_ends(seed):
         assert payoffs(game, *seats[: game.players])[0] == approx(max(values), abs=1e-9)
     except GameError as error:  # only a game with a state that no move can get out of is refused
         assert "never ends" in str(error) and value_of_fixed_moves(game, table, {}) is None
+
+
+@pytest.fixture
+def every_loop_is_slow(monkeypatch):
+    iterate = node_values.iterate
+
+    def one_group(problem, parts, group, *_):
+        members = parts.nodes[parts.starts[group] : parts.starts[group + 1]]
+        if len(members) > 1 and not problem.is_known[members].all():
+            return group, 0, 0, True
+        return iterate(problem, parts._replace(loops=parts.loops[: group + 1]), group, 0, 0)
+
+    monkeypatch.setattr(node_values, "iterate", one_group)
+
+
+@pytest.mark.parametrize("most_entries", [0, 10**6], ids=["iterated", "eliminated"])
+@pytest.mark.parametrize("seed", range(1, 40, 2))
+def test_slow_loops_equal_the_oracle(seed, most_entries, every_loop_is_slow, monkeypatch):
+    monkeypatch.setattr(slow_loops, "MOST_ENTRIES", most_entries)
+    game, seats = random_match(seed)
+    assert payoffs(game, *seats) == approx(Oracle(game, seats).opening, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_slow_loop_in_which_a_seat_could_stall(seed, every_loop_is_slow):
+    test_where_a_seat_could_stall_optimal_is_its_best_policy_that_ends(seed)

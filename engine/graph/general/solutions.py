@@ -3,31 +3,43 @@
 Importing this loads numba.
 """
 
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from attrs import evolve
 
-from ...basics import I32, I64, LimitError, MisfitTableError, UnsupportedRulesError
+from ...basics import I32, I64, MisfitTableError, UnsupportedRulesError
 from ...matches import Match
 from ...rules import HUMAN, OPTIMAL, Chart, Function, label, seat_words
 from . import disk_cache
 from .game_graph import GameGraph
 from .kernels.components import Components, components_of, find_ends
-from .kernels.values import Problem, best_choices, choice_values, iterate
+from .node_values import (
+    TIE,
+    Values,
+    after_choices,
+    best_values,
+    by_choice,
+    policy_values,
+    unsettled,
+)
 from .seats import ASKED_TWICE, function_weights
 
-MOST_ERROR = 1e-9  # of a value, as a share of the largest payoff
-FIRST_PLACE = ord("0")  # a log's table of best moves has the character of this plus each place
+ACCURACY = 5e-10  # of a value; the docs promise twice this
+ROUNDING, LOOP_ROUNDING = 1e-14, 2e-12  # of a value, as a share of its size
+FIRST_PLACE = ord("0")  # a log's table writes a move's place among the legal ones from here up
 
 
 class Solution(NamedTuple):
     values: Any
     """By node and seat: the mean payoff."""
+    sizes: Any
+    """By seat: the mean of a round's payoff without its sign, which says what rounding to allow."""
     choice_values: Any
     """By choice: the mean payoff of the seat that makes it."""
+    choice_sizes: Any
+    """By choice: the mean of that payoff without its sign."""
     weights: I64
     """By choice. Where a seat plays best, its choice has 1 and the others have 0."""
 
@@ -73,96 +85,125 @@ def given_weights(match: Match, graph: GameGraph) -> I64:
     return weights
 
 
-def _check_ends(graph: GameGraph, parts: Components, weights: I64, spare: Any) -> None:
-    """Refuses weights under which a round may never end, after trying the `spare` choices."""
-    if not parts.loops.any():
-        return
+def _check_ends(graph: GameGraph, parts: Components, weights: I64, spare: Any = None) -> Any:
+    """Does what `find_ends` does, and refuses weights under which a round may still never end."""
     can_end = find_ends(graph.arrays, parts, weights, spare)
     if can_end[parts.nodes].all():
-        return
+        return can_end
     reached = components_of(graph.arrays, weights).nodes
     if len(stuck := reached[~can_end[reached]]):
         raise graph.referee.fault(
             graph.state_of(int(stuck.min())),
             "from there the round never ends under these policies; give the seats others",
         )
+    return can_end
 
 
-def _check_open_seats(graph: GameGraph, seats: list[int]) -> None:
-    """With a loop, best play is well defined only if one seat's gain is the other's loss."""
+def _have_one_aim(graph: GameGraph, seats: list[int]) -> bool:
+    """Whether one payoff says all: there is one seat, or one seat's gain is the other's loss."""
     sums = {sum(ending.payoffs[seat] for seat in seats) for ending in graph.endings}
-    if len(seats) > 2 or (len(seats) == 2 and len(sums) > 1):
+    return len(seats) == 1 or (len(seats) == 2 and len(sums) == 1)
+
+
+def _endless_values(graph: GameGraph, parts: Components, payoffs: Any, seats: list[int]) -> Any:
+    """By node: a round that never ends pays like the worst ending for whoever chooses in it."""
+    chooses = np.isin(parts.nodes, graph.choosing_nodes(seats[0]))
+    by_group = np.where(np.logical_or.reduceat(chooses, parts.starts[:-1]), seats[0], seats[-1])
+    worst = np.zeros(len(graph.arrays.seats), np.int64)
+    worst[parts.nodes] = payoffs.argmin(axis=0)[np.repeat(by_group, np.diff(parts.starts))]
+    return payoffs[worst]
+
+
+def _tied_choices(graph: GameGraph, values: Values) -> Any:
+    """By choice: whether no other choice at its node is clearly better for the seat.
+
+    A log's table also has nodes that another seat's function never leads to. Their moves are part
+    of its digest, and come from counting such nodes as worth 0.
+    """
+    counts = np.diff(graph.arrays.first_choices)
+    worth, widths = (after_choices(graph, np.where(np.isnan(each), 0, each)) for each in values)
+    widths *= TIE / 2
+    floors = np.maximum.reduceat(worth - widths, graph.arrays.first_choices[:-1][counts > 0])
+    return worth + widths >= np.repeat(floors, counts[counts > 0])
+
+
+def _first_that_ends(graph: GameGraph, parts: Components, weights: I64, is_best: Any) -> I64:
+    """The weights, with each node that has best choices on the first that lets the round end."""
+    best, nodes = np.flatnonzero(is_best), by_choice(graph, np.arange(len(graph.arrays.seats)))
+    weights = np.where(np.isin(nodes, nodes[best]), 0, weights)
+    weights[best[np.diff(nodes[best], prepend=-1) > 0]] = 1
+    find_ends(graph.arrays, parts, weights, is_best)
+    return weights
+
+
+def _highest_values(
+    graph: GameGraph, parts: Components, weights: I64, payoffs: Any, endless: Any, seats: list[int]
+) -> tuple[Values, I64]:
+    """The most that each of these seats can get from each node, and weights that get it."""
+    movers = graph.arrays.seats
+    aims = (np.isin(movers, seats) & (np.diff(graph.arrays.first_choices) > 1)).astype(np.int8)
+    if _have_one_aim(graph, seats):
+        aims[movers != seats[0]] *= -1
+        paid = Values(payoffs[:, seats[:1]], abs(payoffs[:, seats]).max(axis=1, keepdims=True))
+        first, weights = best_values(graph, parts, weights, paid, endless[:, seats[:1]], aims)
+        is_first = np.arange(payoffs.shape[1]) == seats[0]
+        means = np.where(is_first, first.means, payoffs[0, seats].sum() - first.means)
+        return Values(means, first.sizes), weights
+    if parts.loops.any():
         raise UnsupportedRulesError(
             f"{graph.referee.game.name} has loops, so best play is known only for one seat, or for"
             " two whose payoffs have a constant sum. A person counts as such a seat. Give the other"
             " seats a threshold, random or a function"
         )
+    return best_values(graph, parts, weights, Values(payoffs, abs(payoffs)), endless, aims)
 
 
-def _first_values(problem: Problem, parts: Components, seats: list[int]) -> Any:
-    """A loop starts on the worst ending for whoever chooses in it, so stalling gains nothing."""
-    arrays, payoffs = problem.graph, problem.payoffs
-    values = np.zeros((len(arrays.seats), payoffs.shape[1]))
-    if seats and parts.loops.any():
-        first_chooses = (problem.chooses & (arrays.seats == seats[0]))[parts.nodes]
-        by_group = np.where(
-            np.logical_or.reduceat(first_chooses, parts.starts[:-1]), seats[0], seats[-1]
-        )
-        values[parts.nodes] = payoffs[
-            payoffs.argmin(axis=0)[np.repeat(by_group, np.diff(parts.starts))]
-        ]
-    return values
+def _best_play(
+    graph: GameGraph, parts: Components, weights: I64, payoffs: Any, seats: list[int]
+) -> tuple[Values, I64]:
+    """Every seat's values and the weights, when these seats make their best choices.
+
+    Tied moves keep their order, unless what they lose adds up, as it can in a loop. Then only the
+    very best are made. Either way the policy is valued afresh, and must get what was promised.
+    """
+    movers, endless = graph.arrays.seats, _endless_values(graph, parts, payoffs, seats)
+    best, strict = _highest_values(graph, parts, weights, payoffs, endless, seats)
+    chooses = np.isin(movers, seats) & (np.diff(graph.arrays.first_choices) > 1)
+    is_open = by_choice(graph, chooses)
+    is_tied = is_open & _tied_choices(graph, best)
+    rounding = LOOP_ROUNDING if parts.loops.any() else ROUNDING
+    for is_best, share in ((is_tied, rounding), (is_open & (strict > 0), ACCURACY)):
+        weights = _first_that_ends(graph, parts, weights, is_best)
+        nodes = np.flatnonzero(chooses & _check_ends(graph, parts, weights, is_tied))
+        values, own = policy_values(graph, parts, weights, payoffs, endless), (nodes, movers[nodes])
+        allowed = _allowed_error(np.maximum(values.sizes, best.sizes)[own], share)
+        if (abs(values.means[own] - best.means[own]) <= allowed).all():
+            return values, weights
+    raise unsettled(graph)
 
 
-def _too_slow(graph: GameGraph) -> LimitError:
-    return LimitError(
-        f"the values of {graph.referee.game.name} do not settle, since its loops are left too"
-        " seldom; simulate it"
-    )
-
-
-def _iterate(
-    graph: GameGraph, problem: Problem, parts: Components, values: Any, watched: Sequence[int]
-) -> None:
-    if not iterate(problem, parts, values, np.isin(range(values.shape[1]), watched)):
-        raise _too_slow(graph)
-
-
-def _check_settled(graph: GameGraph, problem: Problem, parts: Components) -> None:
-    """Values that hardly move only seem settled. The chance of ending, known to be 1, shows it."""
-    ends = np.zeros((len(graph.arrays.seats), 1))
-    paying_one = problem._replace(payoffs=np.ones((len(graph.endings), 1)), scale=1.0)
-    _iterate(graph, paying_one, parts, ends, [0])
-    if ends[0, 0] < 1 - MOST_ERROR:
-        raise _too_slow(graph)
+def _allowed_error(sizes: Any, rounding: float) -> Any:
+    """It is `ACCURACY`, but less for small payoffs, and more where floats lack the digits."""
+    return np.clip(ACCURACY, rounding * sizes, ACCURACY * sizes)
 
 
 def _solved(match: Match, graph: GameGraph) -> Solution:
-    arrays, weights, seats = graph.arrays, given_weights(match, graph), _open_seats(match)
-    parts, everyone = components_of(arrays, weights), range(len(match.policies))
-    if not (seats and graph.endings):
-        _check_ends(graph, parts, weights, np.zeros(len(weights), np.bool_))
-    if parts.loops.any():
-        _check_open_seats(graph, seats)
-    sizes = np.diff(arrays.first_entries)
-    earlier = np.concatenate([[0], arrays.entry_bounds])[:-1]
-    earlier[arrays.first_entries[:-1]] = 0
-    chances = (arrays.entry_bounds - earlier) / np.repeat(
-        arrays.entry_bounds[arrays.first_entries[1:] - 1], sizes
-    )
+    weights, seats = given_weights(match, graph), _open_seats(match)
+    parts = components_of(graph.arrays, weights)
     payoffs = np.array([ending.payoffs for ending in graph.endings], float)
-    chooses = np.isin(arrays.seats, seats) & (np.diff(arrays.first_choices) > 1)
-    problem = Problem(arrays, chances, weights, chooses, payoffs, float(abs(payoffs).max()))
-    values = _first_values(problem, parts, seats)
-    _iterate(graph, problem, parts, values, seats[:1] or everyone)
-    if seats:
-        weights, is_best = best_choices(problem, choice_values(problem, values))
-        _check_ends(graph, parts, weights, is_best)
-        problem = problem._replace(weights=weights, chooses=np.zeros_like(chooses))
-        _iterate(graph, problem, parts, values, everyone)
-    if parts.loops.any():
-        _check_settled(graph, problem, parts)
-    return Solution(values, choice_values(problem, values), weights)
+    if seats and graph.endings:
+        values, weights = _best_play(graph, parts, weights, payoffs, seats)
+    else:
+        _check_ends(graph, parts, weights)
+        values = policy_values(graph, parts, weights, payoffs)
+    choice_values, choice_sizes = (after_choices(graph, each) for each in values)
+    return Solution(
+        values.means,
+        values.sizes[0].copy(),
+        choice_values,
+        choice_sizes.astype(np.float32),
+        weights,
+    )
 
 
 @lru_cache(maxsize=3)
@@ -178,7 +219,7 @@ def _solution(match: Match, graph: GameGraph) -> Solution:
 
 
 def solution_of(match: Match, graph: GameGraph) -> Solution:
-    """A person is taken to play best."""
+    """The values and weights of a match, in which a person is taken to play best."""
     policies = tuple(OPTIMAL if policy == HUMAN else policy for policy in match.policies)
     return _solution(evolve(match, policies=policies, name=None), graph)
 
@@ -188,8 +229,8 @@ def playing_weights(match: Match, graph: GameGraph) -> I64:
     if OPTIMAL in match.policies:
         return solution_of(match, graph).weights
     weights = given_weights(match, graph)
-    parts = components_of(graph.arrays, weights)
-    _check_ends(graph, parts, weights, np.zeros(len(weights), np.bool_))
+    if (parts := components_of(graph.arrays, weights)).loops.any():
+        _check_ends(graph, parts, weights)
     return weights
 
 

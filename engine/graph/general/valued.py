@@ -4,6 +4,8 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from twentyone.events import Ended, Event, Moved
 
 from ...basics import U32, UsageError
@@ -12,20 +14,29 @@ from ...rounds import Round
 from ...rules import HUMAN, OPTIMAL, label, seat_words, settings_of, words_of
 from ...statistics import Advice, Choice, ListedOnUse, Odds, seat_odds, state_fields
 from .graphs import graph_for
-from .kernels.values import LEVEL
+from .node_values import TIE
 from .solutions import solution_of
 
 
 class ValuedGraph:
     def __init__(self, match: Match) -> None:
         self.match, self.graph = match, graph_for(match)
-        self.values, self._choice_values, self._weights = solution_of(match, self.graph)
+        self._solution = solution_of(match, self.graph)
+        self.values = self._solution.values
 
     def move_values(self, node: int) -> tuple[dict[Any, float], Any]:
         """What each choice is worth to the seat that makes it, and the move that is made."""
         moves = {self.graph.move_of(choice): choice for choice in self.graph.choices_of(node)}
-        made = next(move for move, choice in moves.items() if self._weights.item(choice))
-        return {move: self._choice_values.item(choice) for move, choice in moves.items()}, made
+        weights, values = self._solution.weights, self._solution.choice_values
+        made = next(move for move, choice in moves.items() if weights.item(choice))
+        return {move: values.item(choice) for move, choice in moves.items()}, made
+
+    def tie_width(self, node: int, *moves: Any) -> float:
+        """How far apart the values of these moves can be if they are equally good."""
+        choices = [
+            each for each in self.graph.choices_of(node) if self.graph.move_of(each) in moves
+        ]
+        return TIE * float(self._solution.choice_sizes[choices].max())
 
     def odds(self) -> Odds:
         return seat_odds(
@@ -42,16 +53,16 @@ class ValuedGraph:
 
     def _every_choice(self) -> tuple[Choice, ...]:
         states, nodes = self.graph.states(), self.graph.choosing_nodes(self.match.reviewed_seat)
-        return tuple(self._choice(node, states[node]) for node in nodes.tolist())
+        reached = nodes[~np.isnan(self.values[nodes, 0])]
+        return tuple(self._choice(node, states[node]) for node in reached.tolist())
 
     def _node_of(self, state: Hashable) -> int:
         game, seats = self.match.game, self.graph.arrays.seats
-        try:
-            node = self.graph.states().index(state)
-        except ValueError:
+        node = next((n for n, each in enumerate(self.graph.states()) if each == state), None)
+        if node is None or np.isnan(self.values[node, 0]):
             raise UsageError(
                 f"{game.name} never reaches the state {state!r:.200} under these policies"
-            ) from None
+            )
         if seats[node] < 0:
             raise UsageError(f"no seat has a move in the state {state!r:.200}")
         if self.match.policies[seats[node]] not in (HUMAN, OPTIMAL):
@@ -81,19 +92,19 @@ class ValuedGraph:
 
 
 class GeneralReviewSums(ReviewSums):
-    """The other seats' moves count as luck."""
+    """The review of one seat's moves. The other seats' moves count as luck."""
 
     needs_reducers = True
 
     def __init__(self, valued: ValuedGraph) -> None:
         self._valued, self._seat = valued, valued.match.reviewed_seat
-        self._level = LEVEL * float(abs(valued.values).max())
         super().__init__(Fraction(valued.values[0, self._seat]))
 
     def _judge(self, number: int, place: int, node: int, state: Hashable, move: Any) -> None:
         (values, best), view = self._valued.move_values(node), self._valued.match.view
         self.choices += 1
-        if (cost := Fraction(values[best] - values[move])) > self._level:
+        cost = Fraction(values[best] - values[move])
+        if cost > 0 and cost > self._valued.tie_width(node, best, move):
             self.cost += cost
             assert isinstance(view, BoardView)
             score = view.scores(state)[self._seat]

@@ -1,6 +1,9 @@
 """The loops of a graph, and whether a round can always get out of them.
 
-`weights` has a whole weight for each choice. One of 0 is never made.
+`weights` has a whole weight for each choice. A choice of weight 0 is never made.
+
+scipy finds the same components, but not the order within one. That order decides which of several
+tied moves leaves a loop, and so it is part of every digest of an `optimal` seat.
 """
 
 from typing import Any, NamedTuple
@@ -12,6 +15,7 @@ from ....native import kernel
 from ..game_graph import GraphArrays
 
 UNSEEN = -1
+EDGES_A_CALL = 10_000_000  # after about so many, a kernel returns to Python to let signals in
 
 
 class Components(NamedTuple):
@@ -80,29 +84,47 @@ def components_of(graph: GraphArrays, weights: I64) -> Components:
 
 
 @kernel
-def find_ends(graph: GraphArrays, parts: Components, weights: I64, spare: Any) -> Any:
+def _spread_ends(
+    graph: GraphArrays,
+    parts: Components,
+    weights: I64,
+    spare: Any,
+    can_end: Any,
+    at: tuple[int, bool],
+) -> tuple[int, bool]:
+    """Does some of the work of `find_ends`. `at` is a group, and whether a switch is due in it."""
+    (group, may_switch), work = at, 0
+    while group < len(parts.loops) and work < EDGES_A_CALL:
+        found = stuck = 0
+        for node in parts.nodes[parts.starts[group] : parts.starts[group + 1]]:
+            work += 1
+            if can_end[node]:
+                continue
+            first, stop = graph.first_choices[node], graph.first_choices[node + 1]
+            work += graph.first_edges[stop] - graph.first_edges[first]
+            for choice in range(first, stop):
+                if not can_end[node] and (weights[choice] or (may_switch and spare[choice])):
+                    for edge in range(graph.first_edges[choice], graph.first_edges[choice + 1]):
+                        can_end[node] |= can_end[graph.targets[edge]]
+                    if can_end[node] and not weights[choice]:
+                        weights[first:stop], may_switch = 0, False
+                        weights[choice] = 1
+            found, stuck = found + can_end[node], stuck + (not can_end[node])
+        if not stuck or (may_switch and not found):
+            group, may_switch = group + 1, False
+        else:
+            may_switch = not found
+    return group, may_switch
+
+
+def find_ends(graph: GraphArrays, parts: Components, weights: I64, spare: Any = None) -> Any:
     """For each node, whether the round can end from there.
 
     Where it cannot, the first choice that is `spare` and lets it end takes the place of the one
     in `weights`.
     """
-    can_end = graph.node_endings >= 0
-    for group in range(len(parts.loops)):
-        members = parts.nodes[parts.starts[group] : parts.starts[group + 1]]
-        may_switch, stuck = False, len(members)
-        while stuck:
-            before, stuck = stuck, 0
-            for node in members:
-                first, stop = graph.first_choices[node], graph.first_choices[node + 1]
-                for choice in range(first, stop):
-                    if not can_end[node] and (weights[choice] or (may_switch and spare[choice])):
-                        for edge in range(graph.first_edges[choice], graph.first_edges[choice + 1]):
-                            can_end[node] |= can_end[graph.targets[edge]]
-                        if can_end[node] and not weights[choice]:
-                            weights[first:stop], may_switch = 0, False
-                            weights[choice] = 1
-                stuck += not can_end[node]
-            if stuck == before and may_switch:
-                break
-            may_switch = stuck == before
+    spare = np.zeros(len(weights), np.bool_) if spare is None else spare
+    can_end, at = graph.node_endings >= 0, (0, False)
+    while at[0] < len(parts.loops):
+        at = _spread_ends(graph, parts, weights, spare, can_end, at)
     return can_end
