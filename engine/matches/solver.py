@@ -21,7 +21,7 @@ class Hint(NamedTuple):
     chances: Chances | None = None
     is_exact: bool = True
     note: str = ""
-    """Why it is marked best, if that does not go by the values."""
+    """The reason why the move is marked best, if that is not its value."""
 
 
 class Solver(ABC):
@@ -32,7 +32,7 @@ class Solver(ABC):
     @property
     @abstractmethod
     def effort(self) -> float:
-        """The share of the work that is allowed for the exact values beside one measured table."""
+        """The cost of solving this match, where 1 is all that a measured table may spend."""
 
     @property
     @abstractmethod
@@ -43,9 +43,17 @@ class Solver(ABC):
         """The player's best move at each total, in a game where a total says enough."""
         return None
 
+    def table_losses(self) -> dict[int, float]:
+        """The mean payoff that each recorded `optimal` table gives away against best play.
+
+        The keys are seats, from 0. A loss within the solver's accuracy is 0.0, and a `UsageError`
+        says why a loss cannot be worked out. Only the log of a `Rules` game holds such tables.
+        """
+        return {}
+
     @property
     def is_ready(self) -> bool:
-        """Whether it can give its odds without compiling."""
+        """Whether the solver can give its odds without compiling."""
         return True
 
     @abstractmethod
@@ -66,7 +74,7 @@ class Solver(ABC):
 
 
 def refuse_cards(game: BaseGame, *cards: object) -> None:
-    """For the advice of any game but blackjack."""
+    """Refuses the arguments of `advise` that only blackjack takes."""
     if any(each is not None for each in cards):
         raise UsageError(
             f"a hand and an up card are for blackjack; the advice for {game.name} covers"

@@ -6,11 +6,12 @@ import pytest
 from attrs import frozen
 from forge import Forgery
 from pytest import approx
-from rules_games import payoffs, table_game
+from rules_games import Oracle, payoffs, table_game
 
-from twentyone.engine import LimitError, Over, Rules, ToMove, UsageError, advise
+from twentyone.engine import LimitError, Over, Pig, Rules, ToMove, UsageError, advise
 from twentyone.engine.graph.general import node_values
 from twentyone.replays import record
+from twentyone.replays.log import file_of
 
 
 def pick_one(**paid):
@@ -197,3 +198,38 @@ def test_the_second_seat_also_leaves_a_loop_that_it_alone_could_keep_up():
     }
     game = table_game(table | {"won": Over([1, -1]), "drawn": Over([0, 0])}, players=2)
     assert payoffs(game, "optimal", "optimal") == [1, -1]
+
+
+def losses_of(game, seats, tables=None):
+    record("run.t21", game, 5, seats=seats, seed=1, force=True)
+    forgery = Forgery.of("run.t21")
+    if tables:
+        forgery.tables["optimal"] = tables(forgery.tables["optimal"])
+    return file_of(forgery.write(), type(game)).match.solver.table_losses()
+
+
+def test_a_sound_table_loses_nothing():
+    assert losses_of(Pig(goal=8), ["optimal", "optimal"]) == {0: 0.0, 1: 0.0}
+    assert losses_of(Pig(goal=8), [4, "random"]) == {}
+    assert losses_of(pick_one(a=2, b=2), ["optimal"], lambda _: "1") == {0: 0.0}
+
+
+def test_a_bad_table_loses_what_it_gives_away():
+    game = pick_one(small=1, big=2, forfeit=-(10**12))
+    assert losses_of(game, ["optimal"], lambda _: "0") == {0: 1.0}
+
+
+def test_only_the_seat_with_the_bad_table_is_blamed():
+    def second_always_holds(tables):
+        first, second = tables.split()
+        return f"{first} {'1' * len(second)}"
+
+    game = Pig(goal=8)
+    best, timid = (Oracle(game, ["optimal", second]).opening[1] for second in ("optimal", 1))
+    losses = losses_of(game, ["optimal", "optimal"], second_always_holds)
+    assert losses == {0: 0.0, 1: approx(best - timid, abs=1e-9)}
+
+
+def test_a_table_cannot_be_judged_without_the_code_of_another_seat():
+    with pytest.raises(LimitError, match="need the code"):
+        losses_of(Pig(goal=8), ["optimal", lambda state: "roll"])

@@ -224,6 +224,19 @@ def solution_of(match: Match, graph: GameGraph) -> Solution:
     return _solution(evolve(match, policies=policies, name=None), graph)
 
 
+def table_loss(match: Match, graph: GameGraph, seat: int, table: Chart) -> float:
+    """What an optimal seat loses by a table, if the other optimal seats make the most of that."""
+    best, (nodes, places) = solution_of(match, graph), _table_places(graph, seat, table)
+    if best.weights[graph.arrays.first_choices[nodes] + places].all():
+        return 0.0
+    played = solution_of(match.with_policy(seat, table), graph)
+    loss, size = (
+        best.values[0, seat] - played.values[0, seat],
+        max(best.sizes[seat], played.sizes[seat]),
+    )
+    return float(loss) if loss > 2 * _allowed_error(size, LOOP_ROUNDING) else 0.0
+
+
 def playing_weights(match: Match, graph: GameGraph) -> I64:
     """The weights by which computers play. Those that may never end a round are refused."""
     if OPTIMAL in match.policies:

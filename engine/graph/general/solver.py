@@ -17,8 +17,26 @@ from ...statistics import Advice, Odds
 if TYPE_CHECKING:
     from .valued import ValuedGraph
 
-QUICK_EDGES = 20_000  # a measured table waits for a graph of this size, which takes no time
-TABLE_EDGES = 100_000  # and for so many in the graphs of all its cells
+# A measured table waits for exact values only if its graphs have at most so many edges.
+QUICK_EDGES = 20_000  # in one cell
+TABLE_EDGES = 100_000  # in all its cells
+
+
+def _without_tables(match: Match) -> Match:
+    """The match with `optimal` in place of each recorded table."""
+    names = (OPTIMAL if isinstance(each, Chart) else each for each in match.policies)
+    return evolve(match, policies=tuple(names))
+
+
+def _solve(match: Match) -> "ValuedGraph":
+    from .valued import ValuedGraph
+
+    for seat in match.unchecked_seats:
+        raise UnsupportedRulesError(
+            f"exact values need the code of {label(match.policies[seat])}, which"
+            f" {seat_words(seat)} plays, and no log holds a function"
+        )
+    return ValuedGraph(match)
 
 
 class GeneralSolver(Solver):
@@ -26,20 +44,18 @@ class GeneralSolver(Solver):
         self._match = match
 
     def _valued(self, seat: int | None = None) -> "ValuedGraph":
-        """With that seat free to choose, and taken to play best."""
-        from .valued import ValuedGraph
-
+        """The solved match. If a seat is given, it plays best whatever its policy."""
         match = self._match
         if seat is not None and match.policies[seat] != HUMAN:
             # A recorded table belongs to the recorded policies, so `optimal` is solved anew.
-            names = (OPTIMAL if isinstance(each, Chart) else each for each in match.policies)
-            match = evolve(match, policies=tuple(names)).with_policy(seat, HUMAN)
-        for other in match.unchecked_seats:
-            raise UnsupportedRulesError(
-                f"exact values need the code of {label(match.policies[other])}, which"
-                f" {seat_words(other)} plays, and no log holds a function"
-            )
-        return ValuedGraph(match)
+            match = _without_tables(match).with_policy(seat, HUMAN)
+        return _solve(match)
+
+    def table_losses(self) -> dict[int, float]:
+        """Each table is judged alone, so that no seat is blamed for another's bad table."""
+        policies, fresh = self._match.policies, _without_tables(self._match)
+        tables = {seat: each for seat, each in enumerate(policies) if isinstance(each, Chart)}
+        return {seat: _solve(fresh).loss_of(seat, table) for seat, table in tables.items()}
 
     @property
     def effort(self) -> float:

@@ -11,11 +11,11 @@ from twentyone.events import Ended, Event, Moved
 from ...basics import U32, UsageError
 from ...matches import BoardView, Decision, Hint, Match, ReviewSums, Scan
 from ...rounds import Round
-from ...rules import HUMAN, OPTIMAL, label, seat_words, settings_of, words_of
+from ...rules import HUMAN, OPTIMAL, Chart, label, seat_words, settings_of, words_of
 from ...statistics import Advice, Choice, ListedOnUse, Odds, seat_odds, state_fields
 from .graphs import graph_for
 from .node_values import TIE
-from .solutions import solution_of
+from .solutions import solution_of, table_loss
 
 
 class ValuedGraph:
@@ -37,6 +37,10 @@ class ValuedGraph:
             each for each in self.graph.choices_of(node) if self.graph.move_of(each) in moves
         ]
         return TIE * float(self._solution.choice_sizes[choices].max())
+
+    def loss_of(self, seat: int, table: Chart) -> float:
+        """The mean payoff that an optimal seat gives away if it plays by this table instead."""
+        return table_loss(self.match, self.graph, seat, table)
 
     def odds(self) -> Odds:
         return seat_odds(
