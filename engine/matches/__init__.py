@@ -1,5 +1,6 @@
 """The seam: a `Match` and its parts, which are all that the rest knows of either engine."""
 
+from .batches import LongRoundError, batch_rounds, naming_the_state
 from .board_view import BoardView
 from .choosing import needs_kernels, plain_share
 from .codec import Codec, Declaration, EncodedRounds

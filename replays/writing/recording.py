@@ -1,7 +1,7 @@
 """Simulations that write every event to a log."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,16 @@ from typing import Any
 from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Cell, Dealer, Player, Policy, Table
-from twentyone.engine.matches import Job, Kernels, Match, Simulator, check_start, kernels_for
+from twentyone.engine.matches import (
+    Job,
+    Kernels,
+    Match,
+    Simulator,
+    batch_rounds,
+    check_start,
+    kernels_for,
+    naming_the_state,
+)
 from twentyone.engine.questions import Bets, By, Count, Where
 from twentyone.engine.rounds import choose_seed
 from twentyone.engine.rules import IndexSets
@@ -48,6 +57,23 @@ class Recorder:
     progress: Progress | None
     compress: bool
 
+    def _chunks(
+        self, match: Match, kernels: Kernels, kernel: Simulator, seed: int, rounds: range
+    ) -> Iterator[tuple[Any, list[Sealed]]]:
+        """Counts and chunks in order. Long rounds come in batches, and are cut into chunks here."""
+        workers, size = kernels.sharing(self.workers), chunk_rounds(match.codec.longest_bytes)
+        if (batch := batch_rounds(match, kernels, kernel)) >= size:
+            job = partial(make_chunks, kernel.write, seed, self.compress)
+            yield from workers.map(job, spans(rounds, size))
+            return
+        written = workers.map(partial(kernel.write, seed), spans(rounds, batch))
+        held, waiting = b"", 0
+        for span, (counts, content) in zip(spans(rounds, batch), written, strict=True):
+            parts = [*fitting_parts(b"".join([held, content]), waiting + len(span))]
+            is_last = span.stop == rounds.stop or span[-1] % size == 0
+            held, waiting = (b"", 0) if is_last else parts.pop()
+            yield counts, [seal(part, count, compress=self.compress) for part, count in parts]
+
     def _fill(
         self,
         writer: Writer,
@@ -61,15 +87,14 @@ class Recorder:
         rounds, path = range(writer.cursor.round, stop), writer.path
         logger.info("run", extra={"match": match, "seed": seed, "rounds": rounds, "log": path})
         total = kernel.play(seed, range(0))
-        job = partial(make_chunks, kernel.write, seed, self.compress)
-        parts = spans(rounds, chunk_rounds(match.codec.longest_bytes))
         try:
-            for counts, chunks in kernels.sharing(self.workers).map(job, parts):
-                total += counts
-                for chunk in chunks:
-                    writer.append(chunk)
-                    if self.progress:
-                        self.progress(chunk.rounds)
+            with naming_the_state(match):
+                for counts, chunks in self._chunks(match, kernels, kernel, seed, rounds):
+                    total += counts
+                    for chunk in chunks:
+                        writer.append(chunk)
+                        if self.progress:
+                            self.progress(chunk.rounds)
         except KeyboardInterrupt as interrupt:
             if writer.rounds:
                 interrupt.add_note(f"The finished rounds are in {path}; --resume carries on.")
@@ -88,7 +113,6 @@ class Recorder:
 
     def extend(self, log: LogFile, total: int) -> tuple[Cell, str]:
         """Brings a claimed and audited log up to `total` rounds."""
-
         match, seed, held = log.match, log.seed, log.numbers
         stop, size = round_range(total, held.start).stop, chunk_rounds(match.codec.longest_bytes)
         check_total(log.path, len(held), total)
