@@ -43,7 +43,7 @@ class Audit(Tabular):
     word: str | None = None
     """With a fair seed, the player's word."""
     seed_could_be_known: bool = False
-    """Whether the word is empty, which makes the seed the first 16 digits of the commitment."""
+    """Whether the word is empty or the table's default, so that one side could know the seed."""
     unchecked_seats: tuple[int, ...] = ()
     """The seats, from 1, whose moves are legal but were not held to their function."""
 
@@ -81,7 +81,7 @@ def _check_fair_seed(log: LogFile, commitment: str | None, word: str | None) -> 
     fair, path = log.header.fair_seed, log.path
     if fair and fair.seed != log.header.seed:
         message = f"the seed of {path} does not follow from its secret and its word"
-        raise LogError(Status.SEED_MISMATCH, message, None, str(log.header.seed), str(fair.seed))
+        raise LogError(Status.SEED_MISMATCH, message)
     own_commitment, own_word = (fair.commitment, fair.word) if fair else (None, None)
     if commitment and commitment != own_commitment:
         message = f"{path} does not hold the secret that this commitment promised"
@@ -172,5 +172,5 @@ def audit(
         found = evolve(found, unchecked_seats=tuple(s + 1 for s in opened.match.unchecked_seats))
     if fair := opened.header.fair_seed:
         found = evolve(found, commitment=fair.commitment, word=fair.word)
-        return evolve(found, seed_could_be_known=not fair.word)
+        return evolve(found, seed_could_be_known=fair.could_be_known)
     return evolve(found, seed_checked=opened.header.seed is not None)
