@@ -45,6 +45,7 @@ def _show_audit(found: Audit, prefix: str = "") -> None:
             " hold them to it, give each seat's policy again, from the first on: --seat for each,"
             " with FILE.py:NAME for a function."
         )
+    paragraph(found.optimal_tables or "")
     if not found.seed_checked:
         say("It was played with real dice, so no seed can vouch for the rolls.")
 

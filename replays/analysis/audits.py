@@ -10,6 +10,7 @@ from attrs import asdict, evolve, frozen
 
 from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import Tabular
+from twentyone.engine.rules import seat_words
 from twentyone.engine.seating import Seats
 from twentyone.engine.workers import Progress, open_workers
 from twentyone.events.codebook import split_rounds
@@ -46,6 +47,9 @@ class Audit(Tabular):
     """Whether the word is empty or the table's default, so that one side could know the seed."""
     unchecked_seats: tuple[int, ...] = ()
     """The seats, from 1, whose moves are legal but were not held to their function."""
+
+    optimal_tables: str | None = None
+    """Says so if a recorded table of `optimal` moves is not best play, or cannot be checked."""
 
     def __bool__(self) -> bool:
         return self.status == Status.OK
@@ -103,6 +107,21 @@ def _failed(fault: LogError, passed: int = 0, digest: str | None = None) -> Audi
     logger.info("fault", extra={"status": fault.status.value, "round": fault.round})
     details = (fault.round, fault.message, fault.recorded, fault.expected)
     return Audit(fault.status, passed, digest, *details)
+
+
+def _doubt_about_tables(log: LogFile) -> str | None:
+    """Solves the game again, since a log may call any table of moves optimal."""
+    try:
+        losses = log.match.solver.table_losses() if log.header.seats else {}
+    except UsageError as refusal:
+        return f"Its table of optimal moves cannot be checked: {refusal}."
+    doubts = [
+        f"The table that {seat_words(seat)} plays as optimal is not best play: it gives away"
+        f" {loss:.3g} a round."
+        for seat, loss in losses.items()
+        if loss
+    ]
+    return " ".join(doubts) or None
 
 
 def audit_file(
@@ -170,6 +189,8 @@ def audit(
     found = audit_file(opened, rounds, digest, workers, progress, commitment, word)
     if found.rounds and opened.header.seats:
         found = evolve(found, unchecked_seats=tuple(s + 1 for s in opened.match.unchecked_seats))
+    if found:
+        found = evolve(found, optimal_tables=_doubt_about_tables(opened))
     if fair := opened.header.fair_seed:
         found = evolve(found, commitment=fair.commitment, word=fair.word)
         return evolve(found, seed_could_be_known=fair.could_be_known)

@@ -20,6 +20,7 @@ from twentyone.engine.workers import Progress
 from ..log import LogSource, file_of
 from ..reading.log_file import LogFile, Rounds
 from ..reading.scanning import Scanner
+from ..reading.seed_check import require_same_rules
 from ..reading.table_folder import table_record
 
 GRADES = {"A": 0.01, "B": 0.04, "C": 0.1, "D": 0.2}  # the most that mistakes may cost a round
@@ -130,7 +131,7 @@ def review(
     """
     check_count_has_use(indices, count)
     opened = file_of(log, game)
-    opened.require_same_code()
+    require_same_rules(opened, rounds)
     numbers = opened.select(rounds) or opened.numbers
     match = with_indices(opened.match, indices, count)
     sums = match.solver.review_sums()
