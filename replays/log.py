@@ -34,6 +34,7 @@ from .reading.arrow import ArrowStream
 from .reading.iterating import RoundReader
 from .reading.log_file import LogFile, Rounds
 from .reading.rows import Per
+from .reading.seed_check import rules_have_changed
 
 Value = TypeVar("Value")
 
@@ -182,9 +183,14 @@ class Log:
         by, count = reducer_field(reducer, initial), file.match.counting_by(None)
         question = question_for(file.match.game, by, where, count)
         with open_workers(workers) as pool:
+            changed = rules_have_changed(file, rounds, pool)
             cell = Asker(file, question).answer(rounds, pool, progress)
-        cells = with_exact_values([cell], [file.match], question, trusted=not file.code_has_changed)
-        return evolve(table_for(question, file.match.game, cells), complete=file.complete)
+        cells = with_exact_values([cell], [file.match], question, trusted=not changed)
+        return evolve(
+            table_for(question, file.match.game, cells),
+            complete=file.complete,
+            rules_changed=changed,
+        )
 
     def to_arrow(
         self, per: Per = "round", *, rounds: Rounds = None, where: Where = None, count: Count = None

@@ -101,7 +101,7 @@ def seating_words(policies: Sequence[Label | None], name: str | None = None) -> 
 def setup(table: AnyTable, cell: Cell | Odds) -> str:
     """Who plays in one cell, and by what rules."""
     if cell.policies:
-        return seating_words(cell.policies, cell.name)
+        return seating_words(cell.described, cell.name)
     swept = (table.swept or "").replace("_", " ")
     parts = [] if cell.bound is None else [f"the {swept} is {cell.bound}"]
     if cell.player == HUMAN or (cell.name and cell.player is None):

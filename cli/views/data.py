@@ -110,7 +110,8 @@ def _seats_data(
     return {
         "seats": [
             {"policy": policy, "payoff": seat and seat.payoff}
-            | _present(payoff_interval=seat and seat.payoff_interval, exact=known and known.payoff)
+            | ({"payoff_interval": seat.payoff_interval} if seat and seat.is_measured else {})
+            | _present(exact=known and known.payoff)
             for policy, seat, known in zip_longest(policies, seats, exact)
         ]
     }
@@ -123,13 +124,14 @@ def _seated_cell_data(table: Table[Any], cell: Cell | Odds) -> Data:
     groups = [
         _key_data(group)
         | _attributes(group, *COUNTS, "share", "share_interval")
-        | _seats_data(cell.policies, measured_seats(cell.policies, group.payoffs))
+        | _seats_data(cell.policies, measured_seats(cell.policies, group.payoffs, cell.possible))
         for group in cell.groups
     ]
     return (
         _present(name=cell.name)
         | _seats_data(cell.policies, cell.seats, cell.exact.seats if cell.exact else ())
         | _attributes(cell, *COUNTS)
+        | {"payoffs_seen_only": cell.possible is None}
         | _present(left_out=cell.left_out if table.where else None)
         | _present(groups=groups if table.by else None)
     )
@@ -203,6 +205,7 @@ def table_data(table: Table[Any]) -> Data:
         **_present(lead=table.lead and _present(**plain(table.lead))),
         **_present(seed=table.seed, digest=table.digest, complete=table.complete),
         **_present(by=table.by or None, where=table.where or None),
+        **({} if table.complete is None else {"rules_changed": table.rules_changed}),
         "answer": table.answer,
     }
 
@@ -218,7 +221,6 @@ def info_data(info: Info) -> Data:
     if not info.header.indices:
         del header["indices"]
     header["secret"] = info.header.secret and info.header.secret.hex()
-    header |= dict.fromkeys(("seed", "secret")) if info.being_written else {}
     return dict(header | data)
 
 

@@ -46,7 +46,10 @@ def _seat_drawings(table: AnyTable) -> Iterator[Drawing]:
     measure, curves = seat_sheets.measure(is_share), partial(charts.seat_curves, is_share)
     if groups := sheets.largest(top.groups, DRAWN_GROUPS):
         labels = [", ".join(map(value_words, group.key.values())) for group in groups]
-        rows = [measured_seats(top.policies, group.payoffs) for group in groups]
+        rows = [
+            measured_seats(top.policies, group.payoffs, getattr(top, "possible", None))
+            for group in groups
+        ]
         by = " and ".join(table.by)
         which = f", in the {len(groups)} largest groups" if len(groups) < len(top.groups) else ""
         yield "groups", f"{measure}, by {by}{which}", partial(curves, rows, labels, by), 4.2

@@ -35,5 +35,5 @@ from .policies import (
 from .referee import Referee, referee_of
 from .settings import configure, fixed_rules, setting_fields, settings_of, swept_values
 from .sources import CardDeck, Die, Pool, Source, faces_of, slots_of, stream_of
-from .stakes import amount_words, as_number, common_scale, outcome_of, tenths_of, worth, worth_of
+from .stakes import amount_words, as_number, common_scale, outcome_of, worth, worth_of
 from .words import part_words, parts_of, total_words, words_of

@@ -5,10 +5,8 @@ from math import lcm
 from typing import TypeVar
 
 from twentyone.events import Outcome
-from twentyone.events.money import TENTHS
 
-from ..basics import MAX_BET, UsageError, signed
-from .moments import RoundEnd
+from ..basics import signed
 
 Amount = TypeVar("Amount", int, Fraction)
 
@@ -42,14 +40,3 @@ def amount_words(amount: int | Fraction) -> str:
 def common_scale(*denominators: int) -> int:
     """The factor that makes amounts with these denominators whole, as far as a float is exact."""
     return min(lcm(*denominators), 2**53)
-
-
-def tenths_of(ending: RoundEnd) -> int:
-    """The first seat's payoff in tenths of a stake, in which a bankroll is counted."""
-    tenths = TENTHS * ending.payoffs[0]
-    if tenths.denominator > 1 or abs(int(tenths)) > TENTHS * MAX_BET:
-        raise UsageError(
-            f"a bankroll takes payoffs of up to {MAX_BET:,} in whole tenths, but a round here pays"
-            f" {ending.payoffs[0]}"
-        )
-    return int(tenths)

@@ -9,7 +9,7 @@ from attrs import evolve
 from ..basics import UnsupportedRulesError, UsageError
 from ..matches import Match
 from ..questions import NO_QUESTION, GroupKey, Question
-from ..rules import HUMAN, fixed_rules
+from ..rules import HUMAN, OPTIMAL, fixed_rules, label
 from ..statistics import Cell, GroupOdds, Odds, SolvedLater
 
 GOES_BY_THE_COUNT = "There is no exact value for a player who goes by the count."
@@ -66,5 +66,7 @@ def with_exact_values(
         elif is_solvable and HUMAN not in match.policies:
             cell = _solved_later(cell, match, question)
         possible = match.kernels.possible_payoffs() if cell.policies and trusted else None
+        tables = (s for s, p in enumerate(match.policies) if p != label(p) == OPTIMAL)
+        cell = evolve(cell, recorded_tables=tuple(tables))
         found.append(evolve(cell, rules=fixed_rules(match.game), possible=possible))
     return found

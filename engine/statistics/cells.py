@@ -56,6 +56,15 @@ class Matchup:
     policies: tuple[Label, ...] = field(default=(), kw_only=True, repr=False)
     """In a `Rules` game, the policy of every seat."""
 
+    recorded_tables: tuple[int, ...] = field(default=(), kw_only=True, repr=False, eq=False)
+    """The seats whose `optimal` moves come from a log, and so may not be the best ones."""
+
+    @property
+    def described(self) -> list[Label]:
+        """Each seat's policy, as a sentence may call it."""
+        table = "the moves that its log records as optimal"
+        return [table if s in self.recorded_tables else p for s, p in enumerate(self.policies)]
+
     @property
     def key(self) -> Key:
         return self.player, self.dealer, self.name, self.bound, *self.policies[2:]

@@ -114,8 +114,6 @@ def _best_dealer(cells: Cells, verdict: Verdict) -> list[str]:
         f"The dealer should hold on {safest.dealer}.",
         f"Against {opponent}, that {_earns(cell)}{wins}.",
     ]
-    if safest.dealer == max(cell.dealer for cell in cells if isinstance(cell.dealer, int)):
-        lines.append("No higher rule was tried.")
     return lines + _doubts(safest)
 
 

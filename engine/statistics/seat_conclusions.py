@@ -30,7 +30,7 @@ def _makes(seat: SeatPayoff, exact: float | None = None) -> str:
 def _one_cell(cell: Cell | Odds) -> list[str]:
     exact = quick_exact(cell)
     return [
-        f"{sentence(seat_words(place))}, which {policy_words(seat.policy)},"
+        f"{sentence(seat_words(place))}, which {policy_words(cell.described[place])},"
         f" {_makes(seat, exact.seats[place].payoff if exact else None)}."
         for place, seat in enumerate(cell.seats)
     ]

@@ -18,12 +18,13 @@ from ..format.reader import starts_like_a_log
 from ..log import Log, LogSource, file_of
 from ..reading.log_file import LogFile
 from ..reading.scanning import Scanner
+from ..reading.seed_check import require_same_rules
 from .roll_files import rolls_in
 
 
 def _of_log(log: LogFile, sides: int | None) -> Fairness:
     die = die_of(log.match.game)
-    log.require_same_code()
+    require_same_rules(log, None)
     if sides not in (None, die.sides):
         raise UsageError(f"{log.path} was played with a die of {die.sides} sides, not {sides}")
     scanner, listed = Scanner(log), Counter(sorted(faces_of(die)))

@@ -160,11 +160,6 @@ class LogFile:
             message = f"{self.changed_code_words}. No exact value is given for them"
             warnings.warn(message, stacklevel=2)
 
-    def require_same_code(self) -> None:
-        """Refuses to hold the rounds against the exact odds of rules that they may not have had."""
-        if self.code_has_changed:
-            raise UsageError(f"{self.changed_code_words}; use the code that recorded it")
-
     @contextmanager
     def blaming_its_tables(self) -> Iterator[None]:
         """A table of best moves is checked only when it is used, since that takes the graph."""

@@ -19,6 +19,7 @@ from ..errors import LogError, Status
 from ..format.header import policies_in
 from ..format.writer import Writer
 from ..reading.log_file import LogFile
+from ..reading.seed_check import require_same_rules
 
 
 def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[str, object]:
@@ -77,7 +78,7 @@ def open_for_resume(
         )
     log = LogFile(path, type(game), asked.policies) if log.match.unchecked_seats else log
     if header.fingerprint:
-        log.require_same_code()
+        require_same_rules(log, None)
     return log
 
 

@@ -14,9 +14,10 @@ from odd_games import Pig as OldPig
 from odd_rules import Farkle, Waiting, Wide, cautious, wavering
 from test_docs import blocks
 
-from twentyone.engine import Over, Pig, UsageError, simulate
-from twentyone.engine.graph.general import engine, solutions
+from twentyone.engine import Chart, Over, Pig, UsageError, simulate
+from twentyone.engine.graph.general import engine
 from twentyone.engine.matches import choosing
+from twentyone.engine.seating import match_for
 from twentyone.events.wire import event_data
 from twentyone.replays import LogError, audit, export, open_log, play, record, recover, stats
 from twentyone.replays.analysis import audits
@@ -117,17 +118,25 @@ def test_the_audit_holds_each_seat_to_its_policy(claimed, both_paths):
     assert audit(forgery.write()).status in ("illegal", "seed-mismatch")
 
 
-def test_optimal_is_held_to_its_recorded_table_and_is_not_solved_again(both_paths, monkeypatch):
+def test_optimal_is_held_to_its_recorded_table(both_paths):
     record("run.t21", SMALL, 40, seats=[4, "optimal"], seed=1)
-    monkeypatch.setattr(solutions, "_solution", None)
-    assert audit("run.t21")
+    assert (found := audit("run.t21")) and found.optimal_tables is None
     forgery = Forgery.of("run.t21")
     table = forgery.tables["optimal"]
     forgery.tables["optimal"] = "1" * len(table)
-    assert audit(forgery.write()).status in ("illegal", "seed-mismatch")
+    assert audit(forgery.write()).status == "illegal"
     for wrong in (table[1:], "7" + table[1:], f"{table} {table}", ""):
         forgery.tables["optimal"] = wrong
         assert audit(forgery.write()).status == "corrupt"
+
+
+def test_a_bad_optimal_table_is_named_and_the_log_stays_ok(cli):
+    best = match_for(SMALL, seats=[4, "optimal"]).codec.best_moves()[0]
+    record("run.t21", SMALL, 40, seats=[4, Chart("optimal", "1" * len(best))], seed=1)
+    found = audit("run.t21")
+    assert found and "seat 2 plays as optimal is not best play" in found.optimal_tables
+    assert "is not best play" in cli("audit run.t21").words
+    assert "best move" not in cli("stats run.t21").words
 
 
 def test_a_function_is_unchecked_until_it_is_given_again(both_paths):
@@ -141,7 +150,7 @@ def test_a_function_is_unchecked_until_it_is_given_again(both_paths):
     with pytest.raises(UsageError, match=r"seat 2 of run\.t21 played by wavering, not impostor"):
         audit("run.t21", seats=[None, impostor])
     impostor.__name__ = "wavering"
-    assert not audit("run.t21", seats=[None, impostor])
+    assert audit("run.t21", seats=[None, impostor]).status == "illegal"
 
 
 def test_resuming_needs_the_same_seats_and_any_function(small_chunks):

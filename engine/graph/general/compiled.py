@@ -8,7 +8,7 @@ from twentyone.events import Ended
 
 from ...basics import I32, I64, U8, U32, GameError
 from ...matches import EncodedRounds, Kernels, Match, Scan, Simulator, listed_endings
-from ...rules import Chart, ParsedEvent, tenths_of
+from ...rules import Chart, ParsedEvent
 from ..stepper import TOO_LONG
 from .game_graph import GameGraph
 from .kernels.codes import LONGEST_ROUND, codes_of, padded
@@ -109,14 +109,6 @@ class GeneralScan(Scan):
         if endings is None:
             return None
         return event_ids_in(self._codes, data, len(encoded.content), endings)
-
-    def results(self, encoded: EncodedRounds) -> tuple[U32, I64] | None:
-        endings = self._endings(padded(encoded.content), encoded)
-        if endings is None:
-            return None
-        used, numbers = np.unique(endings, return_inverse=True)
-        amounts = [tenths_of(self._graph.endings[each]) for each in used]
-        return numbers.astype(np.uint32), np.array(amounts, np.int64)
 
 
 class GeneralKernels(Kernels):
