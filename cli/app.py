@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from twentyone.engine import TwentyOneError
+from twentyone.engine.rules import current_rules
 from twentyone.replays import LogError, WriteError
 
 from .commands import advising, checking, comparing, fairness, playing, reading, serving, simulating
@@ -138,6 +139,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     return code or 0
 
 
+@current_rules()
 def main(arguments: Sequence[str | os.PathLike[str]] | None = None) -> int:
     """Runs one command, and returns its exit code."""
     prepare_streams()

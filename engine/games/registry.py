@@ -66,7 +66,3 @@ def find_game(reference: str) -> type[BaseGame]:
         f"there is no game {reference!r}; use dice, solitaire, blackjack, pig, an installed game"
         " or FILE.py:NAME"
     )
-
-
-def is_built_in(game: BaseGame) -> bool:
-    return type(game) in BUILT_IN.values()

@@ -6,7 +6,7 @@ store custom policies in that order.
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
@@ -15,8 +15,18 @@ from attrs import frozen
 from twentyone.events import Event
 
 from ..basics import MAX_ROUND_EVENTS, MAX_STATES, MAX_TRANSITIONS, GameError, LimitError
-from ..games import is_built_in
-from ..rules import NOT_PURE, AnyGame, Move, Referee, RoundEnd, ToMove, referee_of, slots_of
+from ..rules import (
+    NOT_PURE,
+    AnyGame,
+    Move,
+    Referee,
+    RoundEnd,
+    ToMove,
+    cached_by_game,
+    is_built_in,
+    referee_of,
+    slots_of,
+)
 from .explore import Watch, explore
 from .state_keys import as_it_is, with_its_types
 
@@ -114,7 +124,7 @@ def _within_limits(referee: Referee) -> Watch:
     return watch
 
 
-@lru_cache(maxsize=64)
+@cached_by_game
 def _probe(game: AnyGame) -> None:
     """Refuses an oversized game early: a few outcomes that differ reach nearly every state."""
     referee = referee_of(game)
@@ -200,7 +210,7 @@ def _equal_states_play_alike(graph: StateGraph) -> bool:
     return True
 
 
-@lru_cache(maxsize=32)
+@cached_by_game
 def _compile(game: AnyGame) -> StateGraph:
     if is_built_in(game):
         return _explore(game, as_it_is)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ..basics import UsageError, require
 from ..matches import Match
-from ..rules import HUMAN, BaseGame, Dealer, Policy, has_decisions
+from ..rules import HUMAN, BaseGame, Dealer, Policy, current_rules, has_decisions
 from ..seating import Seats, engine_of, live_match
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ def match_for_agent(game: BaseGame, dealer: Dealer | Policy | None, seats: Seats
     return match
 
 
+@current_rules()
 def environment(
     game: BaseGame,
     *,

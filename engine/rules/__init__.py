@@ -2,6 +2,7 @@
 
 from .base_game import BaseGame
 from .base_referee import NOT_PURE, BaseReferee
+from .caching import cached_by_game, current_rules, is_built_in
 from .declared_moves import check_weights
 from .game import AnyGame, Command, Deal, Game, Hold, Roll, Turn
 from .general import Over, Rules, has_decisions, seat_words, token_words

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
-from functools import lru_cache
 from typing import Any
 
 from ..basics import USER_FAULTS, GameError, LimitError
 from .base_game import BaseGame
+from .caching import cached_by_game
 from .moments import Moment, RoundEnd
 from .moves import ToMove
 
@@ -51,15 +51,15 @@ class BaseReferee(ABC):
         return []
 
 
-@lru_cache(maxsize=64)
-def _cached(kind: Callable[[Any], Any], game: BaseGame) -> Any:
+@cached_by_game
+def _cached(game: BaseGame, kind: Callable[[Any], Any]) -> Any:
     return kind(game)
 
 
 def checked_referee(kind: Callable[[Any], Any], game: BaseGame) -> Any:
     """The game's referee of that class."""
     try:
-        return _cached(kind, game)
+        return _cached(game, kind)
     except (LimitError, GameError):
         raise
     except USER_FAULTS as error:

@@ -8,7 +8,17 @@ from twentyone.events import Card
 
 from ..basics import UsageError
 from ..questions import Count
-from ..rules import HUMAN, OPTIMAL, PLAYER, BaseGame, Dealer, IndexSets, Policy, has_decisions
+from ..rules import (
+    HUMAN,
+    OPTIMAL,
+    PLAYER,
+    BaseGame,
+    Dealer,
+    IndexSets,
+    Policy,
+    current_rules,
+    has_decisions,
+)
 from ..seating import Seats, by_seat, counting_of, match_for, with_indices
 from ..statistics import Advice
 
@@ -16,6 +26,7 @@ Cards = str | int | Card | Iterable[str | int | Card] | None
 """Cards by their ranks, as in "A,7" or [8, 8]."""
 
 
+@current_rules()
 def advise(
     game: BaseGame,
     *,

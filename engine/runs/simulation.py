@@ -10,7 +10,7 @@ from ..basics import MAX_ROUND, U32, whole
 from ..matches import EncodedRounds, Job, Match, check_start, kernels_for, rounds_from_seed
 from ..questions import Bets, By, Count, Question, Where
 from ..rounds import Round, choose_seed
-from ..rules import BaseGame, Dealer, IndexSets, Player, Policy, Rules
+from ..rules import BaseGame, Dealer, IndexSets, Player, Policy, Rules, current_rules
 from ..seating import Seats, check_count_has_use, match_for, question_for, with_indices
 from ..statistics import Cell, Table, table_for
 from ..workers import Progress, Workers, open_workers, round_range, spans
@@ -92,6 +92,7 @@ def play_round(
     return next(rounds_from_seed(match, choose_seed(seed), range(number, number + 1)))
 
 
+@current_rules()
 def simulate(
     game: BaseGame,
     rounds: int,

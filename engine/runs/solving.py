@@ -6,6 +6,7 @@ from attrs import evolve
 
 from ..matches import Match
 from ..questions import By, Where
+from ..rules import current_rules
 from ..seating import Games, Policies, line_up, question_for
 from ..statistics import BestMoves, Odds, Table, table_for
 from ..workers import Progress
@@ -21,6 +22,7 @@ def _best_moves(matches: Sequence[Match], table: Table[Odds]) -> BestMoves | Non
     return match.solver.best_moves()
 
 
+@current_rules()
 def solve(
     game: Games,
     *,

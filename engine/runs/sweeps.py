@@ -9,7 +9,7 @@ from attrs import evolve
 from ..matches import Match
 from ..questions import Count
 from ..rounds import choose_seed
-from ..rules import IndexSets
+from ..rules import IndexSets, current_rules
 from ..seating import Games, Policies, line_up
 from ..statistics import Cell, Paired, Table
 from ..workers import Progress, Workers, open_workers, round_range, spans
@@ -52,6 +52,7 @@ def sweep_lineup(
     return evolve(Table.of(lineup[0][0].game, cells, pairs), seed=seed)
 
 
+@current_rules()
 def sweep(
     game: Games,
     rounds: int = DEFAULT_ROUNDS,

@@ -10,7 +10,7 @@ from attrs import asdict, evolve, frozen
 
 from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import Tabular
-from twentyone.engine.rules import seat_words
+from twentyone.engine.rules import current_rules, seat_words
 from twentyone.engine.seating import Seats
 from twentyone.engine.workers import Progress, open_workers
 from twentyone.events.codebook import split_rounds
@@ -162,6 +162,7 @@ def audit_file(
     return Audit(Status.OK, passed, log.digest)
 
 
+@current_rules()
 def audit(
     log: LogSource,
     rounds: Rounds = None,

@@ -12,7 +12,7 @@ from twentyone.engine import BaseGame, Cell, Paired, Table, UsageError
 from twentyone.engine.basics import switch
 from twentyone.engine.matches import Match
 from twentyone.engine.questions import Bets, By, Count, Where
-from twentyone.engine.rules import HUMAN, fixed_rules
+from twentyone.engine.rules import HUMAN, current_rules, fixed_rules
 from twentyone.engine.runs import with_exact_values
 from twentyone.engine.seating import question_for
 from twentyone.engine.statistics import Key, table_for
@@ -84,6 +84,7 @@ def _kept(given: Any) -> Any:
     return [*given] if isinstance(given, Iterator) else given
 
 
+@current_rules()
 def stats(
     *logs: LogSource,
     rounds: Rounds = None,

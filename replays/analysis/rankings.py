@@ -9,7 +9,7 @@ from attrs import frozen
 from twentyone.engine import BaseGame
 from twentyone.engine.basics import Tabular, one_type_a_column
 from twentyone.engine.questions import Count
-from twentyone.engine.rules import IndexSets
+from twentyone.engine.rules import IndexSets, current_rules
 from twentyone.engine.workers import Progress
 
 from ..log import LogSource, open_logs
@@ -57,6 +57,7 @@ class Ranking(Tabular):
         return "Ranked by cost per round, within each group of like games"
 
 
+@current_rules()
 def rank(
     *logs: LogSource,
     rounds: Rounds = None,

@@ -13,7 +13,7 @@ from twentyone.engine.basics import Tabular
 from twentyone.engine.matches import DETAILED_ROUNDS, Decision, Job, Luck, WrongCell, kernels_for
 from twentyone.engine.questions import Count
 from twentyone.engine.rounds import Draws, Step, unfold
-from twentyone.engine.rules import AnyMove, IndexSets, Label, label, token_words
+from twentyone.engine.rules import AnyMove, IndexSets, Label, current_rules, label, token_words
 from twentyone.engine.seating import check_count_has_use, with_indices
 from twentyone.engine.workers import Progress
 
@@ -115,6 +115,7 @@ def _own_events(log: LogFile, played: Round, own_moves: int) -> int:
     return len(moments)
 
 
+@current_rules()
 def review(
     log: LogSource,
     rounds: Rounds = None,

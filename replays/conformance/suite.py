@@ -24,7 +24,7 @@ from twentyone.engine import (
 )
 from twentyone.engine.matches import BoardView, Match, rounds_from_seed
 from twentyone.engine.rounds import Round
-from twentyone.engine.rules import RANDOM
+from twentyone.engine.rules import RANDOM, current_rules
 from twentyone.engine.seating import has_shoe, match_for
 from twentyone.events import Moved, Seat
 
@@ -156,6 +156,7 @@ def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, Foun
     yield "its review adds up", _review_adds_up(played) if has_graph else too_big
 
 
+@current_rules()
 def check_game(
     game: BaseGame, seed: int = 21, *, on_skip: Callable[[str, str], object] | None = None
 ) -> list[str]:

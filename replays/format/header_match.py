@@ -17,10 +17,10 @@ from twentyone.engine import (
     Rules,
     UsageError,
 )
-from twentyone.engine.games import BUILT_IN, installed_game, is_built_in
+from twentyone.engine.games import BUILT_IN, installed_game
 from twentyone.engine.matches import Match, check_start
 from twentyone.engine.rounds import GENERATOR, die_of
-from twentyone.engine.rules import NAMED, configure, label, settings_of
+from twentyone.engine.rules import NAMED, configure, is_built_in, label, settings_of
 from twentyone.engine.seating import has_shoe, match_for, with_indices
 from twentyone.events.codebook import Codebook
 from twentyone.events.move_codebook import MoveCodebook

@@ -7,9 +7,9 @@ from functools import partial
 from itertools import takewhile
 
 from twentyone.engine import UsageError
-from twentyone.engine.games import is_built_in
 from twentyone.engine.matches import EncodedRounds, Job, Match, Simulator, kernels_for
 from twentyone.engine.rounds import describe
+from twentyone.engine.rules import is_built_in
 from twentyone.engine.runs import can_be_solved
 from twentyone.engine.workers import Workers
 from twentyone.events.codebook import skip_rounds, split_rounds

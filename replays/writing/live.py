@@ -13,7 +13,16 @@ from twentyone.engine.live import LiveRounds
 from twentyone.engine.matches import Match
 from twentyone.engine.questions import Count
 from twentyone.engine.rounds import RealDice, Rolls, choose_seed
-from twentyone.engine.rules import AnyMove, IndexSets, Label, Moment, Move, has_decisions, label
+from twentyone.engine.rules import (
+    AnyMove,
+    IndexSets,
+    Label,
+    Moment,
+    Move,
+    current_rules,
+    has_decisions,
+    label,
+)
 from twentyone.engine.seating import Seats, check_count_has_use, engine_of, live_match, with_indices
 from twentyone.events import Outcome
 
@@ -144,6 +153,7 @@ def _check_table_allows(log: LogFile, seed: int | FairSeed | None) -> None:
         )
 
 
+@current_rules()
 @contextmanager
 def play(
     path: PathLike | None,

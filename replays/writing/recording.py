@@ -21,7 +21,7 @@ from twentyone.engine.matches import (
 )
 from twentyone.engine.questions import Bets, By, Count, Where
 from twentyone.engine.rounds import choose_seed
-from twentyone.engine.rules import IndexSets
+from twentyone.engine.rules import IndexSets, current_rules
 from twentyone.engine.runs import with_exact_values
 from twentyone.engine.seating import Seats, engine_of, match_for, question_for, with_indices
 from twentyone.engine.statistics import table_for
@@ -138,6 +138,7 @@ class Recorder:
             ) + earlier, writer.finish()
 
 
+@current_rules()
 def record(
     path: PathLike,
     game: BaseGame,

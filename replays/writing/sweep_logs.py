@@ -11,7 +11,7 @@ from twentyone.engine import Cell, LimitError, Table, UsageError
 from twentyone.engine.matches import Job, Match, kernels_for
 from twentyone.engine.questions import Count
 from twentyone.engine.rounds import choose_seed
-from twentyone.engine.rules import IndexSets
+from twentyone.engine.rules import IndexSets, current_rules
 from twentyone.engine.runs import DEFAULT_ROUNDS, sweep_lineup
 from twentyone.engine.seating import Games, Policies, line_up
 from twentyone.engine.workers import Progress, open_workers, round_range
@@ -76,6 +76,7 @@ def _check_room(folder: Path, size: int, taken: Sequence[Path]) -> None:
         )
 
 
+@current_rules()
 def record_sweep(
     folder: PathLike,
     game: Games,

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import pytest
+from attrs import frozen
 
-from twentyone.engine import UsageError
+from twentyone.engine import Dice, Over, UsageError, solve
 from twentyone.engine.games import find_game
 from twentyone.replays import open_log, record, stats
 
@@ -68,3 +69,22 @@ def test_an_instance_of_a_game_does_as_well_as_its_class():
     )
     with pytest.raises(UsageError, match="takes a game or its class"):
         open_log("run.t21", "rare")
+
+
+def test_a_table_that_changes_between_two_calls_gives_each_its_own_answer():
+    prizes = {"win": 1}
+
+    @frozen
+    class Prized(type(rare(hits=5, misses=1))):
+        def turn(self, state):
+            return Over([prizes["win"]]) if state == "win" else super().turn(state)
+
+    @frozen
+    class Generous(Dice):
+        def result(self, state, seat):
+            return prizes["win"]
+
+    game, dice = Prized(), Generous()
+    for prizes["win"], mean in [(1, -0.5), (7, 1)]:
+        assert solve(game).cell().seats[0].payoff == pytest.approx(mean)
+        assert [*solve(dice, player=18, dealer=17).cell().totals["player"]] == [prizes["win"]]

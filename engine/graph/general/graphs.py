@@ -9,7 +9,6 @@ from threading import Lock
 from typing import Any
 
 from ...basics import MAX_GRAPH_EDGES, MAX_GRAPH_STATES, LimitError
-from ...games import is_built_in
 from ...matches import Match
 from ...rules import (
     HUMAN,
@@ -20,6 +19,7 @@ from ...rules import (
     StoredPolicy,
     ToMove,
     general_referee_of,
+    is_built_in,
     label,
 )
 from ...rules.random_walk import random_walk

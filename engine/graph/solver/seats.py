@@ -1,15 +1,13 @@
 """Each seat's policy on the graph, with `optimal` worked out."""
 
-from functools import lru_cache
-
 from ...matches import Match
-from ...rules import OPTIMAL
+from ...rules import OPTIMAL, cached_by_game
 from ..game_graph import graph_of
 from ..policies import SeatMoves, open_moves
 from .best_play import BestPlay
 
 
-@lru_cache(maxsize=64)
+@cached_by_game
 def moves_of(match: Match) -> SeatMoves:
     """Only a person's choices stay open."""
     graph = graph_of(match.game)
