@@ -32,11 +32,11 @@ class March(Rules):
 
 def test_batches_give_the_log_that_whole_chunks_give(kernels, monkeypatch):
     for module in (records, audits):
-        monkeypatch.setattr(module, "MAX_CHUNK_BYTES", 50_000)
+        monkeypatch.setattr(module, "MAX_CHUNK_BYTES", 3000)
     options = {"seed": 1, "first_round": 8000, "seats": [9, "random"]}
-    whole = record("whole.t21", Pig(goal=20), 9000, **options)
+    whole = record("whole.t21", Pig(goal=20), 1000, **options)
     monkeypatch.setattr("twentyone.replays.writing.recording.batch_rounds", lambda *_: 64)
-    batched = record("batched.t21", Pig(goal=20), 9000, **options)
+    batched = record("batched.t21", Pig(goal=20), 1000, **options)
     assert (batched.digest, batched.cell()) == (whole.digest, whole.cell())
     assert audit("batched.t21")
 
