@@ -70,9 +70,12 @@ class Asker(Scanner):
         wanted = EncodedRounds(picked.tobytes(), rounds[: len(places)])
         return rounds.start + places, self.checked(chunk, wanted, self.scan.trace)
 
-    def round_of_each(self, numbers: I64, event_ids: U32) -> I64:
-        """For each event of the rounds with these numbers, the number of its round."""
-        return np.repeat(numbers, np.diff(self._offsets(event_ids, len(numbers)), prepend=0))
+    def with_rounds(self, numbers: I64, event_ids: U32, size: int) -> Iterator[tuple[I64, U32]]:
+        """The events of these rounds in runs of `size`, after the number of each one's round."""
+        stops = self._offsets(event_ids, len(numbers))
+        for start in range(0, len(event_ids), size):
+            counts = np.diff(stops.clip(start, start + size), prepend=start)
+            yield np.repeat(numbers, counts), event_ids[start : start + size]
 
     def rounds(self, chunk: Chunk) -> Iterator[tuple[int, tuple[Event, ...]]]:
         """The number and events of each round that meets the conditions."""

@@ -65,10 +65,8 @@ class Rows:
                 row = event_data(parsed.event) | {"total": parsed.total} if parsed else {}
                 for name, column in zip(self.kinds, values, strict=True):
                     column.append(row.get(name))
-            rounds = asker.round_of_each(numbers, event_ids)
-            for start in range(0, len(event_ids), BATCH_ROWS):
-                part = slice(start, start + BATCH_ROWS)
-                yield Batch(rounds[part], [Column(event_ids[part], each) for each in values])
+            for rounds, part in asker.with_rounds(numbers, event_ids, BATCH_ROWS):
+                yield Batch(rounds, [Column(part, each) for each in values])
 
     def batches(self, progress: Progress | None = None) -> Iterator[Batch]:
         from .asking import Asker
