@@ -7,10 +7,19 @@ from typing import Any
 from attrs import evolve
 
 from ..basics import MAX_ROUND, U32, whole
-from ..matches import EncodedRounds, Job, Match, check_start, kernels_for, rounds_from_seed
+from ..matches import (
+    EncodedRounds,
+    Job,
+    Match,
+    batch_rounds,
+    check_start,
+    kernels_for,
+    naming_the_state,
+    rounds_from_seed,
+)
 from ..questions import Bets, By, Count, Question, Where
 from ..rounds import Round, choose_seed
-from ..rules import BaseGame, Dealer, IndexSets, Player, Policy, Rules, current_rules
+from ..rules import BaseGame, Dealer, IndexSets, Player, Policy, current_rules
 from ..seating import Seats, check_count_has_use, match_for, question_for, with_indices
 from ..statistics import Cell, Table, table_for
 from ..workers import Progress, Workers, open_workers, round_range, spans
@@ -19,7 +28,6 @@ from .exact_values import with_exact_values
 SPAN = 2**20  # rounds to a task: a hundredth of a second
 PLAIN_SPAN = 2**10  # or this many through the reducers
 TALLY_SPAN = 2**16  # or this many, if their events have to be kept for a moment
-LONG_ROUNDS_SPAN = 2**13  # or this many, if each of them may have thousands of events
 
 log = logging.getLogger("twentyone")
 
@@ -30,15 +38,17 @@ def count_rounds(
     """The counts of these rounds, none of which is kept."""
     log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
     kernels = kernels_for(match, len(rounds), Job.PLAY)
-    count, _, endings = kernels.simulator(writes=False)
+    count, _, endings = simulator = kernels.simulator(writes=False)
     size = SPAN if kernels.is_compiled else max(PLAIN_SPAN, match.codec.block_rounds)
+    size = min(size, batch_rounds(match, kernels, simulator))
     total, parts = count(seed, range(0)), partial(spans, rounds, size)
     counted = kernels.sharing(workers).map(partial(count, seed), parts())
-    for span, counts in zip(parts(), counted, strict=True):
-        total += counts
-        log.debug("chunk", extra={"rounds": len(span)})
-        if progress:
-            progress(len(span))
+    with naming_the_state(match):
+        for span, counts in zip(parts(), counted, strict=True):
+            total += counts
+            log.debug("chunk", extra={"rounds": len(span)})
+            if progress:
+                progress(len(span))
     return match.cell(endings(total))
 
 
@@ -54,7 +64,8 @@ def _tally_rounds(
     from ..native import Counts, Tallier
 
     kernels = kernels_for(match, len(rounds), Job.READ)
-    scan, write = kernels.scan(), partial(kernels.simulator().write, seed)
+    simulator = kernels.simulator()
+    scan, write = kernels.scan(), partial(simulator.write, seed)
     tallier = Tallier(match, question, scan)
 
     def trace(encoded: EncodedRounds) -> U32:
@@ -66,12 +77,13 @@ def _tally_rounds(
         encoded = EncodedRounds(bytes((written or write(span))[1]), span)
         return tallier.count(encoded, partial(trace, encoded)), len(span)
 
-    size = LONG_ROUNDS_SPAN if isinstance(match.game, Rules) else TALLY_SPAN
+    size = min(TALLY_SPAN, batch_rounds(match, kernels, simulator))
     parts, workers = spans(rounds, size), kernels.sharing(workers)
-    if workers.is_remote:  # a cluster gets no user's code, so the events come back to be folded
-        written = workers.map(write, spans(rounds, size))
-        return tallier.cell(map(tally, parts, written), progress)
-    return tallier.cell(workers.map(tally, parts), progress)
+    with naming_the_state(match):
+        if workers.is_remote:  # a cluster gets no user's code, so the events come back to be folded
+            written = workers.map(write, spans(rounds, size))
+            return tallier.cell(map(tally, parts, written), progress)
+        return tallier.cell(workers.map(tally, parts), progress)
 
 
 def play_round(

@@ -8,7 +8,7 @@ from math import gcd
 from pathlib import Path
 
 from twentyone.engine import Cell, LimitError, Table, UsageError
-from twentyone.engine.matches import Job, Match, kernels_for
+from twentyone.engine.matches import Job, Match, batch_rounds, kernels_for
 from twentyone.engine.questions import Count
 from twentyone.engine.rounds import choose_seed
 from twentyone.engine.rules import IndexSets, current_rules
@@ -55,10 +55,10 @@ def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) 
     sizes = []
     for match in matches[::step]:
         kernels = kernels_for(match, rounds * len(matches), Job.PLAY)
-        pilot = round_range(
-            min(rounds, PILOT_ROUNDS if kernels.is_compiled else PLAIN_PILOT_ROUNDS)
-        )
-        _, chunks = make_chunks(kernels.simulator().write, seed, compress, pilot)
+        simulator = kernels.simulator()
+        pilot = round_range(min(rounds, PILOT_ROUNDS, batch_rounds(match, kernels, simulator)))
+        pilot = pilot if kernels.is_compiled else pilot[:PLAIN_PILOT_ROUNDS]
+        _, chunks = make_chunks(simulator.write, seed, compress, pilot)
         frames = FRAME_SIZE * (3 + rounds // chunk_rounds(match.codec.longest_bytes))
         events = sum(len(chunk.body) for chunk in chunks) * rounds / len(pilot)
         sizes.append(events + frames + sum(map(len, encode_opening(match, 0, 1))))

@@ -296,7 +296,7 @@ def test_a_round_may_have_100_000_events_with_its_end(both_paths, moves, fits):
     if fits:
         assert simulate(game, 1).cell().wins == 1
     else:
-        with pytest.raises(GameError, match="limit of 100,000 events"):
+        with pytest.raises(GameError, match=r"state 100000: .* limit of 100,000 events"):
             simulate(game, 1)
 
 
@@ -362,9 +362,8 @@ def test_a_loop_that_is_seldom_left_gets_its_value():
 
 
 @pytest.mark.parametrize("count", [1, 2])
-def test_a_loop_that_is_hardly_ever_left_is_refused(count):
-    with pytest.raises(LimitError, match="do not settle"):
-        payoffs(heads_in_a_row(count, tails=2**32 - 1), "random")
+def test_a_loop_that_is_hardly_ever_left_gets_its_value(count):
+    assert payoffs(heads_in_a_row(count, tails=2**32 - 1), "random") == approx([1], abs=1e-9)
 
 
 @pytest.fixture(params=["MAX_GRAPH_STATES", "MAX_GRAPH_EDGES"])

@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 from attrs import frozen
 
-from twentyone.engine import Over, Pig, Rules, ToMove
+from twentyone.engine import GameError, Over, Pig, Rules, ToMove, simulate
 from twentyone.replays import audit, record
 from twentyone.replays.analysis import audits
 from twentyone.replays.format import records
@@ -56,3 +56,26 @@ def test_recording_holds_less_than_its_rounds_in_memory(kernels):
     """The rounds take 312 MB, and share one span of chunks."""
     options = {"compress": True, "force": True, "workers": 2}
     assert peak_megabytes(lambda n: record("run.t21", March(40_000), n, **options)) < 200
+
+
+@pytest.mark.slow
+def test_a_question_holds_less_than_its_rounds_in_memory(kernels):
+    assert peak_megabytes(lambda n: simulate(March(40_000), n, by="winner", workers=2)) < 200
+
+
+def test_a_count_of_long_rounds_comes_back_often(kernels):
+    """Ctrl-C waits for the tasks that are under way."""
+    tasks = []
+    simulate(March(10_000), 3000, progress=tasks.append)
+    assert sum(tasks) == 3000 and max(tasks) * 10_000 < 10_000_000
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "job",
+    [simulate, lambda *run: simulate(*run, by="winner"), lambda *run: record("run.t21", *run)],
+    ids=["count", "question", "record"],
+)
+def test_a_kernel_names_the_state_of_a_round_that_is_too_long(job, kernels):
+    with pytest.raises(GameError, match=r"in round 1, .* state 100000: .* limit of 100,000 events"):
+        job(March(100_005), 200)

@@ -6,8 +6,16 @@ import numpy as np
 
 from twentyone.events import Ended
 
-from ...basics import I32, I64, U8, U32, GameError
-from ...matches import EncodedRounds, Kernels, Match, Scan, Simulator, listed_endings
+from ...basics import I32, I64, U8, U32
+from ...matches import (
+    EncodedRounds,
+    Kernels,
+    LongRoundError,
+    Match,
+    Scan,
+    Simulator,
+    listed_endings,
+)
 from ...rules import Chart, ParsedEvent
 from ..stepper import TOO_LONG
 from .game_graph import GameGraph
@@ -41,7 +49,9 @@ class SeededRounds:
                 *tables, np.uint64(seed), (first, rounds.stop), counts, out
             )
             if node >= 0:
-                raise GameError(f"{self._name} fails in round {first:,}: {TOO_LONG}")
+                error = LongRoundError(f"{self._name} fails in round {first:,}: {TOO_LONG}")
+                error.seed, error.number = seed, first
+                raise error
             parts.append(out[:end])
         return counts, np.concatenate(parts) if parts[1:] else parts[0]
 
