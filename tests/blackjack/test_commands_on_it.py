@@ -78,7 +78,10 @@ def test_the_json_keys(cli):
     assert cell["edge"] == pytest.approx(
         -sum(float(r) * n for r, n in cell["results"].items()) / 900
     )
-    assert {*cell["betting"]} > {"mean_bet", "result_per_round", "result_interval", "deviation"}
+    assert {*cell["betting"]} == {
+        *("ramp", "count", "mean_bet", "result_per_round", "result_interval", "deviation"),
+        *("win_per_100", "win_per_100_interval", "n0", "n0_interval", "score", "score_interval"),
+    }
     assert {"edge", "edge_interval", "deviation"} <= {*cell["groups"][0]} and {*cell["exact"]} == {
         "edge"
     }

@@ -155,7 +155,7 @@ def test_the_audit_holds_the_player_to_the_indices_in_the_log(rounds):
     assert audit("run.t21") and open_log("run.t21").header.format == 3
     assert table.cell() == simulate(Blackjack(1), rounds, seed=3, indices="i18").cell()
     assert open_log("run.t21")[rounds] == play_round(Blackjack(1), rounds, seed=3, indices="i18")
-    assert review("run.t21", range(1, 200)).cost == 0
+    assert review("run.t21", range(1, min(rounds, 300))).cost == 0
     forgery = Forgery.of("run.t21")
     forgery.header["indices"]["plays"][0]["index"] = 999
     forgery.write()
@@ -370,25 +370,32 @@ def test_the_published_correlations(cli, count, betting, insurance):
 def test_the_known_figures_of_a_counter():
     """They are from four billion rounds of a C program that shares nothing with this one."""
     run = {"seed": 1, "indices": "i18"}
-    flat = simulate(Blackjack(), 200_000_000, **run).cell()
-    assert flat.edge == pytest.approx(0.00349, abs=0.00025)
+    flat = simulate(Blackjack(), 400_000_000, **run).cell()
+    assert flat.edge == pytest.approx(0.00349, abs=0.00018)
     assert flat.deviation == pytest.approx(1.1585, abs=0.0004)
-    bets = simulate(Blackjack(), 80_000_000, bets="1:2,2:4,3:8,4:12", **run).cell().betting
-    assert bets.win_per_100 == pytest.approx(1.695, abs=0.13)
+    bets = simulate(Blackjack(), 150_000_000, bets="1:2,2:4,3:8,4:12", **run).cell().betting
+    assert bets.win_per_100 == pytest.approx(1.695, abs=0.08)
     assert bets.deviation == pytest.approx(3.907, abs=0.005)
-    assert (bets.n0, bets.score) == pytest.approx((53_100, 18.8), rel=0.15)
+    assert (bets.n0, bets.score) == pytest.approx((53_100, 18.8), rel=0.1)
 
 
 @pytest.mark.slow
 def test_the_solvers_indices_earn_as_much_as_the_published_and_ko_as_hi_lo():
     def betting(**counter):
-        return simulate(Blackjack(), 50_000_000, seed=2, bet_spread=12, **counter).cell().betting
+        return simulate(Blackjack(), 80_000_000, seed=2, bet_spread=12, **counter).cell().betting
 
     published, best, ko = (
         betting(indices="i18"),
         betting(indices="best"),
         betting(indices="best", count="ko"),
     )
-    error = 1.3  # the standard error of such a score, from so many rounds
-    assert abs(published.score - 20.1) < 3 * error and published.ramp.endswith("3:12")
-    assert best.score > 20.1 - error and abs(ko.score - best.score) < 3 * error * 2**0.5
+    assert published.score == pytest.approx(20.1, rel=0.1) and published.ramp.endswith("3:12")
+    assert best.score > published.score and ko.score == pytest.approx(best.score, rel=0.15)
+
+
+@pytest.mark.slow
+def test_longer_hands_have_their_say_in_the_index_for_sixteen():
+    """Two cards alone would give 1, where the published index is 0."""
+    assert (
+        IndexPlay("H16", "10", Action.STAND, 0) in advise(Blackjack(), indices="best").indices.plays
+    )
