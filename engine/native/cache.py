@@ -9,9 +9,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -50,10 +51,22 @@ def kernel_folder() -> Path | None:
     return None
 
 
+@cache
+def _load_numba_without_blas() -> None:
+    """numba imports scipy.linalg just to see if it is there, which takes a tenth of a second."""
+    blas, modules = "scipy.linalg.cython_blas", cast("dict[str, Any]", sys.modules)
+    if modules.setdefault(blas, None) is None:  # Python takes None for a module that is missing
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del modules[blas]
+
+
 class _ForgivingCache(FunctionCache):
     """numba's cache, except that a damaged file or a full disk only costs a compile."""
 
     def load_overload(self, types: Any, context: Any) -> Any:
+        _load_numba_without_blas()
         try:
             found = super().load_overload(types, context)  # type: ignore[no-untyped-call]
         except Exception:  # a damaged file can raise anything when it is unpickled
