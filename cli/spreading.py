@@ -53,7 +53,7 @@ def _one_value(parameter: Parameter, values: list[Any] | None) -> Any:
 
 def _matching(patterns: list[Path]) -> list[Path]:
     """The files that `*.t21` and the like stand for, which a Windows shell leaves to us."""
-    found = (sorted(glob.glob(os.path.expanduser(each))) or [each] for each in patterns)  # noqa: PTH111, PTH207
+    found = (sorted(glob.glob(os.path.expanduser(each))) or [str(each)] for each in patterns)  # noqa: PTH111, PTH207
     return [Path(path) for paths in found for path in paths]
 
 

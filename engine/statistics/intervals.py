@@ -1,6 +1,5 @@
 """Confidence intervals that stay sane for one round, all wins and all losses."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import nan, sqrt
 from typing import NamedTuple
@@ -33,9 +32,12 @@ def mean_estimate(
 
     That is Bonett and Price's (2012) adjustment, which keeps the error of a few rounds honest.
     """
-    counted = Counter(results) + Counter(made_up)
-    mean, deviation = mean_and_deviation(counted)
-    return mean, deviation / sqrt(counted.total())
+    middle = sum(made_up) / len(made_up)  # sums about this point keep their digits
+    size = sum(results.values()) + len(made_up)
+    mean = sum((result - middle) * count for result, count in results.items()) / size
+    squares = sum((result - middle) ** 2 * count for result, count in results.items())
+    squares += sum((result - middle) ** 2 for result in made_up)
+    return middle + mean, sqrt((squares / size - mean**2) / size)
 
 
 def mean_interval(

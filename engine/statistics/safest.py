@@ -48,7 +48,7 @@ def _safest_for(seat: int, columns: Mapping[Label, list[Cell | Odds]], z: float)
 
     def surely_beats(high: Cell | Odds, low: Cell | Odds) -> bool:
         error = hypot(high.seats[seat].error, low.seats[seat].error)
-        return payoff(high) - payoff(low) > LEVEL + z * error
+        return high.seats[seat].centre - low.seats[seat].centre > LEVEL + z * error
 
     worst = {policy: min(cells, key=payoff) for policy, cells in columns.items()}
     top = max(worst, key=lambda policy: payoff(worst[policy]))

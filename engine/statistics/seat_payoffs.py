@@ -26,6 +26,11 @@ class SeatPayoff:
     """The standard error, which is infinite for a measured payoff without an interval."""
     is_measured: bool = field(default=False, repr=False, eq=False)
 
+    @property
+    def centre(self) -> float:
+        """The middle of the interval, which a few lucky rounds move less than the mean."""
+        return sum(self.payoff_interval) / 2 if self.payoff_interval else self.payoff
+
 
 def are_shares(endings: Iterable[Payoffs]) -> bool:
     """Whether each round shares out a prize of 1. A lone seat may also leave it."""

@@ -84,8 +84,8 @@ def assert_the_paths_agree(game, policy, dealer, seed):
     traced = [scan.parsed_events[each] for each in scan.trace(encoded).tolist()]
     assert [each[:2] for each in traced] == [(m.event, m.total) for r in rounds for m in r.moments]
     assert Counter(each.ending for each in traced if each.ending) == endings
-    numbers, amounts = scan.results(encoded)
-    assert (amounts[numbers] / 10).tolist() == [each.result for each in rounds]
+    numbers, amounts, scale = scan.payoffs(encoded)
+    assert (amounts[numbers] / scale).tolist() == [each.result for each in rounds]
     assert match.view.chart().rows
 
 

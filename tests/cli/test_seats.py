@@ -145,7 +145,7 @@ def test_a_screen_fits_and_speaks_of_seats(cli, logs, line, answer):
 
 def test_json_has_each_seats_payoff(cli, logs):
     (cell,) = cli("stats run.t21 --json").json["cells"]
-    assert set(cell) == {"seats", "rounds", "wins", "ties", "losses"}
+    assert set(cell) == {"seats", "rounds", "wins", "ties", "losses", "payoffs_seen_only"}
     first, second = cell["seats"]
     assert (first["policy"], second["policy"]) == (8, "random")
     assert first["payoff"] == pytest.approx(cell["wins"] / 300)

@@ -41,8 +41,9 @@ def is_kept(key, old, new):
     return accepts_every_old_call(old, new) if key.endswith("()") else set(old) <= set(new)
 
 
-@each_release
-def test_every_public_name_signature_and_flag_is_kept(release):
+@pytest.mark.parametrize("name", ["62a6b9b", "9b43991"])
+def test_every_public_name_signature_and_flag_is_kept(name):
+    release = Path(__file__).with_name(name)
     today, released = surface.describe(), json.loads((release / "surface.json").read_text())
     broken = {k: today.get(k) for k, old in released.items() if not is_kept(k, old, today.get(k))}
     assert broken == {}
