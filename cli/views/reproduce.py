@@ -96,7 +96,7 @@ def log_command(log: Log, game: str | None) -> str:
         **_setting_flags(header.rules),
         **_policy_flags(log),
         indices=header.indices and ",".join(header.indices.sets),
-        count=header.indices and header.indices.count,
+        count=header.indices and header.indices.count_by_name,
         first_round=None if header.first_round == 1 else header.first_round,
         rounds=len(log),
         seed=header.seed,

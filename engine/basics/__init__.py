@@ -13,7 +13,7 @@ from .errors import (
     UsageError,
 )
 from .extras import require
-from .given import as_list, folded, is_hashable, read_text
+from .given import as_list, folded, is_hashable, read_text, user_path
 from .limits import (
     MAX_BET,
     MAX_CELLS,

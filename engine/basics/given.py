@@ -1,5 +1,6 @@
 """What people hand to the library: typed words, lists, and small text files."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -42,3 +43,8 @@ def read_text(path: Path) -> str:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError:
         raise UsageError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from None
+
+
+def user_path(given: str | os.PathLike[str]) -> Path:
+    """The path with `~` expanded. Without such a home folder it stays as it is."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111 - Path's own method raises then

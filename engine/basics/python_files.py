@@ -1,6 +1,5 @@
 """Runs the Python file in which a user keeps a game, a policy or a reducer."""
 
-import os
 import sys
 from functools import cache
 from pathlib import Path
@@ -8,6 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from .errors import USER_FAULTS, GameError, UsageError
+from .given import user_path
 
 
 @cache
@@ -27,7 +27,7 @@ def load_from_file(reference: str) -> Any:
         raise UsageError(
             f"write {reference!r} as FILE.py:NAME, with the name that the file defines"
         )
-    path = Path(os.path.expanduser(file)).resolve()  # noqa: PTH111 - Path's own can raise
+    path = user_path(file).resolve()
     try:
         module = _run_file(path, path.read_bytes())
     except USER_FAULTS as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from attrs import astuple
@@ -18,7 +18,7 @@ from ..basics import (
     TwentyOneError,
 )
 from ..games import Blackjack, Hand
-from ..rules import Action, CardDeck
+from ..rules import Action, CardDeck, cached_by_game
 from .codes import CARDS, CODE_COUNT, codebook_of
 
 VALUES = range(1, 11)
@@ -203,7 +203,7 @@ def as_game_error(game: Blackjack) -> Iterator[None]:
         raise GameError(f"{game.name} fails: {type(error).__name__}: {error}") from error
 
 
-@lru_cache(maxsize=16)
+@cached_by_game
 def hands_of(game: Any) -> Hands:
     """The game's hands, which are explored once."""
     with as_game_error(game):

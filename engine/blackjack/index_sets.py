@@ -2,9 +2,9 @@
 
 import re
 import warnings
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
-from ..basics import UsageError, as_list, read_text
+from ..basics import UsageError, as_list, read_text, user_path
 from ..matches import Match
 from ..questions import Count
 from ..rules import USUAL_COUNT, Action, IndexPlay, IndexSets, Indices, check_name, is_chart_file
@@ -40,7 +40,7 @@ def _rule_assumed(hands: Hands, plays: list[IndexPlay]) -> str | None:
 def _named_set(match: Match, count: CardCount, given: object) -> tuple[str, list[IndexPlay]]:
     hands = hands_of(match.game)
     if isinstance(given, PurePath) or (isinstance(given, str) and is_chart_file(given)):
-        path = Path(given).expanduser()
+        path = user_path(given)
         return path.name, read_plays(hands, read_text(path), path)
     if not (name := NAMES.get(spelling(str(given)))):
         raise UsageError(

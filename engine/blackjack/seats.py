@@ -2,13 +2,13 @@
 
 import warnings
 from functools import lru_cache
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from attrs import fields
 
 from twentyone.events import Seat
 
-from ..basics import UnsupportedRulesError, UsageError, whole
+from ..basics import UnsupportedRulesError, UsageError, user_path, whole
 from ..games import Blackjack
 from ..rules import (
     BASIC,
@@ -76,7 +76,7 @@ def player_policy(hands: Hands, policy: Policy, threshold: int, *, solving: bool
     if policy == BASIC:
         return _basic(hands, threshold, solving)
     if isinstance(policy, PurePath) or (isinstance(policy, str) and is_chart_file(policy)):
-        path = Path(policy).expanduser()
+        path = user_path(policy)
         policy = chart_of(hands, Strategy(hands.game, read_chart(path)), path.name, 1)
     elif callable(policy):
         policy = chart_of(hands, policy, name_of(policy, (*NAMED, BASIC)), ASKINGS)

@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 
 from twentyone.engine import UsageError
+from twentyone.engine.basics import user_path
 
 PathLike = str | os.PathLike[str]
 
@@ -15,7 +16,7 @@ def as_path(given: PathLike) -> Path:
     if not isinstance(given, str | os.PathLike):
         raise UsageError(f"expected a path, not {given!r:.60}")
     try:
-        path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path's own raises on an unknown user
+        path = user_path(given)
         path.stat()
     except ValueError as error:
         raise UsageError(f"{os.fspath(given)!r:.60} cannot be a path: {error}") from error

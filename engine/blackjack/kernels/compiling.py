@@ -1,7 +1,6 @@
 """All the arrays of one match."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from twentyone.events import Paid
 
 from ...matches import Match
 from ...rounds import draws_per_word
-from ...rules import Indices, RoundEnd, StoredPolicy
+from ...rules import Indices, RoundEnd, StoredPolicy, cached_by_game
 from ..codes import codebook_of
 from ..hands import VALUES, hands_of
 from ..index_player import IndexPlayer, index_player
@@ -58,7 +57,7 @@ def _counter(player: IndexPlayer, levels: Sequence[Level], forks: Forks) -> Coun
     )
 
 
-@lru_cache(maxsize=16)
+@cached_by_game
 def _compiled(
     table: PlainTable, chart: StoredPolicy | None, indices: Indices | None, block_rounds: int
 ) -> Compiled:
