@@ -12,7 +12,7 @@ import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from twentyone.cli import main
+from twentyone.cli.app import main
 
 
 def prepare(log, rounds):

@@ -8,7 +8,6 @@ from twentyone.engine import UsageError
 from twentyone.engine.basics import folded, signed
 from twentyone.engine.matches import Match
 from twentyone.engine.questions import Count
-from twentyone.engine.seating import counting_of
 
 from .parsing import tidy
 
@@ -25,7 +24,7 @@ def count_in(reply: str) -> float:
 
 
 def how_to_count(match: Match, count: Count) -> str:
-    tags = counting_of(match.game).in_words(match.game, match.counting_by(count))
+    tags = match.backend.counter(count).in_words()
     return f"{tags} You are asked for that running count every {EVERY} rounds."
 
 

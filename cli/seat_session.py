@@ -9,16 +9,16 @@ from twentyone.engine.basics import printable, sentence
 from twentyone.engine.matches import Match
 from twentyone.engine.questions import NO_QUESTION
 from twentyone.engine.rules import AnyMove, seat_words, token_words
+from twentyone.engine.statistics import unit_of
 from twentyone.replays.writing.live import live_rounds_of
 
 from .parsing import tidy
 from .session import Session
 from .terminal import QUIT, can_redraw, note, progress_bar, wrapped
-from .views.captions import seating_words
+from .views.captions import seating_clause
 from .views.moves import rules_in_words, word_for
 from .views.pictures import board_lines
 from .views.seat_board import SeatBoard, in_columns
-from .views.seat_sheets import payoff_words
 
 
 def _spelling(text: str) -> str:
@@ -65,13 +65,8 @@ class SeatSession(Session):
         moves = [_spelling(word_for(move, self._game)) for move in self._match.view.all_moves]
         return [word for word in QUIT if not any(move.startswith(word) for move in moves)]
 
-    @cached_property
-    def _is_about_wins(self) -> bool:
-        odds = self._match.solver.odds(NO_QUESTION)
-        return bool(odds and odds.seats[0].is_share)
-
     def _rules(self) -> list[str]:
-        seating = seating_words(self._match.matchup.policies, self._match.name)
+        seating = f"{sentence(seating_clause(self._match.matchup))}."
         keys = "Type a move, the start of it or its number, then Enter. ? shows this again."
         return wrapped(f"{rules_in_words(self._match)} {seating}", 1) + wrapped(keys, 1)
 
@@ -93,8 +88,7 @@ class SeatSession(Session):
         }
         longest = max(map(len, lines.values()))
         for hint in live_rounds_of(self._live).hints() if self._hints else ():
-            measure = "wins" if self._is_about_wins else "makes"
-            worth = f"{measure} {payoff_words(hint.value, self._is_about_wins)}"
+            worth = unit_of(self._match.scoring).result(hint.value).removesuffix(" of rounds")
             best = "  <- best" if hint.is_best else ""
             lines[hint.move] = f"{lines[hint.move]:<{longest}}  {worth}{best}"
         return in_columns([*lines.values()])

@@ -9,7 +9,7 @@ from twentyone.engine import Action, Rules, UsageError
 from twentyone.engine.basics import plural, sentence, signed
 from twentyone.engine.matches import Hint
 from twentyone.engine.questions import Count
-from twentyone.engine.rounds import checked_roll, die_of
+from twentyone.engine.rounds import checked_roll
 from twentyone.engine.rules import AnyMove, as_number, faces_of, seat_words
 from twentyone.events import Outcome, Seat
 from twentyone.replays import LiveGame
@@ -40,7 +40,11 @@ def score_words(live: LiveGame) -> str:
         sums = (f"{round(as_number(payoff), 4):,.10g}" for payoff in rounds.payoffs)
         seats = ", ".join(f"{seat_words(seat)} has {each}" for seat, each in enumerate(sums))
         return f"after {plural(live.score.total(), 'round')}, {seats}"
-    net = f", net {signed(as_number(rounds.net))}" if rounds.match.pays_amounts else ""
+    net = (
+        f", net {signed(as_number(rounds.net))}"
+        if ("amount" in rounds.match.backend.event_columns)
+        else ""
+    )
     return "won {}, tied {}, lost {}".format(*(live.score[each] for each in Outcome)) + net
 
 
@@ -115,7 +119,7 @@ class Session:
 
     def ask_roll(self, seat: Seat) -> tuple[int, ...]:
         """What real dice show."""
-        die, self._was_asked = die_of(self._game), True
+        die, self._was_asked = self._match.backend.die(), True
         are_digits = all(0 <= face <= 9 for face in faces_of(die))
 
         def roll_in(reply: str) -> tuple[int, ...]:
@@ -135,7 +139,7 @@ class Session:
         self._view = None if self._json else self._new_view(self._live.next_round)
         played = self._live.play_round(self._ask_move, self._view.tell if self._view else None)
         if self._view:
-            self._view.finish(played.outcome, f"Score: {score_words(self._live)}")
+            self._view.finish(played.outcome or Outcome.TIE, f"Score: {score_words(self._live)}")
         else:
             print_json(round_data(played))
         sys.stdout.flush()

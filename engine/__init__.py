@@ -2,6 +2,9 @@
 
 from .basics.errors import ClusterError, GameError, LimitError, TwentyOneError, UsageError
 from .basics.limits import setting
+from .blackjack.counting.betting import Betting
+from .blackjack.counting.counts import CountValue
+from .blackjack.counting.indices import IndexPlay, Indices
 from .games.blackjack import Blackjack, BlackjackState, Hand, Holding
 from .games.dice import Dice, DiceState
 from .games.pig import Pig, PigState
@@ -12,7 +15,6 @@ from .rounds.rounds import Round
 from .rules.base_game import BaseGame
 from .rules.game import Command, Deal, Game, Hold, Roll, Turn
 from .rules.general import Over, Rules
-from .rules.indices import IndexPlay, Indices
 from .rules.moments import BUST, Moment, Result
 from .rules.moves import Action, Move, ToMove
 from .rules.policies import Chart, Dealer, Function, Player, Policy
@@ -21,15 +23,10 @@ from .runs.advising import advise
 from .runs.simulation import play_round, simulate
 from .runs.solving import solve
 from .runs.sweeps import sweep
-from .statistics.advice import Advice, Chances, Choice, CountValue, MoveChart
-from .statistics.betting import Betting
-from .statistics.cells import Cell, Matchup, Odds
-from .statistics.endings import Ending, PaidEnding
-from .statistics.groups import Group, GroupOdds
+from .statistics.advice import Advice, Chances, Choice, MoveChart
+from .statistics.cells import Cell, Group, GroupOdds, Odds
 from .statistics.intervals import Interval
-from .statistics.pairing import Paired
-from .statistics.safest import Safest
-from .statistics.seat_payoffs import SeatPayoff
+from .statistics.results import SeatPayoff
 from .statistics.table import BestMoves, Table
 from .statistics.verdict import Lead, Verdict
 
@@ -55,7 +52,6 @@ __all__ = [
     "Dice",
     "DiceState",
     "Die",
-    "Ending",
     "FairSeed",
     "Function",
     "Game",
@@ -70,14 +66,11 @@ __all__ = [
     "Interval",
     "Lead",
     "LimitError",
-    "Matchup",
     "Moment",
     "Move",
     "MoveChart",
     "Odds",
     "Over",
-    "PaidEnding",
-    "Paired",
     "Pig",
     "PigState",
     "Player",
@@ -87,7 +80,6 @@ __all__ = [
     "Roll",
     "Round",
     "Rules",
-    "Safest",
     "SeatPayoff",
     "Solitaire",
     "SolitaireState",

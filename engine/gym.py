@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .games import find_game
-from .live import environment
-from .live.gym import Environment
-from .live.gym_specs import OwnGame, register
+from .live import Environment, OwnGame, environment, register
 from .rules import Chart, configure
 
 
@@ -24,8 +22,9 @@ def make(
         # Stable-Baselines3 asks for pictures first, and does without after this kind of error.
         raise TypeError(f"the games have no render mode {render_mode!r}; leave it out")
     kind = game.kind if isinstance(game, OwnGame) else find_game(game)
-    if isinstance(dealer, Mapping):
-        dealer = Chart(**dealer)
+    dealer, *seats = (
+        Chart(**each) if isinstance(each, Mapping) else each for each in (dealer, *(seats or ()))
+    )
     return environment(configure(kind, settings or {}), dealer=dealer, seats=seats, flat=flat)
 
 

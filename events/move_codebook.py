@@ -1,7 +1,7 @@
 """The events of a game with moves of its own, as msgpack objects.
 
-A round is an integer for each move, then its payoffs as one string, then the code of the first
-seat's outcome. As in `codebook.py`, that last byte is the only one below 3.
+A round is an integer for each move, then its payoffs as one string, then a byte that marks its
+end. As in `codebook.py`, that last byte is the only one below 3.
 """
 
 import re
@@ -12,7 +12,7 @@ from functools import cached_property
 import msgpack
 
 from .codebook import ROUND_ENDS, UnknownCodeError
-from .vocabulary import Ended, Event, Moved, Outcome
+from .vocabulary import Ended, Event, Moved
 
 BASE = 256 - ROUND_ENDS
 """How many values a byte of a code can have."""
@@ -39,9 +39,19 @@ def payoffs_in(text: str) -> tuple[int | Fraction, ...]:
     return tuple(Fraction(part) if "/" in part else int(part) for part in text.split())
 
 
+def top_seat(payoffs: tuple[int | Fraction, ...]) -> int | None:
+    """The seat with the one highest payoff. A lone seat needs a payoff above 0."""
+    highest = max(payoffs)
+    is_alone = payoffs.count(highest) == 1 and (len(payoffs) > 1 or highest > 0)
+    return payoffs.index(highest) if is_alone else None
+
+
 def packed_ending(event: Ended) -> bytes:
-    outcome = [*Outcome].index(event.outcome)
-    return bytes(msgpack.packb(payoffs_text(event.payoffs)) + msgpack.packb(outcome))
+    """The mark is 0 if the first seat is the top one, 1 if it shares the top, and otherwise 2."""
+    payoffs = event.payoffs
+    shares_top = len(payoffs) > 1 and payoffs[0] == max(payoffs)
+    mark = 0 if top_seat(payoffs) == 0 else 1 if shares_top else 2
+    return bytes(msgpack.packb(payoffs_text(payoffs)) + msgpack.packb(mark))
 
 
 class MoveCodebook:

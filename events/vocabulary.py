@@ -138,21 +138,6 @@ class Ended:
 
     seat: ClassVar[None] = None
 
-    @property
-    def winner(self) -> int | None:
-        """The seat with the one highest payoff. A lone seat needs a payoff above 0."""
-        highest = max(self.payoffs)
-        is_alone = self.payoffs.count(highest) == 1 and (len(self.payoffs) > 1 or highest > 0)
-        return self.payoffs.index(highest) if is_alone else None
-
-    @property
-    def outcome(self) -> Outcome:
-        """That of the first seat, which ties if it shares the highest payoff."""
-        if self.winner == 0:
-            return Outcome.WIN
-        is_level = self.payoffs[0] == max(self.payoffs) and len(self.payoffs) > 1
-        return Outcome.TIE if is_level else Outcome.LOSS
-
 
 Event = (
     Rolled

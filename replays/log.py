@@ -15,16 +15,15 @@ from twentyone.engine import BaseGame, Cell, Round, Table, UsageError
 from twentyone.engine.basics import MAX_ROUND
 from twentyone.engine.questions import (
     ALL_DRAWS,
-    OUTCOME,
     Condition,
     Count,
     Question,
     Where,
+    outcome_field,
     reducer_field,
 )
-from twentyone.engine.runs import with_exact_values
-from twentyone.engine.seating import Seats, question_for
-from twentyone.engine.statistics import table_for
+from twentyone.engine.runs import measured_table
+from twentyone.engine.seating import Seats
 from twentyone.engine.workers import Progress, open_workers
 from twentyone.events import Event, Outcome
 
@@ -140,10 +139,10 @@ class Log:
         if outcome is not None and outcome not in list(Outcome):
             raise UsageError(f"an outcome is win, tie or loss, not {outcome!r}")
         file = self._file
-        conditions = [
-            *question_for(file.match.game, None, where, file.match.counting_by(count)).where
-        ]
-        conditions += [Condition(OUTCOME, "=", outcome)] if outcome else []
+        conditions = [*file.match.question(None, where, count).where]
+        conditions += (
+            [Condition(outcome_field(file.match.scoring), "=", outcome)] if outcome else []
+        )
         conditions += [Condition(ALL_DRAWS, ">=", min_draws)] if min_draws else []
         yield from RoundReader(file, Question(where=tuple(conditions))).rounds(rounds)
 
@@ -180,17 +179,12 @@ class Log:
         from .reading.asking import Asker
 
         file = self._file
-        by, count = reducer_field(reducer, initial), file.match.counting_by(None)
-        question = question_for(file.match.game, by, where, count)
+        question = file.match.question(reducer_field(reducer, initial), where)
         with open_workers(workers) as pool:
             changed = rules_have_changed(file, rounds, pool)
             cell = Asker(file, question).answer(rounds, pool, progress)
-        cells = with_exact_values([cell], [file.match], question, trusted=not changed)
-        return evolve(
-            table_for(question, file.match.game, cells),
-            complete=file.complete,
-            rules_changed=changed,
-        )
+        table = measured_table([file.match], [cell], question, rules_changed=changed)
+        return evolve(table, complete=file.complete)
 
     def to_arrow(
         self, per: Per = "round", *, rounds: Rounds = None, where: Where = None, count: Count = None

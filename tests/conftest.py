@@ -8,7 +8,7 @@ from importlib import import_module
 import pytest
 from hypothesis import HealthCheck, settings
 
-from twentyone.cli import main
+from twentyone.cli.app import main
 from twentyone.engine.blackjack import shoe as cards
 from twentyone.engine.blackjack.engine import ShoeKernels
 from twentyone.engine.blackjack.exact import ShoeSolver

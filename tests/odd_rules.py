@@ -6,7 +6,7 @@ from attrs import frozen
 from odd_games import ROOT
 
 from twentyone.engine import Die, Over, Pool, Rules, ToMove
-from twentyone.engine.games import find_game
+from twentyone.engine.games.registry import find_game
 from twentyone.events import Card
 
 Wheel, Baccarat, ShutTheBox, Farkle = (

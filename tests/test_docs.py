@@ -12,7 +12,7 @@ import pytest
 from odd_games import ROOT
 
 from twentyone import engine
-from twentyone.cli import main
+from twentyone.cli.app import main
 from twentyone.cli.views.data import round_data
 from twentyone.replays import open_log, record
 

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from twentyone import engine
-from twentyone.engine import Rules
 
 from ..flags import (
     CardCount,
@@ -20,8 +19,7 @@ from ..flags import (
 from ..settings import GameFlags
 from ..views.advice import advice_rows, show_advice, show_choice
 from ..views.counting import show_correlations, show_counting
-from ..views.data import advice_data, choice_data, print_csv, print_json, seat_advice_data
-from ..views.seat_advice import show_seat_advice
+from ..views.data import advice_data, choice_data, print_csv, print_json
 
 
 def advise(
@@ -55,14 +53,10 @@ def advise(
         indices=indices,
         count=count,
     )
-    if isinstance(game, Rules) and form.json:
-        print_json(seat_advice_data(advice, full=full))
-    elif form.json:
-        print_json(advice_data(advice) | (choice_data(advice.states[0]) if hand else {}))
+    if form.json:
+        print_json(advice_data(advice, full=full) | (choice_data(advice.states[0]) if hand else {}))
     elif form.csv:
         print_csv(advice_rows(advice))
-    elif isinstance(game, Rules):
-        show_seat_advice(advice, game, full=full)
     elif hand:
         show_choice(advice, game)
         show_correlations(advice.count)

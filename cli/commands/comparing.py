@@ -60,15 +60,14 @@ def report(
     typed = asdict(reading) | {"what_if": what_if} | asdict(asking) | asdict(counting)
     commands.append(command("report", *logs, **typed, out=out))
     money, by_count, chart = None, None, None
-    if not (opened[1:] or asking.where or opened[0].header.seats):
+    if len(opened) == 1 and not asking.where and table.scoring.payoffs_are == "stakes":
         stretch = max(1, min(DEFAULT_STRETCH, reading.count(opened[0])))
         money = replays.bankroll(
             opened[0], stretch=stretch, rounds=reading.rounds, workers=threads, **counting.parsed()
         )
     if len(table.cells) == 1:
         match = file_of(opened[0]).match
-        if can_count := match.engine.counting:
-            by = can_count.count_field(match.game, match.counting_by(counting.count))
+        if by := match.backend.count_field(counting.count):
             question |= {"by": by, "bets": None, "bet_spread": None}
             by_count = count_logs(opened, reading, **question, workers=threads)
         chart = match.view.chart()

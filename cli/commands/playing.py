@@ -8,7 +8,7 @@ from typing import Annotated
 from twentyone import replays
 from twentyone.engine import BaseGame, Rules, UsageError
 from twentyone.engine.basics import MAX_ROUND, whole
-from twentyone.engine.seating import by_seat, counting_of, live_match
+from twentyone.engine.seating import backend_of, by_seat, live_match
 from twentyone.replays.disk.outputs import check_output
 from twentyone.replays.disk.paths import as_path
 from twentyone.replays.writing.resuming import check_total
@@ -85,17 +85,12 @@ def play(
         real_dice |= seed is None and log.header.seed is None
     elif path:
         check_output(as_path(path), force=writing.force)  # before any long wait for hints
-    if isinstance(game, Rules) and real_dice:
-        raise UsageError(
-            f"{game.name} takes no --real-dice, since each of its moves may draw from something"
-            " else; leave that flag out"
-        )
     if isinstance(game, Rules) and hints:
         given = itertools.zip_longest(by_seat(game, None, dealer_policy, seats), recorded or ())
         policies = [old if new is None else new for new, old in given]
         hints = can_give_hints(live_match(game, None, None, policies))
     if quiz:
-        counting_of(game).in_words(game, count)  # refuses a game or a count before a log is begun
+        backend_of(game).counter(count)  # refuses a game or a count before a log is begun
     kind = SeatSession if isinstance(game, Rules) else Session
     live, session = None, kind(hints=hints, json=json, quiz=quiz, count=count)
     try:

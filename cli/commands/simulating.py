@@ -7,7 +7,7 @@ from twentyone import engine, replays
 from twentyone.engine import UsageError
 from twentyone.engine.matches import check_start, rounds_from_seed
 from twentyone.engine.rounds import choose_seed
-from twentyone.engine.seating import match_for, with_indices
+from twentyone.engine.seating import match_for
 from twentyone.engine.workers import round_range
 from twentyone.replays.log import file_of
 
@@ -65,8 +65,8 @@ def simulate(
     game = settings.one(out if writing.resume else None)
     if out is None:
         run["seed"] = choose_seed(run["seed"])
-        match = with_indices(match_for(game, *seats), indices, counting.count)
-        run["indices"] = match.indices
+        match = match_for(game, *seats).with_indices(indices, counting.count)
+        run |= match.backend.options
         check_start(match, numbers.start)
         # The rounds come first, so that `| head` need not wait for the run.
         for played in rounds_from_seed(match, run["seed"], numbers) if show else ():

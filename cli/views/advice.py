@@ -8,19 +8,21 @@ from typing import Any
 import typer
 
 from twentyone.engine import Advice, BaseGame, Choice, Move, MoveChart
-from twentyone.engine.basics import plural, printable, sentence, span_words
-from twentyone.engine.seating import engine_of
-from twentyone.engine.statistics import telling_fields, value_words
+from twentyone.engine.basics import printable, sentence, span_words
+from twentyone.engine.rules import policy_words
+from twentyone.engine.statistics import Unit, telling_fields, unit_of, value_words
+from twentyone.events import Seat
 
 from ..terminal import has_colour, paragraph, say, width
+from .captions import seating_clause
+from .drawing import Sheet, sheet_of, show_sheet
 from .moves import rule_words, word_for
-from .screens import show_sheet
-from .sheets import Sheet, first_few, sheet_of
 
 SHADES = (194, 224, 153, 229, 252)
 """xterm's pale green, red, blue, yellow and grey: one for each move."""
 LINES = 16  # of a chart, on one screen
-SHOWN_STATES = 8
+MOST_STATES = 2000  # with --full
+MOST_MOVES = 6
 GAP = "   "
 
 Line = tuple[str, int]
@@ -30,7 +32,7 @@ Line = tuple[str, int]
 def advice_rows(advice: Advice) -> list[dict[str, Any]]:
     """Blackjack's chart is a policy that can be read back. Any other game has a row a state."""
     if advice.indices:
-        return [play.row() for play in advice.indices.plays]
+        return [*advice.indices.rows()]
     if advice.count or not (chart := advice.chart) or isinstance(advice.states[0].best, Move):
         return advice.rows()
     return [
@@ -88,63 +90,86 @@ def show_chart(chart: MoveChart) -> None:
 
 
 def show_heading(advice: Advice, game: BaseGame) -> None:
-    dealer = "" if advice.dealer is None else f" The dealer {rule_words(game, advice.dealer)}."
-    paragraph(f"{advice.title}.{dealer}", bold=True)
+    others = seating_clause(advice.matchup, [advice.seat])
+    if advice.dealer is not None:  # its threshold is shown as the game shows totals
+        others = others.replace(policy_words(advice.dealer), rule_words(game, advice.dealer))
+    paragraph(f"{advice.title}. {others and sentence(others) + '.'}".strip(), bold=True)
 
 
-def _states(advice: Advice, choices: Sequence[Choice], game: BaseGame) -> Sheet:
-    names = telling_fields([dict(each.state) for each in advice.states])
+def _states(advice: Advice, choices: Sequence[Choice], game: BaseGame, unit: Unit) -> Sheet:
+    """One row a state, with the value of each move, or of the best two if there are many."""
+    names = telling_fields([dict(each.state) for each in advice.states[:MOST_STATES]])
     moves = dict.fromkeys(move for each in choices for move in each.values)
     rows = []
     for each in choices:
         row = {f"{n} ": each.shown.get(n) or value_words(each.state.get(n)) for n in names}
-        row["Best"] = word_for(each.best, game)
-        for move in moves:
-            worth = f"{float(each.values[move]):+.1%}" if move in each.values else ""
-            row[sentence(word_for(move, game))] = worth
-        rows.append(row)
-    return sheet_of("What each move is worth, in % of the stake", rows)
+        (best, most), (second, less), *_ = *_ranked(each, game, unit), ("", "")
+        if len(moves) > MOST_MOVES:
+            rows.append(row | {"Best": best, "Worth": most, "Next best": second, " Worth": less})
+        else:
+            worths = {m: unit.figure(each.values[m], 1) if m in each.values else "" for m in moves}
+            rows.append(
+                row
+                | {"Best": best}
+                | {f" {sentence(word_for(m, game))}": w for m, w in worths.items()}
+            )
+    return sheet_of(f"What each move is worth, {unit.words}", rows)
 
 
-def _closest(choices: Sequence[Choice]) -> list[Choice]:
-    """Those in which the moves are nearest in value, in their order."""
-    gaps = [max(each.values.values()) - min(each.values.values()) for each in choices]
-    return first_few(choices, SHOWN_STATES, gaps.__getitem__)
+def _ranked(choice: Choice, game: BaseGame, unit: Unit) -> list[tuple[str, str]]:
+    """Each move's words and value, from the best down."""
+    moves = sorted(choice.values, key=lambda move: (move != choice.best, -choice.values[move]))
+    return [(word_for(move, game), unit.figure(choice.values[move])) for move in moves]
+
+
+def _moves(choice: Choice, game: BaseGame, unit: Unit, which: str) -> Sheet:
+    rows = [[sentence(words), worth] for words, worth in _ranked(choice, game, unit)]
+    return Sheet(f"What {which} is worth, {unit.words}", ["", "Worth"], rows[:MOST_MOVES])
 
 
 def show_advice(advice: Advice, game: BaseGame, *, full: bool) -> None:
     show_heading(advice, game)
-    is_wide = advice.chart and advice.chart.across
-    shown = advice.states if full else () if is_wide else _closest(advice.states)
-    if shown:
-        show_sheet(_states(advice, shown, game))
-    notes = []
+    scoring, notes = advice.matchup.scoring, []
+    unit = unit_of(scoring, [seat.payoff for seat in advice.seats])
+    if len(advice.seats) > 1:
+        rows = [
+            [sentence(name), unit.figure(s.payoff)]
+            for name, s in zip(scoring.seat_names, advice.seats, strict=True)
+        ]
+        show_sheet(Sheet(unit.heading("each seat"), ["", "Exact"], rows))
+    shown = advice.states[:MOST_STATES] if full else advice.highlights
+    if len(shown) == 1 and not (full or advice.chart):
+        show_sheet(_moves(shown[0], game, unit, "each of the best opening moves"))
+    elif shown:
+        show_sheet(_states(advice, shown, game, unit))
     if chart := advice.chart:
         show_chart(chart)
         legend = "; ".join(f"{code} {words}" for code, words in chart.legend.items())
         notes += [chart.reading, f"{legend}."]
-    if len(shown) < len(advice.states):
-        states = plural(len(advice.states), "state")
-        notes.append(f"--full shows each move's value in all {states}.")
+    if not full:
+        notes.append(
+            "--full shows each move's value in each state, and --csv gives them as a file."
+        )
+    elif len(shown) < len(advice.states):
+        notes.append(
+            f"Those are the first {len(shown):,} of {len(advice.states):,}. --csv has all."
+        )
     say()
     paragraph(" ".join(notes))
-    edge = float(advice.edge or 0)
-    result = f"{'loses' if edge > 0 else 'earns'} {abs(edge):.3%}"
-    answer = f"A player who follows this advice {result} of the stake a round."
-    if shoe := engine_of(game).counting:
-        answer += f" {shoe.edge_at_cut_card(game, advice.dealer, edge)}"
-    paragraph(answer.rstrip(), bold=True)
+    place = (
+        "" if scoring.seat_names[advice.seat] == Seat.PLAYER else f" as {scoring.who(advice.seat)}"
+    )
+    result = unit.result(advice.value or 0, digits=3)
+    paragraph(
+        f"A player who follows this advice{place} {result}. {advice.caveat}".strip(), bold=True
+    )
 
 
 def show_choice(advice: Advice, game: BaseGame) -> None:
     """The advice for one hand."""
     show_heading(advice, game)
     (choice,) = advice.states
-    rows = [
-        {"": sentence(word_for(move, game)), "Worth": f"{float(value):+.2%}"}
-        for move, value in sorted(choice.values.items(), key=lambda pair: -pair[1])
-    ]
-    show_sheet(sheet_of("What each move is worth, in % of the stake", rows))
+    show_sheet(_moves(choice, game, unit_of(advice.matchup.scoring), "each move"))
     say()
     if advice.indices:
         plays = ", and ".join(map(str, advice.indices.plays)) or "none"

@@ -3,13 +3,15 @@
 from collections import Counter
 from math import ceil, floor
 
-from twentyone.engine import BaseGame, Rules
+from twentyone.engine import BaseGame
 from twentyone.engine.basics import plural
-from twentyone.events import Outcome
-from twentyone.replays import Bankroll
+from twentyone.engine.rules import PLAYER
+from twentyone.engine.seating import backend_of
+from twentyone.engine.statistics import Bankroll
+from twentyone.events import Outcome, Seat
 
 from ..terminal import paragraph, say
-from .screens import show_bars
+from .drawing import show_bars
 
 BARS = 10
 
@@ -31,8 +33,10 @@ def show_bankroll(found: Bankroll, game: BaseGame) -> None:
     rounds = plural(found.rounds, "round")
     stretches = "1 stretch" if found.stretches == 1 else f"{found.stretches:,} stretches"
     paragraph(f"{game.in_words()}. {rounds}, in {stretches} of {found.stretch:,}.", bold=True)
-    if isinstance(game, Rules):
-        paragraph("The player is seat 1. A payoff above 0 counts as won, and one below 0 as lost.")
+    if (first := backend_of(game).seat_names[PLAYER]) != Seat.PLAYER:
+        paragraph(
+            f"The player is {first}. A payoff above 0 counts as won, and one below 0 as lost."
+        )
     lines = []
     if spread := found.spread:
         show_bars("The player's result at the end of a stretch, in stakes", _ranges(found))

@@ -1,13 +1,13 @@
-"""The sentences around a table's figures, and which part of it they are about."""
+"""The sentences around a table's figures, and which part of the table they are about."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from twentyone.engine import Cell, Lead, Matchup, Move, Odds, Table
+from twentyone.engine import Cell, Move, Odds, Table
 from twentyone.engine.basics import listing, plural, sentence
-from twentyone.engine.rules import HUMAN, Label, policy_words, seat_words
-from twentyone.engine.statistics import cell_of, pays_amounts, player_words, quick_exact
+from twentyone.engine.rules import HUMAN, PLAYER, policy_words
+from twentyone.engine.statistics import BOUND, AnyCell, Matchup, quick_exact, someone_words
 from twentyone.events import Seat
 
 AnyTable = Table[Any]
@@ -18,60 +18,61 @@ VARIANT_NOTE = (
 )
 FITTED_NOTE = (
     "A ramp looks too good on the rounds that it was fitted to. So in these figures, each round"
-    " has the stake of a ramp that was fitted to other rounds. The intervals are for what the ramp"
-    " shown here would make in new rounds."
+    " has the stake of a ramp that was fitted to other rounds."
 )
 UNPAIRED_NOTE = "These rules met different draws, which makes them harder to tell apart."
 
 
-def player_of(cell: Matchup | Lead) -> Label | None:
-    """What an axis calls a cell's player."""
-    if cell.name and cell.player not in (HUMAN, None):
-        return f"{cell.name} ({cell.player})"
-    return cell.name or cell.player
-
-
 def counted(table: AnyTable) -> list[Any]:
-    """The cells that have a rate to show."""
-    return [cell for cell in table.cells if isinstance(cell, Odds) or cell.rounds]
+    """The cells that have figures to show."""
+    return [cell for cell in table.cells if cell.seats]
 
 
-def has_seats(table: AnyTable) -> bool:
-    """Whether it is of a `Rules` game."""
-    return any(cell.policies for cell in table.cells)
+def varied_axes(table: AnyTable) -> list[int]:
+    """The seats that have more than one policy, and the bound if there are several."""
+    cells = counted(table)
+    return [axis for axis in cells[0].axes if len({cell.rule(axis) for cell in cells}) > 1]
 
 
-def is_grid(table: AnyTable) -> bool:
-    """Whether players and dealers both vary, and nothing else does."""
-    keys = [(player_of(cell), cell.dealer, cell.bound) for cell in counted(table)]
-    return [len(set(axis)) > 1 for axis in zip(*keys, strict=True)] == [True, True, False]
+def axis_name(table: AnyTable, axis: int) -> str:
+    """What a column or a chart calls that axis, such as "Dealer" or "Lower bound"."""
+    name = str(table.swept).replace("_", " ") if axis == BOUND else table.scoring.seat_names[axis]
+    return sentence(name)
 
 
-def focus(table: AnyTable) -> Cell | Odds:
+def main_seat(table: AnyTable) -> int:
+    """The seat whose payoff the figures are about: the dealer, or the first one that varies."""
+    if table.scoring.dealer is not None:
+        return table.scoring.dealer
+    return max(PLAYER, next(iter(varied_axes(table)), PLAYER))
+
+
+def grid_axes(table: AnyTable) -> tuple[int, int] | None:
+    """The seats that go down and across, if the main seat and just one other vary."""
+    axes, across = varied_axes(table), main_seat(table)
+    if len(axes) != 2 or BOUND in axes or across not in axes:
+        return None
+    return next(axis for axis in axes if axis != across), across
+
+
+def focus(table: AnyTable) -> AnyCell:
     """The cell that the answer is about, or else the most even one."""
-    if top := table.verdict.safest if table.verdict else not table.swept and table.lead:
-        return cell_of(table.cells, top)
-    return min(counted(table), key=lambda cell: abs(cell.edge))  # type: ignore[no-any-return]
-
-
-def best_cells(table: AnyTable) -> list[Any]:
-    """The cell that is best for the player, and any that are as good."""
-    best = cell_of(table.cells, table.lead).edge if table.lead else None
-    return [cell for cell in counted(table) if cell.edge == best]
+    cells: list[AnyCell] = counted(table)
+    if lead := next((lead for lead in table.best if lead.seat == table.scoring.dealer), None):
+        return next(cell for cell in cells if cell.key == lead.cell.key)
+    if table.best:
+        return max(cells, key=lambda c: sum(c.rule(b.seat) == b.policy for b in table.best))
+    return min(cells, key=lambda cell: abs(cell.edge))
 
 
 def title(table: AnyTable) -> str:
     """The game, and where the figures come from."""
     sizes = [cell.rounds + cell.left_out for cell in table.cells if isinstance(cell, Cell)]
     if not sizes:
-        source = " Exact chances." if table.cells else ""
-        if has_seats(table):
-            source = " Exact values."
-        elif any(map(pays_amounts, table.cells)):
-            source = " Exact, for the first round of a fresh shoe."
+        basis = table.cells and table.cells[0].basis
+        source = f" Exact, for {basis}." if basis else " Exact values." * bool(table.cells)
     elif len(sizes) > 1 and len(set(sizes)) == 1:
-        part = "pair of rules" if is_grid(table) else "row"
-        part = "line-up" if has_seats(table) else part
+        part = "pair of rules" if counted(table) and grid_axes(table) else "row"
         source = f" {plural(sizes[0], 'round')} for each {part}."
     else:
         source = f" {plural(sum(sizes), 'round')}."
@@ -79,38 +80,32 @@ def title(table: AnyTable) -> str:
     return f"{table.title or sentence(table.game)}.{source}{seed}"
 
 
-def seating_clause(policies: Sequence[Label | None], name: str | None = None) -> str:
-    """What each seat of a `Rules` game does, but for those that are `None`."""
-    is_named = name and policies.count(HUMAN) == 1
-    parts = [
-        f"{seat_words(seat)} {f'is {name}' if is_named and each == HUMAN else policy_words(each)}"
-        for seat, each in enumerate(policies)
-        if each is not None
-    ]
-    if parts[1:]:
+def seating_clause(cell: Matchup, leave_out: Sequence[int] = ()) -> str:
+    """What each seat does, but for those that are left out or never have a choice."""
+    parts = []
+    for seat, policy in enumerate(cell.policies):
+        name, who = cell.name if seat == cell.named_seat else None, cell.scoring.who(seat)
+        if seat in leave_out:
+            continue
+        if policy == HUMAN or (name and policy is None):
+            where = (
+                f" in {who}" if cell.scoring.is_numbered(seat) and len(cell.policies) > 1 else ""
+            )
+            parts.append(f"{name or 'a person'} plays{where}")
+        elif conduct := cell.conduct(seat):
+            parts.append(f"{name or who} {conduct}")
+    if len(parts) > 1:
         parts[-1] = f"and {parts[-1]}"
     return ", ".join(parts)
 
 
-def seating_words(policies: Sequence[Label | None], name: str | None = None) -> str:
-    """The same as a sentence."""
-    clause = seating_clause(policies, name)
-    return clause and f"{sentence(clause)}."
-
-
-def setup(table: AnyTable, cell: Cell | Odds) -> str:
-    """Who plays in one cell, and by what rules."""
-    if cell.policies:
-        return seating_words(cell.described, cell.name)
-    swept = (table.swept or "").replace("_", " ")
-    parts = [] if cell.bound is None else [f"the {swept} is {cell.bound}"]
-    if cell.player == HUMAN or (cell.name and cell.player is None):
-        parts.append(f"{cell.name or 'a person'} plays")
-    elif cell.player is not None:
-        parts.append(f"{cell.name or 'the player'} {policy_words(cell.player)}")
-    if cell.dealer is not None:
-        parts.append(f"the dealer {policy_words(cell.dealer)}")
-    return f"{sentence(', and '.join(parts))}." if parts else ""
+def setup(table: AnyTable, cell: Matchup, leave_out: Sequence[int] = ()) -> str:
+    """Who plays in one cell, and by what rules, as a sentence."""
+    parts = [seating_clause(cell, leave_out)]
+    if cell.bound is not None and BOUND not in leave_out:
+        parts.insert(0, f"the {axis_name(table, BOUND).lower()} is {cell.bound}")
+    words = ", and ".join(filter(None, parts))
+    return words and f"{sentence(words)}."
 
 
 def condition(table: AnyTable) -> str:
@@ -156,35 +151,30 @@ def _share_note(table: AnyTable, cell: Cell | Odds) -> str:
 
 def notes(table: AnyTable) -> list[str]:
     """What a reader should know besides the answer."""
-    found = [_share_note(table, focus(table))] if table.by and counted(table) else []
-    reasons = (
-        cell.why_not_exact for cell in table.cells if isinstance(cell, Cell) and not cell.betting
-    )
-    found += [*dict.fromkeys(filter(None, reasons))]
-    if has_seats(table):
-        return found
-    verdict = table.verdict
+    if not counted(table):
+        return []
+    top, verdict, dealer = focus(table), table.verdict, table.scoring.dealer
+    found = [_share_note(table, top)] if table.by else []
+    measured = [cell for cell in table.cells if isinstance(cell, Cell)]
+    found += filter(None, dict.fromkeys(c.why_not_exact for c in measured if not c.betting))
     if table.best_moves:
         found.append(_best_moves(table))
-    elif verdict and verdict.reply and len(verdict.best) > 1:
-        reply = verdict.reply
+    elif verdict and (reply := verdict.reply) and len(verdict.best) > 1:
         close = f" That is about as good as {listing(reply.rivals)}." if reply.rivals else ""
-        hardest = f"The hardest opponent for a dealer on {reply.dealer} is {player_words(reply)}."
-        found.append(hardest + close)
-    top = focus(table) if counted(table) else None
-    example = top and (top.dealer if isinstance(top.dealer, int) else top.player)
+        hardest = someone_words(reply.cell, PLAYER)
+        found.append(f"The hardest opponent for a dealer on {reply.dealer} is {hardest}.{close}")
+    example = top.dealer if isinstance(top.dealer, int) else top.player
     if isinstance(example, int) and example in table.shown_totals:
         found.append(
             "Rules go by the whole numbers that --player and --dealer take: to hold on"
             f" {example} is to hold on a total of {table.shown_totals[example]}."
         )
-    if len(table.cells) > 1 and any(isinstance(cell.dealer, str) for cell in table.cells):
+    if dealer in varied_axes(table) and any(isinstance(cell.dealer, str) for cell in table.cells):
         found.append(VARIANT_NOTE)
     if verdict and not verdict.paired:
         found.append(UNPAIRED_NOTE)
-    shows_exact = isinstance(top, Cell) and not (table.by or is_grid(table) or top.betting)
-    if isinstance(top, Cell) and top.betting and top.betting.spread:
-        found.append(FITTED_NOTE)
-    if top and shows_exact and (exact := quick_exact(top)) and exact.caveat:
-        found.append(exact.caveat)
+    if isinstance(top, Cell) and top.betting:
+        found += [FITTED_NOTE] * bool(top.betting.spread)
+    elif measured and not (table.by or grid_axes(table)) and (exact := quick_exact(top)):
+        found += filter(None, [exact.caveat])
     return found

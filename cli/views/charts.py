@@ -8,14 +8,14 @@ from attrs import evolve
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from twentyone.engine import Cell, Group
+from twentyone.engine import Betting, Cell
 from twentyone.engine.basics import in_order, printable
-from twentyone.engine.questions import Ramp
 from twentyone.engine.rules import outcome_of
-from twentyone.engine.statistics import Z95, SeatPayoff, quick_exact
-from twentyone.replays import Bankroll
+from twentyone.engine.statistics import Z95, Bankroll, Counted, Matchup, Part, Unit, quick_exact
 
-from .captions import AnyTable, counted, player_of
+from .captions import AnyTable, axis_name
+from .grid import Grid
+from .sheets import Measure
 
 BLUE, GREY, ORANGE = "#0072b2", "#8a8a8a", "#d55e00"
 COLOURS = {"win": BLUE, "tie": GREY, "loss": ORANGE, "player": BLUE, "dealer": ORANGE}
@@ -33,117 +33,86 @@ def _add_percent_axis_and_legend(axes: Axes) -> None:
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
 
 
-def _label_curves(axes: Axes, labels: Sequence[object], along: str, measure: str) -> None:
-    places, texts = _ticks(labels)
-    axes.set_xticks(places, texts, rotation=90 if sum(map(len, texts)) > 50 else 0)
-    axes.set(xlabel=along, ylabel=measure)
-    axes.grid(axis="y", alpha=0.25)
-    _add_percent_axis_and_legend(axes)
+def _set_unit(axis: Any, unit: Unit) -> None:
+    axis.set_major_formatter("{x:,g}" if unit.kind == "scores" else PercentFormatter(unit.prize))
 
 
-def _draw_measured(axes: Axes, places: Any, parts: Any, name: str, colour: str, label: str) -> None:
-    """Each part's rate of that name as a dot, with a bar for its interval."""
-    rates = np.array([getattr(part, name) for part in parts])
-    ends = np.array([getattr(part, f"{name}_interval") for part in parts]).T
-    reach = np.abs(ends - rates)
-    axes.errorbar(places, rates, reach, fmt="o", color=colour, ms=3.5, capsize=3, label=label)
-
-
-def _exact(parts: Sequence[Any], name: str) -> Any:
-    """Each part's exact rate of that name, or NaN where it is not known."""
-    return np.array([getattr(quick_exact(part), name, None) for part in parts], float)
-
-
-def heat_map(table: AnyTable, axes: Axes) -> None:
-    """The dealer's edge in every cell, with each side's best replies marked."""
-    players = list(dict.fromkeys(map(player_of, counted(table))))
-    dealers = sorted({cell.dealer for cell in counted(table)}, key=in_order)
-    edges = np.full((len(players), len(dealers)), np.nan)
-    places = {}
-    for cell in counted(table):
-        place = places[cell.key[:3]] = players.index(player_of(cell)), dealers.index(cell.dealer)
-        edges[place] = cell.edge
-    reach = max(0.01, float(np.nanmax(np.abs(edges))))
+def heat_map(table: AnyTable, grid: Grid, axes: Axes) -> None:
+    """The main seat's payoff in every cell, with each side's best replies marked."""
+    rows, columns, unit = grid.rows, grid.columns, grid.measure.unit
+    payoffs = np.array([[grid.payoffs.get((r, c), np.nan) for c in columns] for r in rows])
+    even = float(np.nanmean(payoffs)) if unit.kind == "scores" else grid.even
+    reach = max(0.01, float(np.nanmax(np.abs(payoffs - even))))
     layout: Any = {"origin": "lower", "aspect": "auto", "interpolation": "none"}
-    mesh = axes.imshow(edges, cmap="RdBu_r", vmin=-reach, vmax=reach, **layout)
-    axes.figure.colorbar(mesh, label="Dealer's edge, in % of the stake", format=PercentFormatter(1))
-    size = min(9.0, 200 / max(edges.shape))
+    mesh = axes.imshow(payoffs, cmap="RdBu_r", vmin=even - reach, vmax=even + reach, **layout)
+    bar = axes.figure.colorbar(mesh, label=printable(f"{grid.measure.name}, {unit.words}"))
+    _set_unit(bar.ax.yaxis, unit)
+    down, across = (printable(axis_name(table, axis)) for axis in (grid.down, grid.across))
+    size = min(9.0, 200 / max(payoffs.shape))
     style: Any = {"linestyle": "none", "markersize": size, "markeredgecolor": "black"}
-    replies = np.nanargmin(edges, axis=0)
-    axes.plot(replies, marker="s", color="white", label="Player's best reply", **style)
-    if table.verdict:
-        best = [places[pick.player, pick.dealer, pick.name] for pick in table.verdict.best]
-        rows, columns = zip(*best, strict=True)
-        style |= {"markersize": 0.8 * size, "markeredgecolor": "white"}
-        axes.plot(columns, rows, marker="o", color="black", label="Dealer's best reply", **style)
-    if safest := table.verdict and table.verdict.safest:
-        left = dealers.index(safest.dealer) - 0.5
-        axes.axvspan(left, left + 1, fill=False, linewidth=1.2, label="Safest dealer rule")
-    axes.set_xticks(*_ticks(dealers))
-    axes.set_yticks(*_ticks(players))
-    axes.set(xlabel="Dealer holds on", ylabel="Player holds on")
+    replies = [rows.index(grid.hardest[column]) for column in columns]
+    axes.plot(replies, marker="s", color="white", label=f"{down}'s best reply", **style)
+    if grid.best:
+        places = [(columns.index(column), rows.index(row)) for row, column in grid.best.items()]
+        style |= {"markersize": 0.8 * size, "markeredgecolor": "white", "color": "black"}
+        axes.plot(*zip(*places, strict=True), marker="o", label=f"{across}'s best reply", **style)
+    for safest in (lead for lead in table.best if lead.seat == grid.across):
+        left = columns.index(safest.policy) - 0.5
+        label = f"Safest {across.lower()} rule"
+        axes.axvspan(left, left + 1, fill=False, linewidth=1.2, label=label)
+    axes.set_xticks(*_ticks(columns))
+    axes.set_yticks(*_ticks(rows))
+    axes.set(xlabel=f"{across} holds on", ylabel=f"{down} holds on")
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
 
 
-def rate_curves(
-    cells: Sequence[Any], labels: Sequence[object], along: str, axes: Axes, joined: bool = True
-) -> None:
-    """Measured rates with their intervals, beside the exact ones, for cells or for groups."""
-    line: Any = {"marker": "_", "markersize": 6 if joined else 14, "lw": 1.2 if joined else 0}
-    for shift, name in enumerate(("win", "tie", "loss"), -1):
-        if name == "tie" and not any(cell.tie for cell in cells):
-            continue
-        if not np.isnan(exact := _exact(cells, name)).all():
-            axes.plot(exact, color=COLOURS[name], label=f"{name}, exact", **line)
-        if isinstance(cells[0], Cell | Group):
-            places = np.arange(len(cells)) + 0.003 * len(cells) * shift
-            _draw_measured(axes, places, cells, name, COLOURS[name], f"{name}, measured (95%)")
-    axes.set_ylim(-0.02, 1.02)
-    _label_curves(axes, labels, along, "Share of the player's rounds")
-
-
-def edge_curve(
-    parts: Sequence[Any], labels: Sequence[object], along: str, axes: Axes, joined: bool = True
-) -> None:
-    """The dealer's edge, for cells or groups of a game that pays different amounts."""
-    if not np.isnan(exact := _exact(parts, "edge")).all():
-        axes.plot(exact, color="black", marker="_", lw=1.2 if joined else 0, label="exact")
-    if isinstance(parts[0], Cell | Group):
-        _draw_measured(axes, range(len(parts)), parts, "edge", COLOURS["dealer"], "measured (95%)")
-    axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
-    _label_curves(axes, labels, along, "Dealer's edge, in % of the stake")
-
-
-def seat_curves(
-    is_share: bool,
-    rows: Sequence[Sequence[SeatPayoff]],
+def curves(
+    measures: Sequence[Measure],
+    parts: Sequence[Part],
     labels: Sequence[object],
     along: str,
     axes: Axes,
 ) -> None:
-    """Each seat's mean payoff in each row, with a bar for any interval."""
-    for seat, column in enumerate(zip(*rows, strict=True)):
-        payoffs = np.array([each.payoff for each in column])
-        ends = np.array([each.payoff_interval or (each.payoff,) * 2 for each in column]).T
-        places = np.arange(len(rows)) + 0.08 * (seat - (len(rows[0]) - 1) / 2)
-        style: Any = {"color": SEAT_COLOURS[seat], "label": f"seat {seat + 1}", "capsize": 3}
-        axes.errorbar(places, payoffs, np.abs(ends - payoffs), fmt="o", ms=4, **style)
-    axes.set_xlim(-0.5, len(rows) - 0.5)
-    _label_curves(axes, labels, along, "Share of wins" if is_share else "Mean payoff a round")
-    if not is_share:
-        axes.yaxis.set_major_formatter("{x:,g}")
+    """Each measure of some cells or groups: dots with their intervals, beside the exact values."""
+    is_joined = isinstance(parts[0], Matchup) and len(parts) > 1
+    line: Any = {"marker": "_", "markersize": 6 if is_joined else 14, "lw": 1.2 * is_joined}
+    for number, measure in enumerate(measures):
+        colour, name = (
+            COLOURS.get(str(measure.source), SEAT_COLOURS[number]),
+            printable(measure.name),
+        )
+        exact = np.array([measure.value(quick_exact(part)) for part in parts], float)
+        if not np.isnan(exact).all():
+            axes.plot(exact, color=colour, label=f"{name}, exact", **line)
+        if isinstance(parts[0], Counted):
+            values = np.array([measure.value(part) for part in parts])
+            ends = np.array([measure.interval(part) or (np.nan,) * 2 for part in parts]).T
+            places = np.arange(len(parts)) + 0.003 * len(parts) * (number - len(measures) // 2)
+            dots: Any = {"fmt": "o", "color": colour, "ms": 3.5, "capsize": 3}
+            axes.errorbar(
+                places, values, abs(ends - values), label=f"{name}, measured (95%)", **dots
+            )
+    if (unit := measures[0].unit).kind == "stakes":
+        axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
+    ticks, texts = _ticks(labels)
+    axes.set_xticks(ticks, texts, rotation=90 if sum(map(len, texts)) > 50 else 0)
+    label = "Share of rounds" if unit.kind == "shares" else f"A round, {unit.words}"
+    axes.set(xlabel=printable(along), ylabel=label, xlim=(-0.5, len(parts) - 0.5))
+    axes.grid(axis="y", alpha=0.25)
+    _add_percent_axis_and_legend(axes)
+    _set_unit(axes.yaxis, unit)
 
 
 def results(cell: Cell, axes: Axes) -> None:
     """How often a round gains each amount."""
     colours = [COLOURS[outcome_of(result)] for result in cell.results]
     shares = [count / cell.rounds for count in cell.results.values()]
-    bars = axes.bar([f"{result:+}" for result in cell.results], shares, color=colours)
+    bars = axes.bar([f"{result:+.4g}" for result in cell.results], shares, color=colours)
     labels = [f"{100 * share:.2g}" if share > 1e-4 else "" for share in shares]
     rotation = 90 if len(shares) > 18 else 0  # insurance brings many more amounts
     axes.bar_label(bars, labels, size=8, rotation=rotation, padding=2)
     axes.tick_params(axis="x", labelrotation=rotation)
-    axes.set(xlabel="The player's result, in stakes", ylabel="Share of rounds")
+    axes.set(xlabel="The result of a round", ylabel="Share of rounds")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
@@ -186,33 +155,10 @@ def bankrolls(found: Bankroll, axes: Axes) -> None:
     axes.set(xlabel="Rounds played", ylabel="The player's money, in stakes", ylim=(0, None))
 
 
-def gain_curve(groups: Sequence[Group], along: str, axes: Axes) -> None:
-    """The player's mean result at each count."""
-    counts = [next(iter(group.key.values())) for group in groups]
-    gains = -np.array([group.edge for group in groups])
-    reach = np.abs(-np.array([group.edge_interval for group in groups]).T[::-1] - gains)
-    axes.errorbar(
-        np.array(counts),
-        gains,
-        reach,
-        fmt="o",
-        color=BLUE,
-        ms=3.5,
-        capsize=3,
-        label="measured (95%)",
-    )
-    axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
-    axes.set(xlabel=along, ylabel="The player's gain, in % of the stake")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.grid(axis="y", alpha=0.25)
-    _add_percent_axis_and_legend(axes)
-
-
-def ramp_steps(ramp: Ramp, along: str, axes: Axes) -> None:
+def ramp_steps(betting: Betting, along: str, axes: Axes) -> None:
     """The stake at each count."""
-    starts = [count for count, _ in ramp.steps] or [0]
-    edges = [starts[0] - 3, *starts, starts[-1] + 3]
-    axes.stairs([*map(ramp.stake_at, edges[:-1])], edges, fill=True, color=BLUE, alpha=0.7)
+    stakes = betting.stakes_by_count()
+    axes.stairs([*stakes.values()], [*stakes, max(stakes) + 3], fill=True, color=BLUE, alpha=0.7)
     axes.set(xlabel=along, ylabel="Stake")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))

@@ -1,15 +1,16 @@
-"""Advice for a card counter in a terminal: index plays, and how good a count is."""
+"""What a card counter is shown: index plays, how good a count is, and what bets make of it."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
-from twentyone.engine import Advice, BaseGame, CountValue, Indices
+from twentyone.engine import Advice, BaseGame, Betting, Cell, CountValue, Indices, Odds
 from twentyone.engine.basics import plural, sentence, signed
-from twentyone.engine.statistics import row_words
+from twentyone.engine.rules import PLAYER
+from twentyone.engine.statistics import open_interval_words, row_words
 
 from ..terminal import paragraph, say, wrapped
 from .advice import show_heading
-from .screens import show_sheet
-from .sheets import sheet_of
+from .drawing import Sheet, sheet_of, show_sheet
 
 SHOWN_LINES = 13
 
@@ -70,3 +71,35 @@ def show_correlations(count: CountValue | None) -> None:
         f" correlation of {insurance}. A perfect count would have 1.",
         bold=True,
     )
+
+
+def counters_figures(bets: Betting) -> Sheet:
+    """The figures by which counters compare games."""
+
+    def row(name: str, value: str, interval: str, meaning: str) -> dict[str, str]:
+        return {"": name, "Measured": value, "95% interval": interval, "Is": meaning}
+
+    title = f"With the bets {bets.ramp}, by the {bets.count}"
+    wins = " to ".join(f"{end:+,.2f}" for end in bets.win_per_100_interval)
+    rows = [row("Win per 100", f"{bets.win_per_100:+,.2f}", wins, "stakes won in 100 rounds")]
+    if not (bets.n0_interval and bets.score_interval):
+        return sheet_of(f"{title}: there is no gain, and so no N0 and no score", rows)
+    n0s = open_interval_words(bets.n0_interval)
+    scores = " to ".join(f"{end:,.1f}" for end in bets.score_interval)
+    rows.append(row("N0", f"{bets.n0:,.0f}", n0s, "rounds until gain = deviation"))
+    rows.append(row("Score", f"{bets.score:,.1f}", scores, "a million over N0"))
+    return sheet_of(title, rows)
+
+
+def betting_list(cells: Sequence[Cell | Odds]) -> Sheet:
+    """What the bets make for each of these cells that has any."""
+    has_dealers = len({cell.dealer for cell in cells}) > 1
+    rows = [
+        {"Player": str(cell.rule(PLAYER)), "Dealer": str(cell.dealer) if has_dealers else ""}
+        | {"Mean bet": f"{bets.mean_bet:.2f}", "Result": f"{bets.result_per_round:+.4f}"}
+        | {"95% interval": " to ".join(f"{end:+.4f}" for end in bets.result_interval)}
+        | {"Score": f"{bets.score:,.1f}" if bets.score else ""}
+        for cell in cells
+        if isinstance(cell, Cell) and (bets := cell.betting)
+    ]
+    return sheet_of("With these bets: what the player makes a round, in stakes", rows)

@@ -1,43 +1,57 @@
-"""Results as JSON and CSV. Scripts rely on these keys: add to them, but never change one."""
+"""Results as JSON and CSV. Scripts rely on the keys that `docs/commands.md` lists."""
 
 import csv
 import json
 import sys
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import zip_longest
 from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from twentyone.engine import Advice, Cell, Chart, Choice, Group, GroupOdds, Lead, Odds, Round, Table
+from twentyone.engine import (
+    Advice,
+    Cell,
+    Chart,
+    Choice,
+    Function,
+    Group,
+    GroupOdds,
+    Lead,
+    Odds,
+    Round,
+    Table,
+)
 from twentyone.engine.basics import inert
-from twentyone.engine.rules import Function, Label, label, token_words
-from twentyone.engine.statistics import COUNTERS_FIGURES, SeatPayoff, measured_seats
+from twentyone.engine.rules import Label, label, token_words
+from twentyone.engine.statistics import COUNTS, AnyCell, Bankroll, Counted, Fairness, Part
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
-from twentyone.replays import Bankroll, Fairness, Info, Ranking, Review
+from twentyone.replays import Info, Ranking, Review
 from twentyone.replays.analysis.rankings import ranked
-
-from .captions import has_seats
-from .seat_sheets import advised_seats
+from twentyone.replays.format.header import policies_in
 
 if TYPE_CHECKING:
     from cattrs import Converter
 
 Data = dict[str, Any]
-COUNTS = ("rounds", "wins", "ties", "losses")
 
 
 @cache
 def _converter() -> "Converter":
+    from cattrs.gen import make_dict_unstructure_fn, override
+
     shown = converter().copy()
     shown.register_unstructure_hook(Fraction, float)
     shown.register_unstructure_hook(Path, str)
     shown.register_unstructure_hook(Chart, lambda chart: chart.name)
     shown.register_unstructure_hook(Function, lambda function: function.name)
     shown.register_unstructure_hook_func(lambda kind: kind in Event.__args__, event_data)
+    shown.register_unstructure_hook(
+        Review, make_dict_unstructure_fn(Review, shown, matchup=override(omit=True))
+    )
     return shown
 
 
@@ -85,7 +99,7 @@ def _counts(counted: Cell | Group) -> Data:
     """Without rounds there is no rate, and so no interval."""
     rates = ("win_interval", "tie_interval", "loss_interval", "edge", "edge_interval")
     counts = [*COUNTS]
-    if counted.results:
+    if counted.rounds and not counted.scoring.is_even_money:
         counts += ["deviation", "results"]
     figures = _attributes(counted, *rates) if counted.rounds else dict.fromkeys(rates)
     return _attributes(counted, *counts) | figures
@@ -99,66 +113,62 @@ def _json_value(value: object) -> object:
     return value if is_plain else str(value)
 
 
-def _key_data(group: Group | GroupOdds) -> Data:
-    return {"key": {name: _json_value(value) for name, value in group.key.items()}}
-
-
-def _seats_data(
-    policies: Sequence[Label], seats: Sequence[SeatPayoff], exact: Sequence[SeatPayoff] = ()
-) -> Data:
-    """Without rounds there are no `seats`, and each payoff is null."""
-    return {
-        "seats": [
+def _seats_data(policies: Sequence[Label | None], part: Any) -> Data:
+    """Each seat's figures. Without rounds, each payoff is null."""
+    exact, seats = getattr(part, "exact", None), []
+    for policy, seat, known in zip_longest(policies, part.seats, exact.seats if exact else ()):
+        interval = (
+            {"payoff_interval": seat.payoff_interval} if seat and isinstance(part, Counted) else {}
+        )
+        seats.append(
             {"policy": policy, "payoff": seat and seat.payoff}
-            | ({"payoff_interval": seat.payoff_interval} if seat and seat.is_measured else {})
+            | interval
             | _present(exact=known and known.payoff)
-            for policy, seat, known in zip_longest(policies, seats, exact)
-        ]
-    }
+        )
+    return {"seats": seats}
 
 
-def _seated_cell_data(table: Table[Any], cell: Cell | Odds) -> Data:
-    """A cell of a `Rules` game."""
-    if isinstance(cell, Odds):
-        return _seats_data(cell.policies, cell.seats)
-    groups = [
-        _key_data(group)
-        | _attributes(group, *COUNTS, "share", "share_interval")
-        | _seats_data(cell.policies, measured_seats(cell.policies, group.payoffs, cell.possible))
-        for group in cell.groups
-    ]
-    return (
-        _present(name=cell.name)
-        | _seats_data(cell.policies, cell.seats, cell.exact.seats if cell.exact else ())
-        | _attributes(cell, *COUNTS)
-        | {"payoffs_seen_only": cell.possible is None}
-        | _present(left_out=cell.left_out if table.where else None)
-        | _present(groups=groups if table.by else None)
+def _seats_cell(table: Table[Any], cell: AnyCell, part: Part) -> Data:
+    """A cell or one of its groups, in the shape that has numbered seats."""
+    data = _seats_data(cell.policies, part) | (
+        _attributes(part, *COUNTS) if isinstance(part, Counted) else {}
     )
+    if isinstance(part, Cell):
+        return (
+            _present(name=part.name)
+            | data
+            | {"payoffs_seen_only": part.scoring.goes_by_payoffs_seen}
+        )
+    return data
 
 
-def _group_data(group: Group | GroupOdds) -> Data:
-    key = _key_data(group)
-    if isinstance(group, GroupOdds):
-        return key | _fractions(group) | {"edge": float(group.edge)}
-    shares = {"share": group.share, "share_interval": group.share_interval}
-    return key | _counts(group) | shares | _present(exact=group.exact and _fractions(group.exact))
+def _duel_cell(table: Table[Any], cell: AnyCell, part: Part) -> Data:
+    """A cell or one of its groups, in the shape that has a player and a dealer."""
+    data = (
+        {} if part is not cell else _present(player=cell.player, dealer=cell.dealer, name=cell.name)
+    )
+    data |= {table.swept: cell.bound} if table.swept and part is cell else {}
+    if isinstance(part, Odds | GroupOdds):
+        data |= _fractions(part) | {"edge": float(part.edge)}
+    else:
+        data |= _counts(part) | _present(
+            exact=_fractions(part.exact) if part.rounds and part.exact else None
+        )
+    if isinstance(part, Odds) and part.totals:
+        data["totals"] = {
+            seat: {t: str(p) for t, p in row.items()} for seat, row in part.totals.items()
+        }
+    if isinstance(part, Cell):
+        data |= {
+            "totals": part.totals,
+            "bust_rates": {seat: part.bust_rate(seat) for seat in part.totals},
+        }
+    return data
 
 
-def _cell_data(table: Table[Any], cell: Cell | Odds) -> Data:
-    groups = {"groups": [*map(_group_data, cell.groups)]} if table.by else {}
-    if isinstance(cell, Odds):
-        totals = {seat: {t: str(p) for t, p in row.items()} for seat, row in cell.totals.items()}
-        known = {} if cell.win is None else {"totals": totals}
-        return _fractions(cell) | {"edge": float(cell.edge)} | known | groups
-    figures = _counts(cell) | {"totals": cell.totals}
-    figures["bust_rates"] = {seat: cell.bust_rate(seat) for seat in cell.totals}
-    if cell.betting:
-        names = ("mean_bet", "result_per_round", "result_interval", "deviation", "ramp", "count")
-        counters = _with_intervals(cell.betting, *COUNTERS_FIGURES)
-        figures["betting"] = _attributes(cell.betting, *names) | counters
-    exact = _fractions(cell.exact) if cell.rounds and cell.exact else None
-    return figures | _present(exact=exact, left_out=cell.left_out if table.where else None) | groups
+def _seats_verdict(table: Table[Any]) -> Data:
+    names = ("policy", "payoff", "rivals")
+    return {"best": [{"seat": lead.seat + 1} | _attributes(lead, *names) for lead in table.best]}
 
 
 def _pick_data(pick: Lead) -> Data:
@@ -167,12 +177,13 @@ def _pick_data(pick: Lead) -> Data:
     return always | _present(name=pick.name, level=level, rounds_to_settle=pick.rounds_to_settle)
 
 
-def _verdict_data(table: Table[Any]) -> Data:
-    if has_seats(table):
-        names = ("policy", "payoff", "rivals")
-        return {"best": [{"seat": b.seat + 1} | _attributes(b, *names) for b in table.best]}
+def _duel_verdict(table: Table[Any]) -> Data:
+    names = (
+        "player dealer name bound rivals level rounds_to_settle runner_up margin margin_interval"
+    )
+    lead = {"lead": _present(**_attributes(table.lead, *names.split()))} if table.lead else {}
     if not (verdict := table.verdict):
-        return {}
+        return lead
     safest, reply = verdict.safest, verdict.reply
     return {
         "best_dealer": [_pick_data(pick) for pick in verdict.best],
@@ -184,14 +195,37 @@ def _verdict_data(table: Table[Any]) -> Data:
     }
 
 
+SHAPES = {"duel": (_duel_cell, _duel_verdict), "seats": (_seats_cell, _seats_verdict)}
+
+
+def _cell_data(table: Table[Any], cell: AnyCell) -> Data:
+    figures = partial(SHAPES[table.shape][0], table, cell)
+    data = figures(cell)
+    if isinstance(cell, Cell):
+        data |= _present(left_out=cell.left_out if table.where else None)
+        if cell.betting:
+            names = (
+                "mean_bet",
+                "result_per_round",
+                "result_interval",
+                "deviation",
+                "ramp",
+                "count",
+            )
+            counters = _with_intervals(cell.betting, "win_per_100", "n0", "score")
+            data["betting"] = _attributes(cell.betting, *names) | counters
+    groups = [
+        {"key": {name: _json_value(value) for name, value in group.key.items()}}
+        | figures(group)
+        | (_attributes(group, "share", "share_interval") if isinstance(group, Group) else {})
+        for group in cell.groups
+    ]
+    return data | _present(groups=groups if table.by else None)
+
+
 def table_data(table: Table[Any]) -> Data:
     """Draws stand beside the cells, so that a cell is the same from a run and from its log."""
-    cells = [
-        _seated_cell_data(table, cell)
-        if cell.policies
-        else table.heading(cell) | _cell_data(table, cell)
-        for cell in table.cells
-    ]
+    cells = [_cell_data(table, cell) for cell in table.cells]
     draws = [
         {seat: count / cell.rounds for seat, count in cell.draws.items()}
         for cell in table.cells
@@ -199,10 +233,9 @@ def table_data(table: Table[Any]) -> Data:
     ]
     return {
         **_present(game=table.game, rules=table.rules, cells=cells),
-        **_verdict_data(table),
+        **SHAPES[table.shape][1](table),
         **_present(best_moves=table.best_moves and plain(table.best_moves)),
         **_present(draws_per_round=draws or None),
-        **_present(lead=table.lead and _present(**plain(table.lead))),
         **_present(seed=table.seed, digest=table.digest, complete=table.complete),
         **_present(by=table.by or None, where=table.where or None),
         **({} if table.complete is None else {"rules_changed": table.rules_changed}),
@@ -214,22 +247,13 @@ def info_data(info: Info) -> Data:
     data = plain(info)
     header = data.pop("header")
     del header["events"]
-    if info.header.seats:
-        header["seats"] = [*map(label, info.header.seats)]
-    else:
-        del header["seats"], header["fingerprint"], header["own"]
-    if not info.header.indices:
-        del header["indices"]
+    header["seats"] = [*map(label, policies_in(info.header))]
     header["secret"] = info.header.secret and info.header.secret.hex()
     return dict(header | data)
 
 
 def review_data(review: Review) -> Data:
     data = plain(review) | {"seat": review.seat + 1}
-    if not review.seats:
-        del data["seat"], data["seats"]
-    if not review.indices:
-        del data["indices"]
     return data | {
         "cost_per_decision": float(review.cost_per_decision),
         "cost_per_round": float(review.cost_per_round),
@@ -249,27 +273,27 @@ def _states_data(advice: Advice) -> list[Data]:
     return [choice_data(each, names.__getitem__) for each in advice.states]
 
 
-def advice_data(advice: Advice) -> Data:
+def _duel_advice(advice: Advice, full: bool) -> Data:
     edge = None if advice.edge is None else float(advice.edge)
     found = _present(edge=edge, chart=advice.chart and plain(advice.chart))
-    about = _attributes(advice, "game", "rules", "dealer")
     if advice.indices:
         found |= {"count": advice.indices.count, "indices": plain(advice.indices)["plays"]}
     if advice.count:
         names = ("tags", "effects_of_removal", "betting_correlation", "insurance_correlation")
         found |= {"count": advice.count.name} | _attributes(advice.count, *names)
-    return about | found | {"states": _states_data(advice)}
+    return {"dealer": advice.dealer} | found | {"states": _states_data(advice)}
 
 
-def seat_advice_data(advice: Advice, *, full: bool) -> Data:
-    """The advice for a `Rules` game, whose states may be too many to list unasked."""
-    seats = advised_seats(advice)
-    return (
-        _attributes(advice, "game", "rules", "value")
-        | {"seat": advice.seat + 1}
-        | _seats_data([seat.policy for seat in seats], seats)
-        | _present(states=_states_data(advice) if full else None)
-    )
+def _seats_advice(advice: Advice, full: bool) -> Data:
+    """The states may be millions, so they are listed only on request."""
+    seats = _seats_data([seat.policy for seat in advice.seats], advice)
+    states = _present(states=_states_data(advice) if full else None)
+    return {"value": advice.value, "seat": advice.seat + 1} | seats | states
+
+
+def advice_data(advice: Advice, *, full: bool) -> Data:
+    figures = {"duel": _duel_advice, "seats": _seats_advice}[advice.shape]
+    return _attributes(advice, "game", "rules") | figures(advice, full)
 
 
 def bankroll_data(found: Bankroll) -> Data:

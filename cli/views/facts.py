@@ -1,9 +1,10 @@
 """What a log says about itself, in a terminal."""
 
-from twentyone.engine.basics import plural
+from twentyone.engine.basics import plural, sentence
 from twentyone.engine.rules import label, policy_words
 from twentyone.engine.statistics import value_words
 from twentyone.replays import Info
+from twentyone.replays.format.header import named_policies
 
 from ..terminal import paragraph, say, wrapped
 
@@ -12,16 +13,15 @@ def show_info(info: Info) -> None:
     header = info.header
     settings = (f"{name.replace('_', ' ')} = {value_words(v)}" for name, v in header.rules.items())
     no_seed = "withheld while the game can still go on" if info.seed_withheld else "none"
+    seats = ((sentence(name), policy) for name, policy in named_policies(header).items())
     facts = {
         "Game": f"{header.game}, version {header.version} of its rules",
         "Settings": ", ".join(settings),
-        "Player": header.player is not None and policy_words(label(header.player)),
-        **{f"Seat {n}": policy_words(label(each)) for n, each in enumerate(header.seats or (), 1)},
+        **{name: policy_words(label(each)) for name, each in seats if each is not None},
         "Indices": header.indices
         and f"{header.indices}: {plural(len(header.indices.plays), 'play')}",
         "Name": header.name,
         "Hints": header.hints and "were shown",
-        "Dealer": header.dealer is not None and policy_words(label(header.dealer)),
         "Seed": no_seed if header.seed is None else str(header.seed),
         "Secret": header.secret and header.secret.hex(),
         "Word": header.word,

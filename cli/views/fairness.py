@@ -1,10 +1,10 @@
 """The test of a die, in a terminal."""
 
 from twentyone.engine.basics import plural
-from twentyone.replays import Fairness
+from twentyone.engine.statistics import Fairness
 
 from ..terminal import paragraph, say
-from .screens import show_bars
+from .drawing import show_bars
 
 
 def _show_die(title: str, die: Fairness) -> None:

@@ -9,9 +9,8 @@ from twentyone.replays import Ranking, Review
 from twentyone.replays.analysis.rankings import ranked
 
 from ..terminal import paragraph, say
+from .drawing import sheet_of, show_sheet
 from .reviews import a_round, conditions, unit
-from .screens import show_sheet
-from .sheets import sheet_of
 
 SHOWN_LOGS = 14
 LONGEST_PATH = 26
@@ -23,7 +22,8 @@ def _short(path: Path) -> str:
 
 
 def _row(rank: int, review: Review) -> dict[str, str]:
-    cost = f"{float(review.cost_per_round):{',.4f' if review.seats else '.2%'}}"
+    form = ",.4f" if review.matchup.scoring.is_numbered(0) else ".2%"
+    cost = f"{float(review.cost_per_round):{form}}"
     return {
         "Rank": str(rank) if review.choices else "",
         "Log": _short(review.log),
@@ -61,6 +61,6 @@ def show_ranking(ranking: Ranking, games: Mapping[Path, BaseGame], *, full: bool
     winners = " and by ".join(_winner(group) for group in groups if group[0].choices and group[1:])
     answer = f"The best play is by {winners}." if winners else "No two can be compared."
     if groups[1:]:
-        others = "other seats" if groups[0][0].seats else "another dealer"
+        others = "another dealer" if groups[0][0].dealer else "other seats"
         answer += f" Games with other rules, {others} or hints are ranked apart."
     paragraph(answer, bold=True)

@@ -8,15 +8,17 @@ from pathlib import Path
 
 from attrs import asdict
 
+from twentyone.engine import Function
 from twentyone.engine.basics import in_order, listing
-from twentyone.engine.rules import Function, Label, label
+from twentyone.engine.rules import DEALER, PLAYER, Label, label
+from twentyone.events import Seat
 from twentyone.replays import Log
 from twentyone.replays.log import file_of
 from twentyone.replays.reading.table_folder import must_hide_seed
 
 from ..flags import PolicyLists
 from ..settings import SETTING_FLAGS
-from .captions import AnyTable, has_seats
+from .captions import AnyTable
 
 
 def command(verb: str, *subjects: object, **flags: object) -> str:
@@ -55,17 +57,12 @@ def table_command(verb: str, game: str, table: AnyTable, typed: PolicyLists, **m
     """The `sweep` or `solve` that gives this table, with any `more` flags."""
     if not table.cells:
         return ""
-    players, dealers, _, bounds, *_ = map(set, zip(*(c.key for c in table.cells), strict=True))
-    listed = {
-        "player": typed.player if more.get("indices") else _listed(players),
-        "dealer": _listed(dealers),
-    }
-    swept = {table.swept: _listed(bounds)} if table.swept else {}
+    swept = {table.swept: _listed({cell.bound for cell in table.cells})} if table.swept else {}
     return command(
         verb,
         game,
         **_setting_flags({**table.rules, **swept}),
-        **(asdict(typed) if has_seats(table) else listed),
+        **asdict(typed),
         rounds=getattr(table.cells[0], "rounds", None),
         seed=table.seed,
         **more,
@@ -73,16 +70,14 @@ def table_command(verb: str, game: str, table: AnyTable, typed: PolicyLists, **m
 
 
 def _policy_flags(log: Log) -> dict[str, object]:
-    header = log.header
-    if not header.seats:
-        player = None if header.live else label(header.player)
-        return {"player": player, "dealer": label(header.dealer)}
-    # The one function that a log's match can call is the game's default, which no flag names.
+    """The seats' flags, as far as they can be given: no flag names a game's default function."""
+    match = file_of(log).match
     seats = [
-        None if isinstance(policy, Function) and policy.call else label(policy)
-        for policy in file_of(log).match.policies
+        None if isinstance(each, Function) and each.call else label(each) for each in match.policies
     ]
-    return {"dealer": seats[1:2]} if seats[0] is None else {"seat": seats}
+    if match.backend.seat_names[PLAYER] == Seat.PLAYER and len(seats) <= 2:
+        return {"player": None if log.header.live else seats[PLAYER], "dealer": seats[DEALER:]}
+    return {"dealer": seats[DEALER:]} if seats[PLAYER] is None else {"seat": seats}
 
 
 def log_command(log: Log, game: str | None) -> str:

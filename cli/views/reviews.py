@@ -6,18 +6,18 @@ from fractions import Fraction
 
 from twentyone.engine import BaseGame, Rules
 from twentyone.engine.basics import plural, sentence
+from twentyone.engine.matches import Decision
 from twentyone.engine.rounds import describe
-from twentyone.engine.rules import seat_words, total_words
+from twentyone.engine.rules import policy_words, seat_words, total_words
 from twentyone.engine.statistics import row_words
 from twentyone.events import Card
-from twentyone.replays import Decision, Review
+from twentyone.replays import Review
 
 from ..terminal import paragraph, say, wrapped
 from .captions import seating_clause
+from .drawing import Sheet, sheet_of, show_sheet
 from .moves import rule_words, word_for
 from .reproduce import command
-from .screens import show_sheet
-from .sheets import Sheet, sheet_of
 
 SHOWN_MISTAKES = 4
 MISTAKE_LINES = 9  # in a `Rules` game, whose boards take more words
@@ -25,20 +25,20 @@ SHOWN_CELLS = 7
 
 
 def a_round(amount: Fraction | int, review: Review) -> str:
-    return f"{float(amount / max(1, review.rounds)):{'+,.3f' if review.seats else '+.1%'}}"
+    form = "+,.3f" if review.matchup.scoring.is_numbered(0) else "+.1%"
+    return f"{float(amount / max(1, review.rounds)):{form}}"
 
 
 def unit(review: Review) -> str:
-    return "in the game's payoffs" if review.seats else "in % of the stake"
+    return "in the game's payoffs" if review.matchup.scoring.is_numbered(0) else "in % of the stake"
 
 
 def conditions(review: Review, game: BaseGame) -> str:
     parts = [f"{game.swept} {review.rules[game.swept]}".replace("_", " ")] if game.swept else []
-    if review.dealer is not None:
-        parts.append(f"the dealer {rule_words(game, review.dealer)}")
-    if review.seats[1:]:
-        others = [None if seat == review.seat else each for seat, each in enumerate(review.seats)]
-        parts.append(f"in {seat_words(review.seat)}, where {seating_clause(others)}")
+    if others := seating_clause(review.matchup, [review.seat]):
+        others = others.replace(policy_words(review.dealer), rule_words(game, review.dealer))
+        is_numbered = review.matchup.scoring.is_numbered(review.seat)
+        parts.append(f"in {seat_words(review.seat)}, where {others}" if is_numbered else others)
     if review.indices:
         parts.append(f"by the indices {review.indices}")
     if review.hints:
@@ -79,7 +79,12 @@ def _mistakes(review: Review, game: BaseGame, game_file: str | None, full: bool)
     for each in list(kinds.values())[: None if full else SHOWN_MISTAKES]:
         first, times = each[0], f", {len(each):,}{or_more} times" if len(each) > 1 else ""
         lines = wrapped(mistake_words(first, game, times), 2)
-        if review.seats and not full and room < MISTAKE_LINES and room <= len(lines):
+        if (
+            review.matchup.scoring.is_numbered(0)
+            and not full
+            and room < MISTAKE_LINES
+            and room <= len(lines)
+        ):
             break
         room -= len(lines) + 1
         for line in lines:
@@ -131,7 +136,7 @@ def verdict(review: Review) -> str:
     if not review.decisions:
         return "Every decision was right, so mistakes cost nothing."
     cost = float(review.cost_per_round)
-    if review.seats:
+    if review.matchup.scoring.is_numbered(0):
         return f"Mistakes cost {cost:,.{3 if cost >= 0.001 else 5}f} a round, {unit(review)}."
     return f"Mistakes cost {cost:.{1 if cost >= 0.001 else 3}%} of the stake a round."
 

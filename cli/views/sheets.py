@@ -1,193 +1,200 @@
 """A table's figures as rows of text, which the terminal and the page both show."""
 
-from collections.abc import Callable, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from twentyone.engine import Betting, Cell, Group, GroupOdds, Interval, Odds
+from twentyone.engine import Cell, Group, GroupOdds, Interval
 from twentyone.engine.basics import listing, sentence
+from twentyone.engine.rules import PLAYER
 from twentyone.engine.statistics import (
-    open_interval_words,
-    pays_amounts,
+    RATE,
+    AnyCell,
+    Counted,
+    Part,
+    Unit,
     quick_exact,
-    unsure_of,
+    unit_for,
     value_order,
     value_words,
 )
 from twentyone.events import Seat
 
-from .captions import AnyTable, player_of
-
-Part = Cell | Odds | Group | GroupOdds
-EDGE = "The dealer's edge: what the dealer earns a round, in % of the stake"
-WINS = "How often the player wins, in % of the rounds in each row"
-
-
-class Sheet(NamedTuple):
-    title: str
-    columns: list[str]
-    rows: list[list[str]]
-
-
-def sheet_of(title: str, rows: list[dict[str, str]]) -> Sheet:
-    """The first row's columns, but for any that is blank throughout. Later rows may lack some."""
-    columns = [name for name in rows[0] if any(row.get(name) for row in rows)] if rows else []
-    return Sheet(title, columns, [[row.get(name, "") for name in columns] for row in rows])
-
-
-def first_few(items: Sequence[Any], count: int, key: Callable[[int], Any]) -> list[Any]:
-    """The items whose places have the lowest keys, in the order in which they were given."""
-    return [items[place] for place in sorted(sorted(range(len(items)), key=key)[:count])]
+from .captions import AnyTable, axis_name, counted, main_seat, varied_axes
+from .drawing import Sheet, first_few, sheet_of
 
 
 def largest(groups: Sequence[Any], count: int) -> list[Any]:
     return first_few(groups, count, lambda place: -groups[place].share)
 
 
+class Measure(NamedTuple):
+    """One figure of a cell or a group, as a column of a sheet or a curve of a chart."""
+
+    name: str
+    title: str
+    unit: Unit
+    source: int | str
+    """The seat whose mean payoff it is, or else the first seat's rate: "win", "tie" or "loss"."""
+    digits: int = 2
+
+    def value(self, part: Any) -> Any:
+        if isinstance(self.source, str):
+            return getattr(part, self.source, None)
+        return part.seats[self.source].payoff if part else None
+
+    def interval(self, part: Part) -> Interval | None:
+        if isinstance(self.source, str):
+            return getattr(part, f"{self.source}_interval", None)
+        return part.seats[self.source].payoff_interval
+
+    def columns(self, part: Part, heading: str = "") -> dict[str, str]:
+        measured = self.value(part) if isinstance(part, Counted) else None
+        return _figures(
+            self, heading or self.name, measured, self.interval(part), self.value(quick_exact(part))
+        )
+
+
 def _figures(
-    heading: str,
-    measured: float | None,
-    interval: Interval | None,
-    exact: Fraction | float | None,
-    sign: str,
-    digits: int = 2,
+    measure: Measure, heading: str, measured: Any, interval: Interval | None, exact: Any
 ) -> dict[str, str]:
-    """A rate as measured, its interval, and its exact value; each blank if there is none."""
+    """A figure as measured, its interval, and its exact value. Each is blank if there is none."""
+    unit, digits = measure.unit, measure.digits
     return {
-        heading: "" if measured is None else f"{measured:{sign}.{digits}%}",
-        "95% interval": " to ".join(f"{100 * end:{sign}.{digits}f}" for end in interval or ()),
-        "Exact": "" if exact is None else f"{float(exact):{sign}.{digits}%}",
+        heading: "" if measured is None else unit.figure(measured, digits),
+        "95% interval": unit.span(interval, digits) or ("" if measured is None else "unknown"),
+        "Exact": "" if exact is None else unit.figure(exact, digits),
     }
 
 
-def _measure(part: Any, name: str, heading: str) -> dict[str, str]:
-    is_counted, exact = isinstance(part, Cell | Group) and part.rounds, quick_exact(part)
-    return _figures(
-        heading,
-        getattr(part, name) if is_counted else None,
-        getattr(part, f"{name}_interval") if is_counted else None,
-        exact and getattr(exact, name),
-        "+" if name == "edge" else "",
-        2 + (name == "edge" and isinstance(part, Cell | Odds) and pays_amounts(part)),
-    )
+def rate_measure(table: AnyTable, rate: str = "win") -> Measure:
+    verb = {"win": "wins", "tie": "ties", "loss": "loses"}[rate]
+    title = f"How often {table.scoring.who(PLAYER)} {verb}, in % of the rounds in each row"
+    return Measure(sentence(verb), title, RATE, rate)
 
 
-def rates(table: AnyTable, cell: Cell | Odds) -> Sheet:
-    """Every rate of one cell."""
-    names = {"Player wins": "win", "Player ties": "tie", "Player loses": "loss"}
-    names |= {"Dealer's edge": "edge"} if table.has_dealer else {}
-    counted_rounds = "these rounds" if table.where else "all rounds"
-    lines = {
-        line: _measure(cell, name, "Measured")
-        | {"Of": "the stake" if name == "edge" else counted_rounds}
-        for line, name in names.items()
-    }
-    exact, counted = quick_exact(cell), cell if isinstance(cell, Cell) else None
+def payoff_measure(table: AnyTable, seat: int) -> Measure:
+    scoring, unit = table.scoring, unit_for(counted(table))
+    digits = 3 if unit.kind == "stakes" and not counted(table)[0].scoring.is_even_money else 2
+    title = unit.heading(scoring.who(seat))
+    if seat == scoring.dealer and unit.kind == "stakes":
+        return Measure("Edge", f"The dealer's edge: w{title[1:]}", unit, seat, digits)
+    verb = {"shares": "wins", "stakes": "earns", "scores": "makes"}[unit.kind]
+    return Measure(f"{axis_name(table, seat)} {verb}", title, unit, seat, digits)
+
+
+def has_wins(table: AnyTable) -> bool:
+    """Whether a round is worth one stake either way, and the chances of that are known."""
+    return all(cell.scoring.is_even_money and cell.win is not None for cell in counted(table))
+
+
+def measures(table: AnyTable) -> list[Measure]:
+    """The figures that its rows can be listed by. Rules are ranked by the last."""
+    wins = [rate_measure(table)] if has_wins(table) else []
+    is_lone = len(table.scoring.seat_names) == 1
+    return wins if wins and is_lone else [*wins, payoff_measure(table, main_seat(table))]
+
+
+def shown_seats(table: AnyTable) -> Sequence[int]:
+    """The seats whose payoffs are worth showing. One player's are the dealer's, turned round."""
+    seats, dealer = range(len(table.scoring.seat_names)), table.scoring.dealer
+    if len(seats) == 1 and has_wins(table):
+        return []
+    return [dealer] if dealer is not None and len(seats) == 2 else seats
+
+
+def rates(table: AnyTable, cell: AnyCell) -> Sheet:
+    """Every figure of one cell."""
+    scoring, rounds, lines = cell.scoring, "these rounds" if table.where else "all rounds", {}
+    if scoring.has_outcomes and scoring.payoffs_are != "shares":
+        for measure in (rate_measure(table, rate) for rate in ("win", "tie", "loss")):
+            line = f"{axis_name(table, PLAYER)} {measure.name.lower()}"
+            lines[line] = measure.columns(cell, "Measured") | {"Of": rounds}
+    for measure in (payoff_measure(table, seat) for seat in shown_seats(table)):
+        of = {"shares": rounds, "stakes": "the stake"}.get(measure.unit.kind, "")
+        line = "Dealer's edge" if measure.name == "Edge" else measure.name
+        lines[line] = measure.columns(cell, "Measured") | {"Of": of}
+    exact, measured = quick_exact(cell), cell if isinstance(cell, Cell) else None
     for seat in cell.totals:
-        busts = (counted.bust_rate(seat), counted.bust_interval(seat)) if counted else (None, None)
-        lines[f"{seat.capitalize()} busts"] = _figures(
-            "Measured", *busts, exact.bust_rate(seat) if exact else None, ""
-        ) | {"Of": counted_rounds if seat == Seat.PLAYER else "its turns"}
-    if counted:
-        for seat, draws in (counted.draws or {}).items():
-            mean = draws / counted.rounds
-            lines[f"{seat.capitalize()} draws a round"] = {"Measured": f"{mean:.2f}"}
-        if counted.results:
-            lines["Standard deviation, in stakes"] = {"Measured": f"{counted.deviation:.3f}"}
+        busts = (
+            (measured.bust_rate(seat), measured.bust_interval(seat)) if measured else (None, None)
+        )
+        figures = _figures(rate_measure(table), "Measured", *busts, exact and exact.bust_rate(seat))
+        lines[f"{sentence(seat)} busts"] = figures | {
+            "Of": rounds if seat == Seat.PLAYER else "its turns"
+        }
+    if measured:
+        for seat, draws in (measured.draws or {}).items():
+            lines[f"{sentence(seat)} draws a round"] = {
+                "Measured": f"{draws / measured.rounds:.2f}"
+            }
+        if not (scoring.is_even_money or scoring.payoffs_are == "shares"):
+            in_stakes = ", in stakes" * (scoring.payoffs_are == "stakes")
+            lines[f"Standard deviation{in_stakes}"] = {"Measured": f"{measured.deviation:,.3f}"}
     known = [{"": line} | row for line, row in lines.items() if row["Measured"] or row["Exact"]]
     return sheet_of("", known)
 
 
-def _listed(name: str, rows: list[tuple[dict[str, str], Part]]) -> Sheet:
-    """One row a cell or group, with its "win" rate or its "edge"."""
-    heading, title = ("Edge", EDGE) if name == "edge" else ("Wins", WINS)
-    return sheet_of(title, [place | _measure(part, name, heading) for place, part in rows])
+def _listed(table: AnyTable, measure: Measure, rows: list[tuple[dict[str, str], Part]]) -> Sheet:
+    """One row a cell or group, with the measure in full and then the other seats' payoffs."""
+    seats = shown_seats(table) if isinstance(measure.source, int) else ()
+    others = [payoff_measure(table, seat) for seat in seats if seat != measure.source]
+
+    def beside(part: Part) -> dict[str, str]:
+        return {
+            f"{m.name.rpartition(' ')[0] or m.name}  ": m.unit.figure(m.value(part)) for m in others
+        }
+
+    title = measure.title + (", and beside that the other seats" if others else "")
+    return sheet_of(title, [place | measure.columns(part) | beside(part) for place, part in rows])
 
 
 def _rounds(part: Part) -> dict[str, str]:
-    return {"Rounds": f"{part.rounds:,}" if isinstance(part, Cell | Group) else ""}
+    return {"Rounds": f"{part.rounds:,}" if isinstance(part, Counted) else ""}
 
 
-def cell_list(table: AnyTable, name: str, cells: Sequence[Cell | Odds] | None = None) -> Sheet:
-    swept = sentence((table.swept or "bound").replace("_", " "))
+def cell_list(table: AnyTable, measure: Measure, cells: Sequence[AnyCell] = ()) -> Sheet:
+    """One row a cell, which starts with the rules that tell it from the others."""
+    axes = varied_axes(table)
+    has_sizes = len({getattr(cell, "rounds", None) for cell in counted(table)}) > 1
 
-    def place(cell: Cell | Odds) -> dict[str, str]:
-        parts = {"Player": player_of(cell), "Dealer": cell.dealer, swept: cell.bound}
-        return {column: "" if part is None else str(part) for column, part in parts.items()}
+    def place(cell: AnyCell) -> dict[str, str]:
+        rules = {axis_name(table, axis): str(cell.rule(axis)) for axis in axes}
+        return rules | (_rounds(cell) if has_sizes else {})
 
-    return _listed(name, [(place(cell) | _rounds(cell), cell) for cell in cells or table.cells])
+    return _listed(table, measure, [(place(cell), cell) for cell in cells or counted(table)])
 
 
-def group_list(name: str, groups: Sequence[Group | GroupOdds]) -> Sheet:
+def group_list(table: AnyTable, measure: Measure, groups: Sequence[Group | GroupOdds]) -> Sheet:
     def place(group: Group | GroupOdds) -> dict[str, str]:
         # The space keeps a field's column apart from one of ours that has the same name.
         key = {f"{field} ": value_words(value) for field, value in group.key.items()}
         rounds = _rounds(group) if len(key) < 2 else {}
         return key | rounds | {"Share": f"{float(group.share):.2%}"}
 
-    return _listed(name, [(place(group), group) for group in groups])
+    return _listed(table, measure, [(place(group), group) for group in groups])
 
 
-def group_square(groups: Sequence[Group | GroupOdds]) -> Sheet:
-    """The rate of wins, or the edge, by two fields: one down and one across."""
+def group_square(measure: Measure, groups: Sequence[Group | GroupOdds]) -> Sheet:
+    """The measure by two fields: one down and one across."""
     down, across = groups[0].key
-    if pays_amounts(groups[0]):
-        subject = "The dealer's edge in % of the stake"
-        rates = {tuple(group.key.values()): f"{float(group.edge):+.1%}" for group in groups}
-    else:
-        subject = "The player's wins in % of each group"
-        rates = {tuple(group.key.values()): f"{float(group.win):.1%}" for group in groups}
-    rows, columns = (sorted(set(side), key=value_order) for side in zip(*rates, strict=True))
+    figures = {(*g.key.values(),): measure.unit.figure(measure.value(g), 1) for g in groups}
+    rows, columns = (sorted(set(side), key=value_order) for side in zip(*figures, strict=True))
     return Sheet(
-        f"{subject}, by {down} (down) and {across} (across)",
+        f"{measure.title.removesuffix(' in each row')}, by {down} (down) and {across} (across)",
         ["", *map(value_words, columns)],
-        [[value_words(row), *(rates.get((row, each), "") for each in columns)] for row in rows],
+        [[value_words(row), *(figures.get((row, each), "") for each in columns)] for row in rows],
     )
 
 
 def best_rules(table: AnyTable) -> Sheet:
-    """The best dealer threshold against each player."""
+    """The best dealer threshold against each opponent."""
     assert table.verdict
-    cells = {cell.key[:3]: cell for cell in table.cells}
-    rows = []
-    for pick in table.verdict.best:
-        cell = cells[pick.player, pick.dealer, pick.name]
-        rows.append(
-            {"Player": str(player_of(cell)), "Dealer": str(pick.dealer)}
-            | _measure(cell, "edge", "Edge")
-            | {"As good": listing(pick.level), "May be better": listing(unsure_of(pick))}
-        )
-    title = "The dealer's best rule against each player, with its edge in % of the stake"
-    return sheet_of(title, rows)
-
-
-def counters_figures(bets: Betting) -> Sheet:
-    """The figures by which counters compare games."""
-
-    def row(name: str, value: str, interval: str, meaning: str) -> dict[str, str]:
-        return {"": name, "Measured": value, "95% interval": interval, "Is": meaning}
-
-    title = f"With the bets {bets.ramp}, by the {bets.count}"
-    wins = " to ".join(f"{end:+,.2f}" for end in bets.win_per_100_interval)
-    rows = [row("Win per 100", f"{bets.win_per_100:+,.2f}", wins, "stakes won in 100 rounds")]
-    if not (bets.n0_interval and bets.score_interval):
-        return sheet_of(f"{title}: there is no gain, and so no N0 and no score", rows)
-    n0s = open_interval_words(bets.n0_interval)
-    scores = " to ".join(f"{end:,.1f}" for end in bets.score_interval)
-    rows.append(row("N0", f"{bets.n0:,.0f}", n0s, "rounds until gain = deviation"))
-    rows.append(row("Score", f"{bets.score:,.1f}", scores, "a million over N0"))
-    return sheet_of(title, rows)
-
-
-def betting_list(cells: Sequence[Cell | Odds]) -> Sheet:
-    """What the bets make for each of these cells that has any."""
-    has_dealers = len({cell.dealer for cell in cells}) > 1
+    cells, measure = {cell.key: cell for cell in table.cells}, measures(table)[-1]
     rows = [
-        {"Player": str(player_of(cell)), "Dealer": str(cell.dealer) if has_dealers else ""}
-        | {"Mean bet": f"{bets.mean_bet:.2f}", "Result": f"{bets.result_per_round:+.4f}"}
-        | {"95% interval": " to ".join(f"{end:+.4f}" for end in bets.result_interval)}
-        | {"Score": f"{bets.score:,.1f}" if bets.score else ""}
-        for cell in cells
-        if isinstance(cell, Cell) and (bets := cell.betting)
+        {axis_name(table, axis): str(pick.cell.rule(axis)) for axis in range(len(pick.cell.seats))}
+        | measure.columns(cells[pick.cell.key])
+        | {"As good": listing(pick.level), "May be better": listing(pick.unsure_of)}
+        for pick in table.verdict.best
     ]
-    return sheet_of("With these bets: what the player makes a round, in stakes", rows)
+    title = f"The dealer's best rule against each player, with its edge {measure.unit.words}"
+    return sheet_of(title, rows)

@@ -20,6 +20,7 @@ from twentyone.events import (
     Settled,
     Split,
 )
+from twentyone.events.move_codebook import top_seat
 
 from ..terminal import say
 from .data import print_json, round_data
@@ -57,9 +58,9 @@ def _ending_words(ended: Ended) -> str:
         verb = "loses" if ended.payoffs[0] < 0 else "wins" if ended.payoffs[0] else "gains nothing"
         return f"Seat 1 {verb}. The payoff is {amounts}."
     payoffs = f"The payoffs are {amounts}."
-    if ended.winner is None:
+    if top_seat(ended.payoffs) is None:
         return f"It is a tie. {payoffs}"
-    wins = f"{sentence(seat_words(ended.winner))} wins."
+    wins = f"{sentence(seat_words(top_seat(ended.payoffs)))} wins."
     return wins if set(ended.payoffs) <= {0, 1} else f"{wins} {payoffs}"
 
 
@@ -74,7 +75,7 @@ def story_line(match: Match, moments: Sequence[Moment]) -> str:
     if isinstance(event, Ended):
         return _ending_words(event)
     if isinstance(event, Settled):
-        net = match.view.remark(before, moment) if match.pays_amounts else ""
+        net = match.view.remark(before, moment) if ("amount" in match.backend.event_columns) else ""
         return ENDINGS[event.outcome][0] + (f" ({net})" if net else "")
     if isinstance(event, Moved):
         drawn = "" if event.drawn is None else f", gets {token_words(event.drawn)}"
@@ -94,9 +95,12 @@ def _colour(match: Match, event: Event) -> str | None:
     """Only an ending has one. A win is green if it is a person's, or without people seat 1's."""
     if not isinstance(event, Ended):
         return ENDINGS[event.outcome][1] if isinstance(event, Settled) else None
-    if event.winner is None:
+    if top_seat(event.payoffs) is None:
         return "yellow"
-    is_ours = event.winner == match.reviewed_seat or match.policies[event.winner] == HUMAN
+    is_ours = (
+        top_seat(event.payoffs) == match.reviewed_seat
+        or match.policies[top_seat(event.payoffs) or 0] == HUMAN
+    )
     return "green" if is_ours else "red"
 
 
@@ -110,7 +114,7 @@ class Storyteller:
     def __init__(self, match: Match, number: int, *, pictures: bool) -> None:
         self.moments: list[Moment] = []
         self._match = match
-        self._draws_table = pictures and match.pays_amounts
+        self._draws_table = pictures and ("amount" in match.backend.event_columns)
         self._draws_hands = pictures and not self._draws_table
         self._undrawn: Seat | None = None
         say(f"Round {number:,}", bold=True)
@@ -158,7 +162,9 @@ def show_round(match: Match, played: Round, *, json: bool, pictures: bool = Fals
     if json:
         print_json(round_data(played))
         return
-    if pictures and match.pays_amounts:  # hands grow by turns there, so each is drawn just once
+    if pictures and (
+        "amount" in match.backend.event_columns
+    ):  # hands grow by turns there, so each is drawn just once
         show_at_a_glance(match, played.number, played.moments)
         return
     teller = Storyteller(match, played.number, pictures=pictures)

@@ -10,6 +10,7 @@ from twentyone.engine.basics import sentence
 from twentyone.engine.matches import BoardView, Match
 from twentyone.engine.rules import HUMAN, label, seat_words, token_words
 from twentyone.events import Card, Ended, Moved, Outcome
+from twentyone.events.move_codebook import top_seat
 
 from ..views.moves import rule_words
 from ..views.story import story_line
@@ -77,9 +78,9 @@ def _deeds(view: BoardView, moments: Sequence[Moment], run: list[int], first: in
 
 
 def _outcome(match: Match, ended: Ended) -> Outcome:
-    if ended.winner is None:
+    if top_seat(ended.payoffs) is None:
         return Outcome.TIE if min(ended.payoffs) >= 0 or ended.payoffs[1:] else Outcome.LOSS
-    return Outcome.WIN if match.policies[ended.winner] == HUMAN else Outcome.LOSS
+    return Outcome.WIN if match.policies[top_seat(ended.payoffs) or 0] == HUMAN else Outcome.LOSS
 
 
 def board_scene(
@@ -94,7 +95,7 @@ def board_scene(
             name,
             "" if policy == HUMAN else rule_words(match.game, label(policy)),
             "" if score is None else f"{round(score, 2):,}",
-            seat == (last.winner if isinstance(last, Ended) else to_move),
+            seat == (top_seat(last.payoffs) if isinstance(last, Ended) else to_move),
         )
         for seat, (name, policy, score) in enumerate(
             zip(names, match.policies, view.scores(state), strict=True)

@@ -12,9 +12,9 @@ from threading import Lock
 
 from attrs import evolve, frozen
 
-from twentyone.engine import FairSeed, GameError, LimitError, TwentyOneError, UsageError
+from twentyone.engine import FairSeed, Function, GameError, LimitError, TwentyOneError, UsageError
 from twentyone.engine.rounds import DEFAULT_WORD
-from twentyone.engine.rules import Function, label
+from twentyone.engine.rules import label
 from twentyone.replays import Log, LogError, WriteError, open_log, play
 from twentyone.replays.disk.paths import logs_in
 from twentyone.replays.log import with_seats
@@ -157,7 +157,7 @@ class Classroom:
                 name=name,
                 dealer=offer.dealer,
                 seats=offer.seats,
-                indices=offer.match.indices,
+                **offer.match.backend.options,
                 seed=fair,
                 hints=hints,
             )

@@ -5,7 +5,7 @@ from attrs import evolve, frozen
 from twentyone.engine import BaseGame, Blackjack, Dice, Pig, Policy, Solitaire, UsageError
 from twentyone.engine.matches import Match
 from twentyone.engine.rules import OPTIMAL, words_of
-from twentyone.engine.seating import counting_of, live_match, with_indices
+from twentyone.engine.seating import live_match
 from twentyone.events import Seat
 
 from ..terminal import note
@@ -28,7 +28,7 @@ class Offer:
 
     @property
     def has_count(self) -> bool:
-        return self.match.engine.counting is not None
+        return self.match.backend.count_field(None) is not None
 
     @property
     def aims_at_21(self) -> bool:
@@ -83,6 +83,6 @@ def with_counting(
     counted = {}
     for key in [key for key, offer in offers.items() if offer.has_count] or offers:
         offer = offers[key]
-        counting_of(offer.game).in_words(offer.game, count)  # refuses a game or a count just now
-        counted[key] = evolve(offer, match=with_indices(offer.match, indices, count), count=count)
+        offer.match.backend.counter(count)  # refuses a game or a count just now
+        counted[key] = evolve(offer, match=offer.match.with_indices(indices, count), count=count)
     return offers | counted

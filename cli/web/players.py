@@ -1,7 +1,6 @@
 """A player's pages: the start page and the table."""
 
 import secrets
-from functools import partial
 from typing import Any
 
 from attrs import evolve
@@ -10,14 +9,13 @@ from flask.typing import ResponseReturnValue
 
 from twentyone.engine import BaseGame, Rules, UsageError
 from twentyone.engine.basics import MAX_NAME, sentence, signed
-from twentyone.engine.questions import NO_QUESTION
 from twentyone.engine.rounds import commitment_to
 from twentyone.engine.rules import AnyMove, as_number
+from twentyone.engine.statistics import unit_of
 from twentyone.events import Shuffled
 
 from ..quiz import QUESTION, count_in, how_to_count
 from ..views.moves import key_for, rules_in_words, word_for
-from ..views.seat_sheets import payoff_words
 from .board_scenes import board_scene, seat_names
 from .classroom import FullTableError, StartForm
 from .guards import classroom
@@ -92,19 +90,20 @@ def _hands(view: PlayerView) -> dict[str, Any]:
         "totals": [],
         "worth": "{:+.1%}".format,
         "about_hints": "A figure is what the move earns on average, in % of your stake.",
-        "net": signed(as_number(view.payoffs[0])) if view.match.pays_amounts else "",
+        "net": signed(as_number(view.payoffs[0]))
+        if ("amount" in view.match.backend.event_columns)
+        else "",
     }
 
 
 def _board(view: PlayerView) -> dict[str, Any]:
     names = seat_names(view.match, for_player=True)
-    odds = view.match.solver.odds(NO_QUESTION) if view.hints else None
-    is_share = bool(odds and odds.seats[0].is_share)
-    figure = "how often you win" if is_share else "your mean payoff"
+    unit = unit_of(view.match.scoring)
+    figure = "how often you win" if unit.kind == "shares" else "your mean payoff"
     return {
         "scene": board_scene(view.match, view.moments, view.told, view.seat, names),
         "situation": "Your move." if "You" in names else view.situation,
-        "worth": partial(payoff_words, is_share=is_share),
+        "worth": unit.figure,
         "about_hints": f"A figure is {figure} after that move, if you play best from then on.",
         "totals": [
             (name, signed(round(as_number(total), 2)))

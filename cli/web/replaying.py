@@ -6,8 +6,9 @@ from flask import abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from twentyone.engine import Moment, Rules
+from twentyone.engine.matches import Decision
 from twentyone.events import Seat
-from twentyone.replays import Decision, Log, review
+from twentyone.replays import Log, review
 from twentyone.replays.log import file_of
 
 from .. import parsing

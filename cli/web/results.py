@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from twentyone.engine import BaseGame, Cell, Indices, Odds, Rules, Table, TwentyOneError, solve
+from twentyone.engine import BaseGame, Cell, Indices, Odds, Rules, TwentyOneError, solve
 from twentyone.engine.basics import plural
 from twentyone.engine.rules import OPTIMAL, StoredPolicy, words_of
+from twentyone.engine.runs import judged_table
+from twentyone.engine.seating import match_for
 from twentyone.events import Seat
 from twentyone.replays import Audit, Log, Review, Status, audit, review
 from twentyone.replays.analysis.rankings import ranked
@@ -22,6 +24,7 @@ from twentyone.replays.format.header import policies_in
 from twentyone.replays.log import file_of
 
 from ..views import reviews, sheets
+from ..views.drawing import Sheet, sheet_of
 from .classroom import Classroom
 from .limits import CSV_SECONDS, JUDGING_SECONDS, MAX_JUDGED_ROUNDS, MAX_LISTED_LOGS
 from .saved_games import SavedGame
@@ -90,7 +93,7 @@ class Pool(NamedTuple):
 
     title: str
     entries: list[Entry]
-    rates: sheets.Sheet | None
+    rates: Sheet | None
 
 
 @lru_cache(maxsize=64)
@@ -113,7 +116,8 @@ def _ungraded(log: Log, cell: Cell) -> Review:
         rounds=cell.rounds,
         result=result,
         seat=seat,
-        seats=match.matchup.policies,
+        seats=match.labels,
+        matchup=match.matchup,
         choices=0,
         expected=zero,
         luck=zero,
@@ -126,7 +130,7 @@ def _ungraded(log: Log, cell: Cell) -> Review:
     )
 
 
-def _mean_results(entries: list[Entry], heading: str) -> sheets.Sheet:
+def _mean_results(entries: list[Entry], heading: str) -> Sheet:
     """The mean payoff of the reviewed seat, beside that of best play if it is known."""
     judged = [each.review for each in entries]
     sums = {"The class": sum(each.result for each in judged)}
@@ -134,7 +138,7 @@ def _mean_results(entries: list[Entry], heading: str) -> sheets.Sheet:
         sums["Best play, exactly"] = sum(each.expected for each in judged)
     rounds = sum(each.rounds for each in judged)
     means = {column: f"{float(total / rounds):+,.3f}" for column, total in sums.items()}
-    return sheets.sheet_of(heading, [{"": "Mean payoff"} | means])
+    return sheet_of(heading, [{"": "Mean payoff"} | means])
 
 
 def _pool(entries: list[Entry]) -> Pool:
@@ -153,10 +157,10 @@ def _pool(entries: list[Entry]) -> Pool:
     if isinstance(game, Rules):
         return Pool(title, entries, _mean_results(entries, heading))
     cell = evolve(reduce(add, cells), exact=_best_play(game, policies[1]))
-    rates = sheets.rates(Table.of(game, [cell]), cell)
+    rates = sheets.rates(judged_table(match_for(game), [cell]), cell)
     renamed = {"Measured": "The class", "Exact": "Best play, exactly"}
     columns = [renamed.get(column, column) for column in rates.columns]
-    return Pool(title, entries, sheets.Sheet(heading, columns, rates.rows))
+    return Pool(title, entries, Sheet(heading, columns, rates.rows))
 
 
 class Results:

@@ -10,10 +10,10 @@ from threading import RLock
 
 from attrs import evolve, frozen
 
-from twentyone.engine import Moment, Rules, UsageError
+from twentyone.engine import Function, Moment, Rules, UsageError
 from twentyone.engine.live import LiveRounds
 from twentyone.engine.matches import Hint, Match
-from twentyone.engine.rules import AnyMove, Function
+from twentyone.engine.rules import AnyMove
 from twentyone.events import Outcome
 from twentyone.replays import LiveGame, Log, WriteError, play
 from twentyone.replays.log import file_of

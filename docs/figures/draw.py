@@ -39,11 +39,13 @@ def markdown(sheet: sheets.Sheet, rows: slice) -> str:
     return "\n".join(f"| {' | '.join(line[i] for i in kept)} |" for line in lines)
 
 
-def pictures(table: captions.AnyTable, stem: str, *names: str) -> Iterator[str]:
-    for name, (heading, svg) in charts_of(table).items():
-        if name in names:
-            (HERE / f"{stem}-{name}.svg").write_text(svg, "utf-8")
-            yield f"![{heading}](figures/{stem}-{name}.svg)"
+def pictures(table: captions.AnyTable, stem: str, **charts: str) -> Iterator[str]:
+    """Each keyword is the end of a file's name, and names the chart that goes there."""
+    drawn = charts_of(table)
+    for name, chart in charts.items():
+        heading, svg = drawn[chart]
+        (HERE / f"{stem}-{name}.svg").write_text(svg, "utf-8")
+        yield f"![{heading}](figures/{stem}-{name}.svg)"
 
 
 def other_aims(game: Dice) -> str:
@@ -67,7 +69,7 @@ def blackjack() -> Iterator[str]:
     winning = ", ".join(str(cell.dealer) for cell in table.cells if cell.edge > 0)
     yield "### Blackjack"
     yield f"{table.conclusion} The only rule that wins is {winning}. These edges are exact:"
-    yield markdown(sheets.cell_list(table, "edge"), slice(None))
+    yield markdown(sheets.cell_list(table, sheets.measures(table)[-1]), slice(None))
     yield "What each change to the default table is worth to the house, against best play:"
     usual, rows = table.cell(dealer=17).edge, []
     for change in TABLE_RULES:
@@ -114,12 +116,12 @@ def sections() -> Iterator[str]:
         yield from (f"### {title}", table.conclusion, other_aims(game))
         yield "The best dealer rule against the players who matter:"
         yield markdown(sheets.best_rules(table), slice(14, None))
-        yield from pictures(table, stem, "edge", "dealers")
+        yield from pictures(table, stem, edge="grid", dealers="dealer")
     table = sweep(Solitaire, seed=SEED)
     yield from ("### Solitaire", table.conclusion)
     yield "No card can take a total under 12 past 21, so the bounds up to 12 never lose."
-    yield markdown(sheets.cell_list(table, "win"), slice(11, None))
-    yield from pictures(table, "solitaire", "bounds")
+    yield markdown(sheets.cell_list(table, sheets.measures(table)[0]), slice(11, None))
+    yield from pictures(table, "solitaire", bounds="lower bound")
     yield from blackjack()
     yield from pig()
 

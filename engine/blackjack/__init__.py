@@ -1,3 +1,3 @@
 """The engine for the shoe. It holds no rule: those are in `games/blackjack.py`."""
 
-from .engine import BLACKJACK_ENGINE
+from .engine import BlackjackBackend

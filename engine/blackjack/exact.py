@@ -5,20 +5,21 @@ from functools import cached_property, lru_cache, partial
 
 from attrs import evolve
 
-from twentyone.events import Seat, Shuffled
+from twentyone.events import Shuffled
 
 from ..basics import UsageError, signed
 from ..games import Blackjack, BlackjackState
-from ..matches import Hint, Match, ReviewSums, Solver
+from ..matches import Hint, Match, ReviewSums, Solver, advice_for
 from ..questions import Count, Question
 from ..rounds import CarryOver
-from ..rules import BASIC, OPTIMAL, Action, Moment, StoredPolicy, settings_of, words_of
-from ..statistics import Advice, CountValue, Odds
+from ..rules import BASIC, OPTIMAL, Action, Moment, StoredPolicy
+from ..statistics import Advice, Odds, SeatPayoff
 from .assumptions import check_for_solver
-from .counting import card_count
-from .cut_card import cut_card_caveat
+from .counting.counts import CountValue, card_count
+from .counting.index_player import index_player
+from .counting.indices import indices_of
+from .cut_card import cut_card_caveat, edge_at_cut_card
 from .hands import Hands, hands_of
-from .index_player import index_player
 from .policies import actions_of
 from .seats import player_policy
 from .shoe import shoe_in
@@ -49,6 +50,9 @@ class ShoeSolver(Solver):
         self._match, self._table = match, table_of(match)
         self._game, self._hands = self._table.game, hands_of(match.game)
         check_for_solver(self._hands)
+        self._indices = indices_of(match)
+        if self._indices:
+            self.why_not_exact = "There is no exact value for a player who goes by the count."
 
     @property
     def solved_game(self) -> Blackjack:
@@ -66,18 +70,21 @@ class ShoeSolver(Solver):
         return player_policy(self._hands, BASIC, self._table.threshold, solving=True)
 
     def odds(self, question: Question, *, quickly: bool = False) -> Odds:
-        if self._match.indices:
+        if self._indices:
             raise UsageError("the solver cannot value a player who goes by the count; simulate it")
         if question.by or question.where:
             raise UsageError(
                 f"the solver of {self._game.name} gives the mean of a round, and knows no groups or"
                 " conditions; use simulate with --by or --where"
             )
+        matchup, edge = (
+            self._match.matchup,
+            _edge(self._hands, self._table.threshold, self._match.player),
+        )
         return Odds(
-            *self._match.matchup.key,
-            **dict.fromkeys(("win", "tie", "loss")),  # type: ignore[arg-type]
-            totals={seat: {} for seat in Seat},
-            mean=-_edge(self._hands, self._table.threshold, self._match.player),
+            **matchup.fields(),
+            seats=tuple(map(SeatPayoff, matchup.policies, (-edge, edge))),
+            basis="the first round of a fresh shoe",
             caveat=cut_card_caveat(self._game, self._table.threshold),
         )
 
@@ -85,27 +92,28 @@ class ShoeSolver(Solver):
         from .solver.basic import off_the_top
         from .solver.hints import choice_for
 
-        about = partial(
-            Advice,
-            game=self._game.name,
-            rules=settings_of(self._game),
-            dealer=self._table.threshold,
-            title=words_of(self._game, self._game.in_words),
-        )
-        indices = self._match.indices
+        about = partial(advice_for, self._match)
+        indices = self._indices
         if (hand, up, seen) != (None, None, None):
             choice, rows = choice_for(self._hands, self._table.threshold, hand, up, seen)
             if indices:
                 own = (p for p in indices.plays if p.hand in rows and p.up == choice.state["up"])
                 indices = evolve(indices, plays=(*own,))
-            return about(states=(choice,), chart=None, edge=None, indices=indices)
+            return about(
+                states=(choice,), highlights=(choice,), chart=None, edge=None, indices=indices
+            )
         best = off_the_top(self._hands, self._table.threshold)
         edge = None if indices else _edge(self._hands, self._table.threshold, self._basic)
         chart = move_chart(best.strategy.rows)
-        return about(states=(*best.choices(),), chart=chart, edge=edge, indices=indices)
+        found = about(states=(*best.choices(),), chart=chart, edge=edge, indices=indices)
+        if edge is None:
+            return found
+        return evolve(
+            found, value=-edge, caveat=edge_at_cut_card(self._game, self._table.threshold, edge)
+        )
 
     def count_value(self, count: Count) -> CountValue:
-        from .solver.removal import count_value
+        from .counting.removal import count_value
 
         chart, counted = actions_of(self._hands, self._basic), card_count(self._game, count)
         return count_value(self._hands, self._table.threshold, chart, counted)
@@ -114,9 +122,9 @@ class ShoeSolver(Solver):
         self, moments: Sequence[Moment], state: BlackjackState, carried: CarryOver
     ) -> tuple[Action, str] | None:
         """What the indices say at a choice, and why, if any of them has a say."""
-        if not self._match.indices:
+        if not self._indices:
             return None
-        player = index_player(self._hands, self._basic, self._match.indices)
+        player = index_player(self._hands, self._basic, self._indices)
         count = player.count.at_choice(state, _gone(moments, carried))
         action, plays = player.choice(self._table, state, count)
         why = f"index: {', '.join(map(str, plays))}; the {player.count.kind} is {signed(count)}"

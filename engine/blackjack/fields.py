@@ -2,16 +2,17 @@
 
 from collections.abc import Hashable
 
+from attrs import evolve
+
 from twentyone.events import Card, Dealt, Doubled, Event, Insured, Seat, Settled, Split, Surrendered
 
 from ..basics import folded
 from ..games import Blackjack, Hand
-from ..questions import Count, Field, fields_of, latest
+from ..questions import PAYOFF, Field
 from ..rules import Action
-from ..statistics import payoff_of
 from .chart_files import rows_named
-from .count_fields import running_count_field, true_count_field
-from .counting import card_count
+from .counting.counts import CardCount
+from .counting.fields import running_count_field, true_count_field
 from .hands import ACTIONS
 from .strategy import ROWS, rows_for
 from .table import ACTION_OF
@@ -63,7 +64,7 @@ def _first_action(value: Hashable, seen: str | None) -> Hashable:
     return None if seen == NO_ACTION else value - 1 if value else seen
 
 
-RESULT = Field("result", None, lambda _, __, end: end and payoff_of(end, True), latest, float)
+RESULT = evolve(PAYOFF, name="result")
 HANDS = Field("hands", 1, lambda event, *_: isinstance(event, Split), lambda n, more: n + more, int)
 DOUBLED, SURRENDERED = _happened("doubled", Doubled), _happened("surrendered", Surrendered)
 INSURED = _happened("insured", Insured)
@@ -78,11 +79,11 @@ FIRST_ACTION = Field(
 )
 
 
-def round_fields(game: Blackjack, count: Count) -> dict[str, Field]:
+def round_fields(counted: CardCount, standard: dict[str, Field]) -> dict[str, Field]:
     """By name, in the order of an export's columns."""
-    counted = card_count(game, count)
+    game = counted.game
     fixed = RESULT, HANDS, DOUBLED, SURRENDERED, true_count_field(counted)
-    fields = fields_of(game) | {field.name: field for field in fixed}
+    fields = standard | {field.name: field for field in fixed}
     for field in (running_count_field(counted), _first_hand(game), FIRST_ACTION, INSURED):
         fields.setdefault(field.name, field)  # a variant's own field of that name wins
     return fields

@@ -11,8 +11,9 @@ from ..matches import Match
 from ..rounds import CarryOver, Draws, Step, Stepper, Supply
 from ..rules import HUMAN, Action, AnyMove, Moment, RoundEnd
 from .codes import DRAW_OF
+from .counting.index_player import IndexPlayer, index_player
+from .counting.indices import indices_of
 from .hands import ACTION_AT, Hands, hands_of
-from .index_player import IndexPlayer, index_player
 from .policies import OPEN, Actions, actions_of
 from .shoe import ShoeDraws, ShoeSupply, shoe_in
 from .table import action_shown_by, ending_of, reply, table_of
@@ -23,6 +24,7 @@ class ShoeStepper(Stepper):
 
     def __init__(self, match: Match) -> None:
         self._match, self._table = match, table_of(match)
+        self.scoring, self._indices = match.scoring, indices_of(match)
         self._game, self._hands = self._table.game, hands_of(match.game)
 
     @cached_property
@@ -31,7 +33,7 @@ class ShoeStepper(Stepper):
 
     @cached_property
     def _counter(self) -> IndexPlayer:
-        return index_player(self._hands, self._match.player, self._match.indices)
+        return index_player(self._hands, self._match.player, self._indices)
 
     def first_step(self) -> Step:
         return self._table.first_step()
@@ -43,7 +45,7 @@ class ShoeStepper(Stepper):
         return self._table.legal(state)
 
     def choice(self, state: BlackjackState, seat: int) -> Action | None:
-        if self._match.player == HUMAN or self._match.indices:
+        if self._match.player == HUMAN or self._indices:
             return None
         by_room = self._actions[self._hands.numbers[state.hand]]
         action = by_room[len(state.player) < self._game.max_hands][self._table.up(state) - 1]
@@ -51,7 +53,7 @@ class ShoeStepper(Stepper):
         return reply(state, ACTION_AT[action], insures=False)
 
     def _counters_choice(self, step: Step, shoe: object) -> Action | None:
-        if self._match.player == HUMAN or not self._match.indices:
+        if self._match.player == HUMAN or not self._indices:
             return self.choice(step.state, step.seat)
         assert isinstance(shoe, ShoeDraws | ShoeSupply)
         player = self._counter

@@ -253,4 +253,4 @@ def table_of(match: Match) -> PlainTable:
 @cache
 def ending_of(summary: Summary) -> RoundEnd:
     gain = Fraction(summary[0], TENTHS)
-    return RoundEnd(outcome_of(summary[0]), (gain, -gain), summary[1:])
+    return RoundEnd((gain, -gain), summary[1:])

@@ -24,6 +24,7 @@ class Pig(Rules[PigState]):
     name = "pig"
     moves = MappingProxyType({"roll": Die(6), "hold": None})
     default_policy = 20
+    payoffs_are = "shares"
 
     goal: int = setting(1, 1000, default=100)
     players: int = setting(1, MAX_PLAYERS, default=2)

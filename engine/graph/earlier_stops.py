@@ -51,7 +51,7 @@ def earlier_stops(match: Match) -> list[list[Match]]:
                 f"in {game.name} the {game.swept} is not the only thing that stops a round, or it"
                 " changes what is drawn, so there is no what-if; use sweep instead"
             )
-        return [[evolve(match, game=variant)] for variant in games]
+        return [[evolve(match, backend=evolve(match.backend, game=variant))] for variant in games]
     if not isinstance(match.dealer, int):
         if match.dealer is None:
             raise UsageError(

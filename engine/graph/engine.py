@@ -1,15 +1,18 @@
-"""The `Engine` of a `Game`, and its small parts."""
+"""The back end of a draw-or-hold `Game`, and its small parts."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from random import Random
 from typing import Any
+
+from attrs import frozen
 
 from twentyone.events import Seat
 
 from ..matches import (
+    Backend,
     Codec,
     Comparison,
-    Engine,
     Episodes,
     Job,
     Kernels,
@@ -17,14 +20,14 @@ from ..matches import (
     Scan,
     SeatPolicies,
     Simulator,
+    Solver,
     View,
     listed_endings,
 )
-from ..questions import fields_of
+from ..rounds import Stepper
 from ..rules import (
     PLAYER,
     SEAT_NAMES,
-    AnyGame,
     AnyMove,
     Moment,
     Move,
@@ -39,23 +42,6 @@ from .game_stepper import GameStepper
 from .policies import stored_policy
 from .solver.seats import moves_of
 from .solver.solver import GraphSolver
-
-
-def _stored_policies(game: AnyGame, policies: Sequence[Policy | None], _: bool) -> SeatPolicies:
-    check_compilable(game)
-    return tuple(stored_policy(game, seat, policy) for seat, policy in enumerate(policies))
-
-
-def _usual_policies(game: AnyGame, seat: int, *_: bool) -> Sequence[Policy | None]:
-    check_compilable(game)
-    has_choices = SEAT_NAMES[seat] in game.default_policies and not game.swept
-    return game.thresholds if has_choices else [None]
-
-
-def _episodes(match: Match) -> Episodes:
-    from .kernels.episodes import GraphEpisodes
-
-    return GraphEpisodes(graph_of(match.game), moves_of(match))
 
 
 class GraphCodec(Codec):
@@ -120,14 +106,36 @@ class GraphKernels(Kernels):
         return GraphComparison(lineup, recorded=recorded)
 
 
-GRAPH_ENGINE = Engine(
-    stored_policies=_stored_policies,
-    usual_policies=_usual_policies,
-    fields=lambda game, _: fields_of(game),
-    stepper=GameStepper,
-    codec=GraphCodec,
-    view=GraphView,
-    kernels=GraphKernels,
-    solver=GraphSolver,
-    episodes=_episodes,
-)
+@frozen
+class DrawOrHoldBackend(Backend):
+    def stored_policies(self, policies: Sequence[Policy | None], solving: bool) -> SeatPolicies:
+        check_compilable(self.game)
+        return tuple(stored_policy(self.game, seat, policy) for seat, policy in enumerate(policies))
+
+    def usual_policies(self, seat: int, solving: bool, has_rivals: bool) -> Sequence[Policy | None]:
+        check_compilable(self.game)
+        has_choices = SEAT_NAMES[seat] in self.game.default_policies and not self.game.swept
+        return [*self.game.thresholds] if has_choices else [None]
+
+    def random_policy(self, chance: Random) -> Policy:
+        return cache(lambda _: chance.choice([Move.DRAW, Move.DRAW, Move.HOLD]))
+
+    def stepper(self, match: Match) -> Stepper:
+        return GameStepper(match)
+
+    def codec(self, match: Match) -> Codec:
+        return GraphCodec(match)
+
+    def view(self, match: Match) -> View:
+        return GraphView(match)
+
+    def kernels(self, match: Match) -> Kernels:
+        return GraphKernels(match)
+
+    def solver(self, match: Match) -> Solver:
+        return GraphSolver(match)
+
+    def episodes(self, match: Match) -> Episodes:
+        from .kernels.episodes import GraphEpisodes
+
+        return GraphEpisodes(graph_of(self.game), moves_of(match))

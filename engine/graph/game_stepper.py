@@ -20,7 +20,7 @@ class GameStepper(GraphStepper):
 
     def __init__(self, match: Match) -> None:
         super().__init__(referee_of(match.game))
-        self._match = match
+        self._match, self.scoring = match, match.scoring
         self.draw_of = self._referee.draw_of
 
     def legal_moves(self, state: Any) -> tuple[AnyMove, ...]:

@@ -62,6 +62,11 @@ def stored_policy(game: AnyGame, number: int, policy: Policy | None) -> StoredPo
         return checked_chart(policy, ["dh"] * len(graph_of(game).choices[number]), seat, game.name)
     if not isinstance(policy, str | PurePath):
         return whole(f"the {seat}'s threshold", policy, game.thresholds[0], game.thresholds[-1])
+    if policy == HUMAN and seat == Seat.DEALER:
+        raise UsageError(
+            f"in {game.name} only the player can be a person or get advice; give the dealer a"
+            " policy, and the player none"
+        )
     if policy not in (OPTIMAL, HUMAN if seat == Seat.PLAYER else CHASE):
         others = "optimal" if seat == Seat.PLAYER else "optimal, chase"
         cause = "chase is for dealers" if policy == CHASE else f"{policy!r:.60} is no {seat} policy"

@@ -37,7 +37,7 @@ class Environment(gymnasium.Env[Any, Any]):
         flat: bool = False,
     ) -> None:
         flat = switch("flat", flat)
-        self._episodes, self._recording = match.engine.episodes(match), recording
+        self._episodes, self._recording = match.backend.episodes(match), recording
         self.moves = tuple(self._episodes.moves)
         """What each action stands for."""
         self.fields = tuple(self._episodes.ranges)

@@ -10,7 +10,7 @@ from gymnasium.envs.registration import EnvSpec
 
 from ..games import installed_game
 from ..matches import Match
-from ..rules import BaseGame, Chart, Function, Rules, settings_of
+from ..rules import BaseGame, Chart, Function, settings_of
 
 ENTRY_POINT = "twentyone.engine.gym:make"  # saved specs hold this, so it has to keep working
 
@@ -46,11 +46,9 @@ def registered_spec(match: Match, flat: bool) -> EnvSpec:
     arguments: dict[str, Any] = {
         "game": _name_of(match.game),
         "settings": settings_of(match.game),
-        "dealer": asdict(match.dealer) if isinstance(match.dealer, Chart) else match.dealer,
+        "seats": [asdict(each) if isinstance(each, Chart) else each for each in match.policies],
         "flat": flat,
     }
-    if isinstance(match.game, Rules):
-        arguments |= {"dealer": None, "seats": [*match.policies]}
     functions = [id(each.call) for each in match.policies if isinstance(each, Function)]
     identity = f"{arguments}{functions or ''}"  # two functions may have one name
     return register(f"game-{sha256(identity.encode()).hexdigest()[:12]}", arguments)

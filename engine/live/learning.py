@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from ..basics import UsageError, require
 from ..matches import Match
-from ..rules import HUMAN, BaseGame, Dealer, Policy, current_rules, has_decisions
-from ..seating import Seats, engine_of, live_match
+from ..rules import HUMAN, BaseGame, Dealer, Policy, current_rules
+from ..seating import Seats, backend_of, live_match
 
 if TYPE_CHECKING:
     from .gym import Environment
@@ -13,8 +13,7 @@ if TYPE_CHECKING:
 
 def match_for_agent(game: BaseGame, dealer: Dealer | Policy | None, seats: Seats) -> Match:
     require("gym", "an environment")
-    engine_of(game)
-    if not has_decisions(game):
+    if not backend_of(game).has_decisions:
         raise UsageError(f"{game.name} has no decisions, so an agent has nothing to learn in it")
     match = live_match(game, None, dealer, seats)
     if match.policies.count(HUMAN) > 1:

@@ -7,14 +7,11 @@ from fractions import Fraction
 from random import Random
 from typing import Any, NamedTuple
 
-from twentyone.events import Outcome
-
 from ..basics import MAX_ROUND, TwentyOneError, UsageError, whole
 from ..matches import Hint, Match
 from ..questions import Count
 from ..rounds import CarryOver, Draws, Need, Round, Step, unfold
 from ..rules import AnyMove, Moment
-from ..seating import counting_of
 
 
 class Recording(NamedTuple):
@@ -38,7 +35,7 @@ class LiveRounds:
         """`chance` is a seed, or real dice. `keep` gets each round before anyone hears its end."""
         self.match, self._chance, self._keep = match, chance, keep
         self.next_round = 1
-        self.score: Counter[Outcome] = Counter()
+        self.score: Counter[Any] = Counter()
         self.payoffs: list[int | Fraction] = [0] * len(match.policies)
         """What the rounds so far have gained each seat, in stakes."""
         self.can_be_solved = True
@@ -110,8 +107,7 @@ class LiveRounds:
     def running_count(self, count: Count = None) -> float:
         """The shoe's running count when the latest round ended."""
         assert self._last
-        game = self.match.game
-        return counting_of(game).running_count(game, self.match.counting_by(count), *self._last)
+        return self.match.backend.counter(count).after_round(*self._last)
 
     def hints(self) -> list[Hint]:
         return self.match.solver.hints(self._moments, self._choice().state, self._carried)
@@ -136,7 +132,9 @@ class LiveRounds:
         for step in unfold(self.match.stepper, start, self._draws):
             self._moments += step.moments
             if step.need == Need.NOTHING:
-                self._keep(played := Round(self.next_round, tuple(self._moments)))
+                self._keep(
+                    played := Round(self.next_round, tuple(self._moments), self.match.scoring)
+                )
                 self.pass_over(played)
             untold = self.match.view.as_seen(self._moments)[self._told :]
             self._told += len(untold)
@@ -153,5 +151,5 @@ class LiveRounds:
                 if watch:
                     watch(moment)
             if not self.is_waiting:
-                return Round(number, tuple(self._moments))
+                return Round(number, tuple(self._moments), self.match.scoring)
             moments = self.move(choose(self.state) if choose else None)

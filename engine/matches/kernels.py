@@ -53,6 +53,8 @@ class Kernels(ABC):
     """Making this is quick. Its methods load numba, but for `earlier_stops`."""
 
     is_compiled = True
+    is_too_big = False
+    """Whether they are not compiled because the game has too many states for this job."""
 
     def sharing(self, workers: Workers) -> Workers:
         """Those of the workers that can share its work. Python runs in one thread at a time."""
@@ -61,10 +63,6 @@ class Kernels(ABC):
     def are_ready(self, job: Job) -> bool:
         """Whether this job can start without compiling."""
         return True
-
-    def possible_payoffs(self) -> frozenset[tuple[Any, ...]] | None:
-        """Every list of payoffs that a round can end on, if a short search finds them all."""
-        return None
 
     def for_job(self, rounds: int) -> "Kernels":
         """The kernels for so many rounds. Some take long to set up, and may not be worth it."""
@@ -79,8 +77,8 @@ class Kernels(ABC):
     def earlier_stops(self) -> list[list[Any]]:
         """The matches that its recorded draws decide, grouped by their game, with itself last."""
         raise UsageError(
-            "in this game one draw fewer can change every later one, as it does from a shoe, so"
-            " there is no what-if; use sweep instead"
+            "in this game one draw fewer can change every later one, so there is no what-if;"
+            " use sweep instead"
         )
 
     def comparison(self, lineup: Sequence[Sequence[Any]], *, recorded: bool) -> Comparison | None:

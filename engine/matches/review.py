@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from twentyone.events import Card, Dealt, Rolled
 
@@ -102,7 +102,7 @@ class ReviewSums(ABC):
 
     def add_first_moves(self, played: Round, moves: int, events: int, *, detailed: bool) -> None:
         """Judges a game's last round up to its first `moves`, which led to its first `events`."""
-        self.add_round(Round(played.number, played.moments[:events]), detailed=detailed)
+        self.add_round(evolve(played, moments=played.moments[:events]), detailed=detailed)
 
     @abstractmethod
     def add_round(self, played: Round, *, detailed: bool) -> None:

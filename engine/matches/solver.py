@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..basics import UsageError
-from ..questions import Question
+from ..questions import Count, Question
 from ..rounds import CarryOver
 from ..rules import AnyMove, BaseGame, Moment
 from ..statistics import Advice, BestMoves, Chances, Odds
@@ -25,6 +25,9 @@ class Hint(NamedTuple):
 
 
 class Solver(ABC):
+    why_not_exact = ""
+    """A sentence for the reader, if this match has no exact value though its game has."""
+
     @abstractmethod
     def odds(self, question: Question, *, quickly: bool = False) -> Odds | None:
         """The odds within the rounds that meet the conditions, or `None` if no round can."""
@@ -59,6 +62,10 @@ class Solver(ABC):
     @abstractmethod
     def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
         """The best move in every state, or else in the one that the arguments of `advise` name."""
+
+    def count_value(self, count: Count) -> Any:
+        """How well a way to count cards follows the game. Only one with a shoe is ever asked."""
+        raise NotImplementedError
 
     def advice_in(self, state: Any) -> Advice:
         """The best move in one state."""

@@ -12,9 +12,9 @@ from attrs import evolve
 
 from ..basics import I64, U32, UsageError
 from ..matches import EncodedRounds, Match, Scan
-from ..questions import OUTCOME, Field, GroupKey, Question, paired
+from ..questions import PAYOFF, Field, GroupKey, Question, paired
 from ..rules import ParsedEvent
-from ..statistics import Cell, betting_for, count_groups, payoff_of
+from ..statistics import Cell
 from ..workers import Progress
 from .byte_table import ID_BITS, joined
 from .field_table import UNKNOWN, FieldArrays, FieldTable
@@ -60,16 +60,16 @@ class Tallier:
     def __init__(self, match: Match, question: Question, scan: Scan) -> None:
         self._match, self._question, self._scan = match, question, scan
         folded = [field for field in question.fields if not field.of_rounds]
-        self._passes = _passes(folded or [OUTCOME], scan.parsed_events)
+        self._passes = _passes(folded or [PAYOFF], scan.parsed_events)
         self._learning = Lock()
         self._byte_tables: dict[FieldTable, FieldArrays | None] = {}
         self._index_endings()
 
     def _index_endings(self) -> None:
-        events, in_amounts = self._scan.parsed_events, self._match.pays_amounts
+        events = self._scan.parsed_events
         self._known_events, self._id_count = len(events), self._scan.id_count
         self._endings = {event_id: each.ending for event_id, each in events.items() if each.ending}
-        payoffs = [payoff_of(ending, in_amounts) for ending in self._endings.values()]
+        payoffs = [ending.payoffs for ending in self._endings.values()]
         places = {payoff: place for place, payoff in enumerate(dict.fromkeys(payoffs))}
         self._payoffs = Column(np.zeros(self._id_count, np.uint32), [*places])
         """By event id."""
@@ -129,7 +129,8 @@ class Tallier:
             for place, field in enumerate(fields):
                 values = [v and v[place] for v in table.finals] if fields[1:] else table.finals[:]
                 found[field] = Column(finals, values)
-        columns = [found[field] for field in (*question.by, question.bet) if field]
+        columns = [found[field] for field in question.by]
+        columns += [found[question.wager.field]] if question.wager else []
         if not question.where:
             return None, columns, last_events
         meets = np.ones(len(encoded.rounds), np.bool_)
@@ -149,7 +150,7 @@ class Tallier:
         _, columns, last_events = self._columns(encoded, trace)
         last_ids = last_events.astype(np.intp)  # or else each of their uses would convert them
         payoffs = Column(self._payoffs.numbers.take(last_ids), self._payoffs.values)
-        bets = _rows([columns.pop(), payoffs]) if self._question.bet else Counter()
+        bets = _rows([columns.pop(), payoffs]) if self._question.wager else Counter()
         by_id = np.bincount(last_ids, minlength=self._id_count)
         return Counts(_rows([*columns, payoffs]), by_id, bets)
 
@@ -173,10 +174,10 @@ class Tallier:
                 progress(rounds)
         endings = [(ending, int(last_events[i])) for i, ending in self._endings.items()]
         payoffs = [(row[:-1], row[-1], count) for row, count in groups.items()]
+        names, wager = [field.name for field in self._question.by], self._question.wager
         return evolve(
-            self._match.cell(endings),
-            groups=count_groups([field.name for field in self._question.by], payoffs),
-            betting=betting_for(self._question, bets),
+            self._match.cell(endings).with_groups(names, payoffs),
+            betting=wager.betting(bets) if wager and bets else None,
             left_out=examined - groups.total(),
         )
 

@@ -3,13 +3,27 @@
 from .conditions import Condition
 from .fields import (
     ALL_DRAWS,
-    OUTCOME,
+    MOVES,
     OUTCOME_WORDS,
+    PAYOFF,
+    WINNER,
     Field,
     fields_of,
     latest,
+    outcome_field,
     paired,
     reducer_field,
+    total_fields,
 )
-from .question import NO_QUESTION, By, Count, GroupKey, Question, Where, question_about
-from .ramps import FOLDS, Bets, Ramp, ramp_of
+from .question import (
+    NO_QUESTION,
+    Bets,
+    By,
+    Count,
+    GroupKey,
+    IndexSets,
+    Question,
+    Wager,
+    Where,
+    question_about,
+)

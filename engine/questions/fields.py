@@ -8,9 +8,10 @@ from typing import Any
 from attrs import evolve, frozen
 
 from twentyone.events import Dealt, Ended, Event, Moved, Outcome, Rolled, Settled
+from twentyone.events.move_codebook import top_seat
 
 from ..basics import MAX_TOTAL, USER_FAULTS, GameError, UsageError, is_hashable
-from ..rules import BUST, PLAYER, SEAT_NAMES, BaseGame, Moment, RoundEnd, Rules, as_number
+from ..rules import BUST, PLAYER, SEAT_NAMES, BaseGame, Moment, RoundEnd, Scoring, as_number
 
 Reducer = Callable[[Any, Event], Any]
 HASHABLE = "Its values must be hashable: use numbers, text and tuples, but no list, set or dict"
@@ -33,7 +34,7 @@ class Field:
     read: Callable[[str], Hashable] | None = None
     """For a field of words: the value that some typed text stands for, or `None`."""
     takes: str = ""
-    """Those words, for a refusal."""
+    """The words that this field accepts, as an error message lists them."""
 
     def of(self, moments: Iterable[Moment], ending: RoundEnd | None) -> Hashable:
         """Its value for one round, in plain Python."""
@@ -57,15 +58,16 @@ OUTCOME_WORDS = {outcome.value: outcome.value for outcome in Outcome} | {
     **dict.fromkeys(("ties", "push"), "tie"),
     **dict.fromkeys(("losses", "lose", "lost"), "loss"),
 }
-OUTCOME = Field(
-    "outcome",
-    None,
-    lambda _, __, end: end and end.outcome.value,
-    latest,
-    str,
-    read=OUTCOME_WORDS.get,
-    takes="win, tie or loss",
-)
+
+
+def outcome_field(scoring: Scoring) -> Field:
+    def sees(_: Event, __: int | None, ending: RoundEnd | None) -> str | None:
+        outcome = ending and scoring.outcome(ending.payoffs)
+        return outcome.value if outcome else None
+
+    return Field(
+        "outcome", None, sees, latest, str, read=OUTCOME_WORDS.get, takes="win, tie or loss"
+    )
 
 
 def _seat_fields(number: int) -> list[Field]:
@@ -150,23 +152,24 @@ def field_from_default(reducer: Reducer, name: str | None = None) -> Field:
     return reducer_field(reducer, first.default, name)
 
 
-def _winner(event: Event, *_: object) -> int | None:
-    return event.winner + 1 if isinstance(event, Ended) and event.winner is not None else None
+def _winner(_: Event, __: int | None, ending: RoundEnd | None) -> int | None:
+    seat = ending and top_seat(ending.payoffs)
+    return None if seat is None else seat + 1
 
 
-FIELDS_OF_RULES = (
-    Field("winner", None, _winner, latest, int),
-    Field("payoff", None, lambda _, __, end: end and as_number(end.payoffs[PLAYER]), latest, float),
-    Field("moves", 0, lambda event, *_: isinstance(event, Moved), lambda n, moved: n + moved, int),
+PAYOFF = Field(
+    "payoff", None, lambda _, __, end: end and as_number(end.payoffs[PLAYER]), latest, float
+)
+WINNER = Field("winner", None, _winner, latest, int)
+MOVES = Field(
+    "moves", 0, lambda event, *_: isinstance(event, Moved), lambda n, moved: n + moved, int
 )
 
 
-def standard_fields(game: BaseGame) -> list[Field]:
-    """The fields of every game of its kind, in the order of an export's columns."""
-    if isinstance(game, Rules):
-        return [OUTCOME, *FIELDS_OF_RULES]
-    seats = [_seat_fields(seat) for seat in range(len(game.seats))]
-    return [OUTCOME, *(each for seat in seats for each in seat[:-1]), *(seat[-1] for seat in seats)]
+def total_fields(seat_count: int) -> list[Field]:
+    """The fields of a game whose seats draw to a total, in the order of an export's columns."""
+    seats = [_seat_fields(seat) for seat in range(seat_count)]
+    return [*(each for seat in seats for each in seat[:-1]), *(seat[-1] for seat in seats)]
 
 
 def _counting_field(name: str, reducer: Reducer) -> Field:
@@ -184,10 +187,10 @@ def _counting_field(name: str, reducer: Reducer) -> Field:
     return evolve(field, step=step, kind=int)
 
 
-def fields_of(game: BaseGame) -> dict[str, Field]:
-    """The standard fields and the game's own, by name."""
+def fields_of(game: BaseGame, scoring: Scoring, standard: Iterable[Field]) -> dict[str, Field]:
+    """The outcome, these standard fields and the game's own, by name."""
     own = [_counting_field(name, reducer) for name, reducer in game.round_fields.items()]
-    return {each.name: each for each in (*standard_fields(game), *own)}
+    return {each.name: each for each in (outcome_field(scoring), *standard, *own)}
 
 
 def paired(first: Field, second: Field) -> Field:

@@ -1,13 +1,13 @@
 """A question: which rounds count, and how they are grouped."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Protocol
 
 from attrs import frozen
 
 from ..basics import MAX_GROUPS, LimitError, UsageError, as_list
 from .conditions import Condition, field_named, parse_condition
 from .fields import Field, Reducer, field_from_default
-from .ramps import Ramp
 
 By = str | Reducer | Iterable[str | Reducer] | None
 """Fields by name, as in "player_first,outcome", or reducers that have a default initial value."""
@@ -15,7 +15,27 @@ Where = str | Iterable[str] | None
 """Conditions such as "dealer_draws>=4", which must all hold."""
 Count = str | Iterable[float] | None
 """A way to count cards: its name, tags as in "2-6:+1,T:-1,A:-1", or ten tags from ace to ten."""
+Bets = str | Mapping[Any, int] | None
+"""The stake from each count up, as in "2:4,3:8"."""
 GroupKey = tuple[Hashable, ...]
+
+
+class Wager(Protocol):
+    """Stakes that vary from round to round."""
+
+    @property
+    def field(self) -> Field:
+        """What each round's stake goes by."""
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether the stakes are found from the rounds themselves."""
+
+    def betting(self, counts: Mapping[Any, int]) -> Any:
+        """The result under these stakes, given the rounds by that field and by their payoffs."""
+
+    def stakes(self, encoded: Any, fitted: Any) -> tuple[Any, list[int]]:
+        """Each round's number in a list, and that list of stakes. `fitted` is from `betting`."""
 
 
 @frozen
@@ -24,21 +44,18 @@ class Question:
 
     by: tuple[Field, ...] = ()
     where: tuple[Condition, ...] = ()
-    bet: Field | None = None
-    """If the question is about varying the stake: each round's stake under the `ramp`, or with a
-    `spread`, the round's count and fold."""
-    ramp: Ramp | None = None
-    spread: int | None = None
-    """The highest stake, if the best ramp is to be found."""
+    wager: Wager | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.by or self.where or self.bet)
+        return bool(self.by or self.where or self.wager)
 
     @property
     def fields(self) -> tuple[Field, ...]:
         """Each field that has to be folded, once."""
         tested = (each.field for each in self.where)
-        return tuple(dict.fromkeys([*self.by, *tested, *filter(None, [self.bet])]))
+        return tuple(
+            dict.fromkeys([*self.by, *tested, *([self.wager.field] if self.wager else ())])
+        )
 
     def admits(self, field: Field, value: Hashable) -> bool:
         """Whether this value meets the conditions on its field."""
@@ -76,3 +93,7 @@ def question_about(known: dict[str, Field], by: By | Field, where: Where) -> Que
             grouping.append(own)
     conditions = [parse_condition(text, known) for text in as_list(where)]
     return Question(tuple(dict.fromkeys(grouping)), tuple(conditions))
+
+
+IndexSets = Any
+"""Names of sets of index plays and paths of files, as in "illustrious-18,fab-4", or `Indices`."""

@@ -19,7 +19,7 @@ from .draws import (
     word_of,
 )
 from .fair_seeds import DEFAULT_WORD, SECRET_BYTES, commitment_to
-from .real_dice import RealDice, Rolls, checked_roll, die_of
+from .real_dice import RealDice, Rolls, checked_roll
 from .recorded import IllegalRoundError, RecordedRound
 from .rounds import LazyMoments, Round, describe, unfold, whole_round
 from .step import Need, Step, Stepper

@@ -6,16 +6,10 @@ from typing import Any
 from twentyone.events import Seat
 
 from ..basics import UsageError, listing, plural
-from ..rules import SEAT_NAMES, BaseGame, Die, faces_of
+from ..rules import SEAT_NAMES, Die, faces_of
 
 Rolls = Callable[[Seat], int | Iterable[int]]
 """Gives the face, or the faces, that a seat has just rolled."""
-
-
-def die_of(game: BaseGame) -> Die:
-    if not isinstance(game.source, Die):
-        raise UsageError(f"{game.name} is played with cards, so it has no dice")
-    return game.source
 
 
 def checked_roll(die: Die, given: int | Iterable[int]) -> tuple[int, ...]:
@@ -31,8 +25,8 @@ def checked_roll(die: Die, given: int | Iterable[int]) -> tuple[int, ...]:
 
 
 class RealDice:
-    def __init__(self, game: BaseGame, rolls: Rolls) -> None:
-        self._die, self._rolls = die_of(game), rolls
+    def __init__(self, die: Die, rolls: Rolls) -> None:
+        self._die, self._rolls = die, rolls
 
     def draw(self, seat: int, source: Any = None) -> int:
         return self._die.outcomes.index(checked_roll(self._die, self._rolls(SEAT_NAMES[seat])))

@@ -77,4 +77,4 @@ class RecordedRound:
             if moment.event != self._next:
                 raise self._illegal(f"the rules and policies give '{describe([moment.event])}'")
             moments.append(moment)
-        return Round(number, tuple(moments))
+        return Round(number, tuple(moments), self._stepper.scoring)

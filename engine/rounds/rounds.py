@@ -25,7 +25,7 @@ from twentyone.events import (
 from twentyone.events.money import in_stakes
 from twentyone.events.move_codebook import payoffs_text
 
-from ..rules import PLAYER, AnyMove, Moment, as_number, seat_words, token_words, worth_of
+from ..rules import PLAYER, AnyMove, Moment, Scoring, as_number, seat_words, token_words, worth_of
 from .draws import Draws
 from .step import Need, Step, Stepper
 
@@ -64,6 +64,7 @@ class Round:
     __match_args__ = ("number", "moments")
     number: int
     _moments: Iterable[Moment] = field(eq=tuple)
+    _scoring: Scoring = field(eq=False)
 
     @property
     def moments(self) -> tuple[Moment, ...]:
@@ -76,10 +77,11 @@ class Round:
         return tuple(moment.event for moment in self._moments)
 
     @property
-    def outcome(self) -> Outcome:
-        settled = self.events[-1]
-        assert isinstance(settled, Settled | Ended)
-        return settled.outcome
+    def outcome(self) -> Outcome | None:
+        """How it ended for the first seat. A lone seat that plays for a score has no outcome."""
+        last = self.events[-1]
+        assert isinstance(last, Settled | Ended)
+        return last.outcome if isinstance(last, Settled) else self._scoring.outcome(last.payoffs)
 
     @property
     def result(self) -> float:
@@ -87,7 +89,7 @@ class Round:
         if isinstance(last := self.events[-1], Ended):
             return as_number(last.payoffs[PLAYER])
         paid = [event.tenths for event in self.events if isinstance(event, Paid)]
-        return in_stakes(sum(paid)) if paid else worth_of(self.outcome)
+        return in_stakes(sum(paid)) if paid else worth_of(self.outcome or Outcome.TIE)
 
     def __repr__(self) -> str:
         return f"Round({self.number}: {describe(self.events)})"
@@ -138,4 +140,6 @@ def unfold(
 def whole_round(stepper: Stepper, number: int, draws: Draws) -> Round:
     """The round that computers make of these draws."""
     steps = unfold(stepper, stepper.first_step(), draws)
-    return Round(number, tuple(moment for step in steps for moment in step.moments))
+    return Round(
+        number, tuple(moment for step in steps for moment in step.moments), stepper.scoring
+    )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from twentyone.events import Dealt, Event, Rolled
 
-from ..rules import SEAT_NAMES, AnyMove, Moment, RoundEnd
+from ..rules import SEAT_NAMES, AnyMove, Moment, RoundEnd, Scoring
 from .draws import CarryOver, Draws, Supply
 
 
@@ -41,6 +41,8 @@ class Stepper(ABC):
 
     draw_of: Mapping[Event, int]
     """For each event that records a draw, the index of its outcome."""
+
+    scoring: Scoring
 
     def draw_shown_by(self, event: Event | None, seat: Any, source: Any) -> int | None:
         """The index of the outcome, if the event records such a draw."""

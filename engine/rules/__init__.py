@@ -5,9 +5,8 @@ from .base_referee import NOT_PURE, BaseReferee
 from .caching import cached_by_game, current_rules, is_built_in
 from .declared_moves import check_weights
 from .game import AnyGame, Command, Deal, Game, Hold, Roll, Turn
-from .general import Over, Rules, has_decisions, seat_words, token_words
+from .general import Over, Rules, token_words
 from .general_referee import Branches, GeneralReferee, general_referee_of
-from .indices import INSURANCE, USUAL_COUNT, IndexPlay, IndexSets, Indices
 from .moments import BUST, Moment, ParsedEvent, Result, RoundEnd
 from .moves import DEALER, PLAYER, SEAT_NAMES, Action, AnyMove, Move, ToMove
 from .policies import (
@@ -33,7 +32,9 @@ from .policies import (
     simple_move,
     steady_moves,
 )
+from .random_walk import walk_at_random
 from .referee import Referee, referee_of
+from .scoring import PayoffKind, Payoffs, Scoring, kind_of_payoffs, seat_words
 from .settings import configure, fixed_rules, setting_fields, settings_of, swept_values
 from .sources import CardDeck, Die, Pool, Source, faces_of, slots_of, stream_of
 from .stakes import amount_words, as_number, common_scale, outcome_of, worth, worth_of

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Generic, NamedTuple
 
-from twentyone.events import Moved, Seat
+from twentyone.events import Moved
 from twentyone.events.vocabulary import Token
 
 from ..basics import UsageError
@@ -34,6 +34,10 @@ class Rules(BaseGame, Generic[State]):
     """Every move, with what it draws from: a `Die`, a `Pool`, `Weights` or `None`."""
     default_policy: Any = "random"
     """What computers play."""
+    seat_names: Any = None
+    """What screens call the seats, such as ("player", "dealer"). By default they have numbers."""
+    payoffs_are: Any = None
+    """What the payoffs mean: "shares", "stakes" or "scores". By default they tell themselves."""
 
     @abstractmethod
     def initial(self) -> State:
@@ -85,13 +89,3 @@ class Rules(BaseGame, Generic[State]):
 def token_words(token: object) -> str:
     """A move or an outcome in words. The parts of a tuple have spaces between them."""
     return " ".join(map(token_words, token)) if isinstance(token, tuple) else str(token)
-
-
-def seat_words(seat: int | None) -> str:
-    """What screens call a seat. There they count from 1."""
-    return "the table" if seat is None else f"seat {seat + 1}"
-
-
-def has_decisions(game: BaseGame) -> bool:
-    """Whether a person or an agent in the first seat could have a choice to make."""
-    return isinstance(game, Rules) or Seat.PLAYER in game.default_policies

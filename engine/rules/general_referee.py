@@ -16,6 +16,7 @@ from .declared_moves import DeclaredMoves, check_weights
 from .general import Over, Rules
 from .moments import Moment, RoundEnd
 from .moves import ToMove
+from .scoring import PAYOFF_KINDS, seat_words
 
 MOST_REMEMBERED = 200_000  # checked answers of one kind
 
@@ -38,6 +39,17 @@ def _remember(known: dict[Any, Any], key: object, value: Any) -> Any:
     return known.setdefault(key, value)
 
 
+def _seat_names(game: Rules[Any], players: int) -> tuple[str, ...]:
+    if (names := game.seat_names) is None:
+        return tuple(map(seat_words, range(players)))
+    is_listed = isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)
+    if not (is_listed and len(names) == len({*filter(None, names)}) == players):
+        raise ValueError(
+            f"seat_names must be {plural(players, 'different name')}, not {names!r:.80}"
+        )
+    return tuple(names)
+
+
 class GeneralReferee(BaseReferee):
     """Games give the same few answers again and again, so each is checked once and remembered."""
 
@@ -51,6 +63,11 @@ class GeneralReferee(BaseReferee):
         dict(game.round_fields)  # if it fails, it does so here
         if game.swept:
             raise TypeError("only a Game can have a swept setting")
+        self.seat_names, self.payoffs_are = _seat_names(game, self.moves.players), game.payoffs_are
+        if self.payoffs_are not in (None, *PAYOFF_KINDS):
+            raise ValueError(
+                f"payoffs_are is shares, stakes or scores, not {self.payoffs_are!r:.60}"
+            )
         self._has_chance = type(game).chance is not Rules.chance
         self._turns: dict[object, ToMove] = {}
         self._endings: dict[object, RoundEnd] = {}
@@ -103,7 +120,7 @@ class GeneralReferee(BaseReferee):
             raise ValueError(
                 f"payoffs go up to 10^15, and take up to {LONGEST_PAYOFFS} characters together"
             )
-        return RoundEnd(Ended(payoffs).outcome, payoffs, ())
+        return RoundEnd(payoffs, ())
 
     def branches(self, state: Hashable, seat: int | None, move: Token) -> Branches:
         try:

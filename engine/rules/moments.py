@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any, Final, Literal, NamedTuple
 
-from twentyone.events import Event, Outcome
+from twentyone.events import Event
 
 BUST: Final = "bust"
 Result = int | Literal["bust"] | None
@@ -21,7 +21,6 @@ class Moment(NamedTuple):
 class RoundEnd(NamedTuple):
     """All that statistics keep of a settled round."""
 
-    outcome: Outcome
     payoffs: tuple[int | Fraction, ...]
     """What each seat gained, in stakes."""
     results: tuple[Result, ...]

@@ -9,7 +9,7 @@ from .moments import RoundEnd
 from .moves import ToMove
 
 
-def random_walk(
+def walk_at_random(
     referee: GeneralReferee, moves_in: Callable[[Hashable, ToMove], Iterable[Any]]
 ) -> Iterator[tuple[Hashable, ToMove]]:
     """Each state in which somebody moves, round after round, and always the same ones.

@@ -135,7 +135,7 @@ class Referee(BaseReferee):
             results = [self.game.result(state, seat) for seat in self.game.seats]
             checked = tuple([r if r is None or r == BUST else _whole(r) for r in results])
             gain = worth_of(outcome)
-            return RoundEnd(outcome, (gain, -gain)[: len(results)], checked)
+            return RoundEnd((gain, -gain)[: len(results)], checked)
         except USER_FAULTS as error:
             raise self.fault(state, error) from error
 

@@ -21,7 +21,7 @@ def worth_of(outcome: Outcome) -> int:
     return worth(int(outcome == Outcome.WIN), int(outcome == Outcome.LOSS))
 
 
-def outcome_of(gain: float) -> Outcome:
+def outcome_of(gain: float | Fraction) -> Outcome:
     return Outcome.WIN if gain > 0 else Outcome.LOSS if gain else Outcome.TIE
 
 

@@ -7,19 +7,9 @@ from attrs import evolve
 from twentyone.events import Card
 
 from ..basics import UsageError
-from ..questions import Count
-from ..rules import (
-    HUMAN,
-    OPTIMAL,
-    PLAYER,
-    BaseGame,
-    Dealer,
-    IndexSets,
-    Policy,
-    current_rules,
-    has_decisions,
-)
-from ..seating import Seats, by_seat, counting_of, match_for, with_indices
+from ..questions import Count, IndexSets
+from ..rules import HUMAN, OPTIMAL, PLAYER, BaseGame, Dealer, Policy, current_rules
+from ..seating import Seats, backend_of, by_seat, match_for
 from ..statistics import Advice
 
 Cards = str | int | Card | Iterable[str | int | Card] | None
@@ -48,14 +38,16 @@ def advise(
     For a card counter, `indices` adds those index plays, and `count` how good that count is.
     """
     given = by_seat(game, None, None, seats)
-    if not has_decisions(game):
+    if not backend_of(game).has_decisions:
         raise UsageError(f"{game.name} has no decisions, so there is nothing to advise; use solve")
     given[PLAYER] = HUMAN if given[PLAYER] is None else given[PLAYER]
     advised = [seat for seat, policy in enumerate(given) if policy in (HUMAN, OPTIMAL)]
     if not advised:
         raise UsageError("every seat has a policy already; make the one that wants advice optimal")
     given[advised[0]] = HUMAN
-    match = with_indices(match_for(game, None, dealer, given, live=True), indices, count)
-    value = None if count is None else counting_of(game).value(match, count)
+    match = match_for(game, None, dealer, given, live=True).with_indices(indices, count)
+    value = (
+        None if count is None else match.backend.counter(count) and match.solver.count_value(count)
+    )
     advice = match.solver.advice(hand, up, seen) if state is None else match.solver.advice_in(state)
     return evolve(advice, count=value)

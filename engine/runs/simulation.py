@@ -17,13 +17,13 @@ from ..matches import (
     naming_the_state,
     rounds_from_seed,
 )
-from ..questions import Bets, By, Count, Question, Where
+from ..questions import Bets, By, Count, IndexSets, Question, Where
 from ..rounds import Round, choose_seed
-from ..rules import BaseGame, Dealer, IndexSets, Player, Policy, current_rules
-from ..seating import Seats, check_count_has_use, match_for, question_for, with_indices
-from ..statistics import Cell, Table, table_for
+from ..rules import BaseGame, Dealer, Player, Policy, current_rules
+from ..seating import Seats, check_count_has_use, match_for
+from ..statistics import Cell, Table
 from ..workers import Progress, Workers, open_workers, round_range, spans
-from .exact_values import with_exact_values
+from .tables import measured_table
 
 SPAN = 2**20  # rounds to a task: a hundredth of a second
 PLAIN_SPAN = 2**10  # or this many through the reducers
@@ -100,7 +100,7 @@ def play_round(
     """One round between computers, exactly as a simulation with this seed plays it."""
     number = whole("the round", number, 1, MAX_ROUND)
     check_count_has_use(indices, count)
-    match = with_indices(match_for(game, player, dealer, seats), indices, count)
+    match = match_for(game, player, dealer, seats).with_indices(indices, count)
     return next(rounds_from_seed(match, choose_seed(seed), range(number, number + 1)))
 
 
@@ -126,13 +126,12 @@ def simulate(
 ) -> Table[Cell]:
     """The statistics of a run, as a table of one cell. `twentyone.replays.record` also logs it."""
     numbers, seed = round_range(rounds, first_round), choose_seed(seed)
-    match = with_indices(match_for(game, player, dealer, seats), indices, count)
+    match = match_for(game, player, dealer, seats).with_indices(indices, count)
     check_start(match, numbers.start)
-    question = question_for(game, by, where, match.counting_by(count), bets, bet_spread)
+    question = match.question(by, where, count, bets, bet_spread)
     with open_workers(workers, scheduler) as pool:
         if question:
             cell = _tally_rounds(match, question, seed, numbers, pool, progress)
         else:
             cell = count_rounds(match, seed, numbers, pool, progress)
-    table = table_for(question, game, with_exact_values([cell], [match], question))
-    return evolve(table, seed=seed)
+    return evolve(measured_table([match], [cell], question), seed=seed)

@@ -7,9 +7,10 @@ from attrs import evolve
 from ..matches import Match
 from ..questions import By, Where
 from ..rules import current_rules
-from ..seating import Games, Policies, line_up, question_for
-from ..statistics import BestMoves, Odds, Table, table_for
+from ..seating import Games, Policies, line_up
+from ..statistics import BestMoves, Odds, Table
 from ..workers import Progress
+from .tables import judged_table
 
 
 def _best_moves(matches: Sequence[Match], table: Table[Odds]) -> BestMoves | None:
@@ -40,11 +41,11 @@ def solve(
     """
     lineup = line_up(game, player, dealer, seats, solving=True)
     matches = [match for variant in lineup for match in variant]
-    question, cells = question_for(matches[0].game, by, where), []
+    question, cells = matches[0].question(by, where), []
     for match in reversed(matches):  # the highest thresholds first: they meet any limit soonest
         if odds := match.solver.odds(question):
             cells.append(odds)
         if progress:
             progress(1)
-    table = table_for(question, matches[0].game, cells)
+    table = judged_table(matches[0], cells, question)
     return table if question.where else evolve(table, best_moves=_best_moves(matches, table))

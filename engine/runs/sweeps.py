@@ -3,18 +3,19 @@
 import logging
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import chain
 
 from attrs import evolve
 
 from ..matches import Match
-from ..questions import Count
+from ..questions import Count, IndexSets
 from ..rounds import choose_seed
-from ..rules import IndexSets, current_rules
+from ..rules import current_rules
 from ..seating import Games, Policies, line_up
 from ..statistics import Cell, Paired, Table
 from ..workers import Progress, Workers, open_workers, round_range, spans
-from .exact_values import with_exact_values
 from .simulation import count_rounds
+from .tables import measured_table
 
 DEFAULT_ROUNDS = 1_000_000
 SPAN = 2**16  # rounds to a task
@@ -47,9 +48,9 @@ def sweep_lineup(
     pairs: list[Paired] = []
     for matches in lineup:
         more_cells, more_pairs = _compare(matches, seed, rounds, workers, progress)
-        cells += with_exact_values(more_cells, matches)
+        cells += more_cells
         pairs += more_pairs
-    return evolve(Table.of(lineup[0][0].game, cells, pairs), seed=seed)
+    return evolve(measured_table([*chain(*lineup)], cells, pairs=pairs), seed=seed)
 
 
 @current_rules()

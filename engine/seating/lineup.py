@@ -5,23 +5,13 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from twentyone.events import Seat
+
 from ..basics import MAX_CELLS, LimitError, UsageError
 from ..matches import Match
-from ..questions import Count
-from ..rules import (
-    SEAT_NAMES,
-    BaseGame,
-    Dealer,
-    IndexSets,
-    Player,
-    Policy,
-    Rules,
-    configure,
-    fixed_rules,
-    label,
-    swept_values,
-)
-from .engines import by_seat, check_count_has_use, engine_of, match_for, with_indices
+from ..questions import Count, IndexSets
+from ..rules import BaseGame, Dealer, Player, Policy, configure, fixed_rules, label, swept_values
+from .engines import backend_of, by_seat, check_count_has_use, match_for
 
 Games = BaseGame | type[BaseGame] | Iterable[BaseGame]
 """A game; its class, for every value of its swept setting; or games that differ only in that."""
@@ -49,9 +39,10 @@ def _rules(
 ) -> list[Any]:
     """Each different policy. One that has a name keeps it, since it may depend on its opponent."""
     chosen: Any = policies
-    name = f"seat {seat + 1}" if isinstance(game, Rules) else SEAT_NAMES[seat].value
+    backend = backend_of(game)
+    name = (*backend.seat_names, Seat.DEALER)[seat]
     if policies is None:
-        chosen = engine_of(game).usual_policies(game, seat, solving, has_rivals)
+        chosen = backend.usual_policies(seat, solving, has_rivals)
     elif isinstance(policies, str) or not isinstance(policies, Iterable):
         chosen = [policies]
     rules = {}
@@ -88,5 +79,5 @@ def line_up(
         if sum(map(len, lineup)) + prod(map(len, rules)) > MAX_CELLS:
             raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer policies")
         matches = (match_for(game, seats=each, solving=solving) for each in product(*rules))
-        lineup.append([with_indices(match, indices, count) for match in matches])
+        lineup.append([match.with_indices(indices, count) for match in matches])
     return lineup

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 
 from ..basics import Tabular, one_type_a_column
-from ..rules import AnyMove, Indices, Label, part_words, token_words, worth
-from .seat_payoffs import SeatPayoff
+from ..rules import AnyMove, Label, part_words, token_words, worth
+from .cells import Matchup
+from .results import SeatPayoff
+from .rows import Shape
 
 
 @frozen
@@ -49,26 +51,13 @@ class MoveChart:
     """How to read its rows and columns, in a sentence."""
 
 
-@frozen(kw_only=True)
-class CountValue:
-    """How well a way to count cards follows what each card does to the game."""
-
-    name: str
-    tags: Mapping[str, float]
-    effects_of_removal: Mapping[str, float]
-    """By card: what the player's mean result gains, in stakes, if one such card leaves the shoe."""
-    betting_correlation: float | None
-    """Of the tags with those effects. At 1, the count tells all there is to know for a bet."""
-    insurance_correlation: float | None
-
-
 def _cell(part: object) -> object:
     return part_words(part) if isinstance(part, tuple | frozenset) else part
 
 
 @frozen(kw_only=True)
 class Advice(Tabular):
-    """The player's best moves against one dealer."""
+    """One seat's best moves against the policies of the others."""
 
     game: str
     rules: Mapping[str, Any]
@@ -78,16 +67,23 @@ class Advice(Tabular):
     edge: Fraction | float | None
     """The dealer's edge against a player who follows it. Advice for one hand has none."""
     title: str = field(default="", repr=False, eq=False)
+    shape: Shape = field(repr=False)
+    matchup: Matchup = field(repr=False)
+    """The policies of the other seats."""
     value: float | None = field(default=None, repr=False)
-    """In a `Rules` game, the advised seat's mean payoff from the opening or the given state."""
+    """The advised seat's mean payoff, from the opening or from the given state."""
     seat: int = field(default=0, repr=False)
     """The seat that it is for, counted from 0."""
     seats: tuple[SeatPayoff, ...] = field(default=(), repr=False)
-    """In a `Rules` game, each seat's policy and mean payoff when the advice is followed."""
-    indices: Indices | None = field(default=None, repr=False)
-    """In blackjack, any index plays that were asked for. There is then no `edge`."""
-    count: CountValue | None = field(default=None, repr=False)
-    """In blackjack, the value of any count that was asked about."""
+    """Each seat's policy and mean payoff when the advice is followed, if the solver gives those."""
+    highlights: Sequence[Choice] = field(default=(), repr=False, eq=False)
+    """The few states that a screen shows unasked."""
+    caveat: str = field(default="", repr=False)
+    """Why a long run would not come to just that value, if it would not."""
+    indices: Any = field(default=None, repr=False)
+    """The `Indices` that a card counter asked for. There is then no `edge`."""
+    count: Any = field(default=None, repr=False)
+    """The `CountValue` of any way to count cards that was asked about."""
 
     def move_names(self) -> dict[AnyMove, str]:
         """A different name for each move: its words, or its `repr` if any two share their words."""
@@ -97,13 +93,8 @@ class Advice(Tabular):
 
     def rows(self) -> list[dict[str, Any]]:
         """One row a state, or else an index play or a card, if those were asked about."""
-        if self.indices:
-            return one_type_a_column([play.row() for play in self.indices.plays])
-        if count := self.count:
-            effects = count.effects_of_removal
-            return [
-                {"card": c, "tag": count.tags[c], "effect_of_removal": effects[c]} for c in effects
-            ]
+        if counting := self.indices or self.count:
+            return one_type_a_column(counting.rows())
         names, rows = self.move_names(), []
         reserved = {"best", *(f"{name}_value" for name in names.values())}
         for each in self.states:

@@ -11,8 +11,8 @@ from attrs import field, frozen
 from twentyone.events import Outcome
 
 from ..basics import Tabular, plural
-from .conclusions import open_interval_words, share_words
 from .intervals import Z95, Interval, mean_and_deviation, wilson
+from .units import open_interval_words, share_words
 
 PERCENTILES = (5, 25, 50, 75, 95)
 

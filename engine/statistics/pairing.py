@@ -1,25 +1,31 @@
-"""How far apart two cells' edges are, against the noise in that difference."""
+"""The noise in the difference between two cells' mean payoffs."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from math import hypot, sqrt
+from math import hypot, inf, sqrt
 from typing import NamedTuple
 
-from .cells import Cell, Key, Odds
-from .intervals import mean_estimate
-from .rates import results_of
+from .cells import AnyCell, Cell, Key, Odds
 
 
 class Paired(NamedTuple):
     """Cells that were played on the same rounds.
 
-    `squares[i][j]` sums, over those rounds, the squared difference between the results (1, 0 or
-    -1) of cells i and j.
+    `squares[i][j]` sums, over those rounds, the squared difference between the payoffs of
+    cells i and j.
     """
 
     keys: tuple[Key, ...]
     rounds: int
     squares: Sequence[Sequence[int]]
+
+
+class Difference(NamedTuple):
+    error: float
+    """The standard error of the difference between two means."""
+    is_paired: bool
+    differs: bool
+    """False if the two cells are known to have paid alike in every round."""
 
 
 def _merged(groups: Iterable[Paired]) -> Iterable[Paired]:
@@ -62,19 +68,19 @@ class Pairing:
         # way of either corner between them.
         bounds = []
         for row, column in ((first, second), (second, first)):
-            corner = (row.player, column.dealer, row.name, row.bound)
+            corner = (row.player, *column.policies[1:], row.name, row.bound)
             legs = [self._direct(cell.key, corner, cell.rounds) for cell in (row, column)]
             if legs[0] is not None and legs[1] is not None:
                 bounds.append(legs[0] + legs[1])
         return min(bounds, default=None)
 
-    def error(self, first: Cell | Odds, second: Cell | Odds) -> tuple[float, bool]:
-        """The standard error of the difference in edge, and whether it is a paired one."""
+    def difference(self, first: AnyCell, second: AnyCell, seat: int) -> Difference:
+        """How surely that seat's mean payoffs in the two cells can be told apart."""
         if isinstance(first, Odds) or isinstance(second, Odds):
-            return 0.0, True
-        is_one_sided = first.win == second.win == 1 or first.loss == second.loss == 1
-        if is_one_sided and not first.results:  # no round can differ
-            return 0.0, first.rounds == second.rounds
+            return Difference(0.0, True, False)
+        unpaired = hypot(first.seats[seat].error, second.seats[seat].error)
+        if len({*first.payoffs, *second.payoffs}) == 1 and unpaired < inf:
+            return Difference(unpaired, first.rounds == second.rounds, False)
         if (error := self._paired(first, second)) is not None:
-            return error, True
-        return hypot(*(mean_estimate(results_of(c))[1] for c in (first, second))), False
+            return Difference(error, True, error > 0)
+        return Difference(unpaired, False, True)

@@ -6,8 +6,8 @@ from typing import Any
 
 from ..rules import parts_of
 from .advice import MoveChart
+from .cells import value_order
 from .conclusions import value_words
-from .groups import value_order
 
 Fields = dict[str, Hashable]
 MOST_FAMILIES = 4  # of rows, in a chart of more than two fields

@@ -1,40 +1,76 @@
-"""Which dealer threshold is best against each player, which is safest, and how sure that is."""
+"""Which rule is best for each seat, and how sure that is.
+
+The best rule is the safest: the one whose worst result among all its opponents is highest.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from math import ceil, comb
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import ceil, comb, inf
+from typing import Any
 
 from attrs import evolve, field, frozen
 
-from ..rules import Label
-from .cells import Cell, Odds
+from ..rules import PLAYER, Label
+from .cells import BOUND, AnyCell, Cell, Odds
 from .intervals import Z95, Interval, critical_z
 from .pairing import Paired, Pairing
 
-AnyCell = Cell | Odds
-Claim = tuple[Label, list[tuple[AnyCell, AnyCell]]]
-"""Another rule, and pairs of cells. It is beaten if each pair's first edge is surely the higher."""
+TIED = 1e-9  # exact payoffs in floats that are this close count as equal
+Columns = Mapping[Label | None, Sequence[AnyCell]]
+"""For each rule, its cells against each of the same opponents."""
 
 
-@frozen
+@frozen(kw_only=True)
 class Lead:
-    """The cell that came out on top, and how sure that is."""
+    """The rule that came out on top, and how sure that is."""
 
-    player: Label | None
-    dealer: Label | None
-    name: str | None
-    bound: int | None
+    seat: int
+    """The seat whose payoff decides, counted from 0."""
+    policy: Label | None
+    """That seat's policy or the person's name, or the bound of a game without decisions."""
+    cell: AnyCell = field(repr=False, eq=lambda cell: cell.key)
+    """The cell in which that rule does worst."""
     rivals: tuple[Label, ...]
     """The rules that the data cannot separate from it at 95%."""
     level: tuple[Label, ...]
     """Those of the rivals that differed from it in no round, or are exactly as good."""
     rounds_to_settle: int | None
     """About how many rounds a cell would separate the other rivals, if their gaps stay as seen."""
+    axis: int = field(repr=False)
+    opponents: int = field(repr=False, eq=False)
+    """How many line-ups of the other seats each rule has met."""
     runner_up: Label | None = field(default=None, eq=False)
-    """Among players against one dealer, the one who came second."""
+    """The rule that came second, if all met just one line-up."""
     margin: float | None = field(default=None, eq=False)
-    """How much more the best player makes a round than that one, in stakes."""
+    """How much more the best rule makes a round than that one."""
     margin_interval: Interval | None = field(default=None, eq=False)
+
+    @property
+    def payoff(self) -> float:
+        """The rule's lowest mean payoff."""
+        return float(self.cell.seats[self.seat].payoff)
+
+    @property
+    def player(self) -> Label | None:
+        return self.cell.player
+
+    @property
+    def dealer(self) -> Label | None:
+        return self.cell.dealer
+
+    @property
+    def name(self) -> str | None:
+        return self.cell.name
+
+    @property
+    def bound(self) -> int | None:
+        return self.cell.bound
+
+    @property
+    def unsure_of(self) -> list[Label]:
+        """The rivals that may yet turn out to be better."""
+        return [rule for rule in self.rivals if rule not in self.level]
 
 
 @frozen
@@ -42,115 +78,127 @@ class Verdict:
     """The answer that a table of two or more dealer thresholds gives."""
 
     best: tuple[Lead, ...]
-    """The dealer threshold with the highest edge against each player who met two or more."""
+    """The best dealer threshold against each opponent who met two or more."""
     safest: Lead | None
-    """The threshold whose lowest edge is highest, among those that met every player."""
+    """The threshold whose lowest edge is highest, among those that met every opponent."""
     reply: Lead | None
     """The player's best reply to it. The rivals here are other players."""
     paired: bool
     """Whether every comparison was made round by round, on the same draws."""
 
 
-def cell_of(cells: Sequence[AnyCell], pick: Lead) -> AnyCell:
-    """The cell that was picked."""
-    key = pick.player, pick.dealer, pick.name, pick.bound
-    return next(cell for cell in cells if cell.key == key)
-
-
 class _Judge:
-    def __init__(self, groups: Iterable[Paired], comparisons: int) -> None:
-        self.pairing = Pairing(groups)
-        self.z = critical_z(comparisons)
+    """Picks rules so that all of so many comparisons hold together with a chance of 95%."""
+
+    def __init__(self, pairs: Iterable[Paired], comparisons: int) -> None:
+        self._pairing, self._z = Pairing(pairs), critical_z(max(1, comparisons))
         self.paired = True
 
-    def pick(self, top: AnyCell, claims: Iterable[Claim]) -> Lead:
-        rivals, level, needs = [], [], []
-        for rule, pairs in claims:
-            doubts = [doubt for pair in pairs if (doubt := self._doubt(*pair))]
-            if doubts:
-                rivals.append(rule)
-                if not any(error for error, _ in doubts):
-                    level.append(rule)
-                needs += [need for _, need in doubts if need]
-        needed = int(float(f"{max(needs):.1e}")) if needs else None
-        return Lead(
-            top.player, top.dealer, top.name, top.bound, tuple(rivals), tuple(level), needed
-        )
-
-    def _doubt(self, high: AnyCell, low: AnyCell) -> tuple[float, int | None] | None:
-        """The error and the rounds needed, unless the gap is already sure."""
-        error, paired = self.pairing.error(high, low)
-        self.paired &= paired
-        gap = high.edge - low.edge
-        if gap > self.z * error:
+    def _doubt(self, high: AnyCell, low: AnyCell, seat: int) -> tuple[bool, int | None] | None:
+        """Unless `high` is surely better: whether the two differ, and the rounds needed."""
+        error, is_paired, differs = self._pairing.difference(high, low, seat)
+        self.paired &= is_paired
+        gap = _gap(high, low, seat)
+        if (
+            gap if is_paired else high.seats[seat].centre - low.seats[seat].centre
+        ) > self._z * error and gap > 0:
             return None
-        if not (gap and isinstance(high, Cell) and isinstance(low, Cell)):
-            return error, None
+        if not (gap and error < inf and isinstance(high, Cell) and isinstance(low, Cell)):
+            return differs, None
         # Twice the rounds at which the gap would just reach the bar, since half of such runs miss.
-        return error, ceil(2 * max(high.rounds, low.rounds) * (self.z * error / gap) ** 2)
+        return differs, ceil(2 * max(high.rounds, low.rounds) * (self._z * error / gap) ** 2)
+
+    def pick(self, columns: Columns, axis: int) -> Lead:
+        """The safest of the rules. The first one wins a tie."""
+        seat = PLAYER if axis == BOUND else axis
+
+        def payoff(cell: AnyCell) -> float:
+            return cell.seats[seat].payoff
+
+        worst: dict[Any, AnyCell] = {
+            rule: min(cells, key=payoff) for rule, cells in columns.items()
+        }
+        highest = max(worst.values(), key=payoff)
+        top = next(rule for rule, cell in worst.items() if not _gap(highest, cell, seat))
+        cell, rivals, level, needs = worst.pop(top), [], [], []
+        for rule, low in worst.items():  # the top must beat this worst case against every opponent
+            if doubts := [d for high in columns[top] if (d := self._doubt(high, low, seat))]:
+                rivals.append(rule)
+                level += [] if any(differs for differs, _ in doubts) else [rule]
+                needs += [need for _, need in doubts if need]
+        lead = Lead(
+            seat=seat,
+            axis=axis,
+            policy=top,
+            cell=cell,
+            opponents=len(columns[top]),
+            rivals=tuple(rivals),
+            level=tuple(level),
+            rounds_to_settle=int(float(f"{max(needs):.1e}")) if needs else None,
+        )
+        if lead.opponents > 1 or axis == BOUND or not worst:
+            return lead
+        second = max(worst, key=lambda rule: payoff(worst[rule]))
+        margin = float(_gap(cell, worst[second], seat))
+        reach = Z95 * self._pairing.difference(cell, worst[second], seat).error
+        is_measured = isinstance(cell, Cell) and reach < inf
+        interval = Interval(margin - reach, margin + reach) if is_measured else None
+        return evolve(lead, runner_up=second, margin=margin, margin_interval=interval)
 
 
-def _who(cell: AnyCell, among: Sequence[AnyCell]) -> Label:
-    """What tells a cell's player from the others: its name, its policy, or else both."""
-    others = [other for other in among if other is not cell]
-    if cell.name and all(cell.name not in (other.name, other.player) for other in others):
-        return cell.name
-    if cell.name and any(cell.player == other.player for other in others):
-        return f"{cell.name} ({cell.player})"
-    return cell.player or 0
+def _gap(high: AnyCell, low: AnyCell, seat: int) -> float:
+    """How much more the seat makes in the first cell. A solver's rounding counts as nothing."""
+    gap = high.seats[seat].payoff - low.seats[seat].payoff
+    return (
+        0 if isinstance(high, Odds) and not isinstance(gap, Fraction) and abs(gap) < TIED else gap
+    )
 
 
-def leader(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Lead | None:
-    """What is best for the player, among cells that differ only in the player or in the bound."""
-    dealers, bounds = {cell.dealer for cell in cells}, {cell.bound for cell in cells}
-    by_bound = len({(cell.player, cell.name) for cell in cells}) == 1
-    if len(cells) < 2 or len(dealers) > 1 or not (by_bound or len(bounds) == 1):
-        return None
-    top = min(cells, key=lambda cell: cell.edge)
-    others: list[Claim] = [
-        ((cell.bound or 0) if by_bound else _who(cell, cells), [(cell, top)])
-        for cell in cells
-        if cell is not top
-    ]
-    # The top is picked after seeing the data, so any pair could have been the one compared.
-    judging = _Judge(groups, comb(len(cells), 2))
-    lead = judging.pick(top, others)
-    if by_bound:
-        return lead
-    second = min((cell for cell in cells if cell is not top), key=lambda cell: cell.edge)
-    margin, reach = float(second.edge - top.edge), Z95 * judging.pairing.error(second, top)[0]
-    interval = Interval(margin - reach, margin + reach) if isinstance(top, Cell) else None
-    return evolve(lead, runner_up=_who(second, cells), margin=margin, margin_interval=interval)
-
-
-def judge(cells: Sequence[AnyCell], groups: Iterable[Paired] = ()) -> Verdict | None:
-    """The verdict on sorted cells, where `max` and `min` give ties to the lowest threshold."""
-    rows: dict[object, dict[int, AnyCell]] = defaultdict(dict)
+def _rows(cells: Iterable[AnyCell], axis: int) -> list[dict[Label | None, list[AnyCell]]]:
+    """For each line-up of the other axes, its cell of each rule along this one."""
+    rows: dict[object, dict[Label | None, list[AnyCell]]] = defaultdict(dict)
     for cell in cells:
-        if isinstance(cell.dealer, int):  # any other dealer is a variant, and is never ranked
-            rows[cell.player, cell.name][cell.dealer] = cell
-    dealers = sorted({dealer for row in rows.values() for dealer in row})
-    if all(len(row) < 2 for row in rows.values()) or len({cell.bound for cell in cells}) > 1:
+        # A dealer without a threshold can see the player's total, and so is never ranked.
+        if axis != cell.scoring.dealer or isinstance(cell.policies[axis], int):
+            rows[cell.rules_beside(axis)][cell.rule(axis)] = [cell]
+    return [*rows.values()]
+
+
+def _columns(cells: Iterable[AnyCell], axis: int) -> Columns:
+    """The cells of each rule along the axis that has met every line-up of the others."""
+    rows = _rows(cells, axis)
+    met_all = [rule for rule in (rows[0] if rows else ()) if all(rule in row for row in rows)]
+    return {rule: [row[rule][0] for row in rows] for rule in met_all}
+
+
+def _verdict(cells: Sequence[AnyCell], dealer: int, pairs: Sequence[Paired]) -> Verdict | None:
+    rows, columns = _rows(cells, dealer), _columns(cells, dealer)
+    if all(len(row) < 2 for row in rows) or len({cell.bound for cell in cells}) > 1:
         return None
     # Every comparison that the data could have called for counts: each pair of dealers against
     # each player, once for the best and once for the safest, and each pair of players' replies.
-    comparisons = 2 * len(rows) * comb(len(dealers), 2) + len(dealers) * comb(len(rows), 2)
-    judging = _Judge(groups, comparisons)
+    dealers = len({rule for row in rows for rule in row})
+    judge = _Judge(pairs, 2 * len(rows) * comb(dealers, 2) + dealers * comb(len(rows), 2))
+    best = tuple(judge.pick(row, dealer) for row in rows if len(row) > 1)
+    safest = reply = None
+    if len(columns) > 1:
+        safest = judge.pick(columns, dealer)
+        if len(replies := _rows(columns[safest.policy], PLAYER)) == 1 and dealer != PLAYER:
+            reply = judge.pick(replies[0], PLAYER)
+    return Verdict(best, safest, reply, judge.paired)
 
-    best = []
-    for row in (row for row in rows.values() if len(row) > 1):
-        top = max(row.values(), key=lambda cell: cell.edge)
-        best.append(judging.pick(top, [(d, [(top, c)]) for d, c in row.items() if c is not top]))
 
-    met_all = [dealer for dealer in dealers if all(dealer in row for row in rows.values())]
-    if len(met_all) < 2:
-        return Verdict(tuple(best), None, None, judging.paired)
-    columns = {dealer: [row[dealer] for row in rows.values()] for dealer in met_all}
-    worst = {dealer: min(cells, key=lambda cell: cell.edge) for dealer, cells in columns.items()}
-    dealer = max(worst, key=lambda dealer: worst[dealer].edge)
-    top, column = worst[dealer], columns[dealer]
-    # To be safer than another rule, it must beat that rule's worst case against every player.
-    others: list[Claim] = [(d, [(c, w) for c in column]) for d, w in worst.items() if d != dealer]
-    safest = judging.pick(top, others)
-    replies = [(_who(cell, column), [(cell, top)]) for cell in column if cell is not top]
-    return Verdict(tuple(best), safest, judging.pick(top, replies), judging.paired)
+def judge(
+    cells: Sequence[AnyCell], pairs: Sequence[Paired]
+) -> tuple[list[Lead], Verdict | None, bool]:
+    """The safest rule along each axis that has several, any verdict, and whether all is paired."""
+    dealer = cells[0].scoring.dealer if cells else None
+    verdict = None if dealer is None else _verdict(cells, dealer, pairs)
+    # The top is picked after seeing the data, so any pair could have been the one compared.
+    others, leads = _Judge(pairs, comb(len(cells), 2)), []
+    for axis in cells[0].axes if len(cells) > 1 else ():
+        if axis == dealer:
+            leads += [verdict.safest] if verdict and verdict.safest else []
+        elif len(columns := _columns(cells, axis)) > 1:
+            leads.append(others.pick(columns, axis))
+    return leads, verdict, verdict.paired if verdict else others.paired

@@ -5,8 +5,8 @@ from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from typing import Any
 
-from ..basics import ClusterError, TwentyOneError, require
-from .same_code import OTHER_CODE, code_digest, run_if_same_code
+from ..basics import ClusterError, TwentyOneError, code_digest, require
+from .same_code import OTHER_CODE, run_if_same_code
 
 CONNECT_SECONDS = 3
 WORKER_SECONDS = 10

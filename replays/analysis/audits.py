@@ -112,7 +112,7 @@ def _failed(fault: LogError, passed: int = 0, digest: str | None = None) -> Audi
 def _doubt_about_tables(log: LogFile) -> str | None:
     """Solves the game again, since a log may call any table of moves optimal."""
     try:
-        losses = log.match.solver.table_losses() if log.header.seats else {}
+        losses = log.match.solver.table_losses() if log.match.matchup.recorded_tables else {}
     except UsageError as refusal:
         return f"Its table of optimal moves cannot be checked: {refusal}."
     doubts = [
@@ -188,7 +188,7 @@ def audit(
     except LogError as fault:
         return _failed(fault)
     found = audit_file(opened, rounds, digest, workers, progress, commitment, word)
-    if found.rounds and opened.header.seats:
+    if found.rounds:
         found = evolve(found, unchecked_seats=tuple(s + 1 for s in opened.match.unchecked_seats))
     if found:
         found = evolve(found, optimal_tables=_doubt_about_tables(opened))

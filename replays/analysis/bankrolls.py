@@ -8,8 +8,7 @@ from attrs import evolve
 from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import MAX_ROUND, whole
 from twentyone.engine.questions import Bets, Count
-from twentyone.engine.seating import question_for
-from twentyone.engine.statistics import Bankroll, ramps_by_fold
+from twentyone.engine.statistics import Bankroll
 from twentyone.engine.workers import Progress, open_workers
 
 from ..log import LogSource, file_of
@@ -44,9 +43,7 @@ def bankroll(
         raise UsageError(f"a risk is a chance above 0 and below 1, such as 0.05, not {risk!r:.60}")
     opened = file_of(log, game)
     numbers = opened.select(rounds) or opened.numbers
-    count = opened.match.counting_by(count)
-    question = question_for(opened.match.game, count=count, bets=bets, spread=bet_spread)
-
+    question = opened.match.question(count=count, bets=bets, spread=bet_spread)
     from twentyone.engine.native import BankrollSums, staked
 
     from ..reading.asking import Asker
@@ -54,13 +51,11 @@ def bankroll(
     sums, scanner = BankrollSums(start, stretch, len(numbers)), Scanner(opened)
     read = partial(scanner.read, kernel=scanner.scan.payoffs)
     with open_workers(workers) as pool:
-        fitted = question.spread and Asker(opened, question).answer(rounds, pool, None).betting
-        ramps = ramps_by_fold(fitted.by_count, fitted.spread or 1) if fitted else []
+        is_fitted = (wager := question.wager) and wager.is_fitted
+        fitted = Asker(opened, question).answer(rounds, pool, None).betting if is_fitted else None
         for encoded, (results, amounts, scale) in scanner.map(read, rounds, pool):
-            if question.bet and question.bet.of_rounds:
-                places, stakes = question.bet.of_rounds(encoded)
-                stakes = [ramps[fold].stake_at(at) for at, fold in stakes] if ramps else stakes
-                results, amounts = staked(results, amounts, places, stakes)
+            if wager:
+                results, amounts = staked(results, amounts, *wager.stakes(encoded, fitted))
             sums.add(results, amounts, scale)
             if progress:
                 progress(len(results))

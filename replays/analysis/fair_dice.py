@@ -7,7 +7,6 @@ from pathlib import Path
 
 from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.basics import MAX_SIDES, folded, read_text, whole
-from twentyone.engine.rounds import die_of
 from twentyone.engine.rules import faces_of
 from twentyone.engine.statistics import Fairness, SeveralDice
 from twentyone.engine.workers import open_workers
@@ -23,7 +22,7 @@ from .roll_files import rolls_in
 
 
 def _of_log(log: LogFile, sides: int | None) -> Fairness:
-    die = die_of(log.match.game)
+    die = log.match.backend.die()
     require_same_rules(log, None)
     if sides not in (None, die.sides):
         raise UsageError(f"{log.path} was played with a die of {die.sides} sides, not {sides}")

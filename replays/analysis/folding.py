@@ -2,20 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from attrs import evolve
 
-from twentyone.engine import BaseGame, Cell, Paired, Table, UsageError
+from twentyone.engine import BaseGame, Cell, Table, UsageError
 from twentyone.engine.basics import switch
 from twentyone.engine.matches import Match
 from twentyone.engine.questions import Bets, By, Count, Where
 from twentyone.engine.rules import HUMAN, current_rules, fixed_rules
-from twentyone.engine.runs import with_exact_values
-from twentyone.engine.seating import question_for
-from twentyone.engine.statistics import Key, table_for
+from twentyone.engine.runs import measured_table
+from twentyone.engine.seating import backend_of
+from twentyone.engine.statistics import Key, Paired
 from twentyone.engine.workers import Progress, open_workers
 
 from ..format.header import policies_in
@@ -44,7 +43,10 @@ def _match_by_cell(plans: dict[LogFile, Any], rounds: Rounds) -> dict[Key, Match
     for log, lineup in plans.items():
         numbers = log.select(rounds) or log.numbers
         for match in (match for variant in lineup for match in variant):
-            played = evolve(match, indices=None) if HUMAN in match.policies else match
+            # People pool whatever indices they meant to follow.
+            played = (
+                evolve(match, backend=backend_of(match.game)) if HUMAN in match.policies else match
+            )
             if matches.setdefault(match.matchup.key, played) != played:
                 raise UsageError(
                     f"{log.path} and an earlier log have different policies of the same name,"
@@ -108,8 +110,7 @@ def stats(
     """
     opened = [file_of(log) for log in open_logs(logs, game)]
     by, where, count = (_kept(each) for each in (by, where, count))
-    asking = partial(question_for, opened[0].match.game, by, where, bets=bets, spread=bet_spread)
-    question = asking(count=count)
+    question = opened[0].match.question(by, where, count, bets, bet_spread)
     if switch("what_if", what_if) and question:
         raise UsageError(
             "a what-if judges rounds that were never played, so it cannot be grouped or filtered;"
@@ -140,7 +141,7 @@ def stats(
             elif question:
                 from ..reading.asking import Asker
 
-                own = asking(count=log.match.counting_by(count)) if log.match.indices else question
+                own = log.match.question(by, where, count, bets, bet_spread)
                 counted = [Asker(log, own).answer(rounds, pool, progress)]
             else:
                 counted = [Scanner(log).fold(rounds, pool, progress)]
@@ -148,8 +149,8 @@ def stats(
                 if cell.rounds or cell.left_out:
                     cells[cell.key] = cells[cell.key] + cell if cell.key in cells else cell
     question.check_group_count(max((len(cell.groups) for cell in cells.values()), default=0))
-    their_matches = [matches[key] for key in cells]
-    measured = with_exact_values([*cells.values()], their_matches, question, trusted=not changed)
-    shown = their_matches[0] if cells else opened[0].match  # an empty log has no cell
-    table = table_for(question, shown.game, measured, pairs)
-    return evolve(table, complete=all(log.complete for log in opened), rules_changed=bool(changed))
+    their_matches = [matches[key] for key in cells] or [opened[0].match]
+    table = measured_table(
+        their_matches, [*cells.values()], question, pairs, rules_changed=bool(changed)
+    )
+    return evolve(table, complete=all(log.complete for log in opened))

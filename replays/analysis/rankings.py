@@ -8,8 +8,8 @@ from attrs import frozen
 
 from twentyone.engine import BaseGame
 from twentyone.engine.basics import Tabular, one_type_a_column
-from twentyone.engine.questions import Count
-from twentyone.engine.rules import IndexSets, current_rules
+from twentyone.engine.questions import Count, IndexSets
+from twentyone.engine.rules import current_rules
 from twentyone.engine.workers import Progress
 
 from ..log import LogSource, open_logs
@@ -35,8 +35,7 @@ def _row(group: int, rank: int, review: Review) -> dict[str, Any]:
     for key in ("cost_per_decision", "expected", "luck", "cost"):
         row[key] = float(getattr(review, key))
     row["result"] = review.result if isinstance(review.result, int) else float(review.result)
-    if review.seats:
-        row |= {"seat": review.seat + 1, "seats": " ".join(map(str, review.seats))}
+    row |= {"seat": review.seat + 1, "seats": " ".join(map(str, review.seats))}
     return row | {"grade": review.grade, "cost_per_round": float(review.cost_per_round)}
 
 

@@ -11,10 +11,11 @@ from attrs import field, frozen
 from twentyone.engine import BaseGame, Moment, Round
 from twentyone.engine.basics import Tabular
 from twentyone.engine.matches import DETAILED_ROUNDS, Decision, Job, Luck, WrongCell, kernels_for
-from twentyone.engine.questions import Count
+from twentyone.engine.questions import Count, IndexSets
 from twentyone.engine.rounds import Draws, Step, unfold
-from twentyone.engine.rules import AnyMove, IndexSets, Label, current_rules, label, token_words
-from twentyone.engine.seating import check_count_has_use, with_indices
+from twentyone.engine.rules import AnyMove, Label, current_rules, label, token_words
+from twentyone.engine.seating import check_count_has_use
+from twentyone.engine.statistics import Matchup
 from twentyone.engine.workers import Progress
 
 from ..log import LogSource, file_of
@@ -52,8 +53,9 @@ class Review(Tabular):
     """In blackjack, the cells of the basic chart that the player gets wrong, costliest first."""
     seat: int = field(default=0, repr=False)
     """The seat that is reviewed, counted from 0: the first person's, or else the first."""
-    seats: tuple[Label, ...] = field(default=(), repr=False)
-    """In a `Rules` game, each seat's policy. There is then no `dealer`."""
+    seats: tuple[Label | None, ...] = field(default=(), repr=False)
+    """Each seat's policy."""
+    matchup: Matchup = field(repr=False, eq=False)
     indices: str | None = field(default=None, repr=False)
     """In blackjack, the names of any indices that the player was held to."""
     table_moves: int = field(default=0, repr=False)
@@ -134,7 +136,7 @@ def review(
     opened = file_of(log, game)
     require_same_rules(opened, rounds)
     numbers = opened.select(rounds) or opened.numbers
-    match = with_indices(opened.match, indices, count)
+    match = opened.match.with_indices(indices, count)
     sums = match.solver.review_sums()
     if rounds:  # these may start in mid-shoe, and a hint goes by the cards that are gone
         sums.carried = opened.encoded(next(opened.chunks(rounds))).carried
@@ -175,11 +177,12 @@ def review(
         draws=tuple(sums.draws),
         complete=opened.complete,
         rules=opened.header.rules,
-        dealer=None if opened.header.seats else label(opened.match.dealer),
-        seats=opened.match.matchup.policies,
+        dealer=label(opened.match.dealer),
+        seats=match.labels,
+        matchup=match.matchup,
         seat=opened.match.reviewed_seat,
         hints=opened.header.hints,
-        indices=str(match.indices) if match.indices else None,
+        indices="+".join(map(str, match.backend.options.values())) or None,
         cells=tuple(sums.wrong_cells),
         table_moves=table_moves,
         table_share=table_share,

@@ -1,15 +1,13 @@
 """Holds a match's kernels to its reducers, and its solver to a long run."""
 
 from collections.abc import Iterator, Sequence
-from math import log, sqrt
+from math import inf, log, sqrt
 from typing import Any
 
 from twentyone.engine import Cell, Odds, UsageError, simulate
 from twentyone.engine.matches import EncodedRounds, Kernels, Match, rounds_from_seed
 from twentyone.engine.questions import NO_QUESTION
 from twentyone.engine.rounds import describe
-from twentyone.engine.rules import seat_words
-from twentyone.events import Seat
 from twentyone.events.codebook import split_rounds
 
 SAMPLE_ROUNDS = 300
@@ -21,9 +19,7 @@ Found = bool | str | UsageError
 
 
 def _seats(match: Match) -> str:
-    policies = match.matchup.policies
-    names: Any = map(seat_words, range(len(policies))) if policies else Seat
-    named = zip(names, policies or match.matchup.key, strict=False)
+    named = zip(match.backend.seat_names, match.labels, strict=True)
     return " and ".join(f"{seat} {label}" for seat, label in named if label) or "its one policy"
 
 
@@ -48,15 +44,12 @@ def kernels_agree(compiled: Sequence[tuple[Match, Kernels]], seed: int) -> Found
 def _figures(long: Cell, exact: Odds) -> Iterator[tuple[str, float, Any, float]]:
     """Each figure's name, its measured and exact values, and how far apart those may be."""
     for seat, (measured, known) in enumerate(zip(long.seats, exact.seats, strict=True)):
-        low, high = measured.payoff_interval or (0, 0)
-        name = f"payoff of {seat_words(seat)}"
+        low, high = measured.payoff_interval or (-inf, inf)
+        name = f"payoff of {long.scoring.who(seat)}"
         yield name, measured.payoff, known.payoff, WIDTHS * (high - low) + FALSE_ALARMS
-    if not long.seats:
-        low, high = long.edge_interval
-        reach = sqrt(log(2 / FALSE_ALARMS) / (2 * long.rounds))  # Hoeffding's bound for a rate
-        yield "edge", long.edge, exact.edge, WIDTHS * (high - low)
-        yield "wins", long.win, exact.win, reach
-        yield "losses", long.loss, exact.loss, reach
+    reach = sqrt(log(2 / FALSE_ALARMS) / (2 * long.rounds))  # Hoeffding's bound for a rate
+    yield "wins", long.win, exact.win, reach
+    yield "losses", long.loss, exact.loss, reach
 
 
 def solver_agrees(match: Match, seed: int, rounds: int) -> Found:

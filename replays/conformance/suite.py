@@ -3,35 +3,30 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from twentyone.engine import (
-    Action,
     BaseGame,
     Cell,
     GameError,
     LimitError,
-    Move,
-    Rules,
+    Round,
     UsageError,
     simulate,
     sweep,
 )
 from twentyone.engine.matches import BoardView, Match, rounds_from_seed
-from twentyone.engine.rounds import Round
-from twentyone.engine.rules import RANDOM, current_rules
-from twentyone.engine.seating import has_shoe, match_for
-from twentyone.events import Moved, Seat
+from twentyone.engine.rules import current_rules
+from twentyone.engine.seating import match_for
+from twentyone.events import Moved
 
 from ..analysis.audits import audit
 from ..analysis.folding import stats
 from ..analysis.reviews import review
-from ..log import Log, open_log
+from ..log import Log, file_of, open_log
 from ..writing.live import play
 from ..writing.recording import record
 from .fast_paths import SAMPLE_ROUNDS, Found, kernels_agree, solver_agrees
@@ -40,25 +35,17 @@ ROUNDS = 20_000
 LONG_ROUNDS = 12_000_000  # enough to see a rate that is off by a tenth of a percent
 OTHER_ROUNDS = 2_000_000  # for a policy that is not the default
 JOB_EVENTS = 500_000  # a graph is explored for as long as it would be for a run of this size
+TOO_BIG = "it has too many states for a quick check"
 
 
-def _other_matches(game: BaseGame, seed: int) -> list[Match]:
+def _other_matches(match: Match, seed: int) -> list[Match]:
     """First a player who makes every kind of move, and then the lowest and highest thresholds."""
-    ends = [*game.thresholds][:1] + [*game.thresholds][-1:]
-    if isinstance(game, Rules):
-        return [match_for(game, policy) for policy in (RANDOM, *ends)]
-    whim, actions = Random(seed), [*Action]
-
-    @cache
-    def at_random(*_: object) -> object:
-        if has_shoe(type(game)):
-            return whim.sample(actions, len(actions))
-        return whim.choice([Move.DRAW, Move.DRAW, Move.HOLD])
-
-    matches = [match_for(game, at_random)] if Seat.PLAYER in game.default_policies else []
-    for threshold in ends if game.default_policies else ():
-        policies: dict[str, Any] = {seat.value: threshold for seat in game.default_policies}
-        matches.append(match_for(game, **policies))
+    game, backend = match.game, match.backend
+    matches = (
+        [match_for(game, backend.random_policy(Random(seed)))] if backend.has_decisions else []
+    )
+    for threshold in [*game.thresholds][:1] + [*game.thresholds][-1:] if not game.swept else ():
+        matches.append(match_for(game, seats=[each and threshold for each in match.policies]))
     return matches
 
 
@@ -78,13 +65,13 @@ def _passes_audit(recorded: Log) -> Found:
 
 def _stopping_rule_checks(recorded: Log, run: Cell, seed: int) -> Iterator[tuple[str, Found]]:
     game = recorded.game
-    few: dict[str, Any] = {
-        seat.value: {policy, game.thresholds[0], game.thresholds[-1]}
-        for seat, policy in game.default_policies.items()
-    }
-    swept = sweep(game, run.rounds, player=few.get("player"), dealer=few.get("dealer"), seed=seed)
-    yield "a sweep's cell equals the run", swept.cell(run.player, run.dealer) == run
-
+    ends = [*game.thresholds][:1] + [*game.thresholds][-1:]
+    few = [
+        {policy, *ends} if policy is not None else None
+        for policy in file_of(recorded).match.policies[:2]
+    ]
+    swept = sweep(game, run.rounds, seats=few, seed=seed)
+    yield "a sweep's cell equals the run", swept.cell(seats=run.policies) == run
     claim = "a what-if's recorded rule equals the run"
     try:
         yield claim, stats(recorded, what_if=True).cells[-1] == run
@@ -122,11 +109,12 @@ def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, Foun
 
     job = JOB_EVENTS * len(sample) // sum(len(each.moments) for each in sample)
     is_compiled = match.kernels.for_job(job).is_compiled
-    matches = [match, *_other_matches(game, seed)] if is_compiled else []
+    matches = [match, *_other_matches(match, seed)] if is_compiled else []
     compiled = [(m, kernels) for m in matches if (kernels := m.kernels.for_job(job)).is_compiled]
-    too_big = UsageError("it has too many states for a quick check")
-    no_kernels = UsageError("these rules have no kernels, and run through the reducers")
-    no_kernels = too_big if isinstance(game, Rules) else no_kernels
+    is_too_big = match.kernels.for_job(job).is_too_big
+    no_kernels = UsageError(
+        TOO_BIG if is_too_big else "these rules have no kernels, and run through the reducers"
+    )
     claim = "the kernel's events equal the reducers'"
     yield claim, kernels_agree(compiled, seed) if is_compiled else no_kernels
     yield from own_checks
@@ -139,11 +127,13 @@ def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, Foun
     yield "recording changes no count", simulate(game, rounds, seed=seed).cell() == run
     yield "folding the log equals folding the run", stats(recorded).cell() == run
     yield "the log passes its audit", _passes_audit(recorded)
-    if not isinstance(game, Rules):
+    if is_compiled and game.thresholds:
         yield from _stopping_rule_checks(recorded, run, seed)
     claim = "the simulation agrees with the solver"
-    is_too_big = isinstance(game, Rules) and not is_compiled
-    yield claim, too_big if is_too_big else _solver_check([m for m, _ in compiled] or [match], seed)
+    yield (
+        claim,
+        no_kernels if is_too_big else _solver_check([m for m, _ in compiled] or [match], seed),
+    )
 
     whim = Random(seed)
     with play(folder / "live.t21", game, seed=seed) as live:
@@ -151,9 +141,9 @@ def _checks(game: BaseGame, seed: int, folder: Path) -> Iterator[tuple[str, Foun
             live.play_round(lambda _: whim.choice(live.legal_moves()))
     played = open_log(folder / "live.t21", type(game))
     yield "a live game passes its audit", _passes_audit(played)
-    # A review needs the graph of a first seat that may make any move.
-    has_graph = not isinstance(game, Rules) or any(m.player == RANDOM for m, _ in compiled)
-    yield "its review adds up", _review_adds_up(played) if has_graph else too_big
+    # A review follows a first seat that may make any move, as the random player does.
+    is_too_big |= any(m.kernels.for_job(job).is_too_big for m in matches[1:2])
+    yield "its review adds up", UsageError(TOO_BIG) if is_too_big else _review_adds_up(played)
 
 
 @current_rules()

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 import msgpack
 from attrs import field, fields_dict, frozen
 
-from twentyone.engine import Chart, FairSeed, Indices, UsageError
+from twentyone.engine import Chart, FairSeed, Function, Indices, UsageError
 from twentyone.engine.basics import MAX_ROUND, MAX_SEED, whole
 from twentyone.engine.rounds import GENERATOR
-from twentyone.engine.rules import HUMAN, Function, StoredPolicy
+from twentyone.engine.rules import HUMAN, StoredPolicy, seat_words
+from twentyone.events import Seat
 from twentyone.events.wire import converter
 
 from ..errors import corrupt
@@ -180,3 +181,9 @@ def decode_header(path: object, body: bytes) -> Header:
         raise corrupt(path, "its header has a secret or a word, but no fair seed of a live game")
     whole(f"the first round of {path}", header.first_round, 1, MAX_ROUND)
     return header
+
+
+def named_policies(header: Header) -> dict[str, StoredPolicy | None]:
+    """Each seat's policy by what the header calls that seat, which needs no game."""
+    names = Seat if header.seats is None else map(seat_words, range(len(header.seats)))
+    return dict(zip(names, policies_in(header), strict=True))

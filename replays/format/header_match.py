@@ -9,6 +9,7 @@ from attrs import asdict
 
 from twentyone.engine import (
     BaseGame,
+    Blackjack,
     Chart,
     FairSeed,
     GameError,
@@ -19,9 +20,9 @@ from twentyone.engine import (
 )
 from twentyone.engine.games import BUILT_IN, installed_game
 from twentyone.engine.matches import Match, check_start
-from twentyone.engine.rounds import GENERATOR, die_of
+from twentyone.engine.rounds import GENERATOR
 from twentyone.engine.rules import NAMED, configure, is_built_in, label, settings_of
-from twentyone.engine.seating import has_shoe, match_for, with_indices
+from twentyone.engine.seating import match_for
 from twentyone.events.codebook import Codebook
 from twentyone.events.move_codebook import MoveCodebook
 from twentyone.events.wire import event_data
@@ -52,7 +53,9 @@ def _event_table(codebook: Codebook | MoveCodebook) -> list[dict[str, Any]]:
 
 def _fits(header: Header, kind: type[BaseGame]) -> bool:
     """Whether a game that has the header's name is also of its kind."""
-    return header.shoe == has_shoe(kind) and (header.seats is not None) == issubclass(kind, Rules)
+    return header.shoe == issubclass(kind, Blackjack) and (header.seats is not None) == issubclass(
+        kind, Rules
+    )
 
 
 def _installed(header: Header) -> type[BaseGame] | None:
@@ -99,8 +102,8 @@ def encode_opening(
         live=live,
         events=_event_table(match.codec.codebook),
         hints=hints,
-        shoe=has_shoe(type(game)),
-        indices=match.indices,
+        shoe=isinstance(game, Blackjack),
+        **match.backend.options,
         **_seat_keys(match),
         **(asdict(seed) if isinstance(seed, FairSeed) else {}),
     )
@@ -153,10 +156,10 @@ def match_of(path: object, header: Header, tables: bytes, given: type[BaseGame] 
         game = configure(kind, header.rules)
         player = Player(None, header.name)
         match = match_for(game, player, seats=policies_in(header), live=header.live, recorded=True)
-        match = with_indices(match, header.indices)
+        match = match.with_indices(header.indices)
         check_start(match, header.first_round)
         if header.seed is None:
-            die_of(game)
+            match.backend.die()
     except (LimitError, GameError) as error:
         raise type(error)(f"cannot read {path}: {error}") from error
     except UsageError as error:

@@ -68,7 +68,7 @@ class RoundReader:
             if found is None:
                 yield from self._plainly(chunk)
             for number, events in found or ():
-                yield Round(number, LazyMoments(stepper, events))
+                yield Round(number, LazyMoments(stepper, events), stepper.scoring)
 
     def events(self, rounds: Rounds) -> Iterator[tuple[Sequence[Event], int]]:
         """Every event, in runs of whole rounds, each with its number of rounds."""

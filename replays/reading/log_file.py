@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from twentyone.engine import BaseGame, Round, UsageError
+from twentyone.engine import BaseGame, Function, Round, UsageError
 from twentyone.engine.basics import MAX_ROUND_EVENTS, MisfitTableError
 from twentyone.engine.matches import EncodedRounds, Match
 from twentyone.engine.rounds import CarryOver, IllegalRoundError, RecordedRound
-from twentyone.engine.rules import Function, is_built_in, label, seat_words
+from twentyone.engine.rules import is_built_in, label, seat_words
 from twentyone.engine.seating import Seats, by_seat, match_for
 from twentyone.engine.workers import Workers
 from twentyone.events import Event

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from twentyone.engine import Rules, UsageError
+from twentyone.engine import UsageError
 from twentyone.engine.basics import I64
 from twentyone.engine.questions import Count, Where
-from twentyone.engine.seating import question_for
 from twentyone.engine.workers import Progress
 from twentyone.events.wire import event_data
 
@@ -20,10 +19,6 @@ if TYPE_CHECKING:
 
 Per = Literal["event", "round"]
 BATCH_ROWS = 2**17
-EVENT_COLUMNS = {"type": str, "seat": str, "faces": list, "card": str, "total": int, "outcome": str}
-MOVE_COLUMNS = {"type": str, "seat": int, "move": object, "drawn": object, "payoffs": tuple}
-"""Those of a `Rules` game. A move or an outcome is text in a format whose columns have one type."""
-MONEY_COLUMNS = {"amount": float, "insurance": bool}
 
 
 class Batch(NamedTuple):
@@ -41,16 +36,15 @@ class Rows:
             raise UsageError(f"a row can stand for an event or a round, not for {per!r}")
         game = log.match.game
         self._log, self._per, self._rounds = log, per, log.select(rounds)
-        by = [*log.match.engine.fields(game, None)] if per == "round" else None
-        self._question = question_for(game, by, where, log.match.counting_by(count))
+        by = [*log.match.backend.fields()] if per == "round" else None
+        self._question = log.match.question(by, where, count)
         by_round = {field.name: field.kind for field in self._question.by}
         if any(name.lower() == "round" for name in by_round):
             raise UsageError(
                 f"{game.name} has a field named round, and that is the column of each round's"
                 " number; rename the field, or export a row for each event"
             )
-        by_event = EVENT_COLUMNS | (MONEY_COLUMNS if log.match.pays_amounts else {})
-        by_event = MOVE_COLUMNS if isinstance(game, Rules) else by_event
+        by_event = dict(log.match.backend.event_columns)
         self.kinds: dict[str, type] = by_event if per == "event" else by_round
         """The name and type of each column but the round. Events have those of `replay --json`."""
 

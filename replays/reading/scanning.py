@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
-from twentyone.engine import Cell, Paired
+from twentyone.engine import Cell
 from twentyone.engine.basics import U32
 from twentyone.engine.matches import EncodedRounds, Job, Kernels, Match, kernels_for
+from twentyone.engine.statistics import Paired
 from twentyone.engine.workers import Progress, Workers
 from twentyone.events.codebook import skip_rounds
 

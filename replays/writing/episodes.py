@@ -14,7 +14,7 @@ from ..disk.paths import PathLike
 from .live import live_rounds_of, play, without_syncing
 
 if TYPE_CHECKING:
-    from twentyone.engine.gym import Environment
+    from twentyone.engine.live import Environment
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def record_episodes(
     """An `environment` whose finished episodes go to a log. Leaving the block ends the log."""
     match = match_for_agent(game, dealer, seats)
 
-    from twentyone.engine.gym import Environment
+    from twentyone.engine.live import Environment
 
     def next_of(moves: list[AnyMove]) -> AnyMove:
         """The agent's next move. It is never asked about an offer, but its move may take one up."""

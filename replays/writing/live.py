@@ -7,23 +7,25 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from twentyone.engine import BaseGame, Chances, Dealer, FairSeed, Player, Policy, Round, UsageError
+from twentyone.engine import (
+    BaseGame,
+    Chances,
+    Dealer,
+    FairSeed,
+    Moment,
+    Move,
+    Player,
+    Policy,
+    Round,
+    UsageError,
+)
 from twentyone.engine.basics import switch
 from twentyone.engine.live import LiveRounds
 from twentyone.engine.matches import Match
-from twentyone.engine.questions import Count
+from twentyone.engine.questions import Count, IndexSets
 from twentyone.engine.rounds import RealDice, Rolls, choose_seed
-from twentyone.engine.rules import (
-    AnyMove,
-    IndexSets,
-    Label,
-    Moment,
-    Move,
-    current_rules,
-    has_decisions,
-    label,
-)
-from twentyone.engine.seating import Seats, check_count_has_use, engine_of, live_match, with_indices
+from twentyone.engine.rules import AnyMove, Label, current_rules, label
+from twentyone.engine.seating import Seats, backend_of, check_count_has_use, live_match
 from twentyone.events import Outcome
 
 from ..disk.outputs import check_output
@@ -180,15 +182,15 @@ def play(
     In blackjack, hints and reviews go by any `indices`, under that `count`.
     """
     check_mode(compress=compress, force=force, resume=resume)
-    engine_of(game)
+    backend = backend_of(game)
     check_count_has_use(indices, count)
     keep_empty, hints = (
         switch("keep_empty", keep_empty),
-        switch("hints", hints) and has_decisions(game),
+        switch("hints", hints) and backend.has_decisions,
     )
     if rolls and seed is not None:
         raise UsageError("real dice have no seed; give one or the other")
-    dice = RealDice(game, rolls) if rolls else None
+    dice = RealDice(backend.die(), rolls) if rolls else None
     number = seed.seed if isinstance(seed, FairSeed) else seed
     if resume:
         if path is None:
@@ -216,7 +218,7 @@ def play(
             "a new game needs the player's word, as in FairSeed(secret, word); without one, the"
             " commitment gives the seed away"
         )
-    match = with_indices(live_match(game, name, dealer, seats), indices, count)
+    match = live_match(game, name, dealer, seats).with_indices(indices, count)
     number = choose_seed(number)
     if path is None:
         yield LiveGame(match, dice or number, None, compress)

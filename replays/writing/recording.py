@@ -19,12 +19,11 @@ from twentyone.engine.matches import (
     kernels_for,
     naming_the_state,
 )
-from twentyone.engine.questions import Bets, By, Count, Where
+from twentyone.engine.questions import Bets, By, Count, IndexSets, Where
 from twentyone.engine.rounds import choose_seed
-from twentyone.engine.rules import IndexSets, current_rules
-from twentyone.engine.runs import with_exact_values
-from twentyone.engine.seating import Seats, engine_of, match_for, question_for, with_indices
-from twentyone.engine.statistics import table_for
+from twentyone.engine.rules import current_rules
+from twentyone.engine.runs import measured_table
+from twentyone.engine.seating import Seats, backend_of, match_for
 from twentyone.engine.workers import Progress, Workers, open_workers, round_range, spans
 
 from ..disk.outputs import check_output
@@ -168,22 +167,19 @@ def record(
     total. `by`, `where`, `bets` and `bet_spread` shape the table alone.
     """
     check_mode(compress=compress, force=force, resume=resume)
-    engine_of(game)
-    out, asking = (
-        as_path(path),
-        partial(question_for, game, by, where, bets=bets, spread=bet_spread),
-    )
+    backend_of(game)  # refuses whatever is no game
+    out, asked = as_path(path), (by, where, count, bets, bet_spread)
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
         with claimed_log(out), open_workers(workers, scheduler) as pool:
             given = player, dealer, seats, seed, first_round
             log = open_for_resume(out, game, *given, indices=indices, count=count)
-            match, seed, question = log.match, log.seed, asking(count=log.match.counting_by(count))
+            match, seed, question = log.match, log.seed, log.match.question(*asked)
             audited(log, workers)
             cell, digest = Recorder(pool, progress, compress).extend(log, rounds)
     else:
-        match = with_indices(match_for(game, player, dealer, seats), indices, count)
-        seed, question = choose_seed(seed), asking(count=match.counting_by(count))
+        match = match_for(game, player, dealer, seats).with_indices(indices, count)
+        seed, question = choose_seed(seed), match.question(*asked)
         check_start(match, numbers.start)
         check_output(out, force=force)
         with open_workers(workers, scheduler) as pool:
@@ -196,5 +192,5 @@ def record(
             cell = Asker(LogFile(out, type(game), match.policies), question).answer(
                 None, pool, None
             )
-    table = table_for(question, game, with_exact_values([cell], [match], question))
+    table = measured_table([match], [cell], question)
     return evolve(table, seed=seed, digest=digest)

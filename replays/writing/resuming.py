@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from twentyone.engine import BaseGame, Chart, Dealer, Player, Policy, UsageError
+from attrs import evolve
+
+from twentyone.engine import BaseGame, Chart, Dealer, Function, Player, Policy, UsageError
 from twentyone.engine.basics import switch
 from twentyone.engine.matches import Match
-from twentyone.engine.questions import Count
-from twentyone.engine.rules import PLAYER, IndexSets, Indices, label, seat_words, settings_of
-from twentyone.engine.seating import Seats, by_seat, engine_of, match_for, with_indices
+from twentyone.engine.questions import Count, IndexSets
+from twentyone.engine.rules import OPTIMAL, label, seat_words, settings_of
+from twentyone.engine.seating import Seats, by_seat, match_for
 
 from ..analysis.audits import audit_file
 from ..disk.locks import sole_writer
@@ -23,10 +25,13 @@ from ..reading.seed_check import require_same_rules
 
 
 def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[str, object]:
-    seats: dict[str, object] = {"player": match.player, "dealer": match.dealer}
-    if labels := match.matchup.policies:
-        seats = {f"{seat_words(seat)} on": policy for seat, policy in enumerate(labels)}
-    run = {"indices": match.indices, "name": match.name, "seed": seed, "first round": first_round}
+    names = (f"{name} on" if name[-1].isdigit() else name for name in match.backend.seat_names)
+    policies = (
+        label(each) if isinstance(each, Function) or label(each) == OPTIMAL else each
+        for each in match.policies
+    )
+    seats: dict[str, object] = dict(zip(names, policies, strict=False))
+    run = {**match.backend.options, "name": match.name, "seed": seed, "first round": first_round}
     return settings_of(match.game) | seats | run
 
 
@@ -44,7 +49,6 @@ def open_for_resume(
     count: Count = None,
 ) -> LogFile:
     """The log, if it agrees with each setting that is given."""
-    engine_of(game)
     log = LogFile(path, type(game))
     header = log.header
     if header.live != live:
@@ -58,13 +62,14 @@ def open_for_resume(
         old if new is None else new for new, old in zip(given, policies_in(header), strict=False)
     ]
     asked = match_for(game, Player(None, player.name or header.name), seats=policies, live=live)
-    if asked.game == log.match.game and asked.engine.is_recorded_as(asked, header.player):
-        asked = asked.with_policy(PLAYER, header.player)
-    count = count if isinstance(indices, Indices) else log.match.counting_by(count)
-    asked = with_indices(asked, indices, count)
+    if asked.game == log.match.game:  # so that it counts cards as the log's player does
+        asked = evolve(log.match.backend.as_recorded(asked, log.match), backend=log.match.backend)
+    asked = asked.with_indices(indices, count)
     for name, value in _settings(asked, seed, first_round).items():
-        if value is not None and value != recorded[name]:
-            old, new = (label(v) if isinstance(v, Chart) else v for v in (recorded[name], value))
+        if value is not None and value != recorded.get(name):
+            old, new = (
+                label(v) if isinstance(v, Chart) else v for v in (recorded.get(name), value)
+            )
             other = "whose moves were different" if str(old) == str(new) else f"not {new}"
             old = "none" if old is None else old
             raise UsageError(
@@ -77,7 +82,7 @@ def open_for_resume(
             " holds a function; give it again with --seat"
         )
     log = LogFile(path, type(game), asked.policies) if log.match.unchecked_seats else log
-    if header.fingerprint:
+    if log.match.codec.declaration:  # its fingerprint can show a change that the audit would miss
         require_same_rules(log, None)
     return log
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from twentyone.engine import Cell, LimitError, Table, UsageError
 from twentyone.engine.matches import Job, Match, batch_rounds, kernels_for
-from twentyone.engine.questions import Count
+from twentyone.engine.questions import Count, IndexSets
 from twentyone.engine.rounds import choose_seed
-from twentyone.engine.rules import IndexSets, current_rules
+from twentyone.engine.rules import current_rules
 from twentyone.engine.runs import DEFAULT_ROUNDS, sweep_lineup
 from twentyone.engine.seating import Games, Policies, line_up
 from twentyone.engine.workers import Progress, open_workers, round_range
@@ -37,9 +37,15 @@ def size_words(size: float) -> str:
 
 def _file_name(match: Match) -> str:
     cell = match.matchup
-    parts = {"player": cell.player, "dealer": cell.dealer, "bound": cell.bound}
-    words = [f"{key}-{value}" for key, value in parts.items() if value is not None]
-    name = "-".join([match.game.name, *map(str, cell.policies or words)])
+    seats = zip(match.backend.seat_names, cell.policies, strict=True)
+    words = [
+        str(rule) if cell.scoring.is_numbered(n) else f"{name}-{rule}"
+        for n, (name, rule) in enumerate(seats)
+        if rule is not None
+    ]
+    name = "-".join(
+        [match.game.name, *words, *([] if cell.bound is None else [f"bound-{cell.bound}"])]
+    )
     return re.sub(r"[^\w-]", "_", name) + ".t21"
 
 
@@ -122,7 +128,7 @@ def record_sweep(
     for path in sorted(resumed):  # refuse before any log is touched
         match = logs[path]
         log = open_for_resume(
-            path, match.game, None, None, match.policies, seed, 1, indices=match.indices
+            path, match.game, None, None, match.policies, seed, 1, **match.backend.options
         )
         check_total(path, len(log.numbers), rounds)
         recorded[path.name] = log.match

@@ -21,10 +21,12 @@ from twentyone.engine import (
     simulate,
     sweep,
 )
-from twentyone.engine.blackjack.counting import tags_of
+from twentyone.engine.blackjack.counting.counts import tags_of
 from twentyone.engine.blackjack.strategy import COLUMNS, PAIR_ROWS, ROWS
-from twentyone.engine.matches import EncodedRounds, rounds_from_seed
-from twentyone.engine.seating import match_for, with_indices
+from twentyone.engine.matches.codec import EncodedRounds
+from twentyone.engine.matches.seeded import rounds_from_seed
+from twentyone.engine.seating import with_indices
+from twentyone.engine.seating.engines import match_for
 from twentyone.events import Dealt, Doubled, Held, Insured, Seat, Shuffled, Split, Surrendered
 from twentyone.replays import audit, export, open_log, record, record_sweep, review, stats
 

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from twentyone.engine import Action, Blackjack, UsageError, advise, play_round, simulate
 from twentyone.engine.blackjack import shoe as cards
 from twentyone.engine.blackjack.codes import CODE, SHUFFLED
-from twentyone.engine.blackjack.count_fields import true_count_field
-from twentyone.engine.blackjack.counting import card_count
+from twentyone.engine.blackjack.counting.counts import card_count
+from twentyone.engine.blackjack.counting.fields import true_count_field
 from twentyone.engine.blackjack.hands import hands_of
 from twentyone.engine.blackjack.solver.basic import off_the_top
 from twentyone.engine.matches.codec import EncodedRounds

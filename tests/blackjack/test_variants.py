@@ -14,17 +14,28 @@ from attrs import evolve, frozen
 from odd_games import ROOT
 from random_variants import any_card, mean_tenths, random_policy, random_variant, top_card, variant
 
-from twentyone.engine import Action, Blackjack, GameError, Hand, UsageError, advise, simulate, solve
-from twentyone.engine.basics import UnsupportedRulesError, setting
+from twentyone.engine import (
+    Action,
+    Blackjack,
+    GameError,
+    Hand,
+    UsageError,
+    advise,
+    setting,
+    simulate,
+    solve,
+)
+from twentyone.engine.basics.errors import UnsupportedRulesError
 from twentyone.engine.blackjack.assumptions import check_for_solver
 from twentyone.engine.blackjack.hands import hands_of
 from twentyone.engine.blackjack.kernels import flat_table
 from twentyone.engine.blackjack.policies import actions_of
 from twentyone.engine.blackjack.solver.up_cards import HandSolver
 from twentyone.engine.blackjack.table import PlainTable
-from twentyone.engine.games import find_game
-from twentyone.engine.matches import EncodedRounds, rounds_from_seed
-from twentyone.engine.seating import match_for
+from twentyone.engine.games.registry import find_game
+from twentyone.engine.matches.codec import EncodedRounds
+from twentyone.engine.matches.seeded import rounds_from_seed
+from twentyone.engine.seating.engines import match_for
 from twentyone.events import Dealt
 from twentyone.replays import audit, check_game, open_log, record, stats
 

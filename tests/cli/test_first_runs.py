@@ -9,8 +9,9 @@ import pytest
 from twentyone.engine import Blackjack, Dice, Pig, Solitaire
 from twentyone.engine.blackjack.exact import ShoeSolver
 from twentyone.engine.graph.engine import GraphKernels
-from twentyone.engine.matches import Job, choosing
-from twentyone.engine.seating import match_for
+from twentyone.engine.matches import choosing
+from twentyone.engine.matches.kernels import Job
+from twentyone.engine.seating.engines import match_for
 from twentyone.replays import record, stats
 
 

@@ -17,7 +17,7 @@ from twentyone.engine.graph.solver.seats import moves_of
 from twentyone.engine.matches.seeded import rounds_from_seed
 from twentyone.engine.native.draws import DrawSpec, fill_draws
 from twentyone.engine.rounds.draws import SeedDraws
-from twentyone.engine.rules import referee_of
+from twentyone.engine.rules.referee import referee_of
 from twentyone.engine.seating.engines import match_for
 from twentyone.engine.seating.lineup import line_up
 from twentyone.events import Seat

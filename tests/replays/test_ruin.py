@@ -11,7 +11,8 @@ import pytest
 from attrs import frozen
 
 from twentyone.engine import Over, Rules, Solitaire, ToMove
-from twentyone.replays import Bankroll, bankroll, open_log, play, record
+from twentyone.engine.statistics.bankrolls import Bankroll
+from twentyone.replays import bankroll, open_log, play, record
 
 BACCARAT = Path(__file__).parents[2] / "docs/examples/baccarat.py"
 PRIZES = [Fraction(-1, 3), Fraction(19, 20), -1, Fraction(2, 7)]

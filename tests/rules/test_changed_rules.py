@@ -6,7 +6,7 @@ import pytest
 from attrs import frozen
 
 from twentyone.engine import Dice, Over, UsageError, solve
-from twentyone.engine.games import find_game
+from twentyone.engine.games.registry import find_game
 from twentyone.replays import open_log, record, stats
 
 RARE = """

@@ -17,8 +17,8 @@ from twentyone.engine import LimitError, Pig, advise, simulate
 from twentyone.engine.basics import python_files
 from twentyone.engine.games.registry import find_game
 from twentyone.engine.graph.general import disk_cache, graphs, solutions
-from twentyone.engine.rules import general_referee_of
-from twentyone.engine.seating import match_for
+from twentyone.engine.rules.general_referee import general_referee_of
+from twentyone.engine.seating.engines import match_for
 
 GAME, SEATS = Pig(goal=8), ("optimal", 4)
 FOLDER = Path("cache/twentyone/graphs")

@@ -8,8 +8,10 @@ from odd_rules import Baccarat, ShutTheBox, Waiting, Wheel, Wide, cautious, wave
 
 from twentyone.engine import Pig, simulate
 from twentyone.engine.graph.general import engine
-from twentyone.engine.matches import EncodedRounds, PlainKernels, choosing
-from twentyone.engine.seating import match_for
+from twentyone.engine.matches import choosing
+from twentyone.engine.matches.codec import EncodedRounds
+from twentyone.engine.matches.plain_kernels import PlainKernels
+from twentyone.engine.seating.engines import match_for
 from twentyone.replays import audit, open_log, record, stats
 
 MATCHES = {

@@ -9,10 +9,11 @@ from twentyone.events import Paid
 
 from ...matches import Match
 from ...rounds import draws_per_word
-from ...rules import Indices, RoundEnd, StoredPolicy, cached_by_game
+from ...rules import RoundEnd, StoredPolicy, cached_by_game
 from ..codes import codebook_of
+from ..counting.index_player import IndexPlayer, index_player
+from ..counting.indices import Indices, indices_of
 from ..hands import VALUES, hands_of
-from ..index_player import IndexPlayer, index_player
 from ..policies import actions_of
 from ..shoe import cut_of, size_of
 from ..table import PlainTable, ending_of, table_of
@@ -80,4 +81,4 @@ def _compiled(
 
 
 def compiled(match: Match) -> Compiled:
-    return _compiled(table_of(match), match.player, match.indices, match.codec.block_rounds)
+    return _compiled(table_of(match), match.player, indices_of(match), match.codec.block_rounds)

@@ -11,7 +11,7 @@ from twentyone.events.money import TENTHS
 
 from ...basics import I64, U32
 from ...matches import EncodedRounds, Match, Scan
-from ...rules import ParsedEvent
+from ...rules import ParsedEvent, outcome_of
 from ...statistics import Cell
 from ..codes import CODE_COUNT
 from ..shoe import played_before
@@ -36,7 +36,7 @@ class ShoeScan(Scan):
             for (code, event), total in product(events[ROUND_ENDS:], range(self._totals))
         }
         for event_id, ending in enumerate(self._endings, CODE_COUNT * self._totals):
-            parsed[event_id] = ParsedEvent(Settled(ending.outcome), None, ending)
+            parsed[event_id] = ParsedEvent(Settled(outcome_of(ending.payoffs[0])), None, ending)
         super().__init__(match, parsed)
 
     def _count_endings(self, encoded: EncodedRounds) -> I64 | None:

@@ -23,9 +23,10 @@ from ...basics import U32
 from ...games import BlackjackState
 from ...matches import MAX_MISTAKES, Decision, Match, ReviewSums, Scan, WrongCell
 from ...rounds import CarryOver, Round
-from ...rules import HUMAN, INSURANCE, PLAYER, Action, AnyMove, Moment
+from ...rules import HUMAN, PLAYER, Action, AnyMove, Moment
 from ...statistics import row_words
 from ..codes import CODE
+from ..counting.indices import INSURANCE
 from ..policies import points
 from ..strategy import COLUMNS, UPS, pair_row, total_row
 from ..table import PlainTable, action_shown_by, has_offer, reply
@@ -79,8 +80,8 @@ class ShoeReviewSums(ReviewSums):
     ) -> None:
         super().__init__(Fraction(-best.edge))
         self._match, self._table, self._best = match, table, best
-        self._by_the_count, self.needs_reducers = by_the_count, bool(match.indices)
-        self._sees_the_shoe = match.player == HUMAN or bool(match.indices)
+        self._by_the_count, self.needs_reducers = by_the_count, bool(match.backend.options)
+        self._sees_the_shoe = match.player == HUMAN or bool(match.backend.options)
         """Only a person or a counter thinks about insurance, and about earlier rounds' cards."""
         self._cells: dict[object, WrongCell] = {}
         self._judged: dict[bytes, Judged] = {}

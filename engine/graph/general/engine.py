@@ -1,38 +1,49 @@
-"""The `Engine` of a `Rules` game, and its small parts."""
+"""The back end of a `Rules` game, and its small parts."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import lru_cache
-from typing import Any
+from random import Random
+from types import MappingProxyType
+
+from attrs import evolve, frozen
 
 from twentyone.events import Event
 from twentyone.events.codebook import UnknownCodeError
 from twentyone.events.move_codebook import LONGEST_PAYOFFS, MoveCodebook
 
-from ...basics import MAX_GRAPH_EDGES, MAX_MOVES, LimitError
+from ...basics import MAX_GRAPH_EDGES, MAX_MOVES, LimitError, UsageError
 from ...matches import (
+    Backend,
     BoardView,
     Codec,
     Declaration,
-    Engine,
+    Episodes,
     Job,
     Kernels,
     Match,
     PlainKernels,
     SeatPolicies,
+    Solver,
+    View,
 )
-from ...questions import fields_of
+from ...questions import MOVES, PAYOFF, WINNER, Count, Field, fields_of
+from ...rounds import Stepper
 from ...rules import (
     HUMAN,
     OPTIMAL,
     PLAYER,
+    RANDOM,
     Chart,
+    Die,
     GeneralReferee,
     Policy,
-    Rules,
+    Scoring,
     general_referee_of,
     label,
 )
+from .beyond import plays_differently
 from .episodes import GeneralEpisodes
+from .possible import possible_payoffs, scoring_of
 from .sample import sample_of
 from .seats import stored_policy
 from .solver import GeneralSolver
@@ -41,18 +52,6 @@ from .stepper import GeneralStepper
 DICE_EVENTS = 20  # the reducers play so many events in the time of a round of dice
 EDGES_AN_EVENT = 2  # and explore so many edges in the time of one event
 SLOW_EVENTS = 5_000_000  # from here on, a run without a graph is worth a warning
-
-
-def _stored_policies(game: Rules[Any], policies: Sequence[Policy | None], _: bool) -> SeatPolicies:
-    sample_of(general_referee_of(game))
-    return tuple(stored_policy(game, seat, policy) for seat, policy in enumerate(policies))
-
-
-def _usual_policies(game: Rules[Any], seat: int, solving: bool, _: bool) -> Sequence[Policy | None]:
-    """The first seat tries each threshold. In a game without those, solving makes it optimal."""
-    if seat != PLAYER:
-        return [None]
-    return general_referee_of(game).thresholds or [OPTIMAL if solving else None]
 
 
 @lru_cache(maxsize=16)
@@ -84,6 +83,10 @@ class GeneralCodec(Codec):
         return best_move_tables(self._match, graph_for(self._match))
 
 
+class WithoutGraph(PlainKernels):
+    is_too_big = True
+
+
 class KernelsIfWorthIt(PlainKernels):
     """A graph is explored for no longer than the reducers would take to do the job."""
 
@@ -95,11 +98,6 @@ class KernelsIfWorthIt(PlainKernels):
 
         either = (play_lanes, play_rounds) if job == Job.PLAY else (read_lanes, read_rounds)
         return any(map(is_ready, either))
-
-    def possible_payoffs(self) -> frozenset[tuple[Any, ...]] | None:
-        from .possible import possible_payoffs
-
-        return possible_payoffs(self._match)
 
     def for_job(self, rounds: int) -> Kernels:
         match = self._match
@@ -116,21 +114,80 @@ class KernelsIfWorthIt(PlainKernels):
             if needs_graph:
                 raise
             is_slow = events > SLOW_EVENTS
-            return PlainKernels(match, "it has too many states for a graph" if is_slow else "")
+            return WithoutGraph(match, "it has too many states for a graph" if is_slow else "")
         from .compiled import GeneralKernels
 
         return GeneralKernels(match, graph)
 
 
-GENERAL_ENGINE = Engine(
-    stored_policies=_stored_policies,
-    usual_policies=_usual_policies,
-    fields=lambda game, _: fields_of(game),
-    stepper=GeneralStepper,
-    codec=GeneralCodec,
-    view=lambda match: BoardView(match.game),  # type: ignore[arg-type]
-    kernels=KernelsIfWorthIt,
-    solver=GeneralSolver,
-    episodes=GeneralEpisodes,
-    seat_count=lambda game: general_referee_of(game).moves.players,
-)
+@frozen
+class RulesBackend(Backend):
+    shape = "seats"
+    event_columns = MappingProxyType(
+        {"type": str, "seat": int, "move": object, "drawn": object, "payoffs": tuple}
+    )
+    has_decisions = True
+
+    @property
+    def _referee(self) -> GeneralReferee:
+        return general_referee_of(self.game)
+
+    @property
+    def seat_count(self) -> int:
+        return self._referee.moves.players
+
+    @property
+    def seat_names(self) -> tuple[str, ...]:
+        return self._referee.seat_names
+
+    def stored_policies(self, policies: Sequence[Policy | None], solving: bool) -> SeatPolicies:
+        sample_of(self._referee)
+        return tuple(stored_policy(self.game, seat, policy) for seat, policy in enumerate(policies))
+
+    def usual_policies(self, seat: int, solving: bool, has_rivals: bool) -> Sequence[Policy | None]:
+        """The first seat tries each threshold. Without any, solving makes it optimal."""
+        if seat != PLAYER:
+            return [None]
+        return self._referee.thresholds or [OPTIMAL if solving else None]
+
+    def random_policy(self, chance: Random) -> Policy:
+        return RANDOM
+
+    def has_rule_beyond(self, seat: int, best: int, tried: Set[int], side: int) -> bool:
+        return plays_differently(self.game, seat, best, tried, side)
+
+    @property
+    def scoring(self) -> Scoring:
+        return scoring_of(self._referee)
+
+    def scoring_of(self, match: Match) -> Scoring:
+        return evolve(self.scoring, possible=possible_payoffs(match) or self.scoring.possible)
+
+    def fields(self, count: Count = None) -> dict[str, Field]:
+        if count is not None:
+            raise self._no_cards_to_count()
+        return fields_of(self.game, self.scoring, (WINNER, PAYOFF, MOVES))
+
+    def die(self) -> Die:
+        raise UsageError(
+            f"{self.game.name} has no single die, since each of its moves may draw from something"
+            " else, so it takes no real dice and no test of fairness"
+        )
+
+    def stepper(self, match: Match) -> Stepper:
+        return GeneralStepper(match)
+
+    def codec(self, match: Match) -> Codec:
+        return GeneralCodec(match)
+
+    def view(self, match: Match) -> View:
+        return BoardView(self.game)
+
+    def kernels(self, match: Match) -> Kernels:
+        return KernelsIfWorthIt(match)
+
+    def solver(self, match: Match) -> Solver:
+        return GeneralSolver(match)
+
+    def episodes(self, match: Match) -> Episodes:
+        return GeneralEpisodes(match)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from twentyone.events import Ended, Event, Moved
+from twentyone.events import Event, Moved
 from twentyone.events.move_codebook import payoffs_in, payoffs_text
 from twentyone.events.vocabulary import Token
 
@@ -53,7 +53,7 @@ class GameGraph:
         self.referee, self.key = referee, key
         self.arrays = GraphArrays(*(arrays[name] for name in GraphArrays._fields))
         payoffs = map(payoffs_in, filter(None, arrays["endings"].tobytes().decode().split(",")))
-        self.endings = [RoundEnd(Ended(each).outcome, each, ()) for each in payoffs]
+        self.endings = [RoundEnd(each, ()) for each in payoffs]
         self._states: dict[int, Hashable] = {0: referee.initial}
 
     def choices_of(self, node: int) -> range:

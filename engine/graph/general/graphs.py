@@ -21,8 +21,8 @@ from ...rules import (
     general_referee_of,
     is_built_in,
     label,
+    walk_at_random,
 )
-from ...rules.random_walk import random_walk
 from ..explore import Keep, explore
 from . import disk_cache
 from .disk_cache import Arrays
@@ -80,7 +80,7 @@ def _surely_has_more(referee: GeneralReferee, keep: Keep, most_edges: int) -> bo
 
     This is Chao's (1984) estimate of a number of species, which errs on the low side.
     """
-    visits = Counter(islice(random_walk(referee, keep), SAMPLED_STEPS))
+    visits = Counter(islice(walk_at_random(referee, keep), SAMPLED_STEPS))
     times = Counter(visits.values())
     states = (len(visits) + times[1] * (times[1] - 1) / (2 * times[2] + 2)) / SAMPLING_MARGIN
     edges_a_state = fmean(

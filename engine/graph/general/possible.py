@@ -1,16 +1,72 @@
-"""Finds the payoffs that a match can give, which its intervals have to allow for."""
+"""Finds out what a `Rules` game can pay, and so what its payoffs mean.
 
+Each search has one fixed budget, so that no answer depends on the rounds of a run.
+"""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
-from ...basics import Numbering, UsageError
+from ...basics import GameError, LimitError, Numbering, UsageError
 from ...matches import Match
-from ...rules import OPTIMAL, label
-from .graphs import graph_for
+from ...rules import (
+    OPTIMAL,
+    GeneralReferee,
+    RoundEnd,
+    Scoring,
+    ToMove,
+    is_built_in,
+    kind_of_payoffs,
+    label,
+)
+from ..explore import explore
+from .sample import sample_of
 from .solver import QUICK_EDGES
+
+
+def _states_found(referee: GeneralReferee) -> list[Hashable]:
+    """The states that any moves lead to, as far as the budget goes."""
+    found: list[Hashable] = []
+
+    def watch(states: list[Hashable], edges: int) -> None:
+        nonlocal found
+        found = states
+        if edges > QUICK_EDGES:
+            raise LimitError
+
+    with suppress(UsageError):  # a fault in a state that no round reaches must stop nothing
+        explore(referee, watch)
+    return found
+
+
+@lru_cache(maxsize=64)
+def scoring_of(referee: GeneralReferee) -> Scoring:
+    """The game's scoring, under any policies."""
+    turns, seats = set[Any](), range(referee.moves.players)
+    for state in (
+        *sample_of(referee).states,
+        *(() if is_built_in(referee.game) else _states_found(referee)),
+    ):
+        with suppress(GameError):
+            turns.add(referee.turn(state))
+    endings = {turn.payoffs for turn in turns if isinstance(turn, RoundEnd)}
+    choosers = {turn.seat for turn in turns if isinstance(turn, ToMove) and len(turn.moves) > 1}
+    prize = max([0, *map(sum, endings)]) or 1
+    extremes = None
+    if referee.payoffs_are == "shares":  # a game that says so vouches for its extremes
+        extremes = frozenset(
+            tuple(prize * (s == winner) for s in seats) for winner in (*seats, None)
+        )
+    kind = referee.payoffs_are or kind_of_payoffs(endings, prize)
+    idle = frozenset(seats) - choosers
+    return Scoring(referee.seat_names, kind, prize, extremes, idle_seats=idle)
 
 
 def possible_payoffs(match: Match) -> frozenset[tuple[Any, ...]] | None:
     """The payoffs of every ending under the match's policies, or `None` if its graph is large."""
+    from .graphs import graph_for
+
     try:
         graph = graph_for(match, QUICK_EDGES, from_disk=False)
     except UsageError:

@@ -19,6 +19,7 @@ class Sample(NamedTuple):
     """A hash of every turn, weight and payoff that it met. Logs hold it, so it never changes."""
     round_length: float
     """About how many events a round has."""
+    states: list[Hashable]
 
 
 def _play(referee: GeneralReferee) -> list[tuple[Hashable, str]]:
@@ -57,4 +58,5 @@ def sample_of(referee: GeneralReferee) -> Sample:
         earlier = state
     lines = [facts for _, facts in seen]
     rounds = sum(line.startswith("over") for line in lines)
-    return Sample(sha256("\n".join(lines).encode()).hexdigest(), len(lines) / max(1, rounds))
+    fingerprint = sha256("\n".join(lines).encode()).hexdigest()
+    return Sample(fingerprint, len(lines) / max(1, rounds), [state for state, _ in seen])

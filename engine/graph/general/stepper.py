@@ -38,7 +38,7 @@ class GeneralStepper(GraphStepper):
     def __init__(self, match: Match) -> None:
         super().__init__(general_referee_of(match.game))
         self._match, self._policies, self.draw_of = match, match.policies, {}
-        self._askings = count()
+        self._askings, self.scoring = count(), match.scoring
         self._located: tuple[Step | None, int] = None, 0
 
     def legal_moves(self, state: Any) -> tuple[AnyMove, ...]:
@@ -108,7 +108,7 @@ class GeneralStepper(GraphStepper):
 
     def ending(self, last: Moment) -> RoundEnd:
         assert isinstance(last.event, Ended)
-        return RoundEnd(last.event.outcome, last.event.payoffs, ())
+        return RoundEnd(last.event.payoffs, ())
 
     def seed_draws(self, seed: int, number: int, carried: CarryOver) -> RoundChance:
         return RoundChance(seed, number, len(self._policies))

@@ -5,14 +5,15 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
 from twentyone.events import Ended, Event, Moved
 
 from ...basics import U32, UsageError
-from ...matches import BoardView, Decision, Hint, Match, ReviewSums, Scan
+from ...matches import BoardView, Decision, Hint, Match, ReviewSums, Scan, advice_for
 from ...rounds import Round
-from ...rules import HUMAN, OPTIMAL, Chart, label, seat_words, settings_of, words_of
-from ...statistics import Advice, Choice, ListedOnUse, Odds, seat_odds, state_fields
+from ...rules import HUMAN, OPTIMAL, Chart, seat_words
+from ...statistics import Advice, Choice, ListedOnUse, Odds, SeatPayoff, state_fields
 from .graphs import graph_for
 from .node_values import TIE
 from .solutions import solution_of, table_loss
@@ -43,9 +44,12 @@ class ValuedGraph:
         return table_loss(self.match, self.graph, seat, table)
 
     def odds(self) -> Odds:
-        return seat_odds(
-            self.match.matchup, self.values[0].tolist(), [end.payoffs for end in self.graph.endings]
+        scoring = evolve(
+            self.match.scoring, possible=frozenset(e.payoffs for e in self.graph.endings)
         )
+        matchup = evolve(self.match.matchup, scoring=scoring)
+        seats = map(SeatPayoff, matchup.policies, self.values[0].tolist())
+        return Odds(**matchup.fields(), seats=tuple(seats))
 
     def hints(self, events: Sequence[Event]) -> list[Hint]:
         values, best = self.move_values(self.graph.node_after(events))
@@ -77,13 +81,13 @@ class ValuedGraph:
         return node
 
     def advice(self, state: Hashable) -> Advice:
-        game, node = self.match.game, 0 if state is None else self._node_of(state)
+        node = 0 if state is None else self._node_of(state)
         seat = self.match.reviewed_seat if state is None else self.graph.arrays.seats[node]
-        return Advice(
-            game=game.name,
-            rules=settings_of(game),
-            dealer=label(self.match.dealer),
-            title=words_of(game, game.in_words),
+        opens = self.graph.arrays.seats[0] == seat and len(self.graph.choices_of(0)) > 1
+        seats = (evolve(s, policy=OPTIMAL) if s.policy == HUMAN else s for s in self.odds().seats)
+        return advice_for(
+            self.match,
+            highlights=[self._choice(0, self.graph.referee.initial)] if opens else [],
             states=ListedOnUse(self._every_choice)
             if state is None
             else (self._choice(node, state),),
@@ -91,7 +95,7 @@ class ValuedGraph:
             edge=-float(self.values[0, seat]) if state is None else None,
             value=float(self.values[node, seat]),
             seat=int(seat),
-            seats=self.odds().seats,
+            seats=tuple(seats),
         )
 
 

@@ -11,7 +11,7 @@ from twentyone.events import Dealt, Rolled
 from ...basics import I32, U32
 from ...matches import Comparison, Match, Scan
 from ...native import DrawSpec
-from ...rules import HUMAN, PLAYER, SEAT_NAMES, slots_of
+from ...rules import HUMAN, PLAYER, SEAT_NAMES, Payoffs, slots_of
 from ...statistics import Cell, Paired, sorted_totals
 from ...workers import Progress
 from ..game_graph import StateGraph, graph_of
@@ -53,8 +53,11 @@ class _OneGame:
                 seat: sorted_totals({total: n for (s, total), n in counts if s == seat})
                 for seat in match.game.seats
             }
-            key, ties = match.matchup.key, rounds - wins - losses
-            cells.append(Cell(*key, wins=wins, ties=ties, losses=losses, totals=totals))
+            seats, outcomes = len(totals), (losses, rounds - wins - losses, wins)
+            payoffs: dict[Payoffs, int] = {
+                (n, -n)[:seats]: count for n, count in enumerate(outcomes, -1) if count
+            }
+            cells.append(Cell(**match.matchup.fields(), payoffs=payoffs, totals=totals))
         pairs = [
             Paired(tuple(cells[cell].key for cell in group), rounds, (upper + upper.T).tolist())
             for group, upper in zip(self.walker.groups, sums.squares, strict=True)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...matches import STOPPING, Episodes, Observation, Stop
 from ...native import DrawSpec, fill_draws
-from ...rules import PLAYER, Move, slots_of, stream_of, worth_of
+from ...rules import PLAYER, Move, slots_of, stream_of
 from ...statistics import state_fields, telling_fields, values_of
 from ..game_graph import StateGraph
 from ..policies import EITHER, HOLD, SeatMoves
@@ -34,7 +34,7 @@ class GraphEpisodes(Episodes):
         ]
         self._after_draw = [[each.target for each in node.draws] for node in nodes]
         self._after_hold = [node.hold.target if node.hold else 0 for node in nodes]
-        self._rewards = [float(worth_of(ending.outcome)) for ending in graph.endings]
+        self._rewards = [float(ending.payoffs[PLAYER]) for ending in graph.endings]
         self._observations = self._observe()
         self._stops = [each and Stop(each, (True, True), None) for each in self._observations]
         self.restart(0)

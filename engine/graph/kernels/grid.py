@@ -8,7 +8,7 @@ import numpy as np
 from twentyone.events import Outcome, Seat
 
 from ...basics import I32, I64, Numbering
-from ...rules import Result, stream_of
+from ...rules import Result, outcome_of, stream_of
 from ..game_graph import StateGraph
 from ..policies import EITHER, HOLD, Moves
 
@@ -62,7 +62,7 @@ def build_grid(
     results = [[*zip(Seat, (*end.results, None), strict=False)] for end in graph.endings]
     column = Numbering[tuple[Seat, Result]]()
     endings = [
-        ([*Outcome].index(end.outcome), column[player], column[dealer])
+        ([*Outcome].index(outcome_of(end.payoffs[0])), column[player], column[dealer])
         for end, (player, dealer) in zip(graph.endings, results, strict=True)
     ]
     never = [0] * len(source.outcomes)

@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from heapq import nsmallest
 from typing import Any
 
-from ...rules import PLAYER, Chart, Label, Move, settings_of, total_words, words_of
+from ...matches import Match, advice_for
+from ...rules import PLAYER, Chart, Move, total_words
 from ...statistics import Advice, Choice, chart_of, state_fields, value_order, value_words
 from ..game_graph import StateGraph
 from ..policies import SeatMoves
 from .best_play import BestPlay
 from .choices import move_values
 
+SHOWN_STATES = 8  # of those in which the moves are nearest in value
+
 
 def graph_advice(
+    match: Match,
     graph: StateGraph,
     moves: SeatMoves,
-    dealer: Label | None,
     edge_of: Callable[[Chart], Fraction | float],
 ) -> Advice:
     """`moves` leaves the player's choices open. `edge_of` solves a policy."""
@@ -41,20 +45,25 @@ def graph_advice(
     verbs = {Move.DRAW: game.source.verb, Move.HOLD: Move.HOLD.value}
     codes = [verbs[best[number]][0].upper() for number in order]
     legend = {verb[0].upper(): verb for verb in verbs.values()}
-    return Advice(
-        game=game.name,
-        rules=settings_of(game),
-        dealer=dealer,
-        title=words_of(game, game.in_words),
-        states=tuple(
-            Choice(
-                fields[n],
-                best[n],
-                dict(values[n].items()),
-                {k: words(k, v) for k, v in fields[n].items()},
-            )
-            for n in order
-        ),
-        chart=chart_of([fields[number] for number in order], codes, legend, words),
-        edge=edge_of(Chart("advice", "".join(best.get(n, Move.HOLD)[0] for n in states))),
+    choices = tuple(
+        Choice(
+            fields[n],
+            best[n],
+            dict(values[n].items()),
+            {k: words(k, v) for k, v in fields[n].items()},
+        )
+        for n in order
+    )
+    chart = chart_of([fields[number] for number in order], codes, legend, words)
+    edge = edge_of(Chart("advice", "".join(best.get(n, Move.HOLD)[0] for n in states)))
+    closest = nsmallest(
+        SHOWN_STATES, choices, key=lambda c: max(c.values.values()) - min(c.values.values())
+    )
+    return advice_for(
+        match,
+        states=choices,
+        highlights=() if chart and chart.across else [each for each in choices if each in closest],
+        chart=chart,
+        edge=edge,
+        value=-float(edge),
     )

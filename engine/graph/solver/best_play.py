@@ -3,8 +3,6 @@
 from collections import defaultdict
 from fractions import Fraction
 
-from twentyone.events import Outcome
-
 from ...basics import UsageError
 from ...rules import PLAYER, Moment, Move, worth
 from ...statistics import Chances
@@ -22,7 +20,7 @@ class BestPlay:
         self._moves = moves
         scale = self.positions.scale
         self._known: dict[Position, tuple[int, int]] = {
-            ~number: (scale * (end.outcome == Outcome.WIN), scale * (end.outcome == Outcome.LOSS))
+            ~number: (scale * (end.payoffs[0] > 0), scale * (end.payoffs[0] < 0))
             for number, end in enumerate(graph.endings)
         }
 

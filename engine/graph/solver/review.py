@@ -54,7 +54,7 @@ class GraphReviewSums(ReviewSums):
         for event_id in np.flatnonzero(counts).tolist():
             (event, _, ending, node), count = scan.parsed_events[event_id], int(counts[event_id])
             if ending:
-                self.result += count * worth_of(ending.outcome)
+                self.result += count * ending.payoffs[PLAYER]
             elif node is not None:
                 choices[event_id] = node, move_shown_by(event)
                 costs[event_id] = cost = self._cost(*choices[event_id])

@@ -12,7 +12,7 @@ from ...matches import Hint, Match, Solver, refuse_cards
 from ...questions import Question
 from ...rounds import CarryOver
 from ...rules import DEALER, HUMAN, PLAYER, BaseGame, Moment, Move, label
-from ...statistics import Advice, BestMoves, Odds, odds_from_weights, weigh_groups
+from ...statistics import Advice, BestMoves, Odds, odds_from_weights
 from ..game_graph import graph_of
 from ..policies import SeatMoves, open_moves
 from .advice import graph_advice
@@ -42,9 +42,9 @@ class GraphSolver(Solver):
 
     def _plain_odds(self, limit: int = MAX_POSITIONS) -> Odds:
         """The exact chance of each outcome and total, between computers."""
-        weights, scale = weigher_of(self._graph).weigh(self._moves, limit)
-        endings = [(self._graph.endings[number], weight) for number, weight in weights.items()]
-        return odds_from_weights(self._match.matchup, endings, scale, self._game.seats)
+        weights, _ = weigher_of(self._graph).weigh(self._moves, limit)
+        endings = [((), self._graph.endings[number], weight) for number, weight in weights.items()]
+        return odds_from_weights(self._match.matchup, endings, [], self._game.seats)
 
     def odds(self, question: Question, *, quickly: bool = False) -> Odds | None:
         # Without a deck there are no more positions than nodes, and those are bounded already.
@@ -61,13 +61,8 @@ class GraphSolver(Solver):
             return None
         question.check_group_count(len({key for key, _, _ in kept}))
         total, names = sum(weight for *_, weight in kept), [field.name for field in question.by]
-        return evolve(
-            odds_from_weights(
-                self._match.matchup, [each[1:] for each in kept], total, self._game.seats
-            ),
-            groups=weigh_groups(names, [(key, ending.outcome, w) for key, ending, w in kept]),
-            share=Fraction(total, scale),
-        )
+        odds = odds_from_weights(self._match.matchup, kept, names, self._game.seats)
+        return evolve(odds, share=Fraction(total, scale))
 
     @property
     def _deck_matters(self) -> bool:
@@ -96,9 +91,9 @@ class GraphSolver(Solver):
     def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
         refuse_cards(self._game, hand, up, seen)
         return graph_advice(
+            self._match,
             self._graph,
             self._moves,
-            label(self._match.dealer),
             lambda chart: GraphSolver(self._match.with_policy(PLAYER, chart))._plain_odds().edge,
         )
 

@@ -1,17 +1,16 @@
 """Whether a better stopping rule may lie beyond the ends of the list that was tried."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Set
 from itertools import islice
 from typing import Any
 
-from ..basics import USER_FAULTS
-from ..rules import BaseGame, Label, Rules, ToMove, general_referee_of
-from ..rules.random_walk import random_walk
+from ...basics import USER_FAULTS
+from ...rules import Rules, ToMove, general_referee_of, walk_at_random
 
 SAMPLED_STEPS = 1500
 
 
-def _plays_differently(game: Rules[Any], seat: int, best: int, tried: set[int], side: int) -> bool:
+def plays_differently(game: Rules[Any], seat: int, best: int, tried: Set[int], side: int) -> bool:
     """Whether a threshold on that side of `best` makes legal moves that no tried one makes."""
 
     def moves_in(state: Hashable, turn: ToMove) -> Any:
@@ -27,7 +26,7 @@ def _plays_differently(game: Rules[Any], seat: int, best: int, tried: set[int], 
         return moves if is_legal else None
 
     try:
-        walk = islice(random_walk(general_referee_of(game), moves_in), SAMPLED_STEPS)
+        walk = islice(walk_at_random(general_referee_of(game), moves_in), SAMPLED_STEPS)
         choices = [
             *{(state, turn) for state, turn in walk if turn.seat == seat and len(turn.moves) > 1}
         ]
@@ -35,18 +34,3 @@ def _plays_differently(game: Rules[Any], seat: int, best: int, tried: set[int], 
         return True
     known = [None, *map(moves_of, tried)]
     return any(moves_of(best + side * 2**power) not in known for power in range(12))
-
-
-def untried_side(
-    game: BaseGame, seat: int, best: Label | None, tried: Iterable[Label | None]
-) -> str:
-    """The side, lower or higher, on which the best threshold has only untried neighbours."""
-    totals = {total for total in tried if isinstance(total, int)}
-    if not isinstance(best, int) or len(totals) < 2 or min(totals) < best < max(totals):
-        return ""
-    side = 1 if best == max(totals) else -1
-    if isinstance(game, Rules):
-        has_more = _plays_differently(game, seat, best, totals, side)
-    else:
-        has_more = any(side * (total - best) > 0 for total in game.thresholds)
-    return ("higher" if side > 0 else "lower") if has_more else ""

@@ -1,13 +1,11 @@
 """A card counter's index plays, as the data that a log holds."""
 
-from collections.abc import Iterable
-from pathlib import PurePath
-
 from attrs import field, frozen
 
 from twentyone.events.money import TENTHS
 
-from .moves import Action
+from ...matches import Match
+from ...rules import Action
 
 INSURANCE = "insurance"
 """What an index play has in place of a hand, if it is about that offer."""
@@ -58,9 +56,13 @@ class Indices:
         pairs = zip("A23456789T", self.tags, strict=True)
         return ",".join(f"{card}:{tag / TENTHS:g}" for card, tag in pairs)
 
+    def rows(self) -> list[dict[str, str | int]]:
+        return [play.row() for play in self.plays]
+
     def __str__(self) -> str:
         return "+".join(self.sets) + ("" if self.count == USUAL_COUNT else f" ({self.count})")
 
 
-IndexSets = Indices | str | PurePath | Iterable[str | PurePath] | None
-"""Names of sets and paths of files, as in "illustrious-18,fab-4". A later one wins."""
+def indices_of(match: Match) -> Indices | None:
+    """The index plays that the match's player goes by, if any."""
+    return match.backend.options.get("indices")

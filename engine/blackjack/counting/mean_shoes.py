@@ -15,17 +15,18 @@ from numpy.typing import NDArray
 from twentyone.events.money import TENTHS
 
 from ...basics import UsageError
-from ...rules import INSURANCE, Action, IndexPlay
+from ...rules import Action
 from ..codes import CARD_COUNT
-from ..counting import CardCount
 from ..hands import HIT, STAND, VALUES, Hands
-from ..index_player import QUESTIONS
 from ..shoe import FEWEST_CARDS, cut_of, size_of
+from ..solver.basic import Values, best_of, off_the_top
+from ..solver.hints import insurance_values
+from ..solver.up_cards import HandSolver, UpCard, fresh_shoe, without
+from ..solver.values import F64, NO_SET
 from ..strategy import COLUMNS, ROWS, UPS, rows_for
-from .basic import Values, best_of, off_the_top
-from .hints import insurance_values
-from .up_cards import HandSolver, UpCard, fresh_shoe, without
-from .values import F64, NO_SET
+from .counts import CardCount
+from .index_player import QUESTIONS
+from .indices import INSURANCE, IndexPlay
 
 WIDEST = 10
 """Indices are kept up to this true count either way, or over the like range of a running count."""

@@ -1,6 +1,6 @@
 """The count before each round, and the bet on it. Bets change no card, so a log need have none."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from math import gcd
 from typing import Any
@@ -8,12 +8,15 @@ from typing import Any
 from twentyone.events.codebook import count_rounds
 from twentyone.events.money import TENTHS, in_stakes
 
-from ..basics import I64, U32
-from ..matches import EncodedRounds
-from ..questions import FOLDS, Field, Ramp, latest
-from .codes import CARD_COUNT, CODE, CODE_COUNT, DRAW_OF
-from .counting import CardCount, true_count
-from .shoe import cut_of, played_before, size_of
+from ...basics import I64, MAX_BET, U32, UsageError, whole
+from ...matches import EncodedRounds
+from ...questions import Field, latest
+from ...rules import PLAYER, as_number
+from ..codes import CARD_COUNT, CODE, CODE_COUNT, DRAW_OF
+from ..shoe import cut_of, played_before, size_of
+from .betting import Betting, fitted_betting
+from .counts import CardCount, true_count
+from .ramps import FOLDS, ramp_of
 
 Values = tuple[U32, list[Any]]
 """Each round's number in a list, and that list."""
@@ -23,7 +26,7 @@ def _before_each(count: CardCount, encoded: EncodedRounds) -> tuple[I64, I64]:
     """The running count in tenths, and how many cards are gone."""
     import numpy as np
 
-    from .kernels.read import shoe_counts
+    from .running_counts import shoe_counts
 
     by_code = np.zeros(2 * CODE_COUNT, np.int32)
     by_code[[CODE[event] for event in DRAW_OF]] = [count.by_card[card] for card in DRAW_OF.values()]
@@ -79,18 +82,39 @@ def count_field(count: CardCount) -> Field:
     return (true_count_field if count.is_balanced else running_count_field)(count)
 
 
-def bet_field(count: CardCount, ramp: Ramp | None) -> Field:
-    """Each round's stake. Without a ramp it is the round's count and fold, to fit one to."""
+class CountersWager:
+    """Stakes that go by the count: those of a ramp, or of the best ramp for a spread."""
 
-    def values(encoded: EncodedRounds) -> Values:
+    def __init__(self, count: CardCount, bets: Any, spread: int | None) -> None:
+        if bets is not None and spread is not None:
+            raise UsageError(
+                "--bets gives a ramp and --bet-spread finds one; give only one of them"
+            )
+        self._count, self._ramp = count, None if bets is None else ramp_of(bets)
+        self._spread = 0 if spread is None else whole("the bet spread", spread, 1, MAX_BET)
+        self.is_fitted = self._ramp is None
+        self.field = _of_rounds(f"{count.name} {count.kind}", int, self._values)
+
+    def _values(self, encoded: EncodedRounds) -> Values:
+        """Each round's stake. Without a ramp it is the round's count and fold, to fit one to."""
         import numpy as np
 
-        numbers, counts = _counts_to_bet_by(count, encoded)
-        if ramp:
-            steps = np.searchsorted([start for start, _ in ramp.steps], counts, side="right")
-            return steps.astype(np.uint32).take(numbers), [ramp.below, *dict(ramp.steps).values()]
+        numbers, counts = _counts_to_bet_by(self._count, encoded)
+        if self._ramp:
+            stakes, places = np.unique([*map(self._ramp.stake_at, counts)], return_inverse=True)
+            return places.astype(np.uint32).take(numbers), stakes.tolist()
         folds = np.arange(encoded.rounds.start, encoded.rounds.stop) % FOLDS
         pairs = [(each, fold) for each in counts for fold in range(FOLDS)]
         return (numbers * FOLDS + folds).astype(np.uint32), pairs
 
-    return _of_rounds(f"{count.name} {count.kind}", int, values)
+    def betting(self, counts: Mapping[Any, int]) -> Betting:
+        results = {(bet, as_number(payoffs[PLAYER])): n for (bet, payoffs), n in counts.items()}
+        if self.is_fitted:
+            return fitted_betting(results, self._spread, self.field.name)
+        return Betting(results, str(self._ramp), self.field.name)
+
+    def stakes(self, encoded: EncodedRounds, fitted: Betting | None) -> Values:
+        places, values = self._values(encoded)
+        if not fitted:
+            return places, values
+        return places, [fitted.ramps[fold].stake_at(count) for count, fold in values]

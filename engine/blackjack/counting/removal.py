@@ -5,13 +5,12 @@ from statistics import StatisticsError, correlation
 from twentyone.events.money import in_stakes
 
 from ...rules import Action
-from ...statistics import CountValue
-from ..counting import CardCount
 from ..hands import VALUES, Hands
 from ..policies import Actions
+from ..solver.hints import insurance_values
+from ..solver.up_cards import HandSolver, fresh_shoe, without
 from ..strategy import COLUMNS, UPS
-from .hints import insurance_values
-from .up_cards import HandSolver, fresh_shoe, without
+from .counts import CardCount, CountValue
 
 
 def _correlation(hands: Hands, count: CardCount, effects: list[float]) -> float | None:

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ..games import BlackjackState, Hand
-from ..rules import INSURANCE, Action, IndexPlay, Indices, StoredPolicy
-from .counting import CardCount
-from .hands import ACTION_AT, ACTIONS, VALUES, Hands
-from .policies import Actions, actions_of, points
-from .strategy import COLUMNS, UPS, Strategy, pair_row, rows_for, rows_of, total_row
-from .table import PlainTable, reply
+from ...games import BlackjackState, Hand
+from ...rules import Action, StoredPolicy
+from ..hands import ACTION_AT, ACTIONS, VALUES, Hands
+from ..policies import Actions, actions_of, points
+from ..strategy import COLUMNS, UPS, Strategy, pair_row, rows_for, rows_of, total_row
+from ..table import PlainTable, reply
+from .counts import CardCount
+from .indices import INSURANCE, IndexPlay, Indices
 
 QUESTIONS = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE, Action.STAND)
 """In the order in which they are put."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from math import sqrt
 from typing import NamedTuple
 
-from ..questions import FOLDS, Ramp
+from .ramps import FOLDS, Ramp
 
 ByCount = Mapping[tuple[tuple[int, int], float], int]
 """How many rounds had each count and fold, and each result for a bet of one."""

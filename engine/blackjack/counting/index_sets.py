@@ -4,15 +4,16 @@ import re
 import warnings
 from pathlib import PurePath
 
-from ..basics import UsageError, as_list, read_text, user_path
-from ..matches import Match
-from ..questions import Count
-from ..rules import USUAL_COUNT, Action, IndexPlay, IndexSets, Indices, check_name, is_chart_file
-from .assumptions import check_for_solver
-from .counting import CardCount, card_count, spelling, tags_of
-from .hands import EMPTY, Hands, hands_of
+from ...basics import UsageError, as_list, read_text, user_path
+from ...matches import Match
+from ...questions import Count, IndexSets
+from ...rules import Action, check_name, is_chart_file
+from ..assumptions import check_for_solver
+from ..hands import EMPTY, Hands, hands_of
+from ..table import table_of
+from .counts import CardCount, card_count, spelling, tags_of
 from .index_files import check_play, read_plays
-from .table import table_of
+from .indices import USUAL_COUNT, IndexPlay, Indices
 
 PUBLISHED = {
     "illustrious-18": """
@@ -48,7 +49,7 @@ def _named_set(match: Match, count: CardCount, given: object) -> tuple[str, list
         )
     if name == BEST:
         check_for_solver(hands)
-        from .solver.mean_shoes import best_plays
+        from .mean_shoes import best_plays
 
         return name, best_plays(hands, table_of(match).threshold, count)
     if count.name != USUAL_COUNT:

@@ -7,10 +7,9 @@ from typing import Any
 
 from attrs import frozen
 
-from ..basics import MAX_BET, MAX_COUNT, UsageError, folded, whole
+from ...basics import MAX_BET, MAX_COUNT, UsageError, folded, whole
+from ...questions import Bets
 
-Bets = str | Mapping[Any, int] | None
-"""The stake from each count up, as in "2:4,3:8". See `ramp_of` for lower counts."""
 BELOW = "below"
 FOLDS = 5
 """A ramp that is fitted to rounds is judged on others. Round n is in fold n modulo this."""

@@ -1,16 +1,16 @@
 """What a run of rounds would have gained a player whose stake varies."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import inf
 from typing import Any
 
 from attrs import evolve, field, frozen
 
-from ..basics import UsageError
-from ..questions import Question
-from .intervals import Interval, mean_and_deviation, mean_interval
+from ...basics import UsageError
+from ...statistics import Interval, mean_and_deviation, mean_interval
+from .ramps import Ramp, ramp_of
 from .spreads import ByCount, best_ramp, ramps_by_fold
 
 COUNTERS_FIGURES = ("win_per_100", "n0", "score")
@@ -40,6 +40,17 @@ class Betting:
         for (bet, result), count in sorted(self.counts.items()):
             results[bet * result] += count
         return results
+
+    @cached_property
+    def ramps(self) -> list[Ramp]:
+        """With a spread, the ramp that each fold of the rounds was staked by."""
+        return ramps_by_fold(self.by_count, self.spread or 1)
+
+    def stakes_by_count(self) -> dict[int, int]:
+        """The ramp's stake from each of its steps up, and from a little below the first."""
+        ramp = ramp_of(self.ramp)
+        starts = [count for count, _ in ramp.steps] or [0]
+        return {count: ramp.stake_at(count) for count in (starts[0] - 3, *starts)}
 
     @property
     def mean_bet(self) -> float:
@@ -101,45 +112,52 @@ class Betting:
         scores = self.score_interval
         return Interval(*(1e6 / end if end else inf for end in scores[::-1])) if scores else None
 
+    def __add__(self, other: "Betting") -> "Betting":
+        if self.spread != other.spread:
+            raise UsageError("cells that were asked about different bet spreads do not add up")
+        if self.spread:
+            return fitted_betting(
+                Counter(self.by_count) + Counter(other.by_count), self.spread, self.count
+            )
+        ramp = self.ramp if self.ramp == other.ramp else None
+        return evolve(self, counts=Counter(self.counts) + Counter(other.counts), ramp=ramp)
 
-def _fitted(by_count: ByCount, spread: int, count_words: str | None) -> Betting:
+    def figures(self) -> dict[str, Any]:
+        """The figures as columns."""
+        figures = {name: getattr(self, name) for name in ("mean_bet", "result_per_round")}
+        figures |= zip(("result_low", "result_high"), self.result_interval, strict=True)
+        figures["betting_deviation"] = self.deviation
+        for name in COUNTERS_FIGURES:
+            low, high = getattr(self, f"{name}_interval") or (None, None)
+            figures |= {name: getattr(self, name), f"{name}_low": low}
+            figures[f"{name}_high"] = None if high == inf else high
+        return figures | {"ramp": self.ramp}
+
+    @staticmethod
+    def conclusion(players: Sequence[tuple[str, "Betting"]]) -> list[str]:
+        """What the bets come to for one player, or which of several does best with them."""
+        (who, best), *others = sorted(players, key=lambda pair: -(pair[1].score or 0))
+        if not others:
+            low, high = best.result_interval
+            found = f"The best ramp for a spread of {best.spread} is {best.ramp}. "
+            return [
+                f"{found if best.spread else ''}With these bets, which average {best.mean_bet:.2f},"
+                f" the player makes {best.result_per_round:+.4f} stakes a round (95% interval"
+                f" {low:+.4f} to {high:+.4f}), with a standard deviation of {best.deviation:.2f}."
+            ]
+        if not best.score_interval:
+            return ["That is with flat bets. With the bets asked about, no player shows a gain."]
+        (low, high), second = best.score_interval, others[0][1].score_interval
+        return [
+            f"That is with flat bets. With the bets asked about, the best score goes to {who}:"
+            f" {best.score:,.1f} (95% interval {low:,.1f} to {high:,.1f}).",
+            *["Its interval overlaps that of the next best."]
+            * ((second.high if second else 0) >= low),
+        ]
+
+
+def fitted_betting(by_count: ByCount, spread: int, count_words: str | None) -> Betting:
     ramps, counts = ramps_by_fold(by_count, spread), Counter[tuple[int, float]]()
     for ((count, fold), result), rounds in by_count.items():
         counts[ramps[fold].stake_at(count), result] += rounds
     return Betting(counts, str(best_ramp(by_count, spread)), count_words, spread, by_count)
-
-
-def betting_for(question: Question, counts: Mapping[Any, int]) -> Betting | None:
-    """`counts` has the rounds by their value of the question's `bet`, and their result."""
-    if not (counts and question.bet):
-        return None
-    if question.spread:
-        return _fitted(counts, question.spread, question.bet.name)
-    return Betting(counts, str(question.ramp), question.bet.name)
-
-
-def merge_betting(parts: Iterable[Betting | None]) -> Betting | None:
-    if not (given := [part for part in parts if part]):
-        return None
-    if len({part.spread for part in given}) > 1:
-        raise UsageError("cells that were asked about different bet spreads do not add up")
-    if given[0].spread:
-        by_count: Counter[Any] = sum((Counter(part.by_count) for part in given), Counter())
-        return _fitted(by_count, given[0].spread, given[0].count)
-    ramp = given[0].ramp if len({part.ramp for part in given}) == 1 else None
-    counts: Counter[Any] = sum((Counter(part.counts) for part in given), Counter())
-    return evolve(given[0], counts=counts, ramp=ramp)
-
-
-def betting_figures(betting: Betting | None) -> dict[str, Any]:
-    """The figures of the betting as columns, or none if there is no betting."""
-    if not betting:
-        return {}
-    figures = {name: getattr(betting, name) for name in ("mean_bet", "result_per_round")}
-    figures |= zip(("result_low", "result_high"), betting.result_interval, strict=True)
-    figures["betting_deviation"] = betting.deviation
-    for name in COUNTERS_FIGURES:
-        low, high = getattr(betting, f"{name}_interval") or (None, None)
-        figures |= {name: getattr(betting, name), f"{name}_low": low}
-        figures[f"{name}_high"] = None if high == inf else high
-    return figures | {"ramp": betting.ramp}

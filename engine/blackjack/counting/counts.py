@@ -1,26 +1,27 @@
 """Ways to count cards."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 from statistics import correlation
+from typing import Any
 
 from attrs import frozen
 
 from twentyone.events import Card, Dealt, Shuffled
 from twentyone.events.money import TENTHS, in_stakes
 
-from ..basics import UsageError, as_list, folded
-from ..games import ACE, Blackjack, BlackjackState
-from ..questions import Count
-from ..rounds import CarryOver, Round
-from ..rules import USUAL_COUNT
-from .codes import CARD_COUNT, CARDS
-from .hands import VALUES
-from .ranks import card_values
-from .shoe import shoe_in, size_of
+from ...basics import UsageError, as_list, folded
+from ...games import ACE, Blackjack, BlackjackState
+from ...questions import Count
+from ...rounds import CarryOver, Round
+from ..codes import CARD_COUNT, CARDS
+from ..hands import VALUES
+from ..ranks import card_values
+from ..shoe import shoe_in, size_of
+from .indices import USUAL_COUNT
 
 SYSTEMS = {
     "hi-lo": "-1 1 1 1 1 1 0 0 0 -1",
@@ -193,3 +194,20 @@ def card_count(game: Blackjack, count: Count) -> CardCount:
     if not re.search("[a-z:=]", _text_of(count)):
         _check_order(tags)
     return CardCount(game, tags)
+
+
+@frozen(kw_only=True)
+class CountValue:
+    """How well a way to count cards follows what each card does to the game."""
+
+    name: str
+    tags: Mapping[str, float]
+    effects_of_removal: Mapping[str, float]
+    """By card: what the player's mean result gains, in stakes, if one such card leaves the shoe."""
+    betting_correlation: float | None
+    """Of the tags with those effects. At 1, the count tells all there is to know for a bet."""
+    insurance_correlation: float | None
+
+    def rows(self) -> list[dict[str, Any]]:
+        effects = self.effects_of_removal
+        return [{"card": c, "tag": self.tags[c], "effect_of_removal": effects[c]} for c in effects]

@@ -7,13 +7,14 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from ..basics import MAX_COUNT, UsageError, folded
-from ..rules import INSURANCE, Action, IndexPlay
-from ..statistics import row_words
-from .chart_files import LABEL_CELLS, SEPARATORS, Line, filled_lines, rows_named
-from .hands import Hands
-from .ranks import rank_value
-from .strategy import COLUMNS, HARD_ROWS, PAIR_ROWS, ROWS, SOFT_ROWS, UPS
+from ...basics import MAX_COUNT, UsageError, folded
+from ...rules import Action
+from ...statistics import row_words
+from ..chart_files import LABEL_CELLS, SEPARATORS, Line, filled_lines, rows_named
+from ..hands import Hands
+from ..ranks import rank_value
+from ..strategy import COLUMNS, HARD_ROWS, PAIR_ROWS, ROWS, SOFT_ROWS, UPS
+from .indices import INSURANCE, IndexPlay
 
 HEADINGS = {
     "hand": r"((player|your)('?s)? ?)?(hand|total)|player",

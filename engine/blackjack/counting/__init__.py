@@ -1,0 +1,1 @@
+"""Counting cards: systems of tags, index plays, and ramps of bets."""
