@@ -10,7 +10,6 @@ from twentyone.engine.matches import Match
 from twentyone.engine.questions import NO_QUESTION
 from twentyone.engine.rules import AnyMove, seat_words, token_words
 from twentyone.engine.statistics import unit_of
-from twentyone.replays.writing.live import live_rounds_of
 
 from .parsing import tidy
 from .session import Session
@@ -87,7 +86,7 @@ class SeatSession(Session):
             for number, (move, each) in enumerate(words.items(), 1)
         }
         longest = max(map(len, lines.values()))
-        for hint in live_rounds_of(self._live).hints() if self._hints else ():
+        for hint in self._live.rounds.hints() if self._hints else ():
             worth = unit_of(self._match.scoring).result(hint.value).removesuffix(" of rounds")
             best = "  <- best" if hint.is_best else ""
             lines[hint.move] = f"{lines[hint.move]:<{longest}}  {worth}{best}"
@@ -96,6 +95,6 @@ class SeatSession(Session):
     def _ask_move(self, state: object) -> AnyMove:
         self._state, self._was_asked = state, True
         words = {move: word_for(move, self._game) for move in self._live.legal_moves()}
-        seat = sentence(seat_words(live_rounds_of(self._live).seat))
+        seat = sentence(seat_words(self._live.rounds.seat))
         prompt = f"{seat}, your move ({[*self._quits, 'Ctrl-C'][0]} quits)?"
         return self._ask(prompt, lambda reply: move_in(reply, words), self._menu(words))

@@ -13,7 +13,6 @@ from twentyone.engine.rounds import checked_roll
 from twentyone.engine.rules import AnyMove, as_number, faces_of, seat_words
 from twentyone.events import Outcome, Seat
 from twentyone.replays import LiveGame
-from twentyone.replays.writing.live import live_rounds_of
 
 from . import parsing
 from .quiz import QUESTION, Quiz, count_in, how_to_count
@@ -35,7 +34,7 @@ class _QuitError(Exception):
 
 
 def score_words(live: LiveGame) -> str:
-    rounds = live_rounds_of(live)
+    rounds = live.rounds
     if isinstance(rounds.match.game, Rules):
         sums = (f"{round(as_number(payoff), 4):,.10g}" for payoff in rounds.payoffs)
         seats = ", ".join(f"{seat_words(seat)} has {each}" for seat, each in enumerate(sums))
@@ -108,7 +107,7 @@ class Session:
             problem = "is not a move here" if is_a_move else "is not a move"
             raise UsageError(f"{reply!r:.20} {problem}. Type {keys} or q, or ? for the rules.")
 
-        given = live_rounds_of(self._live).hints() if self._hints else []
+        given = self._live.rounds.hints() if self._hints else []
         notes = (
             f"    {line}" for hint in given if hint.note for line in wrapped(sentence(hint.note), 5)
         )
@@ -147,7 +146,7 @@ class Session:
     def _ask_count(self, finished: int) -> None:
         if not (self.quiz and self.quiz.is_due(finished)):
             return
-        self._view, count = None, live_rounds_of(self._live).running_count(self._count)
+        self._view, count = None, self._live.rounds.running_count(self._count)
         self.quiz = self.quiz.answered(finished, self._ask(QUESTION, count_in), count)
         for line in (self.quiz.verdict, ""):
             (note if self._json else say)(line)
@@ -162,7 +161,7 @@ class Session:
 
     def run(self, live: LiveGame, rounds: int | None) -> None:
         """Plays until the log holds so many rounds, or the player quits."""
-        self._live, self._match = live, live_rounds_of(live).match
+        self._live, self._match = live, live.rounds.match
         self._game = self._match.game
         for line in [*self._rules(), ""]:
             (note if self._json else say)(line)

@@ -13,6 +13,7 @@ from attrs import evolve
 
 from twentyone.engine import BaseGame, Cell, Round, Table, UsageError
 from twentyone.engine.basics import MAX_ROUND
+from twentyone.engine.matches import Match
 from twentyone.engine.questions import (
     ALL_DRAWS,
     Condition,
@@ -64,34 +65,40 @@ class Log:
         self._opened = LogFile(self.path, game)
 
     @property
-    def _file(self) -> LogFile:
+    def file(self) -> LogFile:
+        """The reader behind the log, opened again if the file has changed."""
         if self._opened.reader.is_outdated:
             self._opened = self._opened.reopened()
         return self._opened
 
     @property
+    def match(self) -> Match:
+        """The game and the policies that the rounds were played by."""
+        return self.file.match
+
+    @property
     def header(self) -> Header:
-        return self._file.header
+        return self.file.header
 
     @property
     def game(self) -> BaseGame:
         """The rules that the rounds were played by."""
-        return self._file.match.game
+        return self.file.match.game
 
     @property
     def numbers(self) -> range:
         """The numbers of the rounds that it holds."""
-        return self._file.numbers
+        return self.file.numbers
 
     @property
     def complete(self) -> bool:
         """Whether it has its end record. Only an audit shows that all before that is sound."""
-        return self._file.complete
+        return self.file.complete
 
     @property
     def digest(self) -> str:
         """The last digest in its hash chain."""
-        return self._file.digest
+        return self.file.digest
 
     def __repr__(self) -> str:
         return f"Log({str(self.path)!r}, game={self.header.game!r})"
@@ -107,7 +114,7 @@ class Log:
         if isinstance(number, slice):
             wanted = _sliced(self.numbers, number)
             if wanted != _sliced(range(self.numbers.start, MAX_ROUND + 1), number):
-                self._file.require_complete()  # Lost rounds would change what the slice holds.
+                self.file.require_complete()  # Lost rounds would change what the slice holds.
             if wanted and wanted.step == 1:
                 return list(islice(self.rounds(wanted), len(wanted)))
             return [self[each] for each in wanted]
@@ -117,7 +124,7 @@ class Log:
         return next(self.rounds(range(number, number + 1)))
 
     def __reversed__(self) -> Iterator[Round]:
-        self._file.require_complete()
+        self.file.require_complete()
         return map(self.__getitem__, reversed(self.numbers))
 
     def __iter__(self) -> Iterator[Round]:
@@ -138,7 +145,7 @@ class Log:
         """
         if outcome is not None and outcome not in list(Outcome):
             raise UsageError(f"an outcome is win, tie or loss, not {outcome!r}")
-        file = self._file
+        file = self.file
         conditions = [*file.match.question(None, where, count).where]
         conditions += (
             [Condition(outcome_field(file.match.scoring), "=", outcome)] if outcome else []
@@ -155,7 +162,7 @@ class Log:
         progress: Progress | None = None,
     ) -> Value:
         """`reducer(value, event)` over every event, in order."""
-        for events, done in RoundReader(self._file, Question()).events(rounds):
+        for events, done in RoundReader(self.file, Question()).events(rounds):
             initial = reduce(reducer, events, initial)
             if progress:
                 progress(done)
@@ -178,7 +185,7 @@ class Log:
         """
         from .reading.asking import Asker
 
-        file = self._file
+        file = self.file
         question = file.match.question(reducer_field(reducer, initial), where)
         with open_workers(workers) as pool:
             changed = rules_have_changed(file, rounds, pool)
@@ -193,7 +200,7 @@ class Log:
 
         An unfinished log raises `LogError`, unless `rounds` asks only for rounds that it holds.
         """
-        return ArrowStream(self._file, per, rounds, where, count)
+        return ArrowStream(self.file, per, rounds, where, count)
 
 
 LogSource = Log | PathLike
@@ -204,14 +211,9 @@ def open_log(log: LogSource, game: type[BaseGame] | None = None) -> Log:
     return log if isinstance(log, Log) else Log(log, game)
 
 
-def file_of(log: LogSource, game: type[BaseGame] | None = None) -> LogFile:
-    """What the rest of this package reads a log through."""
-    return open_log(log, game)._file
-
-
 def with_seats(log: Log, seats: Seats) -> Log:
     """The same log, with the functions that its seats played by."""
-    (given := copy(log))._opened = log._file.reopened(seats)
+    (given := copy(log))._opened = log.file.reopened(seats)
     return given
 
 
@@ -241,4 +243,4 @@ def open_logs(sources: Iterable[LogSource], game: type[BaseGame] | None) -> list
 def require_complete(*logs: Log) -> None:
     """Raises `LogError` if one of the logs is unfinished."""
     for log in logs:
-        log._file.require_complete()
+        log.file.require_complete()

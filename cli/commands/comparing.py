@@ -12,7 +12,7 @@ from twentyone.engine.seating import line_up
 from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_STRETCH
 from twentyone.replays.disk.paths import as_path
-from twentyone.replays.log import file_of, open_logs, require_complete
+from twentyone.replays.log import open_logs, require_complete
 from twentyone.replays.writing.sweep_logs import size_words, started_logs
 
 from .. import flags
@@ -66,7 +66,7 @@ def report(
             opened[0], stretch=stretch, rounds=reading.rounds, workers=threads, **counting.parsed()
         )
     if len(table.cells) == 1:
-        match = file_of(opened[0]).match
+        match = opened[0].match
         if by := match.backend.count_field(counting.count):
             question |= {"by": by, "bets": None, "bet_spread": None}
             by_count = count_logs(opened, reading, **question, workers=threads)

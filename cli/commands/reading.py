@@ -14,7 +14,7 @@ from twentyone.engine.rules import fixed_rules
 from twentyone.engine.workers import open_workers
 from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_START, DEFAULT_STRETCH
-from twentyone.replays.log import file_of, open_logs, require_complete
+from twentyone.replays.log import open_logs, require_complete
 from twentyone.replays.reading.seed_check import rules_have_changed
 
 from .. import flags, parsing
@@ -58,7 +58,7 @@ def _by_game(logs: list[Log], rounds: range | None) -> list[list[Log]]:
     groups: dict[object, list[Log]] = defaultdict(list)
     with open_workers() as pool:
         for log in logs:
-            is_alone = len(logs) > 1 and rules_have_changed(file_of(log), rounds, pool)
+            is_alone = len(logs) > 1 and rules_have_changed(log.file, rounds, pool)
             groups[log.path if is_alone else tuple(fixed_rules(log.game).items())].append(log)
     return [*groups.values()]
 
@@ -122,7 +122,7 @@ def replay(
         if step:
             step_through(opened, wanted if wanted and not single else opened.numbers, played.number)
             break
-        show_round(file_of(opened).match, played, json=json, pictures=single)
+        show_round(opened.match, played, json=json, pictures=single)
     if not shown:
         note("No round fits, so there is nothing to show.")
     require_complete(opened)

@@ -9,7 +9,6 @@ from twentyone.engine.matches import check_start, rounds_from_seed
 from twentyone.engine.rounds import choose_seed
 from twentyone.engine.seating import match_for
 from twentyone.engine.workers import round_range
-from twentyone.replays.log import file_of
 
 from .. import flags
 from ..flags import Typed, one_policy, seat_policies, switch, text
@@ -77,7 +76,7 @@ def simulate(
         else:
             table = replays.record(out, game, len(numbers), first_round=first, **run, **options)
     if out and show:
-        match = file_of(log := replays.open_log(out, type(game))).match
+        match = (log := replays.open_log(out, type(game))).match
         for played in log:
             show_round(match, played, json=form.json)
     if form.csv and seed is None:

@@ -13,7 +13,6 @@ from twentyone.engine.basics import in_order, listing
 from twentyone.engine.rules import DEALER, PLAYER, Label, label
 from twentyone.events import Seat
 from twentyone.replays import Log
-from twentyone.replays.log import file_of
 from twentyone.replays.reading.table_folder import must_hide_seed
 
 from ..flags import PolicyLists
@@ -71,7 +70,7 @@ def table_command(verb: str, game: str, table: AnyTable, typed: PolicyLists, **m
 
 def _policy_flags(log: Log) -> dict[str, object]:
     """The seats' flags, as far as they can be given: no flag names a game's default function."""
-    match = file_of(log).match
+    match = log.match
     seats = [
         None if isinstance(each, Function) and each.call else label(each) for each in match.policies
     ]
@@ -82,7 +81,7 @@ def _policy_flags(log: Log) -> dict[str, object]:
 
 def log_command(log: Log, game: str | None) -> str:
     """The `simulate` that gives this log, or the `play` that deals the same draws."""
-    if must_hide_seed(file_of(log)):
+    if must_hide_seed(log.file):
         return f"# The seed of {log.path} is withheld while the game can still go on"
     header = log.header
     return command(

@@ -9,7 +9,6 @@ import typer
 
 from twentyone.engine import UsageError
 from twentyone.replays import Log
-from twentyone.replays.log import file_of
 
 from .. import parsing
 from ..terminal import QUIT, ask, note
@@ -51,7 +50,7 @@ def step_through(log: Log, numbers: range, start: int) -> None:
     while True:
         if sys.stdout.isatty():
             print("\x1b[2J\x1b[H", end="")
-        show_at_a_glance(file_of(log).match, played.number, played.moments[:shown], ROUND_LINES)
+        show_at_a_glance(log.match, played.number, played.moments[:shown], ROUND_LINES)
         note(problem or f"Event {shown} of {len(played.moments)}")
         note(KEYS)
         key, number, problem = next(keys, None), played.number, None

@@ -11,7 +11,6 @@ from twentyone.engine import FairSeed
 from twentyone.engine.rounds import commitment_to
 from twentyone.engine.rules import HUMAN
 from twentyone.replays import Log, review
-from twentyone.replays.log import file_of
 
 from ..views import reviews
 from .guards import classroom
@@ -65,7 +64,7 @@ def my_game(game_id: str) -> ResponseReturnValue:
         g.back = "Back to the table", url_for(".table", game_id=game_id)
     log = game.open_log()
     fair = log.header.fair_seed if saved.closed else None
-    unsolved = why_unsolved(file_of(log).match) if _may_advise(game) else ""
+    unsolved = why_unsolved(log.match) if _may_advise(game) else ""
     return render_template(
         "review.html",
         saved=saved,

@@ -9,7 +9,6 @@ from twentyone.engine import Moment, Rules
 from twentyone.engine.matches import Decision
 from twentyone.events import Seat
 from twentyone.replays import Log, review
-from twentyone.replays.log import file_of
 
 from .. import parsing
 from ..views.moves import rules_in_words
@@ -33,7 +32,7 @@ def step_of(log: Log, mistake: Decision) -> int:
     if isinstance(log.game, Rules):  # nothing is hidden there
         return mistake.event
     moments = log[mistake.round].moments
-    steps = _players_steps(file_of(log).match.view.as_seen(moments))
+    steps = _players_steps(log.match.view.as_seen(moments))
     return steps[_players_steps(moments).index(mistake.event)]
 
 
@@ -58,7 +57,7 @@ def replay_page(
         abort(404, f"There is no such round. This log has {held}.")
     if typed is None:
         return redirect(address(round=number))
-    match = file_of(log).match
+    match = log.match
     moments = match.view.as_seen(log[number].moments)
     shown = parsing.number("an event", request.args.get("event", str(len(moments))))
     if not 1 <= shown <= len(moments):

@@ -21,7 +21,6 @@ from twentyone.replays import Audit, Log, Review, Status, audit, review
 from twentyone.replays.analysis.rankings import ranked
 from twentyone.replays.disk.paths import version_of
 from twentyone.replays.format.header import policies_in
-from twentyone.replays.log import file_of
 
 from ..views import reviews, sheets
 from ..views.drawing import Sheet, sheet_of
@@ -107,7 +106,7 @@ def _best_play(game: BaseGame, dealer: StoredPolicy | None) -> Odds | None:
 
 def _ungraded(log: Log, cell: Cell) -> Review:
     """A review that has only the rounds and the result, for a game whose best play is not known."""
-    match = file_of(log).match
+    match = log.match
     seat, zero = match.reviewed_seat, Fraction(0)
     result = sum(payoffs[seat] * count for payoffs, count in cell.payoffs.items())
     return Review(
@@ -180,7 +179,7 @@ class Results:
                 words = f"{kind} that was cut short, or is still being written. So far {about}."
                 return Other(name, words, player, Status.UNFINISHED)
             return Other(name, f"{kind} of {about}. `twentyone audit` checks it.", player)
-        match = file_of(log).match
+        match = log.match
         if (unsolved := why_unsolved(match)) == NOT_YET:
             return Other(name, NOT_YET, player, is_old=True)
         if (found := audit(log, workers=1)).status not in (Status.OK, Status.UNFINISHED):

@@ -16,8 +16,7 @@ from twentyone.engine.matches import Hint, Match
 from twentyone.engine.rules import AnyMove
 from twentyone.events import Outcome
 from twentyone.replays import LiveGame, Log, WriteError, play
-from twentyone.replays.log import file_of
-from twentyone.replays.writing.live import complete_log, live_rounds_of
+from twentyone.replays.writing.live import complete_log
 
 from .limits import MAX_FORCED_MOVES, MAX_GAME_ROUNDS
 from .saved_games import GameStore, SavedGame
@@ -92,9 +91,9 @@ class TableGame:
     def _reopen(self) -> LiveRounds:
         """Opens the log, and plays the saved moves of the latest round again."""
         log = self.open_log()
-        functions = [p if isinstance(p, Function) else None for p in file_of(log).match.policies]
+        functions = [p if isinstance(p, Function) else None for p in log.match.policies]
         playing = play(log.path, log.game, seats=functions, seed=log.header.fair_seed, resume=True)
-        rounds = self._rounds = live_rounds_of(self._stack.enter_context(playing))
+        rounds = self._rounds = self._stack.enter_context(playing).rounds
         self._file, self._shows_hints, self._told = self._path.stat(), log.header.hints, 0
         self._hints: dict[str, tuple[Hint, ...]] = {}
         if rounds.next_round > self.saved.round:

@@ -18,7 +18,7 @@ from twentyone.events.codebook import split_rounds
 from ..errors import LogError, Status
 from ..format.reader import Chunk
 from ..format.records import MAX_CHUNK_BYTES, chunk_rounds
-from ..log import LogSource, file_of
+from ..log import LogSource, open_log
 from ..reading.log_file import LogFile, Rounds
 from ..reading.seed_check import seed_checker
 
@@ -184,7 +184,9 @@ def audit(
     if not isinstance(word, str | None):
         raise UsageError(f"a word is text, not {word!r:.60}")
     try:
-        opened = file_of(log, game) if seats is None else file_of(log, game).reopened(seats)
+        opened = (
+            open_log(log, game).file if seats is None else open_log(log, game).file.reopened(seats)
+        )
     except LogError as fault:
         return _failed(fault)
     found = audit_file(opened, rounds, digest, workers, progress, commitment, word)

@@ -11,7 +11,7 @@ from twentyone.engine.questions import Bets, Count
 from twentyone.engine.statistics import Bankroll
 from twentyone.engine.workers import Progress, open_workers
 
-from ..log import LogSource, file_of
+from ..log import LogSource, open_log
 from ..reading.log_file import Rounds
 from ..reading.scanning import Scanner
 
@@ -41,7 +41,7 @@ def bankroll(
     stretch = whole("a stretch", stretch, 1, MAX_ROUND)
     if risk is not None and not (isinstance(risk, Real) and 0 < risk < 1):
         raise UsageError(f"a risk is a chance above 0 and below 1, such as 0.05, not {risk!r:.60}")
-    opened = file_of(log, game)
+    opened = open_log(log, game).file
     numbers = opened.select(rounds) or opened.numbers
     question = opened.match.question(count=count, bets=bets, spread=bet_spread)
     from twentyone.engine.native import BankrollSums, staked

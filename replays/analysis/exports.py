@@ -18,7 +18,7 @@ from twentyone.engine.workers import Progress
 
 from ..disk.outputs import check_output, whole_file
 from ..disk.paths import PathLike, as_path
-from ..log import LogSource, file_of
+from ..log import LogSource, open_log
 from ..reading.arrow import record_batches, schema_of
 from ..reading.log_file import Rounds
 from ..reading.rows import Batch, Per, Rows
@@ -124,7 +124,7 @@ def export(
     progress: Progress | None = None,
 ) -> Export:
     """Writes the format that the extension names. A corrupt log leaves no file behind."""
-    source, path = file_of(log, game), as_path(out)
+    source, path = open_log(log, game).file, as_path(out)
     suffix = path.suffix.lower()
     if suffix not in WRITERS:
         raise UsageError(f"cannot tell a format from {path}; end it in .jsonl, .csv or .parquet")

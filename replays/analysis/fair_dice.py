@@ -14,7 +14,7 @@ from twentyone.events import Rolled
 
 from ..disk.paths import as_path
 from ..format.reader import starts_like_a_log
-from ..log import Log, LogSource, file_of
+from ..log import Log, LogSource, open_log
 from ..reading.log_file import LogFile
 from ..reading.scanning import Scanner
 from ..reading.seed_check import require_same_rules
@@ -86,4 +86,4 @@ def fairness(
         return _of_file(as_path(source), sides, columns, by)
     if columns or by is not None:
         raise UsageError("--column and --by name columns in a file of rolls, and a log has none")
-    return _of_log(file_of(source, game), sides)
+    return _of_log(open_log(source, game).file, sides)

@@ -18,7 +18,7 @@ from twentyone.engine.statistics import Key, Paired
 from twentyone.engine.workers import Progress, open_workers
 
 from ..format.header import policies_in
-from ..log import LogSource, file_of, open_logs
+from ..log import LogSource, open_logs
 from ..reading.log_file import LogFile, Rounds
 from ..reading.scanning import Scanner
 from ..reading.seed_check import rules_have_changed
@@ -108,7 +108,7 @@ def stats(
     In blackjack, `count` says how cards are counted, by default as the log's player did.
     `bets` adds each cell's `betting`, and so does `bet_spread`, for the best ramp up to that stake.
     """
-    opened = [file_of(log) for log in open_logs(logs, game)]
+    opened = [log.file for log in open_logs(logs, game)]
     by, where, count = (_kept(each) for each in (by, where, count))
     question = opened[0].match.question(by, where, count, bets, bet_spread)
     if switch("what_if", what_if) and question:

@@ -18,7 +18,7 @@ from twentyone.engine.seating import check_count_has_use
 from twentyone.engine.statistics import Matchup
 from twentyone.engine.workers import Progress
 
-from ..log import LogSource, file_of
+from ..log import LogSource, open_log
 from ..reading.log_file import LogFile, Rounds
 from ..reading.scanning import Scanner
 from ..reading.seed_check import require_same_rules
@@ -133,7 +133,7 @@ def review(
     table's folder, the moves that the table made to close a game are not judged.
     """
     check_count_has_use(indices, count)
-    opened = file_of(log, game)
+    opened = open_log(log, game).file
     require_same_rules(opened, rounds)
     numbers = opened.select(rounds) or opened.numbers
     match = opened.match.with_indices(indices, count)

@@ -4,7 +4,7 @@ from attrs import evolve, frozen
 
 from ..disk.locks import is_being_written
 from ..format.header import Header
-from ..log import LogSource, file_of
+from ..log import LogSource, open_log
 from ..reading.table_folder import must_hide_seed
 
 CHECKED_BYTES = 2**24  # hashing this much takes a hundredth of a second
@@ -32,7 +32,7 @@ def info(log: LogSource) -> Info:
     A small log is also hashed. So is one without an end record, so that damage is not mistaken
     for an unfinished log.
     """
-    opened = file_of(log)
+    opened = open_log(log).file
     size, busy = opened.reader.size, is_being_written(opened.path)
     if checked := size <= CHECKED_BYTES or not opened.complete:
         for chunk in opened.reader.chunks():

@@ -26,7 +26,7 @@ from twentyone.events import Moved
 from ..analysis.audits import audit
 from ..analysis.folding import stats
 from ..analysis.reviews import review
-from ..log import Log, file_of, open_log
+from ..log import Log, open_log
 from ..writing.live import play
 from ..writing.recording import record
 from .fast_paths import SAMPLE_ROUNDS, Found, kernels_agree, solver_agrees
@@ -67,8 +67,7 @@ def _stopping_rule_checks(recorded: Log, run: Cell, seed: int) -> Iterator[tuple
     game = recorded.game
     ends = [*game.thresholds][:1] + [*game.thresholds][-1:]
     few = [
-        {policy, *ends} if policy is not None else None
-        for policy in file_of(recorded).match.policies[:2]
+        {policy, *ends} if policy is not None else None for policy in recorded.match.policies[:2]
     ]
     swept = sweep(game, run.rounds, seats=few, seed=seed)
     yield "a sweep's cell equals the run", swept.cell(seats=run.policies) == run

@@ -11,7 +11,7 @@ from twentyone.engine.rules import AnyMove
 from twentyone.engine.seating import Seats
 
 from ..disk.paths import PathLike
-from .live import live_rounds_of, play, without_syncing
+from .live import play
 
 if TYPE_CHECKING:
     from twentyone.engine.live import Environment
@@ -49,7 +49,7 @@ def record_episodes(
         def choose(_: object) -> AnyMove:
             if moves:
                 return next_of(moves)
-            added.append(live_rounds_of(live).stand_in_move())
+            added.append(live.rounds.stand_in_move())
             return added[-1]
 
         live.play_round(choose)
@@ -57,5 +57,5 @@ def record_episodes(
 
     seed = choose_seed(seed)
     with play(path, game, name=name, dealer=dealer, seats=seats, seed=seed, force=force) as live:
-        without_syncing(live)
+        live.syncs_each_round = False
         yield Environment(match, Recording(seed, keep, finish), flat=flat)

@@ -48,13 +48,13 @@ class LiveGame:
         self, match: Match, seed: int | RealDice, writer: Writer | None, compress: bool
     ) -> None:
         self._codebook, self._writer, self._compress = match.codec.codebook, writer, compress
-        self._rounds = LiveRounds(match, seed, self._write)
-        self._is_over, self._syncs = False, True
+        self.rounds = LiveRounds(match, seed, self._write)
+        self._is_over, self.syncs_each_round = False, True
         self.seed: int | None = seed if isinstance(seed, int) else None
         """A game with real dice has none."""
         self.dealer: Label | None = label(match.dealer)
         """The dealer's policy, as tables name it."""
-        self.score: Counter[Outcome] = self._rounds.score
+        self.score: Counter[Outcome] = self.rounds.score
         """The outcomes so far, those of a resumed log included."""
         self.digest: str | None = None
         """The log's digest, once the game is over."""
@@ -63,31 +63,31 @@ class LiveGame:
         if self._writer:
             content = self._codebook.encode(played.events)
             self._writer.append(seal(content, 1, compress=self._compress))
-            if self._syncs:
+            if self.syncs_each_round:
                 self._writer.sync()
 
     @property
     def next_round(self) -> int:
-        return self._rounds.next_round
+        return self.rounds.next_round
 
     def legal_moves(self) -> tuple[AnyMove, ...]:
         """For use inside `choose`: the moves that it may return."""
-        return self._rounds.legal_moves
+        return self.rounds.legal_moves
 
     def values(self) -> dict[AnyMove, float]:
         """For use inside `choose`: what each move is worth in stakes, with best play after it."""
-        return {hint.move: hint.value for hint in self._rounds.hints()}
+        return {hint.move: hint.value for hint in self.rounds.hints()}
 
     def odds(self) -> dict[Move, Chances]:
         """For use inside `choose`: the exact chances of each move, with best play after it."""
-        hints = self._rounds.hints()
+        hints = self.rounds.hints()
         if not (odds := {Move(str(hint.move)): hint.chances for hint in hints if hint.chances}):
             raise UsageError("this game's solver gives no chances of winning; use values()")
         return odds
 
     def best_move(self) -> AnyMove:
         """For use inside `choose`: the move whose chances are better. Equal chances hold."""
-        return self._rounds.best_move()
+        return self.rounds.best_move()
 
     def play_round(
         self,
@@ -100,17 +100,7 @@ class LiveGame:
         """
         if self._is_over:
             raise UsageError("this game is over; play inside the with block, or resume its log")
-        return self._rounds.play_round(choose, watch)
-
-
-def live_rounds_of(live: LiveGame) -> LiveRounds:
-    """What a front end plays a game through, when it owns the loop."""
-    return live._rounds
-
-
-def without_syncing(live: LiveGame) -> None:
-    """Lets a program play without waiting for the disk. The log is synced when it ends."""
-    live._syncs = False
+        return self.rounds.play_round(choose, watch)
 
 
 @contextmanager
@@ -208,7 +198,7 @@ def play(
             with Writer(out) as writer:
                 live = LiveGame(log.match, dice or log.seed, writer, compress)
                 for played in chain.from_iterable(map(log.plain_rounds, log.chunks())):
-                    live._rounds.pass_over(played)
+                    live.rounds.pass_over(played)
                 writer.continue_from(log.reader, log.numbers.stop)
                 with _played(live, writer, keep_empty):
                     yield live

@@ -13,7 +13,7 @@ from ..disk.paths import PathLike, as_path
 from ..errors import LogError, Status
 from ..format.records import ZSTD, Opening, seal
 from ..format.writer import Writer
-from ..log import LogSource, file_of
+from ..log import LogSource, open_log
 from ..reading.log_file import LogFile
 from ..reading.table_folder import must_hide_seed
 
@@ -52,7 +52,7 @@ def recover(
     progress: Progress | None = None,
 ) -> Recovery:
     """Copies the rounds that pass an audit into a new, complete log. The input is only read."""
-    source, path = file_of(log, game), as_path(out)
+    source, path = open_log(log, game).file, as_path(out)
     switch("compress", compress)
     check_output(path, force=force, inputs=[source.path])
     if source.header.live and must_hide_seed(source):

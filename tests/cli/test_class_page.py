@@ -18,7 +18,6 @@ from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
 from twentyone.engine import Dice, UsageError
 from twentyone.replays import play, record
-from twentyone.replays.log import file_of
 
 
 class Lesson:
@@ -98,7 +97,7 @@ def test_a_round_that_ends_while_her_log_is_judged_is_in_her_row(lesson, monkeyp
     judge = getattr(results, step)
 
     def judge_while_she_holds(log, **options):
-        opened = file_of(log)
+        opened = log.file
         if game.turn == "1.0":
             game.act(game.turn, "hold")
             raise opened.reader.fault("its end record is gone", 1)

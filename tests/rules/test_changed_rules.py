@@ -42,7 +42,7 @@ def test_a_change_that_few_rounds_show_takes_the_exact_value_away(cli, rounds):
     same = cli("stats old.t21 --game rare.py:Rare --json").json
     assert "exact" in same["cells"][0]["seats"][0] and not same["rules_changed"]
     rare(hits=45)
-    assert not open_log("old.t21", rare(hits=45))._file.code_has_changed
+    assert not open_log("old.t21", rare(hits=45)).file.code_has_changed
     ran = cli("stats old.t21 --game rare.py:Rare --json")
     assert "exact" not in ran.json["cells"][0]["seats"][0] and ran.json["rules_changed"]
     assert ran.err.count("seems to have changed") == 1
