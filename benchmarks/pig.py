@@ -33,7 +33,7 @@ def bare_loop(_: Path) -> Found:
 
 def plain_recording(folder: Path) -> Found:
     from twentyone.engine import Pig
-    from twentyone.engine.matches import choosing
+    from twentyone.engine.play import seeded as choosing
     from twentyone.replays import record
 
     choosing.PLAIN_ROUNDS = sys.maxsize  # as for a game that is too big for a graph

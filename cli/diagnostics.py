@@ -15,7 +15,7 @@ logger = logging.getLogger("twentyone")
 PURPOSES = {
     "work out exact values": ("values", "components"),
     "read logs fast": ("read", "read_lanes", "check", "check_shoes"),
-    "answer questions about rounds": ("tally", "bankroll_sums"),
+    "answer questions about rounds": ("kernels", "bankroll_sums", "running_counts"),
 }
 """What the kernels in the modules of these names are for. The others play rounds."""
 

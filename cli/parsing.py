@@ -8,7 +8,8 @@ from pathlib import PurePath
 from typing import Any
 
 from twentyone.engine import LimitError, Policy, UsageError
-from twentyone.engine.basics import MAX_CELLS, folded, load_from_file
+from twentyone.engine.inputs import folded, load_from_file
+from twentyone.engine.limits import MAX_CELLS
 from twentyone.engine.rules import BASIC, CHASE, HUMAN, OPTIMAL, RANDOM, is_chart_file
 
 _NUMBER = re.compile(

@@ -5,9 +5,10 @@ import re
 from attrs import evolve, frozen
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics import folded, signed
-from twentyone.engine.matches import Match
-from twentyone.engine.questions import Count
+from twentyone.engine.inputs import folded
+from twentyone.engine.play import Match
+from twentyone.engine.query import Count
+from twentyone.engine.text import signed
 
 from .parsing import tidy
 

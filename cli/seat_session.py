@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics import printable, sentence
-from twentyone.engine.matches import Match
-from twentyone.engine.questions import NO_QUESTION
+from twentyone.engine.play import Match
+from twentyone.engine.query import NO_QUESTION
 from twentyone.engine.rules import AnyMove, seat_words, token_words
-from twentyone.engine.statistics import unit_of
+from twentyone.engine.stats import unit_of
+from twentyone.engine.text import printable, sentence
 
 from .parsing import tidy
 from .session import Session

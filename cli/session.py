@@ -6,11 +6,10 @@ from contextlib import suppress
 from typing import TypeVar
 
 from twentyone.engine import Action, Rules, UsageError
-from twentyone.engine.basics import plural, sentence, signed
-from twentyone.engine.matches import Hint
-from twentyone.engine.questions import Count
-from twentyone.engine.rounds import checked_roll
+from twentyone.engine.play import Hint, checked_roll
+from twentyone.engine.query import Count
 from twentyone.engine.rules import AnyMove, as_number, faces_of, seat_words
+from twentyone.engine.text import plural, sentence, signed
 from twentyone.events import Outcome, Seat
 from twentyone.replays import LiveGame
 

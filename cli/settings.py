@@ -8,8 +8,9 @@ import typer
 from attrs import frozen
 
 from twentyone.engine import BaseGame, UsageError
-from twentyone.engine.basics import folded, whole
 from twentyone.engine.games import find_game
+from twentyone.engine.inputs import folded
+from twentyone.engine.limits import whole
 from twentyone.engine.rules import configure, setting_fields, swept_values
 from twentyone.replays import open_log
 from twentyone.replays.format.header_match import game_class

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from twentyone.engine.basics import printable
+from twentyone.engine.text import printable
 from twentyone.engine.workers import Progress
 
 from .parsing import tidy

@@ -1,34 +1,32 @@
 """All that needs no file: games, policies, simulation, sweeps and exact odds."""
 
-from .basics.errors import ClusterError, GameError, LimitError, TwentyOneError, UsageError
-from .basics.limits import setting
-from .blackjack.counting.betting import Betting
-from .blackjack.counting.counts import CountValue
-from .blackjack.counting.indices import IndexPlay, Indices
+from .agents.learning import environment
+from .backends.blackjack.counting.betting import Betting
+from .backends.blackjack.counting.counts import CountValue
+from .backends.blackjack.counting.indices import IndexPlay, Indices
+from .errors import ClusterError, GameError, LimitError, TwentyOneError, UsageError
 from .games.blackjack import Blackjack, BlackjackState, Hand, Holding
 from .games.dice import Dice, DiceState
 from .games.pig import Pig, PigState
 from .games.solitaire import Solitaire, SolitaireState
-from .live.learning import environment
-from .rounds.fair_seeds import FairSeed
-from .rounds.rounds import Round
+from .limits import setting
+from .play.live_chance import FairSeed
+from .play.rounds import Round
+from .rules.any_rules import Over, Rules
 from .rules.base_game import BaseGame
-from .rules.game import Command, Deal, Game, Hold, Roll, Turn
-from .rules.general import Over, Rules
-from .rules.moments import BUST, Moment, Result
-from .rules.moves import Action, Move, ToMove
+from .rules.chance import CardDeck, Die, Pool, Source
+from .rules.draw_or_hold import Command, Deal, Game, Hold, Roll, Turn
+from .rules.moves import BUST, Action, Moment, Move, Result, ToMove
 from .rules.policies import Chart, Dealer, Function, Player, Policy
-from .rules.sources import CardDeck, Die, Pool, Source
-from .runs.advising import advise
-from .runs.simulation import play_round, simulate
-from .runs.solving import solve
-from .runs.sweeps import sweep
-from .statistics.advice import Advice, Chances, Choice, MoveChart
-from .statistics.cells import Cell, Group, GroupOdds, Odds
-from .statistics.intervals import Interval
-from .statistics.results import SeatPayoff
-from .statistics.table import BestMoves, Table
-from .statistics.verdict import Lead, Verdict
+from .run.simulation import play_round, simulate
+from .run.solving import advise, solve
+from .run.sweeps import sweep
+from .stats.advice import Advice, Chances, Choice, MoveChart
+from .stats.cells import Cell, Group, GroupOdds, Odds
+from .stats.intervals import Interval
+from .stats.results import SeatPayoff
+from .stats.table import BestMoves, Table
+from .stats.verdict import Lead, Verdict
 
 __all__ = [
     "BUST",

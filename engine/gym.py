@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from .agents import Environment, OwnGame, environment, register
 from .games import find_game
-from .live import Environment, OwnGame, environment, register
 from .rules import Chart, configure
 
 

@@ -1,7 +1,7 @@
 """All that needs a log: record, read, fold, audit, review, recover and export."""
 
-from twentyone.engine.matches import Decision, Luck, WrongCell
-from twentyone.engine.statistics import Bankroll, Checkpoint, Fairness
+from twentyone.engine.play import Decision, Luck, WrongCell
+from twentyone.engine.stats import Bankroll, Checkpoint, Fairness
 
 from .analysis.audits import Audit, audit
 from .analysis.bankrolls import bankroll

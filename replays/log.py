@@ -12,9 +12,9 @@ from typing import TypeVar, overload
 from attrs import evolve
 
 from twentyone.engine import BaseGame, Cell, Round, Table, UsageError
-from twentyone.engine.basics import MAX_ROUND
-from twentyone.engine.matches import Match
-from twentyone.engine.questions import (
+from twentyone.engine.limits import MAX_ROUND
+from twentyone.engine.play import Match
+from twentyone.engine.query import (
     ALL_DRAWS,
     Condition,
     Count,
@@ -23,8 +23,7 @@ from twentyone.engine.questions import (
     outcome_field,
     reducer_field,
 )
-from twentyone.engine.runs import measured_table
-from twentyone.engine.seating import Seats
+from twentyone.engine.run import Seats, measured_table
 from twentyone.engine.workers import Progress, open_workers
 from twentyone.events import Event, Outcome
 

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from twentyone.cli.app import main
-from twentyone.engine.blackjack import shoe as cards
-from twentyone.engine.blackjack.engine import ShoeKernels
-from twentyone.engine.blackjack.exact import ShoeSolver
-from twentyone.engine.graph.engine import GraphKernels
-from twentyone.engine.graph.general.engine import KernelsIfWorthIt
-from twentyone.engine.graph.general.solver import GeneralSolver
-from twentyone.engine.matches import choosing
+from twentyone.engine.backends.any_rules.backend import KernelsIfWorthIt
+from twentyone.engine.backends.any_rules.solver import RulesSolver
+from twentyone.engine.backends.blackjack import shoe as cards
+from twentyone.engine.backends.blackjack.backend import ShoeKernels
+from twentyone.engine.backends.blackjack.exact import ShoeSolver
+from twentyone.engine.backends.draw_or_hold.backend import GameKernels
+from twentyone.engine.play import seeded as choosing
 from twentyone.replays.format import records
 
 settings.register_profile(
@@ -80,9 +80,9 @@ def small_chunks(monkeypatch):
 def _as_if_all_were_compiled(monkeypatch):
     """Which path a test takes must not depend on what has been loaded or cached before it."""
     import_module("numba")
-    for kernels in (GraphKernels, KernelsIfWorthIt, ShoeKernels):
+    for kernels in (GameKernels, KernelsIfWorthIt, ShoeKernels):
         monkeypatch.setattr(kernels, "are_ready", lambda *_: True)
-    for solver in (ShoeSolver, GeneralSolver):
+    for solver in (ShoeSolver, RulesSolver):
         monkeypatch.setattr(solver, "is_ready", True)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from twentyone import replays
 from twentyone.engine import UsageError
-from twentyone.engine.basics import plural
+from twentyone.engine.text import plural
 from twentyone.replays import Audit, Status
 from twentyone.replays.log import logs_among
 

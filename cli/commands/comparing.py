@@ -7,8 +7,7 @@ from attrs import asdict
 
 from twentyone import engine, replays
 from twentyone.engine import Cell, Table
-from twentyone.engine.runs import DEFAULT_ROUNDS
-from twentyone.engine.seating import line_up
+from twentyone.engine.run import DEFAULT_ROUNDS, line_up
 from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_STRETCH
 from twentyone.replays.disk.paths import as_path

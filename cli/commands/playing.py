@@ -7,8 +7,8 @@ from typing import Annotated
 
 from twentyone import replays
 from twentyone.engine import BaseGame, Rules, UsageError
-from twentyone.engine.basics import MAX_ROUND, whole
-from twentyone.engine.seating import backend_of, by_seat, live_match
+from twentyone.engine.limits import MAX_ROUND, whole
+from twentyone.engine.run import backend_of, by_seat, live_match
 from twentyone.replays.disk.outputs import check_output
 from twentyone.replays.disk.paths import as_path
 from twentyone.replays.writing.resuming import check_total

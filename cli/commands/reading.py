@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 from twentyone import replays
 from twentyone.engine import UsageError
-from twentyone.engine.basics import MAX_ROUND, plural, whole
-from twentyone.engine.questions import OUTCOME_WORDS
+from twentyone.engine.limits import MAX_ROUND, whole
+from twentyone.engine.query import OUTCOME_WORDS
 from twentyone.engine.rules import fixed_rules
+from twentyone.engine.text import plural
 from twentyone.engine.workers import open_workers
 from twentyone.replays import Log
 from twentyone.replays.analysis.bankrolls import DEFAULT_START, DEFAULT_STRETCH

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics import require, whole
+from twentyone.engine.errors import require
+from twentyone.engine.limits import whole
 from twentyone.replays.disk.paths import as_path
 
 from ..flags import (

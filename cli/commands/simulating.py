@@ -5,9 +5,8 @@ from typing import Annotated, Any
 
 from twentyone import engine, replays
 from twentyone.engine import UsageError
-from twentyone.engine.matches import check_start, rounds_from_seed
-from twentyone.engine.rounds import choose_seed
-from twentyone.engine.seating import match_for
+from twentyone.engine.play import check_start, choose_seed, rounds_from_seed
+from twentyone.engine.run import match_for
 from twentyone.engine.workers import round_range
 
 from .. import flags

@@ -8,9 +8,9 @@ from typing import Any
 import typer
 
 from twentyone.engine import Advice, BaseGame, Choice, Move, MoveChart
-from twentyone.engine.basics import printable, sentence, span_words
 from twentyone.engine.rules import policy_words
-from twentyone.engine.statistics import Unit, telling_fields, unit_of, value_words
+from twentyone.engine.stats import Unit, distinguishing_fields, unit_of, value_words
+from twentyone.engine.text import printable, sentence, span_words
 from twentyone.events import Seat
 
 from ..terminal import has_colour, paragraph, say, width
@@ -98,7 +98,7 @@ def show_heading(advice: Advice, game: BaseGame) -> None:
 
 def _states(advice: Advice, choices: Sequence[Choice], game: BaseGame, unit: Unit) -> Sheet:
     """One row a state, with the value of each move, or of the best two if there are many."""
-    names = telling_fields([dict(each.state) for each in advice.states[:MOST_STATES]])
+    names = distinguishing_fields([dict(each.state) for each in advice.states[:MOST_STATES]])
     moves = dict.fromkeys(move for each in choices for move in each.values)
     rows = []
     for each in choices:

@@ -4,10 +4,10 @@ from collections import Counter
 from math import ceil, floor
 
 from twentyone.engine import BaseGame
-from twentyone.engine.basics import plural
 from twentyone.engine.rules import PLAYER
-from twentyone.engine.seating import backend_of
-from twentyone.engine.statistics import Bankroll
+from twentyone.engine.run import backend_of
+from twentyone.engine.stats import Bankroll
+from twentyone.engine.text import plural
 from twentyone.events import Outcome, Seat
 
 from ..terminal import paragraph, say

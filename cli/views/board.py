@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from twentyone.engine import Moment
-from twentyone.engine.matches import Match
+from twentyone.engine.play import Match
 from twentyone.events import Outcome, Shuffled
 
 from ..terminal import paint, width

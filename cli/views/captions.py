@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import Any
 
 from twentyone.engine import Cell, Move, Odds, Table
-from twentyone.engine.basics import listing, plural, sentence
 from twentyone.engine.rules import HUMAN, PLAYER, policy_words
-from twentyone.engine.statistics import BOUND, AnyCell, Matchup, quick_exact, someone_words
+from twentyone.engine.stats import BOUND, AnyCell, Matchup, quick_exact, someone_words
+from twentyone.engine.text import listing, plural, sentence
 from twentyone.events import Seat
 
 AnyTable = Table[Any]

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from twentyone.engine import Betting, Cell
-from twentyone.engine.basics import in_order, printable
 from twentyone.engine.rules import outcome_of
-from twentyone.engine.statistics import Z95, Bankroll, Counted, Matchup, Part, Unit, quick_exact
+from twentyone.engine.stats import Z95, Bankroll, Counted, Matchup, Part, Unit, quick_exact
+from twentyone.engine.text import in_order, printable
 
 from .captions import AnyTable, axis_name
 from .grid import Grid

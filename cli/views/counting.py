@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from twentyone.engine import Advice, BaseGame, Betting, Cell, CountValue, Indices, Odds
-from twentyone.engine.basics import plural, sentence, signed
 from twentyone.engine.rules import PLAYER
-from twentyone.engine.statistics import open_interval_words, row_words
+from twentyone.engine.stats import open_interval_words, row_words
+from twentyone.engine.text import plural, sentence, signed
 
 from ..terminal import paragraph, say, wrapped
 from .advice import show_heading

@@ -24,9 +24,9 @@ from twentyone.engine import (
     Round,
     Table,
 )
-from twentyone.engine.basics import inert
 from twentyone.engine.rules import Label, label, token_words
-from twentyone.engine.statistics import COUNTS, AnyCell, Bankroll, Counted, Fairness, Part
+from twentyone.engine.stats import COUNTS, AnyCell, Bankroll, Counted, Fairness, Part
+from twentyone.engine.text import spreadsheet_safe
 from twentyone.events import Event
 from twentyone.events.wire import converter, event_data
 from twentyone.replays import Info, Ranking, Review
@@ -334,5 +334,5 @@ def write_csv(rows: list[Data], file: TextIO, columns: Sequence[str] = ()) -> No
     """By default the columns are all the keys of the rows. A row may lack some."""
     columns = columns or [*dict.fromkeys(key for row in rows for key in row)]
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(map(inert, columns))
-    writer.writerows([inert(row.get(column)) for column in columns] for row in rows)
+    writer.writerow(map(spreadsheet_safe, columns))
+    writer.writerows([spreadsheet_safe(row.get(column)) for column in columns] for row in rows)

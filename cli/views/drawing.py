@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from twentyone.engine.basics import printable
+from twentyone.engine.text import printable
 
 from ..terminal import has_colour, has_unicode, paragraph, say, width
 

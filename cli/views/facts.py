@@ -1,8 +1,8 @@
 """What a log says about itself, in a terminal."""
 
-from twentyone.engine.basics import plural, sentence
 from twentyone.engine.rules import label, policy_words
-from twentyone.engine.statistics import value_words
+from twentyone.engine.stats import value_words
+from twentyone.engine.text import plural, sentence
 from twentyone.replays import Info
 from twentyone.replays.format.header import named_policies
 

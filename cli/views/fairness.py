@@ -1,7 +1,7 @@
 """The test of a die, in a terminal."""
 
-from twentyone.engine.basics import plural
-from twentyone.engine.statistics import Fairness
+from twentyone.engine.stats import Fairness
+from twentyone.engine.text import plural
 
 from ..terminal import paragraph, say
 from .drawing import show_bars

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import Any
 
-from twentyone.engine.basics import in_order, printable
+from twentyone.engine.text import in_order, printable
 
 from ..terminal import width
 from .captions import AnyTable, axis_name, counted, focus

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import Factory, define
 
 from twentyone.engine import Moment
-from twentyone.engine.matches import Match
+from twentyone.engine.play import Match
 from twentyone.events import Busted, Dealt, Doubled, Held, Paid, Rolled, Seat, Split, Surrendered
 
 STATUS = {Busted: "bust", Surrendered: "gives up", Doubled: "doubles"}

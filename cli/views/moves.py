@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from twentyone.engine import Action, BaseGame, Move, Rules
-from twentyone.engine.matches import BoardView, Hint, Match
+from twentyone.engine.backends.any_rules import BoardView
+from twentyone.engine.play import Hint, Match
 from twentyone.engine.rules import (
     AnyMove,
     Label,

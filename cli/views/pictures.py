@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
 from twentyone.engine import Moment
-from twentyone.engine.basics import printable
-from twentyone.engine.matches import BoardView, Match
+from twentyone.engine.backends.any_rules import BoardView
+from twentyone.engine.play import Match
 from twentyone.engine.rules import total_words
+from twentyone.engine.text import printable
 from twentyone.events import Card, Dealt, Insured, Moved, Paid, Rolled
 
 from ..terminal import has_unicode, paint, width, wrapped

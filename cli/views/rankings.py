@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from twentyone.engine import BaseGame
-from twentyone.engine.basics import plural
+from twentyone.engine.text import plural
 from twentyone.replays import Ranking, Review
 from twentyone.replays.analysis.rankings import ranked
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from twentyone.engine import Cell, Group, GroupOdds, MoveChart, Odds, Table, UsageError
-from twentyone.engine.basics import printable, require, sentence
+from twentyone.engine.errors import require
 from twentyone.engine.rules import PLAYER
-from twentyone.engine.statistics import Bankroll, quick_exact, value_words
+from twentyone.engine.stats import Bankroll, quick_exact, value_words
+from twentyone.engine.text import printable, sentence
 from twentyone.replays.disk.outputs import check_output, whole_file
 from twentyone.replays.disk.paths import PathLike, as_path
 

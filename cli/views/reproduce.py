@@ -9,8 +9,8 @@ from pathlib import Path
 from attrs import asdict
 
 from twentyone.engine import Function
-from twentyone.engine.basics import in_order, listing
 from twentyone.engine.rules import DEALER, PLAYER, Label, label
+from twentyone.engine.text import in_order, listing
 from twentyone.events import Seat
 from twentyone.replays import Log
 from twentyone.replays.reading.table_folder import must_hide_seed

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from twentyone.engine import BaseGame, Rules
-from twentyone.engine.basics import plural, sentence
-from twentyone.engine.matches import Decision
-from twentyone.engine.rounds import describe
+from twentyone.engine.play import Decision, describe
 from twentyone.engine.rules import policy_words, seat_words, total_words
-from twentyone.engine.statistics import row_words
+from twentyone.engine.stats import row_words
+from twentyone.engine.text import plural, sentence
 from twentyone.events import Card
 from twentyone.replays import Review
 

@@ -6,9 +6,9 @@ from typing import Any
 from attrs import evolve
 
 from twentyone.engine import BaseGame, Cell
-from twentyone.engine.basics import plural
 from twentyone.engine.rules import PLAYER
-from twentyone.engine.statistics import AnyCell, without_waiting
+from twentyone.engine.stats import AnyCell, without_waiting
+from twentyone.engine.text import plural
 from twentyone.events import Seat
 
 from ..flags import TableFormat

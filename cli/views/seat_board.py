@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from twentyone.engine import Moment
-from twentyone.engine.matches import Match
+from twentyone.engine.play import Match
 from twentyone.events import Outcome
 
 from ..terminal import can_redraw, paint, paragraph, say, width

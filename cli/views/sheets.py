@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from twentyone.engine import Cell, Group, GroupOdds, Interval
-from twentyone.engine.basics import listing, sentence
 from twentyone.engine.rules import PLAYER
-from twentyone.engine.statistics import (
+from twentyone.engine.stats import (
     RATE,
     AnyCell,
     Counted,
@@ -17,6 +16,7 @@ from twentyone.engine.statistics import (
     value_order,
     value_words,
 )
+from twentyone.engine.text import listing, sentence
 from twentyone.events import Seat
 
 from .captions import AnyTable, axis_name, counted, main_seat, varied_axes

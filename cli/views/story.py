@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from twentyone.engine import Moment, Round, Rules
-from twentyone.engine.basics import sentence
-from twentyone.engine.matches import Match
-from twentyone.engine.rounds import describe
+from twentyone.engine.play import Match, describe
 from twentyone.engine.rules import HUMAN, amount_words, seat_words, token_words, total_words
+from twentyone.engine.text import sentence
 from twentyone.events import (
     Dealt,
     Ended,

@@ -6,9 +6,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from twentyone.engine import Moment
-from twentyone.engine.basics import sentence
-from twentyone.engine.matches import BoardView, Match
+from twentyone.engine.backends.any_rules import BoardView
+from twentyone.engine.play import Match
 from twentyone.engine.rules import HUMAN, label, seat_words, token_words
+from twentyone.engine.text import sentence
 from twentyone.events import Card, Ended, Moved, Outcome
 from twentyone.events.move_codebook import top_seat
 

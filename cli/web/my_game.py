@@ -8,7 +8,7 @@ from flask import abort, g, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from twentyone.engine import FairSeed
-from twentyone.engine.rounds import commitment_to
+from twentyone.engine.play import commitment_to
 from twentyone.engine.rules import HUMAN
 from twentyone.replays import Log, review
 

@@ -3,9 +3,9 @@
 from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Blackjack, Dice, Pig, Policy, Solitaire, UsageError
-from twentyone.engine.matches import Match
+from twentyone.engine.play import Match
 from twentyone.engine.rules import OPTIMAL, words_of
-from twentyone.engine.seating import live_match
+from twentyone.engine.run import live_match
 from twentyone.events import Seat
 
 from ..terminal import note

@@ -8,10 +8,11 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from twentyone.engine import BaseGame, Rules, UsageError
-from twentyone.engine.basics import MAX_NAME, sentence, signed
-from twentyone.engine.rounds import commitment_to
+from twentyone.engine.limits import MAX_NAME
+from twentyone.engine.play import commitment_to
 from twentyone.engine.rules import AnyMove, as_number
-from twentyone.engine.statistics import unit_of
+from twentyone.engine.stats import unit_of
+from twentyone.engine.text import sentence, signed
 from twentyone.events import Shuffled
 
 from ..quiz import QUESTION, count_in, how_to_count

@@ -6,7 +6,7 @@ from flask import abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from twentyone.engine import Moment, Rules
-from twentyone.engine.matches import Decision
+from twentyone.engine.play import Decision
 from twentyone.events import Seat
 from twentyone.replays import Log, review
 

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Cell, Indices, Odds, Rules, TwentyOneError, solve
-from twentyone.engine.basics import plural
 from twentyone.engine.rules import OPTIMAL, StoredPolicy, words_of
-from twentyone.engine.runs import judged_table
-from twentyone.engine.seating import match_for
+from twentyone.engine.run import judged_table, match_for
+from twentyone.engine.text import plural
 from twentyone.events import Seat
 from twentyone.replays import Audit, Log, Review, Status, audit, review
 from twentyone.replays.analysis.rankings import ranked

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from twentyone.engine.rounds import SECRET_BYTES
+from twentyone.engine.play import SECRET_BYTES
 from twentyone.events.wire import converter
 from twentyone.replays.disk.outputs import replacement
 from twentyone.replays.errors import writing

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from twentyone.engine import Moment
-from twentyone.engine.basics import signed
-from twentyone.engine.matches import Match
+from twentyone.engine.play import Match
 from twentyone.engine.rules import total_words
+from twentyone.engine.text import signed
 from twentyone.events import Card, Dealt, Insured, Outcome, Paid, Rolled, Seat, Settled
 from twentyone.events.money import in_stakes
 

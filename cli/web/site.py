@@ -11,7 +11,7 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from twentyone.engine import TwentyOneError
-from twentyone.engine.basics import plural, printable
+from twentyone.engine.text import plural, printable
 from twentyone.replays import LogError, WriteError
 
 from . import guards, my_game, teacher

@@ -6,7 +6,7 @@ from threading import Lock, Thread
 from attrs import evolve
 
 from twentyone.engine import LimitError, Rules, TwentyOneError
-from twentyone.engine.matches import Match
+from twentyone.engine.play import Match
 
 from .limits import SOLVING_SECONDS
 from .teachers_terminal import tell_teacher

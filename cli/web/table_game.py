@@ -11,8 +11,7 @@ from threading import RLock
 from attrs import evolve, frozen
 
 from twentyone.engine import Function, Moment, Rules, UsageError
-from twentyone.engine.live import LiveRounds
-from twentyone.engine.matches import Hint, Match
+from twentyone.engine.play import Hint, LiveRounds, Match
 from twentyone.engine.rules import AnyMove
 from twentyone.events import Outcome
 from twentyone.replays import LiveGame, Log, WriteError, play

@@ -12,7 +12,8 @@ from attrs import evolve, field, fields, frozen
 
 from twentyone.events import Card, Seat
 
-from ..basics import MAX_DECKS, UsageError, choice, setting
+from ..errors import UsageError
+from ..limits import MAX_DECKS, choice, setting
 from ..rules import Action, BaseGame, CardDeck
 from .solitaire import ACE_BONUS, POINTS, TARGET
 

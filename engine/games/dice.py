@@ -7,7 +7,8 @@ from attrs import field, frozen
 
 from twentyone.events import Busted, Event, Held, Outcome, Rolled, Seat, Settled
 
-from ..basics import MAX_DICE, MAX_SIDES, MAX_TARGET, UsageError, setting
+from ..errors import UsageError
+from ..limits import MAX_DICE, MAX_SIDES, MAX_TARGET, setting
 from ..rules import BUST, Command, Die, Game, Hold, Result, Roll, Turn
 
 TIES = {"push": Outcome.TIE, "dealer": Outcome.LOSS, "player": Outcome.WIN}

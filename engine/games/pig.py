@@ -7,8 +7,9 @@ from attrs import frozen
 
 from twentyone.events import Moved
 
-from ..basics import MAX_PLAYERS, plural, setting
+from ..limits import MAX_PLAYERS, setting
 from ..rules import Die, Over, Rules, ToMove
+from ..text import plural
 
 
 class PigState(NamedTuple):

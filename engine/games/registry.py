@@ -4,7 +4,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from ..basics import USER_FAULTS, GameError, UsageError, load_from_file
+from ..errors import USER_FAULTS, GameError, UsageError
+from ..inputs import load_from_file
 from ..rules import BaseGame
 from .blackjack import Blackjack
 from .dice import Dice

@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from twentyone.events import Busted, Card, Dealt, Event, Held, Outcome, Seat, Settled
 
-from ..basics import MAX_DECKS, setting
+from ..limits import MAX_DECKS, setting
 from ..rules import BUST, CardDeck, Command, Deal, Game, Hold, Result, Turn
 
 TARGET = 21

@@ -1,14 +1,35 @@
-"""The contracts between a game and the engine: moves, chance, policies, and the referee."""
+"""The contracts that a game is written to: moves, chance, policies and scoring."""
 
-from .base_game import BaseGame
-from .base_referee import NOT_PURE, BaseReferee
+from .any_rules import Over, Rules, token_words
+from .base_game import (
+    BaseGame,
+    configure,
+    fixed_rules,
+    part_words,
+    parts_of,
+    setting_fields,
+    settings_of,
+    swept_values,
+    total_words,
+    words_of,
+)
 from .caching import cached_by_game, current_rules, is_built_in
-from .declared_moves import check_weights
-from .game import AnyGame, Command, Deal, Game, Hold, Roll, Turn
-from .general import Over, Rules, token_words
-from .general_referee import Branches, GeneralReferee, general_referee_of
-from .moments import BUST, Moment, ParsedEvent, Result, RoundEnd
-from .moves import DEALER, PLAYER, SEAT_NAMES, Action, AnyMove, Move, ToMove
+from .chance import CardDeck, Die, Pool, Source, faces_of, slots_of, stream_of
+from .draw_or_hold import AnyGame, Command, Deal, Game, Hold, Roll, Turn
+from .moves import (
+    BUST,
+    DEALER,
+    PLAYER,
+    SEAT_NAMES,
+    Action,
+    AnyMove,
+    Moment,
+    Move,
+    ParsedEvent,
+    Result,
+    RoundEnd,
+    ToMove,
+)
 from .policies import (
     BASIC,
     CHASE,
@@ -29,13 +50,19 @@ from .policies import (
     label,
     name_of,
     policy_words,
-    simple_move,
     steady_moves,
 )
-from .random_walk import walk_at_random
-from .referee import Referee, referee_of
-from .scoring import PayoffKind, Payoffs, Scoring, kind_of_payoffs, seat_words
-from .settings import configure, fixed_rules, setting_fields, settings_of, swept_values
-from .sources import CardDeck, Die, Pool, Source, faces_of, slots_of, stream_of
-from .stakes import amount_words, as_number, common_scale, outcome_of, worth, worth_of
-from .words import part_words, parts_of, total_words, words_of
+from .scoring import (
+    PAYOFF_KINDS,
+    PayoffKind,
+    Payoffs,
+    Scoring,
+    amount_words,
+    as_number,
+    common_scale,
+    kind_of_payoffs,
+    outcome_of,
+    seat_words,
+    worth,
+    worth_of,
+)

@@ -1,14 +1,18 @@
-"""What every kind of game has."""
+"""What every kind of game has: its settings as plain data, and the words that it gives screens."""
 
+import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
+import attrs
 from attrs import asdict
 
 from twentyone.events import Event, Seat
+from twentyone.events.wire import converter
 
-from .sources import Source
+from ..errors import USER_FAULTS, GameError, TwentyOneError, UsageError
+from .chance import Source
 
 
 class BaseGame(ABC):
@@ -57,3 +61,85 @@ class BaseGame(ABC):
     def how_to_play(self) -> str:
         """The rules in a sentence or two, for someone who is about to play."""
         return ""
+
+
+def settings_of(game: BaseGame) -> dict[str, Any]:
+    """A game's settings as plain data."""
+    return dict(converter().unstructure(game))
+
+
+def setting_fields(kind: Any) -> dict[str, Any]:
+    """A game class's attrs fields, with their types resolved."""
+    return attrs.fields_dict(attrs.resolve_types(kind))
+
+
+def configure(kind: type[BaseGame], settings: Mapping[str, Any]) -> BaseGame:
+    """The game with these plain settings, which are checked and never coerced."""
+    fields = setting_fields(kind)
+    values = {}
+    for name, value in settings.items():
+        if name not in fields:
+            known = ", ".join(fields) or "none"
+            raise UsageError(f"{kind.name} has no setting {name!r}; its settings are: {known}")
+        try:
+            values[name] = converter().structure(value, fields[name].type)
+        except USER_FAULTS as error:
+            takes = getattr(fields[name].type, "__args__", None)
+            hint = f"choose from {', '.join(map(str, takes))}" if takes else error
+            raise UsageError(f"{name} cannot be {value!r:.60}: {hint}") from error
+    try:
+        return kind(**values)
+    except TwentyOneError:
+        raise
+    except USER_FAULTS as error:
+        raise UsageError(f"{kind.name} refuses these settings: {error}") from error
+
+
+def swept_values(kind: type[BaseGame]) -> range:
+    """The values of a game's swept setting, from an instance with its default, or else with 1."""
+    if kind.swept not in setting_fields(kind):
+        raise GameError(f"the swept setting {kind.swept!r} is not a field of {kind.name}")
+    default = setting_fields(kind)[kind.swept].default
+    game = configure(kind, {kind.swept: 1} if default is attrs.NOTHING else {})
+    try:
+        return game.thresholds
+    except USER_FAULTS as error:
+        raise GameError(f"{kind.name} cannot give its thresholds: {error}") from error
+
+
+def fixed_rules(game: BaseGame) -> dict[str, object]:
+    """What games must share to stand in one table."""
+    settings = {name: value for name, value in settings_of(game).items() if name != game.swept}
+    return {"game": game.name, **settings}
+
+
+def words_of(game: BaseGame, say: Callable[..., object], *arguments: object) -> str:
+    """What one of the game's methods has to say for a screen, if anything."""
+    try:
+        return str(say(*arguments) or "")
+    except USER_FAULTS as error:
+        where = f" in the state {arguments[-1]!r}" if arguments else ""
+        raise GameError(f"{game.name} fails{where}: {type(error).__name__}: {error}") from error
+
+
+def total_words(game: BaseGame, total: int | str | None) -> str:
+    """A total, or a word such as "bust", as screens have it."""
+    return words_of(game, game.show_total, total) if isinstance(total, int) else str(total)
+
+
+def parts_of(state: Any) -> Mapping[str, Any]:
+    """The fields of a state by name, if it has any."""
+    if attrs.has(type(state)):
+        return attrs.asdict(state, recurse=False)
+    if dataclasses.is_dataclass(state):
+        return {field.name: getattr(state, field.name) for field in dataclasses.fields(state)}
+    return state._asdict() if hasattr(state, "_asdict") else {}
+
+
+def part_words(part: object) -> str:
+    """A part of a state as text. Cards within a tuple or a set read as 2S."""
+    if type(part) is tuple:
+        return f"({', '.join(map(part_words, part))})"
+    if isinstance(part, frozenset):
+        return f"{{{', '.join(sorted(map(part_words, part)))}}}"
+    return str(part)

@@ -1,9 +1,10 @@
-"""The seats, and what they may choose."""
+"""The seats, what they may choose, and what the reducers make of a round."""
 
 from enum import StrEnum
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import Any, Final, Literal, NamedTuple
 
-from twentyone.events import Seat
+from twentyone.events import Event, Seat
 from twentyone.events.vocabulary import Token
 
 PLAYER, DEALER = 0, 1
@@ -42,3 +43,35 @@ class ToMove(NamedTuple):
 
     seat: Any
     moves: Any
+
+
+BUST: Final = "bust"
+Result = int | Literal["bust"] | None
+"""How a seat finished: on a total, bust, or without playing."""
+
+
+class Moment(NamedTuple):
+    """An event, the state after it, and the total of its seat then (`None` if it has no seat)."""
+
+    event: Event
+    state: Any
+    total: int | None
+
+
+class RoundEnd(NamedTuple):
+    """All that statistics keep of a settled round."""
+
+    payoffs: tuple[int | Fraction, ...]
+    """What each seat gained, in stakes."""
+    results: tuple[Result, ...]
+    """How each seat finished."""
+
+
+class ParsedEvent(NamedTuple):
+    """An event with its seat's total, or `Settled` with the round's ending. Each has its own id."""
+
+    event: Event
+    total: int | None
+    ending: RoundEnd | None
+    choice: int | None = None
+    """The node, if this event shows what the player chose there."""

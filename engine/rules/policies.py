@@ -8,9 +8,8 @@ from attrs import field, frozen
 
 from twentyone.events import Seat
 
-from ..basics import MAX_NAME, USER_FAULTS, GameError, UsageError
-from .moves import PLAYER, Move
-from .referee import Referee
+from ..errors import USER_FAULTS, GameError, UsageError
+from ..limits import MAX_NAME
 
 OPTIMAL: Final = "optimal"
 CHASE: Final = "chase"
@@ -125,19 +124,6 @@ def checked_chart(chart: Chart, letters: Sequence[str], seat: Seat, game: str) -
     if not fits or chart.name in NAMED:
         raise UsageError(f"the {seat}'s chart does not fit {game}")
     return chart
-
-
-def simple_move(
-    referee: Referee, state: Any, total: int, policy: StoredPolicy | None
-) -> Move | None:
-    """The choice of a policy that needs no tables, or `None` from any other."""
-    if isinstance(policy, int):
-        holds = total >= policy
-    elif policy == CHASE:
-        holds = total > referee.total(state, PLAYER)
-    else:
-        return None
-    return Move.HOLD if holds else Move.DRAW
 
 
 def policy_words(policy: Label | None) -> str:

@@ -1,12 +1,24 @@
-"""A Dask cluster as a standard executor. Jobs carry tables, so workers need no game's code."""
+"""A Dask cluster as a standard executor. Its workers must have this very source code."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from typing import Any
 
-from ..basics import ClusterError, TwentyOneError, code_digest, require
-from .same_code import OTHER_CODE, run_if_same_code
+from ..errors import ClusterError, TwentyOneError, require
+from ..source_digest import code_digest
+
+OTHER_CODE = (
+    "does not have this machine's version of twentyone;"
+    " install the same one everywhere, and restart the scheduler and the workers"
+)
+
+
+def run_if_same_code(digest: str, job: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
+    if digest != code_digest():
+        raise ClusterError(f"a worker {OTHER_CODE}")
+    return job(*arguments, **named)
+
 
 CONNECT_SECONDS = 3
 WORKER_SECONDS = 10

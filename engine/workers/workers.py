@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from attrs import frozen
 
-from ..basics import MAX_ROUND, MAX_WORKERS, TwentyOneError, UsageError, whole
+from ..errors import TwentyOneError, UsageError
+from ..limits import MAX_ROUND, MAX_WORKERS, whole
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")

@@ -9,9 +9,9 @@ from typing import Any
 from attrs import asdict, evolve, frozen
 
 from twentyone.engine import BaseGame, UsageError
-from twentyone.engine.basics import Tabular
 from twentyone.engine.rules import current_rules, seat_words
-from twentyone.engine.seating import Seats
+from twentyone.engine.run import Seats
+from twentyone.engine.text import Tabular
 from twentyone.engine.workers import Progress, open_workers
 from twentyone.events.codebook import split_rounds
 

@@ -6,9 +6,9 @@ from numbers import Real
 from attrs import evolve
 
 from twentyone.engine import BaseGame, UsageError
-from twentyone.engine.basics import MAX_ROUND, whole
-from twentyone.engine.questions import Bets, Count
-from twentyone.engine.statistics import Bankroll
+from twentyone.engine.limits import MAX_ROUND, whole
+from twentyone.engine.query import Bets, Count
+from twentyone.engine.stats import Bankroll
 from twentyone.engine.workers import Progress, open_workers
 
 from ..log import LogSource, open_log
@@ -44,7 +44,7 @@ def bankroll(
     opened = open_log(log, game).file
     numbers = opened.select(rounds) or opened.numbers
     question = opened.match.question(count=count, bets=bets, spread=bet_spread)
-    from twentyone.engine.native import BankrollSums, staked
+    from twentyone.engine.tally import BankrollSums, staked
 
     from ..reading.asking import Asker
 

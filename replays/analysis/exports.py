@@ -11,9 +11,10 @@ from typing import Any
 from attrs import frozen
 
 from twentyone.engine import BaseGame, UsageError
-from twentyone.engine.basics import inert, require
-from twentyone.engine.questions import Count, Where
+from twentyone.engine.errors import require
+from twentyone.engine.query import Count, Where
 from twentyone.engine.rules import token_words
+from twentyone.engine.text import spreadsheet_safe
 from twentyone.engine.workers import Progress
 
 from ..disk.outputs import check_output, whole_file
@@ -68,7 +69,7 @@ def _csv_field(kind: type, value: Any) -> object:
         return " ".join(map(str, value))  # no spreadsheet takes "6 5" for a date or a sum
     if kind is tuple:
         return json.dumps(value)
-    return inert(token_words(value) if isinstance(value, tuple) else value)
+    return spreadsheet_safe(token_words(value) if isinstance(value, tuple) else value)
 
 
 def _csv_line(fields: Iterable[object]) -> str:
@@ -81,7 +82,9 @@ def _write_csv(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
         fields = map(_csv_field, rows.kinds.values(), row.values())
         return "%d" + _csv_line(["", *fields]).replace("%", "%%")
 
-    _write_lines(path, rows, batches, _csv_line(["round", *map(inert, rows.kinds)]), template)
+    _write_lines(
+        path, rows, batches, _csv_line(["round", *map(spreadsheet_safe, rows.kinds)]), template
+    )
 
 
 def _write_parquet(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from twentyone.engine import BaseGame, UsageError
-from twentyone.engine.basics import MAX_SIDES, folded, read_text, whole
+from twentyone.engine.inputs import folded, read_text
+from twentyone.engine.limits import MAX_SIDES, whole
 from twentyone.engine.rules import faces_of
-from twentyone.engine.statistics import Fairness, SeveralDice
+from twentyone.engine.stats import Fairness, SeveralDice
 from twentyone.engine.workers import open_workers
 from twentyone.events import Rolled
 

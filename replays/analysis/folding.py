@@ -8,13 +8,12 @@ from typing import Any
 from attrs import evolve
 
 from twentyone.engine import BaseGame, Cell, Table, UsageError
-from twentyone.engine.basics import switch
-from twentyone.engine.matches import Match
-from twentyone.engine.questions import Bets, By, Count, Where
+from twentyone.engine.limits import switch
+from twentyone.engine.play import Match
+from twentyone.engine.query import Bets, By, Count, Where
 from twentyone.engine.rules import HUMAN, current_rules, fixed_rules
-from twentyone.engine.runs import measured_table
-from twentyone.engine.seating import backend_of
-from twentyone.engine.statistics import Key, Paired
+from twentyone.engine.run import backend_of, measured_table
+from twentyone.engine.stats import Key, Paired
 from twentyone.engine.workers import Progress, open_workers
 
 from ..format.header import policies_in

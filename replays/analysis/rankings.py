@@ -7,9 +7,9 @@ from typing import Any
 from attrs import frozen
 
 from twentyone.engine import BaseGame
-from twentyone.engine.basics import Tabular, one_type_a_column
-from twentyone.engine.questions import Count, IndexSets
+from twentyone.engine.query import Count, IndexSets
 from twentyone.engine.rules import current_rules
+from twentyone.engine.text import Tabular, one_type_a_column
 from twentyone.engine.workers import Progress
 
 from ..log import LogSource, open_logs

@@ -9,13 +9,22 @@ from typing import Any
 from attrs import field, frozen
 
 from twentyone.engine import BaseGame, Moment, Round
-from twentyone.engine.basics import Tabular
-from twentyone.engine.matches import DETAILED_ROUNDS, Decision, Job, Luck, WrongCell, kernels_for
-from twentyone.engine.questions import Count, IndexSets
-from twentyone.engine.rounds import Draws, Step, unfold
+from twentyone.engine.play import (
+    DETAILED_ROUNDS,
+    Decision,
+    Draws,
+    Job,
+    Luck,
+    Step,
+    WrongCell,
+    kernels_for,
+    unfold,
+)
+from twentyone.engine.query import Count, IndexSets
 from twentyone.engine.rules import AnyMove, Label, current_rules, label, token_words
-from twentyone.engine.seating import check_count_has_use
-from twentyone.engine.statistics import Matchup
+from twentyone.engine.run import check_count_has_use
+from twentyone.engine.stats import Matchup
+from twentyone.engine.text import Tabular
 from twentyone.engine.workers import Progress
 
 from ..log import LogSource, open_log

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, islice
 
-from twentyone.engine.basics import listing
+from twentyone.engine.text import listing
 
 from .roll_columns import COUNT, ENOUGH_ROLLS, SUM, Layout, layout_of, split_at_heading
 from .roll_lines import Row, rows_of

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from twentyone.engine.basics import folded
+from twentyone.engine.inputs import folded
 
 Cells = tuple[str, ...]
 Row = tuple[int, Cells]  # A row is the number of its line, and its cells.

@@ -5,9 +5,8 @@ from math import inf, log, sqrt
 from typing import Any
 
 from twentyone.engine import Cell, Odds, UsageError, simulate
-from twentyone.engine.matches import EncodedRounds, Kernels, Match, rounds_from_seed
-from twentyone.engine.questions import NO_QUESTION
-from twentyone.engine.rounds import describe
+from twentyone.engine.play import EncodedRounds, Kernels, Match, describe, rounds_from_seed
+from twentyone.engine.query import NO_QUESTION
 from twentyone.events.codebook import split_rounds
 
 SAMPLE_ROUNDS = 300

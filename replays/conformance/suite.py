@@ -18,9 +18,10 @@ from twentyone.engine import (
     simulate,
     sweep,
 )
-from twentyone.engine.matches import BoardView, Match, rounds_from_seed
+from twentyone.engine.backends.any_rules import BoardView
+from twentyone.engine.play import Match, rounds_from_seed
 from twentyone.engine.rules import current_rules
-from twentyone.engine.seating import match_for
+from twentyone.engine.run import match_for
 from twentyone.events import Moved
 
 from ..analysis.audits import audit

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics import switch
+from twentyone.engine.limits import switch
 
 from ..errors import WriteError, writing
 from .locks import require_no_writer, sole_writer

@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics import user_path
+from twentyone.engine.inputs import user_path
 
 PathLike = str | os.PathLike[str]
 

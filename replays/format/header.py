@@ -7,8 +7,8 @@ import msgpack
 from attrs import field, fields_dict, frozen
 
 from twentyone.engine import Chart, FairSeed, Function, Indices, UsageError
-from twentyone.engine.basics import MAX_ROUND, MAX_SEED, whole
-from twentyone.engine.rounds import GENERATOR
+from twentyone.engine.limits import MAX_ROUND, MAX_SEED, whole
+from twentyone.engine.play import GENERATOR
 from twentyone.engine.rules import HUMAN, StoredPolicy, seat_words
 from twentyone.events import Seat
 from twentyone.events.wire import converter

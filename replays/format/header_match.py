@@ -19,10 +19,9 @@ from twentyone.engine import (
     UsageError,
 )
 from twentyone.engine.games import BUILT_IN, installed_game
-from twentyone.engine.matches import Match, check_start
-from twentyone.engine.rounds import GENERATOR
+from twentyone.engine.play import GENERATOR, Match, check_start
 from twentyone.engine.rules import NAMED, configure, is_built_in, label, settings_of
-from twentyone.engine.seating import match_for
+from twentyone.engine.run import match_for
 from twentyone.events.codebook import Codebook
 from twentyone.events.move_codebook import MoveCodebook
 from twentyone.events.wire import event_data

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics import MAX_ROUND
+from twentyone.engine.limits import MAX_ROUND
 from twentyone.events.codebook import ROUND_ENDS, count_rounds, skip_rounds
 
 from ..disk.paths import version_of

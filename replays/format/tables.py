@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgpack
 
 from twentyone.engine import Chart, LimitError
-from twentyone.engine.matches import Match
+from twentyone.engine.play import Match
 from twentyone.engine.rules import OPTIMAL
 
 from ..errors import corrupt, or_changed_code

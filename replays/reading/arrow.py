@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from twentyone.engine.basics import require
-from twentyone.engine.questions import Count, Where
+from twentyone.engine.errors import require
+from twentyone.engine.query import Count, Where
 from twentyone.engine.rules import token_words
 
 from .log_file import LogFile, Rounds

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 
 from twentyone.engine import Cell
-from twentyone.engine.basics import I64, U32
-from twentyone.engine.matches import EncodedRounds
-from twentyone.engine.native import Column, Counts, Tallier, pick_rounds, round_ends
-from twentyone.engine.questions import Question
+from twentyone.engine.arrays import I64, U32
+from twentyone.engine.play import EncodedRounds
+from twentyone.engine.query import Question
+from twentyone.engine.tally import Column, Counts, Tallier, pick_rounds, round_ends
 from twentyone.engine.workers import Progress, Workers
 from twentyone.events import Event
 from twentyone.events.codebook import ROUND_ENDS

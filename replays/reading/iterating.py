@@ -9,9 +9,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from twentyone.engine import Round
-from twentyone.engine.matches import plain_share
-from twentyone.engine.questions import Question
-from twentyone.engine.rounds import LazyMoments
+from twentyone.engine.play import LazyMoments, plain_share
+from twentyone.engine.query import Question
 from twentyone.events import Event
 
 from ..errors import LogError

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from twentyone.engine import BaseGame, Function, Round, UsageError
-from twentyone.engine.basics import MAX_ROUND_EVENTS, MisfitTableError
-from twentyone.engine.matches import EncodedRounds, Match
-from twentyone.engine.rounds import CarryOver, IllegalRoundError, RecordedRound
+from twentyone.engine.errors import MisfitTableError
+from twentyone.engine.limits import MAX_ROUND_EVENTS
+from twentyone.engine.play import CarryOver, EncodedRounds, IllegalRoundError, Match, RecordedRound
 from twentyone.engine.rules import is_built_in, label, seat_words
-from twentyone.engine.seating import Seats, by_seat, match_for
+from twentyone.engine.run import Seats, by_seat, match_for
 from twentyone.engine.workers import Workers
 from twentyone.events import Event
 from twentyone.events.codebook import UnknownCodeError, skip_rounds, split_rounds
@@ -79,7 +79,7 @@ class LogFile:
         return range(self.header.first_round, self.reader.extent.end.round)
 
     @property
-    def about_its_numbers(self) -> range:
+    def estimated_numbers(self) -> range:
         """Its numbers, or if damage hides where it ends, as many as it could have."""
         try:
             return self.numbers
@@ -126,7 +126,7 @@ class LogFile:
         draws = self.match.stepper.seed_draws(self.seed, one.rounds.start, one.carried)
         played = RecordedRound(self.match.stepper, recorded, one.carried).played_with(draws)
         most = len(recorded) + MAX_ROUND_EVENTS  # with moves made up, it might go on for ever
-        with self.blaming_its_tables():
+        with self.checking_tables():
             return recorded, tuple(moment.event for moment in islice(played, most))
 
     @cached_property
@@ -160,7 +160,7 @@ class LogFile:
             warnings.warn(message, stacklevel=2)
 
     @contextmanager
-    def blaming_its_tables(self) -> Iterator[None]:
+    def checking_tables(self) -> Iterator[None]:
         """A table of best moves is checked only when it is used, since that takes the graph."""
         try:
             yield

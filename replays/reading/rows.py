@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from twentyone.engine import UsageError
-from twentyone.engine.basics import I64
-from twentyone.engine.questions import Count, Where
+from twentyone.engine.arrays import I64
+from twentyone.engine.query import Count, Where
 from twentyone.engine.workers import Progress
 from twentyone.events.wire import event_data
 
@@ -13,7 +13,7 @@ from ..format.reader import Chunk
 from .log_file import LogFile, Rounds
 
 if TYPE_CHECKING:
-    from twentyone.engine.native import Column
+    from twentyone.engine.tally import Column
 
     from .asking import Asker
 
@@ -49,7 +49,7 @@ class Rows:
         """The name and type of each column but the round. Events have those of `replay --json`."""
 
     def _by_event(self, asker: "Asker", chunks: Iterable[Chunk]) -> Iterator[Batch]:
-        from twentyone.engine.native import Column
+        from twentyone.engine.tally import Column
 
         values: list[list[Any]] = [[] for _ in self.kinds]
         for chunk in chunks:

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from twentyone.engine import Cell
-from twentyone.engine.basics import U32
-from twentyone.engine.matches import EncodedRounds, Job, Kernels, Match, kernels_for
-from twentyone.engine.statistics import Paired
+from twentyone.engine.arrays import U32
+from twentyone.engine.play import EncodedRounds, Job, Kernels, Match, kernels_for
+from twentyone.engine.stats import Paired
 from twentyone.engine.workers import Progress, Workers
 from twentyone.events.codebook import skip_rounds
 
@@ -24,8 +24,8 @@ class Scanner:
 
     def __init__(self, log: LogFile, kernels: Kernels | None = None) -> None:
         self.log = log
-        self.kernels = kernels or kernels_for(log.match, len(log.about_its_numbers), Job.READ)
-        with log.blaming_its_tables():
+        self.kernels = kernels or kernels_for(log.match, len(log.estimated_numbers), Job.READ)
+        with log.checking_tables():
             self.scan = self.kernels.scan()
 
     def _is_refused(self, encoded: EncodedRounds, rounds: int) -> bool:

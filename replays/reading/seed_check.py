@@ -7,10 +7,9 @@ from functools import partial
 from itertools import takewhile
 
 from twentyone.engine import UsageError
-from twentyone.engine.matches import EncodedRounds, Job, Match, Simulator, kernels_for
-from twentyone.engine.rounds import describe
+from twentyone.engine.play import EncodedRounds, Job, Match, Simulator, describe, kernels_for
 from twentyone.engine.rules import is_built_in
-from twentyone.engine.runs import can_be_solved
+from twentyone.engine.run import can_be_solved
 from twentyone.engine.workers import Workers
 from twentyone.events.codebook import skip_rounds, split_rounds
 
@@ -89,11 +88,11 @@ def _check_compiled(log: LogFile, simulator: Simulator, sample: range, chunk: Ch
 
 def seed_checker(log: LogFile, numbers: range | None) -> Callable[[Chunk], Chunk]:
     """A function that gives a chunk back, or raises at the first round that differs."""
-    numbers = numbers or log.about_its_numbers
+    numbers = numbers or log.estimated_numbers
     if not (log.header.live or log.match.unchecked_seats):
         kernels = kernels_for(log.match, len(numbers), Job.PLAY)
         if kernels.is_compiled:
-            with log.blaming_its_tables():
+            with log.checking_tables():
                 return partial(_check_compiled, log, kernels.simulator(), _sample(log, numbers))
     return partial(_check_plainly, log)
 
@@ -105,7 +104,7 @@ def _is_too_big(match: Match, rounds: int) -> bool:
 
 def _later_rounds_differ(log: LogFile, rounds: Rounds, workers: Workers) -> bool:
     match, wanted = log.match, log.select(rounds)
-    numbers = wanted or log.about_its_numbers
+    numbers = wanted or log.estimated_numbers
     if not log.header.live and (match.unchecked_seats or _is_too_big(match, len(numbers))):
         wanted = log.numbers[:MOST_SLOW_ROUNDS] if wanted is None else wanted[:MOST_SLOW_ROUNDS]
     try:

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from twentyone.engine import Action, BaseGame, Dealer, Policy
-from twentyone.engine.live import Recording, match_for_agent
-from twentyone.engine.rounds import choose_seed
+from twentyone.engine.agents import match_for_agent
+from twentyone.engine.play import Recording, choose_seed
 from twentyone.engine.rules import AnyMove
-from twentyone.engine.seating import Seats
+from twentyone.engine.run import Seats
 
 from ..disk.paths import PathLike
 from .live import play
 
 if TYPE_CHECKING:
-    from twentyone.engine.live import Environment
+    from twentyone.engine.agents import Environment
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def record_episodes(
     """An `environment` whose finished episodes go to a log. Leaving the block ends the log."""
     match = match_for_agent(game, dealer, seats)
 
-    from twentyone.engine.live import Environment
+    from twentyone.engine.agents import Environment
 
     def next_of(moves: list[AnyMove]) -> AnyMove:
         """The agent's next move. It is never asked about an offer, but its move may take one up."""

@@ -19,13 +19,11 @@ from twentyone.engine import (
     Round,
     UsageError,
 )
-from twentyone.engine.basics import switch
-from twentyone.engine.live import LiveRounds
-from twentyone.engine.matches import Match
-from twentyone.engine.questions import Count, IndexSets
-from twentyone.engine.rounds import RealDice, Rolls, choose_seed
+from twentyone.engine.limits import switch
+from twentyone.engine.play import LiveRounds, Match, RealDice, Rolls, choose_seed
+from twentyone.engine.query import Count, IndexSets
 from twentyone.engine.rules import AnyMove, Label, current_rules, label
-from twentyone.engine.seating import Seats, backend_of, check_count_has_use, live_match
+from twentyone.engine.run import Seats, backend_of, check_count_has_use, live_match
 from twentyone.events import Outcome
 
 from ..disk.outputs import check_output

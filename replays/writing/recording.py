@@ -9,21 +9,20 @@ from typing import Any
 from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Cell, Dealer, Player, Policy, Table
-from twentyone.engine.matches import (
+from twentyone.engine.play import (
     Job,
     Kernels,
     Match,
     Simulator,
     batch_rounds,
     check_start,
+    choose_seed,
     kernels_for,
     naming_the_state,
 )
-from twentyone.engine.questions import Bets, By, Count, IndexSets, Where
-from twentyone.engine.rounds import choose_seed
+from twentyone.engine.query import Bets, By, Count, IndexSets, Where
 from twentyone.engine.rules import current_rules
-from twentyone.engine.runs import measured_table
-from twentyone.engine.seating import Seats, backend_of, match_for
+from twentyone.engine.run import Seats, backend_of, match_for, measured_table
 from twentyone.engine.workers import Progress, Workers, open_workers, round_range, spans
 
 from ..disk.outputs import check_output

@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from twentyone.engine import BaseGame, UsageError
-from twentyone.engine.basics import switch
+from twentyone.engine.limits import switch
 from twentyone.engine.workers import Progress
 from twentyone.events.codebook import skip_rounds
 

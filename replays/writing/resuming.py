@@ -8,11 +8,11 @@ from pathlib import Path
 from attrs import evolve
 
 from twentyone.engine import BaseGame, Chart, Dealer, Function, Player, Policy, UsageError
-from twentyone.engine.basics import switch
-from twentyone.engine.matches import Match
-from twentyone.engine.questions import Count, IndexSets
+from twentyone.engine.limits import switch
+from twentyone.engine.play import Match
+from twentyone.engine.query import Count, IndexSets
 from twentyone.engine.rules import OPTIMAL, label, seat_words, settings_of
-from twentyone.engine.seating import Seats, by_seat, match_for
+from twentyone.engine.run import Seats, by_seat, match_for
 
 from ..analysis.audits import audit_file
 from ..disk.locks import sole_writer

@@ -8,12 +8,10 @@ from math import gcd
 from pathlib import Path
 
 from twentyone.engine import Cell, LimitError, Table, UsageError
-from twentyone.engine.matches import Job, Match, batch_rounds, kernels_for
-from twentyone.engine.questions import Count, IndexSets
-from twentyone.engine.rounds import choose_seed
+from twentyone.engine.play import Job, Match, batch_rounds, choose_seed, kernels_for
+from twentyone.engine.query import Count, IndexSets
 from twentyone.engine.rules import current_rules
-from twentyone.engine.runs import DEFAULT_ROUNDS, sweep_lineup
-from twentyone.engine.seating import Games, Policies, line_up
+from twentyone.engine.run import DEFAULT_ROUNDS, Games, Policies, line_up, sweep_lineup
 from twentyone.engine.workers import Progress, open_workers, round_range
 
 from ..disk.outputs import check_output

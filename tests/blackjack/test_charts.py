@@ -5,9 +5,17 @@ from pathlib import Path
 
 import pytest
 
-from twentyone.engine import Action, Blackjack, GameError, UsageError, advise, simulate, solve
-from twentyone.engine.rules.policies import Chart
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine import (
+    Action,
+    Blackjack,
+    Chart,
+    GameError,
+    UsageError,
+    advise,
+    simulate,
+    solve,
+)
+from twentyone.engine.run.seating import match_for
 from twentyone.replays import audit, open_log, record, record_sweep, stats
 
 GAME = Blackjack(surrender="late", soft_17="hit")

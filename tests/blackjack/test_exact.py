@@ -7,11 +7,11 @@ import pytest
 from attrs import evolve
 
 from twentyone.engine import Action, Blackjack, UsageError, advise, simulate, solve
-from twentyone.engine.blackjack.hands import hands_of
-from twentyone.engine.blackjack.policies import actions_of
-from twentyone.engine.blackjack.solver.up_cards import HandSolver
-from twentyone.engine.rounds.step import Need
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.backends.blackjack.hands import hands_of
+from twentyone.engine.backends.blackjack.policies import actions_of
+from twentyone.engine.backends.blackjack.solver.up_cards import HandSolver
+from twentyone.engine.play.step import Need
+from twentyone.engine.run.seating import match_for
 from twentyone.events import Paid
 
 # By Eric Farmer's analyzer (github.com/possibly-wrong/blackjack), for 1, 6 and 8 decks.

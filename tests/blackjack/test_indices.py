@@ -21,12 +21,11 @@ from twentyone.engine import (
     simulate,
     sweep,
 )
-from twentyone.engine.blackjack.counting.counts import tags_of
-from twentyone.engine.blackjack.strategy import COLUMNS, PAIR_ROWS, ROWS
-from twentyone.engine.matches.codec import EncodedRounds
-from twentyone.engine.matches.seeded import rounds_from_seed
-from twentyone.engine.seating import with_indices
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.backends.blackjack.counting.counts import tags_of
+from twentyone.engine.backends.blackjack.strategy import COLUMNS, PAIR_ROWS, ROWS
+from twentyone.engine.play.codec import EncodedRounds
+from twentyone.engine.play.seeded import rounds_from_seed
+from twentyone.engine.run.seating import match_for
 from twentyone.events import Dealt, Doubled, Held, Insured, Seat, Shuffled, Split, Surrendered
 from twentyone.replays import audit, export, open_log, record, record_sweep, review, stats
 
@@ -68,7 +67,7 @@ def random_indices(chance, count):
     ],
 )
 def test_the_kernels_equal_the_reducers_for_a_counter(game, count):
-    match = with_indices(match_for(game, 18, 20), random_indices(random.Random(count), count))
+    match = match_for(game, 18, 20).with_indices(random_indices(random.Random(count), count))
     rounds = [*rounds_from_seed(match, 7, numbers := range(1, 1501))]
     simulator, scan = match.kernels.simulator(), match.kernels.scan()
     counts, written = simulator.write(7, numbers)

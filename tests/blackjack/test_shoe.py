@@ -12,16 +12,16 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from twentyone.engine import Action, Blackjack, UsageError, advise, play_round, simulate
-from twentyone.engine.blackjack import shoe as cards
-from twentyone.engine.blackjack.codes import CODE, SHUFFLED
-from twentyone.engine.blackjack.counting.counts import card_count
-from twentyone.engine.blackjack.counting.fields import true_count_field
-from twentyone.engine.blackjack.hands import hands_of
-from twentyone.engine.blackjack.solver.basic import off_the_top
-from twentyone.engine.matches.codec import EncodedRounds
-from twentyone.engine.matches.plain_kernels import PlainScan
-from twentyone.engine.matches.seeded import rounds_from_seed
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.backends.blackjack import shoe as cards
+from twentyone.engine.backends.blackjack.codes import CODE, SHUFFLED
+from twentyone.engine.backends.blackjack.counting.counts import card_count
+from twentyone.engine.backends.blackjack.counting.fields import true_count_field
+from twentyone.engine.backends.blackjack.hands import hands_of
+from twentyone.engine.backends.blackjack.solver.basic import off_the_top
+from twentyone.engine.play.codec import EncodedRounds
+from twentyone.engine.play.plain_kernels import PlainScan
+from twentyone.engine.play.seeded import rounds_from_seed
+from twentyone.engine.run.seating import match_for
 from twentyone.events import Card, Dealt, Doubled, Seat, Shuffled, Split
 from twentyone.events.codebook import split_rounds
 from twentyone.replays import audit, bankroll, export, open_log, play, record, review, stats

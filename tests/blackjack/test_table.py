@@ -2,11 +2,10 @@
 
 import pytest
 
-from twentyone.engine import Action, Blackjack, UsageError
-from twentyone.engine.blackjack.codes import CARDS
-from twentyone.engine.blackjack.table import PlainTable
-from twentyone.engine.rounds.rounds import Round
-from twentyone.engine.rounds.step import Need
+from twentyone.engine import Action, Blackjack, Round, UsageError
+from twentyone.engine.backends.blackjack.codes import CARDS
+from twentyone.engine.backends.blackjack.table import PlainTable
+from twentyone.engine.play.step import Need
 from twentyone.events import Card, Dealt, Held, Seat
 
 KEYS = dict(zip("hsdpuyn", Action, strict=True))

@@ -3,7 +3,7 @@
 import pytest
 
 from twentyone.engine import Action, Blackjack, IndexPlay, Indices, UsageError, simulate
-from twentyone.engine.blackjack.counting.counts import SYSTEMS, card_count
+from twentyone.engine.backends.blackjack.counting.counts import SYSTEMS, card_count
 from twentyone.replays import audit, record, stats
 
 HI_LO = (-10, 10, 10, 10, 10, 10, 0, 0, 0, -10)

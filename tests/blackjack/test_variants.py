@@ -25,17 +25,17 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.basics.errors import UnsupportedRulesError
-from twentyone.engine.blackjack.assumptions import check_for_solver
-from twentyone.engine.blackjack.hands import hands_of
-from twentyone.engine.blackjack.kernels import flat_table
-from twentyone.engine.blackjack.policies import actions_of
-from twentyone.engine.blackjack.solver.up_cards import HandSolver
-from twentyone.engine.blackjack.table import PlainTable
+from twentyone.engine.backends.blackjack.assumptions import check_for_solver
+from twentyone.engine.backends.blackjack.hands import hands_of
+from twentyone.engine.backends.blackjack.kernels import flat_table
+from twentyone.engine.backends.blackjack.policies import actions_of
+from twentyone.engine.backends.blackjack.solver.up_cards import HandSolver
+from twentyone.engine.backends.blackjack.table import PlainTable
+from twentyone.engine.errors import UnsupportedRulesError
 from twentyone.engine.games.registry import find_game
-from twentyone.engine.matches.codec import EncodedRounds
-from twentyone.engine.matches.seeded import rounds_from_seed
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.play.codec import EncodedRounds
+from twentyone.engine.play.seeded import rounds_from_seed
+from twentyone.engine.run.seating import match_for
 from twentyone.events import Dealt
 from twentyone.replays import audit, check_game, open_log, record, stats
 

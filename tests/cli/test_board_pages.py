@@ -16,8 +16,8 @@ from twentyone.cli.web.classroom import Classroom
 from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
 from twentyone.engine import Over, Pig, Rules, ToMove, solve
-from twentyone.engine.graph.general import graphs
-from twentyone.engine.graph.general.solver import GeneralSolver
+from twentyone.engine.backends.any_rules import graphs
+from twentyone.engine.backends.any_rules.solver import RulesSolver
 from twentyone.events import Card, Moved
 from twentyone.replays import audit, review
 
@@ -176,9 +176,9 @@ def test_people_who_share_a_screen_take_turns(table):
 
 
 def test_no_page_waits_for_a_slow_solution(table, monkeypatch):
-    may_go_on, solved = Event(), GeneralSolver.review_sums
+    may_go_on, solved = Event(), RulesSolver.review_sums
     monkeypatch.setattr(solving, "SOLVING_SECONDS", 0)
-    monkeypatch.setattr(GeneralSolver, "review_sums", lambda s: may_go_on.wait(60) and solved(s))
+    monkeypatch.setattr(RulesSolver, "review_sums", lambda s: may_go_on.wait(60) and solved(s))
     ada = table(Pig(20))
     assert "still working out" in ada.sit_down(hints="on").words
     ada.finish_round()

@@ -8,7 +8,9 @@ import pytest
 GAME = """
 from typing import NamedTuple
 from attrs import frozen
-from twentyone.engine import Over, Rules, ToMove
+from twentyone.engine import Over
+from twentyone.engine import Rules
+from twentyone.engine import ToMove
 
 class State(NamedTuple):
     best: int

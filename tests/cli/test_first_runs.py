@@ -7,11 +7,11 @@ import program
 import pytest
 
 from twentyone.engine import Blackjack, Dice, Pig, Solitaire
-from twentyone.engine.blackjack.exact import ShoeSolver
-from twentyone.engine.graph.engine import GraphKernels
-from twentyone.engine.matches import choosing
-from twentyone.engine.matches.kernels import Job
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.backends.blackjack.exact import ShoeSolver
+from twentyone.engine.backends.draw_or_hold.backend import GameKernels
+from twentyone.engine.play import seeded as choosing
+from twentyone.engine.play.kernels import Job
+from twentyone.engine.run.seating import match_for
 from twentyone.replays import record, stats
 
 
@@ -59,7 +59,7 @@ def test_the_rule_goes_by_size_by_what_is_compiled_and_by_earlier_small_jobs(mon
     match = match_for(Dice())
 
     def needs_kernels(rounds, are_ready):
-        monkeypatch.setattr(GraphKernels, "are_ready", lambda *_: are_ready)
+        monkeypatch.setattr(GameKernels, "are_ready", lambda *_: are_ready)
         return choosing.needs_kernels(match, rounds, Job.PLAY)
 
     assert needs_kernels(10**6, False) and needs_kernels(3000, True) and not needs_kernels(50, True)

@@ -101,7 +101,7 @@ def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_writt
     for package in ("events", "engine"):
         skipped = shutil.ignore_patterns("*.nb?")
         shutil.copytree(ROOT / package, tmp_path / "twentyone" / package, ignore=skipped)
-    kernels = tmp_path / "twentyone/engine/native"
+    kernels = tmp_path / "twentyone/engine/jit"
     (kernels / "probe.py").write_text(
         "from .draws import split, uint64\nfrom .jit import kernel\n"
         "@kernel\ndef probe():\n    return split(uint64(2**63), uint64(6))[0]\n"

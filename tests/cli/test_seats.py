@@ -14,7 +14,7 @@ from odd_games import ROOT
 from twentyone.cli import terminal
 from twentyone.cli.seat_session import move_in
 from twentyone.engine import UsageError
-from twentyone.engine.graph.general import graphs
+from twentyone.engine.backends.any_rules import graphs
 
 PIG = "pig --rule goal=20"
 WHEEL = f"{ROOT}/docs/examples/wheel.py:Wheel"
@@ -22,7 +22,9 @@ BOX = f"{ROOT}/docs/examples/shut_the_box.py:ShutTheBox"
 ROLLS = "roll\n" * 200
 ODD_WORDS = """
 from attrs import frozen
-from twentyone.engine import Over, Rules, ToMove
+from twentyone.engine import Over
+from twentyone.engine import Rules
+from twentyone.engine import ToMove
 
 @frozen
 class Pick(Rules):

@@ -12,7 +12,7 @@ from twentyone.cli.web.classroom import Classroom, StartForm
 from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
 from twentyone.engine import Dice
-from twentyone.engine.basics.display import printable
+from twentyone.engine.text import printable
 from twentyone.replays import WriteError, audit, open_log
 
 

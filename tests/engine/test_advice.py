@@ -6,7 +6,7 @@ import pytest
 from odd_games import HIT_OR_STAND, CardDuel, HitOrStand
 
 from twentyone.engine import Dice, Solitaire, UsageError, advise, solve
-from twentyone.engine.statistics.state_charts import state_fields
+from twentyone.engine.stats.state_charts import state_fields
 
 
 def test_the_textbooks_game_has_its_known_edges():

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from twentyone.engine import CardDeck, Dice, Die, play_round
-from twentyone.engine.rounds.draws import SeedDraws, draws_per_word, philox
+from twentyone.engine.play.draws import SeedDraws, draws_per_word, philox
 from twentyone.events import Rolled, Seat
 
 # Random123's known answers: counter, key, output.

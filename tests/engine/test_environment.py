@@ -25,9 +25,9 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.blackjack import remembered_table, shoe
-from twentyone.engine.matches.seeded import rounds_from_seed
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.backends.blackjack import remembered_table, shoe
+from twentyone.engine.play.seeded import rounds_from_seed
+from twentyone.engine.run.seating import match_for
 from twentyone.events import Shuffled
 from twentyone.replays import audit, open_log, record_episodes
 

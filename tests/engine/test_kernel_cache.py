@@ -10,7 +10,7 @@ import program
 import pytest
 from numba.core.caching import IndexDataCacheFile
 
-from twentyone.engine.native import cache
+from twentyone.engine.jit import cache
 
 SOURCES = {
     "probe_constants": "ENDS = 1  # a constant\n",

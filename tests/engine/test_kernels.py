@@ -9,17 +9,16 @@ from hypothesis import strategies as st
 from odd_games import HitOrStand, Leapfrog, Loaded, Pig, ShortSolitaire, Turns
 
 from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
-from twentyone.engine.graph.game_graph import graph_of
-from twentyone.engine.graph.kernels.comparison import GraphComparison
-from twentyone.engine.graph.kernels.parser import build_parser
-from twentyone.engine.graph.kernels.read import overdraws
-from twentyone.engine.graph.solver.seats import moves_of
-from twentyone.engine.matches.seeded import rounds_from_seed
-from twentyone.engine.native.draws import DrawSpec, fill_draws
-from twentyone.engine.rounds.draws import SeedDraws
-from twentyone.engine.rules.referee import referee_of
-from twentyone.engine.seating.engines import match_for
-from twentyone.engine.seating.lineup import line_up
+from twentyone.engine.backends.draw_or_hold.kernels.comparison import GameComparison
+from twentyone.engine.backends.draw_or_hold.kernels.parser import build_parser
+from twentyone.engine.backends.draw_or_hold.kernels.read import overdraws
+from twentyone.engine.backends.draw_or_hold.referee import referee_of
+from twentyone.engine.backends.draw_or_hold.solver.seats import moves_of
+from twentyone.engine.backends.draw_or_hold.state_graph import graph_of
+from twentyone.engine.jit.draws import DrawSpec, fill_draws
+from twentyone.engine.play.draws import SeedDraws
+from twentyone.engine.play.seeded import rounds_from_seed
+from twentyone.engine.run.seating import line_up, match_for
 from twentyone.events import Seat
 from twentyone.replays import audit, open_log, record, stats
 
@@ -104,7 +103,7 @@ def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(
     always_kernels, game, players, dealers
 ):
     [lineup] = line_up(game, players, dealers)
-    comparison = GraphComparison([lineup], recorded=False)
+    comparison = GameComparison([lineup], recorded=False)
     cells, groups = comparison.results([comparison.play(5, range(1, 131))], None)
     points = {
         m.matchup.key: [POINTS[each.outcome] for each in rounds_from_seed(m, 5, range(1, 131))]

@@ -22,8 +22,8 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.graph.solver import positions
-from twentyone.engine.graph.solver.solver import GraphSolver
+from twentyone.engine.backends.draw_or_hold.solver import positions
+from twentyone.engine.backends.draw_or_hold.solver.solver import GameSolver
 from twentyone.events import Held, Rolled, Seat
 from twentyone.replays import audit, check_game, record, review, stats
 
@@ -72,13 +72,13 @@ def test_the_suite_says_what_it_could_not_check(cli):
 
 
 def test_the_suite_sees_a_solver_that_is_off_by_less_than_a_casinos_edge(monkeypatch):
-    real = GraphSolver.odds
+    real = GameSolver.odds
 
     def skewed(*question):
         odds = real(*question)
         return evolve(odds, win=odds.win + Fraction(2, 1000))
 
-    monkeypatch.setattr(GraphSolver, "odds", skewed)
+    monkeypatch.setattr(GameSolver, "odds", skewed)
     with pytest.raises(GameError, match="agrees with the solver"):
         check_game(Dice())
 

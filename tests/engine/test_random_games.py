@@ -11,8 +11,8 @@ import pytest
 from random_games import THRESHOLDS, Oracle, RandomDuel, RandomSolo, every_third_place
 
 from twentyone.engine import UsageError, simulate, solve, sweep
-from twentyone.engine.matches import seeded
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.play import seeded
+from twentyone.engine.run.seating import match_for
 from twentyone.events import Dealt, Outcome, Rolled, Seat
 from twentyone.replays import audit, open_log, record, stats
 

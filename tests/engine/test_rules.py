@@ -17,7 +17,7 @@ from twentyone.engine import (
     UsageError,
     play_round,
 )
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.run.seating import match_for
 from twentyone.events import Busted, Card, Dealt, Held, Outcome, Rolled, Seat, Settled
 
 PLAYER, DEALER = Seat

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from odd_games import ROOT, CardDuel
 
 from twentyone.engine import BUST, Dice, Move, Solitaire, simulate, solve
-from twentyone.engine.graph.solver import solver
-from twentyone.engine.graph.solver.positions import Positions
-from twentyone.engine.statistics.cells import quick_exact
+from twentyone.engine.backends.draw_or_hold.solver import solver
+from twentyone.engine.backends.draw_or_hold.solver.positions import Positions
+from twentyone.engine.stats.cells import quick_exact
 from twentyone.events import Outcome
 
 solved = cache(solve)

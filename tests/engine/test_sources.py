@@ -9,8 +9,8 @@ import pytest
 from odd_games import SEVEN_AND_A_HALF, Loaded, ShortSolitaire
 
 from twentyone.engine import CardDeck, Die, UsageError, solve
-from twentyone.engine.basics.phrases import listing
-from twentyone.engine.rounds.draws import SeedDraws
+from twentyone.engine.play.draws import SeedDraws
+from twentyone.engine.text import listing
 from twentyone.events import Card, Seat
 from twentyone.replays import check_game
 

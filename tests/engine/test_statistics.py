@@ -3,11 +3,11 @@ import pandas as pd
 import polars as pl
 import pytest
 
+from twentyone.cli.views.captions import notes
 from twentyone.engine import (
     Cell,
     Dealer,
     Dice,
-    Group,
     Player,
     Solitaire,
     UsageError,
@@ -15,14 +15,18 @@ from twentyone.engine import (
     solve,
     sweep,
 )
-from twentyone.engine.statistics.intervals import critical_z, wilson
-from twentyone.engine.statistics.verdict import leader
+from twentyone.engine.run.seating import match_for
+from twentyone.engine.stats.intervals import critical_z, wilson
+from twentyone.engine.stats.verdict import judge
+
+
+def duel_cell(wins, ties, losses, name=None):
+    matchup = match_for(Dice(), Player("human", name), live=True).matchup
+    return Cell(**matchup.fields(), payoffs={(1, -1): wins, (0, 0): ties, (-1, 1): losses})
 
 
 def edge_interval(wins, losses, rounds):
-    return Group(
-        key={}, wins=wins, ties=rounds - wins - losses, losses=losses, out_of=rounds
-    ).edge_interval
+    return duel_cell(wins, rounds - wins - losses, losses).edge_interval
 
 
 def test_wilson_intervals_match_newcombes_examples():
@@ -70,8 +74,7 @@ def test_a_close_call_says_how_many_rounds_would_settle_it():
     reply = close.verdict.reply
     assert {reply.player, *reply.rivals} == {15, 16} and not reply.level
     assert (
-        f"too close to call against {reply.rivals[0]} (about {reply.rounds_to_settle:,}"
-        in close.answer
+        f"about as good as {reply.rivals[0]}" in " ".join(notes(close)) and reply.rounds_to_settle
     )
     settled = sweep(
         Dice(dice=2), 20_000_000, player=[15, 16], dealer=[17, 21], seed=1
@@ -82,7 +85,7 @@ def test_a_close_call_says_how_many_rounds_would_settle_it():
 def test_rules_that_differed_in_no_round_are_level():
     table = sweep(Dice(), 1000, player=1, dealer=[8, 9], seed=1)
     assert (table.verdict.safest.level, table.verdict.safest.rounds_to_settle) == ((9,), None)
-    assert "level with 9" in table.answer and "too close" not in table.answer
+    assert "Just as good in every round here: 9" in table.answer and "rule out" not in table.answer
 
 
 def test_each_cell_of_a_sweep_equals_simulate_with_that_seed():
@@ -144,7 +147,7 @@ def test_the_best_player_or_bound_comes_with_its_doubts():
     assert {close.lead.player, *close.lead.rivals} == {
         15,
         16,
-    } and "too close to call" in close.answer
+    } and "cannot rule out" in close.answer
     assert {*sweep(Solitaire, 5, seed=1).lead.rivals} >= {*range(2, 20)}
     for lead in (sweep(Solitaire, 1e4, seed=1).lead, solve(Solitaire).lead):
         assert (lead.bound, lead.rivals, lead.level) == (1, (*range(2, 13),), (*range(2, 13),))
@@ -153,11 +156,7 @@ def test_the_best_player_or_bound_comes_with_its_doubts():
 def test_among_equally_good_players_someone_seems_beaten_in_at_most_one_trial_of_twenty():
     rng, alarms = np.random.default_rng(1), 0
     for _ in range(400):
-        cells = [
-            Cell("human", 17, f"P{n}", None, wins=wins, ties=ties, losses=losses, totals={})
-            for n, (wins, ties, losses) in enumerate(
-                rng.multinomial(200, [0.5, 0.15, 0.35], 21).tolist()
-            )
-        ]
-        alarms += len(leader(cells).rivals) < 20
+        counts = enumerate(rng.multinomial(200, [0.5, 0.15, 0.35], 21).tolist())
+        [lead], *_ = judge([duel_cell(*each, name=f"P{n}") for n, each in counts], [])
+        alarms += len(lead.rivals) < 20
     assert alarms <= 20

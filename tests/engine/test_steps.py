@@ -3,9 +3,9 @@
 import pytest
 
 from twentyone.engine import Dice, Move, UsageError, play_round
-from twentyone.engine.live.live_rounds import LiveRounds
-from twentyone.engine.rounds.step import Need
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.play.live_rounds import LiveRounds
+from twentyone.engine.play.step import Need
+from twentyone.engine.run.seating import match_for
 from twentyone.events import Busted, Held, Rolled, Settled
 
 

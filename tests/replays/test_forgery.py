@@ -5,9 +5,9 @@ import zstandard
 from forge import Forgery
 
 from twentyone.engine import Dice, Move, Solitaire, play_round
-from twentyone.engine.graph.engine import GraphKernels
-from twentyone.engine.rounds.rounds import describe
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.backends.draw_or_hold.backend import GameKernels
+from twentyone.engine.play.rounds import describe
+from twentyone.engine.run.seating import match_for
 from twentyone.replays import audit, open_log, play, record, recover
 
 WIN, TIE, LOSS, PLAYER_HELD, DEALER_HELD = range(5)
@@ -231,7 +231,7 @@ def test_every_reader_refuses_a_card_that_the_deck_does_not_hold_so_often(cli, d
 
 @pytest.mark.parametrize(("rounds", "wrong_from"), [(4000, 1), (4000, 3000), (900_000, 800_000)])
 def test_the_audit_sees_a_kernel_that_writes_other_rounds(monkeypatch, rounds, wrong_from):
-    real = GraphKernels.simulator
+    real = GameKernels.simulator
 
     def with_another_dealer(kernels, **options):
         right = real(kernels, **options)
@@ -244,7 +244,7 @@ def test_the_audit_sees_a_kernel_that_writes_other_rounds(monkeypatch, rounds, w
 
         return right._replace(write=write)
 
-    monkeypatch.setattr(GraphKernels, "simulator", with_another_dealer)
+    monkeypatch.setattr(GameKernels, "simulator", with_another_dealer)
     record("wrong.t21", Dice(), rounds, seed=1)
     found = audit("wrong.t21")
     assert found.status == "illegal" and found.first_bad_round >= wrong_from

@@ -15,8 +15,8 @@ from forge import Forgery
 from odd_games import ROOT
 
 from twentyone.engine import Blackjack, Dice, Move, Pig, Solitaire, TwentyOneError
-from twentyone.engine.graph.general import engine as general
-from twentyone.engine.matches import choosing
+from twentyone.engine.backends.any_rules import backend as general
+from twentyone.engine.play import seeded as choosing
 from twentyone.replays import (
     audit,
     bankroll,

@@ -8,8 +8,8 @@ from forge import MAGIC, Forgery, pack_record
 from odd_games import ROOT
 
 from twentyone.engine import Dice, LimitError, Solitaire
-from twentyone.engine.graph.game_graph import graph_of
-from twentyone.engine.rules.referee import Referee
+from twentyone.engine.backends.draw_or_hold.referee import Referee
+from twentyone.engine.backends.draw_or_hold.state_graph import graph_of
 from twentyone.replays import audit, record, stats
 
 

@@ -27,8 +27,8 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.graph.kernels.scan import GraphScan
-from twentyone.engine.matches import choosing
+from twentyone.engine.backends.draw_or_hold.kernels.scan import GameScan
+from twentyone.engine.play import seeded as choosing
 from twentyone.events import Busted, Dealt, Held, Rolled, Settled
 from twentyone.replays import LogError, bankroll, export, open_log, record, stats
 
@@ -264,7 +264,7 @@ def test_a_reducer_that_cannot_be_tallied_is_refused_with_the_place(reducer, ini
 
 
 def test_too_many_groups_are_refused(monkeypatch):
-    monkeypatch.setattr("twentyone.engine.questions.question.MAX_GROUPS", 30)
+    monkeypatch.setattr("twentyone.engine.query.question.MAX_GROUPS", 30)
     record("run.t21", Dice(), 500, seed=1)
     for ask in (partial(stats, "run.t21"), partial(simulate, Dice(), 500), partial(solve, Dice())):
         with pytest.raises(LimitError, match="more than 30 groups"):
@@ -314,8 +314,8 @@ def test_a_game_can_add_a_field():
 @pytest.mark.parametrize("game", [Dice(target=6), Dice(3, 6, 12), Solitaire(19)], ids=repr)
 def test_later_chunks_are_answered_from_their_bytes_and_are_still_checked(game, monkeypatch):
     record("run.t21", game, 400, seed=1)
-    traces, trace = [], GraphScan.trace
-    monkeypatch.setattr(GraphScan, "trace", lambda *given: traces.append(1) or trace(*given))
+    traces, trace = [], GameScan.trace
+    monkeypatch.setattr(GameScan, "trace", lambda *given: traces.append(1) or trace(*given))
     groups = stats("run.t21", by="player_bust", workers=1).groups
     busts = Counter(facts(game, each)["player_bust"] for each in open_log("run.t21")[:])
     assert {group.key["player_bust"]: group.rounds for group in groups} == busts

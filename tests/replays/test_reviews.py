@@ -6,7 +6,7 @@ import pytest
 from odd_games import Leapfrog, Pig
 
 from twentyone.engine import Dice, Move, Solitaire, solve
-from twentyone.engine.matches import review as review_sums
+from twentyone.engine.play import review as review_sums
 from twentyone.events import Rolled
 from twentyone.replays import open_log, play, record, review
 from twentyone.replays.analysis import reviews

@@ -11,7 +11,7 @@ import pytest
 from attrs import frozen
 
 from twentyone.engine import Over, Rules, Solitaire, ToMove
-from twentyone.engine.statistics.bankrolls import Bankroll
+from twentyone.engine.stats.bankrolls import Bankroll
 from twentyone.replays import bankroll, open_log, play, record
 
 BACCARAT = Path(__file__).parents[2] / "docs/examples/baccarat.py"

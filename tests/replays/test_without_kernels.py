@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from odd_games import PIG, ROOT
 
-from twentyone.engine.matches.match import Match
-from twentyone.engine.matches.plain_kernels import PlainKernels
+from twentyone.engine.play.match import Match
+from twentyone.engine.play.plain_kernels import PlainKernels
 
 SIXES = f"{ROOT}/docs/examples/sixes.py:sixes"
 LINES = [
@@ -28,8 +28,8 @@ LINES = [
 @pytest.mark.parametrize("game", ["dice --dice 3", f"{PIG} --target 12", "blackjack --decks 1"])
 def test_every_command_gives_the_same(cli, monkeypatch, game):
     monkeypatch.setattr("twentyone.replays.format.records.CHUNK_ROUNDS", 128)
-    monkeypatch.setattr("twentyone.engine.blackjack.shoe.BLOCK_ROUNDS", 128)
-    monkeypatch.setattr("twentyone.engine.runs.simulation.TALLY_SPAN", 128)
+    monkeypatch.setattr("twentyone.engine.backends.blackjack.shoe.BLOCK_ROUNDS", 128)
+    monkeypatch.setattr("twentyone.engine.run.simulation.TALLY_SPAN", 128)
     log = f"run.t21 --game {game.split()[0]}"
 
     def outputs():

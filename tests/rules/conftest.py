@@ -1,6 +1,7 @@
 import pytest
 
-from twentyone.engine.graph.general import engine, graphs
+from twentyone.engine.backends.any_rules import backend as engine
+from twentyone.engine.backends.any_rules import graphs
 
 
 @pytest.fixture

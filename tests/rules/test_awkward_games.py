@@ -9,9 +9,8 @@ from pytest import approx
 from rules_games import Oracle, payoffs, table_game
 
 from twentyone.engine import LimitError, Over, Pig, Rules, ToMove, UsageError, advise
-from twentyone.engine.graph.general import node_values
-from twentyone.replays import record
-from twentyone.replays.log import file_of
+from twentyone.engine.backends.any_rules import node_values
+from twentyone.replays import open_log, record
 
 
 def pick_one(**paid):
@@ -205,7 +204,7 @@ def losses_of(game, seats, tables=None):
     forgery = Forgery.of("run.t21")
     if tables:
         forgery.tables["optimal"] = tables(forgery.tables["optimal"])
-    return file_of(forgery.write(), type(game)).match.solver.table_losses()
+    return open_log(forgery.write(), game).match.solver.table_losses()
 
 
 def test_a_sound_table_loses_nothing():

@@ -11,7 +11,9 @@ from twentyone.replays import open_log, record, stats
 
 RARE = """
 from attrs import frozen
-from twentyone.engine import Over, Rules, ToMove
+from twentyone.engine import Over
+from twentyone.engine import Rules
+from twentyone.engine import ToMove
 
 @frozen
 class Rare(Rules):

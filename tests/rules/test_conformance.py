@@ -5,7 +5,7 @@ from attrs import evolve, frozen
 from rules_games import Farkle, ShutTheBox, Wheel
 
 from twentyone.engine import GameError, Pig
-from twentyone.engine.graph.general.solver import GeneralSolver
+from twentyone.engine.backends.any_rules.solver import RulesSolver
 from twentyone.replays import check_game
 from twentyone.replays.conformance import suite
 
@@ -31,14 +31,14 @@ def test_a_game_without_a_graph_passes_what_can_be_checked(monkeypatch):
 
 
 def test_it_sees_a_solver_that_is_off_for_a_later_seat(monkeypatch):
-    real = GeneralSolver.odds
+    real = RulesSolver.odds
 
     def off(*arguments, **options):
         odds = real(*arguments, **options)
         first, second = odds.seats
         return evolve(odds, seats=(first, evolve(second, payoff=second.payoff + 0.003)))
 
-    monkeypatch.setattr(GeneralSolver, "odds", off)
+    monkeypatch.setattr(RulesSolver, "odds", off)
     with pytest.raises(GameError, match=r"with seat 1 20 and seat 2 20, .* payoff of seat 2"):
         check_game(Pig(10))
 

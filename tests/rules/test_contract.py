@@ -26,8 +26,9 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.graph import stepper
-from twentyone.engine.graph.general import engine, graphs
+from twentyone.engine.backends.any_rules import backend as engine
+from twentyone.engine.backends.any_rules import graphs
+from twentyone.engine.backends.graph import stepper
 from twentyone.replays import audit, record
 
 JOBS = {

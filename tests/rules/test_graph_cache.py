@@ -14,18 +14,20 @@ from pytest import approx
 from rules_games import Oracle, payoffs
 
 from twentyone.engine import LimitError, Pig, advise, simulate
-from twentyone.engine.basics import python_files
+from twentyone.engine import inputs as python_files
+from twentyone.engine.backends.any_rules import disk_cache, graphs, solutions
+from twentyone.engine.backends.any_rules.referee import rules_referee_of
 from twentyone.engine.games.registry import find_game
-from twentyone.engine.graph.general import disk_cache, graphs, solutions
-from twentyone.engine.rules.general_referee import general_referee_of
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.run.seating import match_for
 
 GAME, SEATS = Pig(goal=8), ("optimal", 4)
 FOLDER = Path("cache/twentyone/graphs")
 LADDER = """
 import os
 from attrs import frozen
-from twentyone.engine import Over, Rules, ToMove
+from twentyone.engine import Over
+from twentyone.engine import Rules
+from twentyone.engine import ToMove
 {imports}
 
 @frozen
@@ -214,7 +216,7 @@ def test_farkle_is_seen_to_be_too_big_without_exploring_it(caplog):
 def test_the_estimate_never_rules_out_a_graph_that_fits():
     game = Pig(goal=40)
     edges = len(graphs.graph_for(match_for(game, seats=["random"] * 2)).arrays.targets)
-    estimate = partial(graphs._surely_has_more, general_referee_of(game), lambda _, t: t.moves)
+    estimate = partial(graphs._surely_has_more, rules_referee_of(game), lambda _, t: t.moves)
     assert not estimate(edges) and estimate(edges // 10)
 
 

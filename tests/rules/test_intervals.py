@@ -1,5 +1,6 @@
 """A 95% interval of a mean payoff covers it that often, whatever the game pays."""
 
+from collections import Counter
 from fractions import Fraction
 from math import comb
 
@@ -7,8 +8,8 @@ import pytest
 from attrs import frozen
 from pytest import approx
 
-from twentyone.engine import Die, Over, Rules, ToMove, simulate, sweep
-from twentyone.engine.statistics import measured_seats
+from twentyone.engine import Cell, Die, Over, Rules, ToMove, simulate, sweep
+from twentyone.engine.rules.scoring import Scoring
 
 
 @frozen
@@ -72,7 +73,8 @@ def test_the_chance_that_an_interval_covers_the_mean_is_at_least_93_percent(
     mean, chance, covered = low + (high - low) / odds, Fraction(1, odds), 0
     for hits in range(min(rounds, 30) + 1):
         counts = {(high,): hits, (low,): rounds - hits}
-        [seat] = measured_seats([1], {k: n for k, n in counts.items() if n}, {(low,), (high,)})
+        scoring = Scoring(("seat 1",), possible=frozenset(counts))
+        [seat] = Cell(policies=(1,), scoring=scoring, payoffs=+Counter(counts)).seats
         if seat.payoff_interval.low <= mean <= seat.payoff_interval.high:
             covered += comb(rounds, hits) * chance**hits * (1 - chance) ** (rounds - hits)
     assert covered >= 0.93

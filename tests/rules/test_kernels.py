@@ -7,11 +7,11 @@ import pytest
 from odd_rules import Baccarat, ShutTheBox, Waiting, Wheel, Wide, cautious, wavering
 
 from twentyone.engine import Pig, simulate
-from twentyone.engine.graph.general import engine
-from twentyone.engine.matches import choosing
-from twentyone.engine.matches.codec import EncodedRounds
-from twentyone.engine.matches.plain_kernels import PlainKernels
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.backends.any_rules import backend as engine
+from twentyone.engine.play import seeded as choosing
+from twentyone.engine.play.codec import EncodedRounds
+from twentyone.engine.play.plain_kernels import PlainKernels
+from twentyone.engine.run.seating import match_for
 from twentyone.replays import audit, open_log, record, stats
 
 MATCHES = {

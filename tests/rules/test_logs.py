@@ -15,9 +15,9 @@ from odd_rules import Farkle, Waiting, Wide, cautious, wavering
 from test_docs import blocks
 
 from twentyone.engine import Chart, Over, Pig, UsageError, simulate
-from twentyone.engine.graph.general import engine
-from twentyone.engine.matches import choosing
-from twentyone.engine.seating.engines import match_for
+from twentyone.engine.backends.any_rules import backend as engine
+from twentyone.engine.play import seeded as choosing
+from twentyone.engine.run.seating import match_for
 from twentyone.events.wire import event_data
 from twentyone.replays import LogError, audit, export, open_log, play, record, recover, stats
 from twentyone.replays.analysis import audits

@@ -10,7 +10,7 @@ from pytest import approx
 from rules_games import Oracle, outcomes, payoffs, table_game
 
 from twentyone.engine import Die, GameError, Over, Pool, advise, simulate
-from twentyone.engine.graph.general import node_values, slow_loops
+from twentyone.engine.backends.any_rules import node_values, slow_loops
 from twentyone.events import Card, Moved
 
 DRAWING = {

@@ -13,7 +13,9 @@ THIRDS = """
 from fractions import Fraction
 from typing import NamedTuple
 from attrs import frozen
-from twentyone.engine import Over, Rules, ToMove
+from twentyone.engine import Over
+from twentyone.engine import Rules
+from twentyone.engine import ToMove
 from twentyone.events import Card
 
 class Deal(NamedTuple):

@@ -1,0 +1,135 @@
+"""A solved graph, as odds, hints, advice and reviews. Importing this loads numba."""
+
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from attrs import evolve
+
+from twentyone.events import Ended, Event, Moved
+
+from ...arrays import U32
+from ...errors import UsageError
+from ...play import Decision, Hint, Match, ReviewSums, Round, Scan, advice_for
+from ...rules import HUMAN, OPTIMAL, Chart, seat_words
+from ...stats import Advice, Choice, ListedOnUse, Odds, SeatPayoff, state_fields
+from .graphs import graph_for
+from .node_values import TIE
+from .solutions import solution_of, table_loss
+from .view import BoardView
+
+
+class ValuedGraph:
+    def __init__(self, match: Match) -> None:
+        self.match, self.graph = match, graph_for(match)
+        self._solution = solution_of(match, self.graph)
+        self.values = self._solution.values
+
+    def move_values(self, node: int) -> tuple[dict[Any, float], Any]:
+        """What each choice is worth to the seat that makes it, and the move that is made."""
+        moves = {self.graph.move_of(choice): choice for choice in self.graph.choices_of(node)}
+        weights, values = self._solution.weights, self._solution.choice_values
+        made = next(move for move, choice in moves.items() if weights.item(choice))
+        return {move: values.item(choice) for move, choice in moves.items()}, made
+
+    def tie_width(self, node: int, *moves: Any) -> float:
+        """How far apart the values of these moves can be if they are equally good."""
+        choices = [
+            each for each in self.graph.choices_of(node) if self.graph.move_of(each) in moves
+        ]
+        return TIE * float(self._solution.choice_sizes[choices].max())
+
+    def loss_of(self, seat: int, table: Chart) -> float:
+        """The mean payoff that an optimal seat gives away if it plays by this table instead."""
+        return table_loss(self.match, self.graph, seat, table)
+
+    def odds(self) -> Odds:
+        scoring = evolve(
+            self.match.scoring, possible=frozenset(e.payoffs for e in self.graph.endings)
+        )
+        matchup = evolve(self.match.matchup, scoring=scoring)
+        seats = map(SeatPayoff, matchup.policies, self.values[0].tolist())
+        return Odds(**matchup.fields(), seats=tuple(seats))
+
+    def hints(self, events: Sequence[Event]) -> list[Hint]:
+        values, best = self.move_values(self.graph.node_after(events))
+        return [Hint(move, value, move == best) for move, value in values.items()]
+
+    def _choice(self, node: int, state: Hashable) -> Choice:
+        values, best = self.move_values(node)
+        return Choice(state_fields(state), best, values)
+
+    def _every_choice(self) -> tuple[Choice, ...]:
+        states, nodes = self.graph.states(), self.graph.choosing_nodes(self.match.reviewed_seat)
+        reached = nodes[~np.isnan(self.values[nodes, 0])]
+        return tuple(self._choice(node, states[node]) for node in reached.tolist())
+
+    def _node_of(self, state: Hashable) -> int:
+        game, seats = self.match.game, self.graph.arrays.seats
+        node = next((n for n, each in enumerate(self.graph.states()) if each == state), None)
+        if node is None or np.isnan(self.values[node, 0]):
+            raise UsageError(
+                f"{game.name} never reaches the state {state!r:.200} under these policies"
+            )
+        if seats[node] < 0:
+            raise UsageError(f"no seat has a move in the state {state!r:.200}")
+        if self.match.policies[seats[node]] not in (HUMAN, OPTIMAL):
+            raise UsageError(
+                f"in that state it is {seat_words(int(seats[node]))} that moves, by its own policy;"
+                " make that seat optimal to ask about it"
+            )
+        return node
+
+    def advice(self, state: Hashable) -> Advice:
+        node = 0 if state is None else self._node_of(state)
+        seat = self.match.reviewed_seat if state is None else self.graph.arrays.seats[node]
+        opens = self.graph.arrays.seats[0] == seat and len(self.graph.choices_of(0)) > 1
+        seats = (evolve(s, policy=OPTIMAL) if s.policy == HUMAN else s for s in self.odds().seats)
+        return advice_for(
+            self.match,
+            highlights=[self._choice(0, self.graph.referee.initial)] if opens else [],
+            states=ListedOnUse(self._every_choice)
+            if state is None
+            else (self._choice(node, state),),
+            chart=None,
+            edge=-float(self.values[0, seat]) if state is None else None,
+            value=float(self.values[node, seat]),
+            seat=int(seat),
+            seats=tuple(seats),
+        )
+
+
+class RulesReviewSums(ReviewSums):
+    """The review of one seat's moves. The other seats' moves count as luck."""
+
+    needs_reducers = True
+
+    def __init__(self, valued: ValuedGraph) -> None:
+        self._valued, self._seat = valued, valued.match.reviewed_seat
+        super().__init__(Fraction(valued.values[0, self._seat]))
+
+    def _judge(self, number: int, place: int, node: int, state: Hashable, move: Any) -> None:
+        (values, best), view = self._valued.move_values(node), self._valued.match.view
+        self.choices += 1
+        cost = Fraction(values[best] - values[move])
+        if cost > 0 and cost > self._valued.tie_width(node, best, move):
+            self.cost += cost
+            assert isinstance(view, BoardView)
+            score = view.scores(state)[self._seat]
+            words = "; ".join([*view.board(state), *filter(None, [view.score_words(state)])])
+            self.keep(Decision(number, int(score or 0), move, best, cost, words, event=place))
+
+    def add_round(self, played: Round, *, detailed: bool) -> None:
+        graph, node = self._valued.graph, 0
+        state = graph.referee.initial
+        for place, (event, after, _) in enumerate(played.moments, 1):
+            if isinstance(event, Ended):
+                self.result += event.payoffs[self._seat]
+            elif isinstance(event, Moved):
+                if event.seat == self._seat and len(graph.choices_of(node)) > 1:
+                    self._judge(played.number, place, node, state, event.move)
+                node, state = graph.node_after([event], node), after
+
+    def add_traced(self, scan: Scan, event_ids: U32, rounds: range) -> None:
+        raise NotImplementedError("an event's id does not tell its node")

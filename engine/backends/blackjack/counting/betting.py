@@ -1,0 +1,163 @@
+"""What a run of rounds would have gained a player whose stake varies."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from math import inf
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from ....errors import UsageError
+from ....stats import Interval, mean_and_deviation, mean_interval
+from .ramps import Ramp, ramp_of
+from .spreads import ByCount, best_ramp, ramps_by_fold
+
+COUNTERS_FIGURES = ("win_per_100", "n0", "score")
+
+
+@frozen
+class Betting:
+    """The player's results under a ramp of bets, in smallest stakes. Sitting out is a bet of 0.
+
+    With a `spread`, `ramp` is the best for all the rounds. Its figures are estimated by
+    cross-validation: each round has the stake of a ramp that was fitted to other rounds.
+    """
+
+    counts: Mapping[tuple[int, float], int] = field(repr=False)
+    """How many rounds had each bet, and each result for a bet of one."""
+    ramp: str | None = field(default=None, eq=False)
+    """The ramp, as text that `bets` takes."""
+    count: str | None = field(default=None, eq=False)
+    """What the stakes go by, such as "hi-lo true count"."""
+    spread: int | None = None
+    by_count: ByCount = field(factory=dict, repr=False, eq=False)
+    """With a spread, the rounds that the ramp was fitted to."""
+
+    @cached_property
+    def _results(self) -> Counter[float]:
+        results: Counter[float] = Counter()
+        for (bet, result), count in sorted(self.counts.items()):
+            results[bet * result] += count
+        return results
+
+    @cached_property
+    def ramps(self) -> list[Ramp]:
+        """With a spread, the ramp that each fold of the rounds was staked by."""
+        return ramps_by_fold(self.by_count, self.spread or 1)
+
+    def stakes_by_count(self) -> dict[int, int]:
+        """The ramp's stake from each of its steps up, and from a little below the first."""
+        ramp = ramp_of(self.ramp)
+        starts = [count for count, _ in ramp.steps] or [0]
+        return {count: ramp.stake_at(count) for count in (starts[0] - 3, *starts)}
+
+    @property
+    def mean_bet(self) -> float:
+        return sum(bet * n for (bet, _), n in self.counts.items()) / sum(self.counts.values())
+
+    @property
+    def result_per_round(self) -> float:
+        return mean_and_deviation(self._results)[0]
+
+    @cached_property
+    def result_interval(self) -> Interval:
+        """The interval of the mean result of `ramp`.
+
+        A fitted ramp looks too good on its own rounds, and the ramps that were fitted to fewer
+        rounds tend to do worse than it. Its interval therefore spans the intervals of both.
+        """
+        interval = mean_interval(self._results)
+        if not self.spread:
+            return interval
+        ramp, own_results = best_ramp(self.by_count, self.spread), Counter[float]()
+        for ((count, _), result), rounds in sorted(self.by_count.items()):
+            own_results[ramp.stake_at(count) * result] += rounds
+        own = mean_interval(own_results)
+        return Interval(min(interval.low, own.low), max(interval.high, own.high))
+
+    @property
+    def deviation(self) -> float:
+        return mean_and_deviation(self._results)[1]
+
+    @property
+    def win_per_100(self) -> float:
+        return 100 * self.result_per_round
+
+    @property
+    def win_per_100_interval(self) -> Interval:
+        return Interval(*(100 * end for end in self.result_interval))
+
+    def _score_at(self, mean: float) -> float:
+        return 1e6 * (max(0, mean) / self.deviation) ** 2
+
+    @property
+    def score(self) -> float | None:
+        """The score is a million over `n0`. Without a gain there is none."""
+        has_gain = self.result_per_round > 0 and self.deviation > 0
+        return self._score_at(self.result_per_round) if has_gain else None
+
+    @property
+    def score_interval(self) -> Interval | None:
+        return Interval(*map(self._score_at, self.result_interval)) if self.score else None
+
+    @property
+    def n0(self) -> float | None:
+        """After so many rounds the mean gain equals one standard deviation."""
+        return 1e6 / self.score if self.score else None
+
+    @property
+    def n0_interval(self) -> Interval | None:
+        """The interval of `n0`. It ends at infinity if the gain may be luck."""
+        scores = self.score_interval
+        return Interval(*(1e6 / end if end else inf for end in scores[::-1])) if scores else None
+
+    def __add__(self, other: "Betting") -> "Betting":
+        if self.spread != other.spread:
+            raise UsageError("cells that were asked about different bet spreads do not add up")
+        if self.spread:
+            return fitted_betting(
+                Counter(self.by_count) + Counter(other.by_count), self.spread, self.count
+            )
+        ramp = self.ramp if self.ramp == other.ramp else None
+        return evolve(self, counts=Counter(self.counts) + Counter(other.counts), ramp=ramp)
+
+    def figures(self) -> dict[str, Any]:
+        """The figures as columns."""
+        figures = {name: getattr(self, name) for name in ("mean_bet", "result_per_round")}
+        figures |= zip(("result_low", "result_high"), self.result_interval, strict=True)
+        figures["betting_deviation"] = self.deviation
+        for name in COUNTERS_FIGURES:
+            low, high = getattr(self, f"{name}_interval") or (None, None)
+            figures |= {name: getattr(self, name), f"{name}_low": low}
+            figures[f"{name}_high"] = None if high == inf else high
+        return figures | {"ramp": self.ramp}
+
+    @staticmethod
+    def conclusion(players: Sequence[tuple[str, "Betting"]]) -> list[str]:
+        """What the bets come to for one player, or which of several does best with them."""
+        (who, best), *others = sorted(players, key=lambda pair: -(pair[1].score or 0))
+        if not others:
+            low, high = best.result_interval
+            found = f"The best ramp for a spread of {best.spread} is {best.ramp}. "
+            return [
+                f"{found if best.spread else ''}With these bets, which average {best.mean_bet:.2f},"
+                f" the player makes {best.result_per_round:+.4f} stakes a round (95% interval"
+                f" {low:+.4f} to {high:+.4f}), with a standard deviation of {best.deviation:.2f}."
+            ]
+        if not best.score_interval:
+            return ["That is with flat bets. With the bets asked about, no player shows a gain."]
+        (low, high), second = best.score_interval, others[0][1].score_interval
+        return [
+            f"That is with flat bets. With the bets asked about, the best score goes to {who}:"
+            f" {best.score:,.1f} (95% interval {low:,.1f} to {high:,.1f}).",
+            *["Its interval overlaps that of the next best."]
+            * ((second.high if second else 0) >= low),
+        ]
+
+
+def fitted_betting(by_count: ByCount, spread: int, count_words: str | None) -> Betting:
+    ramps, counts = ramps_by_fold(by_count, spread), Counter[tuple[int, float]]()
+    for ((count, fold), result), rounds in by_count.items():
+        counts[ramps[fold].stake_at(count), result] += rounds
+    return Betting(counts, str(best_ramp(by_count, spread)), count_words, spread, by_count)

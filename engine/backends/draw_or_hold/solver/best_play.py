@@ -1,0 +1,104 @@
+"""Backward induction: what every position is worth when the open choices are made best."""
+
+from collections import defaultdict
+from fractions import Fraction
+
+from ....errors import UsageError
+from ....rules import PLAYER, Moment, Move, worth
+from ....stats import Chances
+from ..policies import DRAW, EITHER, HOLD, Moves, SeatMoves
+from ..state_graph import StateGraph
+from .positions import NODE_MASK, START, Position, positions_of
+
+
+class BestPlay:
+    """Settles each open choice so that its seat's wins minus losses are highest."""
+
+    def __init__(self, graph: StateGraph, moves: SeatMoves) -> None:
+        self.positions = positions_of(graph)
+        self._graph = graph
+        self._moves = moves
+        scale = self.positions.scale
+        self._known: dict[Position, tuple[int, int]] = {
+            ~number: (scale * (end.payoffs[0] > 0), scale * (end.payoffs[0] < 0))
+            for number, end in enumerate(graph.endings)
+        }
+
+    def _weights(self, position: Position, move: Move | None = None) -> tuple[int, int]:
+        """The weights of a win and of a loss, after `move` or else after the move that is made."""
+        if move == Move.HOLD:
+            return self._weights(self.positions.after(position, None))
+        if move == Move.DRAW:
+            total, branches = self.positions.draws(position)
+            wins = losses = 0
+            for target, ways, _ in branches:
+                win, loss = self._weights(target)
+                wins, losses = wins + ways * win, losses + ways * loss
+            return wins // total, losses // total
+        if position not in self._known:
+            self._evaluate(self.positions.reachable(position, self._moves))
+        return self._known[position]
+
+    def _evaluate(self, positions: list[Position]) -> None:
+        """Each needs only values nearer the end, which come first, so nothing recurses deeply."""
+        for each in positions:
+            if each not in self._known:
+                self._known[each] = self._weights(each, self.move(each))
+
+    def value(self, position: Position, move: Move | None = None) -> int:
+        """The player's wins minus losses, out of `positions.scale`."""
+        return worth(*self._weights(position, move))
+
+    def chances(self, position: Position, move: Move) -> Chances:
+        """The player's chances after this move."""
+        win, loss = (Fraction(w, self.positions.scale) for w in self._weights(position, move))
+        return Chances(win, 1 - win - loss, loss)
+
+    def move(self, position: Position) -> Move:
+        """The policy's move, or in an open choice the better one. Level moves hold."""
+        seat = self.positions.node(position).seat
+        fixed = self._moves[seat][position & NODE_MASK]
+        if fixed != EITHER:
+            return Move.HOLD if fixed == HOLD else Move.DRAW
+        gain = self.value(position, Move.DRAW) - self.value(position, Move.HOLD)
+        return Move.DRAW if (gain if seat == PLAYER else -gain) > 0 else Move.HOLD
+
+    def _choices(self, seat: int) -> dict[int, set[Move]]:
+        """The moves made at each of the seat's choices, over all the decks that it may meet."""
+        made = defaultdict(set)
+        self._evaluate(everywhere := self.positions.reachable(START))
+        for position in everywhere:
+            if position & NODE_MASK in self._graph.choices[seat]:
+                made[position & NODE_MASK].add(self.move(position))
+        return made
+
+    def moves(self, seat: int) -> Moves:
+        """The seat's best play as a policy."""
+        letters = bytearray(self._moves[seat].replace(bytes([EITHER]), bytes([HOLD])))
+        for number, made in self._choices(seat).items():
+            if len(made) > 1:
+                raise UsageError(
+                    f"there is no optimal policy: in {self._graph.choices[seat][number]!r} the"
+                    " best move depends on cards that the state does not record"
+                )
+            letters[number] = HOLD if Move.HOLD in made else DRAW
+        return bytes(letters)
+
+    def by_total(self) -> dict[int, Move | None]:
+        """The player's best move at each total; `None` where it depends on more than the total."""
+        made: dict[int, set[Move]] = defaultdict(set)
+        for number, moves in self._choices(PLAYER).items():
+            made[self._graph.nodes[number].total] |= moves
+        return {total: m.pop() if len(m) == 1 else None for total, m in sorted(made.items())}
+
+    def path(self, moments: tuple[Moment, ...]) -> list[tuple[int, Position, Position]]:
+        """For each command so far: its first event's index, and the positions before and after."""
+        path, position, index = [], START, 0
+        while index < len(moments):
+            node = self.positions.node(position)
+            draw = self._graph.referee.draw_of.get(moments[index].event)
+            edge = node.hold if draw is None else node.draws[draw]
+            assert edge
+            path.append((index, position, position := self.positions.after(position, draw)))
+            index += 1 + len(edge.rest)
+        return path

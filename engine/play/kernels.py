@@ -1,0 +1,87 @@
+"""Many rounds of a match at once, in compiled loops."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from ..arrays import I64, U32
+from ..errors import UsageError
+from ..rules import RoundEnd
+from ..stats import Cell, Paired
+from ..workers import Progress, Workers
+from .scan import Scan
+
+
+class Job(Enum):
+    PLAY = auto()
+    READ = auto()
+
+
+class Simulator(NamedTuple):
+    """Functions of a seed and some rounds. Compiled ones hold no game's code."""
+
+    play: Callable[[int, range], Any]
+    """Counts of the rounds' endings, which add up with `+`."""
+    write: Callable[[int, range], tuple[Any, Any]]
+    """The same, and a buffer of the encoded events."""
+    endings: Callable[[Any], Iterable[tuple[RoundEnd, int]]]
+    """Each ending with its count, given such counts."""
+
+
+def listed_endings(endings: Sequence[RoundEnd], counts: I64) -> Iterable[tuple[RoundEnd, int]]:
+    return zip(endings, counts.tolist(), strict=True)
+
+
+class Comparison(ABC):
+    """Several matches, judged on the same draws. Its sums are for `results` alone."""
+
+    play: Callable[[int, range], Any]
+    """The sums of some rounds from a seed. It holds no game's code, so a cluster can run it."""
+
+    @abstractmethod
+    def rejudge(self, scan: Scan, event_ids: U32, rounds: int) -> Any:
+        """The sums of so many recorded rounds, with the player's moves as recorded."""
+
+    @abstractmethod
+    def results(
+        self, sums: Iterable[Any], progress: Progress | None
+    ) -> tuple[list[Cell], list[Paired]]:
+        """A cell for each match. `progress` hears of rounds."""
+
+
+class Kernels(ABC):
+    """Making this is quick. Its methods load numba, but for `earlier_stops`."""
+
+    is_compiled = True
+    is_too_big = False
+    """Whether they are not compiled because the game has too many states for this job."""
+
+    def sharing(self, workers: Workers) -> Workers:
+        """Those of the workers that can share its work. Python runs in one thread at a time."""
+        return workers if self.is_compiled else Workers(None, 1)
+
+    def are_ready(self, job: Job) -> bool:
+        """Whether this job can start without compiling."""
+        return True
+
+    def for_job(self, rounds: int) -> "Kernels":
+        """The kernels for so many rounds. Some take long to set up, and may not be worth it."""
+        return self
+
+    @abstractmethod
+    def simulator(self, *, writes: bool = True) -> Simulator: ...
+
+    @abstractmethod
+    def scan(self) -> Scan: ...
+
+    def earlier_stops(self) -> list[list[Any]]:
+        """The matches that its recorded draws decide, grouped by their game, with itself last."""
+        raise UsageError(
+            "in this game one draw fewer can change every later one, so there is no what-if;"
+            " use sweep instead"
+        )
+
+    def comparison(self, lineup: Sequence[Sequence[Any]], *, recorded: bool) -> Comparison | None:
+        """Of matches that are grouped by their game, if rounds can be played once for them all."""
+        return None

@@ -1,0 +1,90 @@
+"""Does the kernels' work through the reducers, for a match that has no kernels."""
+
+import warnings
+from collections import Counter
+from functools import partial
+
+from twentyone.events.codebook import UnknownCodeError, split_rounds
+
+from ..arrays import U32
+from ..numbering import Numbering
+from ..rules import ParsedEvent, RoundEnd
+from .codec import EncodedRounds
+from .kernels import Job, Kernels, Simulator
+from .match import Match
+from .rounds import IllegalRoundError, RecordedRound
+from .scan import Scan
+from .seeded import needs_kernels, rounds_from_seed
+
+
+class PlainScan(Scan):
+    def __init__(self, match: Match) -> None:
+        self._ids = Numbering[ParsedEvent]()
+        self._parsed: dict[int, ParsedEvent] = {}
+        super().__init__(match, self._parsed)
+
+    def _event_ids(self, encoded: EncodedRounds) -> list[int] | None:
+        stepper, codec, carried = self._match.stepper, self._match.codec, encoded.carried
+        rounds, ids = [*split_rounds(encoded.content)], []
+        if len(rounds) != len(encoded.rounds) or sum(map(len, rounds)) != len(encoded.content):
+            return None
+        for number, data in zip(encoded.rounds, rounds, strict=True):
+            try:
+                played = RecordedRound(stepper, codec.decode(data), carried).checked(number)
+            except (IllegalRoundError, UnknownCodeError):
+                return None
+            *moments, last = played.moments
+            ids += [self._ids[ParsedEvent(event, total, None)] for event, _, total in moments]
+            ids.append(self._ids[ParsedEvent(last.event, None, stepper.ending(last))])
+            carried = codec.carried_after_round(played, carried)
+        self._parsed.update(enumerate(self._ids.in_order[len(self._parsed) :], len(self._parsed)))
+        return ids
+
+    def count(self, encoded: EncodedRounds) -> Counter[int] | None:
+        return None if (ids := self._event_ids(encoded)) is None else Counter(ids)
+
+    def trace(self, encoded: EncodedRounds) -> U32 | None:
+        import numpy as np
+
+        if (ids := self._event_ids(encoded)) is None:
+            return None
+        if len(self._ids) > self.id_count or not self.ends.any():
+            self._index_events()
+        return np.array(ids, np.uint32)
+
+
+def _write(match: Match, seed: int, rounds: range) -> tuple[Counter[RoundEnd], bytearray]:
+    endings, content = Counter[RoundEnd](), bytearray()
+    for played in rounds_from_seed(match, seed, rounds):
+        endings[match.stepper.ending(played.moments[-1])] += 1
+        content += match.codec.codebook.encode(played.events)
+    return endings, content
+
+
+def _count(match: Match, seed: int, rounds: range) -> Counter[RoundEnd]:
+    played = rounds_from_seed(match, seed, rounds)
+    return Counter(match.stepper.ending(each.moments[-1]) for each in played)
+
+
+class PlainKernels(Kernels):
+    is_compiled = False
+
+    def __init__(self, match: Match, reason: str = "") -> None:
+        """Any `reason` says why the match has no kernels, and is given as a warning."""
+        self._match = match
+        if reason:
+            message = f"{match.game.name} runs through its reducers, which is slow, since {reason}"
+            warnings.warn(message, stacklevel=2)
+
+    def simulator(self, *, writes: bool = True) -> Simulator:
+        return Simulator(partial(_count, self._match), partial(_write, self._match), Counter.items)
+
+    def scan(self) -> Scan:
+        return PlainScan(self._match)
+
+
+def kernels_for(match: Match, rounds: int, job: Job) -> Kernels:
+    """Whichever kernels get this job done soonest."""
+    if needs_kernels(match, rounds, job):
+        return match.kernels.for_job(rounds)
+    return PlainKernels(match)
