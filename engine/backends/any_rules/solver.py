@@ -101,6 +101,6 @@ class RulesSolver(Solver):
         return self._for_hints.hints([moment.event for moment in moments])
 
     def review_sums(self) -> ReviewSums:
-        from .valued import RulesReviewSums
+        from .review import RulesReviewSums
 
         return RulesReviewSums(self._valued(self._match.reviewed_seat))

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from functools import cache, cached_property, partial
 from random import Random
-from typing import Any
 
 from attrs import frozen
-
-from twentyone.events import Seat
 
 from ...play import (
     Backend,
@@ -25,7 +22,7 @@ from ...play import (
     View,
     listed_endings,
 )
-from ...rules import PLAYER, SEAT_NAMES, AnyMove, Moment, Move, Policy, total_words, words_of
+from ...rules import SEAT_NAMES, Move, Policy
 from .earlier_stops import earlier_stops
 from .policies import stored_policy
 from .referee import referee_of
@@ -33,6 +30,7 @@ from .solver.seats import moves_of
 from .solver.solver import GameSolver
 from .state_graph import check_compilable, graph_of
 from .stepper import GameStepper
+from .view import GameView
 
 
 class GameCodec(Codec):
@@ -42,23 +40,6 @@ class GameCodec(Codec):
     @cached_property
     def longest_bytes(self) -> int:
         return graph_of(self._game).longest_bytes
-
-
-class GameView(View):
-    def __init__(self, match: Match) -> None:
-        self._referee = referee_of(match.game)
-        self._game = self._referee.game
-
-    @property
-    def all_moves(self) -> tuple[AnyMove, ...]:
-        return tuple(Move) if Seat.PLAYER in self._game.default_policies else ()
-
-    def situation(self, state: Any) -> str:
-        return f"You have {total_words(self._game, self._referee.total(state, PLAYER))}."
-
-    def remark(self, before: Moment | None, moment: Moment) -> str:
-        earlier = before.state if before else self._referee.initial
-        return words_of(self._game, self._game.remark, earlier, moment.state)
 
 
 class GameKernels(Kernels):
