@@ -11,20 +11,8 @@ from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from twentyone.engine import (
-    Advice,
-    Cell,
-    Chart,
-    Choice,
-    Function,
-    Group,
-    GroupOdds,
-    Lead,
-    Odds,
-    Round,
-    Table,
-)
-from twentyone.engine.rules import Label, label, token_words
+from twentyone.engine import Advice, Cell, Choice, Group, GroupOdds, Lead, Odds, Round, Table
+from twentyone.engine.rules import Chart, Function, Label, label, token_words
 from twentyone.engine.stats import COUNTS, AnyCell, Bankroll, Counted, Fairness, Part
 from twentyone.engine.text import spreadsheet_safe
 from twentyone.events import Event

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from attrs import asdict
 
-from twentyone.engine import Function
-from twentyone.engine.rules import DEALER, PLAYER, Label, label
+from twentyone.engine.rules import DEALER, PLAYER, Function, Label, label
 from twentyone.engine.text import in_order, listing
 from twentyone.events import Seat
 from twentyone.replays import Log

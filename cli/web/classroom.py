@@ -12,9 +12,9 @@ from threading import Lock
 
 from attrs import evolve, frozen
 
-from twentyone.engine import FairSeed, Function, GameError, LimitError, TwentyOneError, UsageError
+from twentyone.engine import FairSeed, GameError, LimitError, TwentyOneError, UsageError
 from twentyone.engine.play import DEFAULT_WORD
-from twentyone.engine.rules import label
+from twentyone.engine.rules import Function, label
 from twentyone.replays import Log, LogError, WriteError, open_log, play
 from twentyone.replays.disk.paths import logs_in
 from twentyone.replays.log import with_seats

@@ -10,9 +10,9 @@ from threading import RLock
 
 from attrs import evolve, frozen
 
-from twentyone.engine import Function, Moment, Rules, UsageError
+from twentyone.engine import Moment, Rules, UsageError
 from twentyone.engine.play import Hint, LiveRounds, Match
-from twentyone.engine.rules import AnyMove
+from twentyone.engine.rules import AnyMove, Function
 from twentyone.events import Outcome
 from twentyone.replays import LiveGame, Log, WriteError, play
 from twentyone.replays.writing.live import complete_log

@@ -5,16 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from twentyone.engine import (
-    Action,
-    Blackjack,
-    Chart,
-    GameError,
-    UsageError,
-    advise,
-    simulate,
-    solve,
-)
+from twentyone.engine import Action, Blackjack, GameError, UsageError, advise, simulate, solve
+from twentyone.engine.rules.policies import Chart
 from twentyone.engine.run.seating import match_for
 from twentyone.replays import audit, open_log, record, record_sweep, stats
 

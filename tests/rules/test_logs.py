@@ -14,9 +14,10 @@ from odd_games import Pig as OldPig
 from odd_rules import Farkle, Waiting, Wide, cautious, wavering
 from test_docs import blocks
 
-from twentyone.engine import Chart, Over, Pig, UsageError, simulate
+from twentyone.engine import Over, Pig, UsageError, simulate
 from twentyone.engine.backends.any_rules import backend as engine
 from twentyone.engine.play import seeded as choosing
+from twentyone.engine.rules.policies import Chart
 from twentyone.engine.run.seating import match_for
 from twentyone.events.wire import event_data
 from twentyone.replays import LogError, audit, export, open_log, play, record, recover, stats
