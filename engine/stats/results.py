@@ -146,7 +146,7 @@ class Counted:
     @property
     def edge_interval(self) -> Interval:
         low, high = (self.seats and self.seats[0].payoff_interval) or (-inf, inf)
-        return Interval(0 - high, 0 - low)
+        return Interval(0.0 - high, 0.0 - low)
 
 
 class Exact:

@@ -137,13 +137,9 @@ def stats(
                     lineup, rounds, pool, progress
                 )
                 pairs += paired
-            elif question:
-                from ..reading.asking import Asker
-
-                own = log.match.question(by, where, count, bets, bet_spread)
-                counted = [Asker(log, own).answer(rounds, pool, progress)]
             else:
-                counted = [Scanner(log).fold(rounds, pool, progress)]
+                own = log.match.question(by, where, count, bets, bet_spread)
+                counted = [Scanner(log, question=own).fold(rounds, pool, progress)]
             for cell in counted:
                 if cell.rounds or cell.left_out:
                     cells[cell.key] = cells[cell.key] + cell if cell.key in cells else cell

@@ -30,7 +30,7 @@ def test_a_short_deck_runs_out_and_an_endless_one_does_not():
     assert all(len({*cards}) == 8 for cards in draws(CardDeck(ranks="AK"), 1, 20, 8))
     endless = draws(CardDeck(ranks=["A"], endless=True), 1, 1, 99)[0]
     assert {*endless} == {Card("A", suit) for suit in "SHDC"}
-    assert len(CardDeck.outcomes) == 52 and CardDeck.depletes is True
+    assert len(CardDeck().outcomes) == 52 and CardDeck().depletes is True
 
 
 def test_a_loaded_die_is_solved_as_icepool_solves_it():

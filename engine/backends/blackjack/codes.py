@@ -18,7 +18,7 @@ from twentyone.events.codebook import Codebook
 from ...games import Blackjack
 from ...rules import CardDeck
 
-CARDS = CardDeck.outcomes
+CARDS = CardDeck().outcomes
 DEALT = {seat: tuple(Dealt(seat, card) for card in CARDS) for seat in Seat}
 DRAW_OF: dict[Event, int] = {e: draw for seat in Seat for draw, e in enumerate(DEALT[seat])}
 _FIXED = [*DRAW_OF, Shuffled(), Doubled(), Split(), Surrendered(), Insured()]
