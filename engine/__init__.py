@@ -1,11 +1,11 @@
-"""All that needs no file: games, policies, simulation, sweeps and exact odds."""
+"""Everything that needs no file: games, policies, simulation, sweeps and exact odds."""
 
 from .agents.learning import environment
 from .backends.blackjack.counting.betting import Betting
 from .backends.blackjack.counting.counts import CountValue
 from .backends.blackjack.counting.indices import IndexPlay, Indices
 from .errors import ClusterError, GameError, LimitError, TwentyOneError, UsageError
-from .games.blackjack import Blackjack, BlackjackState, Hand, Holding
+from .games.blackjack import Blackjack, BlackjackState, Hand
 from .games.dice import Dice, DiceState
 from .games.pig import Pig, PigState
 from .games.solitaire import Solitaire, SolitaireState
@@ -14,10 +14,10 @@ from .play.live_chance import FairSeed
 from .play.rounds import Round
 from .rules.any_rules import Over, Rules
 from .rules.base_game import BaseGame
-from .rules.chance import CardDeck, Die, Pool, Source
+from .rules.chance import CardDeck, Die, Pool
 from .rules.draw_or_hold import Command, Deal, Game, Hold, Roll, Turn
 from .rules.moves import BUST, Action, Moment, Move, Result, ToMove
-from .rules.policies import Chart, Dealer, Function, Player, Policy
+from .rules.policies import Dealer, Player, Policy
 from .run.simulation import play_round, simulate
 from .run.solving import advise, solve
 from .run.sweeps import sweep
@@ -40,7 +40,6 @@ __all__ = [
     "CardDeck",
     "Cell",
     "Chances",
-    "Chart",
     "Choice",
     "ClusterError",
     "Command",
@@ -51,14 +50,12 @@ __all__ = [
     "DiceState",
     "Die",
     "FairSeed",
-    "Function",
     "Game",
     "GameError",
     "Group",
     "GroupOdds",
     "Hand",
     "Hold",
-    "Holding",
     "IndexPlay",
     "Indices",
     "Interval",
@@ -81,7 +78,6 @@ __all__ = [
     "SeatPayoff",
     "Solitaire",
     "SolitaireState",
-    "Source",
     "Table",
     "ToMove",
     "Turn",

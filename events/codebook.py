@@ -13,7 +13,7 @@ from .vocabulary import Busted, Event, Held, Outcome, Seat, Settled
 
 WIDEST_CODE = 3
 ROUND_ENDS = len(Outcome)
-"""A byte below this ends a round."""
+"""A round ends at the first byte that is below this number."""
 
 _END_MARKS = bytes(byte < ROUND_ENDS for byte in range(256))
 

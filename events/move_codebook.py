@@ -29,7 +29,7 @@ def packed_code(number: int) -> bytes:
 
 
 def payoffs_text(payoffs: Iterable[int | Fraction]) -> str:
-    """Such as "1/2 1/2 0"."""
+    """The payoffs as a log holds them, such as "1/2 1/2 0"."""
     return " ".join(map(str, payoffs))
 
 
@@ -47,7 +47,11 @@ def top_seat(payoffs: tuple[int | Fraction, ...]) -> int | None:
 
 
 def packed_ending(event: Ended) -> bytes:
-    """The mark is 0 if the first seat is the top one, 1 if it shares the top, and otherwise 2."""
+    """The bytes of the payoffs, and the mark that ends the round.
+
+    The mark is 0 if the first seat is the top one, 1 if it shares the top, and otherwise 2. Digests
+    depend on that, but it does not say who won: the game's scoring does.
+    """
     payoffs = event.payoffs
     shares_top = len(payoffs) > 1 and payoffs[0] == max(payoffs)
     mark = 0 if top_seat(payoffs) == 0 else 1 if shares_top else 2

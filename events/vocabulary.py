@@ -132,7 +132,7 @@ def _as_tuple(payoffs: Iterable[int | Fraction]) -> tuple[int | Fraction, ...]:
 
 @frozen(cache_hash=True)
 class Ended:
-    """The round of such a game is over, with this payoff for each seat."""
+    """A round of a `Rules` game is over, with this payoff for each seat."""
 
     payoffs: tuple[int | Fraction, ...] = field(converter=_as_tuple)
 

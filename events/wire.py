@@ -56,7 +56,7 @@ def _exactly(*kinds: type) -> Callable[[object, type], object]:
 
 
 def _move_data(event: Moved) -> dict[str, Any]:
-    """As people count them, seats start at 1."""
+    """The move as plain data. Its seat counts from 1, as people count."""
     drawn = str(event.drawn) if isinstance(event.drawn, Card) else event.drawn
     seat = None if event.seat is None else event.seat + 1
     return {"seat": seat, "move": event.move, "drawn": drawn}

@@ -1,4 +1,4 @@
-"""All that needs a log: record, read, fold, audit, review, recover and export."""
+"""Everything that needs a log: recording, reading, auditing, reviewing and exporting."""
 
 from twentyone.engine.play import Decision, Luck, WrongCell
 from twentyone.engine.stats import Bankroll, Checkpoint, Fairness
@@ -15,15 +15,12 @@ from .conformance.suite import check_game
 from .errors import LogError, Status, WriteError
 from .format.header import Header
 from .log import Log, open_log
-from .reading.arrow import ArrowStream
-from .writing.episodes import record_episodes
-from .writing.live import LiveGame, play
+from .writing.live import LiveGame, play, record_episodes
 from .writing.recording import record
 from .writing.recovery import Recovery, recover
 from .writing.sweep_logs import record_sweep
 
 __all__ = [
-    "ArrowStream",
     "Audit",
     "Bankroll",
     "Checkpoint",

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 
+from attrs import define
+
 from twentyone.engine import BaseGame, TwentyOneError
 from twentyone.engine.games import BUILT_IN
 
@@ -19,20 +21,15 @@ class Status(StrEnum):
     DIGEST_MISMATCH = "digest-mismatch"
 
 
+@define(slots=False)
 class LogError(TwentyOneError):
     """A log failed a check. `round` is the first round in doubt, where one can be named."""
 
-    def __init__(
-        self,
-        status: Status,
-        message: str,
-        round: int | None = None,
-        recorded: str | None = None,
-        expected: str | None = None,
-    ) -> None:
-        super().__init__(status, message, round, recorded, expected)
-        self.status, self.message, self.round = status, message, round
-        self.recorded, self.expected = recorded, expected
+    status: Status
+    message: str
+    round: int | None = None
+    recorded: str | None = None
+    expected: str | None = None
 
     def __str__(self) -> str:
         return self.message
@@ -75,7 +72,7 @@ def unfinished(path: object) -> LogError:
 
 
 def or_changed_code(game: BaseGame | type[BaseGame]) -> str:
-    """The other cause to name when a log does not fit its game, if the game is a user's own."""
+    """Words to add when a log does not fit a user's own game, whose code may have changed."""
     if (game if isinstance(game, type) else type(game)) in BUILT_IN.values():
         return ""
     return f" (or the code of {game.name} has changed since it was recorded)"

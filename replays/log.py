@@ -12,6 +12,7 @@ from typing import TypeVar, overload
 from attrs import evolve
 
 from twentyone.engine import BaseGame, Cell, Round, Table, UsageError
+from twentyone.engine.errors import require
 from twentyone.engine.limits import MAX_ROUND
 from twentyone.engine.play import Match
 from twentyone.engine.query import (
@@ -29,10 +30,9 @@ from twentyone.events import Event, Outcome
 
 from .disk.paths import PathLike, as_path, identity, logs_in
 from .format.header import Header
-from .reading.arrow import ArrowStream
-from .reading.iterating import RoundReader
 from .reading.log_file import LogFile, Rounds
-from .reading.rows import Per
+from .reading.rows import Per, Rows
+from .reading.scanning import Scanner
 from .reading.seed_check import rules_have_changed
 
 Value = TypeVar("Value")
@@ -65,7 +65,7 @@ class Log:
 
     @property
     def file(self) -> LogFile:
-        """The reader behind the log, opened again if the file has changed."""
+        """The log as it is on the disk now. It is opened again if the file has changed."""
         if self._opened.reader.is_outdated:
             self._opened = self._opened.reopened()
         return self._opened
@@ -146,11 +146,11 @@ class Log:
             raise UsageError(f"an outcome is win, tie or loss, not {outcome!r}")
         file = self.file
         conditions = [*file.match.question(None, where, count).where]
-        conditions += (
-            [Condition(outcome_field(file.match.scoring), "=", outcome)] if outcome else []
-        )
-        conditions += [Condition(ALL_DRAWS, ">=", min_draws)] if min_draws else []
-        yield from RoundReader(file, Question(where=tuple(conditions))).rounds(rounds)
+        if outcome:
+            conditions.append(Condition(outcome_field(file.match.scoring), "=", outcome))
+        if min_draws:
+            conditions.append(Condition(ALL_DRAWS, ">=", min_draws))
+        yield from Scanner(file, question=Question(where=tuple(conditions))).rounds(rounds)
 
     def fold(
         self,
@@ -160,8 +160,8 @@ class Log:
         rounds: Rounds = None,
         progress: Progress | None = None,
     ) -> Value:
-        """`reducer(value, event)` over every event, in order."""
-        for events, done in RoundReader(self.file, Question()).events(rounds):
+        """The value that is left after `reducer(value, event)` has seen every event in order."""
+        for events, done in Scanner(self.file).events(rounds):
             initial = reduce(reducer, events, initial)
             if progress:
                 progress(done)
@@ -182,24 +182,25 @@ class Log:
         The reducer must be pure and its values hashable: it is called only for each new pair of a
         value and an event, and a kernel does the rest.
         """
-        from .reading.asking import Asker
-
         file = self.file
         question = file.match.question(reducer_field(reducer, initial), where)
         with open_workers(workers) as pool:
             changed = rules_have_changed(file, rounds, pool)
-            cell = Asker(file, question).answer(rounds, pool, progress)
+            cell = Scanner(file, question=question).fold(rounds, pool, progress)
         table = measured_table([file.match], [cell], question, rules_changed=changed)
         return evolve(table, complete=file.complete)
 
     def to_arrow(
         self, per: Per = "round", *, rounds: Rounds = None, where: Where = None, count: Count = None
-    ) -> ArrowStream:
+    ) -> Rows:
         """The rows of `export`, for DuckDB, Polars and pandas to read with no file between.
 
         An unfinished log raises `LogError`, unless `rounds` asks only for rounds that it holds.
         """
-        return ArrowStream(self.file, per, rounds, where, count)
+        require("parquet", "Arrow")
+        if rounds is None:  # Within a query, the engine would turn this error into one of its own.
+            self.file.require_complete()
+        return Rows(self.file, per, rounds, where, count)
 
 
 LogSource = Log | PathLike

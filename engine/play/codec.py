@@ -30,7 +30,7 @@ class Declaration(NamedTuple):
 
 
 class Codec(ABC):
-    """Rounds come in blocks, and no round depends on an earlier block."""
+    """Encodes a match's rounds. They come in blocks, and none depends on an earlier block."""
 
     codebook: Codebook | MoveCodebook
     block_rounds = 1
@@ -44,7 +44,7 @@ class Codec(ABC):
         """No round takes more bytes than this."""
 
     def decode(self, data: bytes) -> tuple[Event, ...]:
-        """A round's events. One too long to be legal is cut short, so that it costs no memory."""
+        """A round's events. A round too long to be legal is cut short, to save memory."""
         return self.codebook.decode(data[: WIDEST_CODE * MAX_ROUND_EVENTS])
 
     def best_moves(self) -> list[str]:

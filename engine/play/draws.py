@@ -1,7 +1,7 @@
 """Where a round's draws come from, and the mapping from a seed to draws in plain Python.
 
 Logs depend on that mapping, so it never changes. `docs/format.md` specifies it, and
-`native/draws.py` is its compiled twin.
+`jit/draws.py` is its compiled twin.
 """
 
 import secrets

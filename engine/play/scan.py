@@ -12,7 +12,7 @@ from ..stats import Cell
 from .codec import EncodedRounds
 
 ILLEGAL, PARTIAL = 0, 1
-"""In an automaton: the ids of a byte that no legal round has there, and of a wide code's start."""
+"""An automaton's ids for a byte that no legal round has there, and for a wide code's start."""
 
 
 class Automaton(NamedTuple):
@@ -25,18 +25,19 @@ class Automaton(NamedTuple):
 
 
 class Scan(ABC):
-    """An event id stands for an event with the total after it, or for a round's ending.
+    """Checks and reads the encoded rounds of one match.
 
-    Each method gives `None` unless the bytes are just so many legal rounds.
+    An event id stands for an event with the total after it, or for a round's ending. Each method
+    returns `None` unless the bytes are exactly the declared number of legal rounds.
     """
 
     automaton: Automaton | None = None
-    """Where there is one, a question can be answered from the bytes, without a trace."""
+    """If the scan has an automaton, a question can be answered without tracing the events."""
 
     def __init__(self, match: Any, parsed_events: Mapping[int, ParsedEvent]) -> None:
         self._match = match
         self.parsed_events = parsed_events
-        """By id. A scan that cannot list them beforehand adds more as it reads."""
+        """The events by id. A scan that cannot list them beforehand adds more as it reads."""
         self._index_events()
 
     def _index_events(self) -> None:
@@ -48,7 +49,7 @@ class Scan(ABC):
 
     @abstractmethod
     def count(self, encoded: EncodedRounds) -> Any:
-        """Counts for `cell`, which add up over them. Unless it is overridden, they are by id."""
+        """Counts that add up with `+`. They are by event id, unless `cell` is overridden."""
 
     def cell(self, counts: Any) -> Cell:
         """The cell of these counts, draws included. `None` stands for no rounds."""
@@ -64,7 +65,7 @@ class Scan(ABC):
 
     @abstractmethod
     def trace(self, encoded: EncodedRounds) -> U32 | None:
-        """Each event's id."""
+        """The id of each event, in order."""
 
     def payoffs(self, encoded: EncodedRounds) -> tuple[U32, Any, int] | None:
         """The first seat's payoffs: round i pays `amounts[numbers[i]] / scale` stakes.

@@ -15,17 +15,17 @@ from .kernels import Job
 from .match import Match
 from .rounds import Round, whole_round
 
-PLAIN_ROUNDS = 100  # these are done before a kernel's tables would have been built
-LOADING_ROUNDS = 2_500  # and these before numba would have loaded
-COMPILING_ROUNDS = 10_000  # and these in a fraction of the time that compiling takes
-FIRST_ROUNDS = 500  # of a job that may stop at any time, such as a loop over a log
+PLAIN_ROUNDS = 100  # The reducers finish so many before a kernel's tables would have been built.
+LOADING_ROUNDS = 2_500  # They finish so many before numba would have loaded.
+COMPILING_ROUNDS = 10_000  # They finish so many in a fraction of the time that compiling takes.
+FIRST_ROUNDS = 500  # They begin any job that may stop early, such as a loop over a log.
 
 _given_to_reducers: dict[object, float] = defaultdict(float)
-"""By kind of game and of job, so that many small jobs in one process count as a large one."""
+"""The rounds so far by game and job, so that many small jobs count as a large one."""
 
 
 def needs_kernels(match: Match, rounds: int, job: Job) -> bool:
-    """A job that is large enough compiles its kernels, and from then on smaller ones use them."""
+    """Whether kernels would be faster. Once a large job has compiled them, small jobs gain too."""
     if (size := rounds * match.codec.round_length) <= PLAIN_ROUNDS:
         return False
     total = size + _given_to_reducers[kind := (type(match.game), job)]

@@ -1,11 +1,11 @@
 """Where chance comes from. A source lists its outcomes; the driver draws them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import combinations_with_replacement, islice, product
 from math import comb, factorial, prod
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from attrs import field, fields, frozen
 
@@ -26,8 +26,6 @@ from ..limits import (
     whole,
 )
 from ..text import spelt
-
-Value = TypeVar("Value")
 
 
 def _listed(what: str, given: Any, fewest: int, most: int) -> list[Any]:
@@ -109,16 +107,6 @@ def faces_of(die: Die) -> Sequence[int]:
     return die.faces or range(1, die.sides + 1)
 
 
-class _OfDeckOrClass(Generic[Value]):
-    """A property of a deck. Read from the class, it is that of an ordinary deck."""
-
-    def __init__(self, get: Callable[[Any], Value]) -> None:
-        self._get = get
-
-    def __get__(self, deck: object, kind: Any) -> Value:
-        return self._get(deck or kind())
-
-
 @frozen
 class CardDeck:
     """`decks` packs with these ranks in four suits, shuffled together afresh for each round.
@@ -137,11 +125,11 @@ class CardDeck:
         short = f" of the ranks {', '.join(self.ranks)}" * (self.ranks != RANKS)
         return ("an endless deck" if self.endless else decks) + short
 
-    @_OfDeckOrClass
+    @property
     def depletes(self) -> bool:
         return not self.endless
 
-    @_OfDeckOrClass
+    @property
     def outcomes(self) -> tuple[Card, ...]:
         """Every different card."""
         return _cards(self.ranks)

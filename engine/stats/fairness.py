@@ -17,6 +17,8 @@ POWER = 0.8  # A bias counts as detectable if the test finds it this often.
 
 @frozen(kw_only=True)
 class Fairness(Tabular):
+    """The counts of a die's faces, and the test of whether they could be those of a fair die."""
+
     counts: Mapping[int, int]
     """How often each face came up."""
     chances: Mapping[int, float]

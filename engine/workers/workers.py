@@ -17,7 +17,7 @@ from ..limits import MAX_ROUND, MAX_WORKERS, whole
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 Progress = Callable[[int], object]
-"""Told how many more rounds are done."""
+"""A function that is told how many more rounds are done."""
 
 
 Partial = tuple[list[Value], TwentyOneError | None]
@@ -50,7 +50,7 @@ class Workers:
     executor: Executor | None
     count: int
     check: Callable[[], None] | None = None
-    """Called while a task is overdue, and raises if nobody is left to do it."""
+    """This is called while a task is overdue, and raises if no worker is left to do it."""
 
     @property
     def is_remote(self) -> bool:
@@ -64,7 +64,7 @@ class Workers:
     def map(
         self, job: Callable[[Item], Value], items: Iterable[Item], batch: int = 1
     ) -> Iterator[Value]:
-        """`job` of each item, in order, and any error in its turn.
+        """The result of `job` for each item, in order. An error is raised in its turn.
 
         Only a few tasks of `batch` items are under way at once, so memory stays flat.
         """
@@ -86,6 +86,9 @@ class Workers:
             raise failure
 
 
+ONE_THREAD = Workers(None, 1)
+
+
 def _usable_cores() -> int:
     """The cores that this process may run on, where the system tells."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
@@ -104,7 +107,7 @@ def open_workers(count: int | None = None, scheduler: str | None = None) -> Iter
         return
     count = min(_usable_cores(), MAX_WORKERS) if count is None else count
     if (count := whole("the number of workers", count, 1, MAX_WORKERS)) == 1:
-        yield Workers(None, 1)
+        yield ONE_THREAD
         return
     pool = ThreadPoolExecutor(count)
     try:

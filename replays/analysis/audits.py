@@ -38,7 +38,7 @@ class Audit(Tabular):
     recorded: str | None = None
     expected: str | None = None
     seed_checked: bool = True
-    """False for real dice, which have no seed to hold the rolls against."""
+    """Whether the draws were compared with a seed. Real dice have none."""
     commitment: str | None = None
     """With a fair seed, the SHA-256 of its secret."""
     word: str | None = None
@@ -46,10 +46,10 @@ class Audit(Tabular):
     seed_could_be_known: bool = False
     """Whether the word is empty or the table's default, so that one side could know the seed."""
     unchecked_seats: tuple[int, ...] = ()
-    """The seats, from 1, whose moves are legal but were not held to their function."""
+    """The seats, from 1, whose moves are legal but were not compared with their function."""
 
     optimal_tables: str | None = None
-    """Says so if a recorded table of `optimal` moves is not best play, or cannot be checked."""
+    """A sentence, if a recorded table of `optimal` moves is not best play or cannot be checked."""
 
     def __bool__(self) -> bool:
         return self.status == Status.OK
@@ -184,9 +184,7 @@ def audit(
     if not isinstance(word, str | None):
         raise UsageError(f"a word is text, not {word!r:.60}")
     try:
-        opened = (
-            open_log(log, game).file if seats is None else open_log(log, game).file.reopened(seats)
-        )
+        opened = open_log(log, game).file.reopened(seats)
     except LogError as fault:
         return _failed(fault)
     found = audit_file(opened, rounds, digest, workers, progress, commitment, word)

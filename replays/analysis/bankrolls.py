@@ -1,16 +1,18 @@
 """The risk of ruin, from the order of a log's results."""
 
-from functools import partial
 from numbers import Real
+from typing import Any
 
 from attrs import evolve
 
 from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.limits import MAX_ROUND, whole
+from twentyone.engine.play import EncodedRounds
 from twentyone.engine.query import Bets, Count
 from twentyone.engine.stats import Bankroll
 from twentyone.engine.workers import Progress, open_workers
 
+from ..format.reader import Chunk
 from ..log import LogSource, open_log
 from ..reading.log_file import Rounds
 from ..reading.scanning import Scanner
@@ -46,17 +48,17 @@ def bankroll(
     question = opened.match.question(count=count, bets=bets, spread=bet_spread)
     from twentyone.engine.tally import BankrollSums, staked
 
-    from ..reading.asking import Asker
+    sums, scanner = BankrollSums(start, stretch, len(numbers)), Scanner(opened, question=question)
+    wager, payoffs = question.wager, scanner.scan.payoffs
 
-    sums, scanner = BankrollSums(start, stretch, len(numbers)), Scanner(opened)
-    read = partial(scanner.read, kernel=scanner.scan.payoffs)
+    def read(chunk: Chunk) -> tuple[EncodedRounds, tuple[Any, Any, int]]:
+        encoded = opened.encoded(chunk)
+        return encoded, scanner.checked(chunk, encoded, payoffs)
+
     with open_workers(workers) as pool:
-        is_fitted = (wager := question.wager) and wager.is_fitted
-        fitted = Asker(opened, question).answer(rounds, pool, None).betting if is_fitted else None
-        for encoded, (results, amounts, scale) in scanner.map(read, rounds, pool):
+        fitted = scanner.fold(rounds, pool, None).betting if wager and wager.is_fitted else None
+        for encoded, (results, amounts, scale) in scanner.map(read, rounds, pool, progress):
             if wager:
                 results, amounts = staked(results, amounts, *wager.stakes(encoded, fitted))
             sums.add(results, amounts, scale)
-            if progress:
-                progress(len(results))
     return evolve(sums.bankroll(), complete=opened.complete, risk=risk and float(risk))

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -20,9 +20,8 @@ from twentyone.engine.workers import Progress
 from ..disk.outputs import check_output, whole_file
 from ..disk.paths import PathLike, as_path
 from ..log import LogSource, open_log
-from ..reading.arrow import record_batches, schema_of
 from ..reading.log_file import Rounds
-from ..reading.rows import Batch, Per, Rows
+from ..reading.rows import Batch, Per, Rows, record_batches
 
 
 @frozen
@@ -31,35 +30,6 @@ class Export:
 
     rows: int
     complete: bool
-
-
-def _write_lines(
-    path: Path,
-    rows: Rows,
-    batches: Iterable[Batch],
-    heading: str,
-    template: Callable[[dict[str, Any]], str],
-) -> None:
-    """Rows differ in little but their round, so the rest of each is formatted once."""
-    values: list[list[Any]] = []
-
-    @lru_cache(maxsize=2**16)
-    def line(*numbers: int) -> str:
-        return template({n: v[i] for n, v, i in zip(rows.kinds, values, numbers, strict=True)})
-
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(heading)
-        for rounds, columns in batches:
-            values[:] = [column.values for column in columns]
-            lines = map(line, *(column.numbers.tolist() for column in columns))
-            file.write("".join(map(str.__mod__, lines, rounds.tolist())))
-
-
-def _write_jsonl(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
-    def template(row: dict[str, Any]) -> str:
-        return '{"round": %d, ' + json.dumps(row)[1:].replace("%", "%%") + "\n"
-
-    _write_lines(path, rows, batches, "", template)
 
 
 def _csv_field(kind: type, value: Any) -> object:
@@ -77,21 +47,32 @@ def _csv_line(fields: Iterable[object]) -> str:
     return line.getvalue()
 
 
-def _write_csv(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
-    def template(row: dict[str, Any]) -> str:
-        fields = map(_csv_field, rows.kinds.values(), row.values())
-        return "%d" + _csv_line(["", *fields]).replace("%", "%%")
+def _write_text(path: Path, rows: Rows, batches: Iterable[Batch], *, is_csv: bool) -> None:
+    """Writes CSV or JSON Lines. Many rows differ only in their round, so they share a template."""
+    values: list[list[Any]] = []
 
-    _write_lines(
-        path, rows, batches, _csv_line(["round", *map(spreadsheet_safe, rows.kinds)]), template
-    )
+    @lru_cache(maxsize=2**16)
+    def template(*numbers: int) -> str:
+        row = {name: v[n] for name, v, n in zip(rows.kinds, values, numbers, strict=True)}
+        if is_csv:
+            fields = map(_csv_field, rows.kinds.values(), row.values())
+            return "%d" + _csv_line(["", *fields]).replace("%", "%%")
+        return '{"round": %d, ' + json.dumps(row)[1:].replace("%", "%%") + "\n"
+
+    with path.open("w", encoding="utf-8", newline="") as file:
+        if is_csv:
+            file.write(_csv_line(["round", *map(spreadsheet_safe, rows.kinds)]))
+        for rounds, columns in batches:
+            values[:] = [column.values for column in columns]
+            templates = map(template, *(column.numbers.tolist() for column in columns))
+            file.write("".join(map(str.__mod__, templates, rounds.tolist())))
 
 
 def _write_parquet(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
-    """A row group for each batch. Each group's range of rounds lets a query skip the others."""
+    """Writes a row group for each batch. A group's range of rounds lets a query skip it."""
     from pyarrow.parquet import ParquetWriter
 
-    schema = schema_of(rows)
+    schema = rows.arrow_schema()
     leaves = [
         f"{name}.list.element" if kind in (list, tuple) else name
         for name, kind in rows.kinds.items()
@@ -111,9 +92,6 @@ def _write_parquet(path: Path, rows: Rows, batches: Iterable[Batch]) -> None:
             writer.write_batch(batch)
 
 
-WRITERS = {".jsonl": _write_jsonl, ".csv": _write_csv, ".parquet": _write_parquet}
-
-
 def export(
     log: LogSource,
     out: PathLike,
@@ -129,7 +107,7 @@ def export(
     """Writes the format that the extension names. A corrupt log leaves no file behind."""
     source, path = open_log(log, game).file, as_path(out)
     suffix = path.suffix.lower()
-    if suffix not in WRITERS:
+    if suffix not in (".jsonl", ".csv", ".parquet"):
         raise UsageError(f"cannot tell a format from {path}; end it in .jsonl, .csv or .parquet")
     if suffix == ".parquet":
         require("parquet", "Parquet")
@@ -143,6 +121,9 @@ def export(
             yield batch
 
     with whole_file(path, force=force) as scratch:
-        WRITERS[suffix](scratch, rows, batches())
+        if suffix == ".parquet":
+            _write_parquet(scratch, rows, batches())
+        else:
+            _write_text(scratch, rows, batches(), is_csv=suffix == ".csv")
         complete = source.complete
     return Export(written, complete)

@@ -10,8 +10,16 @@ from itertools import chain, islice
 
 from twentyone.engine.text import listing
 
-from .roll_columns import COUNT, ENOUGH_ROLLS, SUM, Layout, layout_of, split_at_heading
-from .roll_lines import Row, rows_of
+from .roll_columns import (
+    COUNT,
+    ENOUGH_ROLLS,
+    SUM,
+    Layout,
+    Row,
+    layout_of,
+    rows_of,
+    split_at_heading,
+)
 
 USUAL_SIDES = 6
 NAMED_DICE = {f"d{sides}": sides for sides in (4, 6, 8, 10, 12, 20)}

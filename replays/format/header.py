@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 import msgpack
 from attrs import field, fields_dict, frozen
 
-from twentyone.engine import Chart, FairSeed, Function, Indices, UsageError
+from twentyone.engine import FairSeed, Indices, UsageError
 from twentyone.engine.limits import MAX_ROUND, MAX_SEED, whole
 from twentyone.engine.play import GENERATOR
-from twentyone.engine.rules import HUMAN, StoredPolicy, seat_words
+from twentyone.engine.rules import HUMAN, Chart, Function, StoredPolicy, seat_words
 from twentyone.events import Seat
 from twentyone.events.wire import converter
 
 from ..errors import corrupt
+from .records import unpack_map
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -104,11 +105,6 @@ def policies_in(header: Header) -> tuple[StoredPolicy | None, ...]:
 
 def header_of(data: object) -> Header:
     return _converter().structure(data, Header)
-
-
-def unpack_map(body: bytes) -> Any:
-    """A record's msgpack content. The limits stop a declared length from claiming memory."""
-    return msgpack.unpackb(body, max_array_len=4096, max_map_len=64, max_ext_len=0)
 
 
 def has_added_rules(header: Header) -> bool:

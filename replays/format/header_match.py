@@ -1,4 +1,4 @@
-"""From a match to the header that describes it, and back."""
+"""From a match to the header and the tables that describe it, and back."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -10,7 +10,6 @@ from attrs import asdict
 from twentyone.engine import (
     BaseGame,
     Blackjack,
-    Chart,
     FairSeed,
     GameError,
     LimitError,
@@ -20,7 +19,7 @@ from twentyone.engine import (
 )
 from twentyone.engine.games import BUILT_IN, installed_game
 from twentyone.engine.play import GENERATOR, Match, check_start
-from twentyone.engine.rules import NAMED, configure, is_built_in, label, settings_of
+from twentyone.engine.rules import NAMED, OPTIMAL, Chart, configure, is_built_in, label, settings_of
 from twentyone.engine.run import match_for
 from twentyone.events.codebook import Codebook
 from twentyone.events.move_codebook import MoveCodebook
@@ -36,10 +35,8 @@ from .header import (
     pack_header,
     policies_in,
     too_new,
-    unpack_map,
 )
-from .records import Opening
-from .tables import pack_tables, with_tables
+from .records import MAX_CHUNK_BYTES, Opening, unpack_map
 
 
 @lru_cache(maxsize=16)
@@ -52,9 +49,8 @@ def _event_table(codebook: Codebook | MoveCodebook) -> list[dict[str, Any]]:
 
 def _fits(header: Header, kind: type[BaseGame]) -> bool:
     """Whether a game that has the header's name is also of its kind."""
-    return header.shoe == issubclass(kind, Blackjack) and (header.seats is not None) == issubclass(
-        kind, Rules
-    )
+    has_seats = header.seats is not None
+    return header.shoe == issubclass(kind, Blackjack) and has_seats == issubclass(kind, Rules)
 
 
 def _installed(header: Header) -> type[BaseGame] | None:
@@ -125,7 +121,7 @@ def encode_opening(
 
 
 def game_class(path: object, header: Header, given: type[BaseGame] | None) -> type[BaseGame]:
-    """The log's game. Only an installed or a given one: a log never gets a file run."""
+    """The class of the log's game. It is installed or given, so a log cannot make a file run."""
     kind = given or _installed(header)
     if kind is None:
         raise UsageError(
@@ -173,8 +169,47 @@ def match_of(path: object, header: Header, tables: bytes, given: type[BaseGame] 
     # They are compared as text, since == would take True or 1.0 for 1.
     if repr(header.events) != repr(_event_table(match.codec.codebook)):
         raise corrupt(path, f"its table of events does not fit its rules{or_changed_code(kind)}")
-    if not (declaration := match.codec.declaration):
+    if not match.codec.declaration:
         return match
-    if is_built_in(game) and (header.own or header.fingerprint != declaration.fingerprint):
+    if is_built_in(game) and (header.own or has_other_fingerprint(header, match)):
         raise corrupt(path, f"its header does not describe the built-in {game.name}")
     return with_tables(path, match, tables)
+
+
+def has_other_fingerprint(header: Header, match: Match) -> bool:
+    """Whether the header holds a hash of how its rules behaved, and today's rules give another."""
+    declaration = match.codec.declaration
+    return declaration is not None and declaration.fingerprint != header.fingerprint
+
+
+def _packed(match: Match, optimal: str) -> bytes:
+    assert match.codec.declaration
+    return bytes(msgpack.packb({"moves": match.codec.declaration.moves, "optimal": optimal}))
+
+
+def pack_tables(match: Match) -> bytes:
+    """The record's content. Other kinds of game have none."""
+    if not match.codec.declaration:
+        return b""
+    if len(content := _packed(match, " ".join(match.codec.best_moves()))) > MAX_CHUNK_BYTES:
+        raise LimitError(
+            f"the moves of {match.game.name} take more than the 16 MiB that a log allows"
+        )
+    return content
+
+
+def with_tables(path: object, match: Match, content: bytes) -> Match:
+    """The match, with each `optimal` replaced by its recorded moves."""
+    start, text = len(_packed(match, "")) - 1, None
+    with suppress(ValueError, msgpack.UnpackException):
+        text = msgpack.unpackb(content[start:], max_array_len=0, max_map_len=0, max_ext_len=0)
+    if not isinstance(text, str) or _packed(match, text) != content:
+        raise corrupt(
+            path, f"its table of moves does not fit its rules{or_changed_code(match.game)}"
+        )
+    seats = [seat for seat, policy in enumerate(match.policies) if policy == OPTIMAL]
+    if len(tables := text.split(" ", len(seats))) != len(seats) and (seats or text):
+        raise corrupt(path, "it does not have a table of best moves for each optimal seat")
+    for seat, moves in zip(seats, tables, strict=False):
+        match = match.with_policy(seat, Chart(OPTIMAL, moves))
+    return match

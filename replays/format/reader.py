@@ -16,7 +16,6 @@ from twentyone.events.codebook import ROUND_ENDS, count_rounds, skip_rounds
 from ..disk.paths import version_of
 from ..errors import LogError, Status, corrupt
 from .header import decode_header
-from .index import Index, Summary
 from .records import (
     CHUNK,
     CHUNK_ROUNDS,
@@ -31,9 +30,11 @@ from .records import (
     TRAILER_SIZE,
     Cursor,
     Frame,
+    Index,
     Opening,
     is_plausible,
     trailer,
+    unpack_summary,
     unseal,
 )
 
@@ -41,7 +42,7 @@ log = logging.getLogger("twentyone")
 
 
 BATCH = 8
-"""Chunks to a task of reading: one alone takes little longer than waking a thread."""
+"""How many chunks one task reads. One alone takes little longer than waking a thread."""
 
 
 @contextmanager
@@ -120,7 +121,7 @@ class Reader:
         self.start = at._replace(round=self.header.first_round)
 
     def _opening_record(self, file: BinaryIO, at: Cursor, kind: bytes) -> tuple[bytes, Cursor]:
-        """Its content, and the place after it."""
+        """The content of the header or of the tables, and the place after that record."""
         if (frame := self._frame(file, at, (kind,))) is None:
             message = f"{self.path} is unfinished: it stops inside its header, so start it again"
             raise LogError(Status.UNFINISHED, message)
@@ -170,14 +171,14 @@ class Reader:
     def _index(self, file: BinaryIO, at: Cursor, frame: Frame) -> list[Cursor]:
         """The index in the end record, whose frame was just read."""
         try:
-            summary = Summary.decode(unseal(frame, file.read(frame.length), at.digest))
+            rounds, index = unpack_summary(unseal(frame, file.read(frame.length), at.digest))
         except ValueError as error:
             raise self.fault(f"in its end record, {error}", at.round) from None
         if file.read(TRAILER_SIZE + 1) != trailer(at.offset):
             raise self.fault("its trailer is wrong, or more bytes follow it", at.round)
-        if summary.rounds != at.round - self.start.round or summary.rounds < 0:
+        if rounds != at.round - self.start.round or rounds < 0:
             raise self.fault("its end record has the wrong round count", at.round)
-        return [Cursor(*entry) for entry in summary.index]
+        return index
 
     def frames(self, at: Cursor) -> Iterator[tuple[Cursor, Frame]]:
         """The place and frame of each chunk from the cursor on. No body is read."""
@@ -190,7 +191,7 @@ class Reader:
 
     @cached_property
     def _claimed_extent(self) -> Extent | None:
-        """What a sound end record says, found through the trailer."""
+        """The extent that the end record claims, if the trailer leads to a sound one."""
         with _opened(self.path) as file, suppress(LogError):
             offset = int.from_bytes(self._last_bytes(file)[2:10])
             if self.start.offset <= offset <= self.size - FRAME_SIZE:
@@ -204,7 +205,7 @@ class Reader:
 
     @cached_property
     def extent(self) -> Extent:
-        """From the end record at once, or else from every frame, which may show damage."""
+        """Where the chunks stop. Without an end record every frame is read, which may raise."""
         if self._claimed_extent:
             return self._claimed_extent
         end = self.start

@@ -1,4 +1,4 @@
-"""One record of a log: a frame of fixed size that checks itself, then a body."""
+"""The records of a log. Each is a frame of fixed size that checks itself, then a body."""
 
 import struct
 import zlib
@@ -7,7 +7,10 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+import msgpack
+
 from twentyone.events.codebook import count_rounds, skip_rounds
+from twentyone.events.wire import converter
 
 MAGIC = b"\xadtwentyone log"
 HEADER, TABLES, CHUNK, END = b"head", b"tabl", b"data", b"tail"
@@ -17,7 +20,7 @@ NO_DIGEST = bytes(32)
 CHUNK_ROUNDS, FEWEST_CHUNK_ROUNDS = 2**16, 2**13
 MAX_CHUNK_BYTES = 2**24
 MAX_MAP_BYTES = 2**20
-"""For the bodies of the header and of the end record."""
+"""The largest body that the header or the end record may have."""
 
 # A msgpack array whose numbers keep their full width; each `s` is a run of msgpack type bytes.
 _FIELDS = struct.Struct(">2s4s1sQ1sI1sI1sB1sI2s32s2s32s")
@@ -34,7 +37,7 @@ Content = Any
 
 
 def chunk_rounds(longest_round: int) -> int:
-    """A simulation's chunks end on the multiples of this, given the most bytes in a round."""
+    """How many rounds a simulation's full chunk holds, given the most bytes in a round."""
     rounds = CHUNK_ROUNDS
     while rounds * longest_round > MAX_CHUNK_BYTES and rounds > FEWEST_CHUNK_ROUNDS:
         rounds //= 2
@@ -42,7 +45,7 @@ def chunk_rounds(longest_round: int) -> int:
 
 
 def fitting_parts(content: Content, rounds: int) -> Iterator[tuple[Content, int]]:
-    """The rounds as the fewest chunks that they fit, each with its count. Mostly it is one."""
+    """The rounds as the fewest chunks that they fit, each with its count. Usually one is enough."""
     start = 0
     while len(content) - start > MAX_CHUNK_BYTES:
         part = bytes(content[start : start + MAX_CHUNK_BYTES])
@@ -123,7 +126,7 @@ def trailer(end_offset: int) -> bytes:
 
 
 def seal(content: Content, rounds: int = 0, *, compress: bool = False) -> Sealed:
-    """The costly part of writing a record, which any worker can do."""
+    """Hashes and compresses a record. That is the costly part, and any worker can do it."""
     content_hash = sha256(content).digest()
     if not compress:
         return Sealed(rounds, len(content), RAW, content, content_hash, content_hash)
@@ -172,3 +175,46 @@ def is_plausible(frame: Frame) -> bool:
         and 0 < frame.rounds <= CHUNK_ROUNDS
         and frame.rounds <= frame.size <= MAX_CHUNK_BYTES
     )
+
+
+MAX_ENTRIES = 512
+
+
+class Index:
+    """The place of every chunk, then of every second, every fourth and so on as the log grows."""
+
+    def __init__(self) -> None:
+        self.entries: list[Cursor] = []
+        self._chunks = 0
+        self._every = 1
+
+    def add(self, chunk: Cursor) -> None:
+        if self._chunks % self._every == 0:
+            self.entries.append(chunk)
+            if len(self.entries) > MAX_ENTRIES:
+                self.entries = self.entries[::2]
+                self._every *= 2
+        self._chunks += 1
+
+
+def pack_summary(rounds: int, index: list[Cursor]) -> bytes:
+    """The content of the end record."""
+    return bytes(msgpack.packb({"rounds": rounds, "index": index}))
+
+
+def unpack_summary(content: bytes) -> tuple[int, list[Cursor]]:
+    """The round count and the index in an end record. `ValueError` says what is wrong with it."""
+    try:
+        data = unpack_map(content)
+        rounds = converter().structure(data["rounds"], int)
+        index = converter().structure(data["index"], list[Cursor])
+    except Exception as error:  # Neither msgpack nor cattrs has one base class for bad data.
+        raise ValueError("it is malformed") from error
+    if pack_summary(rounds, index) != content:
+        raise ValueError("it is not written as the format has it")
+    return rounds, index
+
+
+def unpack_map(body: bytes) -> Any:
+    """A record's msgpack content. The limits stop a declared length from claiming memory."""
+    return msgpack.unpackb(body, max_array_len=4096, max_map_len=64, max_ext_len=0)

@@ -1,14 +1,18 @@
-"""Appends records to a log, so that a crash at any moment leaves every whole one readable."""
+"""Writes logs so that a crash at any moment leaves every whole record, and any old file."""
 
 import logging
 import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Self
 
 from ..disk.locks import lock_log, unlock_and_close
-from ..disk.outputs import sync, sync_folder
-from ..errors import writing
-from .index import Index, Summary
+from ..disk.outputs import claimed, copy_mode, replacement, sync, sync_folder
+from ..disk.paths import real_path
+from ..errors import WriteError, writing
 from .reader import Reader
 from .records import (
     CHUNK,
@@ -18,8 +22,10 @@ from .records import (
     NO_DIGEST,
     TABLES,
     Cursor,
+    Index,
     Opening,
     Sealed,
+    pack_summary,
     seal,
     trailer,
 )
@@ -108,7 +114,7 @@ class Writer:
         at = self.cursor
         # Ctrl-C can fall between noting a chunk and moving past it.
         entries = [entry for entry in self._index.entries if entry.round < at.round]
-        summary = seal(Summary(self.rounds, [*entries]).encode())
+        summary = seal(pack_summary(self.rounds, entries))
         self._at_cursor = False
         self.sync()  # the chunks first, so that no end record on the disk speaks for missing ones
         frame = summary.frame(END, at.round, at.digest)
@@ -116,3 +122,65 @@ class Writer:
         self.sync()
         self.is_finished = True
         return at.digest.hex()
+
+
+def _spare_name(file: Path) -> Path:
+    names = (file.with_name(f"{file.name[:200]}.old{n if n > 1 else ''}") for n in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _remove_spare_file(writer: Writer, file: Path, old: Path | None) -> bool:
+    """Removes the old file or the new one, whichever is of no use. Returns whether both stay."""
+    if old and not old.exists():  # it was never moved, so the new log was never begun
+        return False
+    if writer.is_finished:
+        if old:
+            old.unlink()
+    elif writer.rounds:
+        return old is not None
+    elif old:
+        old.replace(file)
+    else:
+        file.unlink(missing_ok=True)
+    return False
+
+
+@contextmanager
+def new_log(path: Path, opening: Opening, first_round: int, *, force: bool) -> Iterator[Writer]:
+    """The writer of a new log. One that is left without rounds or an end record is taken back.
+
+    The new log has the path from the start, so that it can be read and resumed. An old file waits
+    under another name.
+    """
+    with claimed(path, force=force):
+        file, writer = real_path(path), Writer(path)
+        old = _spare_name(file) if file.exists() else None
+        try:
+            with writing(path):
+                if old:
+                    file.rename(old)
+            with writer:
+                if old:
+                    copy_mode(old, file)
+                writer.begin(opening, first_round)
+                yield writer
+        except BaseException as error:
+            with writing(path):
+                moved = _remove_spare_file(writer, file, old)
+            if old and not writer.is_finished:
+                where = f"The old file is kept as {old}" if moved else f"{path} is as it was"
+                if isinstance(error, WriteError):
+                    raise WriteError(f"{error}. {where}") from error
+                error.add_note(f"{where}.")
+            raise
+        with writing(path):
+            _remove_spare_file(writer, file, old)
+
+
+@contextmanager
+def rewriting(path: Path) -> Iterator[Writer]:
+    """The writer of a copy of the log, which takes its place in one step once it is whole."""
+    with replacement(path) as scratch:
+        shutil.copy(path, scratch)
+        with Writer(path, scratch) as writer:
+            yield writer

@@ -8,22 +8,23 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from twentyone.engine import BaseGame, Function, Round, UsageError
+from twentyone.engine import BaseGame, Round, UsageError
 from twentyone.engine.errors import MisfitTableError
 from twentyone.engine.limits import MAX_ROUND_EVENTS
 from twentyone.engine.play import CarryOver, EncodedRounds, IllegalRoundError, Match, RecordedRound
-from twentyone.engine.rules import is_built_in, label, seat_words
+from twentyone.engine.rules import Function, is_built_in, label, seat_words
 from twentyone.engine.run import Seats, by_seat, match_for
 from twentyone.engine.workers import Workers
 from twentyone.events import Event
 from twentyone.events.codebook import UnknownCodeError, skip_rounds, split_rounds
 
 from ..errors import LogError, Status, corrupt, or_changed_code, unfinished
-from ..format.header_match import match_of
+from ..format.header_match import has_other_fingerprint, match_of
 from ..format.reader import BATCH, Chunk, Reader
 
 Value = TypeVar("Value")
-TRIED_ROUNDS = 50  # are played again from the seed, to see that a game's code is as it was
+TRIED_ROUNDS = 50
+"""How many rounds are played again from the seed, to see that a game's code is as it was."""
 Rounds = range | None
 """Round numbers, or `None` for all."""
 
@@ -70,7 +71,7 @@ class LogFile:
 
     @property
     def seed(self) -> int:
-        """That of a log which is known to have one, as a simulation does."""
+        """The seed of a log that is known to have one, as every simulation does."""
         assert self.header.seed is not None
         return self.header.seed
 
@@ -80,7 +81,7 @@ class LogFile:
 
     @property
     def estimated_numbers(self) -> range:
-        """Its numbers, or if damage hides where it ends, as many as it could have."""
+        """The numbers of its rounds. If damage hides where it ends, as many as could fit."""
         try:
             return self.numbers
         except LogError:
@@ -99,7 +100,7 @@ class LogFile:
             raise unfinished(self.path)
 
     def select(self, rounds: Rounds) -> range | None:
-        """The rounds as a range, which the log is sure to claim."""
+        """The same rounds, once it is checked that the log holds them."""
         if rounds is None:
             return None
         if not isinstance(rounds, range) or not rounds or rounds.step != 1:
@@ -115,7 +116,10 @@ class LogFile:
         raise MissingRoundError(f"{self.path} has no {which}; it holds {holds}")
 
     def chunks(self, rounds: Rounds = None) -> Iterator[Chunk]:
-        self.warn_of_changed_code()
+        """The chunks that hold these rounds. It warns if the game's code has changed."""
+        if self.code_has_changed:
+            message = f"{self.changed_code_words}. No exact value is given for them"
+            warnings.warn(message, stacklevel=2)
         return self.reader.chunks(self.select(rounds))
 
     def from_seed(self, one: EncodedRounds) -> tuple[tuple[Event, ...], tuple[Event, ...]]:
@@ -137,8 +141,7 @@ class LogFile:
         """
         if self.header.seed is None or is_built_in(self.match.game):
             return False
-        declaration = self.match.codec.declaration
-        if declaration and declaration.fingerprint != self.header.fingerprint:
+        if has_other_fingerprint(self.header, self.match):
             return True
         with suppress(LogError):  # damage is for the reader to report, when it gets there
             for chunk in self.reader.chunks(self.numbers[:TRIED_ROUNDS]):
@@ -154,14 +157,12 @@ class LogFile:
             " recorded, as it now plays other rounds"
         )
 
-    def warn_of_changed_code(self) -> None:
-        if self.code_has_changed:
-            message = f"{self.changed_code_words}. No exact value is given for them"
-            warnings.warn(message, stacklevel=2)
+    def changed_code_error(self) -> UsageError:
+        return UsageError(f"{self.changed_code_words}; use the code that recorded it")
 
     @contextmanager
     def checking_tables(self) -> Iterator[None]:
-        """A table of best moves is checked only when it is used, since that takes the graph."""
+        """Reports a table of best moves that does not fit as damage. Only its use shows that."""
         try:
             yield
         except MisfitTableError as error:
@@ -187,12 +188,12 @@ class LogFile:
     def map(
         self, job: Callable[[Chunk], Value], rounds: Rounds, workers: Workers
     ) -> Iterator[Value]:
-        """`job` of each chunk, in order. Those of a live game are too small to share out."""
+        """The result of `job` for each chunk, in order. Live chunks are too small to share."""
         chunks = self.chunks(rounds)
         return map(job, chunks) if self.header.live else workers.map(job, chunks, BATCH)
 
     def one_by_one(self, encoded: EncodedRounds, skip: int = 0) -> Iterator[EncodedRounds]:
-        """Each whole round on its own, but for the first few."""
+        """Each whole round on its own, leaving out the first `skip`."""
         start, carried = skip_rounds(encoded.content, skip), encoded.carried
         if skip:
             skipped = EncodedRounds(encoded.content[:start], encoded.rounds[:skip], carried)

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from itertools import takewhile
 
-from twentyone.engine import UsageError
 from twentyone.engine.play import EncodedRounds, Job, Match, Simulator, describe, kernels_for
 from twentyone.engine.rules import is_built_in
 from twentyone.engine.run import can_be_solved
-from twentyone.engine.workers import Workers
+from twentyone.engine.workers import ONE_THREAD, Workers
 from twentyone.events.codebook import skip_rounds, split_rounds
 
 from ..errors import LogError, Status, or_changed_code
@@ -18,13 +17,13 @@ from ..format.reader import Chunk
 from ..format.records import chunk_rounds
 from .log_file import LogFile, Rounds
 
-# The kernels are held against the reducers in so many short runs of rounds, spread over the log.
+# The kernels are compared with the reducers in so many short runs of rounds, spread over the log.
 SAMPLE_RUN, FEWEST_RUNS, ROUNDS_FOR_ONE_MORE = 6, 10, 4_000_000
 MOST_SLOW_ROUNDS = 500
 
 
 def _check_round(log: LogFile, one: EncodedRounds) -> None:
-    """Holds one recorded round against the round that the seed gives with the same human moves."""
+    """Compares one recorded round with the round that the seed gives with the same human moves."""
     data, number = one.content, one.rounds.start
     if log.header.seed is None:
         log.checked_round(one)
@@ -97,7 +96,7 @@ def seed_checker(log: LogFile, numbers: range | None) -> Callable[[Chunk], Chunk
     return partial(_check_plainly, log)
 
 
-def _is_too_big(match: Match, rounds: int) -> bool:
+def _lacks_kernels_and_value(match: Match, rounds: int) -> bool:
     """Whether so many rounds have neither kernels nor an exact value."""
     return not (kernels_for(match, rounds, Job.PLAY).is_compiled or can_be_solved([match]))
 
@@ -105,7 +104,9 @@ def _is_too_big(match: Match, rounds: int) -> bool:
 def _later_rounds_differ(log: LogFile, rounds: Rounds, workers: Workers) -> bool:
     match, wanted = log.match, log.select(rounds)
     numbers = wanted or log.estimated_numbers
-    if not log.header.live and (match.unchecked_seats or _is_too_big(match, len(numbers))):
+    if not log.header.live and (
+        match.unchecked_seats or _lacks_kernels_and_value(match, len(numbers))
+    ):
         wanted = log.numbers[:MOST_SLOW_ROUNDS] if wanted is None else wanted[:MOST_SLOW_ROUNDS]
     try:
         deque(log.map(seed_checker(log, wanted or None), wanted or None, workers), 0)
@@ -131,6 +132,6 @@ def rules_have_changed(log: LogFile, rounds: Rounds, workers: Workers) -> bool:
 
 
 def require_same_rules(log: LogFile, rounds: Rounds) -> None:
-    """Refuses to hold the rounds against the exact odds of rules that they may not have had."""
-    if rules_have_changed(log, rounds, Workers(None, 1)):
-        raise UsageError(f"{log.changed_code_words}; use the code that recorded it")
+    """Refuses to compare the rounds with the exact odds of rules that they may not have had."""
+    if rules_have_changed(log, rounds, ONE_THREAD):
+        raise log.changed_code_error()

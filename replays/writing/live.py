@@ -1,13 +1,14 @@
-"""A person plays, and each finished round goes to the disk before anyone hears how it ended."""
+"""A person or an agent plays, and each finished round goes to the log at once."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from twentyone.engine import (
+    Action,
     BaseGame,
     Chances,
     Dealer,
@@ -19,8 +20,9 @@ from twentyone.engine import (
     Round,
     UsageError,
 )
+from twentyone.engine.agents import match_for_agent
 from twentyone.engine.limits import switch
-from twentyone.engine.play import LiveRounds, Match, RealDice, Rolls, choose_seed
+from twentyone.engine.play import LiveRounds, Match, RealDice, Recording, Rolls, choose_seed
 from twentyone.engine.query import Count, IndexSets
 from twentyone.engine.rules import AnyMove, Label, current_rules, label
 from twentyone.engine.run import Seats, backend_of, check_count_has_use, live_match
@@ -31,12 +33,11 @@ from ..disk.paths import PathLike, as_path
 from ..errors import WriteError
 from ..format.header_match import encode_opening
 from ..format.records import seal
-from ..format.writer import Writer
+from ..format.writer import Writer, new_log, rewriting
 from ..reading.log_file import LogFile
 from ..reading.table_folder import table_record
-from .new_logs import new_log
 from .recovery import copy_rounds
-from .resuming import audited, check_mode, claimed_log, open_for_resume, rewriting
+from .resuming import audited, check_mode, claimed_log, open_for_resume
 
 
 class LiveGame:
@@ -121,7 +122,7 @@ def _with_hints(log: LogFile) -> LogFile:
     """The log under a header that says that hints were shown."""
     seed = log.header.fair_seed or log.header.seed
     opening = encode_opening(log.match, seed, 1, live=True, hints=True)
-    with rewriting(log) as writer:
+    with rewriting(log.path) as writer:
         copy_rounds(log, writer, opening, len(log.numbers), compress=False)
     return log.reopened()
 
@@ -172,10 +173,8 @@ def play(
     check_mode(compress=compress, force=force, resume=resume)
     backend = backend_of(game)
     check_count_has_use(indices, count)
-    keep_empty, hints = (
-        switch("keep_empty", keep_empty),
-        switch("hints", hints) and backend.has_decisions,
-    )
+    switch("keep_empty", keep_empty)
+    hints = switch("hints", hints) and backend.has_decisions
     if rolls and seed is not None:
         raise UsageError("real dice have no seed; give one or the other")
     dice = RealDice(backend.die(), rolls) if rolls else None
@@ -185,10 +184,12 @@ def play(
             raise UsageError("resuming needs the log to continue; name it with --out")
         with claimed_log(out := as_path(path)):
             _check_table_allows(LogFile(out, None), seed)
-            given = Player(None, name), dealer, seats, number, None
-            log = audited(
-                open_for_resume(out, game, *given, live=True, indices=indices, count=count)
+            given = out, game, seats, number, None
+            player = Player(None, name)
+            log = open_for_resume(
+                *given, player=player, dealer=dealer, live=True, indices=indices, count=count
             )
+            audited(log)
             if (log.header.seed is None) != bool(dice):
                 played_with = "a seed" if dice else "real dice"
                 raise UsageError(f"{out} was played with {played_with}, and can only go on so")
@@ -219,3 +220,51 @@ def play(
         _played(LiveGame(match, dice or number, writer, compress), writer, keep_empty) as live,
     ):
         yield live
+
+
+if TYPE_CHECKING:
+    from twentyone.engine.agents import Environment
+
+
+@contextmanager
+def record_episodes(
+    path: PathLike,
+    game: BaseGame,
+    *,
+    name: str | None = "agent",
+    dealer: Dealer | Policy | None = None,
+    seats: Seats = None,
+    seed: int | None = None,
+    force: bool = False,
+    flat: bool = False,
+) -> Iterator["Environment"]:
+    """An `environment` whose finished episodes go to a log. Leaving the block ends the log."""
+    match = match_for_agent(game, dealer, seats)
+
+    from twentyone.engine.agents import Environment
+
+    def next_of(moves: list[AnyMove]) -> AnyMove:
+        """The agent's next move. It is never asked about an offer, but its move may take one up."""
+        legal = live.legal_moves()
+        is_offer = any(move is Action.DECLINE for move in legal)
+        return Action.DECLINE if is_offer and not (moves and moves[0] in legal) else moves.pop(0)
+
+    def keep(moves: list[AnyMove]) -> None:
+        live.play_round(lambda _: next_of(moves))
+
+    def finish(moves: list[AnyMove]) -> list[AnyMove]:
+        added: list[AnyMove] = []
+
+        def choose(_: object) -> AnyMove:
+            if moves:
+                return next_of(moves)
+            added.append(live.rounds.stand_in_move())
+            return added[-1]
+
+        live.play_round(choose)
+        return added
+
+    seed = choose_seed(seed)
+    with play(path, game, name=name, dealer=dealer, seats=seats, seed=seed, force=force) as live:
+        live.syncs_each_round = False
+        yield Environment(match, Recording(seed, keep, finish), flat=flat)

@@ -6,14 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from twentyone.engine import BaseGame, Cell, Dealer, Player, Policy, Table
 from twentyone.engine.play import (
     Job,
-    Kernels,
     Match,
-    Simulator,
     batch_rounds,
     check_start,
     choose_seed,
@@ -23,17 +21,16 @@ from twentyone.engine.play import (
 from twentyone.engine.query import Bets, By, Count, IndexSets, Where
 from twentyone.engine.rules import current_rules
 from twentyone.engine.run import Seats, backend_of, match_for, measured_table
-from twentyone.engine.workers import Progress, Workers, open_workers, round_range, spans
+from twentyone.engine.workers import ONE_THREAD, Progress, Workers, open_workers, round_range, spans
 
 from ..disk.outputs import check_output
 from ..disk.paths import PathLike, as_path
 from ..format.header_match import encode_opening
 from ..format.records import ZSTD, Sealed, chunk_rounds, fitting_parts, seal
-from ..format.writer import Writer
+from ..format.writer import Writer, new_log, rewriting
 from ..reading.log_file import LogFile
 from ..reading.scanning import Scanner
-from .new_logs import new_log
-from .resuming import audited, check_mode, check_total, claimed_log, open_for_resume, rewriting
+from .resuming import audited, check_mode, check_total, claimed_log, open_for_resume
 
 logger = logging.getLogger("twentyone")
 
@@ -47,93 +44,74 @@ def make_chunks(
     return counts, [seal(part, count, compress=compress) for part, count in parts]
 
 
-@frozen
 class Recorder:
-    """Simulates rounds into logs. Its public methods return a log's counts and its digest."""
+    """Simulates the rounds of one match from one seed into a log."""
 
-    workers: Workers
-    progress: Progress | None
-    compress: bool
+    def __init__(self, match: Match, seed: int, rounds: range, workers: Workers) -> None:
+        self._match, self._seed, self._rounds = match, seed, rounds
+        kernels = kernels_for(match, len(rounds), Job.PLAY)
+        self._simulator = kernels.simulator()  # If this fails, no file has been touched yet.
+        self._workers = kernels.sharing(workers)
+        self._chunk_rounds = chunk_rounds(match.codec.longest_bytes)
+        self._batch_rounds = batch_rounds(match, kernels, self._simulator)
 
-    def _chunks(
-        self, match: Match, kernels: Kernels, kernel: Simulator, seed: int, rounds: range
-    ) -> Iterator[tuple[Any, list[Sealed]]]:
+    def _chunks(self, rounds: range, compress: bool) -> Iterator[tuple[Any, list[Sealed]]]:
         """Counts and chunks in order. Long rounds come in batches, and are cut into chunks here."""
-        workers, size = kernels.sharing(self.workers), chunk_rounds(match.codec.longest_bytes)
-        if (batch := batch_rounds(match, kernels, kernel)) >= size:
-            job = partial(make_chunks, kernel.write, seed, self.compress)
-            yield from workers.map(job, spans(rounds, size))
+        write, size, batch = self._simulator.write, self._chunk_rounds, self._batch_rounds
+        if batch >= size:
+            job = partial(make_chunks, write, self._seed, compress)
+            yield from self._workers.map(job, spans(rounds, size))
             return
-        written = workers.map(partial(kernel.write, seed), spans(rounds, batch))
+        written = self._workers.map(partial(write, self._seed), spans(rounds, batch))
         held, waiting = b"", 0
         for span, (counts, content) in zip(spans(rounds, batch), written, strict=True):
             parts = [*fitting_parts(b"".join([held, content]), waiting + len(span))]
             is_last = span.stop == rounds.stop or span[-1] % size == 0
             held, waiting = (b"", 0) if is_last else parts.pop()
-            yield counts, [seal(part, count, compress=self.compress) for part, count in parts]
+            yield counts, [seal(part, count, compress=compress) for part, count in parts]
 
-    def _fill(
-        self,
-        writer: Writer,
-        match: Match,
-        kernels: Kernels,
-        kernel: Simulator,
-        seed: int,
-        stop: int,
-    ) -> Cell:
+    def _fill(self, writer: Writer, stop: int, compress: bool, progress: Progress | None) -> Cell:
         """Writes the rounds from the writer's cursor up to `stop`, and counts them."""
-        rounds, path = range(writer.cursor.round, stop), writer.path
+        match, seed, path = self._match, self._seed, writer.path
+        rounds, total = range(writer.cursor.round, stop), self._simulator.play(seed, range(0))
         logger.info("run", extra={"match": match, "seed": seed, "rounds": rounds, "log": path})
-        total = kernel.play(seed, range(0))
         try:
             with naming_the_state(match):
-                for counts, chunks in self._chunks(match, kernels, kernel, seed, rounds):
+                for counts, chunks in self._chunks(rounds, compress):
                     total += counts
                     for chunk in chunks:
                         writer.append(chunk)
-                        if self.progress:
-                            self.progress(chunk.rounds)
+                        if progress:
+                            progress(chunk.rounds)
         except KeyboardInterrupt as interrupt:
             if writer.rounds:
                 interrupt.add_note(f"The finished rounds are in {path}; --resume carries on.")
             raise
-        return match.cell(kernel.endings(total))
+        return match.cell(self._simulator.endings(total))
 
     def start(
-        self, path: Path, match: Match, seed: int, rounds: range, *, force: bool
+        self, path: Path, compress: bool, progress: Progress | None, *, force: bool
     ) -> tuple[Cell, str]:
-        """Writes a new log."""
-        opening = encode_opening(match, seed, rounds.start)
-        kernels = kernels_for(match, len(rounds), Job.PLAY)
-        kernel = kernels.simulator()  # if it fails, that must be before a file is touched
-        with new_log(path, opening, rounds.start, force=force) as writer:
-            return self._fill(writer, match, kernels, kernel, seed, rounds.stop), writer.finish()
+        """Writes a new log, and returns its counts and its digest."""
+        opening = encode_opening(self._match, self._seed, self._rounds.start)
+        with new_log(path, opening, self._rounds.start, force=force) as writer:
+            return self._fill(writer, self._rounds.stop, compress, progress), writer.finish()
 
-    def extend(self, log: LogFile, total: int) -> tuple[Cell, str]:
-        """Brings a claimed and audited log up to `total` rounds."""
-        match, seed, held = log.match, log.seed, log.numbers
-        stop, size = round_range(total, held.start).stop, chunk_rounds(match.codec.longest_bytes)
-        check_total(log.path, len(held), total)
-        kernels = kernels_for(match, total, Job.PLAY)
-        kernel = kernels.simulator()
-        is_compressed = any(frame.codec == ZSTD for _, frame in log.reader.frames(log.reader.start))
-        recorder = evolve(self, compress=self.compress or is_compressed)
+    def extend(self, log: LogFile, compress: bool, progress: Progress | None) -> tuple[Cell, str]:
+        """Adds the rounds that a claimed and audited log lacks. Returns its counts and digest."""
+        held, stop, size = log.numbers, self._rounds.stop, self._chunk_rounds
+        compress |= any(frame.codec == ZSTD for _, frame in log.reader.frames(log.reader.start))
         # An unbroken run has no short chunk in its middle, so a short last one is made again. That
         # is done on a copy, since a crash while writing over it would lose its rounds.
         if held and held.stop < stop and (spare := (held.stop - 1) % size):
-            with rewriting(log) as writer:
+            with rewriting(log.path) as writer:
                 writer.continue_from(log.reader, held.stop - spare)
-                chunk_stop = min(stop, held.stop - spare + size)
-                evolve(recorder, progress=None)._fill(
-                    writer, match, kernels, kernel, seed, chunk_stop
-                )
+                self._fill(writer, min(stop, held.stop - spare + size), compress, None)
             log = log.reopened()
-        earlier = Scanner(log).fold(None, Workers(None, 1), self.progress)  # a log is never remote
+        earlier = Scanner(log).fold(None, ONE_THREAD, progress)  # A cluster cannot read the file.
         with Writer(log.path) as writer:
             writer.continue_from(log.reader, log.numbers.stop)
-            return recorder._fill(
-                writer, match, kernels, kernel, seed, stop
-            ) + earlier, writer.finish()
+            return self._fill(writer, stop, compress, progress) + earlier, writer.finish()
 
 
 @current_rules()
@@ -171,25 +149,25 @@ def record(
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
         with claimed_log(out), open_workers(workers, scheduler) as pool:
-            given = player, dealer, seats, seed, first_round
-            log = open_for_resume(out, game, *given, indices=indices, count=count)
+            given = out, game, seats, seed, first_round
+            log = open_for_resume(
+                *given, player=player, dealer=dealer, indices=indices, count=count
+            )
             match, seed, question = log.match, log.seed, log.match.question(*asked)
             audited(log, workers)
-            cell, digest = Recorder(pool, progress, compress).extend(log, rounds)
+            numbers = round_range(rounds, log.header.first_round)
+            check_total(out, len(log.numbers), rounds)
+            cell, digest = Recorder(match, seed, numbers, pool).extend(log, compress, progress)
     else:
         match = match_for(game, player, dealer, seats).with_indices(indices, count)
         seed, question = choose_seed(seed), match.question(*asked)
         check_start(match, numbers.start)
         check_output(out, force=force)
         with open_workers(workers, scheduler) as pool:
-            recorder = Recorder(pool, progress, compress)
-            cell, digest = recorder.start(out, match, seed, numbers, force=force)
+            recorder = Recorder(match, seed, numbers, pool)
+            cell, digest = recorder.start(out, compress, progress, force=force)
     if question:
-        from ..reading.asking import Asker
-
+        scanner = Scanner(LogFile(out, type(game), match.policies), question=question)
         with open_workers(workers) as pool:
-            cell = Asker(LogFile(out, type(game), match.policies), question).answer(
-                None, pool, None
-            )
-    table = measured_table([match], [cell], question)
-    return evolve(table, seed=seed, digest=digest)
+            cell = scanner.fold(None, pool, None)
+    return evolve(measured_table([match], [cell], question), seed=seed, digest=digest)

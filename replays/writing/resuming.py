@@ -1,27 +1,24 @@
 """What `simulate --resume` and `play --resume` check before they touch a log."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from attrs import evolve
 
-from twentyone.engine import BaseGame, Chart, Dealer, Function, Player, Policy, UsageError
+from twentyone.engine import BaseGame, Dealer, Player, Policy, UsageError
 from twentyone.engine.limits import switch
 from twentyone.engine.play import Match
 from twentyone.engine.query import Count, IndexSets
-from twentyone.engine.rules import OPTIMAL, label, seat_words, settings_of
+from twentyone.engine.rules import OPTIMAL, Chart, Function, label, seat_words, settings_of
 from twentyone.engine.run import Seats, by_seat, match_for
 
 from ..analysis.audits import audit_file
 from ..disk.locks import sole_writer
-from ..disk.outputs import replacement
 from ..errors import LogError, Status
 from ..format.header import policies_in
-from ..format.writer import Writer
+from ..format.header_match import has_other_fingerprint
 from ..reading.log_file import LogFile
-from ..reading.seed_check import require_same_rules
 
 
 def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[str, object]:
@@ -38,12 +35,12 @@ def _settings(match: Match, seed: int | None, first_round: int | None) -> dict[s
 def open_for_resume(
     path: Path,
     game: BaseGame,
-    player: Player | Policy | None,
-    dealer: Dealer | Policy | None,
     seats: Seats,
     seed: int | None,
     first_round: int | None,
     *,
+    player: Player | Policy | None = None,
+    dealer: Dealer | Policy | None = None,
     live: bool = False,
     indices: IndexSets = None,
     count: Count = None,
@@ -81,10 +78,9 @@ def open_for_resume(
             f"{seat_words(seat)} of {path} plays by {label(asked.policies[seat])}, and no log"
             " holds a function; give it again with --seat"
         )
-    log = LogFile(path, type(game), asked.policies) if log.match.unchecked_seats else log
-    if log.match.codec.declaration:  # its fingerprint can show a change that the audit would miss
-        require_same_rules(log, None)
-    return log
+    if has_other_fingerprint(header, log.match):  # The audit would miss such a change.
+        raise log.changed_code_error()
+    return log.reopened(asked.policies) if log.match.unchecked_seats else log
 
 
 def audited(log: LogFile, workers: int | None = None) -> LogFile:
@@ -117,12 +113,3 @@ def claimed_log(path: Path) -> Iterator[None]:
         raise UsageError(f"there is no log at {path} to resume; check the path")
     with sole_writer(path):
         yield
-
-
-@contextmanager
-def rewriting(log: LogFile) -> Iterator[Writer]:
-    """The writer of a copy of the log, which takes its place in one step once it is whole."""
-    with replacement(log.path) as scratch:
-        shutil.copy(log.path, scratch)
-        with Writer(log.path, scratch) as writer:
-            yield writer

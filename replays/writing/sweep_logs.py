@@ -53,7 +53,7 @@ def started_logs(folder: Path) -> list[Path]:
 
 
 def _estimate(matches: Sequence[Match], seed: int, rounds: int, compress: bool) -> int:
-    """The bytes of all the logs, from a short run of cells that are spread over the table."""
+    """The size of all the logs, from short runs of cells that are spread over the table."""
     steps = itertools.count(max(1, len(matches) // PILOT_CELLS))
     step = next(n for n in steps if gcd(n, len(matches)) == 1)
     sizes = []
@@ -105,11 +105,8 @@ def record_sweep(
     `on_estimate` hears how many bytes that will take, before anything is written.
     """
     check_mode(compress=compress, force=force, resume=resume)
-    out, numbers, lineup = (
-        as_path(folder),
-        round_range(rounds),
-        line_up(game, player, dealer, seats, indices=indices, count=count),
-    )
+    out, numbers = as_path(folder), round_range(rounds)
+    lineup = line_up(game, player, dealer, seats, indices=indices, count=count)
     rounds = len(numbers)
     logs = {out / _file_name(match): match for variant in lineup for match in variant}
     if len(logs) < sum(map(len, lineup)):
@@ -122,16 +119,12 @@ def record_sweep(
     begun = started_logs(out) if resume else []
     seed = choose_seed(LogFile(begun[0], None).header.seed if begun and seed is None else seed)
     resumed = logs.keys() & begun
-    recorded = {}
-    for path in sorted(resumed):  # refuse before any log is touched
+    for path in sorted(resumed):  # Any refusal comes before a log is touched.
         match = logs[path]
-        log = open_for_resume(
-            path, match.game, None, None, match.policies, seed, 1, **match.backend.options
-        )
+        log = open_for_resume(path, match.game, match.policies, seed, 1, **match.backend.options)
         check_total(path, len(log.numbers), rounds)
-        recorded[path.name] = log.match
-    lineup = [[recorded.get(_file_name(match), match) for match in variant] for variant in lineup]
-    logs = {out / _file_name(match): match for variant in lineup for match in variant}
+        logs[path] = log.match
+    lineup = [[logs[out / _file_name(match)] for match in variant] for variant in lineup]
     size = _estimate(list(logs.values()), seed, rounds, compress)
     if on_estimate:
         on_estimate(size)
@@ -140,13 +133,12 @@ def record_sweep(
     with open_workers(workers, scheduler) as pool:
         with writing(out):
             out.mkdir(parents=True, exist_ok=True)
-        recorder = Recorder(pool, progress, compress)
         for path, match in logs.items():
+            recorder = Recorder(match, seed, numbers, pool)
             if path in resumed:
                 with claimed_log(path):
-                    recorder.extend(
-                        audited(LogFile(path, type(match.game), match.policies), workers), rounds
-                    )
+                    log = audited(LogFile(path, type(match.game), match.policies), workers)
+                    recorder.extend(log, compress, progress)
             else:
-                recorder.start(path, match, seed, numbers, force=force or resume)
+                recorder.start(path, compress, progress, force=force or resume)
         return sweep_lineup(lineup, seed, numbers, pool, None)
