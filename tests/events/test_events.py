@@ -28,7 +28,7 @@ def test_events_have_fixed_wire_forms():
 
 
 def test_there_are_52_cards_and_no_others():
-    assert len(set(map(str, CardDeck.outcomes))) == 52
+    assert len(set(map(str, CardDeck().outcomes))) == 52
     with pytest.raises(ValueError, match="rank"):
         Card("1", "H")
 

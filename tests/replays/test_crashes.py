@@ -151,7 +151,7 @@ def test_resume_leaves_a_corrupt_log_alone(cli):
     record("sim.t21", Dice(), 20, seed=1)
     for path, command in ((LOG, "play"), (Path("sim.t21"), "simulate")):
         data = bytearray(path.read_bytes())
-        data[open_log(path)._file.reader.start.offset + 111] ^= 1
+        data[open_log(path).file.reader.start.offset + 111] ^= 1
         path.write_bytes(data)
         assert cli(f"{command} dice --resume --rounds 50 --out {path}").code == 1
         assert path.read_bytes() == data

@@ -77,7 +77,7 @@ def test_one_solitaire_log_answers_for_every_lower_bound():
 
 def test_a_what_if_keeps_a_humans_recorded_moves():
     play_some("live.t21", None, 40, hold_on=15, dealer=20, seed=3)
-    judged = [evolve(cell, player=15) for cell in stats("live.t21", what_if=True).cells]
+    judged = [evolve(c, policies=(15, c.dealer)) for c in stats("live.t21", what_if=True).cells]
     assert judged == list(sweep(Dice(), 40, player=15, dealer=range(1, 21), seed=3).cells)
 
 
@@ -102,9 +102,12 @@ def test_a_name_never_changes_a_verdict(dealers):
             seats = {"player": Player(player, name), "dealer": dealer}
             record(f"{player}-{dealer}.t21", Dice(2), 3000, seed=1, force=True, **seats)
         table = stats(".")
-        return evolve(table.lead or table.verdict.reply, name=None)
+        lead = table.lead or table.verdict.reply
+        assert lead.rivals
+        rivals = [str(rival).removeprefix("Ada (").removesuffix(")") for rival in lead.rivals]
+        return lead.cell.policies, rivals, lead.level, lead.rounds_to_settle
 
-    assert doubts("Ada") == doubts(None) and doubts("Ada").rivals
+    assert doubts("Ada") == doubts(None)
 
 
 def test_a_copy_of_an_unnamed_game_does_not_pool_even_if_the_game_went_on():

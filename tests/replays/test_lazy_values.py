@@ -6,7 +6,7 @@ from copy import deepcopy
 import pytest
 from attrs import evolve
 
-from twentyone.engine import Dice, Round, play_round, simulate, solve
+from twentyone.engine import Dice, play_round, simulate, solve
 from twentyone.replays import open_log, record
 
 COPIES = {
@@ -23,7 +23,7 @@ def test_a_round_that_a_kernel_checked_equals_one_from_the_reducers(copy):
     record("run.t21", Dice(), 600, seed=1)
     *_, last = open_log("run.t21")
     found, expected = copy(last), play_round(Dice(), 600, seed=1)
-    assert {found} == {expected} == {Round(number=600, moments=expected.moments)}
+    assert {found} == {expected} == {evolve(found, moments=expected.moments)}
     assert (found.events, found.moments) == (expected.events, expected.moments)
 
 

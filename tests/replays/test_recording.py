@@ -6,7 +6,7 @@ from forge import Forgery
 from twentyone.engine import Dice, LimitError, Move, Solitaire, UsageError, play_round, sweep
 from twentyone.events import Busted
 from twentyone.replays import audit, info, open_log, play, record, record_sweep, stats
-from twentyone.replays.format import index
+from twentyone.replays.format import records as index
 
 
 def test_workers_and_compression_do_not_change_the_digest():
@@ -47,7 +47,7 @@ def test_a_sparse_index_stays_bounded_and_finds_every_round(small_chunks, monkey
     monkeypatch.setattr(index, "MAX_ENTRIES", 4)
     record("run.t21", Dice(), 150, seed=1)
     log = open_log("run.t21")
-    assert [entry.round for entry in log._file.reader.extent.entries] == [1, 65, 129]
+    assert [entry.round for entry in log.file.reader.extent.entries] == [1, 65, 129]
     assert [log[n] for n in range(1, 151)] == list(log) and audit(log)
 
 
@@ -68,14 +68,15 @@ def test_a_log_folds_with_a_reducer_of_your_own():
     assert (info("run.t21").rounds, info("run.t21").complete) == (500, True)
 
 
-def test_a_sweeps_logs_fold_to_its_cells():
+def test_a_sweeps_logs_fold_to_its_cells(cli):
     rules, sizes = {"player": [17, 18], "dealer": range(17, 20), "seed": 4}, []
     swept = record_sweep("logs", Dice(), 20_000, on_estimate=sizes.append, **rules)
     assert swept == sweep(Dice(), 20_000, **rules)
     assert sizes == [pytest.approx(sum(p.stat().st_size for p in Path("logs").iterdir()), rel=0.02)]
     folded = stats("logs")
     assert folded.cells == swept.cells
-    assert swept.verdict.paired and not folded.verdict.paired and "unpaired" in folded.answer
+    assert swept.verdict.paired and not folded.verdict.paired
+    assert "unpaired" in cli("stats logs").words
     with pytest.raises(UsageError, match="already exists"):
         record_sweep("logs", Dice(), 10, **rules)
     longer = record_sweep("logs", Dice(), 21_000, resume=True, **(rules | {"seed": None}))

@@ -1,5 +1,7 @@
-"""Logs that were written by a release. These files and their transcripts must never change."""
+"""Logs that were written by a release. These files, their events and digests never change."""
 
+import json
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -9,13 +11,11 @@ from odd_games import PIG, ROOT, Pig
 from twentyone.engine.games.registry import BUILT_IN
 from twentyone.replays import audit, open_log, record
 
-TRANSCRIPTS = Path(__file__).with_name("transcripts")
-SAMPLES = sorted([*(ROOT / "replays/samples").glob("*.t21"), *TRANSCRIPTS.glob("*.t21")])
-
-
-def is_own_pig(path):
-    """The example `Game` of that name is older than the built-in Pig."""
-    return path.name.startswith("pig") and path.parent == TRANSCRIPTS
+OWN_PIG = Path(__file__).with_name("own-pig-v1.t21")
+"""A log of the example `Game` called pig, which is older than the built-in Pig."""
+SAMPLES = [*sorted((ROOT / "replays/samples").glob("*.t21")), OWN_PIG]
+PINNED = json.loads(Path(__file__).with_name("samples.json").read_text())
+"""What the release bcda285 read from each sample. Its events are pinned by their SHA-256."""
 
 
 def test_every_game_has_a_sample():
@@ -28,15 +28,17 @@ def test_every_game_has_a_sample():
     "path",  # a counter has kernels of its own to compile
     [pytest.param(p, id=p.name, marks=[pytest.mark.slow] * ("counter" in p.name)) for p in SAMPLES],
 )
-def test_a_sample_replays_and_audits_to_its_transcript(path, cli, both_audits):
-    game = ["--game", PIG] if is_own_pig(path) else []
-    shown = cli("replay", path, *game).out + cli("audit", path, *game).out
-    assert shown == (TRANSCRIPTS / path.name).with_suffix(".txt").read_text()
+def test_a_sample_keeps_its_events_and_its_digest(path, cli, both_audits):
+    game = ["--game", PIG] if path == OWN_PIG else []
+    rounds = cli("replay --json", path, *game).out.splitlines()
+    events = json.dumps([json.loads(line)["events"] for line in rounds], sort_keys=True)
+    found = cli("audit --json", path, *game).json | {"events": sha256(events.encode()).hexdigest()}
+    assert {key: found[key] for key in PINNED[path.name]} == PINNED[path.name]
 
 
 @pytest.mark.parametrize("path", [p for p in SAMPLES if "live" not in p.name], ids=lambda p: p.name)
 def test_the_same_seed_still_gives_the_same_digest(path):
-    log = open_log(path, Pig if is_own_pig(path) else None)
+    log = open_log(path, Pig if path == OWN_PIG else None)
     names = "player", "dealer", "seats", "indices", "seed", "first_round"
     run = {name: getattr(log.header, name) for name in names}
     assert audit(log, digest=record("again.t21", log.game, len(log), **run).digest)
