@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from forge import Forgery
 
+from twentyone.cli.views.captions import UNPAIRED_NOTE
 from twentyone.engine import Dice, LimitError, Move, Solitaire, UsageError, play_round, sweep
 from twentyone.events import Busted
 from twentyone.replays import audit, info, open_log, play, record, record_sweep, stats
@@ -76,7 +77,7 @@ def test_a_sweeps_logs_fold_to_its_cells(cli):
     folded = stats("logs")
     assert folded.cells == swept.cells
     assert swept.verdict.paired and not folded.verdict.paired
-    assert "unpaired" in cli("stats logs").words
+    assert UNPAIRED_NOTE in cli("stats logs --full").words
     with pytest.raises(UsageError, match="already exists"):
         record_sweep("logs", Dice(), 10, **rules)
     longer = record_sweep("logs", Dice(), 21_000, resume=True, **(rules | {"seed": None}))
