@@ -75,7 +75,7 @@ class Round:
     __match_args__ = ("number", "moments")
     number: int
     _moments: Iterable[Moment] = field(eq=tuple)
-    _scoring: Scoring = field(eq=False)
+    _scoring: Scoring = field(eq=False, default=Scoring(SEAT_NAMES))
 
     @property
     def moments(self) -> tuple[Moment, ...]:
