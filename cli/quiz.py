@@ -49,5 +49,10 @@ class Quiz:
         return evolve(after, round=finished, verdict=f"{words} {after.score}.")
 
     @property
+    def was_right(self) -> bool:
+        """Whether the latest answer was right."""
+        return self.verdict.startswith("Right")
+
+    @property
     def score(self) -> str:
         return f"You have {self.right:,} of {self.asked:,} counts right"

@@ -119,10 +119,19 @@ class Visitor:
         self.first_page = self.get("/")
         page = self.get("/", self.first_page.hidden | {"name": name, "game": game, **more})
         self.game = page.path
-        return page
+        return self.go_on()
 
     def move(self, move, page=None):
-        return self.get(self.game, (page or self.page).hidden | {"move": move})
+        self.get(self.game, (page or self.page).hidden | {"move": move})
+        return self.go_on()
+
+    def go_on(self):
+        """Presses on through any pauses. Their pages are left in `paused`."""
+        self.paused = []
+        while stage := re.search(r'name="stage" value="(\d+)"', self.page.text):
+            self.paused.append(self.page)
+            self.get(f"{self.game}?turn={self.page.hidden['turn']}&stage={stage[1]}")
+        return self.page
 
     def play(self, rounds):
         """Stops at once in each round. Ends on the last one's outcome."""
@@ -131,6 +140,6 @@ class Visitor:
         return self.page
 
     def end(self):
-        """Says yes, if the table asks first."""
-        page = self.get(f"{self.game}/end", self.get(self.game).hidden)
+        """Ends the game, and says yes when the table asks first."""
+        page = self.get(f"{self.game}/end")
         return self.get(page.path, page.hidden) if "asked" in page.hidden else page

@@ -6,11 +6,14 @@ from pathlib import Path
 from typing import Annotated
 
 from twentyone import replays
-from twentyone.engine import BaseGame, Rules, UsageError
+from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.limits import MAX_ROUND, whole
+from twentyone.engine.play import Match
+from twentyone.engine.query import NO_QUESTION
 from twentyone.engine.run import backend_of, by_seat, live_match
 from twentyone.replays.disk.outputs import check_output
 from twentyone.replays.disk.paths import as_path
+from twentyone.replays.format.header import policies_in
 from twentyone.replays.writing.resuming import check_total
 
 from .. import parsing
@@ -28,16 +31,27 @@ from ..flags import (
     switch,
     text,
 )
-from ..seat_session import SeatSession, can_give_hints
 from ..session import Session, score_words
 from ..settings import GameFlags, NoAnswerError
-from ..terminal import note, say
+from ..terminal import note, progress_bar, say, wrapped
 
 
 def _dated_name(game: BaseGame) -> Path:
     stem = f"{game.name}-{datetime.now():%Y-%m-%d-%H%M%S}"
     names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}.t21") for n in itertools.count(1))
     return next(name for name in names if not name.exists())
+
+
+def _can_give_hints(match: Match) -> bool:
+    """Solves the game, and says why if that cannot be done."""
+    try:
+        with progress_bar("Solving for hints", None):
+            match.solver.odds(NO_QUESTION)
+    except UsageError as error:
+        for line in wrapped(f"Playing without hints: {error}."):
+            note(line)
+        return False
+    return True
 
 
 def play(
@@ -75,24 +89,23 @@ def play(
     except NoAnswerError:
         return
     path = out or (None if no_record or writing.resume else _dated_name(game))
-    options, recorded = writing.options(path), None
+    options, log = writing.options(path), None
     dealer_policy, seats = one_policy("dealer", dealer), seat_policies(seat)
     if out and writing.resume:
         log = replays.open_log(out)
-        recorded = log.header.seats
         if total:
             check_total(out, len(log), total)
         real_dice |= seed is None and log.header.seed is None
     elif path:
         check_output(as_path(path), force=writing.force)  # before any long wait for hints
-    if isinstance(game, Rules) and hints:
-        given = itertools.zip_longest(by_seat(game, None, dealer_policy, seats), recorded or ())
+    if hints and live_match(game, None, dealer_policy, seats).view.is_slow_to_solve:
+        recorded = policies_in(log.header) if log else ()
+        given = itertools.zip_longest(by_seat(game, None, dealer_policy, seats), recorded)
         policies = [old if new is None else new for new, old in given]
-        hints = can_give_hints(live_match(game, None, None, policies))
+        hints = _can_give_hints(live_match(game, None, None, policies))
     if quiz:
         backend_of(game).counter(count)  # refuses a game or a count before a log is begun
-    kind = SeatSession if isinstance(game, Rules) else Session
-    live, session = None, kind(hints=hints, json=json, quiz=quiz, count=count)
+    live, session = None, Session(hints=hints, json=json, quiz=quiz, count=count)
     try:
         with replays.play(
             path,

@@ -111,7 +111,7 @@ def replay(
     word = None if outcome is None else tidy(outcome).lower()
     word = OUTCOME_WORDS.get(word or "", word)
     found = opened.rounds(wanted, outcome=word, min_draws=draws, where=where, count=count)
-    single = wanted is not None and not wanted[1:]
+    single = wanted is not None and len(wanted) <= 1
     if step and json:
         raise UsageError("--step is for a screen, and has no JSON form; leave one of them out")
     is_glance = sys.stdout.isatty() and not (wanted or most or full or json)
@@ -146,15 +146,21 @@ def review(
         ranking = replays.rank(
             *opened, rounds=reading.rounds, indices=indices, count=count, progress=progress
         )
-    first = ranking.groups[0][0]
+    people = sorted(ranking.groups[0], key=lambda each: each.seat)  # if there is just one log
     if form.csv:
         print_csv(ranking.rows())
+    elif form.json and len(opened) > 1:
+        print_json(ranking_data(ranking))
     elif form.json:
-        print_json(ranking_data(ranking) if opened[1:] else review_data(first))
-    elif opened[1:]:
-        show_ranking(ranking, {log.path: log.game for log in opened}, full=full)
+        first, *others = map(review_data, people)
+        print_json(first | {"other_people": others} if others else first)
+    elif len(opened) > 1:
+        show_ranking(ranking, {log.path: log.match for log in opened}, full=full)
     else:
-        show_review(first, opened[0].game, reading.game, full=full)
+        for each in people:
+            if each is not people[0]:
+                say()
+            show_review(each, opened[0].match, reading.game, full=full)
     require_complete(*opened)
 
 

@@ -1,71 +1,78 @@
-"""What people call each move, and the keys that make it."""
+"""The words for a game's moves and policies, and how a person types a move."""
 
+import re
 from collections.abc import Sequence
 
-from twentyone.engine import Action, BaseGame, Move, Rules
-from twentyone.engine.backends.any_rules import BoardView
-from twentyone.engine.play import Hint, Match
+from twentyone.engine import BaseGame, UsageError
+from twentyone.engine.play import Match, Option
 from twentyone.engine.rules import (
     AnyMove,
     Label,
-    label,
+    move_row,
     policy_words,
     token_words,
     total_words,
     words_of,
 )
+from twentyone.engine.text import sentence
 
-REPLIES: dict[AnyMove, tuple[str, ...]] = {
-    Move.DRAW: ("r", "roll", "hit", "d", "draw"),
-    Move.HOLD: ("h", "hold", "s", "stand", "stay"),
-    Action.HIT: ("h", "hit"),
-    Action.STAND: ("s", "stand", "stay", "hold"),
-    Action.DOUBLE: ("d", "double", "double down"),
-    Action.SPLIT: ("p", "split"),
-    Action.SURRENDER: ("u", "surrender"),
-    Action.INSURE: ("y", "insure"),
-    Action.DECLINE: ("n", "no", "decline"),
-}
-"""All that may be typed for a move. Its key comes first, unless it is a draw."""
-YES = ("y", "yes")  # takes up any offer
+from ..parsing import tidy
 
 
 def word_for(move: AnyMove, game: BaseGame) -> str:
-    if isinstance(game, Rules):
-        return BoardView(game).move_words(move)
-    return game.source.verb if move == Move.DRAW else token_words(move)
-
-
-def key_for(move: AnyMove, game: BaseGame) -> str:
-    return game.source.verb[0] if move == Move.DRAW else REPLIES[move][0]
-
-
-def menu(moves: Sequence[AnyMove], game: BaseGame) -> str:
-    """Such as "[r]oll, [h]old"."""
-    if Action.DECLINE in moves:
-        return "[y]es, [n]o"
-    keys = {word_for(move, game): key_for(move, game) for move in moves}
-    return ", ".join(word.replace(key, f"[{key}]", 1) for word, key in keys.items())
-
-
-def hint_words(hint: Hint) -> str:
-    if hint.chances:
-        return "win {:6.2%}, tie {:6.2%}, lose {:6.2%}".format(*map(float, hint.chances))
-    return f"{'' if hint.is_exact else 'about '}{hint.value:+.1%} of the stake"
+    return str(move_row(game, move))
 
 
 def rule_words(game: BaseGame, policy: Label | None) -> str:
     """What a seat does, with a threshold shown as the game shows totals."""
-    if isinstance(policy, int) and not isinstance(game, Rules):
+    if isinstance(policy, int):
         return f"holds on {total_words(game, policy)}"
     return policy_words(policy)
 
 
+def computers_rules(match: Match, or_more: str = "") -> list[str]:
+    """A clause for each opponent that has choices to make, such as "the dealer holds on 17"."""
+    return [
+        f"{match.scoring.who(seat)} {rule_words(match.game, policy)}"
+        + (or_more if isinstance(policy, int) else "")
+        for seat, policy in enumerate(match.labels)
+        if policy is not None and seat not in (*match.view.people, *match.scoring.idle_seats)
+    ]
+
+
 def rules_in_words(match: Match) -> str:
-    """The game, how it is played, and what its dealer does."""
-    game, dealer = match.game, label(match.dealer)
-    rules = f"{words_of(game, game.in_words)}. {words_of(game, game.how_to_play)}".strip()
-    if dealer is None or isinstance(game, Rules):
-        return rules
-    or_more = " or more" if isinstance(dealer, int) else ""
-    return f"{rules} The dealer {rule_words(game, dealer)}{or_more}."
+    """The game, how it is played, and what its computers do."""
+    game = match.game
+    sentences = [f"{words_of(game, game.in_words)}.", words_of(game, game.how_to_play)]
+    sentences += [f"{sentence(clause)}." for clause in computers_rules(match, " or more")]
+    return " ".join(filter(None, sentences))
+
+
+def spelling(text: str) -> str:
+    """The text in a form that is the same for "Keep 1, 5" and "keep 1 5"."""
+    return " ".join(tidy(text).lower().replace(",", " ").split())
+
+
+def number_mark(options: Sequence[Option]) -> str:
+    """What the numbers in a list of moves start with, where a bare one would read as a move."""
+    return "#" if any(spelling(str(each.row))[:1].isdigit() for each in options) else ""
+
+
+def move_in(reply: str, options: Sequence[Option]) -> AnyMove:
+    """The move that was typed: by its key, or else its words, a start of them, or its number."""
+    typed, mark = spelling(reply), number_mark(options)
+    words = {each.move: spelling(str(each.row)) for each in options}
+    advice = f"Type a move, or {mark}1 to {mark}{len(options)}."
+    found = [move for move in words if words[move] == typed]
+    if options[0].replies:
+        found = [each.move for each in options if typed in each.replies]
+        advice = f"Type {', '.join(each.key for each in options)} or q, or ? for the rules."
+    elif place := re.fullmatch(r"# ?(\d{1,9})" if mark else r"#? ?(\d{1,9})\.?", typed):
+        found = [move for number, move in enumerate(words, 1) if number == int(place[1])]
+    elif typed and not typed.isdigit() and not found:
+        found = [move for move in words if spelling(token_words(move)) == typed]
+        found = found or [move for move in words if words[move].startswith(typed)]
+    if len(found) == 1:
+        return found[0]
+    problem = "fits several moves" if found else "is not a move here"
+    raise UsageError(f"{reply!r:.20} {problem}. {advice}")

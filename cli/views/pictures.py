@@ -1,17 +1,12 @@
-"""Dice and cards, drawn in a terminal."""
+"""A scene, drawn in a terminal."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
 
-from twentyone.engine import Moment
-from twentyone.engine.backends.any_rules import BoardView
-from twentyone.engine.play import Match
-from twentyone.engine.rules import total_words
+from twentyone.engine.play import Scene, ShownHand
+from twentyone.engine.rules import CardFace, DieFace, Piece, Row, Tile, Track
 from twentyone.engine.text import printable
-from twentyone.events import Card, Dealt, Insured, Moved, Paid, Rolled
 
 from ..terminal import has_unicode, paint, width, wrapped
-from .hands import ShownHand, hand_names, hands_of
 
 PIPS = {
     1: ("     ", "  o  ", "     "),
@@ -21,117 +16,115 @@ PIPS = {
     5: ("o   o", "  o  ", "o   o"),
     6: ("o   o", "o   o", "o   o"),
 }
-SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
-TILE_WIDTH = 10
-MARGIN = 12
-MOST_PICTURES = 3
+SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣", "": ""}
+PICTURE_WIDTH = 10
+TRACK_WIDTH = 30
+LABEL_WIDTH = 10
 
 
-def _tile(rows: Sequence[str], colour: str | None = None) -> list[str]:
-    frame = ("╭───────╮", "│", "╰───────╯") if has_unicode() else ("+-------+", "|", "+-------+")
-    top, side, bottom = frame
-    return [top, *(f"{side} {paint(row, colour)} {side}" for row in rows), bottom]
+def _picture(piece: DieFace | CardFace) -> list[str]:
+    """The five lines of a die or a card."""
+    is_fancy, colour = has_unicode(), None
+    if isinstance(piece, DieFace):
+        pips = PIPS.get(piece.number, ("", f"{piece.number:^5}", ""))
+        rows = [row.replace("o", "●" if is_fancy else "o") for row in pips]
+    elif piece.rank:
+        suit = SUIT_SIGNS[piece.suit] if is_fancy else piece.suit
+        rows = [piece.rank, f"{suit:^5}", f"{piece.rank:>5}"]
+        colour = "red" if piece.suit in ("H", "D") else None
+    else:
+        rows = [("░" if is_fancy else "#") * 5] * 3
+    top, side, bottom = ("╭───────╮", "│", "╰───────╯") if is_fancy else ("+-------+", "|", "")
+    return [top, *(f"{side} {paint(row.ljust(5), colour)} {side}" for row in rows), bottom or top]
 
 
-def _die(face: int) -> list[str]:
-    rows = PIPS.get(face, (" " * 5, f"{face:^5}", " " * 5))
-    return _tile([row.replace("o", "●") for row in rows] if has_unicode() else rows)
+def _in_text(piece: Piece) -> str:
+    """A piece within a line."""
+    if isinstance(piece, Track):
+        done, rest = "█░" if has_unicode() else "#-"
+        return (done * int(piece.share * TRACK_WIDTH)).ljust(TRACK_WIDTH, rest) + f" {piece}"
+    if isinstance(piece, Tile):
+        return f"[{piece}]" if piece.up else f"[{'-' * len(str(piece.text))}]"
+    return str(piece) or "??"
 
 
-def _card(card: Card) -> list[str]:
-    suit = SUIT_SIGNS[card.suit] if has_unicode() else card.suit
-    rows = (f"{card.rank:<5}", f"{suit:^5}", f"{card.rank:>5}")
-    return _tile(rows, "red" if card.suit in "HD" else None)
+def _has_pictures(pieces: Sequence[Piece]) -> bool:
+    return bool(pieces) and all(isinstance(piece, DieFace | CardFace) for piece in pieces)
 
 
-def _tiles(hand: ShownHand) -> list[list[str]]:
-    tiles = []
-    for event in hand.draws:
-        if isinstance(event, Rolled):
-            tiles += [_die(face) for face in event.faces]
-        else:
-            tiles.append(_card(event.card))
-    return tiles + [_tile([("░" if has_unicode() else "#") * 5] * 3)] * hand.hidden
+def _pictures(labels: Sequence[str], pieces: Sequence[Piece], compact: bool) -> Iterator[str]:
+    """Dice or cards beside up to five labels. If `compact`, only the latest get a row."""
+    pictures = [_picture(piece) for piece in pieces if isinstance(piece, DieFace | CardFace)]
+    margin = [*map(printable, labels), *[""] * 5][:5]
+    size = max(LABEL_WIDTH, *(len(label) + 1 for label in margin))
+    room = max(1, (width() - size - 2) // PICTURE_WIDTH)
+    if compact and len(pictures) > room:
+        margin[0], pictures = f"+{len(pictures) - room} more", pictures[-room:]
+    for start in range(0, len(pictures), room):
+        for label, *parts in zip(margin, *pictures[start : start + room], strict=True):
+            yield f"  {'' if start else label:<{size}}{' '.join(parts)}"
 
 
-def _side_by_side(tiles: list[list[str]]) -> list[str]:
-    return [" ".join(row) for row in zip(*tiles, strict=True)]
+def _in_lines(text: str) -> list[str]:
+    return [f"  {line}" for line in wrapped(text, 2)]
 
 
-def _in_rows(tiles: list[list[str]]) -> list[str]:
-    per_line = max(1, (width() - 1) // TILE_WIDTH)
-    rows = (tiles[start : start + per_line] for start in range(0, len(tiles), per_line))
-    return [f"  {line}" for row in rows for line in _side_by_side(row)]
-
-
-def _result(amount: float | None) -> str:
+def _paid_words(amount: float | None) -> str:
     """What a bet gained, in few enough letters for the margin."""
     if amount is None:
         return ""
-    if amount == 0:
-        return "push"
-    return f"{'wins' if amount > 0 else 'loses'} {abs(amount)}"
+    return f"{'wins' if amount > 0 else 'loses'} {abs(amount)}" if amount else "push"
 
 
-def _status(hand: ShownHand) -> str:
-    """A doubled hand has to stand, so the double is the thing to show."""
-    return hand.bet if hand.bet == "doubled" and hand.status != "bust" else hand.status
-
-
-def _labelled_hand(match: Match, name: str, hand: ShownHand) -> list[str]:
-    """The latest dice or cards that there is room for, beside the hand's name and total."""
-    tiles, room = _tiles(hand), max(1, (width() - MARGIN) // TILE_WIDTH)
-    last = f"+{len(tiles) - room} more" if len(tiles) > room else _result(hand.paid)
-    labels = ["", name, printable(total_words(match.game, hand.total)), _status(hand), last]
-    lines = zip(labels, _side_by_side(tiles[-room:]), strict=True)
-    return [f"  {label:<{MARGIN - 2}}{line}" for label, line in lines]
-
-
-def _hand_in_a_line(name: str, hand: ShownHand) -> str:
-    cards = " ".join(str(each.card) for each in hand.draws if isinstance(each, Dealt))
-    facts = filter(None, [str(hand.total), _status(hand), _result(hand.paid)])
-    return f"  {name:<{MARGIN - 2}}{cards}: {', '.join(facts)}"
-
-
-def last_draw_lines(match: Match, moments: Sequence[Moment]) -> list[str]:
-    """In a `Rules` game, the dice of the latest move, or the cards of the latest few."""
-    moves = [each.event for each in moments if isinstance(each.event, Moved)]
-    if not (moves and moves[-1] is moments[-1].event and isinstance(match.view, BoardView)):
-        return []
-    if match.view.rolls_dice(moves[-1].move):
-        return _in_rows([*map(_die, moves[-1].drawn)])
-    cards = takewhile(lambda drawn: isinstance(drawn, Card), (m.drawn for m in reversed(moves)))
-    return _in_rows([*map(_card, islice(cards, (width() - 1) // TILE_WIDTH))][::-1])
-
-
-def board_lines(match: Match, state: object) -> list[str]:
-    """A `Rules` game's scores, and then its board."""
-    assert isinstance(match.view, BoardView)
-    scores = enumerate(match.view.scores(state), 1)
-    line = "   ".join(f"Seat {seat}: {score:,.10g}" for seat, score in scores if score is not None)
-    return [f"  {each}" for each in (*wrapped(line, 2), *map(printable, match.view.board(state)))]
-
-
-def table_lines(
-    match: Match, moments: Sequence[Moment], player: str = "You", pictures: int = MOST_PICTURES
-) -> Iterator[str]:
-    """Every hand and any insurance. Of more hands than `pictures`, only those in play get one."""
-    if isinstance(match.view, BoardView):
-        yield from board_lines(match, moments[-1].state) + last_draw_lines(match, moments)
+def _hand_lines(hand: ShownHand, has_picture: bool, compact: bool) -> Iterator[str]:
+    # A doubled hand has to stand, so the double is the thing to show.
+    status = hand.bet if hand.bet and hand.status != "bust" else hand.status
+    facts = [hand.total, status.replace("surrendered", "gives up"), _paid_words(hand.paid)]
+    if has_picture and _has_pictures(hand.pieces):
+        yield from _pictures(["", hand.name, *facts], hand.pieces, compact)
         return
-    hands = hands_of(match, moments)
-    for name, hand in zip(hand_names(hands, player), hands, strict=True):
-        if hand.is_latest or len(hands) <= pictures:
-            yield from _labelled_hand(match, name, hand)
-        else:
-            yield _hand_in_a_line(name, hand)
-    events = [moment.event for moment in moments]
-    if Insured() in events:
-        paid = [event.amount for event in events if isinstance(event, Paid) and event.insurance]
-        yield f"  Insurance {_result(paid[0]) if paid else 'is taken'}"
+    shown = " ".join(map(_in_text, hand.pieces))
+    if not isinstance(hand.pieces[0], Track) and any(facts):
+        shown += f": {', '.join(filter(None, facts))}"
+    yield from _in_lines(f"{hand.name:<{LABEL_WIDTH - 1}} {shown}")
 
 
-def draw_hand(hand: ShownHand) -> None:
-    """Every die or card of a hand."""
-    for line in _in_rows(_tiles(hand)):
-        print(line)
+def _row_lines(row: Row, compact: bool) -> Iterator[str]:
+    if _has_pictures(row.pieces):
+        yield from _pictures(["", str(row.label), row.note], row.pieces, compact)
+    elif row.pieces:
+        label = " ".join(filter(None, [str(row.label), row.note]))
+        yield from _in_lines(f"{label}{': ' if label else ''}{' '.join(map(_in_text, row.pieces))}")
+    else:
+        yield f"  {printable(str(row))}"
+
+
+def _latest_draws(scene: Scene) -> list[Piece]:
+    """What came up in the last move, and in those before it that it repeats."""
+    drawn: list[Piece] = []
+    for move in scene.turns[-1].moves if scene.turns else ():
+        drawn = [*move.drawn] if move.words else [*drawn, *move.drawn]
+    return drawn
+
+
+def scene_lines(scene: Scene, most_pictures: int | None = None) -> Iterator[str]:
+    """The hands and the board. With `most_pictures`, it keeps low enough to fit a screen.
+
+    Of more hands than that, only the active one and the far side then get a picture.
+    """
+    hands, compact = (*scene.near, *scene.far), most_pictures is not None
+    has_room = most_pictures is None or len(hands) <= most_pictures
+    if scene.notice:
+        yield f"  {scene.notice}"
+    drawn = _latest_draws(scene)
+    if _has_pictures(drawn) and not any(_has_pictures(row.pieces) for row in scene.board):
+        yield from _pictures([], drawn, compact)
+    scores = (f"{hand.name}: {hand.total}" for hand in hands if hand.total and not hand.pieces)
+    yield from _in_lines("   ".join(scores))
+    for hand in hands:
+        if hand.pieces:
+            yield from _hand_lines(hand, has_room or hand.is_active or hand in scene.far, compact)
+    for bet in scene.side_bets:
+        yield f"  {bet.name} {_paid_words(bet.paid) or 'is taken'}"
+    for row in scene.board:
+        yield from _row_lines(row, compact)

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from twentyone.engine import BaseGame
+from twentyone.engine.play import Match
 from twentyone.engine.text import plural
 from twentyone.replays import Ranking, Review
 from twentyone.replays.analysis.rankings import ranked
 
 from ..terminal import paragraph, say
 from .drawing import sheet_of, show_sheet
-from .reviews import a_round, conditions, unit
+from .reviews import a_round, conditions, cost_figure, unit, whose
 
 SHOWN_LOGS = 14
 LONGEST_PATH = 26
@@ -22,45 +22,44 @@ def _short(path: Path) -> str:
 
 
 def _row(rank: int, review: Review) -> dict[str, str]:
-    form = ",.4f" if review.matchup.scoring.is_numbered(0) else ".2%"
-    cost = f"{float(review.cost_per_round):{form}}"
     return {
         "Rank": str(rank) if review.choices else "",
         "Log": _short(review.log),
-        "Name": review.name or "",
+        "Name": whose(review),
         "Grade": review.grade or "",
         "Rounds": f"{review.rounds:,}",
-        "Cost": cost if review.choices else "",
+        "Cost": cost_figure(review.cost_per_round, review) if review.choices else "",
         "Luck": a_round(review.luck, review),
         "Result": a_round(review.result, review),
     }
 
 
 def _winner(group: tuple[Review, ...]) -> str:
-    first, *level = (review for rank, review in ranked(group) if rank == 1)
-    name = first.name or str(first.log)
-    return f"{name} (level with {plural(len(level), 'other')})" if level else name
+    first, *tied = (review for rank, review in ranked(group) if rank == 1)
+    name = whose(first) or str(first.log)
+    return f"{name} (tied with {plural(len(tied), 'other')})" if tied else name
 
 
-def show_ranking(ranking: Ranking, games: Mapping[Path, BaseGame], *, full: bool) -> None:
-    """`games` has the game of each log."""
+def show_ranking(ranking: Ranking, matches: Mapping[Path, Match], *, full: bool) -> None:
+    """Shows a sheet for each group. `matches` has the match of each log."""
     groups, left_out = ranking.groups, 0
-    room = max(2, SHOWN_LOGS // len(groups) - 3) if groups[1:] else SHOWN_LOGS
+    room = max(2, SHOWN_LOGS // len(groups) - 3) if len(groups) > 1 else SHOWN_LOGS
     for group in groups:
         rows = [_row(*each) for each in ranked(group)][: None if full else room]
-        show_sheet(sheet_of(conditions(group[0], games[group[0].log]), rows))
+        show_sheet(sheet_of(conditions(group[0], matches[group[0].log]), rows))
         left_out += len(group) - len(rows)
     say()
     more = f" --full shows the other {plural(left_out, 'log')}." if left_out else ""
-    units = " or ".join(dict.fromkeys(unit(group[0]) for group in groups))
+    units = " or ".join(dict.fromkeys(unit(group[0]).words for group in groups))
     paragraph(
         "Rank and grade go by cost: what mistakes lost. Cost, luck and result are for each round,"
         f" {units}.{more}"
     )
     say()
-    winners = " and by ".join(_winner(group) for group in groups if group[0].choices and group[1:])
+    contests = [group for group in groups if len(group) > 1 and group[0].choices]
+    winners = " and by ".join(map(_winner, contests))
     answer = f"The best play is by {winners}." if winners else "No two can be compared."
-    if groups[1:]:
+    if len(groups) > 1:
         others = "another dealer" if groups[0][0].dealer else "other seats"
         answer += f" Games with other rules, {others} or hints are ranked apart."
     paragraph(answer, bold=True)

@@ -1,97 +1,92 @@
-"""A review in a terminal. Amounts are in percent of the stake, or in a `Rules` game's payoffs."""
+"""A review in words and sheets, for the terminal and for the web table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 
-from twentyone.engine import BaseGame, Rules
-from twentyone.engine.play import Decision, describe
-from twentyone.engine.rules import policy_words, seat_words, total_words
-from twentyone.engine.stats import row_words
+from twentyone.engine import BaseGame
+from twentyone.engine.play import YOU, Decision, Match, describe
+from twentyone.engine.rules import HUMAN, total_words, words_of
+from twentyone.engine.stats import Unit, row_words, unit_of
 from twentyone.engine.text import plural, sentence
 from twentyone.events import Card
 from twentyone.replays import Review
 
 from ..terminal import paragraph, say, wrapped
-from .captions import seating_clause
 from .drawing import Sheet, sheet_of, show_sheet
-from .moves import rule_words, word_for
+from .moves import computers_rules, word_for
 from .reproduce import command
 
 SHOWN_MISTAKES = 4
-MISTAKE_LINES = 9  # in a `Rules` game, whose boards take more words
+MISTAKE_LINES = 9  # with their commands
 SHOWN_CELLS = 7
 
 
+def unit(review: Review) -> Unit:
+    return unit_of(review.matchup.scoring)
+
+
 def a_round(amount: Fraction | int, review: Review) -> str:
-    form = "+,.3f" if review.matchup.scoring.is_numbered(0) else "+.1%"
-    return f"{float(amount / max(1, review.rounds)):{form}}"
+    """One of the review's sums, as a mean over its rounds."""
+    return unit(review).figure(amount / max(1, review.rounds), 1)
 
 
-def unit(review: Review) -> str:
-    return "in the game's payoffs" if review.matchup.scoring.is_numbered(0) else "in % of the stake"
+def cost_figure(cost: float | Fraction, review: Review) -> str:
+    return unit(review).figure(cost).removeprefix("+")
 
 
-def conditions(review: Review, game: BaseGame) -> str:
-    parts = [f"{game.swept} {review.rules[game.swept]}".replace("_", " ")] if game.swept else []
-    if others := seating_clause(review.matchup, [review.seat]):
-        others = others.replace(policy_words(review.dealer), rule_words(game, review.dealer))
-        is_numbered = review.matchup.scoring.is_numbered(review.seat)
-        parts.append(f"in {seat_words(review.seat)}, where {others}" if is_numbered else others)
+def whose(review: Review) -> str:
+    """The person's name, with their seat if several people played. It may be empty."""
+    if review.seats.count(HUMAN) < 2:
+        return review.name or ""
+    seat = review.matchup.scoring.seat_names[review.seat]
+    return f"{review.name} ({seat})" if review.name else sentence(seat)
+
+
+def conditions(review: Review, match: Match) -> str:
+    """The game, the opponents and any help that the player had."""
+    game, parts = match.game, computers_rules(match)
+    if game.swept:
+        parts.insert(0, f"{game.swept} {review.rules[game.swept]}".replace("_", " "))
     if review.indices:
         parts.append(f"by the indices {review.indices}")
     if review.hints:
         parts.append("with hints")
-    return ", ".join([game.in_words(), *parts])
+    return ", ".join([words_of(game, game.in_words), *parts])
 
 
-def _ranks(cards: Sequence[Card]) -> str:
+def alike_mistakes(mistakes: Iterable[Decision]) -> list[list[Decision]]:
+    """The mistakes in groups that made the same move in the same situation."""
+    groups: dict[object, list[Decision]] = defaultdict(list)
+    for mistake in mistakes:
+        ranks = sorted(card.rank for card in mistake.cards)
+        groups[mistake.total, mistake.situation, mistake.move, *ranks].append(mistake)
+    return [*groups.values()]
+
+
+def _show_mistakes(review: Review, match: Match, game_file: str | None, full: bool) -> None:
+    """Mistakes of one kind are told together, with the command that replays one of them."""
+    or_more = " or more" if sum(each.cost for each in review.decisions) < review.cost else ""
+    who = YOU if HUMAN in review.seats else sentence(match.scoring.who(review.seat))
+    say()
+    say("The costliest mistakes", bold=True)
+    used = 0
+    for group in alike_mistakes(review.decisions)[: None if full else SHOWN_MISTAKES]:
+        times = f" ({len(group):,} times{or_more})" if len(group) > 1 else ""
+        lines = wrapped(match.view.mistake_words(group[0], who) + times, 2)
+        if used and used + len(lines) >= MISTAKE_LINES and not full:
+            break
+        used += len(lines) + 1
+        for line in lines:
+            say(f"  {line}")
+        say(f"    {command('replay', review.log, round=group[0].round, game=game_file)}", "cyan")
+
+
+def _ranks(cards: Iterable[Card]) -> str:
     return "-".join(card.rank for card in cards)
 
 
-def mistake_words(mistake: Decision, game: BaseGame, times: str = "") -> str:
-    if isinstance(game, Rules):
-        board = f" at [{mistake.situation}]" if mistake.situation else ""
-        return (
-            f'"{word_for(mistake.move, game)}"{board}{times}:'
-            f' "{word_for(mistake.best, game)}" is better by {float(mistake.cost):,.3f}.'
-        )
-    where = mistake.situation or total_words(game, mistake.total)
-    if mistake.cards:
-        where += f" (with {_ranks(mistake.cards)})"
-    return (
-        f"{sentence(word_for(mistake.move, game))} on {where}{times}: better to"
-        f" {word_for(mistake.best, game)}. It costs {float(mistake.cost):.1%} of the stake."
-    )
-
-
-def _mistakes(review: Review, game: BaseGame, game_file: str | None, full: bool) -> None:
-    """Mistakes of one kind are told together, with the command that replays one of them."""
-    kinds: dict[tuple[object, ...], list[Decision]] = defaultdict(list)
-    for mistake in review.decisions:
-        ranks = sorted(card.rank for card in mistake.cards)
-        kinds[mistake.total, mistake.situation, mistake.move, *ranks].append(mistake)
-    or_more = "+" if sum(mistake.cost for mistake in review.decisions) < review.cost else ""
-    say()
-    say("The costliest mistakes", bold=True)
-    room = MISTAKE_LINES
-    for each in list(kinds.values())[: None if full else SHOWN_MISTAKES]:
-        first, times = each[0], f", {len(each):,}{or_more} times" if len(each) > 1 else ""
-        lines = wrapped(mistake_words(first, game, times), 2)
-        if (
-            review.matchup.scoring.is_numbered(0)
-            and not full
-            and room < MISTAKE_LINES
-            and room <= len(lines)
-        ):
-            break
-        room -= len(lines) + 1
-        for line in lines:
-            say(f"  {line}")
-        say(f"    {command('replay', review.log, round=first.round, game=game_file)}", "cyan")
-
-
-def wrong_cells(review: Review, game: BaseGame, most: int | None = None) -> Sheet:
+def _wrong_cells(review: Review, game: BaseGame, most: int | None = None) -> Sheet:
     rows = [
         {
             "Hand": row_words(cell.hand),
@@ -108,7 +103,7 @@ def wrong_cells(review: Review, game: BaseGame, most: int | None = None) -> Shee
     return sheet_of(f"The cells of the chart that you get wrong{which}", rows)
 
 
-def _luck(review: Review, game: BaseGame) -> None:
+def _show_luck(review: Review, game: BaseGame) -> None:
     rows = [
         {"Round": f"{d.round:,}", "Draw": describe([d.event]), "Total": total_words(game, d.total)}
         | {"Luck": f"{float(d.luck):+.1%}"}
@@ -126,7 +121,7 @@ def result_parts(review: Review) -> Sheet:
         "Result": review.result,
     }
     rows = [{"": name, "A round": a_round(amount, review)} for name, amount in sums.items()]
-    return sheet_of(f"Where the result came from, {unit(review)}", rows)
+    return sheet_of(f"Where the result came from, {unit(review).words}", rows)
 
 
 def verdict(review: Review) -> str:
@@ -134,27 +129,26 @@ def verdict(review: Review) -> str:
         return "There were no decisions to make, so the result is all luck."
     if not review.decisions:
         return "Every decision was right, so mistakes cost nothing."
-    cost = float(review.cost_per_round)
-    if review.matchup.scoring.is_numbered(0):
-        return f"Mistakes cost {cost:,.{3 if cost >= 0.001 else 5}f} a round, {unit(review)}."
-    return f"Mistakes cost {cost:.{1 if cost >= 0.001 else 3}%} of the stake a round."
+    cost = review.cost_per_round
+    size = unit(review).size(cost, digits=1 if cost >= review.scale / 1000 else 3)
+    return f"Mistakes cost {size.removeprefix('+')}."
 
 
-def show_review(review: Review, game: BaseGame, game_file: str | None, *, full: bool) -> None:
+def show_review(review: Review, match: Match, game_file: str | None, *, full: bool) -> None:
     grade = f"grade {review.grade}, for " if review.grade else ""
     played = f"{plural(review.choices, 'decision')} in {plural(review.rounds, 'round')}"
-    heading = f"{grade}{played}."
-    paragraph(f"{review.name}: {heading}" if review.name else sentence(heading), bold=True)
-    paragraph(f"{conditions(review, game)}.")
+    game, name, heading = match.game, whose(review), f"{grade}{played}."
+    paragraph(f"{name}: {heading}" if name else sentence(heading), bold=True)
+    paragraph(f"{conditions(review, match)}.")
     if review.table_moves:
         moves = plural(review.table_moves, "move")
         paragraph(f"Not graded: {moves} that the table made when the game closed.")
     if review.cells:
-        show_sheet(wrong_cells(review, game, None if full else SHOWN_CELLS))
+        show_sheet(_wrong_cells(review, game, None if full else SHOWN_CELLS))
     if review.decisions and (full or not review.cells):
-        _mistakes(review, game, game_file, full)
+        _show_mistakes(review, match, game_file, full)
     if full:
-        _luck(review, game)
+        _show_luck(review, game)
     show_sheet(result_parts(review))
     if not full:
         luck = ", and the luck of each draw" if review.draws else ""

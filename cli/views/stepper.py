@@ -2,17 +2,19 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import typer
 
-from twentyone.engine import UsageError
+from twentyone.engine import Moment, UsageError
+from twentyone.engine.play import Match
 from twentyone.replays import Log
 
 from .. import parsing
-from ..terminal import QUIT, ask, note
-from .story import show_at_a_glance
+from ..terminal import QUIT, ask, note, say
+from .pictures import scene_lines
+from .story import tell
 
 KEYS = "n next, b back, ] next round, [ previous round, g go to a round, q quit"
 ROUND_LINES = 19  # for the table and the story together
@@ -43,6 +45,16 @@ def _destination(key: str, numbers: range) -> int | None:
     return number if number in numbers else None
 
 
+def _show_step(match: Match, number: int, moments: Sequence[Moment]) -> None:
+    """The scene, and below it as much of the story's end as fits."""
+    say(f"Round {number:,}", bold=True)
+    scene = [*scene_lines(match.view.scene(moments, len(moments) - 1, {}), most_pictures=2)]
+    for line in scene:
+        print(line)
+    for place in range(len(moments))[-max(1, ROUND_LINES - len(scene)) :]:
+        tell(match, moments, place, {})
+
+
 def step_through(log: Log, numbers: range, start: int) -> None:
     """Shows the round up to the current event, and moves on each key."""
     played, shown, problem = log[start], 1, None
@@ -50,7 +62,7 @@ def step_through(log: Log, numbers: range, start: int) -> None:
     while True:
         if sys.stdout.isatty():
             print("\x1b[2J\x1b[H", end="")
-        show_at_a_glance(log.match, played.number, played.moments[:shown], ROUND_LINES)
+        _show_step(log.match, played.number, played.moments[:shown])
         note(problem or f"Event {shown} of {len(played.moments)}")
         note(KEYS)
         key, number, problem = next(keys, None), played.number, None

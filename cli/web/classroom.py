@@ -17,6 +17,7 @@ from twentyone.engine.play import DEFAULT_WORD
 from twentyone.engine.rules import Function, label
 from twentyone.replays import Log, LogError, WriteError, open_log, play
 from twentyone.replays.disk.paths import logs_in
+from twentyone.replays.format.header import policies_in
 from twentyone.replays.log import with_seats
 from twentyone.replays.reading.table_folder import ID_DIGITS
 
@@ -45,6 +46,8 @@ class StartForm:
     ends: str = ""
     """The id of the open game that the player agrees to end, to make room for this one."""
     quiz: bool = False
+    partners: tuple[str, ...] = ()
+    """The names of the other people, in a game that several play on one screen."""
 
 
 def _checked_name(typed: str) -> str:
@@ -87,9 +90,10 @@ class Classroom:
         offer, *others = self.offers.values()
         if others or log.header.game != offer.game.name:
             return log
-        log, seats = Log(path, type(offer.game)), log.header.seats or ()
+        log = Log(path, type(offer.game))
         # A log has only the name of a seat's function. The teacher has given its code.
         functions = {label(p): p for p in offer.match.policies if isinstance(p, Function)}
+        seats = policies_in(log.header)
         given = [functions.get(label(p)) if isinstance(p, Function) else None for p in seats]
         return with_seats(log, given) if any(given) else log
 
@@ -135,6 +139,9 @@ class Classroom:
         fair = FairSeed(self.secret_for(owner, form.nonce), form.word or DEFAULT_WORD)
         if not (offer := self.offers.get(form.game)):
             raise UsageError("please choose one of the games")
+        partners = tuple(map(_checked_name, form.partners[: len(offer.match.view.people) - 1]))
+        if len({name, *partners}) <= len(partners):
+            raise UsageError("please give each player a name of their own")
         game_id, hints = fair.commitment[:ID_DIGITS], form.hints and self.allows_hints
         asked = self.store.sign("start", repr(form)).hex()
         with self._starting:
@@ -148,6 +155,7 @@ class Classroom:
             self._make_room(owner, form)
             log = _file_name(name, offer.game.name, game_id[:8])
             saved = SavedGame(game_id, owner, log, name, offer.title, time.time(), asked)
+            saved = evolve(saved, partners=partners)
             if form.quiz and offer.has_count:
                 saved = evolve(saved, quiz=Quiz(), count=offer.count)
             game, path = self._game_of(saved), self.folder / log

@@ -8,20 +8,17 @@ from flask import abort, g, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from twentyone.engine import FairSeed
-from twentyone.engine.play import commitment_to
-from twentyone.engine.rules import HUMAN
+from twentyone.engine.play import Names, commitment_to
 from twentyone.replays import Log, review
 
 from ..views import reviews
 from .guards import classroom
 from .players import own_game, pages
-from .replaying import replay_page, step_of
+from .replaying import listed_mistakes, replay_page
 from .solving import NOT_YET, why_unsolved
 from .table_game import TableGame
 
 __all__ = ["pages"]
-
-SHOWN_MISTAKES = 50
 
 
 def _visit(game_id: str) -> TableGame:
@@ -36,17 +33,17 @@ def _may_advise(game: TableGame) -> bool:
     return classroom().allows_hints or game.saved.closed
 
 
-def _judgement(log: Log) -> dict[str, Any]:
-    found = review(log)
+def _judgement(log: Log, seat: int, names: Names) -> dict[str, Any]:
+    """What the review page says of one person's moves."""
+    found, name = review(log, seat=seat), log.match.view.name(seat, names)
     return {
+        "name": name,
         "review": found,
-        "conditions": reviews.conditions(found, log.game),
+        "grade": found.grade,
+        "conditions": reviews.conditions(found, log.match),
         "verdict": reviews.verdict(found),
-        "mistakes": [
-            (each.round, step_of(log, each), reviews.mistake_words(each, log.game))
-            for each in found.decisions[:SHOWN_MISTAKES]
-        ],
-        "sheets": [reviews.wrong_cells(found, log.game), reviews.result_parts(found)],
+        "mistakes": listed_mistakes(log, found.decisions, name),
+        "sheet": reviews.result_parts(found),
     }
 
 
@@ -65,14 +62,16 @@ def my_game(game_id: str) -> ResponseReturnValue:
     log = game.open_log()
     fair = log.header.fair_seed if saved.closed else None
     unsolved = why_unsolved(log.match) if _may_advise(game) else ""
+    view = log.match.view
+    judged = view.people if _may_advise(game) and not unsolved else []
     return render_template(
         "review.html",
         saved=saved,
         rounds=len(log),
-        **(_judgement(log) if _may_advise(game) and not unsolved else {"review": None}),
+        replay=partial(url_for, ".replay", game_id=game_id),
+        people=[_judgement(log, seat, saved.names(view)) for seat in judged],
         unsolved=unsolved,
         is_being_solved=unsolved == NOT_YET,
-        people=(log.header.seats or ()).count(HUMAN),
         commitment=commitment_to(log.header.secret or b""),
         fair=fair,
         audit_command=fair and _audit_command(log, fair),
@@ -91,4 +90,5 @@ def download(game_id: str) -> ResponseReturnValue:
 @pages.get("/games/<game_id>/rounds/<round>")
 def replay(game_id: str, round: str | None = None) -> ResponseReturnValue:
     game, address = _visit(game_id), partial(url_for, ".replay", game_id=game_id)
-    return replay_page(game.open_log(), round, address, g.back, advises=_may_advise(game))
+    names = game.saved.names((log := game.open_log()).match.view)
+    return replay_page(log, round, address, names, advises=_may_advise(game))

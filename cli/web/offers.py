@@ -4,12 +4,13 @@ from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Blackjack, Dice, Pig, Policy, Solitaire, UsageError
 from twentyone.engine.play import Match
-from twentyone.engine.rules import OPTIMAL, words_of
-from twentyone.engine.run import live_match
-from twentyone.events import Seat
+from twentyone.engine.rules import OPTIMAL, is_built_in, words_of
+from twentyone.engine.run import backend_of, live_match
 
 from ..terminal import note
 from ..views.moves import rules_in_words
+
+GAMES_OF_21 = ("dice", "solitaire", "blackjack")
 
 
 @frozen
@@ -20,7 +21,7 @@ class Offer:
     dealer: Policy | None
     seats: list[Policy] | None
     count: str | None = None
-    """How its counting drill counts."""
+    """The counting system of its drill."""
 
     @property
     def game(self) -> BaseGame:
@@ -32,14 +33,14 @@ class Offer:
 
     @property
     def aims_at_21(self) -> bool:
-        """This is known only of the games that come with the table."""
-        return type(self.game) in (Dice, Solitaire, Blackjack)
+        """Whether the start page may speak of 21, which is known only of the table's own games."""
+        return is_built_in(self.game) and self.game.name in GAMES_OF_21
 
 
 def _offer(
     title: str, about: str, game: BaseGame, dealer: Policy | None, seats: list[Policy] | None = None
 ) -> Offer:
-    """It is refused now if it could not be played."""
+    """The offer of one game. A game that could not be played is refused before the table opens."""
     match = live_match(game, None, dealer, seats)
     if OPTIMAL in match.matchup.policies:  # a log opens with that seat's moves
         note("Working out best play. The table opens when that is done.")
@@ -66,7 +67,12 @@ def offers_for(
         raise UsageError("--seat is for one game, so name it with --game")
     try:
         return {
-            key: _offer(title, about, usual, dealer if Seat.DEALER in usual.seats else None)
+            key: _offer(
+                title,
+                about,
+                usual,
+                dealer if backend_of(usual).scoring.dealer is not None else None,
+            )
             for key, (title, about, usual) in USUAL_GAMES.items()
         }
     except UsageError as error:

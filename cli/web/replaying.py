@@ -1,52 +1,62 @@
 """The page that steps through one round of a log, for a player or for the teacher."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from flask import abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from twentyone.engine import Moment, Rules
-from twentyone.engine.play import Decision
-from twentyone.events import Seat
+from twentyone.engine.play import YOU, Decision, Names
 from twentyone.replays import Log, review
 
 from .. import parsing
 from ..views.moves import rules_in_words
-from ..views.reviews import mistake_words
-from .board_scenes import BoardScene, board_scene, seat_names
-from .scenes import Scene, scene_of
+from ..views.reviews import alike_mistakes
 from .solving import why_unsolved
 
-
-def _players_steps(moments: Sequence[Moment]) -> list[int]:
-    seats = (getattr(moment.event, "seat", None) for moment in moments)
-    return [step for step, seat in enumerate(seats, 1) if seat == Seat.PLAYER]
+LISTED_MISTAKES = 50
 
 
-def step_of(log: Log, mistake: Decision) -> int:
-    """The step of this page that shows the move.
+class Mistake(NamedTuple):
+    """A kind of mistake as a page lists it, with the place in the replay of its first time."""
 
-    The page holds a hole card back, so its steps differ from the log's events. The player's own
-    events come in the same order in both.
-    """
-    if isinstance(log.game, Rules):  # nothing is hidden there
-        return mistake.event
-    moments = log[mistake.round].moments
-    steps = _players_steps(log.match.view.as_seen(moments))
-    return steps[_players_steps(moments).index(mistake.event)]
+    words: str
+    times: int
+    round: int
+    step: int
+
+
+def _step_of(log: Log, mistake: Decision) -> int:
+    """How many moments the player had seen when they faced that choice."""
+    return len(log.match.view.as_seen(log[mistake.round].moments[: mistake.event - 1]))
+
+
+def listed_mistakes(log: Log, mistakes: Sequence[Decision], who: str) -> list[Mistake]:
+    """The costliest kinds of mistake in a log."""
+    words = log.match.view.mistake_words
+    return [
+        Mistake(words(first, who), 1 + len(others), first.round, _step_of(log, first))
+        for first, *others in alike_mistakes(mistakes)[:LISTED_MISTAKES]
+    ]
+
+
+def _mistakes_by_step(log: Log, number: int, names: Names) -> dict[int, list[str]]:
+    view, found = log.match.view, defaultdict(list)
+    for seat in view.people:
+        for mistake in review(log, range(number, number + 1), seat=seat).decisions:
+            found[_step_of(log, mistake)].append(
+                view.mistake_words(mistake, view.name(seat, names))
+            )
+    return dict(found)
 
 
 def replay_page(
-    log: Log,
-    typed: str | None,
-    address: Callable[..., str],
-    back: tuple[str, str],
-    *,
-    advises: bool = False,
+    log: Log, typed: str | None, address: Callable[..., str], names: Names, *, advises: bool
 ) -> ResponseReturnValue:
-    """`address(round=, event=)` gives a link to this page. `back` is a link's words and address.
+    """The page for the round that was typed. If it `advises`, it marks the people's mistakes.
 
-    If it `advises`, it marks the player's mistakes.
+    `address(round=, event=)` gives a link to this page.
     """
     numbers = log.numbers
     if not numbers:
@@ -60,37 +70,26 @@ def replay_page(
     match = log.match
     moments = match.view.as_seen(log[number].moments)
     shown = parsing.number("an event", request.args.get("event", str(len(moments))))
-    if not 1 <= shown <= len(moments):
+    if not 0 <= shown <= len(moments):
         abort(404, f"There is no such event. Round {number:,} has {len(moments)}.")
     unsolved = why_unsolved(match) if advises else ""
-    mistakes = review(log, range(number, number + 1)).decisions if advises and not unsolved else ()
-
-    def scene(count: int) -> Scene | BoardScene:
-        """The round after so many events."""
-        if not isinstance(match.game, Rules):
-            return scene_of(match, moments[:count], count - 1, "Player")
-        return board_scene(
-            match, moments[:count], count - 1, None, seat_names(match, for_player=False)
-        )
 
     def link(round_number: int, event: int | None = None) -> str | None:
         return address(round=round_number, event=event) if round_number in numbers else None
 
     return render_template(
         "replay.html",
-        title=log.header.name or log.path.name,
+        title=", ".join(name for name in names.values() if name != YOU),
         rules=rules_in_words(match),
-        has_dealer=len(match.game.seats) > 1,
         number=number,
         numbers=numbers,
         shown=shown,
-        scene=scene(shown),
-        story=scene(len(moments)).story,
+        scene=match.view.scene(moments[:shown], max(0, shown - 1), names),
+        story=match.view.story(moments, names),
         unsolved=unsolved,
-        mistakes={step_of(log, each): mistake_words(each, log.game) for each in mistakes},
+        mistakes=_mistakes_by_step(log, number, names) if advises and not unsolved else {},
         link=link,
         earlier=link(number, shown - 1) if shown > 1 else link(number - 1),
         later=link(number, shown + 1) if shown < len(moments) else link(number + 1, 1),
         search=address(),
-        back=back,
     )

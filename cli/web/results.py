@@ -11,18 +11,18 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from twentyone.engine import BaseGame, Cell, Indices, Odds, Rules, TwentyOneError, solve
-from twentyone.engine.rules import OPTIMAL, StoredPolicy, words_of
-from twentyone.engine.run import judged_table, match_for
+from twentyone.engine import BaseGame, Cell, Indices, Odds, TwentyOneError, solve
+from twentyone.engine.play import Match
+from twentyone.engine.rules import HUMAN, OPTIMAL, StoredPolicy, words_of
+from twentyone.engine.run import judged_table
 from twentyone.engine.text import plural
-from twentyone.events import Seat
 from twentyone.replays import Audit, Log, Review, Status, audit, review
 from twentyone.replays.analysis.rankings import ranked
 from twentyone.replays.disk.paths import version_of
 from twentyone.replays.format.header import policies_in
 
 from ..views import reviews, sheets
-from ..views.drawing import Sheet, sheet_of
+from ..views.drawing import Sheet
 from .classroom import Classroom
 from .limits import CSV_SECONDS, JUDGING_SECONDS, MAX_JUDGED_ROUNDS, MAX_LISTED_LOGS
 from .saved_games import SavedGame
@@ -47,6 +47,7 @@ class Entry:
     review: Review
     audit: Audit
     cell: Cell
+    match: Match
     is_old: bool = False
     """Whether the log has changed since it was judged."""
     unsolved: str = ""
@@ -95,10 +96,10 @@ class Pool(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def _best_play(game: BaseGame, dealer: StoredPolicy | None) -> Odds | None:
-    player = OPTIMAL if Seat.PLAYER in game.default_policies else None
+def _best_play(game: BaseGame, policies: tuple[StoredPolicy | None, ...]) -> Odds | None:
+    """The exact odds if every person played best."""
     try:
-        return solve(game, player=player, dealer=dealer).cell()
+        return solve(game, seats=[OPTIMAL if each == HUMAN else each for each in policies]).cell()
     except TwentyOneError:  # not every game of one's own can be solved
         return None
 
@@ -128,34 +129,23 @@ def _ungraded(log: Log, cell: Cell) -> Review:
     )
 
 
-def _mean_results(entries: list[Entry], heading: str) -> Sheet:
-    """The mean payoff of the reviewed seat, beside that of best play if it is known."""
-    judged = [each.review for each in entries]
-    sums = {"The class": sum(each.result for each in judged)}
-    if not entries[0].unsolved:
-        sums["Best play, exactly"] = sum(each.expected for each in judged)
-    rounds = sum(each.rounds for each in judged)
-    means = {column: f"{float(total / rounds):+,.3f}" for column, total in sums.items()}
-    return sheet_of(heading, [{"": "Mean payoff"} | means])
-
-
 def _pool(entries: list[Entry]) -> Pool:
     by_path = {each.review.log: each for each in entries}
     entries = [
         evolve(by_path[judged.log], rank=rank if judged.choices else None)
         for rank, judged in ranked(each.review for each in entries)
     ]
-    game, policies, _, has_real_dice = entries[0].conditions
-    title = reviews.conditions(entries[0].review, game)
+    game, _, _, has_real_dice = entries[0].conditions
+    title = reviews.conditions(entries[0].review, entries[0].match)
     if has_real_dice:
         title += ", with real dice"
     if not (cells := [evolve(cell, name=None) for each in entries if (cell := each.cell).rounds]):
         return Pool(title, entries, None)
     heading = f"All {plural(sum(cell.rounds for cell in cells), 'round')} together"
-    if isinstance(game, Rules):
-        return Pool(title, entries, _mean_results(entries, heading))
-    cell = evolve(reduce(add, cells), exact=_best_play(game, policies[1]))
-    rates = sheets.rates(judged_table(match_for(game), [cell]), cell)
+    match = entries[0].match
+    exact = None if entries[0].unsolved else _best_play(game, match.policies)
+    cell = evolve(reduce(add, cells), exact=exact)
+    rates = sheets.rates(judged_table(match, [cell]), cell)
     renamed = {"Measured": "The class", "Exact": "Best play, exactly"}
     columns = [renamed.get(column, column) for column in rates.columns]
     return Pool(title, entries, Sheet(heading, columns, rates.rows))
@@ -188,7 +178,7 @@ class Results:
         rounds = islice(log, found.rounds)
         cell = match.cell([(match.stepper.ending(each.moments[-1]), 1) for each in rounds])
         judged = _ungraded(log, cell) if unsolved else review(log)
-        return Entry(name, conditions, judged, found, cell, unsolved=unsolved)
+        return Entry(name, conditions, judged, found, cell, match, unsolved=unsolved)
 
     def _refresh(self, versions: dict[str, object], deadline: float) -> None:
         """Judges the logs that have changed, until the deadline. The longest wait comes first.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from twentyone.engine.play import SECRET_BYTES
+from twentyone.engine.play import SECRET_BYTES, Names, View
 from twentyone.events.wire import converter
 from twentyone.replays.disk.outputs import replacement
 from twentyone.replays.errors import writing
@@ -43,6 +43,12 @@ class SavedGame:
     """The counting drill, if the player chose it."""
     count: str | None = None
     """The counting system of that drill, if it is not the log's own."""
+    partners: tuple[str, ...] = ()
+    """The names of any other people who share the screen, in the order of their seats."""
+
+    def names(self, view: View) -> Names:
+        """What the pages of this game call its people."""
+        return view.as_you or dict(zip(view.people, (self.name, *self.partners), strict=False))
 
     @property
     def mark(self) -> str:

@@ -11,9 +11,10 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from twentyone.engine import TwentyOneError
-from twentyone.engine.text import plural, printable
+from twentyone.engine.text import plural, printable, sentence, signed
 from twentyone.replays import LogError, WriteError
 
+from ..views.pictures import PIPS, SUIT_SIGNS
 from . import guards, my_game, teacher
 from .classroom import Classroom
 from .limits import MAX_REQUEST_BYTES
@@ -67,7 +68,8 @@ def make_site(classroom: Classroom, host: str, link: str) -> Flask:
         "trim_blocks": True,
         "lstrip_blocks": True,
     }
-    site.jinja_env.globals["plural"] = plural
+    site.jinja_env.globals.update(plural=plural, signed=signed, PIPS=PIPS, SUIT_SIGNS=SUIT_SIGNS)
+    site.jinja_env.filters.update(sentence=sentence, kind=lambda piece: type(piece).__name__)
     site.before_request(guards.admit)
     site.after_request(guards.finish)
     site.register_error_handler(

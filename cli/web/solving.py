@@ -1,12 +1,13 @@
-"""Solves `Rules` games in the background, since that can take longer than a page may wait."""
+"""Solves games in the background, where that can take longer than a page may wait."""
 
 import time
 from threading import Lock, Thread
 
 from attrs import evolve
 
-from twentyone.engine import LimitError, Rules, TwentyOneError
+from twentyone.engine import LimitError, TwentyOneError
 from twentyone.engine.play import Match
+from twentyone.engine.rules import is_built_in
 
 from .limits import SOLVING_SECONDS
 from .teachers_terminal import tell_teacher
@@ -44,7 +45,7 @@ def why_unsolved(match: Match) -> str:
 
     The first call starts the work. Calls wait for it only during its first moments.
     """
-    if not isinstance(match.game, Rules):
+    if not match.view.is_slow_to_solve:
         return ""
     with _lock:
         if (nameless := evolve(match, name=None)) not in _jobs:
@@ -52,3 +53,12 @@ def why_unsolved(match: Match) -> str:
         job = _jobs[nameless]
     job.join(max(0, job.deadline - time.monotonic()))
     return job.excuse
+
+
+def can_give_hints(match: Match) -> bool:
+    """Whether to offer hints. A game of one's own must first have proved that it can be solved."""
+    if not match.backend.has_decisions:
+        return False
+    if is_built_in(match.game) and evolve(match, name=None) not in _jobs:
+        return True
+    return why_unsolved(match) in (("", NOT_YET) if is_built_in(match.game) else ("",))

@@ -4,19 +4,18 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from fractions import Fraction
 from pathlib import Path
 from threading import RLock
 
 from attrs import evolve, frozen
 
-from twentyone.engine import Moment, Rules, UsageError
-from twentyone.engine.play import Hint, LiveRounds, Match
+from twentyone.engine import Moment, UsageError
+from twentyone.engine.play import Hint, LiveRounds, Match, Names, Pause, Scene
 from twentyone.engine.rules import AnyMove, Function
-from twentyone.events import Outcome
 from twentyone.replays import LiveGame, Log, WriteError, play
 from twentyone.replays.writing.live import complete_log
 
+from ..views.story import standing
 from .limits import MAX_FORCED_MOVES, MAX_GAME_ROUNDS
 from .saved_games import GameStore, SavedGame
 from .solving import NOT_YET, why_unsolved
@@ -40,26 +39,37 @@ class PlayerView:
     round: int
     turn: str
     """Changes with every move, so that a page can make only the move that it was drawn for."""
-    moments: tuple[Moment, ...]
-    told: int
-    """How many of the moments came before the last move."""
-    situation: str
-    seat: int | None
-    """The seat that is to choose, unless the round is over."""
+    scene: Scene
+    pause: Pause | None
+    """The pause at which the scene stops, if more has happened since. Nothing is legal there."""
     legal: dict[str, AnyMove]
     hints: tuple[Hint, ...]
     why_no_hints: str
-    score: dict[Outcome, int]
-    payoffs: tuple[int | Fraction, ...]
+    standing: list[tuple[str, str]]
     is_count_due: bool
     """Whether the drill waits for the running count."""
 
 
 def _legal_moves(rounds: LiveRounds) -> dict[str, AnyMove]:
-    """The legal moves by their names in a form. A `Rules` game's moves are numbered from 1."""
-    legal = rounds.legal_moves if rounds.is_waiting else ()
-    by_place = isinstance(rounds.match.game, Rules)
-    return {str(place if by_place else move): move for place, move in enumerate(legal, 1)}
+    """The legal moves by their names in a form."""
+    options = rounds.match.view.options(rounds.legal_moves if rounds.is_waiting else ())
+    return {option.name: option.move for option in options}
+
+
+def _play_out(moments: Iterator[Moment]) -> None:
+    """Plays up to the next choice. A live round goes on only as its moments are asked for."""
+    for _ in moments:
+        pass
+
+
+def _scene_at(rounds: LiveRounds, stage: int, names: Names) -> tuple[Scene, Pause | None]:
+    """The scene after so many of the pauses since the last move, and the pause that ends it."""
+    view, seen, choice = rounds.match.view, rounds.seen, rounds.open_choice
+    pauses = view.pauses(seen, rounds.before_last_move, choice.seat if choice else None)
+    told = [rounds.before_last_move, *(pause.moments for pause in pauses[:stage])][-1]
+    if stage < len(pauses):
+        return view.scene(seen[: pauses[stage].moments], told, names), pauses[stage]
+    return view.scene(seen, told, names, choice), None
 
 
 class TableGame:
@@ -93,22 +103,18 @@ class TableGame:
         functions = [p if isinstance(p, Function) else None for p in log.match.policies]
         playing = play(log.path, log.game, seats=functions, seed=log.header.fair_seed, resume=True)
         rounds = self._rounds = self._stack.enter_context(playing).rounds
-        self._file, self._shows_hints, self._told = self._path.stat(), log.header.hints, 0
+        self._file, self._shows_hints = self._path.stat(), log.header.hints
         self._hints: dict[str, tuple[Hint, ...]] = {}
         if rounds.next_round > self.saved.round:
-            self._moments = [*rounds.match.view.as_seen(log[-1].moments)]
+            rounds.before_last_move = len(rounds.seen) - 2  # the last move, and the ending
             self.saved = evolve(self.saved, round=rounds.next_round - 1)
         elif rounds.next_round < self.saved.round:
             raise UsageError("the log of this game has lost rounds, so it cannot go on")
         else:
-            self._moments = [*rounds.begin()]
+            _play_out(rounds.begin())
             for move in self.saved.moves:
-                self._play(rounds, move)
+                _play_out(rounds.move(_legal_moves(rounds).get(move)))
         return rounds
-
-    def _play(self, rounds: LiveRounds, name: str) -> None:
-        self._told = len(self._moments)
-        self._moments += rounds.move(_legal_moves(rounds).get(name))
 
     def _log_is_in_place(self) -> bool:
         """Whether the file that is being written still lies in the folder, under its name."""
@@ -163,36 +169,39 @@ class TableGame:
             self.close(self.saved.why_closed)
         return self.saved.closed
 
-    def player_view(self) -> PlayerView | None:
-        """What the player may see, or `None` once the game is closed."""
+    def player_view(self, stage: int = 0) -> PlayerView | None:
+        """What the player may see after so many pauses, or `None` once the game is closed."""
         with self._guarded():
             if self._has_ended():
                 return None
             rounds = self._current_rounds()
-            waits, match = rounds.is_waiting, rounds.match
-            wants_hints = waits and self._shows_hints
-            why_no_hints = why_unsolved(match) if wants_hints else ""
+            names = self.saved.names(rounds.match.view)
+            scene, pause = _scene_at(rounds, stage, names)
+            wants_hints = bool(scene.options) and self._shows_hints
+            why_no_hints = why_unsolved(rounds.match) if wants_hints else ""
             if wants_hints and not why_no_hints and self.turn not in self._hints:
                 self._hints = {self.turn: tuple(rounds.hints())}
             return PlayerView(
-                match=match,
+                match=rounds.match,
                 round=self.saved.round,
                 turn=self.turn,
-                moments=(*self._moments,),
-                told=self._told,
-                situation=match.view.situation(rounds.state) if waits else "",
-                seat=rounds.seat if waits else None,
-                legal=_legal_moves(rounds),
-                hints=self._hints.get(self.turn, ()),
+                scene=scene,
+                pause=pause,
+                legal={option.name: option.move for option in scene.options},
+                hints=self._hints.get(self.turn, ()) if wants_hints else (),
                 why_no_hints=why_no_hints,
-                score={outcome: rounds.score[outcome] for outcome in Outcome},
-                payoffs=(*rounds.payoffs,),
+                standing=[] if pause and not rounds.is_waiting else standing(rounds, names),
                 is_count_due=self._is_count_due(rounds),
             )
 
+    @property
+    def is_in_mid_round(self) -> bool:
+        with self._guarded():
+            return not self._has_ended() and self._current_rounds().is_waiting
+
     def _make(self, rounds: LiveRounds, move: str, saved: SavedGame) -> None:
         self._save(evolve(saved, moves=(*saved.moves, move)))
-        self._play(rounds, move)
+        _play_out(rounds.move(_legal_moves(rounds).get(move)))
 
     def act(self, turn: str, move: str) -> None:
         """Makes a move, or deals the next round."""
@@ -209,7 +218,7 @@ class TableGame:
                 self.close(f"a game has at most {MAX_GAME_ROUNDS:,} rounds")
             else:
                 self._save(evolve(self.saved, round=rounds.next_round, moves=()))
-                self._moments, self._told = [*rounds.begin()], 0
+                _play_out(rounds.begin())
 
     def answer_quiz(self, turn: str, given: float) -> None:
         with self._guarded():

@@ -18,6 +18,7 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 from ..views.data import write_csv
+from ..views.reviews import cost_figure
 from .guards import classroom, is_same
 from .replaying import replay_page
 from .results import CSV_COLUMNS, Results, count_old, csv_rows
@@ -67,6 +68,7 @@ def overview() -> ResponseReturnValue:
         others=others,
         old=count_old(pools, others),
         replay_link=_replay_link,
+        cost_figure=cost_figure,
         players_link=current_app.config["LINK"],
     )
 
@@ -88,4 +90,6 @@ def replay(name: str, round: str | None = None) -> ResponseReturnValue:
     if name not in classroom().log_names():
         abort(404, "There is no such log in the table's folder.")
     address = partial(url_for, ".replay", name=name)
-    return replay_page(classroom().open_log(name), round, address, g.back, advises=True)
+    log = classroom().open_log(name)
+    names = {log.match.reviewed_seat: log.header.name} if log.header.name else {}
+    return replay_page(log, round, address, names, advises=True)

@@ -26,7 +26,8 @@ from .plain_kernels import PlainKernels, kernels_for
 from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Luck, ReviewSums, WrongCell
 from .rounds import IllegalRoundError, LazyMoments, RecordedRound, Round, describe, unfold
 from .scan import ILLEGAL, PARTIAL, Automaton, Scan
+from .scene import YOU, Names, OpenChoice, Option, Pause, Scene, ShownHand, ShownMove, ShownTurn
 from .seeded import check_start, plain_share, rounds_from_seed
 from .solver import Hint, Solver, refuse_cards
 from .step import Need, Step, Stepper
-from .view import View
+from .view import RESULT_VERBS, DuelView, View, does

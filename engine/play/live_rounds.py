@@ -1,7 +1,7 @@
 """A person's game in progress. `twentyone.replays` adds the log."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from fractions import Fraction
 from random import Random
@@ -14,6 +14,7 @@ from ..rules import AnyMove, Moment
 from .draws import CarryOver, Draws
 from .match import Match
 from .rounds import Round, unfold
+from .scene import Names, OpenChoice, Scene
 from .solver import Hint
 from .step import Need, Step
 
@@ -40,6 +41,7 @@ class LiveRounds:
         self.match, self._chance, self._keep = match, chance, keep
         self.next_round = 1
         self.score: Counter[Any] = Counter()
+        """How many rounds have had each outcome for the person, or the first of several."""
         self.payoffs: list[int | Fraction] = [0] * len(match.policies)
         """What the rounds so far have gained each seat, in stakes."""
         self.can_be_solved = True
@@ -49,15 +51,19 @@ class LiveRounds:
         """The latest finished round, and what earlier ones had left to it."""
         self._moments: list[Moment] = []
         self._told = 0
+        self.before_last_move = 0
+        """How many of the `seen` moments came before the latest move of a person."""
         self._waiting: Step | None = None
 
     def pass_over(self, played: Round) -> None:
-        """Goes on to the round after this finished one."""
-        self.score[played.outcome] += 1
-        for seat, payoff in enumerate(self.match.stepper.ending(played.moments[-1]).payoffs):
+        """Counts this finished round, and goes on to the one after it."""
+        match, self._moments = self.match, [*played.moments]
+        payoffs = match.stepper.ending(self._moments[-1]).payoffs
+        self.score[match.scoring.outcome(payoffs, match.reviewed_seat)] += 1
+        for seat, payoff in enumerate(payoffs):
             self.payoffs[seat] += payoff
         self._last = played, self._carried
-        self._carried = self.match.codec.carried_after_round(played, self._carried)
+        self._carried = match.codec.carried_after_round(played, self._carried)
         self.next_round += 1
 
     def begin(self) -> Iterator[Moment]:
@@ -95,9 +101,20 @@ class LiveRounds:
         return self.payoffs[self.match.reviewed_seat]
 
     @property
-    def seat(self) -> int:
-        """The seat whose choice it is."""
-        return int(self._choice().seat)
+    def seen(self) -> Sequence[Moment]:
+        """The round in progress, or else the latest one, as far as the person has seen it."""
+        return self.match.view.as_seen(self._moments)
+
+    @property
+    def open_choice(self) -> OpenChoice | None:
+        """The choice that a person has to make now, if there is one."""
+        if self._waiting is None:
+            return None
+        return OpenChoice(int(self._waiting.seat), self.state, self.legal_moves)
+
+    def scene(self, names: Names) -> Scene:
+        """What the person sees now, with all that has happened since their last move."""
+        return self.match.view.scene(self.seen, self.before_last_move, names, self.open_choice)
 
     @property
     def state(self) -> Any:
@@ -132,7 +149,7 @@ class LiveRounds:
         return Random(f"{self.next_round} {len(self._moments)}").choice(self.legal_moves)
 
     def _go_on(self, start: Step) -> Iterator[Moment]:
-        self._waiting = None
+        self._waiting, self.before_last_move = None, self._told
         for step in unfold(self.match.stepper, start, self._draws):
             self._moments += step.moments
             if step.need == Need.NOTHING:
@@ -140,7 +157,7 @@ class LiveRounds:
                     played := Round(self.next_round, tuple(self._moments), self.match.scoring)
                 )
                 self.pass_over(played)
-            untold = self.match.view.as_seen(self._moments)[self._told :]
+            untold = self.seen[self._told :]
             self._told += len(untold)
             yield from untold
         self._waiting = step if step.need == Need.MOVE else None

@@ -35,6 +35,8 @@ class Decision:
     """In blackjack, the cards of that hand."""
     event: int = 0
     """Which of the round's events shows the move, counting from 1."""
+    value: float = 0.0
+    """In a `Rules` game, the mean payoff after the move that was made."""
 
 
 @frozen
@@ -64,7 +66,10 @@ class Luck:
 
 
 class ReviewSums(ABC):
-    """Amounts are in stakes. Luck is whatever the expected result and the mistakes leave over."""
+    """The sums of one seat's review, in the game's payoffs.
+
+    Luck is whatever the expected result and the mistakes leave over.
+    """
 
     needs_reducers = False
     """Whether event ids say too little, so that every round has to come through `add_round`."""
@@ -79,14 +84,23 @@ class ReviewSums(ABC):
         self.draws: list[Luck] = []
         self._mistakes: list[Decision] = []
 
+    def for_seat(self, seat: int) -> "ReviewSums":
+        """Empty sums for one of the people. Only a `Rules` game can have more than one."""
+        return self
+
+    @property
+    def scale(self) -> float:
+        """The amount that a grade measures costs against. By default it is one stake."""
+        return 1.0
+
     @property
     def wrong_cells(self) -> list[WrongCell]:
-        """The costliest first, in a game that has a chart."""
+        """The chart's cells that the player gets wrong, with the costliest first."""
         return []
 
     @property
     def mistakes(self) -> list[Decision]:
-        """The costliest first."""
+        """The mistakes that are kept, with the costliest first."""
         self._mistakes.sort(key=lambda mistake: mistake.cost, reverse=True)
         del self._mistakes[MAX_MISTAKES:]
         return self._mistakes

@@ -1,6 +1,6 @@
 """The contracts that a game is written to: moves, chance, policies and scoring."""
 
-from .any_rules import Over, Rules, token_words
+from .any_rules import Over, Rules, move_row, token_words
 from .base_game import (
     BaseGame,
     configure,
@@ -30,6 +30,7 @@ from .moves import (
     RoundEnd,
     ToMove,
 )
+from .pieces import CardFace, DieFace, Piece, Row, Tile, Track, checked_pieces, rows_in
 from .policies import (
     BASIC,
     CHASE,

@@ -8,11 +8,12 @@ from typing import Any, Generic, NamedTuple
 from twentyone.events import Moved
 from twentyone.events.vocabulary import Token
 
-from ..errors import UsageError
+from ..errors import USER_FAULTS, GameError, UsageError
 from .base_game import BaseGame, part_words, parts_of
 from .chance import Source
 from .draw_or_hold import State
-from .moves import ToMove
+from .moves import Move, ToMove
+from .pieces import Piece, Row
 
 Weights = Mapping[Any, int]
 """Outcomes, each with a whole weight."""
@@ -67,8 +68,8 @@ class Rules(BaseGame, Generic[State]):
     def source(self) -> Source:
         raise UsageError(f"{self.name} has no single die or deck: each move draws from its own")
 
-    def show(self, state: State) -> str | Iterable[str]:
-        """The board, in lines."""
+    def show(self, state: State) -> str | Row | Iterable[str | Row]:
+        """The board, as lines of text and rows of pieces."""
         parts = (f"{name} {part_words(part)}" for name, part in parts_of(state).items())
         return ", ".join(parts) or part_words(state)
 
@@ -76,9 +77,13 @@ class Rules(BaseGame, Generic[State]):
         """A seat's number for the scoreboard."""
         return None
 
-    def show_move(self, move: Any) -> str:
-        """A move's words."""
+    def show_move(self, move: Any) -> str | Row:
+        """A move's words, or a `Row` of words and the pieces that the move is made of."""
         return token_words(move)
+
+    def show_draw(self, move: Any, drawn: Any) -> Iterable[Piece] | None:
+        """The pieces for what a move drew. By default those are its dice, its card or a tile."""
+        return None
 
     def remark(self, before: State, after: State) -> str | None:
         """What a screen should point out about one move, if anything."""
@@ -88,3 +93,15 @@ class Rules(BaseGame, Generic[State]):
 def token_words(token: object) -> str:
     """A move or an outcome in words. The parts of a tuple have spaces between them."""
     return " ".join(map(token_words, token)) if isinstance(token, tuple) else str(token)
+
+
+def move_row(game: BaseGame, move: Any) -> Row:
+    """A move of any game, as screens show it. As text, the row gives the move's words."""
+    if not hasattr(game, "show_move"):
+        return Row(game.source.verb if move == Move.DRAW else str(move))
+    try:
+        shown = game.show_move(move)
+        return shown if isinstance(shown, Row) else Row(str(shown or token_words(move)))
+    except USER_FAULTS as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise GameError(f"{game.name} fails to show the move {move!r}: {cause}") from error

@@ -41,13 +41,13 @@ def _row(group: int, rank: int, review: Review) -> dict[str, Any]:
 
 @frozen
 class Ranking(Tabular):
-    """Each group has the same rules, dealer and indices, and hints for all or for none."""
+    """Each group has the same rules, opponents and indices, and hints for all or for none."""
 
     groups: tuple[tuple[Review, ...], ...]
     """Within a group, the lowest cost per round comes first."""
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row a log."""
+        """One row for each review."""
         groups = enumerate(self.groups, 1)
         rows = [_row(number, *each) for number, group in groups for each in ranked(group)]
         return one_type_a_column(rows)
@@ -65,9 +65,13 @@ def rank(
     game: type[BaseGame] | None = None,
     progress: Progress | None = None,
 ) -> Ranking:
-    """A review of each of these logs, or of each log in these folders."""
+    """A review of each person in these logs, or in the logs of these folders."""
     groups: dict[object, list[Review]] = defaultdict(list)
     for log in open_logs(logs, game):
-        found = review(log, rounds, indices=indices, count=count, progress=progress)
-        groups[log.game, log.header.dealer, log.header.seats, found.hints, found.indices] += [found]
+        match = log.match
+        others = match.with_policy(match.reviewed_seat, None).policies
+        for seat in match.view.people:
+            counter = progress if seat == match.reviewed_seat else None
+            found = review(log, rounds, seat=seat, indices=indices, count=count, progress=counter)
+            groups[log.game, others, found.hints, found.indices].append(found)
     return Ranking(tuple(tuple(each for _, each in ranked(group)) for group in groups.values()))

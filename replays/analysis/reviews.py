@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from twentyone.engine import BaseGame, Moment, Round
+from twentyone.engine import BaseGame, Moment, Round, UsageError
 from twentyone.engine.play import (
     DETAILED_ROUNDS,
     Decision,
@@ -33,12 +33,17 @@ from ..reading.scanning import Scanner
 from ..reading.seed_check import require_same_rules
 from ..reading.table_folder import table_record
 
-GRADES = {"A": 0.01, "B": 0.04, "C": 0.1, "D": 0.2}  # the most that mistakes may cost a round
+GRADES = {"A": 0.01, "B": 0.04, "C": 0.1, "D": 0.2}
+"""The most that mistakes may cost a round for each grade, as a share of a review's `scale`."""
+
+
+def grade_of(cost_per_round: float | Fraction, scale: float) -> str:
+    return next((g for g, most in GRADES.items() if cost_per_round <= most * scale), "F")
 
 
 @frozen(kw_only=True)
 class Review(Tabular):
-    """Sums over rounds, in stakes: `result = expected + luck - cost`."""
+    """One seat's sums over rounds, in the game's payoffs: `result = expected + luck - cost`."""
 
     log: Path
     name: str | None
@@ -61,7 +66,9 @@ class Review(Tabular):
     cells: tuple[WrongCell, ...] = field(default=(), repr=False)
     """In blackjack, the cells of the basic chart that the player gets wrong, costliest first."""
     seat: int = field(default=0, repr=False)
-    """The seat that is reviewed, counted from 0: the first person's, or else the first."""
+    """The seat that is reviewed, counted from 0."""
+    scale: float = field(default=1.0, repr=False)
+    """What the grade measures costs against: the prize, one stake, or a score's deviation."""
     seats: tuple[Label | None, ...] = field(default=(), repr=False)
     """Each seat's policy."""
     matchup: Matchup = field(repr=False, eq=False)
@@ -86,7 +93,7 @@ class Review(Tabular):
         """The grade from A to F, or `None` if the player made no decision."""
         if not self.choices:
             return None
-        return next((g for g, most in GRADES.items() if self.cost_per_round <= most), "F")
+        return grade_of(self.cost_per_round, self.scale)
 
     def rows(self) -> list[dict[str, Any]]:
         """One row a mistake."""
@@ -131,6 +138,7 @@ def review(
     log: LogSource,
     rounds: Rounds = None,
     *,
+    seat: int | None = None,
     indices: IndexSets = None,
     count: Count = None,
     game: type[BaseGame] | None = None,
@@ -138,6 +146,7 @@ def review(
 ) -> Review:
     """The player's rounds held against best play. An unfinished log gives its intact rounds.
 
+    Where several people played, `seat` says whose, counted from 0. By default it is the first's.
     In blackjack the player is also held to `indices`, by default those of the log. In the web
     table's folder, the moves that the table made to close a game are not judged.
     """
@@ -146,7 +155,11 @@ def review(
     require_same_rules(opened, rounds)
     numbers = opened.select(rounds) or opened.numbers
     match = opened.match.with_indices(indices, count)
-    sums = match.solver.review_sums()
+    seat = match.reviewed_seat if seat is None else seat
+    if seat not in match.view.people:
+        seats = " or ".join(map(str, match.view.people))
+        raise UsageError(f"the seat to review in this log must be {seats}, not {seat!r:.20}")
+    sums = match.solver.review_sums().for_seat(seat)
     if rounds:  # these may start in mid-shoe, and a hint goes by the cards that are gone
         sums.carried = opened.encoded(next(opened.chunks(rounds))).carried
     detailed = numbers[:DETAILED_ROUNDS]
@@ -159,7 +172,7 @@ def review(
         if record and record.table_moves and played.number == record.last_round:
             events = _own_events(opened, played, record.own_moves)
             sums.add_first_moves(played, record.own_moves, events, detailed=is_detailed)
-            sums.result += match.stepper.ending(played.moments[-1]).payoffs[match.reviewed_seat]
+            sums.result += match.stepper.ending(played.moments[-1]).payoffs[seat]
             table_moves = record.table_moves
             table_share = Fraction(table_moves, record.own_moves + table_moves)
         else:
@@ -175,7 +188,7 @@ def review(
     expected = len(numbers) * sums.expected
     return Review(
         log=opened.path,
-        name=opened.header.name,
+        name=opened.header.name if seat == match.reviewed_seat else None,
         rounds=len(numbers),
         choices=sums.choices,
         expected=expected,
@@ -189,7 +202,8 @@ def review(
         dealer=label(opened.match.dealer),
         seats=match.labels,
         matchup=match.matchup,
-        seat=opened.match.reviewed_seat,
+        seat=seat,
+        scale=sums.scale,
         hints=opened.header.hints,
         indices="+".join(map(str, match.backend.options.values())) or None,
         cells=tuple(sums.wrong_cells),

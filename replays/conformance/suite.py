@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import pairwise
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -18,11 +17,9 @@ from twentyone.engine import (
     simulate,
     sweep,
 )
-from twentyone.engine.backends.any_rules import BoardView
 from twentyone.engine.play import Match, rounds_from_seed
 from twentyone.engine.rules import current_rules
 from twentyone.engine.run import match_for
-from twentyone.events import Moved
 
 from ..analysis.audits import audit
 from ..analysis.folding import stats
@@ -51,12 +48,10 @@ def _other_matches(match: Match, seed: int) -> list[Match]:
 
 
 def _show(match: Match, played: Round) -> None:
-    """Asks the game for all its words about a round. That raises if the game does."""
-    view = match.view
-    for before, moment in pairwise(played.moments):
-        view.remark(before, moment)
-        if isinstance(view, BoardView) and isinstance(before.event, Moved):
-            view.board(before.state), view.scores(before.state), view.move_words(before.event.move)
+    """Makes every scene of a round, which raises an error if the game's words or pieces fail."""
+    moments = match.view.as_seen(played.moments)
+    for told in range(len(moments)):
+        match.view.scene(moments[: told + 1], told, {})
 
 
 def _passes_audit(recorded: Log) -> Found:
@@ -84,7 +79,7 @@ def _solver_check(matches: list[Match], seed: int) -> Found:
         agrees = solver_agrees(matches[0], seed, LONG_ROUNDS)
     except LimitError as refusal:  # too many positions, or rules that the solver cannot take
         return refusal
-    if agrees is True and matches[1:]:
+    if agrees is True and len(matches) > 1:
         with suppress(LimitError):  # a policy that draws more can have more positions
             return solver_agrees(matches[1], seed, OTHER_ROUNDS)
     return agrees

@@ -65,14 +65,14 @@ def test_hints_name_the_index_and_the_review_holds_the_player_to_it(cli):
     typed = "".join(f"{key}\n" for own in stander("plain.t21", 30) for key in own)
     line = "play blackjack --decks 2 --seed 4 --rounds 30 --hints --indices odd.csv --out odd.t21"
     shown = " ".join((ran := cli(line, typed=typed)).out.split() + ran.err.split())
-    assert re.search(r"Split: \S+ of the stake <- best Index: split from -50 up; the true", shown)
+    assert re.search(r"Split: \S+ of the stake <- best Index: split from -50 up;", shown)
     held, plain = review("odd.t21"), review("plain.t21")
     splits = [each for each in held.decisions if "index: split from -50 up" in each.situation]
     assert splits and all((each.total, each.best, each.cost) == (20, "split", 0) for each in splits)
     assert len(held.decisions) == len(plain.decisions) + len(splits) and held.cost == plain.cost
     assert review("plain.t21", indices="odd.csv").decisions == held.decisions
     assert cli("review odd.t21 --json").json["indices"] == "odd.csv" and audit("odd.t21")
-    assert "indices" not in cli("review plain.t21 --json").json
+    assert cli("review plain.t21 --json").json["indices"] is None
     stander("other.t21", 3, indices="i18", name="Ben")
     assert len(rank("plain.t21", "other.t21").groups) == 2
     assert stats("odd.t21", "plain.t21").cell().rounds == 60

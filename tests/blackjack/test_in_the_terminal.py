@@ -18,7 +18,7 @@ def names_on(screen):
 
 def test_play_shows_the_whole_table_before_each_move_and_at_the_end(cli):
     out = cli("play blackjack --seed 200 --rounds 1 --no-record", typed="p\nd\ns\n").out
-    before, after = out.split("  Player splits two queens\n")
+    before, after = out.split("  You split two queens\n")
     assert names_on(before) == ["You", "Dealer"]
     assert names_on(after) == ["Hand 1", "Hand 2", "Dealer"] * 3
     assert "Dealer's hole card is 6H: total 13\n" in after
@@ -27,7 +27,7 @@ def test_play_shows_the_whole_table_before_each_move_and_at_the_end(cli):
 
 def test_a_split_names_both_cards(cli):
     out = cli("play blackjack --seed 326 --no-record", typed="p\np\n").out
-    assert "Player splits a queen and a jack\n" in out
+    assert "You split a queen and a jack\n" in out
 
 
 def test_insurance_shows_on_the_table_with_what_it_won(cli):

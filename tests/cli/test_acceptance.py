@@ -28,7 +28,7 @@ class Duel:
             assert dealer >= 17 if player <= 21 else dealer == 0
             won = player <= 21 and (dealer > 21 or player > dealer)
             assert each["outcome"] == ("win" if won else "tie" if player == dealer else "loss")
-            assert f"Player rolls {'+'.join(map(str, rolls[0]['faces']))}: total" in played.stdout
+            assert f"You roll {'+'.join(map(str, rolls[0]['faces']))}: total" in played.stdout
         score = [
             sum(each["outcome"] == outcome for each in rounds) for outcome in ("win", "tie", "loss")
         ]

@@ -4,6 +4,7 @@ import csv
 import html
 import io
 import re
+from itertools import pairwise
 from pathlib import Path
 from threading import Event
 
@@ -138,13 +139,19 @@ def test_pig_is_offered_last_and_a_real_table_takes_seats(cli):
 
 
 def test_the_pages_show_every_die_of_the_log_once_and_solve_nothing(table):
-    shown = (ada := table(Pig(20), [5, "human"])).sit_down().tiles
+    (ada := table(Pig(20), [5, "human"])).sit_down()
+    pages = [*ada.paused, ada.page]
     while ada.page.moves != ["deal"]:
-        shown += ada.move(HOLD).tiles
+        ada.move(HOLD)
+        pages += [*ada.paused, ada.page]
+    shown = [tile for page in pages for tile in page.tiles]
     *moves, ended = ada.log[1].events
     assert shown == [f"a die showing {move.drawn[0]}" for move in moves if move.drawn]
-    verdict, totals = [("Seat 1 wins.", "+1 You 0"), ("You win.", "0 You +1")][ended.winner]
-    assert verdict in ada.page.words and f"So far: Seat 1 {totals}" in ada.page.words
+    verdict, score = [
+        ("You lose. Seat 1 wins.", "0 Tied 0 Lost 1"),
+        ("You win.", "1 Tied 0 Lost 0"),
+    ][ended.payoffs[1]]
+    assert verdict in ada.page.words and f"Won {score}" in ada.page.words
     assert not solving._jobs
 
 
@@ -152,27 +159,51 @@ def test_the_pages_show_every_die_of_the_log_once_and_solve_nothing(table):
 def test_a_restart_or_a_second_tap_changes_nothing_and_the_game_is_judged(table, rival):
     first = (ada := table(Pig(30), ["human", rival])).sit_down(hints="on")
     before = ada.move(HOLD)
-    assert "out of date" in ada.move(HOLD, first).words
+    assert "out of date" in ada.get(ada.game, first.hidden | {"move": HOLD}).words
     (again := table(Pig(30), ["human", rival])).game = ada.game
-    assert again.get(ada.game).text == before.text and "best" in before.words
+    again.get(ada.game)
+    assert again.go_on().text == before.text and "best" in before.words
     again.finish_round()
     link = html.unescape(re.search(r'<li><a href="(.*?)">Round 1', again.end().text)[1])
-    assert "Seat 1: hold" in again.get(link).words and 'id="mistake"' in again.page.text
+    assert 'You chose "hold"' in again.get(link).words and 'id="mistake"' in again.page.text
     row, best = again.row(), solve(Pig(30), seats=["optimal", rival]).cell().seats[0].payoff
     assert row["audit"] == "ok" and row["grade"] == review(again.log).grade
     assert float(row["expected"]) == pytest.approx(best)
-    assert f"{best:+.3f}" in again.get(again.teacher).words
+    assert f"{best:.2%}" in again.get(again.teacher).words
     assert again.get(f"{again.teacher}/logs/{row['log']}").status == 200
 
 
-def test_people_who_share_a_screen_take_turns(table):
+def test_people_who_share_a_screen_have_names_and_hand_it_over(table):
     ada = table(Pig(20), ["human", "human"])
-    pages = [ada.sit_down()]
+    assert "a name of their own" in ada.sit_down(partner="Ada").words
+    pages, handed_to = [ada.sit_down(partner="Ben")], []
     while ada.page.moves != ["deal"]:
         pages.append(ada.move(HOLD))
-    asked = [int(re.search(r"Seat (\d) is to move", page.words)[1]) - 1 for page in pages[:-1]]
-    assert asked == [e.seat for e in ada.log[1].events[:-1] if e.move == "hold"] and 1 in asked
-    assert "Only the moves of seat 1 are judged" in ada.end().words
+        handed_to += [re.search(r"Pass to (\w+)", page.words)[1] for page in ada.paused]
+        assert not any(page.moves for page in ada.paused)
+    moves, names = ada.log[1].events[:-1], ("Ada", "Ben")
+    asked = [re.search(r"(\w+), your move", page.words)[1] for page in pages[:-1]]
+    assert asked == [names[e.seat] for e in moves if e.move == "hold"] and "Ben" in asked
+    changes = [names[b.seat] for a, b in pairwise(moves) if a.seat != b.seat]
+    assert handed_to and handed_to == changes[-len(handed_to) :]
+    words = ada.end().words
+    for seat, name in enumerate(names):
+        assert f"Grade {review(ada.log, seat=seat).grade} {name}'s game" in words
+        assert f'{name} chose "hold"' in words
+
+
+def test_her_own_losing_roll_is_shown_before_the_computers_turn(table):
+    (ada := table(Pig(60))).sit_down()
+    pauses = [*ada.paused]
+    while ada.page.moves != ["deal"]:
+        ada.move(ROLL)
+        pauses += ada.paused
+    ones = [e for e in ada.log[1].events[:-1] if (e.seat, e.drawn) == (0, (1,))]
+    assert len(pauses) == len(ones) > 1
+    for page in pauses:
+        assert page.tiles[-1] == "a die showing 1" and not page.moves
+        assert re.findall('class="mover">(.*?):', page.text)[-1] == "You"
+        assert not re.search("You (win|lose)\\.|Lost 1|Won 1", page.words)
 
 
 def test_no_page_waits_for_a_slow_solution(table, monkeypatch):

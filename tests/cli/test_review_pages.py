@@ -49,28 +49,28 @@ def test_without_hints_no_page_gives_advice_until_the_game_has_ended(start):
     ada = start("dice")
     ada.move("hold")
     ada.move("deal")
-    paths = "review", "log", "rounds/1?event=2", "rounds/2"
+    paths = "review", "log", "rounds/1?event=1", "rounds/2"
     pages = [ada.get(f"{ada.game}/{path}") for path in paths]
     assert [page.status for page in pages] == [200, 403, 200, 404]
     assert not any(re.search("better|Mistake|Grade|Luck", page.words) for page in pages)
     assert "when the game has ended" in pages[0].words
     assert "better to roll" in ada.end().words
-    assert "better to roll" in ada.get(f"{ada.game}/rounds/1?event=2").words
+    assert "better to roll" in ada.get(f"{ada.game}/rounds/1?event=1").words
 
 
-def test_a_mistake_with_dice_opens_at_its_move(start):
+def test_a_mistake_with_dice_opens_on_the_choice(start):
     ada = start("dice")
     ada.move("draw")
     ada.move("hold")
     ((link, words),) = mistake_links(ada.end())
     page = ada.get(link)
-    assert link.endswith("/rounds/1?event=3") and "holds on" in text_of(page, "news")
+    assert link.endswith("/rounds/1?event=2") and text_of(page, "news").startswith("You roll")
     assert text_of(page, "mistake") == f"Mistake. {words}" and "better to roll" in words
-    before = ada.get(link.replace("event=3", "event=2"))
+    before = ada.get(link.replace("event=2", "event=1"))
     assert text_of(before, "mistake") is None and before.text.count(">Mistake</b>") == 1
 
 
-def test_a_mistake_at_blackjack_shows_its_cards_and_opens_at_its_move(start):
+def test_a_mistake_at_blackjack_shows_its_cards_and_opens_on_the_choice(start):
     ada = start("blackjack")
     for _ in range(30):
         ada.move(next(m for m in ("hit", "decline", "stand", "deal") if m in ada.page.moves))
@@ -79,7 +79,7 @@ def test_a_mistake_at_blackjack_shows_its_cards_and_opens_at_its_move(start):
     for link, words in hits:
         page = ada.get(link)
         assert text_of(page, "mistake") == f"Mistake. {words}"
-        _, hole, *own, _ = page.tiles  # the last card is the one that the hit brought
+        _, hole, *own = page.tiles
         ranks = [re.sub("[a-z]+", lambda name: name[0][0].upper(), t.split()[0]) for t in own]
         assert hole == "a card, face down" and f"(with {'-'.join(ranks)})" in words
 

@@ -12,9 +12,11 @@ import pytest
 from odd_games import ROOT
 
 from twentyone.cli import terminal
-from twentyone.cli.seat_session import move_in
+from twentyone.cli.views.moves import move_in
 from twentyone.engine import UsageError
 from twentyone.engine.backends.any_rules import graphs
+from twentyone.engine.play.scene import Option
+from twentyone.engine.rules.pieces import Row
 
 PIG = "pig --rule goal=20"
 WHEEL = f"{ROOT}/docs/examples/wheel.py:Wheel"
@@ -64,7 +66,7 @@ def logs(cli):
     ],
 )
 def test_a_move_is_typed_as_its_words_their_start_or_its_number(reply, words, place):
-    moves = dict(zip("xy", words, strict=False))
+    moves = [Option("xy"[n], str(n + 1), Row(each)) for n, each in enumerate(words)]
     if place is None:
         with pytest.raises(UsageError, match="Type a move"):
             move_in(reply, moves)
@@ -76,7 +78,7 @@ def test_play_shows_the_board_and_needs_no_graph(cli, monkeypatch):
     monkeypatch.setattr(graphs, "explore", None)
     ran = cli("play pig --seed 1 --no-record", typed="x\nhold\nq\n")
     assert ran.code == 0
-    assert "Seat 1: 0 Seat 2: 0 Pot: 5 1. roll 2. hold Seat 1: hold (5 banked) Seat 2:" in ran.words
+    assert "You: 0 Seat 2: 0 Pot: 5 1. roll 2. hold You: hold (5 banked) Seat 2:" in ran.words
     assert "'x' is not a move here" in ran.err
 
 
@@ -93,13 +95,13 @@ def test_people_take_any_seats_and_resume_in_them(cli):
 def test_a_persons_win_is_green_in_any_seat(cli, monkeypatch):
     monkeypatch.setattr(terminal, "has_colour", lambda: True)
     line = f"play {PIG} --seat 2 --seat human --rounds 20 --seed 1 --no-record"
-    endings = re.findall(r"\[(3\d)m\S*  Seat (\d) wins", cli(line, typed=ROLLS * 3).out)
-    assert set(endings) == {("31", "1"), ("32", "2")}
+    endings = re.findall(r"\[(3\d)m\S*  You (win|lose)", cli(line, typed=ROLLS * 3).out)
+    assert set(endings) == {("31", "lose"), ("32", "win")}
 
 
 def test_hints_are_given_or_play_goes_on_without_them(cli, monkeypatch):
     ran = cli(f"play {PIG} --seed 1 --hints --no-record")
-    assert re.search(r"1\. roll wins \d+\.\d\d% <- best 2\. hold wins", ran.words)
+    assert re.search(r"1\. roll wins \d+\.\d% <- best 2\. hold wins", ran.words)
     monkeypatch.setattr(graphs, "MAX_GRAPH_STATES", 10)
     ran = cli("play pig --rule goal=19 --seed 1 --hints --rounds 2 --out a.t21", typed=ROLLS)
     assert ran.code == 0 and ran.err.startswith("Playing without hints: pig is too big")
@@ -111,7 +113,7 @@ def test_a_games_words_stay_text_and_q_may_start_a_move(cli):
     Path("pick.py").write_text(ODD_WORDS)
     game = "pick.py:Pick"
     ran = [cli(f"play {game} --hints --out a.t21", typed="q\nk\nquit\nk\n")]
-    assert "after 2 rounds, seat 1 has 9" in ran[0].words
+    assert "Final score: seat 1 has 9" in ran[0].words
     for line in ("review a.t21", "replay a.t21 --round 1", "replay a.t21 --step"):
         ran.append(cli(f"{line} --game {game}"))
     for each in (*ran, cli(f"advise {game}"), cli(f"advise {game} --full")):
@@ -168,13 +170,12 @@ def test_advice_lists_states_only_when_asked(cli):
     assert [row["best"] for row in rows] == [state["best"] for state in states]
 
 
-def test_seats_count_from_1_and_old_games_have_none(cli):
+def test_seats_count_from_1_in_json(cli):
     cli(f"play {PIG} --seat 9 --seat human --rounds 2 --seed 1 --out a.t21", typed=ROLLS)
     review = cli("review a.t21 --json").json
     assert (review["seat"], review["seats"], review["dealer"]) == (2, [9, "human"], None)
     cli("simulate dice --rounds 5 --out dice.t21")
-    for command in ("info", "review"):
-        assert not {"seat", "seats", "own"} & set(cli(f"{command} dice.t21 --json").json)
+    assert cli("review dice.t21 --json").json["seat"] == 1
 
 
 def test_an_audit_says_how_to_check_a_function(cli):

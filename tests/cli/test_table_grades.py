@@ -12,6 +12,7 @@ from twentyone.cli.web.offers import offers_for
 from twentyone.engine import Blackjack, Dice, Pig
 from twentyone.replays import WriteError, audit, open_log, review
 
+LAST_STAGE = 999  # past every pause
 each_kind_of_game = pytest.mark.parametrize(
     "rules",
     [Dice(), Pig(20), pytest.param(Blackjack(1), marks=pytest.mark.slow)],
@@ -32,14 +33,14 @@ def seated(rules):
 
 def make_worst_move(game):
     """Makes the worst move, and returns by how much the hints say that it falls short."""
-    view = game.player_view()
+    view = game.player_view(LAST_STAGE)
     worst = min(view.hints, key=lambda hint: hint.value)
     game.act(view.turn, next(name for name, move in view.legal.items() if move == worst.move))
     return max(hint.value for hint in view.hints) - worst.value
 
 
 def deal_a_choice(game):
-    while not game.player_view().legal:
+    while not game.player_view(LAST_STAGE).legal:
         game.act(game.turn, "deal")
 
 
@@ -48,7 +49,7 @@ def test_a_round_that_the_table_plays_leaves_the_grade_as_it_was(rules):
     room, game = seated(rules)
     for _ in range(3):
         deal_a_choice(game)
-        while game.player_view().legal:
+        while game.player_view(LAST_STAGE).legal:
             make_worst_move(game)
     deal_a_choice(game)
     before = review(game.open_log())
@@ -65,7 +66,7 @@ def test_a_round_that_the_table_plays_leaves_the_grade_as_it_was(rules):
 def test_her_own_moves_in_that_round_count_and_so_does_her_share_of_it():
     _, game = seated(Pig(50))
     cost = 0
-    while game.player_view().legal:
+    while game.player_view(LAST_STAGE).legal:
         cost += make_worst_move(game)
     deal_a_choice(game)
     choices = review(game.open_log()).choices
@@ -79,7 +80,7 @@ def test_her_own_moves_in_that_round_count_and_so_does_her_share_of_it():
 @pytest.mark.slow
 def test_an_offer_that_she_declined_is_her_decision_though_it_leaves_no_event():
     _, game = seated(Blackjack(1, surrender="early"))
-    while "decline" not in (legal := game.player_view().legal):
+    while "decline" not in (legal := game.player_view(LAST_STAGE).legal):
         game.act(game.turn, "stand" if legal else "deal")
     earlier = review(game.open_log()).choices
     game.act(game.turn, "decline")
@@ -101,6 +102,6 @@ def test_a_closing_that_a_full_disk_interrupts_is_completed_before_she_moves(mon
         patch.setattr(room.store, "save", save_one_move)
         room.close_idle_games()
     assert (game.saved.closed, game.saved.forced) == (False, 1)
-    assert game.player_view() is None and "nobody played" in game.saved.why_closed
+    assert game.player_view(LAST_STAGE) is None and "nobody played" in game.saved.why_closed
     log = open_log(Path("class", game.saved.log))
     assert audit(log).rounds == 1 and review(log).choices == 0

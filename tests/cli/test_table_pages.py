@@ -91,7 +91,9 @@ def test_ending_asks_first_about_the_very_hand_that_is_open(ada):
     ada.move("draw")
     assert "in the middle of a round?" in ada.get(asked.path, asked.hidden).words
     ada.move("hold", ada.get(ada.game))
-    assert ada.get(f"{ada.game}/end", ada.page.hidden).code("secret")
+    asked = ada.get(f"{ada.game}/end", ada.page.hidden)
+    assert "End the game?" in asked.words and ada.get(ada.game).moves == ["deal"]
+    assert ada.get(asked.path, asked.hidden).code("secret")
 
 
 def test_a_fourth_game_ends_the_oldest_only_if_the_player_agrees(ada):

@@ -61,7 +61,7 @@ def test_advice_shows_cards_as_people_write_them(cli, form):
 
 def test_play_draws_both_cards_and_calls_a_loss_a_loss(cli):
     out = cli(f"play {GAME} --seed 1 --rounds 8 --no-record", typed="bet\n" * 8).out
-    assert "Seat 1 loses. The payoff is -1/3." in out and "Seat 1 wins. The payoff is +1." in out
+    assert "You lose. The payoff is -1/3." in out and "You win. The payoff is +1." in out
     assert "0.33333" not in out and "Card(" not in out
     assert any(line.count("-------") + line.count("\u2500" * 7) == 2 for line in out.splitlines())
 

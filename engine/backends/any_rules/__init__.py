@@ -1,4 +1,3 @@
 """The back end of `Rules`: any game of chance and choice."""
 
 from .backend import RulesBackend
-from .view import BoardView

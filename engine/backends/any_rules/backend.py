@@ -171,7 +171,7 @@ class RulesBackend(Backend):
         return RulesCodec(match)
 
     def view(self, match: Match) -> View:
-        return BoardView(self.game)
+        return BoardView(match)
 
     def kernels(self, match: Match) -> Kernels:
         return KernelsIfWorthIt(match)
