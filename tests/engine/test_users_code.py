@@ -7,7 +7,11 @@ from typing import NamedTuple
 import pytest
 from attrs import frozen
 
-from twentyone.engine import Dice, Die, Game, GameError, Hold, Move, Turn, simulate, solve
+from twentyone.engine import Dice, Die, Game, GameError, Hold, Move, ToMove, Turn, simulate, solve
+from twentyone.engine.backends.graph.explorer import explore
+from twentyone.engine.backends.graph.referee import BaseReferee
+from twentyone.engine.backends.graph.state_keys import have_same_types
+from twentyone.engine.rules.moves import RoundEnd
 from twentyone.events import Held, Rolled, Seat, Settled
 from twentyone.replays import open_log, record, stats
 
@@ -183,3 +187,41 @@ def test_a_field_named_round_is_not_exported(cli, suffix):
     cli("simulate own.py:Own --rounds 10 --out run.t21")
     ran = cli(f"export run.t21 --per round --out rows.{suffix} --game own.py:Own")
     assert ran.code == 2 and "field named round" in ran.err and not Path(f"rows.{suffix}").exists()
+
+
+class LateCoin(BaseReferee):
+    """A long walk, and then a toss that only the type of a part of the state records."""
+
+    game = Coin()
+    initial = (0, 0)
+
+    def __init__(self, toss_matters):
+        self._toss_matters = toss_matters
+
+    def turn(self, state):
+        steps, toss = state
+        if steps <= 1100:  # past the nodes that the explorer samples
+            return ToMove(0, ["go"])
+        return RoundEnd((int(self._toss_matters and toss is True),), ())
+
+    def follow(self, state, seat, move):
+        tosses = (1, True) if state[0] == 1100 else (0,)
+        return len(tosses), [(state[0] + 1, toss) for toss in tosses]
+
+    source_of = play = None
+
+
+@pytest.mark.parametrize(("toss_matters", "last_nodes"), [(True, 2), (False, 1)])
+def test_equal_states_far_into_a_game_share_a_node_only_if_they_play_alike(
+    toss_matters, last_nodes
+):
+    graph, states = explore(LateCoin(toss_matters), lambda *_: None)
+    assert len(graph.endings) == len(states) - 1101 == last_nodes
+
+
+@pytest.mark.parametrize(
+    "wrap", [lambda x: x, lambda x: (0, (x,)), lambda x: frozenset({(x,), 5}), Low, Coin]
+)
+def test_types_are_compared_at_any_depth(wrap):
+    assert have_same_types([wrap(1), wrap(2.0)], [wrap(1), wrap(float(2))])
+    assert not have_same_types([wrap(1), wrap(2.0)], [wrap(1), wrap(2)])

@@ -5,18 +5,21 @@ Kernels and solvers see only the graph that it makes, so they hold no rule.
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
+from ...errors import GameError
 from ...inputs import is_hashable
 from ...numbering import Numbering
-from ...rules import RoundEnd, ToMove
+from ...rules import RoundEnd, ToMove, is_built_in
 from .referee import BaseReferee
-from .state_keys import types_in, with_its_types
+from .state_keys import have_same_types, with_its_types
 
 TABLE, ENDED = -1, -2
 """In place of a seat's number."""
-FIRST_COMPARED, THEN_EVERY = 1000, 256  # nodes whose later states have all their types compared
+FIRST_SAMPLED, THEN_EVERY = 1000, 256  # nodes
+COMPARED_AT_ONCE = 512  # states
 
 Watch = Callable[[list[Hashable], int], None]
 """Is told the states and the number of edges so far, after each node. It may raise."""
@@ -54,34 +57,82 @@ class _LookAlikesError(Exception):
     """Two states are equal, but they or their parts are of different types."""
 
 
-class _Numbers:
-    """The number of each state. If `typed`, equal states of different types are told apart."""
+class _TypedNumbers:
+    """Numbers the states, and tells equal states of different types apart."""
 
-    def __init__(self, initial: Hashable, typed: bool, checked: bool) -> None:
-        self._checked = checked
-        self._typed, self._calls, self._kinds = typed, 0, {type(initial), RoundEnd}
-        self._numbers = Numbering(with_its_types(initial) if typed else initial)
-        self.states = [initial] if typed else self._numbers.in_order
+    def __init__(self, initial: Hashable) -> None:
+        self._numbers, self.states = Numbering(with_its_types(initial)), [initial]
 
     def of(self, afters: list[Hashable]) -> list[int]:
-        if self._typed:
-            numbers = [self._numbers[with_its_types(after)] for after in afters]
-            new_keys: list[Any] = self._numbers.in_order[len(self.states) :]
-            self.states += [state for state, _ in new_keys]
-            return numbers
-        numbers, self._calls = [*map(self._numbers.__getitem__, afters)], self._calls + 1
-        if not self._checked:
-            return numbers
+        numbers = [self._numbers[with_its_types(after)] for after in afters]
+        new_keys: list[Any] = self._numbers.in_order[len(self.states) :]
+        self.states += [state for state, _ in new_keys]
+        return numbers
+
+
+class _PlainNumbers:
+    """Numbers the states, and gives equal states one number."""
+
+    def __init__(self, initial: Hashable) -> None:
+        self._numbers = Numbering(initial)
+        self.states = self._numbers.in_order
+
+    def of(self, afters: list[Hashable]) -> list[int]:
+        return [*map(self._numbers.__getitem__, afters)]
+
+
+class _CheckedNumbers(_PlainNumbers):
+    """Gives equal states one number, and notices if any of them differ in their types.
+
+    Look-alikes at a fixed sample of the nodes raise a `_LookAlikesError`. Logs hold best moves in
+    the order of the nodes, so that sample must not change.
+    """
+
+    def __init__(self, referee: BaseReferee) -> None:
+        super().__init__(referee.initial)
+        self._nodes, self._kinds = 0, {type(referee.initial), RoundEnd}
+        self._is_trusted, self._has_look_alikes = is_built_in(referee.game), False
+        self._unchecked: list[Hashable] = []
+        self._unchecked_numbers: list[int] = []
+
+    def of(self, afters: list[Hashable]) -> list[int]:
+        numbers, self._nodes = [*map(self._numbers.__getitem__, afters)], self._nodes + 1
         if not self._kinds.issuperset(map(type, afters)):
             raise _LookAlikesError
-        if self._calls < FIRST_COMPARED or self._calls % THEN_EVERY == 0:
-            known = (self.states[number] for number in numbers)
-            if any(
-                a is not b and types_in(a) != types_in(b)
-                for a, b in zip(afters, known, strict=True)
-            ):
+        if self._nodes < FIRST_SAMPLED or self._nodes % THEN_EVERY == 0:
+            if not self._match_in_types(afters, numbers):
                 raise _LookAlikesError
+        elif not self._is_trusted:
+            self._unchecked += afters
+            self._unchecked_numbers += numbers
+            if len(self._unchecked) > COMPARED_AT_ONCE:
+                self.has_look_alikes()
         return numbers
+
+    def _match_in_types(self, afters: list[Hashable], numbers: list[int]) -> bool:
+        return have_same_types(afters, [*map(self.states.__getitem__, numbers)])
+
+    def has_look_alikes(self) -> bool:
+        """Whether states of different types have shared a number outside the sample."""
+        self._has_look_alikes |= not self._match_in_types(self._unchecked, self._unchecked_numbers)
+        self._unchecked, self._unchecked_numbers = [], []
+        return self._has_look_alikes
+
+
+def _equal_states_play_alike(graph: Graph, states: list[Hashable]) -> bool:
+    """Whether equal states always have the same turn, and moves that lead to equal states."""
+    plays: dict[Hashable, object] = {}
+    for node, state in enumerate(states):
+        moves = [
+            (graph.choice_labels[choice], [states[target] for target in graph.targets_of(choice)])
+            for choice in graph.choices_of(node)
+        ]
+        if (
+            plays.setdefault(state, play := (graph.seats[node], graph.node_endings[node], moves))
+            != play
+        ):
+            return False
+    return True
 
 
 def explore(
@@ -92,17 +143,42 @@ def explore(
     follow: Callable[..., tuple[Hashable, list[Hashable]]] | None = None,
     typed: bool | None = None,
 ) -> tuple[Graph, list[Hashable]]:
-    """The graph, and the state of each node.
+    """The game's graph, and the state of each node.
 
-    Keys that hold types take three times as long, so unless `typed` says, they are used only once
-    two states are seen to look alike.
+    Telling states apart by their types takes three times as long. Unless `typed` decides it, that
+    is done only for a game that turns out to have equal states of different types.
     """
-    labels, endings, follow = Numbering[Hashable](), Numbering[RoundEnd](), follow or referee.follow
+    search = partial(_search, referee, watch, keep, follow or referee.follow)
+    try:
+        if typed is not None:
+            return search((_TypedNumbers if typed else _PlainNumbers)(referee.initial))
+        merged = search(numbers := _CheckedNumbers(referee))
+    except _LookAlikesError:
+        return search(_TypedNumbers(referee.initial))
+    except TypeError as error:
+        raise _unhashable(referee, referee.initial, error) from error
+    if not numbers.has_look_alikes():
+        return merged
+    apart = search(_TypedNumbers(referee.initial))
+    return merged if _equal_states_play_alike(*apart) else apart
+
+
+def _unhashable(referee: BaseReferee, state: object, error: TypeError) -> GameError:
+    return referee.fault(state, f"it cannot be hashed ({error}); use frozen classes and tuples")
+
+
+def _search(
+    referee: BaseReferee,
+    watch: Watch,
+    keep: Keep | None,
+    follow: Callable[..., tuple[Hashable, list[Hashable]]],
+    numbers: _PlainNumbers | _TypedNumbers,
+) -> tuple[Graph, list[Hashable]]:
+    labels, endings = Numbering[Hashable](), Numbering[RoundEnd]()
     seats, node_endings, choice_labels, targets = array("b"), array("i"), array("i"), array("i")
     first_choices, first_edges, state = array("i", [0]), array("i", [0]), referee.initial
     later: list[Hashable] = []
     try:
-        numbers = _Numbers(state, bool(typed), typed is None)
         for state in numbers.states:  # the list grows meanwhile
             turn = referee.turn(state)
             if isinstance(turn, RoundEnd):
@@ -120,10 +196,7 @@ def explore(
                 targets.fromlist(numbers.of(later))
                 watch(numbers.states, len(targets))
             first_choices.append(len(choice_labels))
-    except _LookAlikesError:
-        return explore(referee, watch, keep=keep, follow=follow, typed=True)
     except TypeError as error:
-        cause = f"it cannot be hashed ({error}); use frozen classes and tuples"
-        raise referee.fault(next(filterfalse(is_hashable, later), state), cause) from error
+        raise _unhashable(referee, next(filterfalse(is_hashable, later), state), error) from error
     arrays = seats, node_endings, first_choices, choice_labels, first_edges, targets
     return Graph(*arrays, labels.in_order, endings.in_order), numbers.states

@@ -5,8 +5,10 @@ and 1. A game's rules may still treat them differently.
 """
 
 import dataclasses
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cache
+from itertools import chain, compress, repeat
+from operator import attrgetter, eq, is_, is_not
 from typing import Any
 
 import attrs
@@ -38,3 +40,34 @@ def with_its_types(state: Hashable) -> Hashable:
 
 def as_it_is(state: Hashable) -> Hashable:
     return state
+
+
+def have_same_types(values: Sequence[Any], equals: Sequence[Any]) -> bool:
+    """Whether `types_in` is the same for each value as for the equal value in the same place.
+
+    It compares whole lists, one depth of parts at a time, which is many times faster than calling
+    `types_in`. Parts that are one and the same object need no look.
+    """
+    are_distinct = [*map(is_not, values, equals)]
+    values, equals = [*compress(values, are_distinct)], [*compress(equals, are_distinct)]
+    kinds = [*map(type, values)]
+    if kinds != [*map(type, equals)]:
+        return False
+    for kind in {*kinds}:
+        is_of_kind = [*map(is_, kinds, repeat(kind))]
+        parts = (_parts_of(kind, [*compress(each, is_of_kind)]) for each in (values, equals))
+        if issubclass(kind, frozenset):  # equal sets need not list their members in one order
+            if not all(map(eq, *parts)):
+                return False
+        elif not have_same_types(*parts):
+            return False
+    return True
+
+
+def _parts_of(kind: Any, values: list[Any]) -> list[Any]:
+    """The parts of all these values of one class, in one list. A set gives its `types_in`."""
+    if issubclass(kind, tuple):
+        return [*chain.from_iterable(values)]
+    if issubclass(kind, frozenset):
+        return [*map(types_in, values)]
+    return [*chain.from_iterable(map(attrgetter(name), values) for name in _compared_fields(kind))]
