@@ -13,11 +13,11 @@ logger = logging.getLogger("twentyone")
 
 
 PURPOSES = {
-    "work out exact values": ("values", "components"),
-    "read logs fast": ("read", "read_lanes", "check", "check_shoes"),
-    "answer questions about rounds": ("kernels", "bankroll_sums", "running_counts"),
+    "work out exact values": {"solver", "values", "components"},
+    "read logs fast": {"read", "read_lanes", "check"},
+    "answer questions about rounds": {"tally", "counting"},
 }
-"""What the kernels in the modules of these names are for. The others play rounds."""
+"""What the kernels in the folders or modules of these names are for. The others play rounds."""
 
 
 class _CompileNotice(logging.Handler):
@@ -30,10 +30,8 @@ class _CompileNotice(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.msg != "compiling":
             return
-        module = vars(record)["kernel_module"].rpartition(".")[2]
-        purpose = next(
-            (p for p, modules in PURPOSES.items() if module in modules), "play rounds fast"
-        )
+        path = {*vars(record)["kernel_module"].split(".")}
+        purpose = next((p for p, names in PURPOSES.items() if names & path), "play rounds fast")
         if purpose not in self._told:
             self._told.add(purpose)
             note(f"First run: compiling kernels to {purpose}. Later runs skip this.")

@@ -95,9 +95,12 @@ def enable_cache(kernel: Any) -> None:
         CONFIG.CACHE_DIR = users_folder
 
 
-def is_ready(kernel: Any) -> bool:
-    """Whether a kernel is loaded or cached, so that calling it will compile nothing."""
-    if kernel.signatures or not (folder := kernel.stats.cache_path):
-        return bool(kernel.signatures)
-    module = kernel.py_func.__module__.rpartition(".")[2]
-    return any(Path(folder).glob(f"{module}.{kernel.py_func.__qualname__}-*.nbc"))
+def is_ready(kernel: Any, *, given_none: bool = False) -> bool:
+    """Whether a kernel is loaded or cached, so that calling it will compile nothing.
+
+    A kernel is compiled once more for calls in which an argument is `None`.
+    """
+    signatures = [*kernel.signatures]
+    with suppress(Exception):  # the kernel may have no cache, and its index may be damaged
+        signatures += [types for types, *_ in kernel._cache._cache_file._load_index()]
+    return any((numba.none in types) == given_none for types in signatures)

@@ -77,9 +77,10 @@ class ShoeKernels(Kernels):
         from .kernels.check import check_counter, check_rounds
         from .kernels.play import play_block
 
+        is_counter = indices_of(self._match) is not None
         if job == Job.PLAY:
-            return is_ready(play_block)
-        return is_ready(check_counter if indices_of(self._match) else check_rounds)
+            return is_ready(play_block, given_none=not is_counter)
+        return is_ready(check_counter if is_counter else check_rounds)
 
     def simulator(self, *, writes: bool = True) -> Simulator:
         from .kernels.compiling import compiled
@@ -152,9 +153,8 @@ class BlackjackBackend(Backend):
             return PlainKernels(match)
         try:
             check_for_kernels(hands_of(match.game))
-            if (
-                type(match.game) is not Blackjack
-            ):  # only making a variant's table shows that it fits
+            # Only building a variant's flat table shows that it fits.
+            if type(match.game) is not Blackjack:
                 from .kernels.compiling import compiled
 
                 compiled(match)
