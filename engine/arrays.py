@@ -10,7 +10,10 @@ if TYPE_CHECKING:
     U16 = NDArray[np.uint16]
     U32 = NDArray[np.uint32]
     U64 = NDArray[np.uint64]
+    I8 = NDArray[np.int8]
     I32 = NDArray[np.int32]
     I64 = NDArray[np.int64]
+    F64 = NDArray[np.float64]
+    Bools = NDArray[np.bool_]
 else:
-    U8 = U16 = U32 = U64 = I32 = I64 = Any
+    U8 = U16 = U32 = U64 = I8 = I32 = I64 = F64 = Bools = Any

@@ -5,16 +5,14 @@ from fractions import Fraction
 from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
 from twentyone.events import Outcome
 
-from ..arrays import I64, U32
+from ..arrays import F64, I64, U32
 from ..jit import kernel
 from ..rules import as_number, common_scale
 from ..stats import Bankroll, Checkpoint
 
-F64 = NDArray[np.float64]
 PATHS, PATH_POINTS = 12, 250
 CHECKPOINTS, FIRST_CHECKPOINT = 150, 10
 # These are the places in the two arrays that carry the sums from one chunk to the next.

@@ -8,15 +8,13 @@ from numpy.typing import NDArray
 
 from twentyone.events import Paid, Settled
 
-from ...arrays import I32, U8, U16
+from ...arrays import I8, I32, U8, U16, Bools
 from ...rules import BUST, Result, outcome_of
 from .codes import CODE, PLAYER_BUSTED, PLAYER_CARDS, SHUFFLED, codebook_of
 from .hands import ACTIONS, Hands
 from .policies import Actions
 from .table import EVENT_OF, Summary
 
-I8 = NDArray[np.int8]
-Truths = NDArray[np.bool_]
 NO_EVENT = 0
 
 
@@ -28,13 +26,13 @@ class HandArrays(NamedTuple):
     after: U16
     actions: I8
     total: U8
-    bust: Truths
-    natural: Truths
-    stands: Truths
-    ends_at_peek: Truths
-    dealer_draws: Truths
+    bust: Bools
+    natural: Bools
+    stands: Bools
+    ends_at_peek: Bools
+    dealer_draws: Bools
     pay: NDArray[np.int16]
-    is_early: Truths
+    is_early: Bools
     """By up card: whether a surrender comes before the peek."""
     max_hands: int
 

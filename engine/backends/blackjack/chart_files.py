@@ -11,12 +11,14 @@ from ...stats import row_words
 from .ranks import rank_value
 from .strategy import (
     CELLS,
+    COLUMN_OF,
     COLUMNS,
     HARD_ROWS,
     PAIR_CELLS,
     PAIR_ROWS,
     ROWS,
     SOFT_ROWS,
+    UP_OF,
     UPS,
     total_row_of,
 )
@@ -72,7 +74,7 @@ def _read_header(cells: list[str]) -> tuple[list[str], list[str]]:
     for column in header:
         if rank_value(column) is None:
             raise ValueError(f"the column {column!r:.20} is no up card")
-    for column, up in zip(COLUMNS, UPS, strict=True):
+    for column, up in UP_OF.items():
         if up not in map(rank_value, header):
             raise ValueError(f"it has no column for the up card {column}")
     return cells[:start], header
@@ -89,7 +91,7 @@ def _section_of(cells: list[str]) -> str | None:
 def _row_of(label: str, section: str) -> str | None:
     """The row that a label such as "16", "A,7" or "8-8" stands for."""
     if section == "P" and rank_value(label):
-        return f"P{COLUMNS[UPS.index(rank_value(label) or 0)]}"
+        return f"P{COLUMN_OF[rank_value(label) or 0]}"
     named = re.fullmatch(rf"{_FAMILY}(\d{{1,2}})", label)
     if named and (named[1] or int(named[2]) <= 21):
         return f"{(named[1] or section)[0].upper()}{int(named[2])}"

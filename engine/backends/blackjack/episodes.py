@@ -30,10 +30,8 @@ class ShoeEpisodes(Episodes):
 
     def __init__(self, match: Match) -> None:
         hands = self._hands = hands_of(match.game)
-        self._table, self._block_rounds = (
-            remembered_table(table_of(match)),
-            match.codec.block_rounds,
-        )
+        self._table = remembered_table(table_of(match))
+        self._block_rounds = match.codec.block_rounds
         self._size, self._cut = size_of(hands.game), cut_of(hands.game)
         self._seen = [[_observation(hand, points(up)) for up in VALUES] for hand in hands.hands]
         switches = dict.fromkeys(("soft", "pair", "two_cards", "split"), range(2))

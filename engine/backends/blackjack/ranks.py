@@ -27,7 +27,3 @@ def card_values(what: str, cards: Any) -> list[int]:
             raise UsageError(f"{name!r:.20} in {what} is no card; write cards as in A,7,10,K")
         values.append(value)
     return values
-
-
-INSURANCE = "insurance"
-"""What an index play has in place of a hand, if it is about that offer."""

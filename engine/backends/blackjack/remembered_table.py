@@ -47,8 +47,8 @@ class RememberedTable:
             step = table.next_step(step, Action.DECLINE)
         state, is_over = step.state, step.need == Need.NOTHING
         others = [each.hand for place, each in enumerate(state.player) if place != state.finished]
-        may_surrender = bool(state.dealer.cards) and table.game.surrender_against(table.up(state))
-        context = step.need, step.seat, state.finished, state.may_surrender, may_surrender, *others
+        timing = table.surrender_timing(state)
+        context = step.need, step.seat, state.finished, state.may_surrender, timing, *others
         return Point(
             hand=numbers[state.hand],
             dealer=numbers[state.dealer.hand],

@@ -5,11 +5,13 @@ Logs depend on that mapping, so it never changes. `docs/format.md` specifies it,
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache, partial
 from math import ceil
 from typing import Any, NamedTuple
 
+from twentyone.events import Event, Shuffled
 from twentyone.events.codebook import ROUND_ENDS
 
 from ...games import Blackjack
@@ -43,6 +45,11 @@ class Shoe(NamedTuple):
 
 def shoe_in(carried: CarryOver) -> Shoe:
     return carried if isinstance(carried, Shoe) else Shoe()
+
+
+def cards_gone(carried: CarryOver, events: Iterable[Event]) -> bytes:
+    """The cards of earlier rounds that are still out of the shoe after these events of a round."""
+    return b"" if any(isinstance(event, Shuffled) for event in events) else shoe_in(carried).gone
 
 
 def played_before(encoded: EncodedRounds) -> bytes:

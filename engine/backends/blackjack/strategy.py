@@ -12,10 +12,15 @@ from .policies import Actions
 
 UPS = (*VALUES[1:], ACE)
 COLUMNS = tuple("A" if up == ACE else str(up) for up in UPS)
+COLUMN_OF, UP_OF = dict(zip(UPS, COLUMNS, strict=True)), dict(zip(COLUMNS, UPS, strict=True))
+"""From an up card's value to the name of its column, and back."""
 HARD_ROWS = tuple(f"H{total}" for total in range(4, 22))
 SOFT_ROWS = tuple(f"S{total}" for total in range(12, 22))
 PAIR_ROWS = tuple(f"P{column}" for column in COLUMNS)
 ROWS = (*HARD_ROWS, *SOFT_ROWS, *PAIR_ROWS)
+
+INSURANCE = "insurance"
+"""What an index play for insurance has in place of a row."""
 
 CELLS = {
     "H": (Action.HIT,),

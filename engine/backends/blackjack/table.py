@@ -77,6 +77,10 @@ class PlainTable:
     def up(self, state: BlackjackState) -> int:
         return self.game.value(state.dealer.cards[0])
 
+    def surrender_timing(self, state: BlackjackState) -> str | None:
+        """When a hand may surrender in this round, or `None` before the up card is dealt."""
+        return self.game.surrender_against(self.up(state)) if state.dealer.cards else None
+
     def _in_play(self, state: BlackjackState, *holdings: Holding) -> BlackjackState:
         """The state with these in place of the hand in play."""
         earlier, later = state.player[: state.finished], state.player[state.finished + 1 :]

@@ -35,6 +35,13 @@ def _whole(total: object) -> int:
     return total
 
 
+def legal_moves(can_hold: object, can_draw: object) -> tuple[Move, ...]:
+    """The moves of a seat that has at least one, in the order in which they are explored."""
+    if can_hold and can_draw:
+        return Move.HOLD, Move.DRAW
+    return (Move.HOLD,) if can_hold else (Move.DRAW,)
+
+
 def _command(event: Rolled | Dealt | Held) -> Command:
     """The command that this event records."""
     match event:
@@ -91,8 +98,7 @@ class Referee(BaseReferee):
             raise self.fault(state, "no move is legal")
         if turn.can_draw and turn.can_hold and turn.seat not in self.game.default_policies:
             raise self.fault(state, f"the {turn.seat} has a choice, but no default policy")
-        moves = (Move.HOLD, Move.DRAW)[0 if turn.can_hold else 1 : 2 if turn.can_draw else 1]
-        return ToMove(SEAT_NAMES.index(turn.seat), moves)
+        return ToMove(SEAT_NAMES.index(turn.seat), legal_moves(turn.can_hold, turn.can_draw))
 
     def total(self, state: Hashable, seat: int) -> int:
         """A seat's running total."""

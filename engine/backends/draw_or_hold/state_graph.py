@@ -18,7 +18,7 @@ from ...errors import GameError, LimitError
 from ...limits import MAX_ROUND_EVENTS, MAX_STATES, MAX_TRANSITIONS
 from ...rules import AnyGame, Move, RoundEnd, ToMove, cached_by_game, is_built_in, slots_of
 from ..graph import NOT_PURE, Watch, as_it_is, explore, with_its_types
-from .referee import Referee, referee_of
+from .referee import Referee, legal_moves, referee_of
 
 REPLAYED_MOVES = 2000  # about so many are played twice, to see that a game is pure
 
@@ -45,10 +45,6 @@ class Node(NamedTuple):
     @property
     def is_choice(self) -> bool:
         return bool(self.hold and self.draws)
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        return (Move.HOLD, Move.DRAW)[0 if self.hold else 1 : 2 if self.draws else 1]
 
     @property
     def edges(self) -> tuple[Transition, ...]:
@@ -233,7 +229,7 @@ def check_purity(graph: StateGraph, moves: int = MAX_TRANSITIONS) -> None:
     """Plays about so many moves again, and refuses a game in which one then leads elsewhere."""
     referee, edges = graph.referee, sum(len(node.edges) for node in graph.nodes)
     for state, node in [*zip(graph.states, graph.nodes, strict=True)][:: 1 + edges // moves]:
-        is_same = referee.turn(state) == (node.seat, node.moves)
+        is_same = referee.turn(state) == (node.seat, legal_moves(node.hold, node.draws))
         for draw, edge in [*enumerate(node.draws), (None, node.hold)]:
             if is_same and edge:
                 move = Move.HOLD if draw is None else Move.DRAW

@@ -148,12 +148,13 @@ class Betting:
         if not best.score_interval:
             return ["That is with flat bets. With the bets asked about, no player shows a gain."]
         (low, high), second = best.score_interval, others[0][1].score_interval
-        return [
+        best_score = (
             f"That is with flat bets. With the bets asked about, the best score goes to {who}:"
-            f" {best.score:,.1f} (95% interval {low:,.1f} to {high:,.1f}).",
-            *["Its interval overlaps that of the next best."]
-            * ((second.high if second else 0) >= low),
-        ]
+            f" {best.score:,.1f} (95% interval {low:,.1f} to {high:,.1f})."
+        )
+        if (second.high if second else 0) < low:
+            return [best_score]
+        return [best_score, "Its interval overlaps that of the next best."]
 
 
 def fitted_betting(by_count: ByCount, spread: int, count_words: str | None) -> Betting:

@@ -10,7 +10,7 @@ from typing import Any
 
 from attrs import frozen
 
-from twentyone.events import Card, Dealt, Shuffled
+from twentyone.events import Card, Dealt
 from twentyone.events.money import TENTHS, in_stakes
 
 from ....errors import UsageError
@@ -21,9 +21,9 @@ from ....query import Count
 from ..codes import CARD_COUNT, CARDS
 from ..hands import VALUES
 from ..ranks import card_values
-from ..shoe import shoe_in, size_of
-from .indices import USUAL_COUNT
+from ..shoe import cards_gone, size_of
 
+USUAL_COUNT = "hi-lo"
 SYSTEMS = {
     "hi-lo": "-1 1 1 1 1 1 0 0 0 -1",
     "ko": "-1 1 1 1 1 1 1 0 0 -1",
@@ -164,17 +164,14 @@ class CardCount:
     def at_choice(self, state: BlackjackState, earlier: bytes) -> int:
         """The count that indices go by. `earlier` has the cards that are gone from the shoe."""
         face_up = [state.dealer.cards[0], *(card for each in state.player for card in each.cards)]
-        running, unseen = (
-            self._running(earlier, face_up),
-            size_of(self.game) - len(earlier) - len(face_up),
-        )
+        running = self._running(earlier, face_up)
+        unseen = size_of(self.game) - len(earlier) - len(face_up)
         return true_count(running, unseen) if self.is_balanced else running // TENTHS
 
     def after_round(self, played: Round, carried: CarryOver) -> float:
         """The running count once a round is over, given the shoe before it."""
-        is_refilled = any(isinstance(event, Shuffled) for event in played.events)
         dealt = [event.card for event in played.events if isinstance(event, Dealt)]
-        return in_stakes(self._running(b"" if is_refilled else shoe_in(carried).gone, dealt))
+        return in_stakes(self._running(cards_gone(carried, played.events), dealt))
 
     def in_words(self) -> str:
         """How the count is kept, in words for someone who learns it."""

@@ -61,11 +61,6 @@ def _true_counts(count: CardCount, encoded: EncodedRounds) -> Values:
     return counts.clip(0, 2 * most).astype("uint32"), [*range(-most, most + 1)]
 
 
-def _counts_to_bet_by(count: CardCount, encoded: EncodedRounds) -> Values:
-    numbers, counts = (_true_counts if count.is_balanced else _running_counts)(count, encoded)
-    return numbers, [int(each // 1) for each in counts]
-
-
 def _of_rounds(name: str, kind: type, values: Callable[[EncodedRounds], Values]) -> Field:
     return Field(name, None, lambda *_: None, latest, kind, values)
 
@@ -101,7 +96,9 @@ class CountersWager:
         """Each round's stake. Without a ramp it is the round's count and fold, to fit one to."""
         import numpy as np
 
-        numbers, counts = _counts_to_bet_by(self._count, encoded)
+        counted = _true_counts if self._count.is_balanced else _running_counts
+        numbers, unrounded = counted(self._count, encoded)
+        counts = [int(each // 1) for each in unrounded]
         if self._ramp:
             stakes, places = np.unique([*map(self._ramp.stake_at, counts)], return_inverse=True)
             return places.astype(np.uint32).take(numbers), stakes.tolist()

@@ -14,8 +14,8 @@ from ....rules import Action
 from ....stats import row_words
 from ..chart_files import LABEL_CELLS, SEPARATORS, Line, filled_lines, rows_named
 from ..hands import Hands
-from ..ranks import INSURANCE, rank_value
-from ..strategy import COLUMNS, HARD_ROWS, PAIR_ROWS, ROWS, SOFT_ROWS, UPS
+from ..ranks import rank_value
+from ..strategy import COLUMN_OF, COLUMNS, HARD_ROWS, INSURANCE, PAIR_ROWS, ROWS, SOFT_ROWS, UP_OF
 from .indices import IndexPlay
 
 HEADINGS = {
@@ -73,7 +73,7 @@ def check_play(hands: Hands, play: IndexPlay) -> None:
         )
     if (play.hand == INSURANCE) != (play.action == Action.INSURE):
         raise ValueError("insurance goes by the count alone; write it as insurance,A,insure,3")
-    if play.hand == INSURANCE and not hands.insurable[UPS[COLUMNS.index(play.up)] - 1]:
+    if play.hand == INSURANCE and not hands.insurable[UP_OF[play.up] - 1]:
         raise ValueError(f"there is no insurance against {play.up}")
     if play.action == Action.SPLIT and play.hand not in PAIR_ROWS:
         raise ValueError(f"{row_words(play.hand)} cannot be split; write a pair as P8 or 8-8")
@@ -115,7 +115,7 @@ def _plays_in(cells: list[str], header: list[str], size: int) -> list[IndexPlay]
             f"{given['action']!r:.20} is no action; write stand, double, split, surrender or insure"
         )
     rows = [row for row in rows if row[1:] != "21"] or rows  # "17+" means to leave 21 alone
-    index, column = _index_of(given["index"]), COLUMNS[UPS.index(up)]
+    index, column = _index_of(given["index"]), COLUMN_OF[up]
     return [IndexPlay(row, column, action, *index) for row in rows]
 
 
@@ -162,7 +162,7 @@ def read_plays(hands: Hands, text: str, source: object) -> list[IndexPlay]:
     plays: dict[object, IndexPlay] = {}
     try:
         for number, play in _numbered_plays(hands, text):
-            if plays.setdefault((play.hand, play.up, play.action), play) != play:
+            if plays.setdefault(play.question, play) != play:
                 raise ValueError(
                     f"on line {number}, {row_words(play.hand)} against {play.up} gets a second,"
                     f" different index to {play.action}"

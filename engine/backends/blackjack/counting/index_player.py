@@ -8,8 +8,7 @@ from ....games import BlackjackState, Hand
 from ....rules import Action, StoredPolicy
 from ..hands import ACTION_AT, ACTIONS, VALUES, Hands
 from ..policies import Actions, actions_of, points
-from ..ranks import INSURANCE
-from ..strategy import COLUMNS, UPS, Strategy, pair_row, rows_for, rows_of, total_row
+from ..strategy import INSURANCE, UP_OF, Strategy, pair_row, rows_for, rows_of, total_row
 from ..table import PlainTable, reply
 from .counts import CardCount
 from .indices import IndexPlay, Indices
@@ -29,7 +28,7 @@ class IndexPlayer:
         self.indices = sorted({play.index for play in indices.plays})
         self._plays: dict[tuple[str, int], Plays] = defaultdict(dict)
         for play in indices.plays:
-            self._plays[play.hand, UPS[COLUMNS.index(play.up)]][play.action] = play
+            self._plays[play.hand, UP_OF[play.up]][play.action] = play
 
     def _plays_of(self, row: str, up: int) -> Plays:
         return self._plays.get((row, up), {})

@@ -12,9 +12,9 @@ from ....rules import Action, check_name, is_chart_file
 from ..assumptions import check_for_solver
 from ..hands import EMPTY, Hands, hands_of
 from ..table import table_of
-from .counts import CardCount, card_count, spelling, tags_of
+from .counts import USUAL_COUNT, CardCount, card_count, spelling, tags_of
 from .index_files import check_play, read_plays
-from .indices import USUAL_COUNT, IndexPlay, Indices
+from .indices import IndexPlay, Indices
 
 PUBLISHED = {
     "illustrious-18": """
@@ -73,7 +73,7 @@ def _checked(hands: Hands, indices: Indices) -> Indices:
         check_name("the name of a set of indices", name)
     if tags_of(indices.count) != indices.tags:
         raise UsageError(f"the tags of the indices are not those of {indices.count}")
-    if len({(play.hand, play.up, play.action) for play in indices.plays}) < len(indices.plays):
+    if len({play.question for play in indices.plays}) < len(indices.plays):
         raise UsageError("the indices answer one question twice")
     try:
         for play in indices.plays:
@@ -99,5 +99,5 @@ def indices_for(match: Match, given: IndexSets, count: Count) -> Indices:
             message = f"{name} changes nothing here, since no hand may {own[0].action}"
             warnings.warn(message, stacklevel=2)
         names.append(name)
-        plays |= {(play.hand, play.up, play.action): play for play in own}
+        plays |= {play.question: play for play in own}
     return _checked(hands, Indices((*names,), counted.name, counted.tags, (*plays.values(),)))

@@ -6,8 +6,7 @@ from twentyone.events.money import TENTHS
 
 from ....play import Match
 from ....rules import Action
-
-USUAL_COUNT = "hi-lo"
+from .counts import USUAL_COUNT
 
 
 @frozen
@@ -21,6 +20,11 @@ class IndexPlay:
     index: int
     below: bool = False
     """Whether the action is for counts below the index, and not for those from it up."""
+
+    @property
+    def question(self) -> tuple[str, str, Action]:
+        """What the play settles. A player has at most one play for each question."""
+        return self.hand, self.up, self.action
 
     def says_yes(self, count: int) -> bool:
         return (count < self.index) == self.below

@@ -14,17 +14,17 @@ from numpy.typing import NDArray
 
 from twentyone.events.money import TENTHS
 
+from ....arrays import F64
 from ....errors import UsageError
 from ....rules import Action
 from ..codes import CARD_COUNT
 from ..hands import HIT, STAND, VALUES, Hands
-from ..ranks import INSURANCE
 from ..shoe import FEWEST_CARDS, cut_of, size_of
 from ..solver.basic import Values, best_of, off_the_top
 from ..solver.hints import insurance_values
 from ..solver.up_cards import HandSolver, UpCard, fresh_shoe, without
-from ..solver.values import F64, NO_SET
-from ..strategy import COLUMNS, ROWS, UPS, rows_for
+from ..solver.values import NO_SET
+from ..strategy import COLUMNS, INSURANCE, ROWS, UP_OF, UPS, rows_for
 from .counts import CardCount
 from .index_player import QUESTIONS
 from .indices import IndexPlay
@@ -221,7 +221,7 @@ def best_plays(hands: Hands, threshold: int, count: CardCount) -> list[IndexPlay
         )
     solver, counts, plays = off_the_top(hands, threshold).solver, _counts_in_range(count), []
     rows = _rows_of_sets(solver)
-    for column, up in zip(COLUMNS, UPS, strict=True):
+    for column, up in UP_OF.items():
         gains = _gains_by_count(solver, count, counts, VALUES.index(up))
         sums = {(INSURANCE, Action.INSURE): gains[:, ASKED.index(Action.INSURE)].sum(axis=0)}
         for row in ROWS:

@@ -9,7 +9,7 @@ from ..hands import VALUES, Hands
 from ..policies import Actions
 from ..solver.hints import insurance_values
 from ..solver.up_cards import HandSolver, fresh_shoe, without
-from ..strategy import COLUMNS, UPS
+from ..strategy import COLUMN_OF
 from .counts import CardCount, CountValue
 
 
@@ -30,7 +30,7 @@ def count_value(hands: Hands, threshold: int, chart: Actions, count: CardCount) 
     insuring = [
         sum(insurance_values(hands, each, up)[Action.INSURE] for up in ups) for each in thinner
     ]
-    names = [COLUMNS[UPS.index(value)] for value in VALUES]
+    names = [COLUMN_OF[value] for value in VALUES]
     return CountValue(
         name=count.name,
         tags=dict(zip(names, map(in_stakes, count.tags), strict=True)),

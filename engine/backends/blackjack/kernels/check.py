@@ -4,13 +4,15 @@ Each card has to bring just the events that the flat table has for it. A look-up
 before it in its round, so a batch of rounds is followed side by side.
 """
 
+from functools import partial
+
 import numpy as np
-from numpy import uint32, uint64
+from numpy import uint8, uint32, uint64
 
 from twentyone.events.codebook import ROUND_ENDS
 
 from ....arrays import I64, U8, U32, U64
-from ....jit import kernel, kernel_part, signed, word_at_each_byte
+from ....jit import Word, inlined, kernel, kernel_part, signed, word_at_each_byte
 from ....limits import MAX_ROUND_EVENTS
 from ..arrays import IS_CARD
 from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
@@ -20,13 +22,21 @@ from .compiling import MatchArrays
 from .counter import CountArrays, for_one_thread
 from .flat_table import EFFECT_BITS, EFFECT_MASK, LENGTH_SHIFT, OFF_TABLE, FlatTable
 from .play import no_counts
-from .read import CARD_OF, is_seats_card
 from .shuffle import Shoes
 from .side_by_side import Scratch, scratch_for
 
 BATCH = 1024  # rounds at a time: their bytes and their places stay in the first-level cache
 ROW_SHIFT = uint64(32)
 """A round's place is one word: its offset in the data, and above that its row of the table."""
+
+
+CARD_OF = ((np.arange(256) - PLAYER_CARDS) % CARD_COUNT).astype(np.uint8)
+
+
+@inlined
+def is_seats_card(code: Word, first_code: int) -> bool:
+    """Whether the code deals a card to the seat whose cards start at `first_code`."""
+    return bool(uint8(code - first_code) < uint8(CARD_COUNT))
 
 
 @kernel_part
@@ -104,10 +114,10 @@ def _check_slowly(
 
 
 @kernel
-def check_rounds(arrays: MatchArrays, scratch: Scratch, data: U8, starts: U32, counts: I64) -> bool:
-    cards, known = scratch.cards, scratch.known
-    known[:] = len(cards)
-    endless = Shoes(cards, known, len(cards), arrays.per_word, uint64(0), uint64(0), 0)
+def check_rounds(
+    arrays: MatchArrays, shoes: Shoes, scratch: Scratch, data: U8, starts: U32, counts: I64
+) -> bool:
+    """Whether the rounds of a player who does not count are legal. It counts their endings."""
     flat, value_of, words = arrays.flat, arrays.hands.value_of[CARD_OF], data.view(np.uint64)
     places, off_table = np.empty(BATCH, np.uint64), np.empty(BATCH, np.uint32)
     effect_counts = np.zeros(len(flat.words), np.uint32)
@@ -115,7 +125,7 @@ def check_rounds(arrays: MatchArrays, scratch: Scratch, data: U8, starts: U32, c
         batch = starts[first : first + BATCH]
         _open_rounds(flat.entries, value_of, data, batch, places)
         left = _follow(flat, value_of, words, places[: len(batch)], effect_counts, off_table)
-        if not _check_slowly(arrays, endless, scratch, data, off_table[:left], counts):
+        if not _check_slowly(arrays, shoes, scratch, data, off_table[:left], counts):
             return False
     for effect in range(flat.first_end, len(flat.words)):
         counts[flat.endings[effect]] += effect_counts[effect]
@@ -124,13 +134,17 @@ def check_rounds(arrays: MatchArrays, scratch: Scratch, data: U8, starts: U32, c
 
 @kernel
 def check_counter(
-    arrays: MatchArrays, counter: CountArrays, scratch: Scratch, data: U8, starts: U32, counts: I64
+    arrays: MatchArrays,
+    counter: CountArrays,
+    shoes: Shoes,
+    scratch: Scratch,
+    data: U8,
+    starts: U32,
+    counts: I64,
 ) -> bool:
     """A counter's moves go by the earlier rounds, so each shoe is played again card by card."""
-    cards, known = scratch.cards, scratch.known
+    cards, played = shoes.cards, scratch.spare
     position = zero = signed(0)
-    known[:], played = len(cards), scratch.spare
-    shoes = Shoes(cards, known, arrays.size, arrays.per_word, uint64(0), uint64(0), 0)
     for start in starts:
         if data[start - 1] == SHUFFLED:
             index, position = signed(start), zero
@@ -157,10 +171,13 @@ def count_recorded(arrays: MatchArrays, counter: CountArrays | None, content: by
         return None
     padded = np.frombuffer(content + bytes([SHUFFLED]) * (16 - len(content) % 8), np.uint8)
     starts = check_shoes(arrays.size, arrays.cut, padded, len(content))
-    if own := for_one_thread(counter):
-        is_legal = len(starts) and check_counter(
-            arrays, own, scratch_for(arrays), padded, starts, counts
-        )
-    else:
-        is_legal = len(starts) and check_rounds(arrays, scratch_for(arrays), padded, starts, counts)
+    if not len(starts):
+        return None
+    scratch, own = scratch_for(arrays), for_one_thread(counter)
+    # The recorded cards are put in a shoe that needs no shuffling. Only a counter's can run out.
+    scratch.known[:] = len(scratch.cards)
+    size = arrays.size if own else len(scratch.cards)
+    shoes = Shoes(scratch.cards, scratch.known, size, arrays.per_word, uint64(0), uint64(0), 0)
+    check = partial(check_counter, arrays, own) if own else partial(check_rounds, arrays)
+    is_legal = check(shoes, scratch, padded, starts, counts)
     return counts if is_legal else None

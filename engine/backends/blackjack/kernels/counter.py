@@ -6,9 +6,8 @@ from numpy import uint64
 
 from twentyone.events.money import TENTHS
 
-from ....arrays import I32, U16, U32
+from ....arrays import I8, I32, U16, U32, Bools
 from ....jit import inlined_part, signed
-from ..arrays import I8, Truths
 from ..codes import CARD_COUNT
 from .shuffle import Shoes
 
@@ -25,7 +24,7 @@ class CountArrays(NamedTuple):
     """By count, from the lowest. Counts beyond either end have the level of that end."""
     actions: I8
     """By level, and then as in `HandArrays`."""
-    insures: Truths
+    insures: Bools
     """By level and up card."""
     insurance_codes: U16
     """Those of its payments, if the dealer has no natural and if it has one."""

@@ -88,14 +88,9 @@ class _Stepping:
         codes = bytes([first - card, *others])
         if step.need == Need.NOTHING:
             return (codes, self._endings[table.summary(state)]), None
-        may_surrender = bool(state.dealer.cards) and table.game.surrender_against(table.up(state))
-        terms = may_surrender if step.seat == PLAYER or len(state.dealer.cards) < 2 else None
-        place = (
-            step.seat,
-            numbers[state.hand],
-            numbers[state.dealer.hand],
-            (terms, table.insurance(state)),
-        )
+        may_choose = step.seat == PLAYER or len(state.dealer.cards) < 2
+        terms = table.surrender_timing(state) if may_choose else None, table.insurance(state)
+        place = step.seat, numbers[state.hand], numbers[state.dealer.hand], terms
         self._steps.setdefault(place, step)
         return (codes, None), place
 

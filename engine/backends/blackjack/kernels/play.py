@@ -127,26 +127,27 @@ def no_counts(arrays: MatchArrays) -> I64:
     return np.zeros(len(arrays.flat.endings) - len(arrays.flat.words), np.int64)
 
 
-def count_endings(
-    arrays: MatchArrays, counter: CountArrays | None, seed: int, rounds: range
-) -> I64:
-    """How often each ending comes up in these rounds, which start a block."""
-    counts, nowhere = no_counts(arrays), np.empty(0, np.uint8)
-    own = for_one_thread(counter), scratch_for(arrays)
-    for start in rounds[:: arrays.block_rounds]:
-        length = min(arrays.block_rounds, rounds.stop - start)
-        play_block(arrays, *own, uint64(seed), start, length, counts, nowhere, 0)
-    return counts
-
-
-def write_events(
-    arrays: MatchArrays, counter: CountArrays | None, seed: int, rounds: range
+def _play_blocks(
+    arrays: MatchArrays, counter: CountArrays | None, seed: int, rounds: range, out: U8
 ) -> tuple[I64, U8]:
-    """The same counts, and the encoded events of these rounds, which start a block."""
     counts, end = no_counts(arrays), 0
-    out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
     own = for_one_thread(counter), scratch_for(arrays)
     for start in rounds[:: arrays.block_rounds]:
         length = min(arrays.block_rounds, rounds.stop - start)
         end = play_block(arrays, *own, uint64(seed), start, length, counts, out, end)
     return counts, out[:end]
+
+
+def count_endings(
+    arrays: MatchArrays, counter: CountArrays | None, seed: int, rounds: range
+) -> I64:
+    """How often each ending comes up in these rounds, which start a block."""
+    return _play_blocks(arrays, counter, seed, rounds, np.empty(0, np.uint8))[0]
+
+
+def write_events(
+    arrays: MatchArrays, counter: CountArrays | None, seed: int, rounds: range
+) -> tuple[I64, U8]:
+    """The counts of the endings and the encoded events of these rounds, which start a block."""
+    out = np.empty(len(rounds) * arrays.longest // 8 + 2, np.uint64).view(np.uint8)
+    return _play_blocks(arrays, counter, seed, rounds, out)

@@ -1,23 +1,16 @@
 """The kernels that read recorded rounds which have been found legal."""
 
 import numpy as np
-from numpy import uint8, uint32, uint64
+from numpy import uint32, uint64
 
 from twentyone.events.codebook import ROUND_ENDS
 
 from ....arrays import I32, U8, U32
-from ....jit import Word, inlined, kernel, signed
+from ....jit import kernel, signed
 from ..arrays import IS_CARD, HandArrays, LogArrays
-from ..codes import CARD_COUNT, CODE_COUNT, DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS
+from ..codes import CODE_COUNT, DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS
 from ..hands import BUSTS, EMPTY, HIT, SPLIT, STAND, SURRENDER
-
-CARD_OF = ((np.arange(256) - PLAYER_CARDS) % CARD_COUNT).astype(np.uint8)
-
-
-@inlined
-def is_seats_card(code: Word, first_code: int) -> bool:
-    """Whether the code deals a card to the seat whose cards start at `first_code`."""
-    return bool(uint8(code - first_code) < uint8(CARD_COUNT))
+from .check import CARD_OF, is_seats_card
 
 
 @kernel

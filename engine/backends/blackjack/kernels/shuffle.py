@@ -91,10 +91,7 @@ def _shuffle_whole(shoes: Shoes, words: U64, digits: U32) -> None:
 def whole_shoes(size: int, seed: int, block_start: int, first_place: int) -> list[bytes]:
     """The cards of some shoes in a row, for Python to deal."""
     cards, known = np.empty((size, SHOES_AT_ONCE), np.uint8), np.empty(SHOES_AT_ONCE, np.int64)
-    shoes = Shoes(
-        cards, known, size, draws_per_word(size), uint64(seed), uint64(block_start), first_place
-    )
-    _shuffle_whole(
-        shoes, np.empty((2, SHOES_AT_ONCE), np.uint64), np.empty(SHOES_AT_ONCE, np.uint32)
-    )
+    words, digits = np.empty((2, SHOES_AT_ONCE), np.uint64), np.empty(SHOES_AT_ONCE, np.uint32)
+    origin = uint64(seed), uint64(block_start), first_place
+    _shuffle_whole(Shoes(cards, known, size, draws_per_word(size), *origin), words, digits)
     return [shoe.tobytes() for shoe in cards.T]

@@ -8,6 +8,7 @@ import numpy as np
 from twentyone.events import Card
 from twentyone.events.money import TENTHS
 
+from ....arrays import F64
 from ....errors import UsageError
 from ....games import BlackjackState
 from ....play import Hint
@@ -16,11 +17,10 @@ from ....stats import Choice
 from ....text import plural
 from ..hands import EMPTY, VALUES, Hands, hands_of
 from ..ranks import card_values
-from ..strategy import COLUMNS, UPS, rows_for
+from ..strategy import COLUMN_OF, rows_for
 from ..table import PlainTable
 from .basic import Values, best_of
 from .up_cards import HandSolver, UpCard, fresh_shoe, without
-from .values import F64
 
 solver_of = lru_cache(maxsize=8)(HandSolver)
 
@@ -98,7 +98,7 @@ def choice_for(
     if len(cards) < 2 or len(ups) != 1:
         raise UsageError("a hand has two cards or more, and the dealer has one up card")
     solver, unseen = solver_of(hands, threshold), without(fresh_shoe(hands), [*cards, *ups, *gone])
-    names = [COLUMNS[UPS.index(value)] for value in VALUES]
+    names = [COLUMN_OF[value] for value in VALUES]
     if unseen[short := int(unseen.argmin())] < 0:
         held = int(fresh_shoe(hands)[short])
         raise UsageError(

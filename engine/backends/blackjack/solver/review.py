@@ -26,8 +26,7 @@ from ....rules import HUMAN, PLAYER, Action, AnyMove, Moment
 from ....stats import row_words
 from ..codes import CODE
 from ..policies import points
-from ..ranks import INSURANCE
-from ..strategy import COLUMNS, UPS, pair_row, total_row
+from ..strategy import COLUMNS, INSURANCE, UPS, pair_row, total_row
 from ..table import PlainTable, action_shown_by, has_offer, reply
 from .basic import OffTheTop, Values, best_of
 from .hints import columns, insurance_values, values_at

@@ -13,14 +13,13 @@ import numpy as np
 
 from twentyone.events.money import TENTHS
 
-from ....arrays import I64
+from ....arrays import F64, I64, Bools
 from ....rules import Action
-from ..arrays import HandArrays, Truths, hand_arrays
+from ..arrays import HandArrays, hand_arrays
 from ..hands import ACTIONS, EMPTY, SPLIT, SURRENDER, Hands
 from ..policies import OPEN, Actions, actions_of
 from .values import (
     BY_SIZE,
-    F64,
     FACTORS,
     KINDS,
     MOST_COPIES,
@@ -105,9 +104,9 @@ class HandSolver:
     def __init__(self, hands: Hands, threshold: int, actions: Actions | None = None) -> None:
         self.hands, self.threshold, self.sets = hands, threshold, _card_sets(hands)
         self.arrays: HandArrays = hand_arrays(hands, threshold, actions or actions_of(hands, None))
-        self._legal: dict[str, Truths] = {}
+        self._legal: dict[str, Bools] = {}
 
-    def legal(self, up: int) -> Truths:
+    def legal(self, up: int) -> Bools:
         """By hand and action, with no room to split."""
         hands, timing = self.hands, self.hands.surrender[up]
         if timing not in self._legal:
@@ -217,11 +216,8 @@ class UpCard:
 
     def _before_any_draw(self, cards: Sequence[int], hand: int) -> tuple[float, float]:
         """What the hand is paid by the hole cards that end the round at the peek, and by all."""
-        arrays, left, dealers = (
-            self.solver.arrays,
-            without(self.shoe, cards),
-            self._dealer.with_hole,
-        )
+        arrays, dealers = self.solver.arrays, self._dealer.with_hole
+        left = without(self.shoe, cards)
         paid = left * arrays.pay[hand, dealers] / left.sum()
         return float(paid[arrays.ends_at_peek[dealers]].sum()), float(paid.sum())
 

@@ -8,15 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy import uint64
-from numpy.typing import NDArray
 
-from ....arrays import I32, I64, U8, U16
+from ....arrays import F64, I8, I32, I64, U8, U16, Bools
 from ....jit import inlined, inlined_part, kernel, kernel_part, signed
-from ..arrays import I8, HandArrays, Truths
+from ..arrays import HandArrays
 from ..hands import ACTIONS, DOUBLE, HIT, STAND, VALUES
 from ..policies import OPEN
 
-F64 = NDArray[np.float64]
 KINDS = len(VALUES)
 MOST_COPIES = 32
 FACTORS = 8  # a size and seven values: cards of eight values would pass the highest total
@@ -54,9 +52,9 @@ class Work(NamedTuple):
 
     held: I32
     """By set: the hand that it makes, or -1 if play does not reach it."""
-    tried: Truths
+    tried: Bools
     """By set and action."""
-    waits: Truths
+    waits: Bools
     """By set: whether the dealer may have to play against it."""
     wanted: I32
     """Room for a list of those sets."""
@@ -149,7 +147,7 @@ def _draw(
 
 
 @kernel_part
-def _choose(legal: Truths, fixed: int, guide: F64, tried: Truths) -> None:
+def _choose(legal: Bools, fixed: int, guide: F64, tried: Bools) -> None:
     """Marks the policy's action, or else the best by the guide, or else every legal one."""
     for action in range(len(guide) if fixed == OPEN else 0):
         if legal[action] and (fixed == OPEN or guide[action] > guide[fixed]):
@@ -184,7 +182,7 @@ def _work_back(
 @kernel
 def fill_values(
     hands: HandArrays,
-    legal: Truths,
+    legal: Bools,
     policy: I8,
     guide: F64,
     sets: CardSets,

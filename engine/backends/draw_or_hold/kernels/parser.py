@@ -8,6 +8,7 @@ import numpy as np
 from twentyone.events import Event
 
 from ....arrays import U32
+from ....numbering import Numbering
 from ....play import PARTIAL
 from ....rules import PLAYER, ParsedEvent
 from ..policies import DRAW, HOLD, SeatMoves
@@ -38,7 +39,7 @@ class _Builder:
         self.rows: dict[Hashable, int] = {0: 0}
         self.queue = [0]
         self.cells: dict[int, tuple[int, int]] = {}
-        self.ids: dict[ParsedEvent, int] = {}
+        self.events = Numbering[ParsedEvent]()
 
     def row(self, key: Hashable) -> int:
         return self.rows.setdefault(key, len(self.rows) * self.width)
@@ -48,8 +49,7 @@ class _Builder:
         for byte in prefix:
             self.cells[row + byte] = (self.row((row, byte)), PARTIAL)
             row = self.row((row, byte))
-        event_id = self.ids.setdefault(parsed, PARTIAL + 1 + len(self.ids))
-        self.cells[row + last] = target, event_id
+        self.cells[row + last] = target, PARTIAL + 1 + self.events[parsed]
 
     def row_before(self, rest: tuple[tuple[Event, int | None], ...], target: int) -> int:
         """The row that reads these events and then goes on to the target."""
@@ -90,6 +90,6 @@ def build_parser(graph: StateGraph, moves: SeatMoves) -> tuple[Parser, dict[int,
         builder.add_node(number)
     table = np.zeros((2, len(builder.rows) * builder.width), np.uint32)
     table[:, list(builder.cells)] = np.array(list(builder.cells.values())).T
-    parsed_events = {event_id: parsed for parsed, event_id in builder.ids.items()}
+    parsed_events = dict(enumerate(builder.events, PARTIAL + 1))
     id_count = PARTIAL + 1 + len(parsed_events)
     return Parser(builder.width, table[0], table[1], id_count, *_cards(graph)), parsed_events

@@ -8,7 +8,7 @@ from twentyone.events.codebook import ROUND_ENDS
 from ....arrays import I64, U8, U32
 from ....jit import Word, inlined, kernel
 from ....limits import MAX_ROUND_EVENTS
-from ....play import ILLEGAL, PARTIAL
+from ....play import ILLEGAL
 from ....tally import cut_into_lanes
 from .parser import Parser
 
@@ -100,7 +100,7 @@ def _name(parser: Parser, row: Word, byte: Word, event_ids: U32, index: int) -> 
 
 
 @kernel
-def _trace(parser: Parser, data: U8, ids: U32) -> int:
+def trace_bytes(parser: Parser, data: U8, ids: U32) -> int:
     """Writes an id for each byte, in the lanes of `fold_bytes`, and returns the lowest."""
     if not fits(parser, data):
         return ILLEGAL
@@ -130,25 +130,3 @@ def rounds_in(data: U8) -> int:
     for index in range(len(data)):
         rounds = np.uint32(rounds + np.uint32(data[index] < ROUND_ENDS))
     return int(rounds)
-
-
-def may_read(parser: Parser, data: U8, rounds: int) -> bool:
-    """Whether the bytes are so many rounds, which are legal if the automaton accepts them."""
-    is_whole = rounds_in(data) == rounds and fits(parser, data)
-    return is_whole and not (parser.copies and overdraws(parser, data))
-
-
-def count_events(parser: Parser, data: bytes) -> I64 | None:
-    """How often each event id comes up, or `None` unless the bytes are whole, legal rounds."""
-    counts, content = np.zeros(parser.id_count, np.int64), np.frombuffer(data, np.uint8)
-    fold_bytes(parser, content, counts)
-    return None if counts[ILLEGAL] or (parser.copies and overdraws(parser, content)) else counts
-
-
-def list_events(parser: Parser, data: bytes) -> U32 | None:
-    """Each event's id, or `None` unless the bytes are whole, legal rounds."""
-    event_ids = np.empty(len(data), np.uint32)
-    lowest = _trace(parser, content := np.frombuffer(data, np.uint8), event_ids)
-    if lowest == ILLEGAL or (parser.copies and overdraws(parser, content)):
-        return None
-    return event_ids[event_ids != PARTIAL] if lowest == PARTIAL else event_ids

@@ -1,7 +1,5 @@
 """The `Advice` for a `Game`, in exact fractions."""
 
-from collections.abc import Callable
-from fractions import Fraction
 from heapq import nsmallest
 from typing import Any
 
@@ -12,17 +10,13 @@ from ..policies import SeatMoves
 from ..state_graph import StateGraph
 from .best_play import BestPlay
 from .choices import move_values
+from .odds import exact_odds
 
 SHOWN_STATES = 8  # of those in which the moves are nearest in value
 
 
-def graph_advice(
-    match: Match,
-    graph: StateGraph,
-    moves: SeatMoves,
-    edge_of: Callable[[Chart], Fraction | float],
-) -> Advice:
-    """`moves` leaves the player's choices open. `edge_of` solves a policy."""
+def graph_advice(match: Match, graph: StateGraph, moves: SeatMoves) -> Advice:
+    """The best move in each of the player's states. `moves` leaves those choices open."""
     game, states = graph.referee.game, graph.choices[PLAYER]
     values = move_values(BestPlay(graph, moves), moves)
     best = {n: Move.DRAW if v[Move.DRAW] > v[Move.HOLD] else Move.HOLD for n, v in values.items()}
@@ -30,11 +24,8 @@ def graph_advice(
     order = sorted(values, key=lambda number: value_order((*fields[number].values(),)))
 
     def words(name: str, value: Any) -> str:
-        return (
-            total_words(game, value)
-            if name in totals and type(value) is int
-            else value_words(value)
-        )
+        is_total = name in totals and type(value) is int
+        return total_words(game, value) if is_total else value_words(value)
 
     totals = {
         name
@@ -55,7 +46,8 @@ def graph_advice(
         for n in order
     )
     chart = chart_of([fields[number] for number in order], codes, legend, words)
-    edge = edge_of(Chart("advice", "".join(best.get(n, Move.HOLD)[0] for n in states)))
+    advised = Chart("advice", "".join(best.get(n, Move.HOLD)[0] for n in states))
+    edge = exact_odds(match.with_policy(PLAYER, advised), graph).edge
     closest = nsmallest(
         SHOWN_STATES, choices, key=lambda c: max(c.values.values()) - min(c.values.values())
     )

@@ -4,10 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
+from ....limits import MAX_POSITIONS
+from ....play import Match
 from ....rules import DEALER, PLAYER
+from ....stats import Odds, odds_from_weights
 from ..policies import HOLD, Moves, SeatMoves
 from ..state_graph import StateGraph
 from .positions import NODE_MASK, START, Position, Positions, positions_of
+from .seats import moves_of
 
 Weights = Iterable[tuple[Position, int]]
 
@@ -69,3 +73,10 @@ class Weigher:
 @lru_cache(maxsize=4)
 def weigher_of(graph: StateGraph) -> Weigher:
     return Weigher(positions_of(graph))
+
+
+def exact_odds(match: Match, graph: StateGraph, limit: int = MAX_POSITIONS) -> Odds:
+    """The exact chance of each outcome and total, in a match that no person plays in."""
+    weights, _ = weigher_of(graph).weigh(moves_of(match), limit)
+    endings = [((), graph.endings[number], weight) for number, weight in weights.items()]
+    return odds_from_weights(match.matchup, endings, [], match.game.seats)

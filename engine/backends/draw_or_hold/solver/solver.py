@@ -17,7 +17,7 @@ from ..policies import SeatMoves, open_moves
 from ..state_graph import graph_of
 from .advice import graph_advice
 from .best_play import BestPlay
-from .odds import Weigher, weigher_of
+from .odds import Weigher, exact_odds
 from .positions import START, Positions
 from .review import GameReviewSums
 from .seats import moves_of
@@ -40,19 +40,12 @@ class GameSolver(Solver):
     def solved_game(self) -> BaseGame:
         return self._game
 
-    def _plain_odds(self, limit: int = MAX_POSITIONS) -> Odds:
-        """The exact chance of each outcome and total, between computers."""
-        weights, _ = weigher_of(self._graph).weigh(self._moves, limit)
-        endings = [((), self._graph.endings[number], weight) for number, weight in weights.items()]
-        return odds_from_weights(self._match.matchup, endings, [], self._game.seats)
-
     def odds(self, question: Question, *, quickly: bool = False) -> Odds | None:
         # Without a deck there are no more positions than nodes, and those are bounded already.
-        limit = (
-            QUICK_POSITIONS if quickly and self._graph.referee.source.depletes else MAX_POSITIONS
-        )
+        has_deck = self._graph.referee.source.depletes
+        limit = QUICK_POSITIONS if quickly and has_deck else MAX_POSITIONS
         if not question:
-            return self._plain_odds(limit)
+            return exact_odds(self._match, self._graph, limit)
         edges = QUICK_EDGES if quickly else MAX_TRANSITIONS
         graph, moves, keys = track(self._graph, self._moves, question, edges)
         weights, scale = Weigher(Positions(graph)).weigh(moves, limit)
@@ -90,12 +83,7 @@ class GameSolver(Solver):
 
     def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
         refuse_cards(self._game, hand, up, seen)
-        return graph_advice(
-            self._match,
-            self._graph,
-            self._moves,
-            lambda chart: GameSolver(self._match.with_policy(PLAYER, chart))._plain_odds().edge,
-        )
+        return graph_advice(self._match, self._graph, self._moves)
 
     def hints(self, moments: Sequence[Moment], state: Any, carried: CarryOver) -> list[Hint]:
         path = self._best_play.path(tuple(moments))
