@@ -13,7 +13,7 @@ from twentyone.engine.backends.any_rules.backend import KernelsIfWorthIt
 from twentyone.engine.backends.any_rules.solver import RulesSolver
 from twentyone.engine.backends.blackjack import shoe as cards
 from twentyone.engine.backends.blackjack.backend import ShoeKernels
-from twentyone.engine.backends.blackjack.exact import ShoeSolver
+from twentyone.engine.backends.blackjack.shoe_solver import ShoeSolver
 from twentyone.engine.backends.draw_or_hold.backend import GameKernels
 from twentyone.engine.play import seeded as choosing
 from twentyone.replays.format import records

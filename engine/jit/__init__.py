@@ -1,8 +1,16 @@
 """Compiling kernels, and their random draws. Importing this loads numba."""
 
-from .bits import lowest_bit, word_at_each_byte
 from .cache import is_ready
-from .compiling import Word, inlined, inlined_part, kernel, kernel_part, signed
+from .compiling import (
+    Word,
+    inlined,
+    inlined_part,
+    kernel,
+    kernel_part,
+    lowest_bit,
+    signed,
+    word_at_each_byte,
+)
 from .draws import (
     HALF,
     LOW,

@@ -1,4 +1,4 @@
-"""How kernels are compiled."""
+"""The decorators that compile kernels, and what kernels need to work on 64-bit words."""
 
 import logging
 from collections.abc import Callable
@@ -7,7 +7,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numpy import uint64
+from numpy.lib.stride_tricks import as_strided
 
+from ..arrays import U64
 from ..errors import UsageError
 from .cache import CONFIG, enable_cache
 
@@ -76,3 +79,20 @@ def inlined_part(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A small function that is pasted into its caller, so that the loop around it vectorises."""
     return cast("Function", numba.njit(inline="always")(function))
+
+
+DE_BRUIJN = 0x03F79D71B4CB0A89
+"""Each shift of this leaves other bits in its top six. `PLACES` leads from those to the shift."""
+PLACES = np.argsort([(DE_BRUIJN << shift) % 2**64 >> 58 for shift in range(64)])
+
+
+@inlined
+def word_at_each_byte(words: U64) -> U64:
+    """Made beside the loop that uses it, so that the compiler can see that its stride is 1."""
+    return as_strided(words, (max(0, 8 * len(words) - 7),), (1,))
+
+
+@inlined
+def lowest_bit(word: Word) -> Word:
+    """The place of a word's lowest set bit."""
+    return uint64(PLACES[(word & uint64(0) - word) * uint64(DE_BRUIJN) >> uint64(58)])

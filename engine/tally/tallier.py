@@ -17,8 +17,7 @@ from ..query import PAYOFF, Field, GroupKey, Question, paired
 from ..rules import ParsedEvent
 from ..stats import Cell
 from ..workers import Progress
-from .field_table import ID_BITS, UNKNOWN, FieldArrays, FieldTable, joined
-from .kernels import round_ends, tally
+from .field_table import ID_BITS, UNKNOWN, FieldArrays, FieldTable, joined, round_ends, tally
 
 FIRST_TO_LEARN = 64  # rounds to learn from before the kernel tries again; it doubles each time
 SMALL_TABLE = 100  # columns

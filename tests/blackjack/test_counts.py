@@ -11,7 +11,7 @@ import pytest
 from attrs import frozen
 
 from twentyone.engine import Blackjack, UsageError, simulate
-from twentyone.engine.backends.blackjack.counting.spreads import best_ramp
+from twentyone.engine.backends.blackjack.counting.betting import best_ramp
 from twentyone.events import Dealt, Doubled, Held, Seat, Shuffled, Split, Surrendered
 from twentyone.replays import bankroll, open_log, record, stats
 

@@ -8,8 +8,8 @@ from attrs import evolve
 
 from twentyone.engine import Action, Blackjack, UsageError, advise, simulate, solve
 from twentyone.engine.backends.blackjack.hands import hands_of
-from twentyone.engine.backends.blackjack.policies import actions_of
 from twentyone.engine.backends.blackjack.solver.up_cards import HandSolver
+from twentyone.engine.backends.blackjack.strategy import actions_of
 from twentyone.engine.play.step import Need
 from twentyone.engine.run.seating import match_for
 from twentyone.events import Paid

@@ -3,8 +3,8 @@
 import pytest
 
 from twentyone.engine import Blackjack, Indices, simulate
+from twentyone.engine.backends.blackjack.counting.betting import ramp_of
 from twentyone.engine.backends.blackjack.counting.counts import tags_of
-from twentyone.engine.backends.blackjack.counting.ramps import ramp_of
 from twentyone.replays import record
 
 

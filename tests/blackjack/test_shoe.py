@@ -17,7 +17,7 @@ from twentyone.engine.backends.blackjack.codes import CODE, SHUFFLED
 from twentyone.engine.backends.blackjack.counting.counts import card_count
 from twentyone.engine.backends.blackjack.counting.fields import true_count_field
 from twentyone.engine.backends.blackjack.hands import hands_of
-from twentyone.engine.backends.blackjack.solver.basic import off_the_top
+from twentyone.engine.backends.blackjack.solver.best_play import off_the_top
 from twentyone.engine.play.codec import EncodedRounds
 from twentyone.engine.play.plain_kernels import PlainScan
 from twentyone.engine.play.seeded import rounds_from_seed

@@ -28,8 +28,8 @@ from twentyone.engine import (
 from twentyone.engine.backends.blackjack.assumptions import check_for_solver
 from twentyone.engine.backends.blackjack.hands import hands_of
 from twentyone.engine.backends.blackjack.kernels import flat_table
-from twentyone.engine.backends.blackjack.policies import actions_of
 from twentyone.engine.backends.blackjack.solver.up_cards import HandSolver
+from twentyone.engine.backends.blackjack.strategy import actions_of
 from twentyone.engine.backends.blackjack.table import PlainTable
 from twentyone.engine.errors import UnsupportedRulesError
 from twentyone.engine.games.registry import find_game

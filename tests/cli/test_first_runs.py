@@ -7,7 +7,7 @@ import program
 import pytest
 
 from twentyone.engine import Blackjack, Dice, Pig, Solitaire
-from twentyone.engine.backends.blackjack.exact import ShoeSolver
+from twentyone.engine.backends.blackjack.shoe_solver import ShoeSolver
 from twentyone.engine.backends.draw_or_hold.backend import GameKernels
 from twentyone.engine.play import seeded as choosing
 from twentyone.engine.play.kernels import Job

@@ -25,7 +25,8 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.backends.blackjack import remembered_table, shoe
+from twentyone.engine.backends.blackjack import episodes as remembered_table
+from twentyone.engine.backends.blackjack import shoe
 from twentyone.engine.play.seeded import rounds_from_seed
 from twentyone.engine.run.seating import match_for
 from twentyone.events import Shuffled

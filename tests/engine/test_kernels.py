@@ -10,10 +10,9 @@ from odd_games import HitOrStand, Leapfrog, Loaded, Pig, ShortSolitaire, Turns
 
 from twentyone.engine import CardDeck, Dice, Die, Move, Solitaire, simulate
 from twentyone.engine.backends.draw_or_hold.kernels.comparison import GameComparison
-from twentyone.engine.backends.draw_or_hold.kernels.parser import build_parser
-from twentyone.engine.backends.draw_or_hold.kernels.read import overdraws
+from twentyone.engine.backends.draw_or_hold.kernels.read import build_parser, overdraws
 from twentyone.engine.backends.draw_or_hold.referee import referee_of
-from twentyone.engine.backends.draw_or_hold.solver.seats import moves_of
+from twentyone.engine.backends.draw_or_hold.solver.best_play import moves_of
 from twentyone.engine.backends.draw_or_hold.state_graph import graph_of
 from twentyone.engine.jit.draws import DrawSpec, fill_draws
 from twentyone.engine.play.draws import SeedDraws

@@ -8,9 +8,8 @@ import pytest
 from attrs import frozen
 
 from twentyone.engine import Dice, Die, Game, GameError, Hold, Move, ToMove, Turn, simulate, solve
-from twentyone.engine.backends.graph.explorer import explore
+from twentyone.engine.backends.graph.explorer import explore, have_same_types
 from twentyone.engine.backends.graph.referee import BaseReferee
-from twentyone.engine.backends.graph.state_keys import have_same_types
 from twentyone.engine.rules.moves import RoundEnd
 from twentyone.events import Held, Rolled, Seat, Settled
 from twentyone.replays import open_log, record, stats

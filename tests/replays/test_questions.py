@@ -27,7 +27,7 @@ from twentyone.engine import (
     simulate,
     solve,
 )
-from twentyone.engine.backends.draw_or_hold.kernels.scan import GameScan
+from twentyone.engine.backends.draw_or_hold.kernels.read import GameScan
 from twentyone.engine.play import seeded as choosing
 from twentyone.events import Busted, Dealt, Held, Rolled, Settled
 from twentyone.replays import LogError, bankroll, export, open_log, record, stats

@@ -12,7 +12,7 @@ from ...arrays import I8, I32, U8, U16, Bools
 from ...rules import BUST, Result, outcome_of
 from .codes import CODE, PLAYER_BUSTED, PLAYER_CARDS, SHUFFLED, codebook_of
 from .hands import ACTIONS, Hands
-from .policies import Actions
+from .strategy import Actions
 from .table import EVENT_OF, Summary
 
 NO_EVENT = 0

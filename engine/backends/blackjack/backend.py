@@ -42,10 +42,10 @@ from .counting.fields import CountersWager, count_field
 from .counting.index_sets import indices_for
 from .counting.indices import Indices, indices_of
 from .episodes import ShoeEpisodes
-from .exact import ShoeSolver
 from .fields import round_fields
 from .hands import hands_of
-from .seats import dealer_threshold, player_policy
+from .policies import dealer_threshold, player_policy
+from .shoe_solver import ShoeSolver
 from .stepper import ShoeStepper
 from .table import table_of
 from .view import ShoeView
@@ -83,7 +83,7 @@ class ShoeKernels(Kernels):
         return is_ready(check_counter if is_counter else check_rounds)
 
     def simulator(self, *, writes: bool = True) -> Simulator:
-        from .kernels.compiling import compiled
+        from .kernels.match_arrays import compiled
         from .kernels.play import count_endings, write_events
 
         arrays, counter, endings = compiled(self._match)
@@ -94,7 +94,7 @@ class ShoeKernels(Kernels):
         )
 
     def scan(self) -> Scan:
-        from .kernels.scan import scan_of
+        from .kernels.read import scan_of
 
         return scan_of(self._match)
 
@@ -155,7 +155,7 @@ class BlackjackBackend(Backend):
             check_for_kernels(hands_of(match.game))
             # Only building a variant's flat table shows that it fits.
             if type(match.game) is not Blackjack:
-                from .kernels.compiling import compiled
+                from .kernels.match_arrays import compiled
 
                 compiled(match)
         except UnsupportedRulesError as refusal:

@@ -1,83 +1,93 @@
-"""A player's policy as data: in the form that a log holds, and as an action for each hand."""
+"""Turns whatever is given as a seat's policy into the data that a log can hold."""
 
-from collections.abc import Callable
-from itertools import product
-from typing import Any
+import warnings
+from functools import lru_cache
+from pathlib import PurePath
 
-from ...errors import GameError
-from ...games import ACE, Hand
-from ...rules import Action, Chart, steady_moves
-from .hands import ACTIONS, BUSTS, VALUES, Hands, Situation
+from attrs import fields
 
-LETTERS = dict(zip(ACTIONS, "hsdpu", strict=True))
-OPEN = -1
-"""This stands in place of an action where the choice is left to a person or to the solver."""
-ASKINGS = 4
-"""How often a policy function is asked about each situation, to see that it is pure."""
+from twentyone.events import Seat
 
-Case = tuple[Situation, int]
-Actions = list[list[list[int]]]
-"""The place of an action in `ACTIONS`: by hand, room for another hand, and the up card's column."""
+from ...errors import UnsupportedRulesError, UsageError
+from ...games import Blackjack
+from ...inputs import user_path
+from ...limits import whole
+from ...rules import (
+    BASIC,
+    HUMAN,
+    NAMED,
+    OPTIMAL,
+    Chart,
+    Policy,
+    StoredPolicy,
+    checked_chart,
+    is_chart_file,
+    name_of,
+)
+from .assumptions import check_for_solver
+from .chart_files import read_chart
+from .hands import Hands, hands_of
+from .strategy import ASKINGS, Strategy, chart_of, legal_letters
 
 
-def points(up: int) -> int:
-    """An up card as a policy sees it, with an ace as 11."""
-    return 11 if up == ACE else up
-
-
-def _where(case: Case) -> str:
-    return f"on {case[0].hand} against {points(case[1])}"
-
-
-def chart_of(hands: Hands, function: Callable[[Hand, int], Any], name: str, askings: int) -> Chart:
-    """The function's first legal action in each situation, against each up card."""
-
-    def ask(case: Case) -> Action:
-        (hand, legal), up = case
-        given = function(hand, points(up))
-        wishes = [*map(Action, given if isinstance(given, list | tuple) else [given])]
-        fallback = [] if Action.HIT in legal else [Action.STAND]  # few policies think of split aces
-        if action := next((each for each in wishes + fallback if each in legal), None):
-            return action
-        raise GameError(
-            f"the policy {name} chooses {', '.join(wishes) or 'nothing'} {_where(case)}, where it"
-            f" may only {', '.join(legal)}. Return a list such as [Action.DOUBLE, Action.HIT],"
-            " whose first legal action is taken"
+def dealer_threshold(game: Blackjack, policy: Policy | None) -> int:
+    if isinstance(policy, str | Chart | PurePath) or callable(policy):
+        raise UsageError(
+            f"the dealer of {game.name} always draws to a threshold; give one from"
+            f" {game.thresholds[0]} to {game.thresholds[-1]}"
         )
-
-    usage = "It takes a hand and the up card, and returns an Action or a list of them"
-    actions = steady_moves(name, ask, _cases(hands), _where, usage, askings)
-    return Chart(name, "".join(LETTERS[action] for action in actions))
+    return whole("the dealer's threshold", policy, game.thresholds[0], game.thresholds[-1])
 
 
-def _cases(hands: Hands) -> list[Case]:
-    cases = product(hands.situations, VALUES)
-    return [(Situation(at.hand, hands.against(at.legal, up - 1)), up) for at, up in cases]
+@lru_cache(maxsize=64)
+def _basic_chart(hands: Hands, solved: Hands, threshold: int) -> Chart:
+    from .solver.best_play import off_the_top
+
+    return chart_of(hands, off_the_top(solved, threshold).strategy, BASIC, 1)
 
 
-def legal_letters(hands: Hands) -> list[str]:
-    """The letters that a chart may have, for each of its choices."""
-    return ["".join(LETTERS[action] for action in at.legal) for at, _ in _cases(hands)]
+def _built_in_hands(game: Blackjack, threshold: int, refusal: UnsupportedRulesError) -> Hands:
+    """The hands of the built-in game, under a variant's settings and against its dealer."""
+    try:
+        built_in = Blackjack(**{each.name: getattr(game, each.name) for each in fields(Blackjack)})
+        dealer_threshold(built_in, threshold)
+    except UsageError as error:
+        raise UsageError(
+            f"{game.name} has no basic chart, since {refusal}, and in the built-in game {error};"
+            " give the player a threshold, FILE.csv or FILE.py:NAME"
+        ) from None
+    return hands_of(built_in)
 
 
-def actions_of(hands: Hands, policy: object) -> Actions:
-    """What each hand does under a threshold or a chart. Any other policy leaves choices open."""
-    chosen = [*map([*LETTERS.values()].index, policy.moves)] if isinstance(policy, Chart) else []
-    starts = range(0, len(chosen), len(VALUES))
-    charted = {
-        at: chosen[n : n + len(VALUES)] for at, n in zip(hands.situations, starts, strict=False)
-    }
+def _basic(hands: Hands, threshold: int, solving: bool) -> Chart:
+    """The basic chart. Rules that the solver cannot take get that of the built-in game."""
+    try:
+        check_for_solver(hands)
+    except UnsupportedRulesError as refusal:
+        if solving:
+            raise
+        solved = _built_in_hands(hands.game, threshold, refusal)
+        message = f"basic is the chart of the built-in game with these settings, since {refusal}"
+        warnings.warn(message, stacklevel=2)
+        return _basic_chart(hands, solved, threshold)
+    return _basic_chart(hands, hands, threshold)
 
-    def row(hand: Hand, legal: tuple[Action, ...]) -> list[int]:
-        if len(legal) < 2:
-            return [ACTIONS.index(legal[0]) if legal else BUSTS] * len(VALUES)
-        if isinstance(policy, int):
-            wish = Action.HIT if hand.total < policy else Action.STAND
-            usual = [wish, Action.STAND, *legal]
-            return [ACTIONS.index(next(each for each in usual if each in legal))] * len(VALUES)
-        return charted.get(Situation(hand, legal), [OPEN] * len(VALUES))
 
-    return [
-        [row(hand, legal) for legal in both]
-        for hand, both in zip(hands.hands, hands.legal, strict=True)
-    ]
+def player_policy(hands: Hands, policy: Policy, threshold: int, *, solving: bool) -> StoredPolicy:
+    if policy == BASIC:
+        return _basic(hands, threshold, solving)
+    if isinstance(policy, PurePath) or (isinstance(policy, str) and is_chart_file(policy)):
+        path = user_path(policy)
+        policy = chart_of(hands, Strategy(hands.game, read_chart(path)), path.name, 1)
+    elif callable(policy):
+        policy = chart_of(hands, policy, name_of(policy, (*NAMED, BASIC)), ASKINGS)
+    if isinstance(policy, Chart):
+        return checked_chart(policy, legal_letters(hands), Seat.PLAYER, hands.game.name)
+    if not isinstance(policy, str):
+        return whole("the player's threshold", policy, 1, hands.game.thresholds[-1])
+    if policy == HUMAN or (policy == OPTIMAL and solving):
+        return policy
+    cause = f"{policy!r:.60} is no player of {hands.game.name}"
+    if policy == OPTIMAL:
+        cause = "optimal looks at the very cards in the hand, and is for solve, hints and reviews"
+    raise UsageError(f"{cause}; give the player basic, a threshold, FILE.csv or FILE.py:NAME")

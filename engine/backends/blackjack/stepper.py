@@ -10,11 +10,10 @@ from ...games import BlackjackState
 from ...play import CarryOver, Draws, Match, Step, Stepper, Supply
 from ...rules import HUMAN, Action, AnyMove, Moment, RoundEnd
 from .codes import DRAW_OF
-from .counting.index_player import IndexPlayer, index_player
-from .counting.indices import indices_of
+from .counting.indices import IndexPlayer, index_player, indices_of
 from .hands import ACTION_AT, Hands, hands_of
-from .policies import OPEN, Actions, actions_of
 from .shoe import ShoeDraws, ShoeSupply, shoe_in
+from .strategy import OPEN, Actions, actions_of
 from .table import action_shown_by, ending_of, reply, table_of
 
 

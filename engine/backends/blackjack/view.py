@@ -27,9 +27,8 @@ from ...play import RESULT_VERBS, DuelView, Match, Names, OpenChoice, Scene, Sho
 from ...rules import HUMAN, PLAYER, Action, AnyMove, CardFace, Moment
 from ...stats import MoveChart
 from .hands import ACTIONS, hands_of
-from .policies import actions_of
 from .ranks import WORDS
-from .strategy import COLUMNS, UPS, move_chart, rows_of
+from .strategy import COLUMNS, UPS, actions_of, move_chart, rows_of
 from .table import has_offer, table_of
 
 REPLIES: dict[AnyMove, tuple[str, ...]] = {

@@ -1,13 +1,17 @@
-"""The back end of a draw-or-hold `Game`, and its small parts."""
+"""The back end of a draw-or-hold `Game`, with its stepper, its codec and its kernels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, partial
 from random import Random
+from typing import Any
 
 from attrs import frozen
 
+from twentyone.events import Event, Settled
+
 from ...play import (
     Backend,
+    CarryOver,
     Codec,
     Comparison,
     Episodes,
@@ -16,21 +20,67 @@ from ...play import (
     Match,
     Scan,
     SeatPolicies,
+    SeedDraws,
     Simulator,
     Solver,
     Stepper,
+    Supply,
     View,
     listed_endings,
 )
-from ...rules import SEAT_NAMES, Move, Policy
-from .earlier_stops import earlier_stops
-from .policies import stored_policy
-from .referee import referee_of
-from .solver.seats import moves_of
+from ...rules import HUMAN, SEAT_NAMES, AnyMove, Moment, Move, Policy, RoundEnd
+from ..graph import GraphStepper
+from .policies import HOLD, SeatMoves, move_shown_by, simple_move, stored_policy
+from .referee import Referee, referee_of
+from .solver.best_play import moves_of
 from .solver.solver import GameSolver
-from .state_graph import check_compilable, graph_of
-from .stepper import GameStepper
+from .state_graph import StateGraph, check_compilable, check_purity, graph_of
 from .view import GameView
+from .what_if import earlier_stops
+
+
+class GameStepper(GraphStepper):
+    _referee: Referee
+
+    def __init__(self, match: Match) -> None:
+        super().__init__(referee_of(match.game))
+        self._match, self.scoring = match, match.scoring
+        self.draw_of = self._referee.draw_of
+
+    def legal_moves(self, state: Any) -> tuple[AnyMove, ...]:
+        return tuple(Move)
+
+    @cached_property
+    def _moves(self) -> tuple[StateGraph, SeatMoves]:
+        return graph_of(self._match.game), moves_of(self._match)
+
+    def choice(self, state: Any, seat: int) -> Move | None:
+        policy, referee = self._match.policies[seat], self._referee
+        if policy == HUMAN:
+            return None
+        if move := simple_move(referee, state, referee.total(state, seat), policy):
+            return move
+        graph, moves = self._moves
+        return Move.HOLD if moves[seat][graph.number_of(state)] == HOLD else Move.DRAW
+
+    def move_shown_by(self, state: Any, event: Event | None) -> Move:
+        return move_shown_by(event)
+
+    def ending(self, last: Moment) -> RoundEnd:
+        assert isinstance(last.event, Settled)
+        return self._referee.ending(last.event.outcome, last.state)
+
+    def seed_draws(self, seed: int, number: int, carried: CarryOver) -> SeedDraws:
+        return SeedDraws(self._referee.source, seed, number)
+
+    def supply(self, carried: CarryOver) -> Supply:
+        return Supply(self._referee.source)
+
+    def checks(self, sample: Sequence[Moment]) -> Iterator[tuple[str, bool]]:
+        check_purity(graph_of(self._match.game))
+        yield "the reducers are pure", True
+        turns = (self._referee.game.turn(last.state) for last in sample)
+        yield "a settled state has no turn", not any(turns)
 
 
 class GameCodec(Codec):
@@ -54,8 +104,7 @@ class GameKernels(Kernels):
         return is_ready(play_blocks if job == Job.PLAY else fold_bytes)
 
     def simulator(self, *, writes: bool = True) -> Simulator:
-        from .kernels.play import count_endings, write_events
-        from .kernels.round_tables import build_round_tables
+        from .kernels.play import build_round_tables, count_endings, write_events
 
         arrays, endings = build_round_tables(self._graph, moves_of(self._match), writes=writes)
         return Simulator(
@@ -65,7 +114,7 @@ class GameKernels(Kernels):
         )
 
     def scan(self) -> Scan:
-        from .kernels.scan import GameScan
+        from .kernels.read import GameScan
 
         return GameScan(self._graph, moves_of(self._match), self._match)
 

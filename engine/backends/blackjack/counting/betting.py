@@ -1,17 +1,128 @@
-"""What a run of rounds would have gained a player whose stake varies."""
+"""Bets that vary with the count: ramps, the best ramp for a spread, and what they would win."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from math import inf
-from typing import Any
+from math import inf, sqrt
+from typing import Any, NamedTuple
 
 from attrs import evolve, field, frozen
 
 from ....errors import UsageError
+from ....inputs import folded
+from ....limits import MAX_BET, MAX_COUNT, whole
+from ....query import Bets
 from ....stats import Interval, mean_and_deviation, mean_interval
-from .ramps import Ramp, ramp_of
-from .spreads import ByCount, best_ramp, ramps_by_fold
+
+BELOW = "below"
+FOLDS = 5
+"""A ramp that is fitted to rounds is judged on others. Round n is in fold n modulo this."""
+
+
+def _usual_below(steps: Sequence[tuple[int, int]]) -> int:
+    return min(1, steps[0][1]) if steps else 1
+
+
+@frozen
+class Ramp:
+    steps: tuple[tuple[int, int], ...]
+    """Counts in rising order, each with the stake from there up."""
+    below: int = 1
+
+    def stake_at(self, count: int) -> int:
+        passed = bisect_right(self.steps, count, key=lambda step: step[0])
+        return self.steps[passed - 1][1] if passed else self.below
+
+    def __str__(self) -> str:
+        """The ramp as text that `ramp_of` reads back."""
+        is_implied = self.steps and self.below == _usual_below(self.steps)
+        first = [] if is_implied else [(BELOW, self.below)]
+        return ",".join(f"{count}:{stake}" for count, stake in [*first, *self.steps])
+
+
+def _typed_steps(bets: object) -> Iterable[tuple[Any, Any]]:
+    step, text = rf"([+-]?\d{{1,9}}|{BELOW}) *[:=] *(\d{{1,9}})", folded(str(bets)).strip()
+    if not re.fullmatch(rf"{step}([\s,;]+{step})*[\s,;]*", text):
+        raise UsageError(
+            f"{bets!r:.60} is no ramp of bets; write counts and stakes, as in 2:4,3:8 or"
+            " below:0,1:2"
+        )
+    return [(n if n == BELOW else int(n), int(stake)) for n, stake in re.findall(step, text)]
+
+
+def ramp_of(bets: Bets) -> Ramp:
+    """The ramp that these bets describe.
+
+    Below the first step it stakes 1, or 0 if that step sits out, unless "below" gives a stake.
+    """
+    stakes: dict[Any, int] = {}
+    for count, stake in bets.items() if isinstance(bets, Mapping) and bets else _typed_steps(bets):
+        stake = whole("a bet", stake, 0, MAX_BET)
+        start = BELOW if count == BELOW else whole("a count", count, -MAX_COUNT, MAX_COUNT)
+        if stakes.setdefault(start, stake) != stake:
+            raise UsageError(f"the count {count} has two bets; keep one")
+    steps = tuple(sorted(step for step in stakes.items() if step[0] != BELOW))
+    return Ramp(steps, stakes.get(BELOW, _usual_below(steps)))
+
+
+ByCount = Mapping[tuple[tuple[int, int], float], int]
+"""How many rounds had each count and fold, and each result for a bet of one."""
+
+
+class Run(NamedTuple):
+    """Counts that get one stake: the lowest, and the sums of their results and of their squares."""
+
+    start: int
+    gain: float
+    squares: float
+
+    @property
+    def merit(self) -> float:
+        """The best stake is in proportion to this."""
+        return self.gain / self.squares
+
+
+def _rising_runs(counts: ByCount, folds: Collection[int]) -> list[Run]:
+    """A count that did worse than a lower one is pooled with it. That is isotonic regression."""
+    by_count: dict[int, list[tuple[float, int]]] = defaultdict(list)
+    for ((count, fold), result), rounds in sorted(counts.items()):
+        if fold in folds and result:
+            by_count[count].append((result, rounds))
+    runs: list[Run] = []
+    for count, results in by_count.items():
+        run = Run(count, sum(r * n for r, n in results), sum(r * r * n for r, n in results))
+        while runs and runs[-1].merit >= run.merit:
+            last = runs.pop()
+            run = Run(last.start, last.gain + run.gain, last.squares + run.squares)
+        runs.append(run)
+    return runs
+
+
+def best_ramp(counts: ByCount, spread: int, folds: Collection[int] = range(FOLDS)) -> Ramp:
+    """Each stake is some scale times its run's merit, rounded. Every scale is tried in turn."""
+    runs = _rising_runs(counts, folds)
+    raises = sorted(
+        ((stake + 0.5) / run.merit, place, stake)
+        for place, run in enumerate(runs)
+        if place and run.merit > 0
+        for stake in range(1, spread)
+    )
+    gain, squares = sum(run.gain for run in runs), sum(run.squares for run in runs)
+    scores = [gain / sqrt(squares or 1)]
+    for _, place, stake in raises:
+        gain, squares = gain + runs[place].gain, squares + (2 * stake + 1) * runs[place].squares
+        scores.append(gain / sqrt(squares))
+    raised = Counter(place for _, place, _ in raises[: scores.index(max(scores))])
+    steps = (place for place in sorted(raised) if raised[place] != raised[place - 1])
+    return Ramp(tuple((runs[place].start, 1 + raised[place]) for place in steps))
+
+
+def ramps_by_fold(counts: ByCount, spread: int) -> list[Ramp]:
+    """For each fold, the best ramp of the other folds. It cannot know this fold's luck."""
+    return [best_ramp(counts, spread, {*range(FOLDS)} - {fold}) for fold in range(FOLDS)]
+
 
 COUNTERS_FIGURES = ("win_per_100", "n0", "score")
 

@@ -16,9 +16,8 @@ from ....query import Field, latest
 from ....rules import PLAYER, as_number
 from ..codes import CARD_COUNT, CODE, CODE_COUNT, DRAW_OF
 from ..shoe import cut_of, played_before, size_of
-from .betting import Betting, fitted_betting
+from .betting import FOLDS, Betting, fitted_betting, ramp_of
 from .counts import CardCount, true_count
-from .ramps import FOLDS, ramp_of
 
 Values = tuple[U32, list[Any]]
 """Each round's number in a list, and that list."""

@@ -20,14 +20,12 @@ from ....rules import Action
 from ..codes import CARD_COUNT
 from ..hands import HIT, STAND, VALUES, Hands
 from ..shoe import FEWEST_CARDS, cut_of, size_of
-from ..solver.basic import Values, best_of, off_the_top
-from ..solver.hints import insurance_values
+from ..solver.best_play import Values, best_of, insurance_values, off_the_top
 from ..solver.up_cards import HandSolver, UpCard, fresh_shoe, without
 from ..solver.values import NO_SET
 from ..strategy import COLUMNS, INSURANCE, ROWS, UP_OF, UPS, rows_for
 from .counts import CardCount
-from .index_player import QUESTIONS
-from .indices import IndexPlay
+from .indices import QUESTIONS, IndexPlay
 
 WIDEST = 10
 """Indices are kept up to this true count either way, or over the like range of a running count."""

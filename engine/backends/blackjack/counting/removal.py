@@ -6,10 +6,9 @@ from twentyone.events.money import in_stakes
 
 from ....rules import Action
 from ..hands import VALUES, Hands
-from ..policies import Actions
-from ..solver.hints import insurance_values
+from ..solver.best_play import insurance_values
 from ..solver.up_cards import HandSolver, fresh_shoe, without
-from ..strategy import COLUMN_OF
+from ..strategy import COLUMN_OF, Actions
 from .counts import CardCount, CountValue
 
 

@@ -1,7 +1,8 @@
-"""The kernel that checks recorded rounds. Any bytes at all are safe to give `count_recorded`.
+"""The kernels that check recorded rounds. Any bytes at all are safe to give `count_recorded`.
 
-Each card has to bring just the events that the flat table has for it. A look-up waits for the one
-before it in its round, so a batch of rounds is followed side by side.
+Each shoe must have held its cards, and been cut in time. Each card must then bring exactly the
+events that the flat table has for it. A look-up waits for the one before it in its round, so a
+batch of rounds is followed side by side.
 """
 
 from functools import partial
@@ -16,14 +17,72 @@ from ....jit import Word, inlined, kernel, kernel_part, signed, word_at_each_byt
 from ....limits import MAX_ROUND_EVENTS
 from ..arrays import IS_CARD
 from ..codes import CARD_COUNT, DEALER_CARDS, PLAYER_CARDS, SHUFFLED
-from .card_by_card import play_round
-from .check_shoes import check_shoes, round_start
-from .compiling import MatchArrays
-from .counter import CountArrays, for_one_thread
 from .flat_table import EFFECT_BITS, EFFECT_MASK, LENGTH_SHIFT, OFF_TABLE, FlatTable
-from .play import no_counts
+from .match_arrays import CountArrays, MatchArrays, for_one_thread
+from .play import Scratch, no_counts, play_round, scratch_for
 from .shuffle import Shoes
-from .side_by_side import Scratch, scratch_for
+
+CODES = 256
+
+
+@kernel_part
+def round_start(data: U8, at: int) -> int:
+    while at > 0 and data[at - 1] >= ROUND_ENDS:
+        at -= 1
+    return at
+
+
+@kernel_part
+def _up_to_a_shuffle(data: U8, at: Word, seen: U32, starts: U32, ends: Word) -> tuple[Word, Word]:
+    """Counts each code, and notes where rounds start. Returns the new offset and count of ends."""
+    code = data[at]
+    while code != SHUFFLED:
+        at += uint64(1)
+        seen[code] += uint32(1)
+        starts[ends + uint64(1)] = at
+        ends, code = ends + uint64(code < ROUND_ENDS), data[at]
+    return at, ends
+
+
+@kernel_part
+def _may_shuffle(size: int, cut: int, data: U8, at: int, seen: U32, is_last: bool) -> bool:
+    """Whether a shoe may stop or run out at this offset. `seen` counts its codes, and is renewed.
+
+    After a refill, `seen[SHUFFLED]` has the number of cards that came back.
+    """
+    gone, most, last = seen[SHUFFLED], uint32(0), 0
+    for card in range(CARD_COUNT):
+        copies = uint32(seen[PLAYER_CARDS + card] + seen[DEALER_CARDS + card])
+        gone, most = uint32(gone + copies), max(most, copies)
+    seen[:] = 0
+    is_refill = data[at - 1] >= ROUND_ENDS
+    for index in range(round_start(data, at - 1), at):
+        last += IS_CARD[data[index]]
+        seen[data[index]] += uint32(is_refill)
+    if most > size // CARD_COUNT or gone - last >= cut:
+        return False
+    if is_refill:
+        seen[SHUFFLED] = gone - last
+        return bool(gone == size and IS_CARD[data[at + 1]])
+    return bool(is_last or (gone >= cut and IS_CARD[data[at + 1]]))
+
+
+@kernel
+def check_shoes(size: int, cut: int, data: U8, length: int) -> U32:
+    """The offset of each round, past any shuffle before it. It is empty if a shoe is at fault.
+
+    `data` has a shuffle before its rounds, and more of them from `length` on.
+    """
+    seen, starts = np.zeros(CODES, np.uint32), np.empty(length + 1, np.uint32)
+    at = ends = uint64(0)
+    starts[0] = 0
+    while at < uint64(length):
+        starts[ends] += uint32(starts[ends] == at)
+        at, ends = _up_to_a_shuffle(data, at + uint64(1), seen, starts, ends)
+        if not _may_shuffle(size, cut, data, signed(at), seen, at == uint64(length)):
+            return starts[:0]
+    return starts[: signed(ends)]
+
 
 BATCH = 1024  # rounds at a time: their bytes and their places stay in the first-level cache
 ROW_SHIFT = uint64(32)

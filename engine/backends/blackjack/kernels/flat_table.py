@@ -17,7 +17,7 @@ from ....play import Need, Step
 from ....rules import PLAYER
 from ..codes import codebook_of
 from ..hands import ACTION_AT, EMPTY, VALUES, Hands, hands_of
-from ..policies import Actions
+from ..strategy import Actions
 from ..table import PlainTable, Summary, reply
 
 WIDTH = len(VALUES)

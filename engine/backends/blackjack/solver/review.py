@@ -25,11 +25,9 @@ from ....play import MAX_MISTAKES, CarryOver, Decision, Match, ReviewSums, Round
 from ....rules import HUMAN, PLAYER, Action, AnyMove, Moment
 from ....stats import row_words
 from ..codes import CODE
-from ..policies import points
-from ..strategy import COLUMNS, INSURANCE, UPS, pair_row, total_row
+from ..strategy import COLUMNS, INSURANCE, UPS, pair_row, points, total_row
 from ..table import PlainTable, action_shown_by, has_offer, reply
-from .basic import OffTheTop, Values, best_of
-from .hints import columns, insurance_values, values_at
+from .best_play import OffTheTop, Values, best_of, columns, insurance_values, values_at
 from .up_cards import without
 
 END, DROPPED = 255, 254

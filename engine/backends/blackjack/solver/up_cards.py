@@ -17,7 +17,7 @@ from ....arrays import F64, I64, Bools
 from ....rules import Action
 from ..arrays import HandArrays, hand_arrays
 from ..hands import ACTIONS, EMPTY, SPLIT, SURRENDER, Hands
-from ..policies import OPEN, Actions, actions_of
+from ..strategy import OPEN, Actions, actions_of
 from .values import (
     BY_SIZE,
     FACTORS,

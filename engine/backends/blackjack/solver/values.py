@@ -13,7 +13,7 @@ from ....arrays import F64, I8, I32, I64, U8, U16, Bools
 from ....jit import inlined, inlined_part, kernel, kernel_part, signed
 from ..arrays import HandArrays
 from ..hands import ACTIONS, DOUBLE, HIT, STAND, VALUES
-from ..policies import OPEN
+from ..strategy import OPEN
 
 KINDS = len(VALUES)
 MOST_COPIES = 32

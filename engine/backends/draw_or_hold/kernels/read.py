@@ -1,16 +1,107 @@
-"""The kernels that read recorded events. Any bytes at all are safe to give them."""
+"""The `Scan` of a `Game`: an automaton that accepts the bytes of legal rounds, and its kernels.
+
+Any bytes at all are safe to give the kernels.
+"""
+
+from collections.abc import Hashable
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uint8, uint64
 
+from twentyone.events import Event, Outcome
 from twentyone.events.codebook import ROUND_ENDS
 
 from ....arrays import I64, U8, U32
 from ....jit import Word, inlined, kernel
 from ....limits import MAX_ROUND_EVENTS
-from ....play import ILLEGAL
-from ....tally import cut_into_lanes
-from .parser import Parser
+from ....numbering import Numbering
+from ....play import ILLEGAL, PARTIAL, Automaton, EncodedRounds, Match, Scan
+from ....rules import PLAYER, ParsedEvent, worth_of
+from ....tally import cut_into_lanes, last_bytes
+from ..policies import DRAW, HOLD, SeatMoves
+from ..state_graph import StateGraph, Transition
+
+
+class Parser(NamedTuple):
+    """A cell is the start of a row plus a byte. Rounds start on row 0, and end there."""
+
+    width: int
+    next: U32
+    """For each cell, the start of the next row."""
+    event_id: U32
+    """For each cell, the id of the event that reading it completes."""
+    id_count: int
+    first_card: int
+    """The player's cards have one-byte codes from here on, and the dealer's follow."""
+    cards: int
+    copies: int
+    """How often one card can come in a round, or 0 if draws use nothing up."""
+
+
+class _Builder:
+    def __init__(self, graph: StateGraph, moves: SeatMoves) -> None:
+        self.graph, self.moves = graph, moves
+        self.packed = graph.referee.codebook.packed
+        self.width = 1 + max(max(code) for code in self.packed.values())
+        self.rows: dict[Hashable, int] = {0: 0}
+        self.queue = [0]
+        self.cells: dict[int, tuple[int, int]] = {}
+        self.events = Numbering[ParsedEvent]()
+
+    def row(self, key: Hashable) -> int:
+        return self.rows.setdefault(key, len(self.rows) * self.width)
+
+    def link(self, row: int, parsed: ParsedEvent, target: int) -> None:
+        *prefix, last = self.packed[parsed.event]
+        for byte in prefix:
+            self.cells[row + byte] = (self.row((row, byte)), PARTIAL)
+            row = self.row((row, byte))
+        self.cells[row + last] = target, PARTIAL + 1 + self.events[parsed]
+
+    def row_before(self, rest: tuple[tuple[Event, int | None], ...], target: int) -> int:
+        """The row that reads these events and then goes on to the target."""
+        if not rest:
+            if target > 0 and target not in self.rows:
+                self.queue.append(target)
+            return self.row(max(target, 0))
+        if (rest, target) not in self.rows:
+            ending = self.graph.endings[~target] if len(rest) == 1 and target < 0 else None
+            row = self.row((rest, target))
+            self.link(row, ParsedEvent(*rest[0], ending), self.row_before(rest[1:], target))
+        return self.row((rest, target))
+
+    def add_node(self, number: int) -> None:
+        node = self.graph.nodes[number]
+        move = self.moves[node.seat][number]
+        commands: list[tuple[Event, Transition]] = []
+        if node.hold and move != DRAW:
+            commands.append((self.graph.referee.holds[node.seat], node.hold))
+        if move != HOLD:
+            commands += zip(self.graph.referee.draws[node.seat], node.draws, strict=True)
+        choice = number if number in self.graph.choices[PLAYER] else None
+        for event, transition in commands:
+            target = self.row_before(transition.rest, transition.target)
+            self.link(self.row(number), ParsedEvent(event, transition.total, None, choice), target)
+
+
+def _cards(graph: StateGraph) -> tuple[int, int, int]:
+    referee, source = graph.referee, graph.referee.source
+    first = referee.codebook.packed[referee.draws[PLAYER][0]][0]
+    return first, len(source.outcomes), source.weight if source.depletes else 0
+
+
+def build_parser(graph: StateGraph, moves: SeatMoves) -> tuple[Parser, dict[int, ParsedEvent]]:
+    """The automaton that accepts what the rules and policies allow, and each id's event."""
+    builder = _Builder(graph, moves)
+    for number in builder.queue:  # the queue grows meanwhile
+        builder.add_node(number)
+    table = np.zeros((2, len(builder.rows) * builder.width), np.uint32)
+    table[:, list(builder.cells)] = np.array(list(builder.cells.values())).T
+    parsed_events = dict(enumerate(builder.events, PARTIAL + 1))
+    id_count = PARTIAL + 1 + len(parsed_events)
+    return Parser(builder.width, table[0], table[1], id_count, *_cards(graph)), parsed_events
+
 
 RUNS_AT_ONCE = 6  # as many as fit in registers
 BLOCK = 2048
@@ -130,3 +221,44 @@ def rounds_in(data: U8) -> int:
     for index in range(len(data)):
         rounds = np.uint32(rounds + np.uint32(data[index] < ROUND_ENDS))
     return int(rounds)
+
+
+class GameScan(Scan):
+    def __init__(self, graph: StateGraph, moves: SeatMoves, match: Match) -> None:
+        self._parser, parsed_events = build_parser(graph, moves)
+        super().__init__(match, parsed_events)
+        width, rows, event_ids = self._parser[:3]
+        self.automaton = Automaton(
+            rows.reshape(-1, width) // width, event_ids.reshape(-1, width), self._may_read
+        )
+
+    def _overdraws(self, data: U8) -> bool:
+        return bool(self._parser.copies) and overdraws(self._parser, data)
+
+    def _may_read(self, encoded: EncodedRounds) -> bool:
+        """Whether the bytes are whole rounds, which are legal if the automaton accepts them."""
+        data = np.frombuffer(encoded.content, np.uint8)
+        is_whole = rounds_in(data) == len(encoded.rounds) and fits(self._parser, data)
+        return is_whole and not self._overdraws(data)
+
+    def count(self, encoded: EncodedRounds) -> I64 | None:
+        data = np.frombuffer(encoded.content, np.uint8)
+        fold_bytes(self._parser, data, counts := np.zeros(self._parser.id_count, np.int64))
+        if counts[ILLEGAL] or self._overdraws(data):
+            return None
+        return counts if counts[self.ends].sum() == len(encoded.rounds) else None
+
+    def trace(self, encoded: EncodedRounds) -> U32 | None:
+        data = np.frombuffer(encoded.content, np.uint8)
+        if rounds_in(data) != len(encoded.rounds):
+            return None
+        lowest = trace_bytes(self._parser, data, event_ids := np.empty(len(data), np.uint32))
+        if lowest == ILLEGAL or self._overdraws(data):
+            return None
+        return event_ids[event_ids != PARTIAL] if lowest == PARTIAL else event_ids
+
+    def payoffs(self, encoded: EncodedRounds) -> tuple[U32, I64, int] | None:
+        if self.count(encoded) is None:
+            return None
+        codes = last_bytes(np.frombuffer(encoded.content, np.uint8), len(encoded.rounds))
+        return codes, np.array([worth_of(outcome) for outcome in Outcome]), 1

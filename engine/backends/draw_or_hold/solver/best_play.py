@@ -4,10 +4,11 @@ from collections import defaultdict
 from fractions import Fraction
 
 from ....errors import UsageError
-from ....rules import PLAYER, Moment, Move, worth
+from ....play import Match
+from ....rules import OPTIMAL, PLAYER, Moment, Move, cached_by_game, worth
 from ....stats import Chances
-from ..policies import DRAW, EITHER, HOLD, Moves, SeatMoves
-from ..state_graph import StateGraph
+from ..policies import DRAW, EITHER, HOLD, Moves, SeatMoves, open_moves
+from ..state_graph import StateGraph, graph_of
 from .positions import NODE_MASK, START, Position, positions_of
 
 
@@ -102,3 +103,43 @@ class BestPlay:
             path.append((index, position, position := self.positions.after(position, draw)))
             index += 1 + len(edge.rest)
         return path
+
+
+def move_values(best: BestPlay, moves: SeatMoves) -> dict[int, dict[Move, Fraction]]:
+    """By node, in stakes, with best play after the move.
+
+    A state may not tell which cards are gone. Its values are then the mean over those, each
+    weighted by its chance of coming up.
+    """
+    positions = best.positions
+    chances: dict[Position, int] = defaultdict(int, {START: positions.scale})
+    ways: dict[int, list[Position]] = defaultdict(list)
+    for position in reversed(positions.reachable(START, moves)):
+        node, number = positions.node(position), position & NODE_MASK
+        if node.seat == PLAYER and node.is_choice:
+            ways[number].append(position)
+        if node.hold and moves[node.seat][number] != DRAW:
+            chances[positions.after(position, None)] += chances[position]
+        if node.draws and moves[node.seat][number] != HOLD:
+            total, branches = positions.draws(position)
+            for target, count, _ in branches:
+                chances[target] += chances[position] // total * count
+
+    def mean(alike: list[Position], move: Move) -> Fraction:
+        weighted = sum(chances[each] * best.value(each, move) for each in alike)
+        return Fraction(weighted, positions.scale * sum(chances[each] for each in alike))
+
+    return {number: {move: mean(alike, move) for move in Move} for number, alike in ways.items()}
+
+
+@cached_by_game
+def moves_of(match: Match) -> SeatMoves:
+    """Only a person's choices stay open."""
+    graph = graph_of(match.game)
+    moves = [open_moves(graph, seat, policy) for seat, policy in enumerate(match.policies)]
+    if OPTIMAL in match.policies:
+        best = BestPlay(graph, tuple(moves))
+        for seat, policy in enumerate(match.policies):
+            if policy == OPTIMAL:
+                moves[seat] = best.moves(seat)
+    return tuple(moves)

@@ -8,7 +8,7 @@ from ...errors import UsageError
 from ...numbering import Numbering
 from ...play import Match
 from ...rules import DEALER, OPTIMAL, PLAYER, Chart, configure, label, settings_of
-from .solver.seats import moves_of
+from .solver.best_play import moves_of
 from .state_graph import graph_of
 
 

@@ -1,9 +1,14 @@
-"""The `Solver` of blackjack. It loads numba only when it is asked for a value."""
+"""Blackjack's `Solver`: exact edges, advice and hints, and what a cut card does to them.
+
+The work is done in `solver/`, which loads numba and so is imported only when a value is needed.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 
 from attrs import evolve
+
+from twentyone.events import Seat
 
 from ...errors import UsageError
 from ...games import Blackjack, BlackjackState
@@ -14,20 +19,54 @@ from ...stats import Advice, Odds, SeatPayoff
 from ...text import signed
 from .assumptions import check_for_solver
 from .counting.counts import CountValue, card_count
-from .counting.index_player import index_player
-from .counting.indices import indices_of
-from .cut_card import cut_card_caveat, edge_at_cut_card
+from .counting.indices import index_player, indices_of
 from .hands import Hands, hands_of
-from .policies import actions_of
-from .seats import player_policy
-from .shoe import cards_gone
-from .strategy import move_chart
+from .policies import player_policy
+from .shoe import FEWEST_CARDS, cards_gone, cut_of
+from .strategy import actions_of, move_chart
 from .table import table_of
+
+POINTS_AT_ONE_DECK = 0.12
+"""Long runs of the basic chart give 0.113 points at one deck, 0.061 at two and 0.021 at six."""
+STEADY_CUT = 26
+"""Once this many cards are dealt, the cut card's place hardly matters. Before that it does."""
+
+
+def _is_measured(game: Blackjack, dealer: int) -> bool:
+    """Whether the figure holds for these rules. Against a dealer on 14, a cut card even helps."""
+    is_usual_dealer = dealer == game.default_policies[Seat.DEALER]
+    return type(game) is Blackjack and is_usual_dealer and game.double != "none"
+
+
+def cut_card_caveat(game: Blackjack, dealer: int) -> str:
+    """The sentences to show beside an exact edge, or nothing if a run measures just that edge."""
+    if cut_of(game) <= FEWEST_CARDS:
+        return ""
+    if not _is_measured(game, dealer):
+        return "The exact edge is for a fresh shoe. A cut card moves it a little."
+    cost = "a little"
+    if cut_of(game) >= STEADY_CUT:
+        cost = f"about {POINTS_AT_ONE_DECK / game.decks:.2g} points"
+    return (
+        f"The exact edge is for a fresh shoe. A cut card adds {cost} to the basic chart's, since"
+        " shoes that are poor in tens get more rounds."
+    )
+
+
+def edge_at_cut_card(game: Blackjack, dealer: int, edge: float) -> str:
+    """What the table's cut card makes of the basic chart's edge, or nothing if it has no effect."""
+    if cut_of(game) <= FEWEST_CARDS:
+        return ""
+    start = "That is for a fresh shoe. With this table's cut card"
+    if not _is_measured(game, dealer) or cut_of(game) < STEADY_CUT:
+        return f"{start}, the result is a little different, and simulate measures it."
+    edge += POINTS_AT_ONE_DECK / 100 / game.decks
+    return f"{start}, the player {'loses' if edge > 0 else 'earns'} about {abs(edge):.2%}."
 
 
 @lru_cache(maxsize=64)
 def _edge(hands: Hands, threshold: int, player: StoredPolicy | None) -> float:
-    from .solver.basic import off_the_top
+    from .solver.best_play import off_the_top
     from .solver.up_cards import HandSolver, fresh_shoe
 
     if player == OPTIMAL:
@@ -78,8 +117,7 @@ class ShoeSolver(Solver):
         )
 
     def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
-        from .solver.basic import off_the_top
-        from .solver.hints import choice_for
+        from .solver.best_play import choice_for, off_the_top
 
         about = partial(advice_for, self._match)
         indices = self._indices
@@ -122,7 +160,7 @@ class ShoeSolver(Solver):
     def hints(
         self, moments: Sequence[Moment], state: BlackjackState, carried: CarryOver
     ) -> list[Hint]:
-        from .solver.hints import hints_at
+        from .solver.best_play import hints_at
 
         hints = hints_at(self._table, state, cards_gone(carried, (m.event for m in moments)))
         if not (indexed := self._by_the_count(moments, state, carried)):
@@ -131,7 +169,7 @@ class ShoeSolver(Solver):
         return [h._replace(is_best=h.move == action, note=why * (h.move == action)) for h in hints]
 
     def review_sums(self) -> ReviewSums:
-        from .solver.basic import off_the_top
+        from .solver.best_play import off_the_top
         from .solver.review import ShoeReviewSums
 
         best = off_the_top(self._hands, self._threshold)
