@@ -21,7 +21,7 @@ PURPOSES = {
 
 
 class _CompileNotice(logging.Handler):
-    """One line for each purpose that a command has to wait for."""
+    """Prints one line for each purpose for which a command has to wait for the compiler."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class _CompileNotice(logging.Handler):
 
 
 class _ExploringNotice(logging.Handler):
-    """A running count of states on a terminal, and one line in a pipe."""
+    """Shows a running count of states on a terminal, and a single line in a pipe."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 
 class TwentyOneError(Exception):
-    """The base of them all. Its message names the cause and what to do next."""
+    """The base of all our errors. Its message names the cause and what to do next."""
 
 
 class UsageError(TwentyOneError, ValueError):

@@ -16,12 +16,12 @@ MAX_TEXT_BYTES = 2**26
 
 
 def folded(text: str) -> str:
-    """In lower case, with plain digits, spaces and dashes."""
+    """The text in lower case, with plain digits, spaces and dashes."""
     return re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", text)).lower()
 
 
 def as_list(given: Any) -> list[Any]:
-    """Several values, one, or `None` for none."""
+    """A list of what is given, which may be several values, one value, or `None` for none."""
     is_many = isinstance(given, Iterable) and not isinstance(given, str)
     return list(given) if is_many else [] if given is None else [given]
 

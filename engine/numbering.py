@@ -7,7 +7,7 @@ Item = TypeVar("Item")
 
 
 class Numbering(dict[Item, int]):
-    """Looking up a new item gives it the next number.
+    """A dict in which looking up a new item gives it the next number.
 
     A loop over `in_order` also reaches the items that are added while it runs, so it is a breadth
     first search.

@@ -15,7 +15,7 @@ def plural(count: int, noun: str) -> str:
 
 
 def signed(amount: float) -> str:
-    """A gain or loss, such as "+1.5" or "-2". Nothing is a plain "0"."""
+    """A gain or loss with its sign, such as "+1.5" or "-2". Zero is a plain "0"."""
     return f"{amount:+}" if amount else "0"
 
 
@@ -30,7 +30,7 @@ def sentence(text: str) -> str:
 
 
 def span_words(first: str, last: str) -> str:
-    """Such as "17-21", or "-3 to 2" where a dash would be hard to read."""
+    """A range in words, such as "17-21", or "-3 to 2" where a dash would be hard to read."""
     return f"{first} to {last}" if "-" in first + last else f"{first}-{last}"
 
 
@@ -93,7 +93,7 @@ def _html(tag: str, value: object) -> str:
 
 
 class Tabular(ABC):
-    """A result that is a caption over rows."""
+    """A result that a notebook shows as a table with a caption."""
 
     @abstractmethod
     def rows(self) -> list[dict[str, Any]]:

@@ -1,7 +1,7 @@
 """Casino blackjack: the rules for one hand.
 
-`engine/blackjack/` deals the cards, keeps the list of hands and calls these reducers. Cards arrive
-here as their values, from 1 for an ace to 10. Money is in tenths of the first stake.
+The back end deals the cards, keeps the list of hands and calls these reducers. Cards arrive here as
+their values, from 1 for an ace to 10. Money is in tenths of the first stake.
 """
 
 from collections.abc import Mapping
@@ -45,14 +45,14 @@ class Hand:
     surrendered: bool = False
 
 
-def _share(penetration: Any) -> float:
+def _checked_penetration(penetration: Any) -> float:
     if isinstance(penetration, Real) and 0 <= float(penetration) <= 0.9:
         return abs(float(penetration))
     raise UsageError(f"penetration must be a number from 0 to 0.9, not {penetration!r:.60}")
 
 
 def _setting_words(name: str, value: Any) -> str:
-    """A rule as the sign on a table has it."""
+    """A setting in the words that a casino's sign would use."""
     match name:
         case "penetration":
             return f"cut card at {100 * value:g}%" if value else "shuffled after every round"
@@ -87,7 +87,7 @@ class Blackjack(BaseGame):
     """What insurance gains if the dealer has no natural, and if it has one."""
 
     decks: int = setting(1, MAX_DECKS, default=6)
-    penetration: float = field(default=0.75, converter=_share)
+    penetration: float = field(default=0.75, converter=_checked_penetration)
     soft_17: Literal["stand", "hit"] = choice("stand", "hit")
     blackjack_pays: Literal["3:2", "6:5", "1:1", "2:1"] = choice(*NATURAL_PAYS)
     double: Literal["any", "9-11", "10-11", "none"] = choice("any", *DOUBLING_TOTALS)
@@ -177,7 +177,7 @@ class Blackjack(BaseGame):
         return dealer.total < threshold + hits_soft
 
     def pay(self, hand: Hand, dealer: Hand) -> int:
-        """What a finished hand gains."""
+        """What a finished hand gains, in tenths of a stake."""
         stake = 2 * STAKE if hand.doubled else STAKE
         if hand.surrendered:
             return -stake // 2

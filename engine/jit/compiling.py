@@ -82,13 +82,16 @@ def inlined(function: Function) -> Function:
 
 
 DE_BRUIJN = 0x03F79D71B4CB0A89
-"""Each shift of this leaves other bits in its top six. `PLACES` leads from those to the shift."""
+"""Each shift of this number has different top six bits. `PLACES` maps those to the shift."""
 PLACES = np.argsort([(DE_BRUIJN << shift) % 2**64 >> 58 for shift in range(64)])
 
 
 @inlined
 def word_at_each_byte(words: U64) -> U64:
-    """Made beside the loop that uses it, so that the compiler can see that its stride is 1."""
+    """A view of the words with one starting at every byte, for unaligned loads and stores.
+
+    It is made beside the loop that uses it, so that the compiler can see that its stride is 1.
+    """
     return as_strided(words, (max(0, 8 * len(words) - 7),), (1,))
 
 

@@ -1,4 +1,4 @@
-"""From a seed to draws, for many rounds at once: the compiled twin of `rounds/draws.py`.
+"""From a seed to draws, for many rounds at once: the compiled twin of `play/draws.py`.
 
 A lane is one of the rounds that are worked on side by side. Each loop over the lanes has no branch,
 so the compiler turns it into vector instructions.
@@ -19,7 +19,7 @@ HALF = uint64(32)
 
 
 class DrawSpec(NamedTuple):
-    """All that a kernel knows of a source."""
+    """What a kernel needs to know of a die or a deck."""
 
     slots: int
     per_word: int
@@ -33,7 +33,10 @@ class DrawSpec(NamedTuple):
 
 @inlined
 def philox(seed: Word, number: Word, block: Word, shoe: Word) -> tuple[Word, Word]:
-    """Both streams' words. The halves sit in 64-bit lanes, where a product needs no widening."""
+    """Philox4x32-10: a random word for each of the two streams.
+
+    Its 32-bit halves sit in 64-bit lanes, where a product needs no widening.
+    """
     a, b, c, d = number & LOW, number >> HALF, block, shoe
     low_key, high_key = seed & LOW, seed >> HALF
     for _ in range(10):
@@ -53,7 +56,7 @@ def split(word: Word, radix: Word) -> tuple[Word, Word]:
 
 @kernel_part
 def fill_words(seed: Word, first: int, block: int, player: U64, dealer: U64) -> None:
-    """One Philox block for each round from `first` on."""
+    """Fills in both streams' words from one Philox block, for each round from `first` on."""
     for lane in range(len(player)):
         player[lane], dealer[lane] = philox(seed, uint64(first + lane), uint64(block), uint64(0))
 

@@ -8,15 +8,15 @@ from ..rules import AnyMove
 
 Observation = Any
 STOPPING = 0
-"""The place of the move that ends the player's turn."""
+"""The index of the move that ends the player's turn."""
 
 
 class Stop(NamedTuple):
-    """Where a round has come to: a choice, or its end."""
+    """The point at which a round has stopped: a choice, or its end."""
 
     observation: Observation
     legal: tuple[bool, ...]
-    """By the place of a move. At the end, only standing is."""
+    """Whether each move is legal. Once the round is over, only the move at `STOPPING` is."""
     reward: float | None
     """The round's result in stakes, once it is over."""
 
@@ -28,11 +28,11 @@ class Episodes(ABC):
     ranges: dict[str, range]
     """The name of each part of an observation, and the values that it can have."""
     first_state: Hashable = None
-    """In a game whose states are too many to list, an observation is the state, such as this."""
+    """The initial state, in a game that has too many states to list, and so is observed by state."""
 
     @abstractmethod
     def restart(self, seed: int) -> None:
-        """Goes back to before round 1, of this seed."""
+        """Starts again before round 1, with this seed."""
 
     @abstractmethod
     def begin(self) -> Stop:
@@ -44,4 +44,4 @@ class Episodes(ABC):
 
     @abstractmethod
     def policy(self, agent: Callable[[Observation], int]) -> Callable[..., Any]:
-        """The policy that makes the agent's move, or else stands."""
+        """The agent as a policy. Where the agent's move is illegal, the policy stops."""

@@ -89,14 +89,14 @@ class Round:
 
     @property
     def outcome(self) -> Outcome | None:
-        """How it ended for the first seat. A lone seat that plays for a score has no outcome."""
+        """How the round ended for the first seat. A lone seat playing for a score has `None`."""
         last = self.events[-1]
         assert isinstance(last, Settled | Ended)
         return last.outcome if isinstance(last, Settled) else self._scoring.outcome(last.payoffs)
 
     @property
     def result(self) -> float:
-        """What it gained the player, in stakes."""
+        """What the round gained the player, in stakes."""
         if isinstance(last := self.events[-1], Ended):
             return as_number(last.payoffs[PLAYER])
         paid = [event.tenths for event in self.events if isinstance(event, Paid)]
@@ -149,7 +149,7 @@ def unfold(
 
 
 def whole_round(stepper: Stepper, number: int, draws: Draws) -> Round:
-    """The round that computers make of these draws."""
+    """The round that the policies play with these draws. No seat may be a person's."""
     steps = unfold(stepper, stepper.first_step(), draws)
     return Round(
         number, tuple(moment for step in steps for moment in step.moments), stepper.scoring
@@ -195,7 +195,7 @@ class RecordedRound:
         return draw
 
     def played_with(self, draws: Draws) -> Iterator[Moment]:
-        """What the rules and policies make of these draws, with any open move as recorded."""
+        """The moments that the policies play with these draws. Open moves are as recorded."""
         stepper = self._stepper
 
         def choose(step: Step, _: Draws) -> AnyMove:

@@ -30,7 +30,7 @@ class Step(NamedTuple):
     moves: tuple[Any, ...] = ()
     """The legal moves at a choice, or the move that waits for its draw."""
     source: Any = None
-    """What that move draws from."""
+    """The die, deck or other source that the waiting move draws from."""
     before: "Step | None" = None
     event_count: int = 0
     """How many events the round has had."""
@@ -83,7 +83,7 @@ class Stepper(ABC):
 
     @abstractmethod
     def ending(self, last: Moment) -> RoundEnd:
-        """What to keep of a round, given its last moment."""
+        """The payoffs and results of a round, given its last moment."""
 
     @abstractmethod
     def moments_of(self, events: Sequence[Event]) -> tuple[Moment, ...]:
@@ -95,7 +95,7 @@ class Stepper(ABC):
 
     @abstractmethod
     def supply(self, carried: CarryOver) -> Supply:
-        """What a round can still draw, for checking one without its seed."""
+        """The cards that a round can still draw, for checking the round without its seed."""
 
     @abstractmethod
     def checks(self, sample: Sequence[Moment]) -> Iterator[tuple[str, bool]]:

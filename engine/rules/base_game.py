@@ -16,12 +16,12 @@ from .chance import Source
 
 
 class BaseGame(ABC):
-    """What every kind of game has. A game is a frozen attrs class whose fields are its settings."""
+    """The base of every kind of game: a frozen attrs class whose fields are its settings."""
 
     name: ClassVar[str]
     """What logs and the command line call the game."""
     version: ClassVar[int] = 1
-    """Goes up when a change to the rules, or to what a state tells apart, would break old logs."""
+    """It must go up if a change to the rules, or to what a state tells apart, breaks old logs."""
     seats: ClassVar[tuple[Seat, ...]] = (Seat.PLAYER, Seat.DEALER)
     swept: ClassVar[str | None] = None
     """The setting that is the stopping rule, in a game without decisions."""
@@ -55,7 +55,7 @@ class BaseGame(ABC):
         return ", ".join([self.name.capitalize(), *words])
 
     def show_total(self, total: int) -> str:
-        """A total as screens have it. A game that counts in halves may show 15 as 7½."""
+        """A total as screens show it. A game that counts in halves may show 15 as 7½."""
         return str(total)
 
     def how_to_play(self) -> str:
@@ -108,13 +108,13 @@ def swept_values(kind: type[BaseGame]) -> range:
 
 
 def fixed_rules(game: BaseGame) -> dict[str, object]:
-    """What games must share to stand in one table."""
+    """The name and settings that games must share to be compared in one table."""
     settings = {name: value for name, value in settings_of(game).items() if name != game.swept}
     return {"game": game.name, **settings}
 
 
 def words_of(game: BaseGame, say: Callable[..., object], *arguments: object) -> str:
-    """What one of the game's methods has to say for a screen, if anything."""
+    """The text that one of the game's methods returns. If it raises, that is a `GameError`."""
     try:
         return str(say(*arguments) or "")
     except USER_FAULTS as error:
@@ -123,7 +123,7 @@ def words_of(game: BaseGame, say: Callable[..., object], *arguments: object) -> 
 
 
 def total_words(game: BaseGame, total: int | str | None) -> str:
-    """A total, or a word such as "bust", as screens have it."""
+    """A total, or a word such as "bust", as screens show it."""
     return words_of(game, game.show_total, total) if isinstance(total, int) else str(total)
 
 

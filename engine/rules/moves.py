@@ -74,4 +74,4 @@ class ParsedEvent(NamedTuple):
     total: int | None
     ending: RoundEnd | None
     choice: int | None = None
-    """The node, if this event shows what the player chose there."""
+    """The node at which the player chose, if this event shows that choice."""

@@ -56,7 +56,7 @@ def _follow(
 
 
 def staked(numbers: U32, amounts: F64, bet_numbers: U32, bets: list[int]) -> tuple[U32, F64]:
-    """The same results, each multiplied by its round's bet."""
+    """The rounds' results, each multiplied by that round's bet."""
     return numbers + bet_numbers * np.uint32(len(amounts)), np.outer(bets, amounts).ravel()
 
 

@@ -23,7 +23,7 @@ START_ROW, LOST_ROW = 0, 1
 
 
 class FieldArrays(NamedTuple):
-    """A cell is the start of a row plus a column."""
+    """A field's table as arrays. A cell's index is the start of its row plus a column."""
 
     column: U32
     """For each event id, its column."""
@@ -43,7 +43,7 @@ class FieldTable:
         self._seen_in: dict[int, tuple[Hashable, bool]] = {}
         """By event id: what the field sees of the event, and whether that ends a round."""
         self._seen: list[tuple[Hashable, bool]] = []
-        """The same, by column."""
+        """What the field sees, and whether that ends a round, by column."""
         self._final_numbers: dict[Hashable, int] = {}
         self.finals: list[Any] = [None]
         """Each final value that has come up, by its number."""
@@ -123,7 +123,10 @@ ID_BITS = 18
 
 
 def joined(table: FieldTable, automaton: Automaton) -> FieldArrays | None:
-    """A row for each pair of rows. A round that is illegal, or new to the field, is `UNKNOWN`."""
+    """The field's table and the automaton as one, with a row for each pair of their rows.
+
+    A round that is illegal, or new to the field, ends as `UNKNOWN`. A table too large is `None`.
+    """
     rows, arrays = table.row_count, table.arrays
     if automaton.event_ids.size * rows > MOST_CELLS:
         return None
@@ -164,7 +167,7 @@ def _read(table: FieldArrays, notes: U64, lane: Lane, event_id: Word) -> Lane:
 
 @kernel_part
 def _walk(table: FieldArrays, notes: U64, parts: tuple[U32 | U8, ...], places: U64) -> None:
-    """Each look-up waits for the one before it, so independent walks run side by side."""
+    """Walks four parts side by side, since each look-up waits for the one before it in its part."""
     in_a, in_b, in_c, in_d = parts
     zero = uint64(0)
     a, b, c, d = (zero, places[0]), (zero, places[1]), (zero, places[2]), (zero, places[3])

@@ -1,4 +1,4 @@
-"""The hands, one dealer and one policy as arrays."""
+"""The hands, a dealer's threshold and a player's policy as arrays for kernels."""
 
 from itertools import product
 from typing import NamedTuple
@@ -19,7 +19,7 @@ NO_EVENT = 0
 
 
 class HandArrays(NamedTuple):
-    """By hand, as in `Hands`. `pay` is by the player's hand and the dealer's."""
+    """The lists of `Hands`, indexed by hand. `pay` is by the player's hand and the dealer's."""
 
     value_of: U8
     add: U16
@@ -33,26 +33,26 @@ class HandArrays(NamedTuple):
     dealer_draws: Bools
     pay: NDArray[np.int16]
     is_early: Bools
-    """By up card: whether a surrender comes before the peek."""
+    """For each up card, whether a surrender comes before the peek."""
     max_hands: int
 
 
 class LogArrays(NamedTuple):
-    """How events are written, and how endings are numbered: as a sum of three parts."""
+    """The codes of events, and three parts whose sum is the number of a round's ending."""
 
     zero: int
-    """The place of 0 in the arrays that are by amount or by result."""
+    """The index of 0 tenths in the arrays that are indexed by an amount or a net result."""
     action_code: U8
     paid_code: U8
-    """By amount."""
+    """The code of the `Paid` event for each amount."""
     settled_code: U8
-    """By result."""
+    """The code of the `Settled` event for each net result."""
     result_part: I32
-    """By result."""
+    """What each net result adds to the ending's number."""
     player_part: I32
-    """By the player's last hand."""
+    """What the player's last hand adds to the ending's number."""
     dealer_part: I32
-    """By the dealer's hand. One who does not play and has no natural adds nothing."""
+    """What the dealer's hand adds. A dealer with no turn and no natural adds nothing."""
 
 
 def hand_arrays(hands: Hands, threshold: int, actions: Actions) -> HandArrays:
@@ -85,7 +85,7 @@ def _results(hands: Hands) -> list[int]:
 
 
 def log_arrays(hands: Hands, threshold: int) -> tuple[LogArrays, dict[Summary, int]]:
-    """The arrays, and the number of each ending, in order."""
+    """The `LogArrays` for this dealer, and the number of each ending, in order."""
     final: list[Result] = [
         BUST if bust else hand.total for hand, bust in zip(hands.hands, hands.bust, strict=True)
     ]

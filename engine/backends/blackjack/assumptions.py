@@ -20,13 +20,13 @@ COLUMNS = range(len(VALUES))
 Assumptions = Iterator[tuple[str, Iterable[int]]]
 
 
-def _of_the_kernels(hands: Hands) -> Assumptions:
+def _kernel_assumptions(hands: Hands) -> Assumptions:
     yield "a split hand that splits again leaves the same hand as before", _changing_halves(hands)
     too_long = [EMPTY] if hands.longest > MAX_ROUND_EVENTS else []
     yield f"a round cannot have more than {MAX_ROUND_EVENTS} events", too_long
 
 
-def _of_the_solver(hands: Hands) -> Assumptions:
+def _solver_assumptions(hands: Hands) -> Assumptions:
     """The solver's assumptions, each of which may rely on those before it."""
     add, after, options, played = hands.add, hands.after, hands.options, hands.played
     dealt = [number for first in add[EMPTY] for number in add[first]]
@@ -49,13 +49,16 @@ def _of_the_solver(hands: Hands) -> Assumptions:
     yield "only two cards of one value can split", _unequal_splits(hands)
     yield "a split hand that splits again leaves the same hand as before", _changing_halves(hands)
     yield "a split or a double changes no bust, and allows no new action", _unlike_unsplit(hands)
-    yield "a split hand that does not wait is paid alike whatever the dealer draws", _repaid(hands)
+    yield (
+        "a split hand that does not wait is paid alike whatever the dealer draws",
+        _paid_by_later_draws(hands),
+    )
     always_ended = (up for up in add[EMPTY] if all(hands.ends_at_peek[n] for n in add[up]))
     yield "a round can go on after the peek, whatever the up card", always_ended
 
 
 def _splits(hands: Hands, numbers: Iterable[int]) -> dict[int, int]:
-    """Those of the hands that may split, each with the hand that a split leaves."""
+    """Maps each of these hands that may split to the hand that a split leaves."""
     return {n: hands.after[n][SPLIT] for n in numbers if SPLIT in hands.options[n]}
 
 
@@ -91,7 +94,7 @@ def _unequal_splits(hands: Hands) -> Iterator[int]:
 
 
 def _unlike_unsplit(hands: Hands) -> Iterator[int]:
-    """The hands that differ from what their cards would make with no split and no double."""
+    """The hands that play unlike the same cards would with no split and no double."""
     pairs = Numbering(*((n, hands.add[EMPTY][column]) for n, column in _one_card_hands(hands)))
     for own, plain in pairs.in_order:
         options = hands.options[own]
@@ -101,8 +104,11 @@ def _unlike_unsplit(hands: Hands) -> Iterator[int]:
             pairs.add(zip(hands.add[hands.after[own][action]], hands.add[plain], strict=True))
 
 
-def _repaid(hands: Hands) -> Iterator[int]:
-    """The dealer plays on if another of the split hands stands, but each is valued alone."""
+def _paid_by_later_draws(hands: Hands) -> Iterator[int]:
+    """The split hands that do not wait for the dealer, yet whose pay depends on later draws.
+
+    The dealer plays on if another split hand stands, but the solver values each hand alone.
+    """
     draws = [(d, larger) for d in hands.dealers if hands.may_draw[d] for larger in hands.add[d]]
     for number in hands.finished_splits():
         pay = dict(zip(hands.dealers, hands.pay[number], strict=True))
@@ -120,16 +126,16 @@ def _check(hands: Hands, who_assumes: str, assumptions: Assumptions) -> None:
 
 
 def check_for_kernels(hands: Hands) -> None:
-    _check(hands, "the kernels assume", _of_the_kernels(hands))
+    _check(hands, "the kernels assume", _kernel_assumptions(hands))
 
 
 @lru_cache(maxsize=16)
 def check_for_solver(hands: Hands) -> None:
-    _check(hands, "the solver assumes", _of_the_solver(hands))
+    _check(hands, "the solver assumes", _solver_assumptions(hands))
 
 
 def _with_true_sizes(hands: Hands, actions: list[set[int]]) -> Iterator[tuple[Hand, Hand]]:
-    """Each hand that these actions reach whose `size` is too low, and that hand with its own."""
+    """Each reachable hand whose `size` is too low, and the same hand with its true size."""
     reached = Numbering((EMPTY, 0))
     for number, size in reached.in_order:
         if (hand := hands.hands[number]).size < size:

@@ -1,4 +1,4 @@
-"""The back end of blackjack, and its small parts."""
+"""The back end of blackjack, with its codec and the entry to its kernels."""
 
 from collections.abc import Sequence
 from functools import cache, partial
@@ -103,7 +103,7 @@ class ShoeKernels(Kernels):
 class BlackjackBackend(Backend):
     game: Blackjack
     indices: Indices | None = None
-    """The plays that a computer makes by the count, or that a person means to."""
+    """The index plays that a computer player follows, or that a person is practising."""
     event_columns = MappingProxyType({**EVENT_COLUMNS, "amount": float, "insurance": bool})
 
     def stored_policies(self, policies: Sequence[Policy | None], solving: bool) -> SeatPolicies:
@@ -115,7 +115,7 @@ class BlackjackBackend(Backend):
         return player_policy(hands_of(self.game), player, threshold, solving=solving), threshold
 
     def usual_policies(self, seat: int, solving: bool, has_rivals: bool) -> Sequence[Policy | None]:
-        """Players who are listed are compared against the casino's own dealer."""
+        """If several players are listed, they are compared against the game's default dealer."""
         if seat == PLAYER:
             return [OPTIMAL, BASIC] if solving else [BASIC]
         return [None] if solving or has_rivals else self.game.thresholds
@@ -148,7 +148,7 @@ class BlackjackBackend(Backend):
         return ShoeView(match)
 
     def kernels(self, match: Match) -> Kernels:
-        """No table can follow a person, so their rounds go through the reducers."""
+        """A person's moves fit no table, so their rounds go through the reducers."""
         if match.player == HUMAN:
             return PlainKernels(match)
         try:
@@ -173,15 +173,15 @@ class BlackjackBackend(Backend):
         return {"indices": self.indices} if self.indices else {}
 
     def with_indices(self, match: Match, indices: object, count: Count) -> Backend:
-        counted = count if isinstance(indices, Indices) else self._own(count)
+        counted = count if isinstance(indices, Indices) else self._count_or_default(count)
         return evolve(self, indices=indices_for(match, indices, counted))
 
-    def _own(self, count: Count) -> Count:
+    def _count_or_default(self, count: Count) -> Count:
         """The count that is given, or else the one that the player goes by."""
         return self.indices.count_by_name if count is None and self.indices else count
 
     def counter(self, count: Count) -> CardCount:
-        return card_count(self.game, self._own(count))
+        return card_count(self.game, self._count_or_default(count))
 
     def wager(self, count: Count, bets: object, spread: int | None) -> Wager:
         return CountersWager(self.counter(count), bets, spread)

@@ -38,7 +38,7 @@ _CARD = r"(10|11|[2-9atjqk])"
 _FAMILY = r"(?:(h|hard|s|soft) ?)?"
 
 Line = tuple[int, list[str]]
-"""A line's number, and its cells."""
+"""The number of a line in a file, and its cells."""
 
 
 def filled_lines(text: str, separator: str) -> Iterator[Line]:
@@ -68,7 +68,7 @@ def _split_lines(text: str) -> list[Line]:
 
 
 def _read_header(cells: list[str]) -> tuple[list[str], list[str]]:
-    """The cells before the up cards, and the up cards."""
+    """Splits a header into the cells before the up cards, and the up cards."""
     start = next(place for place, cell in enumerate(cells) if rank_value(cell))
     header = cells[start:]
     for column in header:
@@ -221,7 +221,7 @@ def _completed(rows: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
 
 
 def read_chart(path: Path) -> dict[str, tuple[str, ...]]:
-    """Each row's cells, by up card from 2 to ace."""
+    """The chart in this file: each row's cells, by up card from 2 to ace."""
     text = read_text(path)
     try:
         return _completed(_read_rows(text))

@@ -19,22 +19,27 @@ MOST_KEPT = 50_000  # steps; rounds with splits take ever new ones
 
 
 class Point(NamedTuple):
-    """Where a round has come to. Hands go by their numbers."""
+    """A point in a round at which it needs a card or a move. Hands are given by number."""
 
     hand: int
     """The player's hand in play, or else the last."""
     dealer: int
     context: int
-    """Stands for all else that the rest of the round depends on."""
+    """A number that stands for everything else that the rest of the round depends on."""
     draws_for: int | None
     """The seat that takes the next card, if any does."""
     legal: tuple[Action, ...]
     result: float | None
-    """In stakes, once the round is over."""
+    """The player's result in stakes, once the round is over."""
     step: Step
 
 
-class RememberedTable:
+class CachedTable:
+    """The plain table with a cache, for rounds whose events nobody needs. Insurance is declined.
+
+    It asks the plain table once for each distinct step, so it has no order of play of its own.
+    """
+
     def __init__(self, table: PlainTable) -> None:
         self._table, self._hands = table, hands_of(table.game)
         self._contexts = Numbering[object]()
@@ -85,7 +90,7 @@ class RememberedTable:
         return after
 
 
-remembered_table = lru_cache(maxsize=4)(RememberedTable)
+cached_table = lru_cache(maxsize=4)(CachedTable)
 
 
 MOVES = (Action.STAND, Action.HIT, Action.DOUBLE, Action.SPLIT, Action.SURRENDER)
@@ -105,7 +110,7 @@ class ShoeEpisodes(Episodes):
 
     def __init__(self, match: Match) -> None:
         hands = self._hands = hands_of(match.game)
-        self._table = remembered_table(table_of(match))
+        self._table = cached_table(table_of(match))
         self._block_rounds = match.codec.block_rounds
         self._size, self._cut = size_of(hands.game), cut_of(hands.game)
         self._seen = [[_observation(hand, points(up)) for up in VALUES] for hand in hands.hands]
@@ -136,16 +141,16 @@ class ShoeEpisodes(Episodes):
         elif self._position >= self._cut:
             self._new_shoe()
         self._first = self._position
-        return self._go_on(self._table.start)
+        return self._play_on(self._table.start)
 
     def move(self, place: int) -> Stop:
-        return self._go_on(self._table.after_move(self._point, MOVES[place]))
+        return self._play_on(self._table.after_move(self._point, MOVES[place]))
 
     def _card_of_the_refill(self, position: int) -> int:
         shoe = self._seed, self._block_start, self._place
         return card_at(self._hands.game.decks, *shoe, self._first, position)
 
-    def _go_on(self, point: Point) -> Stop:
+    def _play_on(self, point: Point) -> Stop:
         cards, position, after_card = self._cards, self._position, self._table.after_card
         while point.draws_for is not None:
             card = cards[position] if position < self._size else self._card_of_the_refill(position)

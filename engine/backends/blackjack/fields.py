@@ -34,7 +34,7 @@ def _row_named(text: str) -> str | None:
 
 
 def _first_hand(game: Blackjack) -> Field:
-    """It is a `Hand` until the second card, and then that hand's row of a chart."""
+    """The field's value is a `Hand` until the second card, and then that hand's chart row."""
 
     def card_value(event: Event, *_: object) -> int | None:
         card = _players_card(event)
@@ -80,7 +80,7 @@ FIRST_ACTION = Field(
 
 
 def round_fields(counted: CardCount, standard: dict[str, Field]) -> dict[str, Field]:
-    """By name, in the order of an export's columns."""
+    """Blackjack's fields by name, in the order of an export's columns."""
     game = counted.game
     fixed = RESULT, HANDS, DOUBLED, SURRENDERED, true_count_field(counted)
     fields = standard | {field.name: field for field in fixed}

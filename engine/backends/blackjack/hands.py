@@ -1,4 +1,4 @@
-"""Blackjack's compile step: every hand that the reducers can make, and what they say of it."""
+"""Blackjack's compile step: every hand that the reducers can make, and their answers for it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,7 +35,9 @@ def without_surrender(legal: tuple[Action, ...]) -> tuple[Action, ...]:
 
 
 class Hands:
-    """Hands are numbered from the empty one. Lists are by hand, and a value v has column v - 1.
+    """Every hand of one game, numbered from the empty hand, with the reducers' answers in lists.
+
+    Lists are indexed by hand, and a card of value v has column v - 1.
 
     Rules that no table could play are refused here. `assumptions.py` has what the fast paths add.
     """
@@ -166,11 +168,11 @@ class Hands:
         return sorted(choices, key=lambda each: (astuple(each.hand), len(each.legal), each.legal))
 
     def against(self, legal: tuple[Action, ...], up: int) -> tuple[Action, ...]:
-        """Those of a hand's actions that are legal under the up card of this column."""
+        """The actions in `legal` that remain legal against the up card of this column."""
         return without_surrender(legal) if self.surrender[up] == "none" else legal
 
     def first_actions(self, number: int, up: int) -> tuple[Action, ...]:
-        """What a hand can do that is the player's only one."""
+        """The legal actions of a hand that is the player's only one."""
         return self.against(self.legal[number][self.game.max_hands > 1], up)
 
     def dealer_draws(self, threshold: int) -> list[bool]:
@@ -180,7 +182,7 @@ class Hands:
         ]
 
     def finished_splits(self) -> set[int]:
-        """What a hand that came from a split can end as."""
+        """The hands that a split hand can end as."""
         ended = {self.after[n][a] for n in self.split for a in self.options[n] & {STAND, SURRENDER}}
         return ended | {number for number in self.split if self.bust[number]}
 

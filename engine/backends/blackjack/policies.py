@@ -1,4 +1,4 @@
-"""Turns whatever is given as a seat's policy into the data that a log can hold."""
+"""Checks what a user gives as a seat's policy, and turns it into data that a log can hold."""
 
 import warnings
 from functools import lru_cache
@@ -27,7 +27,7 @@ from ...rules import (
 from .assumptions import check_for_solver
 from .chart_files import read_chart
 from .hands import Hands, hands_of
-from .strategy import ASKINGS, Strategy, chart_of, legal_letters
+from .strategy import PURITY_CALLS, Strategy, chart_of, legal_letters
 
 
 def dealer_threshold(game: Blackjack, policy: Policy | None) -> int:
@@ -80,7 +80,7 @@ def player_policy(hands: Hands, policy: Policy, threshold: int, *, solving: bool
         path = user_path(policy)
         policy = chart_of(hands, Strategy(hands.game, read_chart(path)), path.name, 1)
     elif callable(policy):
-        policy = chart_of(hands, policy, name_of(policy, (*NAMED, BASIC)), ASKINGS)
+        policy = chart_of(hands, policy, name_of(policy, (*NAMED, BASIC)), PURITY_CALLS)
     if isinstance(policy, Chart):
         return checked_chart(policy, legal_letters(hands), Seat.PLAYER, hands.game.name)
     if not isinstance(policy, str):

@@ -33,13 +33,13 @@ class Shoe(NamedTuple):
     """The shoe that the next round is dealt from."""
 
     place: int = 0
-    """How many shoes came before it in its block."""
+    """How many shoes came before this one in its block."""
     played: bytes = b""
-    """The encoded events of its rounds so far."""
+    """The encoded events of the rounds that have been dealt from it."""
 
     @property
     def gone(self) -> bytes:
-        """Its dealt cards in order, each as its place among the 52."""
+        """The cards that have been dealt from it, in order, each as its index among the 52."""
         return self.played.translate(_CARD_OF, _NO_CARDS)
 
 
@@ -63,7 +63,7 @@ def size_of(game: Blackjack) -> int:
 
 @lru_cache(maxsize=64)
 def cut_of(game: Blackjack) -> int:
-    """No round starts once this many cards are gone."""
+    """The position of the cut card. No round starts once this many cards have been dealt."""
     return max(1, ceil(Fraction(str(game.penetration)) * size_of(game)))
 
 
@@ -104,7 +104,7 @@ class ShoeSupply(Supply):
 def _shuffled(
     decks: int, seed: int, block_start: int, place: int, words: int, earlier: int
 ) -> bytes:
-    """A shoe in which so many words have put their cards in order.
+    """The shoe after `words` random words of its shuffle, each of which settles a few cards.
 
     `earlier` is how many cards come back if those words reach past its end, and otherwise 0.
     """

@@ -33,7 +33,7 @@ STEADY_CUT = 26
 
 
 def _is_measured(game: Blackjack, dealer: int) -> bool:
-    """Whether the figure holds for these rules. Against a dealer on 14, a cut card even helps."""
+    """Whether `POINTS_AT_ONE_DECK` holds here. Against a dealer on 14, a cut card even helps."""
     is_usual_dealer = dealer == game.default_policies[Seat.DEALER]
     return type(game) is Blackjack and is_usual_dealer and game.double != "none"
 
@@ -148,7 +148,7 @@ class ShoeSolver(Solver):
     def _by_the_count(
         self, moments: Sequence[Moment], state: BlackjackState, carried: CarryOver
     ) -> tuple[Action, str] | None:
-        """What the indices say at a choice, and why, if any of them has a say."""
+        """The action that the index plays give at a choice, and why, if any of them applies."""
         if not self._indices:
             return None
         player = index_player(self._hands, self._basic, self._indices)

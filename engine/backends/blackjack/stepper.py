@@ -1,4 +1,4 @@
-"""The rounds of blackjack, through the table."""
+"""Blackjack's `Stepper`: it plays rounds through `table.py` with the match's policies."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -65,7 +65,7 @@ class ShoeStepper(Stepper):
         return self._counters_choice(step, supply)
 
     def move_shown_by(self, state: BlackjackState, event: Event | None) -> Action:
-        """An action that is not legal there becomes one that is, whose event will not match."""
+        """The action that an event shows. An illegal one is replaced, so the event won't match."""
         action, legal = action_shown_by(state, event), self._table.legal(state)
         return action if action in legal else legal[0]
 

@@ -18,8 +18,8 @@ from .hands import ACTIONS, BUSTS, VALUES, Hands, Situation
 
 LETTERS = dict(zip(ACTIONS, "hsdpu", strict=True))
 OPEN = -1
-"""This stands in place of an action where the choice is left to a person or to the solver."""
-ASKINGS = 4
+"""This stands in place of an action where a person or the solver makes the choice."""
+PURITY_CALLS = 4
 """How often a policy function is asked about each situation, to see that it is pure."""
 
 Case = tuple[Situation, int]
@@ -36,24 +36,25 @@ def _where(case: Case) -> str:
     return f"on {case[0].hand} against {points(case[1])}"
 
 
-def chart_of(hands: Hands, function: Callable[[Hand, int], Any], name: str, askings: int) -> Chart:
+def chart_of(hands: Hands, function: Callable[[Hand, int], Any], name: str, calls: int) -> Chart:
     """The function's first legal action in each situation, against each up card."""
 
     def ask(case: Case) -> Action:
         (hand, legal), up = case
         given = function(hand, points(up))
-        wishes = [*map(Action, given if isinstance(given, list | tuple) else [given])]
+        preferred = [*map(Action, given if isinstance(given, list | tuple) else [given])]
         fallback = [] if Action.HIT in legal else [Action.STAND]  # few policies think of split aces
-        if action := next((each for each in wishes + fallback if each in legal), None):
-            return action
+        for action in preferred + fallback:
+            if action in legal:
+                return action
         raise GameError(
-            f"the policy {name} chooses {', '.join(wishes) or 'nothing'} {_where(case)}, where it"
+            f"the policy {name} chooses {', '.join(preferred) or 'nothing'} {_where(case)}, where it"
             f" may only {', '.join(legal)}. Return a list such as [Action.DOUBLE, Action.HIT],"
             " whose first legal action is taken"
         )
 
     usage = "It takes a hand and the up card, and returns an Action or a list of them"
-    actions = steady_moves(name, ask, _cases(hands), _where, usage, askings)
+    actions = steady_moves(name, ask, _cases(hands), _where, usage, calls)
     return Chart(name, "".join(LETTERS[action] for action in actions))
 
 
@@ -79,8 +80,8 @@ def actions_of(hands: Hands, policy: object) -> Actions:
         if len(legal) < 2:
             return [ACTIONS.index(legal[0]) if legal else BUSTS] * len(VALUES)
         if isinstance(policy, int):
-            wish = Action.HIT if hand.total < policy else Action.STAND
-            usual = [wish, Action.STAND, *legal]
+            wanted = Action.HIT if hand.total < policy else Action.STAND
+            usual = [wanted, Action.STAND, *legal]
             return [ACTIONS.index(next(each for each in usual if each in legal))] * len(VALUES)
         return charted.get(Situation(hand, legal), [OPEN] * len(VALUES))
 
@@ -137,25 +138,25 @@ def total_row_of(row: str) -> str:
 
 
 def cell_for(first: Action, fallback: Action) -> str:
-    """The cell of an action and its fallback."""
+    """The code that a chart shows for an action and its fallback."""
     return next(code for code, actions in CELLS.items() if actions in ((first,), (first, fallback)))
 
 
 @frozen
 class Strategy:
-    """A chart under some rules. Called with a hand and an up card, it is a policy."""
+    """A strategy chart for one game. Called with a hand and an up card, it is a policy."""
 
     game: Blackjack
     rows: Mapping[str, tuple[str, ...]]
 
     def __call__(self, hand: Hand, up: int) -> list[Action]:
-        """A variant's hand may have no row, or be barred from all that its cell says."""
-        wishes: list[Action] = []
+        """The actions to try in turn. A variant's hand may have no row, or may not obey it."""
+        preferred: list[Action] = []
         for row in rows_for(hand):
             cell = self.rows[row][up - 2] if row in self.rows else "H" if hand.total < 12 else "S"
             if cell != "Ph" or self.game.double_after_split:
-                wishes += CELLS[cell]
-        return [*wishes, Action.STAND, *ACTIONS]
+                preferred += CELLS[cell]
+        return [*preferred, Action.STAND, *ACTIONS]
 
 
 def move_chart(rows: Mapping[str, tuple[str, ...]]) -> MoveChart:

@@ -56,7 +56,7 @@ def has_offer(state: BlackjackState) -> bool:
 
 
 def reply(state: BlackjackState, action: Action, *, insures: bool) -> Action:
-    """What a player says in this state, who means to play the hand so and to insure or not."""
+    """The player's answer in this state, given the intended action and whether to insure."""
     if state.may_surrender:
         return action if action == Action.SURRENDER else Action.DECLINE
     if state.offered:
@@ -82,13 +82,13 @@ class PlainTable:
         return self.game.surrender_against(self.up(state)) if state.dealer.cards else None
 
     def _in_play(self, state: BlackjackState, *holdings: Holding) -> BlackjackState:
-        """The state with these in place of the hand in play."""
+        """The state with these holdings in place of the hand in play."""
         earlier, later = state.player[: state.finished], state.player[state.finished + 1 :]
         player = (*earlier, *holdings, *later)
         return BlackjackState(player, state.dealer, state.finished, insured=state.insured)
 
     def _asks_first(self, state: BlackjackState) -> bool:
-        """Whether early surrender is a question of its own, since something comes after it."""
+        """Whether early surrender is offered on its own, before insurance or the peek."""
         game, up = self.game, self.up(state)
         if game.surrender_against(up) != "early":
             return False
@@ -148,7 +148,7 @@ class PlainTable:
                     yield Moment(event, state, None)
 
     def _actions(self, state: BlackjackState) -> tuple[Action, ...]:
-        """What the hand in play can do against this up card, whenever it may be asked."""
+        """The actions of the hand in play against this up card, including any early surrender."""
         legal = tuple(self.game.actions(state.hand, len(state.player) < self.game.max_hands))
         if Action.SURRENDER in legal and self.game.surrender_against(self.up(state)) == "none":
             return without_surrender(legal)
@@ -164,7 +164,7 @@ class PlainTable:
         return legal
 
     def in_question(self, state: BlackjackState) -> tuple[Action, ...]:
-        """The actions that a choice turns on. To decline early surrender is to want another."""
+        """The actions to compare at a choice. For early surrender, those are all of the hand's."""
         return self._actions(state) if state.may_surrender else self.legal(state)
 
     def has_choice(self, state: BlackjackState) -> bool:
@@ -181,19 +181,19 @@ class PlainTable:
         return stands and not self.game.ends_at_peek(state.dealer.hand)
 
     def insurance(self, state: BlackjackState) -> Paid | None:
-        """It is a bet on the dealer's first two cards."""
+        """The payment of any insurance, which is a bet on the dealer's first two cards."""
         if not state.insured:
             return None
         dealer = reduce(self.dealt, state.dealer.cards[:2], Holding()).hand
         return Paid(self.game.insurance_amounts[bool(self.game.is_natural(dealer))], insurance=True)
 
     def payments(self, state: BlackjackState) -> list[Paid]:
-        """For any insurance, and for each hand."""
+        """The payment of any insurance, followed by that of each hand."""
         paid = [Paid(int(self.game.pay(hand, state.dealer.hand))) for _, hand in state.player]
         return [insurance, *paid] if (insurance := self.insurance(state)) else paid
 
     def summary(self, state: BlackjackState) -> Summary:
-        """Of a settled round. A dealer who has no turn and no natural has no result."""
+        """The summary of a settled round. A dealer with no turn and no natural has no result."""
         dealer, tenths = state.dealer.hand, sum(paid.tenths for paid in self.payments(state))
         counts = self.dealer_plays(state) or self.game.is_natural(dealer)
         return tenths, self._result(state.hand), self._result(dealer) if counts else None
@@ -222,7 +222,7 @@ class PlainTable:
         return self._until_input(moments)
 
     def _until_input(self, moments: Sequence[Moment], state: BlackjackState | None = None) -> Step:
-        """Goes on with all that needs neither a card nor a choice."""
+        """Plays on until the round needs a card or a choice, or is settled."""
         game, state, moments = self.game, state or moments[-1].state, tuple(moments)
         if len(state.dealer.cards) < 2:
             is_behind = len(state.dealer.cards) < len(state.holding.cards)

@@ -32,7 +32,8 @@ Moves = bytes
 """A policy on the graph: DRAW or HOLD for each node, or EITHER where the choice is still open."""
 
 SeatMoves = tuple[Moves, ...]
-MOST_ASKINGS, QUESTIONS = 64, 10_000  # of a function: for each state, and about so many in all
+MOST_CALLS_A_STATE, CALLS_IN_ALL = 64, 10_000
+"""About how often a policy function is called, to see that it is pure."""
 
 
 def move_shown_by(event: Event | None) -> Move:
@@ -43,9 +44,9 @@ def move_shown_by(event: Event | None) -> Move:
 def _chart(game: AnyGame, seat: int, function: Callable[[Any], Move]) -> Chart:
     name, states = name_of(function), [*graph_of(game).choices[seat].values()]
     usage = "It must return Move.DRAW or Move.HOLD"
-    askings = max(2, min(MOST_ASKINGS, QUESTIONS // (len(states) or 1)))
+    calls = max(2, min(MOST_CALLS_A_STATE, CALLS_IN_ALL // (len(states) or 1)))
     where = "in the state {!r}".format
-    moves = steady_moves(name, lambda state: Move(function(state)), states, where, usage, askings)
+    moves = steady_moves(name, lambda state: Move(function(state)), states, where, usage, calls)
     return Chart(name, "".join(move[0] for move in moves))
 
 
@@ -90,7 +91,7 @@ def open_moves(graph: StateGraph, seat: int, policy: StoredPolicy | None) -> Mov
 def simple_move(
     referee: Referee, state: Any, total: int, policy: StoredPolicy | None
 ) -> Move | None:
-    """The choice of a policy that needs no tables, or `None` from any other."""
+    """The move of a threshold or of `chase`, or `None` for a policy that needs the graph."""
     if isinstance(policy, int):
         holds = total >= policy
     elif policy == CHASE:

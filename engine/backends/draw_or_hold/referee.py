@@ -53,7 +53,7 @@ def _command(event: Rolled | Dealt | Held) -> Command:
 
 
 class Referee(BaseReferee):
-    """A move that settles the round leads to its `RoundEnd`, in place of a state."""
+    """Calls a `Game`'s reducers. After a move that settles the round, the state is a `RoundEnd`."""
 
     game: AnyGame
 
@@ -141,7 +141,7 @@ class Referee(BaseReferee):
     def follow(
         self, state: Hashable, seat: int, move: Move, draws: Iterable[int] | None = None
     ) -> tuple[Hashable, list[Hashable]]:
-        """The label has the move, and for each outcome the mover's total and the later events."""
+        """The move's label, with each outcome's total and later events, and the next states."""
         outcomes, afters = [], []
         for draw in (draws or range(len(self.draws[seat]))) if move == Move.DRAW else [0]:
             (first, *rest), after = self.play(state, seat, move, None, draw)
@@ -150,7 +150,7 @@ class Referee(BaseReferee):
         return (move, tuple(outcomes)), afters
 
     def ending(self, outcome: Outcome, state: Hashable) -> RoundEnd:
-        """What to keep of a settled state."""
+        """The payoffs and results of a settled state."""
         try:
             results = [self.game.result(state, seat) for seat in self.game.seats]
             checked = tuple([r if r is None or r == BUST else _whole(r) for r in results])

@@ -17,7 +17,7 @@ from twentyone.events import Event
 from ...errors import GameError, LimitError
 from ...limits import MAX_ROUND_EVENTS, MAX_STATES, MAX_TRANSITIONS
 from ...rules import AnyGame, Move, RoundEnd, ToMove, cached_by_game, is_built_in, slots_of
-from ..graph import NOT_PURE, Watch, as_it_is, explore, with_its_types
+from ..graph import NOT_PURE, Watch, explore, plain_key, typed_key
 from .referee import Referee, legal_moves, referee_of
 
 REPLAYED_MOVES = 2000  # about so many are played twice, to see that a game is pure
@@ -62,8 +62,8 @@ class StateGraph:
     heights: tuple[int, ...]
     """For each node, the most events that can still follow. It falls with every move."""
     most_draws: int
-    key: Callable[[Hashable], Hashable] = as_it_is
-    """What tells states apart."""
+    key: Callable[[Hashable], Hashable] = plain_key
+    """The function whose values tell states apart."""
 
     @cached_property
     def _numbers(self) -> dict[Hashable, int]:
@@ -159,7 +159,7 @@ def _measure(
 
 def _explore(game: AnyGame, key: Callable[[Hashable], Hashable]) -> StateGraph:
     referee = referee_of(game)
-    graph, found = explore(referee, _within_limits(referee), typed=key is with_its_types)
+    graph, found = explore(referee, _within_limits(referee), typed=key is typed_key)
     unsettled = [node for node, ending in enumerate(graph.node_endings) if ending < 0]
     numbers = {node: number for number, node in enumerate(unsettled)}
     shared: dict[Transition, Transition] = {}  # equal ones take no more memory
@@ -199,11 +199,11 @@ def _equal_states_play_alike(graph: StateGraph) -> bool:
 @cached_by_game
 def _compile(game: AnyGame) -> StateGraph:
     if is_built_in(game):
-        return _explore(game, as_it_is)
-    graph = _explore(game, with_its_types)
+        return _explore(game, plain_key)
+    graph = _explore(game, typed_key)
     check_purity(graph, REPLAYED_MOVES)
     if len({*graph.states}) < len(graph.states) and _equal_states_play_alike(graph):
-        return _explore(game, as_it_is)  # logs hold a policy with one move for such states
+        return _explore(game, plain_key)  # logs hold a policy with one move for such states
     return graph
 
 

@@ -1,4 +1,4 @@
-"""Which matches a log's draws decide, besides its own."""
+"""The other matches that a log's draws decide: those in which a seat would have stopped sooner."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from .solver.best_play import moves_of
 from .state_graph import graph_of
 
 
-def _player_returns(match: Match) -> bool:
+def _player_draws_again(match: Match) -> bool:
     """Whether the player can draw again after choosing to hold, or after a dealer's choice."""
     nodes, choices = (graph := graph_of(match.game)).nodes, graph.choices
     edges = [nodes[number].hold for number in choices[PLAYER]]
@@ -24,8 +24,8 @@ def _player_returns(match: Match) -> bool:
     return any(nodes[number].seat == PLAYER and nodes[number].draws for number in later)
 
 
-def _as_recorded(match: Match) -> Match:
-    """`optimal` would answer each earlier stop anew, but the log holds its reply to just one."""
+def _with_fixed_optimal(match: Match) -> Match:
+    """Fixes `optimal` as a chart, since the log holds its reply to the recorded dealer alone."""
     if match.player != OPTIMAL:
         return match
     moves = bytes(
@@ -37,7 +37,7 @@ def _as_recorded(match: Match) -> Match:
 def earlier_stops(match: Match) -> list[list[Match]]:
     """The recorded match and those that stop sooner, grouped by their game."""
     game: Any = match.game
-    if _player_returns(match):
+    if _player_draws_again(match):
         raise UsageError(
             f"in {game.name} the player can draw after a stop, so recorded moves decide no"
             " what-if; use sweep instead"
@@ -62,7 +62,7 @@ def earlier_stops(match: Match) -> list[list[Match]]:
             f"a what-if lowers the dealer's threshold, but the log has the dealer"
             f" {label(match.dealer)}; record with a threshold, such as --dealer 21"
         )
-    fixed = _as_recorded(match)
+    fixed = _with_fixed_optimal(match)
     return [
         [fixed.with_policy(DEALER, lower) for lower in game.thresholds if lower <= match.dealer]
     ]

@@ -36,18 +36,18 @@ def types_in(value: object) -> Any:
     if isinstance(value, tuple):
         return type(value), *map(types_in, value)
     if isinstance(value, frozenset):
-        return frozenset(map(with_its_types, value))
+        return frozenset(map(typed_key, value))
     if names := _compared_fields(type(value)):  # type: ignore[arg-type]
         return type(value), *[types_in(getattr(value, name)) for name in names]
     return type(value)
 
 
-def with_its_types(state: Hashable) -> Hashable:
+def typed_key(state: Hashable) -> Hashable:
     """A key that is equal only for equal states whose parts are of the same types."""
     return state, types_in(state)
 
 
-def as_it_is(state: Hashable) -> Hashable:
+def plain_key(state: Hashable) -> Hashable:
     return state
 
 
@@ -83,14 +83,14 @@ def _parts_of(kind: Any, values: list[Any]) -> list[Any]:
 
 
 TABLE, ENDED = -1, -2
-"""In place of a seat's number."""
+"""These stand in place of a seat's number where the table moves, or the round has ended."""
 FIRST_SAMPLED, THEN_EVERY = 1000, 256  # nodes
 COMPARED_AT_ONCE = 512  # states
 
 Watch = Callable[[list[Hashable], int], None]
-"""Is told the states and the number of edges so far, after each node. It may raise."""
+"""A callback that gets the states and the number of edges after each node. It may raise."""
 Keep = Callable[[Hashable, ToMove], Iterable[Any]]
-"""Gives those of a state's legal moves that are to be explored."""
+"""A function that picks which of a state's legal moves are explored."""
 
 
 class Graph(NamedTuple):
@@ -101,7 +101,7 @@ class Graph(NamedTuple):
     """
 
     seats: Any
-    """By node."""
+    """The seat that moves at each node."""
     node_endings: Any
     """By node: its place in `endings`, or -1 if the round goes on."""
     first_choices: Any
@@ -127,10 +127,10 @@ class _TypedNumbers:
     """Numbers the states, and tells equal states of different types apart."""
 
     def __init__(self, initial: Hashable) -> None:
-        self._numbers, self.states = Numbering(with_its_types(initial)), [initial]
+        self._numbers, self.states = Numbering(typed_key(initial)), [initial]
 
     def of(self, afters: list[Hashable]) -> list[int]:
-        numbers = [self._numbers[with_its_types(after)] for after in afters]
+        numbers = [self._numbers[typed_key(after)] for after in afters]
         new_keys: list[Any] = self._numbers.in_order[len(self.states) :]
         self.states += [state for state, _ in new_keys]
         return numbers

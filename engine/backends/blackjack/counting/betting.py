@@ -18,7 +18,7 @@ from ....stats import Interval, mean_and_deviation, mean_interval
 
 BELOW = "below"
 FOLDS = 5
-"""A ramp that is fitted to rounds is judged on others. Round n is in fold n modulo this."""
+"""The number of folds that cross-validate a fitted ramp. Round n is in fold n modulo this."""
 
 
 def _usual_below(steps: Sequence[tuple[int, int]]) -> int:
@@ -72,7 +72,7 @@ ByCount = Mapping[tuple[tuple[int, int], float], int]
 
 
 class Run(NamedTuple):
-    """Counts that get one stake: the lowest, and the sums of their results and of their squares."""
+    """Neighbouring counts that share a stake: the lowest, and the sums of results and squares."""
 
     start: int
     gain: float
@@ -80,12 +80,12 @@ class Run(NamedTuple):
 
     @property
     def merit(self) -> float:
-        """The best stake is in proportion to this."""
+        """The Kelly ratio, to which the best stake is proportional."""
         return self.gain / self.squares
 
 
 def _rising_runs(counts: ByCount, folds: Collection[int]) -> list[Run]:
-    """A count that did worse than a lower one is pooled with it. That is isotonic regression."""
+    """Pools each count with any lower one that did better. That is isotonic regression."""
     by_count: dict[int, list[tuple[float, int]]] = defaultdict(list)
     for ((count, fold), result), rounds in sorted(counts.items()):
         if fold in folds and result:
@@ -101,7 +101,10 @@ def _rising_runs(counts: ByCount, folds: Collection[int]) -> list[Run]:
 
 
 def best_ramp(counts: ByCount, spread: int, folds: Collection[int] = range(FOLDS)) -> Ramp:
-    """Each stake is some scale times its run's merit, rounded. Every scale is tried in turn."""
+    """The ramp with the best SCORE, among those that rise from 1 to at most the spread.
+
+    Each stake is some scale times its run's merit, rounded. Every scale is tried in turn.
+    """
     runs = _rising_runs(counts, folds)
     raises = sorted(
         ((stake + 0.5) / run.merit, place, stake)
@@ -140,10 +143,10 @@ class Betting:
     ramp: str | None = field(default=None, eq=False)
     """The ramp, as text that `bets` takes."""
     count: str | None = field(default=None, eq=False)
-    """What the stakes go by, such as "hi-lo true count"."""
+    """The count that decides the stakes, such as "hi-lo true count"."""
     spread: int | None = None
     by_count: ByCount = field(factory=dict, repr=False, eq=False)
-    """With a spread, the rounds that the ramp was fitted to."""
+    """The rounds that the ramp was fitted to, if a spread was given."""
 
     @cached_property
     def _results(self) -> Counter[float]:
@@ -154,7 +157,7 @@ class Betting:
 
     @cached_property
     def ramps(self) -> list[Ramp]:
-        """With a spread, the ramp that each fold of the rounds was staked by."""
+        """The ramp that each fold of the rounds was staked by, if a spread was given."""
         return ramps_by_fold(self.by_count, self.spread or 1)
 
     def stakes_by_count(self) -> dict[int, int]:
@@ -204,7 +207,7 @@ class Betting:
 
     @property
     def score(self) -> float | None:
-        """The score is a million over `n0`. Without a gain there is none."""
+        """SCORE, which is a million divided by `n0`, or `None` if the player does not gain."""
         has_gain = self.result_per_round > 0 and self.deviation > 0
         return self._score_at(self.result_per_round) if has_gain else None
 
@@ -214,7 +217,7 @@ class Betting:
 
     @property
     def n0(self) -> float | None:
-        """After so many rounds the mean gain equals one standard deviation."""
+        """N0, the number of rounds after which the mean gain equals one standard deviation."""
         return 1e6 / self.score if self.score else None
 
     @property
@@ -234,7 +237,7 @@ class Betting:
         return evolve(self, counts=Counter(self.counts) + Counter(other.counts), ramp=ramp)
 
     def figures(self) -> dict[str, Any]:
-        """The figures as columns."""
+        """The figures by the names of their columns in JSON and CSV."""
         figures = {name: getattr(self, name) for name in ("mean_bet", "result_per_round")}
         figures |= zip(("result_low", "result_high"), self.result_interval, strict=True)
         figures["betting_deviation"] = self.deviation
@@ -246,7 +249,7 @@ class Betting:
 
     @staticmethod
     def conclusion(players: Sequence[tuple[str, "Betting"]]) -> list[str]:
-        """What the bets come to for one player, or which of several does best with them."""
+        """Sentences on what the bets win for one player, or on which of several does best."""
         (who, best), *others = sorted(players, key=lambda pair: -(pair[1].score or 0))
         if not others:
             low, high = best.result_interval

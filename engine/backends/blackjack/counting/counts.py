@@ -1,4 +1,4 @@
-"""Ways to count cards."""
+"""Systems for counting cards: their tags, how people write them, and the counts they give."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -38,7 +38,7 @@ CARD_NAMES = "A23456789T"
 TAG = r"[+-]?(?:\d?\.\d|\d)"
 NAMED_TAG = rf"(\w[^:=]*)[:=]\s*({TAG})(?![^\s,;])"
 CLEARLY_CLOSER, CLOSE_ENOUGH = 0.1, 0.5
-"""These correlations tell a list that was typed in the other order."""
+"""The thresholds of correlation at which a list of tags seems to be in the wrong order."""
 
 
 def spelling(name: str) -> str:
@@ -120,13 +120,13 @@ def _check_order(tags: tuple[int, ...]) -> None:
 
 
 def true_count(running: int, unseen: int) -> int:
-    """The running count, given in tenths, for each 52 unseen cards and rounded down."""
+    """The true count: the running count, given in tenths, per 52 unseen cards, rounded down."""
     return running * CARD_COUNT // (TENTHS * unseen)
 
 
 @frozen
 class CardCount:
-    """One way to count at one table. Tags and running counts are in tenths."""
+    """A counting system applied to one game's shoe. Tags and running counts are in tenths."""
 
     game: Blackjack
     tags: tuple[int, ...]
@@ -154,7 +154,7 @@ class CardCount:
 
     @property
     def kind(self) -> str:
-        """The name of the count that bets and indices go by."""
+        """Which count decides bets and index plays: the true count or the running count."""
         return "true count" if self.is_balanced else "running count"
 
     def _running(self, earlier: bytes, cards: Iterable[Card]) -> int:
@@ -162,7 +162,7 @@ class CardCount:
         return self.start + sum(map(self.by_card.__getitem__, earlier)) + own
 
     def at_choice(self, state: BlackjackState, earlier: bytes) -> int:
-        """The count that indices go by. `earlier` has the cards that are gone from the shoe."""
+        """The count that decides an index play. `earlier` has the cards of earlier rounds."""
         face_up = [state.dealer.cards[0], *(card for each in state.player for card in each.cards)]
         running = self._running(earlier, face_up)
         unseen = size_of(self.game) - len(earlier) - len(face_up)
@@ -196,14 +196,14 @@ def card_count(game: Blackjack, count: Count) -> CardCount:
 
 @frozen(kw_only=True)
 class CountValue:
-    """How well a way to count cards follows what each card does to the game."""
+    """How closely a system's tags follow each card's effect of removal."""
 
     name: str
     tags: Mapping[str, float]
     effects_of_removal: Mapping[str, float]
-    """By card: what the player's mean result gains, in stakes, if one such card leaves the shoe."""
+    """What the player's mean result gains, in stakes, if one card of each value is removed."""
     betting_correlation: float | None
-    """Of the tags with those effects. At 1, the count tells all there is to know for a bet."""
+    """The correlation of the tags with those effects. At 1 the count is perfect for betting."""
     insurance_correlation: float | None
 
     def rows(self) -> list[dict[str, Any]]:

@@ -20,11 +20,11 @@ from .betting import FOLDS, Betting, fitted_betting, ramp_of
 from .counts import CardCount, true_count
 
 Values = tuple[U32, list[Any]]
-"""Each round's number in a list, and that list."""
+"""For each round an index into a list of values, and that list."""
 
 
-def _before_each(count: CardCount, encoded: EncodedRounds) -> tuple[I64, I64]:
-    """The running count in tenths, and how many cards are gone."""
+def _before_each_round(count: CardCount, encoded: EncodedRounds) -> tuple[I64, I64]:
+    """Before each round: the running count in tenths, and how many cards have been dealt."""
     import numpy as np
 
     from .running_counts import shoe_counts
@@ -45,14 +45,14 @@ def _running_range(count: CardCount) -> range:
 
 
 def _running_counts(count: CardCount, encoded: EncodedRounds) -> Values:
-    possible, running = _running_range(count), _before_each(count, encoded)[0]
+    possible, running = _running_range(count), _before_each_round(count, encoded)[0]
     numbers = (running - possible.start) // possible.step
     return numbers.astype("uint32"), [*map(in_stakes, possible)]
 
 
 def _true_counts(count: CardCount, encoded: EncodedRounds) -> Values:
     size, possible = size_of(count.game), _running_range(count)
-    running, gone = _before_each(count, encoded)
+    running, gone = _before_each_round(count, encoded)
     fewest = size - cut_of(count.game) + 1
     most = 1 + true_count(max(-possible[0], possible[-1]), fewest)
     # numpy divides floats several times faster than integers, and just as exactly at these sizes.
@@ -60,26 +60,26 @@ def _true_counts(count: CardCount, encoded: EncodedRounds) -> Values:
     return counts.clip(0, 2 * most).astype("uint32"), [*range(-most, most + 1)]
 
 
-def _of_rounds(name: str, kind: type, values: Callable[[EncodedRounds], Values]) -> Field:
+def _shoe_field(name: str, kind: type, values: Callable[[EncodedRounds], Values]) -> Field:
     return Field(name, None, lambda *_: None, latest, kind, values)
 
 
 def true_count_field(count: CardCount) -> Field:
-    return _of_rounds("true_count", int, partial(_true_counts, count))
+    return _shoe_field("true_count", int, partial(_true_counts, count))
 
 
 def running_count_field(count: CardCount) -> Field:
     kind = float if any(tag % TENTHS for tag in count.tags) else int
-    return _of_rounds("running_count", kind, partial(_running_counts, count))
+    return _shoe_field("running_count", kind, partial(_running_counts, count))
 
 
 def count_field(count: CardCount) -> Field:
-    """The one that bets go by."""
+    """The field that decides bets: the true count, or the running count if unbalanced."""
     return (true_count_field if count.is_balanced else running_count_field)(count)
 
 
 class CountersWager:
-    """Stakes that go by the count: those of a ramp, or of the best ramp for a spread."""
+    """Stakes that vary with the count, by a given ramp or by the best ramp for a spread."""
 
     def __init__(self, count: CardCount, bets: Any, spread: int | None) -> None:
         if bets is not None and spread is not None:
@@ -89,10 +89,10 @@ class CountersWager:
         self._count, self._ramp = count, None if bets is None else ramp_of(bets)
         self._spread = 0 if spread is None else whole("the bet spread", spread, 1, MAX_BET)
         self.is_fitted = self._ramp is None
-        self.field = _of_rounds(f"{count.name} {count.kind}", int, self._values)
+        self.field = _shoe_field(f"{count.name} {count.kind}", int, self._values)
 
     def _values(self, encoded: EncodedRounds) -> Values:
-        """Each round's stake. Without a ramp it is the round's count and fold, to fit one to."""
+        """Each round's stake, or else its count and fold, so that a ramp can be fitted to them."""
         import numpy as np
 
         counted = _true_counts if self._count.is_balanced else _running_counts

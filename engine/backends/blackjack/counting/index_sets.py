@@ -71,7 +71,7 @@ def _index_of(text: str) -> tuple[int, bool]:
 
 
 def check_play(hands: Hands, play: IndexPlay) -> None:
-    """Raises a `ValueError` unless the play is a question that could be put to someone."""
+    """Raises a `ValueError` unless the play is about a decision that a player can face."""
     if play.up not in COLUMNS or play.hand not in (*ROWS, INSURANCE):
         raise ValueError(f"no chart has a cell for {play.hand!r:.20} against {play.up!r:.20}")
     if abs(play.index) > MAX_COUNT:
@@ -236,7 +236,7 @@ def _named_set(match: Match, count: CardCount, given: object) -> tuple[str, list
 
 
 def _checked(hands: Hands, indices: Indices) -> Indices:
-    """The same indices, if they make sense. They may come from a user's code or from a log."""
+    """Returns the indices if they are valid. They may come from a user's code or from a log."""
     for name in indices.sets or [""]:
         check_name("the name of a set of indices", name)
     if tags_of(indices.count) != indices.tags:

@@ -45,11 +45,11 @@ class IndexPlay:
         """What the play settles. A player has at most one play for each question."""
         return self.hand, self.up, self.action
 
-    def says_yes(self, count: int) -> bool:
+    def applies_at(self, count: int) -> bool:
         return (count < self.index) == self.below
 
     def row(self) -> dict[str, str | int]:
-        """As an index file has it."""
+        """The play as a row of an index file."""
         index = f"<{self.index}" if self.below else self.index
         return {"hand": self.hand, "up": self.up, "action": self.action.value, "index": index}
 
@@ -59,10 +59,10 @@ class IndexPlay:
 
 @frozen
 class Indices:
-    """The plays that go by the count, and how that count is kept."""
+    """A player's index plays, and the counting system that they refer to."""
 
     sets: tuple[str, ...]
-    """The names of the sets and files that they came from."""
+    """The names of the sets and files that the plays came from."""
     count: str
     """The name of the count, or its tags from ace to ten."""
     tags: tuple[int, ...] = field(repr=False)
@@ -85,17 +85,20 @@ class Indices:
 
 
 def indices_of(match: Match) -> Indices | None:
-    """The index plays that the match's player goes by, if any."""
+    """The index plays that the match's player follows, if any."""
     return match.backend.options.get("indices")
 
 
 QUESTIONS = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE, Action.STAND)
-"""In the order in which they are put."""
+"""The actions that an index play can decide, in the order in which they are considered."""
 Plays = dict[Action, IndexPlay]
 
 
 class IndexPlayer:
-    """An up card is its value here, and a count is the whole number that indices go by."""
+    """Follows a chart, except where an index play decides.
+
+    An up card is given as its value, and a count as the whole number that indices refer to.
+    """
 
     def __init__(self, hands: Hands, chart: StoredPolicy | None, indices: Indices) -> None:
         self._hands, self._actions = hands, actions_of(hands, chart)
@@ -109,7 +112,7 @@ class IndexPlayer:
     def _plays_of(self, row: str, up: int) -> Plays:
         return self._plays.get((row, up), {})
 
-    def _wishes(self, hand: Hand, has_room: bool, up: int) -> list[Action]:
+    def _preferred(self, hand: Hand, has_room: bool, up: int) -> list[Action]:
         """The chart's action, and then what it does where that is not legal."""
         own = ACTION_AT[self._actions[self._hands.numbers[hand]][has_room][up - 1]]
         return [own, *self._strategy(hand, points(up))]
@@ -117,39 +120,41 @@ class IndexPlayer:
     def _decide(
         self, hand: Hand, legal: Sequence[Action], has_room: bool, up: int, count: int
     ) -> tuple[Action, list[IndexPlay]]:
-        """The action, and the plays that had a say in it."""
-        wishes = [each for each in self._wishes(hand, has_room, up) if each in legal]
+        """The action to take, and the index plays that were consulted for it."""
+        preferred = [each for each in self._preferred(hand, has_room, up) if each in legal]
         plays = self._plays_of(pair_row(hand), up) if hand.pair else {}
-        splits = next((each for each in wishes if each != Action.SURRENDER), None) == Action.SPLIT
+        splits = (
+            next((each for each in preferred if each != Action.SURRENDER), None) == Action.SPLIT
+        )
         if Action.SPLIT in legal and Action.SPLIT in plays:
-            splits = plays[Action.SPLIT].says_yes(count)
+            splits = plays[Action.SPLIT].applies_at(count)
         if not splits:
             plays = self._plays_of(total_row(hand), up) | plays
-        left = (each for each in wishes if each not in plays or plays[each].says_yes(count))
-        charted, heard = next(left, wishes[0]), []
+        left = (each for each in preferred if each not in plays or plays[each].applies_at(count))
+        charted, consulted = next(left, preferred[0]), []
         for action in (each for each in QUESTIONS if each in legal):
-            heard += [plays[action]] if action in plays else []
-            if plays[action].says_yes(count) if action in plays else action == charted:
-                return action, heard
-        return charted, heard
+            consulted += [plays[action]] if action in plays else []
+            if plays[action].applies_at(count) if action in plays else action == charted:
+                return action, consulted
+        return charted, consulted
 
     def insures(self, up: int, count: int) -> bool:
-        return any(play.says_yes(count) for play in self._plays_of(INSURANCE, up).values())
+        return any(play.applies_at(count) for play in self._plays_of(INSURANCE, up).values())
 
     def choice(
         self, table: PlainTable, state: BlackjackState, count: int
     ) -> tuple[Action, list[IndexPlay]]:
-        """The reply at a choice, and the plays that had a say in it."""
+        """The player's reply at a choice, and the index plays that were consulted for it."""
         up, has_room = table.up(state), len(state.player) < table.game.max_hands
         if state.offered:
             answer = reply(state, Action.DECLINE, insures=self.insures(up, count))
             return answer, [*self._plays_of(INSURANCE, up).values()]
-        action, heard = self._decide(state.hand, table.in_question(state), has_room, up, count)
-        heard = [play for play in heard if play.action in table.legal(state)]
-        return reply(state, action, insures=False), heard
+        action, consulted = self._decide(state.hand, table.in_question(state), has_room, up, count)
+        consulted = [play for play in consulted if play.action in table.legal(state)]
+        return reply(state, action, insures=False), consulted
 
     def actions_at(self, count: int) -> Actions:
-        """What each hand does at one count."""
+        """The action of every hand at one count."""
         hands, actions = self._hands, [[row[:] for row in both] for both in self._actions]
         for number in hands.played:
             rows = rows_for(hand := hands.hands[number])

@@ -1,4 +1,4 @@
-"""Indices from the solver. Importing this loads numba.
+"""Works out the best index plays with the solver. Importing this loads numba.
 
 The mean shoe at each of some true counts is solved, which gives what each play gains for each hand.
 Those gains are then summed by the count that the player has while holding that hand, over all the
@@ -38,11 +38,11 @@ DEVIATIONS, STEPS = 4, 48
 """A running count is followed this many standard deviations either way, in this many steps."""
 RAREST_HAND = 1e-6
 FINEST_TAGS = 2
-"""Hands share their work if their tags add up alike, in so many steps to a standard deviation."""
+"""Hands share work if their sums of tags round alike, at this many steps to a deviation."""
 
 
 def _mean_shoe(cards: F64, tags: F64, true_count: float) -> F64:
-    """As many cards as these, in the mean proportions of those that are unseen at this count.
+    """A shoe of the same size, in the mean proportions of the unseen cards at this count.
 
     The shoe keeps its size at any depth. The unseen cards are a random part of it, so a card in the
     player's hand changes the odds as much late in a shoe as it does off the top.
@@ -54,7 +54,7 @@ def _mean_shoe(cards: F64, tags: F64, true_count: float) -> F64:
 
 
 def _gains(values: Values) -> Iterator[tuple[Action, float]]:
-    """What each question's action gains over those that are left if the answer is no."""
+    """What each action gains over the best of those that are considered after it."""
     left = dict(values)
     for action in (each for each in QUESTIONS if each in values):
         value = left.pop(action)
@@ -63,7 +63,7 @@ def _gains(values: Values) -> Iterator[tuple[Action, float]]:
 
 
 def _first_gains(against: UpCard, cards: tuple[int, int]) -> Iterator[tuple[Action, float, bool]]:
-    """Each action for the first two cards, its gain, and whether their row has to answer for it."""
+    """Each action for two cards, its gain, and whether their own row of the chart decides it."""
     hands, up = against.solver.hands, against.up
     if hands.insurable[up]:
         unseen = without(against.shoe, cards)
@@ -85,7 +85,7 @@ def _first_gains(against: UpCard, cards: tuple[int, int]) -> Iterator[tuple[Acti
 
 
 def _gains_and_chances(fresh: UpCard, against: UpCard) -> tuple[F64, F64]:
-    """By set of cards and question: the gain in `against` or NaN, and the chance of being asked.
+    """By set of cards and action: the gain in `against` or NaN, and the chance of that choice.
 
     Hands of three cards or more are asked only whether to stand. With few decks their answer
     differs a good deal from that of two cards.
@@ -141,7 +141,7 @@ def _unseen_tags(count: CardCount, size: int, tag_sum: int) -> tuple[F64, F64, F
 
 
 def _weights(count: CardCount, counts: range, size: int, tag_sum: int, solved: F64) -> F64:
-    """Two tables by count and mean shoe, for these cards on the table.
+    """Two tables, indexed by count and mean shoe, for when these cards are on the table.
 
     The first has the shoe's weight at that count. The second has that weight times the variance of
     the unseen cards' mean tag. `solved` has that mean in each mean shoe, and falls. A case that
@@ -163,7 +163,7 @@ def _weights(count: CardCount, counts: range, size: int, tag_sum: int, solved: F
 
 
 def _gains_by_count(solver: HandSolver, count: CardCount, counts: range, up: int) -> F64:
-    """By set of cards, question and count: what saying yes gains over a whole shoe.
+    """By set of cards, action and count: what taking the action gains over a whole shoe.
 
     A mean shoe's gain is an average over the counts that its later cards could reach. A player
     knows the count, so what that spread adds to a curved gain is taken off again.

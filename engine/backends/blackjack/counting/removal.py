@@ -1,4 +1,4 @@
-"""What each card does to the game, and how well a count sees it. Importing this loads numba."""
+"""Effects of removal, and a count's correlation with them. Importing this loads numba."""
 
 from statistics import StatisticsError, correlation
 
@@ -13,7 +13,7 @@ from .counts import CardCount, CountValue
 
 
 def _correlation(hands: Hands, count: CardCount, effects: list[float]) -> float | None:
-    """Over the cards of a deck. There is none if all tags or all effects are the same."""
+    """The correlation over a deck's cards, or `None` if all tags or all effects are equal."""
     try:
         return correlation(*([each[n] for n in hands.value_of] for each in (count.tags, effects)))
     except StatisticsError:
@@ -21,7 +21,7 @@ def _correlation(hands: Hands, count: CardCount, effects: list[float]) -> float 
 
 
 def count_value(hands: Hands, threshold: int, chart: Actions, count: CardCount) -> CountValue:
-    """For a player who keeps to this chart, whatever card is gone."""
+    """Rates a count for a player who keeps to this chart, whichever card is removed."""
     solver, shoe = HandSolver(hands, threshold, chart), fresh_shoe(hands)
     thinner, edge = [without(shoe, [column]) for column in range(len(VALUES))], solver.edge(shoe)
     effects = [edge - solver.edge(each) for each in thinner]

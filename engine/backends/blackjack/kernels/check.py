@@ -86,7 +86,7 @@ def check_shoes(size: int, cut: int, data: U8, length: int) -> U32:
 
 BATCH = 1024  # rounds at a time: their bytes and their places stay in the first-level cache
 ROW_SHIFT = uint64(32)
-"""A round's place is one word: its offset in the data, and above that its row of the table."""
+"""A round's progress is one word: its offset in the data, and above that its table row."""
 
 
 CARD_OF = ((np.arange(256) - PLAYER_CARDS) % CARD_COUNT).astype(np.uint8)
@@ -146,7 +146,7 @@ def _follow(
 
 
 @kernel_part
-def _check_slowly(
+def _check_card_by_card(
     arrays: MatchArrays, shoes: Shoes, scratch: Scratch, data: U8, off_table: U32, counts: I64
 ) -> bool:
     """Plays the cards of the round around each of these offsets again, and counts its ending."""
@@ -184,7 +184,7 @@ def check_rounds(
         batch = starts[first : first + BATCH]
         _open_rounds(flat.entries, value_of, data, batch, places)
         left = _follow(flat, value_of, words, places[: len(batch)], effect_counts, off_table)
-        if not _check_slowly(arrays, shoes, scratch, data, off_table[:left], counts):
+        if not _check_card_by_card(arrays, shoes, scratch, data, off_table[:left], counts):
             return False
     for effect in range(flat.first_end, len(flat.words)):
         counts[flat.endings[effect]] += effect_counts[effect]
@@ -201,7 +201,10 @@ def check_counter(
     starts: U32,
     counts: I64,
 ) -> bool:
-    """A counter's moves go by the earlier rounds, so each shoe is played again card by card."""
+    """The same check for a counter, whose moves depend on earlier rounds.
+
+    Each shoe is therefore played again card by card.
+    """
     cards, played = shoes.cards, scratch.spare
     position = zero = signed(0)
     for start in starts:

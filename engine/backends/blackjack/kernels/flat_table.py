@@ -40,32 +40,32 @@ share it, so it starts with the code of card 0. A kernel adds the real card's nu
 Choice = tuple[int, bool]
 """The player's action, and whether to insure."""
 Cell = tuple[int, Effect | None]
-"""The next row, and the effect."""
+"""The row that a card leads to, and the card's effect."""
 Forks = list[tuple[tuple[int, ...], int]]
-"""For each fork, its entry at each level, and the tag of the hole card."""
+"""A fork is a card whose effect depends on the count. Each has its entries and the hole's tag."""
 
 
 class Level(NamedTuple):
-    """What the player does at some counts. One who does not count has a single level."""
+    """What the player does in one range of counts. A player who does not count has one level."""
 
     actions: Actions
     insures: Sequence[bool]
-    """By up card."""
+    """Whether the player insures against each up card."""
 
 
 class FlatTable(NamedTuple):
     entries: U32
     """By row and value: the start of the next row, and in the low bits the number of an effect."""
     words: U64
-    """By effect: its events, and their count in the top byte."""
+    """For each effect, the codes of its events, with their number in the top byte."""
     first_end: int
     """The effects from here on end a round."""
     endings: I32
-    """By effect. After the last come all the endings in order, for rounds played card by card."""
+    """Each effect's ending. All the endings follow in order, for rounds played card by card."""
 
 
-class _Stepping:
-    """Asks the plain table what a card brings, and keeps one step for each place."""
+class _CardEffects:
+    """Asks the plain table for each card's effect, and keeps one of its steps for each place."""
 
     def __init__(self, table: PlainTable, hands: Hands, endings: Mapping[Summary, int]) -> None:
         self._table, self._hands, self._endings = table, hands, endings
@@ -106,7 +106,7 @@ def _cells(
     A row is a place, with what the player's choices go by: the up card, and the hole card's tag.
     """
     hands = hands_of(table.game)
-    deal = _Stepping(table, hands, endings).deal
+    deal = _CardEffects(table, hands, endings).deal
     card_of = {value: card for card, value in enumerate(hands.value_of)}
     rows, cells = Numbering((START, 0, 0)), []
     known: dict[object, tuple[Effect | None, Place | None]] = {}
@@ -148,7 +148,7 @@ def flat_table(
             c: row * WIDTH << EFFECT_BITS | numbers[effect] for c, (row, effect) in after.items()
         }
         entry, *others = {*own.values()}
-        if others:
+        if others:  # the entry depends on the count, so it becomes a fork
             entry = forks[tuple(own[choice] for choice in by_level(hand, up)), hole] << EFFECT_BITS
         entries.append(entry)
     waits = [row * WIDTH << EFFECT_BITS | 1 for row in range(WAITS) for _ in range(WIDTH)]

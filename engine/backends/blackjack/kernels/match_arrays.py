@@ -25,26 +25,29 @@ from .shuffle import SHOES_AT_ONCE, Shoes
 
 
 class CountArrays(NamedTuple):
-    """A level is a run of counts between two indices. Within it the player is just a chart."""
+    """A card counter as arrays. For any other player, a kernel is given `None` instead.
+
+    A level is the range of counts between two indices. Within it the player follows a fixed chart.
+    """
 
     tags: I32
-    """By card, in tenths."""
+    """The tag of each card, in tenths."""
     start: int
     is_balanced: bool
     lowest: int
     level_of: U16
-    """By count, from the lowest. Counts beyond either end have the level of that end."""
+    """The level of each count from `lowest` up. A count beyond either end has that end's level."""
     actions: I8
-    """By level, and then as in `HandArrays`."""
+    """The player's action, indexed by level and then as in `HandArrays`."""
     insures: Bools
-    """By level and up card."""
+    """Whether the player insures, by level and up card."""
     insurance_codes: U16
-    """Those of its payments, if the dealer has no natural and if it has one."""
+    """The codes of the insurance payments, if the dealer has no natural and if it has one."""
     insurance_tenths: I32
     forks: U32
-    """By fork and level: the entry of the flat table for a card whose effect goes by the level."""
+    """By fork and level, the flat table's entry for a card whose effect depends on the count."""
     hole_tags: I32
-    """By fork."""
+    """The tag of the hole card at each fork, which the player has not seen."""
     counted: I32
     """By lane: how many of its cards `level_at` has counted, and the sum of their tags."""
     sums: I32
@@ -52,7 +55,7 @@ class CountArrays(NamedTuple):
 
 
 def for_one_thread(counter: CountArrays | None) -> CountArrays | None:
-    """The same player, with counts of its own."""
+    """A copy of the counter with its own running sums, so that threads do not share them."""
     return counter and counter._replace(counted=counter.counted.copy(), sums=counter.sums.copy())
 
 

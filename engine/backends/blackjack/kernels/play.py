@@ -41,7 +41,7 @@ def put(out: U8, at: int, code: int) -> int:
 def _deal(
     shoes: Shoes, lane: int, start: int, position: int, first_code: int, out: U8, at: int
 ) -> tuple[int, int]:
-    """Writes the event of the card at that position. Returns the card and the new end."""
+    """Writes the event of the card at that position. Returns the card and the new end of `out`."""
     if position == shoes.size:
         at = put(out, at, SHUFFLED)
     if position >= shoes.known[lane]:
@@ -61,7 +61,7 @@ def play_round(
     out: U8,
     at: int,
 ) -> tuple[int, int, int]:
-    """Plays any round a card at a time. Returns the next position, the new end and the ending."""
+    """Plays any round card by card. Returns the next position, the end of `out` and the ending."""
     hands, log, up = arrays.hands, arrays.log, signed(0)
     player = dealer = half = signed(EMPTY)
     for position in range(start, start + 4, 2):
@@ -123,15 +123,15 @@ MARGIN = 8  # cards past the cut that go through the table; longer rounds go car
 
 
 class Scratch(NamedTuple):
-    """The arrays of one call. Python makes them, since that is slow to compile in a kernel."""
+    """Working arrays for one call. Python allocates them, since that is slow to compile."""
 
     cards: U8
     known: I64
-    """These two are for `Shoes`, and the next two for shuffling them."""
+    """`cards` and `known` are for `Shoes`. `words` and `digits` are for shuffling them."""
     words: U64
     digits: U32
     effects: U16
-    """By position and lane."""
+    """The effect of each card, by position and lane."""
     rows: U32
     finals: U16
     """The finished hands of a round that is played card by card."""

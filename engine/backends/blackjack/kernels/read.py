@@ -67,7 +67,7 @@ def trace(hands: HandArrays, log: LogArrays, tenths: I32, totals: int, data: U8)
 
 @kernel
 def round_results(tenths: I32, zero: int, data: U8, rounds: int) -> U32:
-    """Each round's net amount, plus `zero`."""
+    """Each round's net result in tenths, plus `zero` so that none is negative."""
     results, count, result = np.empty(rounds + 1, np.uint32), uint64(0), zero
     for code in data:
         results[count] = result = result + tenths[code]
@@ -77,7 +77,7 @@ def round_results(tenths: I32, zero: int, data: U8, rounds: int) -> U32:
 
 
 class ShoeScan(Scan):
-    """Its counts are those of each ending, and then of each seat's cards."""
+    """Reads recorded rounds. It counts each ending, and after those each seat's cards."""
 
     def __init__(self, match: Match) -> None:
         self._arrays, self._counter, self._endings = compiled(match)

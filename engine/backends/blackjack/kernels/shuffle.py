@@ -14,10 +14,10 @@ SHOES_AT_ONCE = 64  # so few that their cards stay in the first-level cache
 
 
 class Shoes(NamedTuple):
-    """A shoe in each lane."""
+    """Many shoes that are shuffled side by side, one in each lane."""
 
     cards: U8
-    """By position and lane. Any refill lies past the shoe's own cards."""
+    """The cards, by position and lane. Any refill lies past the shoe's own cards."""
     known: I64
     """By lane: how many of its cards are in their final order."""
     size: int
@@ -89,7 +89,7 @@ def _shuffle_whole(shoes: Shoes, words: U64, digits: U32) -> None:
 
 
 def whole_shoes(size: int, seed: int, block_start: int, first_place: int) -> list[bytes]:
-    """The cards of some shoes in a row, for Python to deal."""
+    """The shuffled cards of consecutive shoes, for Python to deal."""
     cards, known = np.empty((size, SHOES_AT_ONCE), np.uint8), np.empty(SHOES_AT_ONCE, np.int64)
     words, digits = np.empty((2, SHOES_AT_ONCE), np.uint64), np.empty(SHOES_AT_ONCE, np.uint32)
     origin = uint64(seed), uint64(block_start), first_place

@@ -36,7 +36,7 @@ Values = dict[Action, float]
 
 
 def best_of(values: Values, *among: Action) -> Action:
-    """Level actions go to the earlier one."""
+    """The best action, of all or of those in `among`. Of tied actions, the earlier wins."""
     actions = (each for each in values if each in among or not among)
     return max(actions, key=values.__getitem__, default=Action.STAND)
 
@@ -49,20 +49,20 @@ def _mean(weighted: list[tuple[float, Values]]) -> Values:
 
 
 class OffTheTop:
-    """The values of a player who looks at the very cards in the hand."""
+    """Composition-dependent best play in the first round of a fresh shoe."""
 
     def __init__(self, hands: Hands, threshold: int) -> None:
         self.hands, self.solver = hands, HandSolver(hands, threshold)
         self._chances = {each: chance for chance, each in self.solver.by_up_card(fresh_shoe(hands))}
         self.against = [*self._chances]
-        """By the up card's column."""
+        """The values against each up card, by its column."""
 
     @cached_property
     def edge(self) -> float:
         return -sum(chance * each.whole_round() for each, chance in self._chances.items()) / TENTHS
 
     def _rows_against(self, up: UpCard) -> dict[str, Values]:
-        """A total's values are the mean over its two-card hands that are not split.
+        """The values of each row. A total has the mean of its two-card hands that are not split.
 
         A total without any takes the values of its pair.
         """
@@ -80,7 +80,7 @@ class OffTheTop:
 
     @cached_property
     def _values(self) -> list[dict[str, Values]]:
-        """By the chart's columns."""
+        """The values of each row, for each column of the chart."""
         return [self._rows_against(self.against[up - 1]) for up in UPS]
 
     def _cell(self, row: str, column: dict[str, Values]) -> str:
@@ -114,7 +114,7 @@ def columns(hands: Hands, cards: Sequence[Card]) -> list[int]:
 
 
 def insurance_values(hands: Hands, unseen: F64, up: int) -> Values:
-    """What the side bet alone is worth."""
+    """The values of declining and of taking insurance, as a side bet alone."""
     naturals = [hands.natural[each] for each in hands.add[hands.add[EMPTY][up]]]
     gains = np.array([hands.game.insurance_amounts[natural] for natural in naturals])
     return {Action.DECLINE: 0.0, Action.INSURE: float(unseen @ gains / unseen.sum() / TENTHS)}
@@ -150,7 +150,7 @@ def _against(solver: HandSolver, unseen: F64, cards: Sequence[int], up: int) -> 
 
 
 def hints_at(table: PlainTable, state: BlackjackState, gone: bytes) -> list[Hint]:
-    """`gone` has the cards of the shoe's earlier rounds.
+    """The value of each legal action. `gone` has the cards of the shoe's earlier rounds.
 
     Values are estimates once those cards could come back within this round.
     """

@@ -99,7 +99,7 @@ def _second_cards(pending: int, room: int) -> Iterator[tuple[int, int, int]]:
 
 
 class HandSolver:
-    """One policy against one dealer. With open choices, it plays best by the cards in the hand."""
+    """Values one policy against one dealer. Open choices get composition-dependent best play."""
 
     def __init__(self, hands: Hands, threshold: int, actions: Actions | None = None) -> None:
         self.hands, self.threshold, self.sets = hands, threshold, _card_sets(hands)
@@ -107,7 +107,7 @@ class HandSolver:
         self._legal: dict[str, Bools] = {}
 
     def legal(self, up: int) -> Bools:
-        """By hand and action, with no room to split."""
+        """Which actions are legal for each hand against this up card, with no room to split."""
         hands, timing = self.hands, self.hands.surrender[up]
         if timing not in self._legal:
             rows = (hands.against(legal, up) for legal, _ in hands.legal)
@@ -115,7 +115,7 @@ class HandSolver:
         return self._legal[timing]
 
     def set_of(self, values: Sequence[int]) -> int:
-        """The set of cards in these columns."""
+        """The number of the set that holds the cards of these columns."""
         return reduce(lambda found, value: int(self.sets.larger[found, value]), values, 0)
 
     def hand_of(self, values: Sequence[int]) -> int:
@@ -222,7 +222,7 @@ class UpCard:
         return float(paid[arrays.ends_at_peek[dealers]].sum()), float(paid.sum())
 
     def _early_surrender(self, cards: Sequence[int]) -> float | None:
-        """Its value, if these are two cards as dealt that may surrender before the peek."""
+        """The value of surrendering these two cards before the peek, if that is allowed."""
         hands, hand = self.solver.hands, self.solver.hand_of(cards)
         if hands.surrender[self.up] != "early" or SURRENDER not in hands.options[hand]:
             return None

@@ -24,10 +24,10 @@ NO_SET = -1
 
 
 class CardSets(NamedTuple):
-    """Every set of cards that is not bust, by size. Set 0 is empty."""
+    """Every set of cards that is not bust, from the smallest up. Set 0 is empty."""
 
     cards: U8
-    """By set and value: how many it has."""
+    """By set and value: how many such cards the set has."""
     larger: I32
     """By set and value: the set with one more such card."""
 
@@ -48,7 +48,7 @@ class DealerSets(NamedTuple):
 
 
 class Work(NamedTuple):
-    """The arrays of one call. Python makes them, since that is slow to compile in a kernel."""
+    """Working arrays for one call. Python allocates them, since that is slow to compile."""
 
     held: I32
     """By set: the hand that it makes, or -1 if play does not reach it."""
@@ -57,14 +57,14 @@ class Work(NamedTuple):
     waits: Bools
     """By set: whether the dealer may have to play against it."""
     wanted: I32
-    """Room for a list of those sets."""
+    """Room for a list of the sets that wait for the dealer."""
     odds: F64
     """By set: the chance of each of the dealer's final hands."""
     best: F64
     """By set: the value of its best action."""
     values: F64
     left: F64
-    """By value, and last in all: the cards that are in the shoe just now."""
+    """How many cards of each value are in the shoe just now, and last their total."""
     falling: F64
     left_by_lane: F64
     sums: F64
@@ -130,7 +130,7 @@ def _finish(hands: HandArrays, dealer: DealerSets, work: Work, hand: int, card_s
 def _draw(
     hands: HandArrays, dealer: DealerSets, work: Work, hand: int, larger: I32, plays_on: bool
 ) -> float:
-    """The value of one more card."""
+    """The mean value of taking one more card."""
     worth, total = 0.0, work.left[KINDS]
     for value in range(KINDS):
         ways = work.left[value]
@@ -213,7 +213,7 @@ def fill_values(
 
 
 def new_work(sets: CardSets, dealer: DealerSets, root: int, root_hand: int) -> Work:
-    """For the values from one set of cards on, which make that hand."""
+    """The working arrays for valuing the set `root`, whose hand is `root_hand`, and all beyond."""
     count = len(sets.cards)
     held = np.full(count, -1, np.int32)
     held[root] = root_hand

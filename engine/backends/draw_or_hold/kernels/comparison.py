@@ -33,7 +33,7 @@ AS_RECORDED = 0
 
 
 class Grid(NamedTuple):
-    """Targets are nodes, or `~ending`."""
+    """Player policies by dealer policies, as arrays. A target is a node, or `~ending`."""
 
     players: int
     dealers: int
@@ -41,7 +41,7 @@ class Grid(NamedTuple):
     stream: I32
     after_hold: I32
     after_draw: I32
-    """By node and outcome."""
+    """The target of each draw, by node and outcome."""
     runs: I32
     """By node and policy: the first later policy that moves differently there. It is positive if
     this one holds, and negative if it draws: where policies 2 to 4 draw, each has -5. It is
@@ -106,7 +106,7 @@ WIN, LOSS = 0, 2  # places in Outcome
 def _walk_round(
     grid: Grid, draws: U16, drawn: U16, lane: int, stack: I32, corners: I64, flips: U64
 ) -> bool:
-    """Walks one round. False if some policy needs a draw that is not there."""
+    """Walks one round. Returns false if some policy needs a draw that is not there."""
     bit = uint64(1) << uint64(lane % ROUNDS_A_WORD)
     across = grid.dealers + 1
     node, top, bottom, left, right = 0, 0, grid.players, 0, grid.dealers
@@ -230,7 +230,7 @@ BLOCK = 63 * ROUNDS_A_WORD  # not a power of two, so that a round's draws spread
 
 
 class Sums(NamedTuple):
-    """What a walk adds up. It grows with the grid, and never with the rounds."""
+    """The sums that a walk adds up. Their size depends on the grid, and not on the rounds."""
 
     rounds: I64
     outcomes: I64
@@ -251,7 +251,7 @@ class Walker(NamedTuple):
     spec: DrawSpec
     depth: int
     outcomes: U16
-    """By slot."""
+    """The outcome of each slot of the source."""
 
     def zeros(self) -> Sums:
         grid = self.grid
@@ -263,7 +263,7 @@ class Walker(NamedTuple):
         )
 
     def add(self, sums: Sums, draws: U16, drawn: U16) -> None:
-        """Walks the rounds whose draws these are."""
+        """Walks the rounds that have these draws, and adds what it finds to `sums`."""
         rounds = drawn.shape[1]
         bits = np.empty((2, len(self.grid.places), -(-rounds // ROUNDS_A_WORD)), np.uint64)
         if not walk(self.grid, draws, drawn, sums.corners, bits[0], bits[1]):
@@ -290,7 +290,7 @@ class Walker(NamedTuple):
 
 
 class _OneGame:
-    """The matches of one game."""
+    """The matches that share one game, and so one grid."""
 
     def __init__(self, matches: Sequence[Match], *, recorded: bool) -> None:
         """With `recorded`, the player's moves are those in the log."""
@@ -338,7 +338,7 @@ def _play(walkers: list[Walker], seed: int, rounds: range) -> list[Sums]:
 
 @lru_cache(maxsize=2)
 def _draws_by_id(scan: Scan, graph: StateGraph) -> I32:
-    """For each event id, what `gather_draws` has to know of it."""
+    """For each event id, its row in the `actions` that `gather_draws` takes."""
     found = np.full((scan.id_count, 2), -1, np.int32)
     for event_id, (event, _, ending, _) in scan.parsed_events.items():
         if isinstance(event, Rolled | Dealt):

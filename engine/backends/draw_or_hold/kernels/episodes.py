@@ -18,7 +18,7 @@ from ..state_graph import StateGraph
 
 FIRST_BATCH, LARGEST_BATCH = 8, 2048  # rounds
 ASKS, HOLDS = -1, -2
-"""What happens at a node, if it is not a draw from the stream of that number."""
+"""What happens at a node where nobody draws. Any other node has the number of its stream."""
 
 
 class GameEpisodes(Episodes):
@@ -83,12 +83,12 @@ class GameEpisodes(Episodes):
             self._draw_batch()
         self._places = [self._lane, self._lane + self._stream_size]
         self._seen = self._observations[0]
-        return self._go_on(0, self._kinds[0])
+        return self._play_on(0, self._kinds[0])
 
     def move(self, place: int) -> Stop:
-        return self._go_on(self._node, HOLDS if place == STOPPING else self._own_stream)
+        return self._play_on(self._node, HOLDS if place == STOPPING else self._own_stream)
 
-    def _go_on(self, node: int, kind: int) -> Stop:
+    def _play_on(self, node: int, kind: int) -> Stop:
         places, draws, lanes = self._places, self._draws, self._lanes
         kinds, after_draw = self._kinds, self._after_draw
         observations, seen = self._observations, self._seen

@@ -120,7 +120,7 @@ def _lookups(
 def build_round_tables(
     graph: StateGraph, moves: SeatMoves, *, writes: bool = True
 ) -> tuple[RoundTables, list[RoundEnd]]:
-    """The tables, and what each of their ending rows stands for."""
+    """The match's tables, and the ending that each of their last rows stands for."""
     source, nodes = graph.referee.source, graph.nodes
     spec, draw_nodes = DrawSpec.of(source), _draw_nodes(graph, moves)
     stream = {number: stream_of(source, nodes[number].seat) for number in draw_nodes}
@@ -263,7 +263,7 @@ def _is_any_spent(tables: RoundTables, rows: U16, words: U64) -> bool:
 def lockstep_in_turns(
     tables: RoundTables, seed: Word, first: int, words: U64, digits: U32, rows: U16, cells: U32
 ) -> int:
-    """The same where the seats take turns: a lane uses the stream of the seat that is to draw.
+    """`lockstep` for seats that take turns: a lane uses the stream of the seat that is to draw.
 
     Rows 0 and 1 of `words` hold the two streams' random words. Rows 2 and 3 say how far each stream
     has come: the high half is the number of its Philox block, and the low half counts the draws
@@ -377,7 +377,7 @@ def count_endings(tables: RoundTables, seed: int, rounds: range) -> I64:
 
 
 def write_events(tables: RoundTables, seed: int, rounds: range) -> tuple[I64, U8]:
-    """The same counts, and the rounds' encoded events.
+    """The counts of the endings in these rounds, and their encoded events.
 
     The buffer has room for the worst case, but only the pages that are written take memory.
     """

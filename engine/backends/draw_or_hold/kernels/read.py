@@ -24,7 +24,10 @@ from ..state_graph import StateGraph, Transition
 
 
 class Parser(NamedTuple):
-    """A cell is the start of a row plus a byte. Rounds start on row 0, and end there."""
+    """The automaton's tables. A cell's index is the start of its row plus a byte.
+
+    Rounds start and end on row 0.
+    """
 
     width: int
     next: U32
@@ -39,7 +42,7 @@ class Parser(NamedTuple):
     """How often one card can come in a round, or 0 if draws use nothing up."""
 
 
-class _Builder:
+class _ParserBuilder:
     def __init__(self, graph: StateGraph, moves: SeatMoves) -> None:
         self.graph, self.moves = graph, moves
         self.packed = graph.referee.codebook.packed
@@ -93,7 +96,7 @@ def _cards(graph: StateGraph) -> tuple[int, int, int]:
 
 def build_parser(graph: StateGraph, moves: SeatMoves) -> tuple[Parser, dict[int, ParsedEvent]]:
     """The automaton that accepts what the rules and policies allow, and each id's event."""
-    builder = _Builder(graph, moves)
+    builder = _ParserBuilder(graph, moves)
     for number in builder.queue:  # the queue grows meanwhile
         builder.add_node(number)
     table = np.zeros((2, len(builder.rows) * builder.width), np.uint32)
@@ -110,7 +113,7 @@ NO_CARD = uint8(255)
 
 @kernel
 def fits(parser: Parser, data: U8) -> bool:
-    """Whether every byte has a column, and the last one ends a round."""
+    """Whether every byte has a column in the automaton, and the last one ends a round."""
     highest = np.uint8(0)
     for index in range(len(data)):
         highest = max(highest, data[index])
@@ -184,7 +187,7 @@ def fold_bytes(parser: Parser, data: U8, counts: I64) -> None:
 
 
 @inlined
-def _name(parser: Parser, row: Word, byte: Word, event_ids: U32, index: int) -> Word:
+def _note_id(parser: Parser, row: Word, byte: Word, event_ids: U32, index: int) -> Word:
     cell = row + uint64(byte)
     event_ids[index] = parser.event_id[cell]
     return uint64(parser.next[cell])
@@ -192,7 +195,7 @@ def _name(parser: Parser, row: Word, byte: Word, event_ids: U32, index: int) -> 
 
 @kernel
 def trace_bytes(parser: Parser, data: U8, ids: U32) -> int:
-    """Writes an id for each byte, in the lanes of `fold_bytes`, and returns the lowest."""
+    """Writes an event id for each byte, in the lanes of `fold_bytes`. Returns the lowest id."""
     if not fits(parser, data):
         return ILLEGAL
     cuts = cut_into_lanes(data, RUNS_AT_ONCE)
@@ -200,14 +203,17 @@ def trace_bytes(parser: Parser, data: U8, ids: U32) -> int:
     a = b = c = d = e = f = uint64(0)
     shared = uint64((cuts[1:] - cuts[:-1]).min())
     for i in range(shared):
-        a, b = _name(parser, a, data[i], ids, i), _name(parser, b, data[at_b + i], ids, at_b + i)
-        c = _name(parser, c, data[at_c + i], ids, at_c + i)
-        d = _name(parser, d, data[at_d + i], ids, at_d + i)
-        e = _name(parser, e, data[at_e + i], ids, at_e + i)
-        f = _name(parser, f, data[at_f + i], ids, at_f + i)
+        a, b = (
+            _note_id(parser, a, data[i], ids, i),
+            _note_id(parser, b, data[at_b + i], ids, at_b + i),
+        )
+        c = _note_id(parser, c, data[at_c + i], ids, at_c + i)
+        d = _note_id(parser, d, data[at_d + i], ids, at_d + i)
+        e = _note_id(parser, e, data[at_e + i], ids, at_e + i)
+        f = _note_id(parser, f, data[at_f + i], ids, at_f + i)
     for lane, row in enumerate((a, b, c, d, e, f)):
         for index in range(cuts[lane] + np.int64(shared), cuts[lane + 1]):
-            row = _name(parser, row, data[index], ids, index)
+            row = _note_id(parser, row, data[index], ids, index)
     lowest = ids[0]
     for index in range(len(ids)):
         lowest = min(lowest, ids[index])

@@ -13,7 +13,7 @@ from .positions import NODE_MASK, START, Position, positions_of
 
 
 class BestPlay:
-    """Settles each open choice so that its seat's wins minus losses are highest."""
+    """Makes each open choice so that its seat's wins minus losses are highest."""
 
     def __init__(self, graph: StateGraph, moves: SeatMoves) -> None:
         self.positions = positions_of(graph)
@@ -41,7 +41,7 @@ class BestPlay:
         return self._known[position]
 
     def _evaluate(self, positions: list[Position]) -> None:
-        """Each needs only values nearer the end, which come first, so nothing recurses deeply."""
+        """Values the positions. Those nearest the end come first, so nothing recurses deeply."""
         for each in positions:
             if each not in self._known:
                 self._known[each] = self._weights(each, self.move(each))
@@ -56,7 +56,7 @@ class BestPlay:
         return Chances(win, 1 - win - loss, loss)
 
     def move(self, position: Position) -> Move:
-        """The policy's move, or in an open choice the better one. Level moves hold."""
+        """The policy's move, or the better one in an open choice. With tied moves it holds."""
         seat = self.positions.node(position).seat
         fixed = self._moves[seat][position & NODE_MASK]
         if fixed != EITHER:
@@ -106,7 +106,7 @@ class BestPlay:
 
 
 def move_values(best: BestPlay, moves: SeatMoves) -> dict[int, dict[Move, Fraction]]:
-    """By node, in stakes, with best play after the move.
+    """For each of the player's choices, each move's value in stakes, with best play after it.
 
     A state may not tell which cards are gone. Its values are then the mean over those, each
     weighted by its chance of coming up.
@@ -134,7 +134,7 @@ def move_values(best: BestPlay, moves: SeatMoves) -> dict[int, dict[Move, Fracti
 
 @cached_by_game
 def moves_of(match: Match) -> SeatMoves:
-    """Only a person's choices stay open."""
+    """Each seat's policy on the graph, with `optimal` worked out. A person's choices stay open."""
     graph = graph_of(match.game)
     moves = [open_moves(graph, seat, policy) for seat, policy in enumerate(match.policies)]
     if OPTIMAL in match.policies:

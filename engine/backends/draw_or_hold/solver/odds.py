@@ -57,7 +57,7 @@ def _push(
 
 
 class Weigher:
-    """Weighs the endings of one graph, under any policies."""
+    """Finds the chance of each ending of one graph, as a whole weight, under any policies."""
 
     def __init__(self, positions: Positions) -> None:
         self._positions = positions
@@ -104,7 +104,7 @@ class Tracked(NamedTuple):
 
 
 def track(graph: StateGraph, moves: SeatMoves, question: Question, most_edges: int) -> Tracked:
-    """One node for each pair of an old node and values of the fields that can come together."""
+    """A graph with a node for each original node and each set of field values that reaches it."""
     fields = question.fields
     steps = [cache(field.step) for field in fields]
     numbers = Numbering[tuple[int, Values]]((0, tuple(field.initial for field in fields)))
