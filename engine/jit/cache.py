@@ -102,5 +102,6 @@ def is_ready(kernel: Any, *, given_none: bool = False) -> bool:
     """
     signatures = [*kernel.signatures]
     with suppress(Exception):  # the kernel may have no cache, and its index may be damaged
-        signatures += [types for types, *_ in kernel._cache._cache_file._load_index()]
+        folder, index = Path(kernel.stats.cache_path), kernel._cache._cache_file._load_index()
+        signatures += [types for (types, *_), file in index.items() if (folder / file).exists()]
     return any((numba.none in types) == given_none for types in signatures)

@@ -11,15 +11,16 @@ import pytest
 from numba.core.caching import IndexDataCacheFile
 
 from twentyone.engine.jit import cache
+from twentyone.engine.jit.compiling import kernel
 
 SOURCES = {
     "probe_constants": "ENDS = 1  # a constant\n",
     "probe_layout": "from typing import NamedTuple\n"
     "class Pair(NamedTuple):\n    low: int; high: int\n",
-    "probe_part": "from twentyone.engine.native.jit import kernel_part\n"
+    "probe_part": "from twentyone.engine.jit import kernel_part\n"
     "from probe_constants import ENDS\n"
     "@kernel_part\ndef part(number):\n    return number + ENDS\n",
-    "probe_kernel": "from twentyone.engine.native.jit import kernel\n"
+    "probe_kernel": "from twentyone.engine.jit import kernel\n"
     "from probe_part import part\n"
     "@kernel\ndef probe(pair):\n    return part(pair.high)\n",
 }
@@ -122,3 +123,12 @@ def test_with_the_compiler_turned_off_a_large_job_says_so():
     ran = program.run("simulate dice --rounds 1M", env={"NUMBA_DISABLE_JIT": "1"})
     assert ran.returncode == 2 and "NUMBA_DISABLE_JIT" in ran.stderr
     assert "Traceback" not in ran.stderr
+
+
+def test_a_kernel_that_is_ready_for_none_is_not_ready_for_an_array():
+    @kernel
+    def size(counter):
+        return 0 if counter is None else len(counter)
+
+    assert size(None) == 0
+    assert cache.is_ready(size, given_none=True) and not cache.is_ready(size)
