@@ -28,7 +28,7 @@ class Episodes(ABC):
     ranges: dict[str, range]
     """The name of each part of an observation, and the values that it can have."""
     first_state: Hashable = None
-    """The initial state, in a game that has too many states to list, and so is observed by state."""
+    """The initial state, in a game whose states are too many to list and are observed whole."""
 
     @abstractmethod
     def restart(self, seed: int) -> None:

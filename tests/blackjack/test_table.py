@@ -6,6 +6,7 @@ from twentyone.engine import Action, Blackjack, Round, UsageError
 from twentyone.engine.backends.blackjack.codes import CARDS
 from twentyone.engine.backends.blackjack.table import PlainTable
 from twentyone.engine.play.step import Need
+from twentyone.engine.rules.scoring import Scoring
 from twentyone.events import Card, Dealt, Held, Seat
 
 KEYS = dict(zip("hsdpuyn", Action, strict=True))
@@ -27,7 +28,7 @@ def deal(ranks, keys="", dealer=17, **rules):
         step = table.next_step(step, given)
         moments += step.moments
     assert not ranks and not keys
-    return Round(1, tuple(moments)), offers
+    return Round(1, tuple(moments), Scoring(("player", "dealer"))), offers
 
 
 def result(*arguments, **rules):

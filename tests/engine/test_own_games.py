@@ -76,7 +76,9 @@ def test_the_suite_sees_a_solver_that_is_off_by_less_than_a_casinos_edge(monkeyp
 
     def skewed(*question):
         odds = real(*question)
-        return evolve(odds, win=odds.win + Fraction(2, 1000))
+        player, *others = odds.seats
+        player = evolve(player, win=player.win + Fraction(2, 1000), payoff=player.payoff + 0.002)
+        return evolve(odds, seats=(player, *others))
 
     monkeypatch.setattr(GameSolver, "odds", skewed)
     with pytest.raises(GameError, match="agrees with the solver"):
@@ -173,7 +175,7 @@ def test_a_policy_is_logged_as_data_so_an_audit_needs_none_of_its_code():
         return Move.HOLD if state.player >= 18 else Move.DRAW
 
     own = record("own.t21", Dice(), 2000, player=eighteen, seed=1).cell()
-    assert evolve(own, player=18) == simulate(Dice(), 2000, player=18, seed=1).cell()
+    assert evolve(own, policies=(18, 17)) == simulate(Dice(), 2000, player=18, seed=1).cell()
     assert audit("own.t21") and stats("own.t21").cell("eighteen") == own
 
 

@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from twentyone.events import Seat
 
-from ...errors import UnsupportedRulesError
+from ...errors import UnsupportedRulesError, UsageError
 from ...games import Blackjack
 from ...play import (
     EVENT_COLUMNS,
@@ -97,6 +97,12 @@ class ShoeKernels(Kernels):
         from .kernels.read import scan_of
 
         return scan_of(self._match)
+
+    def earlier_stops(self) -> list[list[Match]]:
+        raise UsageError(
+            "one card fewer from a shoe changes every later round, so there is no what-if; use"
+            " sweep instead"
+        )
 
 
 @frozen

@@ -48,9 +48,9 @@ def chart_of(hands: Hands, function: Callable[[Hand, int], Any], name: str, call
             if action in legal:
                 return action
         raise GameError(
-            f"the policy {name} chooses {', '.join(preferred) or 'nothing'} {_where(case)}, where it"
-            f" may only {', '.join(legal)}. Return a list such as [Action.DOUBLE, Action.HIT],"
-            " whose first legal action is taken"
+            f"the policy {name} chooses {', '.join(preferred) or 'nothing'} {_where(case)}, where"
+            f" it may only {', '.join(legal)}. Return a list such as [Action.DOUBLE,"
+            " Action.HIT], whose first legal action is taken"
         )
 
     usage = "It takes a hand and the up card, and returns an Action or a list of them"

@@ -57,7 +57,8 @@ def have_same_types(values: Sequence[Any], equals: Sequence[Any]) -> bool:
     It compares whole lists, one depth of parts at a time, which is many times faster than calling
     `types_in`. Parts that are one and the same object need no look.
     """
-    are_distinct = [*map(is_not, values, equals)]
+    if not any(are_distinct := [*map(is_not, values, equals)]):
+        return True
     values, equals = [*compress(values, are_distinct)], [*compress(equals, are_distinct)]
     kinds = [*map(type, values)]
     if kinds != [*map(type, equals)]:
