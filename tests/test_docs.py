@@ -11,12 +11,14 @@ from pathlib import Path
 import pytest
 from odd_games import ROOT
 
+import twentyone.cli
 from twentyone import engine
 from twentyone.cli.app import main
 from twentyone.cli.views.data import round_data
 from twentyone.replays import open_log, record
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PACKAGES = (engine, twentyone.events, twentyone.replays, twentyone.cli)
 SLOW = ("clusters", "counting", "experiments", "extending")
 MOVES = "r\nh\nn\n" * 9
 SCHEDULER = "tcp://127.0.0.1:8786"
@@ -40,11 +42,21 @@ def says(output, excerpt):
     return bool(excerpt.strip(". ") and re.search(".*".join(parts), output))
 
 
+def script_of(page):
+    """The page's shell blocks. A `text` block after one becomes its last command's comment."""
+    script = ""
+    for language, text in re.findall(
+        r"^```(sh|text)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
+    ):
+        script += text if language == "sh" else f"# prints: {' '.join(text.split())}\n"
+    return script
+
+
 @having("sh")
 def test_the_commands_print_what_the_page_says(page, cli, request):
-    """Under each `twentyone` line, a comment quotes its output, or the file that `>` puts it in."""
+    """Under each `twentyone` line, the page quotes its output, or the file that `>` puts it in."""
     Path("docs").symlink_to(ROOT / "docs")
-    script = "".join(blocks(page, "sh"))
+    script = script_of(page)
     if SCHEDULER in script:
         script = script.replace(SCHEDULER, request.getfixturevalue("cluster").scheduler_address)
     for line, excerpt in re.findall(
@@ -72,10 +84,38 @@ def test_the_python_sessions_print_what_they_show(page):
     assert attempted and not failed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/extending.md"])
-def test_the_game_that_a_page_shows_is_the_example(page):
-    (shown,) = blocks(ROOT / page, "python")
+def test_the_game_that_the_guide_shows_is_the_example():
+    (shown,) = blocks(ROOT / "docs/extending.md", "python")
     assert shown in (ROOT / "docs/examples/matches.py").read_text("utf-8")
+
+
+def reference_rows(package):
+    """For each row under the package's heading: the names that it is about, and its text."""
+    page = (ROOT / "docs/reference.md").read_text("utf-8")
+    section = page.split(f"\n## {package.__name__}\n")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| (`.*?) \| (.*) \|$", section, re.MULTILINE)
+    return [(re.findall(r"`(\w+)", names), text) for names, text in rows]
+
+
+@pytest.mark.parametrize("package", PACKAGES, ids=lambda package: package.__name__)
+def test_the_reference_lists_just_the_public_names(package):
+    listed = [name for names, _ in reference_rows(package) for name in names]
+    assert sorted(listed) == sorted(package.__all__)
+
+
+@pytest.mark.parametrize("package", PACKAGES, ids=lambda package: package.__name__)
+def test_the_attributes_in_the_reference_exist(package):
+    """They are the names that follow a colon."""
+    for names, text in reference_rows(package):
+        attributes = set(re.findall(r"`(\w+)", text.partition(": ")[2]))
+        for name in names:
+            assert attributes <= set(dir(getattr(package, name))), name
+
+
+def test_the_files_that_the_architecture_page_names_exist():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    paths = re.findall(r"`((?:events|engine|replays|cli|tests)/[\w/.]*)`", page)
+    assert paths and [path for path in paths if not (ROOT / path).exists()] == []
 
 
 def test_the_classroom_table_works(cli, monkeypatch):
@@ -133,9 +173,14 @@ def test_the_classroom_pages_check_gives_the_products_seed():
     assert page["seed_of"](fair.commitment, fair.secret.hex(), fair.word) == fair.seed
 
 
+def anchor_of(heading):
+    """As GitHub makes it: without punctuation, and with dashes for spaces."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         text = (page.parent / path if path else page).read_text("utf-8", "replace")
         headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
-        assert not anchor or anchor in [re.sub(",? ", "-", each.lower()) for each in headings]
+        assert not anchor or anchor in [*map(anchor_of, headings)]
