@@ -50,34 +50,30 @@ def pictures(table: captions.AnyTable, stem: str, **charts: str) -> Iterator[str
 
 def other_aims(game: Dice) -> str:
     exact = solve(game)
-    safest = exact.verdict.safest
-    edge = exact.cell(safest.player, safest.dealer).edge
     columns = {d: [cell for cell in exact.cells if cell.dealer == d] for d in game.thresholds}
     ahead = [str(d) for d, cells in columns.items() if min(cell.edge for cell in cells) > 0]
     often = max(columns, key=lambda d: min(cell.loss for cell in columns[d]))
     average = max(columns, key=lambda d: sum(cell.edge for cell in columns[d]))
     return (
-        f"The solver agrees on {safest.dealer}, with an exact edge of {float(edge):.4%} of the"
-        " stake. The dealer stays ahead of every threshold only on"
-        f" {', '.join(ahead)}. If the aim is only to win often, with ties counted as not winning,"
-        f" the safest rule is {often}. Against a threshold picked at random, the best is {average}."
+        f"The solver agrees on {exact.verdict.safest.dealer}. The dealer stays ahead of every"
+        f" threshold only on {' and '.join(ahead)}. For winning outright most often, the safest"
+        f" rule is {often}. Against a threshold picked at random, the best is {average}."
     )
 
 
 def blackjack() -> Iterator[str]:
     table = solve(Blackjack(), player="optimal", dealer=range(15, 20))
-    winning = ", ".join(str(cell.dealer) for cell in table.cells if cell.edge > 0)
     yield "### Blackjack"
-    yield f"{table.conclusion} The only rule that wins is {winning}. These edges are exact:"
+    yield f"{table.conclusion} Each rule's edge:"
     yield markdown(sheets.cell_list(table, sheets.measures(table)[-1]), slice(None))
     yield "What each change to the default table is worth to the house, against best play:"
     usual, rows = table.cell(dealer=17).edge, []
     for change in TABLE_RULES:
         edge = solve(Blackjack(**change), player="optimal").cell().edge
         words = ", ".join(f"`{name}={str(value).lower()}`" for name, value in change.items())
-        rows.append([words, f"{edge:+.3%}", f"{100 * (edge - usual):+.3f}"])
+        rows.append([words, f"{100 * (edge - usual):+.3f}"])
     rows.sort(key=lambda row: -float(row[-1]))
-    yield markdown(sheets.Sheet("", ["Rule", "Edge", "Change, in points"], rows), slice(None))
+    yield markdown(sheets.Sheet("", ["Rule", "Change, in points"], rows), slice(None))
 
 
 def pig() -> Iterator[str]:
@@ -114,12 +110,12 @@ def sections() -> Iterator[str]:
     for title, stem, game in (("One die", "one-die", Dice()), ("Two dice", "two-dice", Dice(2))):
         table = sweep(game, seed=SEED)
         yield from (f"### {title}", table.conclusion, other_aims(game))
-        yield "The best dealer rule against the players who matter:"
+        yield "The best dealer rule against each strong player:"
         yield markdown(sheets.best_rules(table), slice(14, None))
         yield from pictures(table, stem, edge="grid", dealers="dealer")
     table = sweep(Solitaire, seed=SEED)
     yield from ("### Solitaire", table.conclusion)
-    yield "No card can take a total under 12 past 21, so the bounds up to 12 never lose."
+    yield "That is because no card takes a total under 12 past 21."
     yield markdown(sheets.cell_list(table, sheets.measures(table)[0]), slice(11, None))
     yield from pictures(table, "solitaire", bounds="lower bound")
     yield from blackjack()
