@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .agents import Environment, OwnGame, environment, register
+from .agents.gym_env import Environment
+from .agents.gym_specs import OwnGame, register
+from .agents.learning import environment
 from .games import find_game
 from .rules import Chart, configure
 

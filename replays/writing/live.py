@@ -20,7 +20,7 @@ from twentyone.engine import (
     Round,
     UsageError,
 )
-from twentyone.engine.agents import match_for_agent
+from twentyone.engine.agents.learning import match_for_agent
 from twentyone.engine.limits import switch
 from twentyone.engine.play import LiveRounds, Match, RealDice, Recording, Rolls, choose_seed
 from twentyone.engine.query import Count, IndexSets
@@ -223,7 +223,7 @@ def play(
 
 
 if TYPE_CHECKING:
-    from twentyone.engine.agents import Environment
+    from twentyone.engine.agents.gym_env import Environment
 
 
 @contextmanager
@@ -241,7 +241,7 @@ def record_episodes(
     """An `environment` whose finished episodes go to a log. Leaving the block ends the log."""
     match = match_for_agent(game, dealer, seats)
 
-    from twentyone.engine.agents import Environment
+    from twentyone.engine.agents.gym_env import Environment
 
     def next_of(moves: list[AnyMove]) -> AnyMove:
         """The agent's next move. It is never asked about an offer, but its move may take one up."""
