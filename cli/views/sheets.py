@@ -78,8 +78,7 @@ def payoff_measure(table: AnyTable, seat: int) -> Measure:
     title = unit.heading(scoring.who(seat))
     if seat == scoring.dealer and unit.kind == "stakes":
         return Measure("Edge", f"The dealer's edge: w{title[1:]}", unit, seat, digits)
-    verb = {"shares": "wins", "stakes": "earns", "scores": "makes"}[unit.kind]
-    return Measure(f"{axis_name(table, seat)} {verb}", title, unit, seat, digits)
+    return Measure(f"{axis_name(table, seat)} {unit.verb}", title, unit, seat, digits)
 
 
 def has_wins(table: AnyTable) -> bool:
@@ -110,7 +109,7 @@ def rates(table: AnyTable, cell: AnyCell) -> Sheet:
             line = f"{axis_name(table, PLAYER)} {measure.name.lower()}"
             lines[line] = measure.columns(cell, "Measured") | {"Of": rounds}
     for measure in (payoff_measure(table, seat) for seat in shown_seats(table)):
-        of = {"shares": rounds, "stakes": "the stake"}.get(measure.unit.kind, "")
+        of = {"wins": rounds, "takes": "the prize", "earns": "the stake"}.get(measure.unit.verb, "")
         line = "Dealer's edge" if measure.name == "Edge" else measure.name
         lines[line] = measure.columns(cell, "Measured") | {"Of": of}
     exact, measured = quick_exact(cell), cell if isinstance(cell, Cell) else None
@@ -128,8 +127,7 @@ def rates(table: AnyTable, cell: AnyCell) -> Sheet:
                 "Measured": f"{draws / measured.rounds:.2f}"
             }
         if not (scoring.is_even_money or scoring.payoffs_are == "shares"):
-            in_stakes = ", in stakes" * (scoring.payoffs_are == "stakes")
-            lines[f"Standard deviation{in_stakes}"] = {"Measured": f"{measured.deviation:,.3f}"}
+            lines["Standard deviation"] = {"Measured": f"{measured.deviation:,.3f}"}
     known = [{"": line} | row for line, row in lines.items() if row["Measured"] or row["Exact"]]
     return sheet_of("", known)
 

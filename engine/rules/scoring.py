@@ -67,6 +67,8 @@ class Scoring:
     """The results that intervals add to the real ones. Without any, they go by `possible`."""
     idle_seats: frozenset[int] = frozenset()
     """The seats that never have a choice, so that their policies mean nothing."""
+    is_split: bool = False
+    """Whether a round can pay a seat a part of the prize."""
 
     @property
     def goes_by_payoffs_seen(self) -> bool:

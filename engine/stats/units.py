@@ -36,6 +36,14 @@ class Unit(NamedTuple):
 
     kind: PayoffKind
     prize: float = 1
+    is_split: bool = False
+    """Whether a prize can be shared, so that a mean share is more than the chance to win."""
+
+    @property
+    def verb(self) -> str:
+        """What a seat does with a mean payoff."""
+        verbs = {"shares": "takes" if self.is_split else "wins", "stakes": "earns"}
+        return verbs.get(self.kind, "makes")
 
     def figure(self, amount: Number, digits: int = 2) -> str:
         """An amount for a column of a table, such as "61.56%", "+8.19%" or "+12.5452"."""
@@ -56,9 +64,9 @@ class Unit(NamedTuple):
 
     def heading(self, who: str) -> str:
         """What a column of that seat's figures shows."""
-        if self.kind == "shares":
+        if self.verb == "wins":
             return f"How often {who} wins"
-        return f"What {who} {'earns' if self.kind == 'stakes' else 'makes'} a round, {self.words}"
+        return f"What {who} {self.verb} a round, {self.words}"
 
     def size(
         self,
@@ -72,7 +80,7 @@ class Unit(NamedTuple):
             known = "" if exact is None else f"; exactly {self.figure(exact)}"
             about = f" (95% interval {self.span(interval)}{known})" if interval else ""
             return f"{self.figure(amount)} a round{about}"
-        of = "of rounds" if self.kind == "shares" else "of the stake a round"
+        of = {"wins": "of rounds", "takes": "of the prize"}.get(self.verb, "of the stake a round")
         ends = interval and Interval(interval.low / self.prize, interval.high / self.prize)
         return share_words(amount / self.prize, of, ends, exact and exact / self.prize, digits)
 
@@ -87,8 +95,7 @@ class Unit(NamedTuple):
         if self.kind == "stakes" and amount < 0:
             ends = interval and Interval(-interval.high, -interval.low)
             return f"loses {self.size(-amount, ends, exact and -exact, digits)}"
-        verb = {"shares": "wins", "stakes": "earns", "scores": "makes"}[self.kind]
-        return f"{verb} {self.size(amount, interval, exact, digits)}"
+        return f"{self.verb} {self.size(amount, interval, exact, digits)}"
 
 
 RATE = Unit("shares")
@@ -101,7 +108,7 @@ def unit_of(scoring: Scoring, means: Iterable[Number] = ()) -> Unit:
     if scoring.payoffs_are == "shares" and all(
         -1e-9 <= float(x / scoring.prize) <= 1 + 1e-9 for x in amounts
     ):
-        return Unit("shares", float(scoring.prize))
+        return Unit("shares", float(scoring.prize), scoring.is_split)
     is_modest = all(abs(float(amount)) < MOST_STAKES for amount in amounts)
     return Unit("stakes" if scoring.payoffs_are == "stakes" and is_modest else "scores")
 

@@ -53,7 +53,8 @@ def scoring_of(referee: RulesReferee) -> Scoring:
         )
     kind = referee.payoffs_are or kind_of_payoffs(endings, prize)
     idle = frozenset(seats) - choosers
-    return Scoring(referee.seat_names, kind, prize, extremes, idle_seats=idle)
+    is_split = any(0 < amount < prize for payoffs in endings for amount in payoffs)
+    return Scoring(referee.seat_names, kind, prize, extremes, idle_seats=idle, is_split=is_split)
 
 
 def possible_payoffs(match: Match) -> frozenset[tuple[Any, ...]] | None:
