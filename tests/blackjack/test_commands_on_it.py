@@ -1,5 +1,6 @@
 """Blackjack at the command line, and logs of it that have been tampered with."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -50,7 +51,9 @@ def test_bets_are_shown_for_several_cells_and_a_split_round_steps_within_a_scree
     last = cli(f"replay {log.path} --step --round {played.number}", typed=keys).out.split("Round")[
         -1
     ]
-    assert len(last.splitlines()) <= 21 and f"(net {played.result:+})" in last
+    assert len(last.splitlines()) <= 21 and re.search(
+        rf"The player (wins|loses) {abs(played.result)} stake|breaks even", last
+    )
 
 
 def test_resuming_with_an_edited_chart_says_so(cli):

@@ -103,13 +103,13 @@ def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_writt
         shutil.copytree(ROOT / package, tmp_path / "twentyone" / package, ignore=skipped)
     kernels = tmp_path / "twentyone/engine/jit"
     (kernels / "probe.py").write_text(
-        "from .draws import split, uint64\nfrom .jit import kernel\n"
+        "from .draws import split, uint64\nfrom .compiling import kernel\n"
         "@kernel\ndef probe():\n    return split(uint64(2**63), uint64(6))[0]\n"
     )
 
     def answer_and_hits(before=""):
         return python(
-            f"{before}from twentyone.engine.native.probe import probe\n"
+            f"{before}from twentyone.engine.jit.probe import probe\n"
             "print(probe(), len(probe.stats.cache_hits))"
         ).stdout.split()
 

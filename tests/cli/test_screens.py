@@ -26,7 +26,7 @@ def logs(cli):
         ("sweep dice --rounds 30 --seed 1", "These rounds cannot rule out"),
         ("solve dice", "The dealer should hold on 19."),
         ("solve dice --dice 2", "The dealer should hold on 17."),
-        ("solve dice --dealer 17", "goes to a player who holds on 18"),
+        ("solve dice --dealer 17", "The player should hold on 18"),
         ("solve dice --player 17-19,optimal --dealer 15-21,chase", "should hold on 19."),
         ("solve dice --player 17,18 --dealer 17-19 --by player_draws", "should hold on 19."),
         (f"solve {PIG} --target 20", "The dealer should hold on"),
@@ -61,7 +61,7 @@ def test_a_screen_fits_and_ends_on_its_answer(cli, logs, line, answer):
 def test_a_review_leads_with_a_grade_and_keeps_the_luck_of_each_draw_for_full(cli, logs):
     screen = cli("review ada.t21").out
     assert screen.startswith("Ada: grade F") and re.search(
-        r"Hold on \d+, \d+ times: better to roll", screen
+        r"Hold on \d+: better to roll.* \(\d+ times\)", " ".join(screen.split())
     )
     assert "player rolls" not in screen and "player rolls" in cli("review ada.t21 --full").out
 

@@ -17,7 +17,7 @@ def test_equal_play_shares_a_rank_with_more_decisions_first(cli):
         assert [(int(row["rank"]), row["log"]) for row in rows] == right
     words = cli("review .").words
     assert re.findall(r"(\d) (\w\.t21)", words) == [(str(n), log) for n, log in right]
-    assert "The best play is by b.t21 (level with 2 others)." in words
+    assert "The best play is by b.t21 (tied with 2 others)." in words
 
 
 def test_rank_and_grade_go_by_one_measure(cli):

@@ -39,7 +39,7 @@ def test_solve_names_each_seats_safest_policy():
         }
         assert best.policy == max(worst, key=worst.get) and best.rivals == ()
         assert best.payoff == approx(worst[best.policy])
-    assert f"For seat 2 the safest policy here is to hold on {best.policy}" in table.conclusion
+    assert f"Seat 2 should hold on {best.policy}" in table.conclusion
 
 
 def test_policies_that_play_alike_are_rivals():
@@ -91,10 +91,10 @@ def test_a_policys_chance_leaves_the_games_draws_alone():
     [
         ([1], 1, "win"),
         ([0], None, "loss"),
-        ([-1, -2], 1, "win"),
+        ([-1, -2], 1, "loss"),
         ([Fraction(1, 2), 0, Fraction(1, 2)], None, "tie"),
         ([0, 3, 3], None, "loss"),
-        ([1, 2, 3], 3, "loss"),
+        ([1, 2, 3], 3, "tie"),
     ],
 )
 def test_a_rounds_winner_and_outcome(both_paths, paid, winner, outcome):
