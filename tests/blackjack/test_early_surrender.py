@@ -105,4 +105,4 @@ def test_the_terminal_takes_yes_for_the_offer(cli):
     ran = cli(
         "play blackjack --rule surrender=early --seed 2 --rounds 9 --no-record", typed="y\ns\n" * 20
     )
-    assert "Surrender, and lose half? [y]es, [n]o" in ran.err and "Player surrenders" in ran.out
+    assert "Surrender, and lose half? [y]es, [n]o" in ran.err and "You surrender" in ran.out

@@ -117,7 +117,7 @@ def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_writt
     draws = kernels / "draws.py"
     draws.write_text(draws.read_text().replace("return high >> HALF,", "return high >> 31,"))
     assert answer_and_hits() == ["6", "0"]
-    [index] = kernels.glob("__pycache__/probe*.nbi")
+    [index] = kernels.rglob("probe*.nbi")
     index.write_bytes(b"")
     no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9))\n"
     assert [answer_and_hits(no_room), answer_and_hits()] == [["6", "0"], ["6", "0"]]
