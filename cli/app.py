@@ -40,7 +40,7 @@ Verbose = Annotated[bool, typer.Option("--verbose", help="Structured diagnostics
 
 
 def _flattened(command: Callable[..., int | None]) -> Callable[..., int | None]:
-    """The command as typer wants it, with `--verbose` and the faults of the terminal."""
+    """Wraps a command for typer. It adds `--verbose`, and handles Ctrl-C and output errors."""
     flat, call = spread(command)
 
     @wraps(command)

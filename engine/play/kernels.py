@@ -47,11 +47,11 @@ class Comparison(ABC):
     def results(
         self, sums: Iterable[Any], progress: Progress | None
     ) -> tuple[list[Cell], list[Paired]]:
-        """A cell for each match. `progress` hears of rounds."""
+        """A cell for each match, and their paired differences. `progress` gets counts of rounds."""
 
 
 class Kernels(ABC):
-    """Making this is quick. Its methods load numba, but for `earlier_stops`."""
+    """A match's bulk simulator and log scan. numba is loaded only when one of them is made."""
 
     is_compiled = True
     is_too_big = False
@@ -76,12 +76,12 @@ class Kernels(ABC):
     def scan(self) -> Scan: ...
 
     def earlier_stops(self) -> list[list[Any]]:
-        """The matches that its recorded draws decide, grouped by their game, with itself last."""
+        """The matches that a what-if of this match's log compares, grouped by their game."""
         raise UsageError(
             "in this game one draw fewer can change every later one, so there is no what-if;"
             " use sweep instead"
         )
 
     def comparison(self, lineup: Sequence[Sequence[Any]], *, recorded: bool) -> Comparison | None:
-        """Of matches that are grouped by their game, if rounds can be played once for them all."""
+        """A way to score all these matches while a round is played just once, if there is one."""
         return None

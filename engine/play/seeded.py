@@ -1,4 +1,4 @@
-"""The rounds that a seed gives computers, and the choice between reducers and kernels.
+"""Plays rounds between computers from a seed, and chooses between reducers and kernels.
 
 Both give the same results. Sizes are in short rounds, such as those of dice, of which the reducers
 play about 5,000 a second.

@@ -35,7 +35,7 @@ class Solver(ABC):
     @property
     @abstractmethod
     def effort(self) -> float:
-        """The cost of solving this match, where 1 is all that a measured table may spend."""
+        """The cost of solving this match. A run gets exact values if its costs sum to at most 1."""
 
     @property
     @abstractmethod

@@ -26,13 +26,13 @@ class Field:
     name: str
     initial: Hashable
     sees: Callable[[Event, int | None, RoundEnd | None], Hashable]
-    """What matters of an event, its seat's total and any ending. Less makes a smaller table."""
+    """Picks what `step` needs from an event, its seat's total and any ending."""
     step: Callable[[Any, Any], Hashable]
     """The next value, given what `sees` made of an event."""
     kind: type = object
     """The type of its final values, other than `None`. `object` if they could be anything."""
     of_rounds: Callable[[Any], tuple[Any, list[Any]]] | None = None
-    """For a field that depends on earlier rounds: each round's number in a list, and that list."""
+    """If the field depends on earlier rounds, this gives an index for each, and the values."""
     read: Callable[[str], Hashable] | None = None
     """For a field of words: the value that some typed text stands for, or `None`."""
     takes: str = ""
@@ -174,7 +174,7 @@ def total_fields(seat_count: int) -> list[Field]:
     return [*(each for seat in seats for each in seat[:-1]), *(seat[-1] for seat in seats)]
 
 
-def _counting_field(name: str, reducer: Reducer) -> Field:
+def _whole_number_field(name: str, reducer: Reducer) -> Field:
     """A game's own field. It holds whole numbers, so that it can be a column of an export."""
     field = field_from_default(reducer, name)
 
@@ -191,7 +191,7 @@ def _counting_field(name: str, reducer: Reducer) -> Field:
 
 def fields_of(game: BaseGame, scoring: Scoring, standard: Iterable[Field]) -> dict[str, Field]:
     """The outcome, these standard fields and the game's own, by name."""
-    own = [_counting_field(name, reducer) for name, reducer in game.round_fields.items()]
+    own = [_whole_number_field(name, reducer) for name, reducer in game.round_fields.items()]
     return {each.name: each for each in (outcome_field(scoring), *standard, *own)}
 
 

@@ -64,7 +64,7 @@ class Scoring:
     possible: frozenset[Payoffs] | None = field(default=None, repr=False)
     """Every way in which a round can end, or at least the extremes, if those are known."""
     made_up_rounds: tuple[int, ...] = ()
-    """The results that intervals add to the real ones. Without any, they go by `possible`."""
+    """Pseudo-observations that widen confidence intervals. By default `possible` gives them."""
     idle_seats: frozenset[int] = frozenset()
     """The seats that never have a choice, so that their policies mean nothing."""
     is_split: bool = False

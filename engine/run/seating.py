@@ -149,7 +149,7 @@ def _variants(games: Games) -> list[BaseGame]:
 def _rules(
     game: BaseGame, seat: int, policies: Policies, solving: bool, has_rivals: bool
 ) -> list[Any]:
-    """Each different policy. One that has a name keeps it, since it may depend on its opponent."""
+    """A seat's distinct policies. A name stays as it is, since it may depend on the opponent."""
     chosen: Any = policies
     backend = backend_of(game)
     name = (*backend.seat_names, Seat.DEALER)[seat]

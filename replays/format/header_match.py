@@ -55,9 +55,9 @@ def _fits(header: Header, kind: type[BaseGame]) -> bool:
 
 def _installed(header: Header) -> type[BaseGame] | None:
     def fits(kind: type[BaseGame]) -> bool:
-        is_contested = issubclass(kind, Rules) and kind.name in BUILT_IN
+        has_built_in_name = issubclass(kind, Rules) and kind.name in BUILT_IN
         return _fits(header, kind) and not (
-            is_contested and header.own == (kind in BUILT_IN.values())
+            has_built_in_name and header.own == (kind in BUILT_IN.values())
         )
 
     return installed_game(header.game, fits)

@@ -39,7 +39,7 @@ from .solver import RulesSolver
 from .stepper import RulesStepper
 from .view import BoardView
 
-DICE_EVENTS = 20  # the reducers play so many events in the time of a round of dice
+EVENTS_A_DICE_ROUND = 20  # the reducers play so many events in the time of a round of dice
 EDGES_AN_EVENT = 2  # and explore so many edges in the time of one event
 SLOW_EVENTS = 5_000_000  # from here on, a run without a graph is worth a warning
 
@@ -55,7 +55,7 @@ class RulesCodec(Codec):
     def __init__(self, match: Match) -> None:
         self._match, referee = match, rules_referee_of(match.game)
         self.codebook = _codebook_of(referee)
-        self.round_length = sample_of(referee).round_length / DICE_EVENTS
+        self.round_length = sample_of(referee).round_length / EVENTS_A_DICE_ROUND
         self.declaration = Declaration(referee.moves.as_table(), sample_of(referee).fingerprint)
 
     def decode(self, data: bytes) -> tuple[Event, ...]:
