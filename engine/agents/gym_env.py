@@ -103,13 +103,13 @@ class Environment(gymnasium.Env[Any, Any]):
             stop = self._episodes.move(action)
             if self._recording:
                 self._made.append(self.moves[action])
-        observation, legal, reward = stop
+        observation, legal, reward, gain = stop
         self._stop = stop if reward is None else None
         if self._recording and reward is not None:
             made, self._made = self._made, []
             self._recording.keep(made)
         info = {"action_mask": _mask(legal).copy(), "illegal": not is_legal}
-        return self._shown(observation), reward or 0.0, reward is not None, False, info
+        return self._shown(observation), reward or gain, reward is not None, False, info
 
     def action_masks(self) -> Any:
         """Whether each action is legal, as booleans. Between rounds, only standing is."""

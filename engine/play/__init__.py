@@ -18,7 +18,7 @@ from .draws import (
     word_of,
 )
 from .episodes import STOPPING, Episodes, Observation, Stop
-from .kernels import Comparison, Job, Kernels, Simulator, listed_endings
+from .kernels import Comparison, EachRound, Job, Kernels, Simulator, listed_endings
 from .live_chance import DEFAULT_WORD, SECRET_BYTES, RealDice, Rolls, checked_roll, commitment_to
 from .live_rounds import LiveRounds, Recording
 from .match import EVENT_COLUMNS, Backend, Match, SeatPolicies, advice_for

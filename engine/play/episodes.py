@@ -18,7 +18,9 @@ class Stop(NamedTuple):
     legal: tuple[bool, ...]
     """Whether each move is legal. Once the round is over, only the move at `STOPPING` is."""
     reward: float | None
-    """The round's result in stakes, once it is over."""
+    """Once the round is over: its result in stakes, less any gains that were handed out before."""
+    gain: float = 0.0
+    """What the last move has earned on the way, in a round that goes on."""
 
 
 class Episodes(ABC):

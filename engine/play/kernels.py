@@ -18,6 +18,13 @@ class Job(Enum):
     READ = auto()
 
 
+class EachRound(NamedTuple):
+    """How each of some rounds ended: round i had the ending `endings[numbers[i]]`."""
+
+    numbers: Any
+    endings: Sequence[RoundEnd]
+
+
 class Simulator(NamedTuple):
     """Functions of a seed and some rounds. Compiled ones hold no game's code."""
 
@@ -27,6 +34,8 @@ class Simulator(NamedTuple):
     """The same, and a buffer of the encoded events."""
     endings: Callable[[Any], Iterable[tuple[RoundEnd, int]]]
     """Each ending with its count, given such counts."""
+    each_round: Callable[[int, range], EachRound] | None = None
+    """Only a back end that `pairs_by_seed` needs this."""
 
 
 def listed_endings(endings: Sequence[RoundEnd], counts: I64) -> Iterable[tuple[RoundEnd, int]]:

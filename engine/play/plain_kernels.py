@@ -2,6 +2,7 @@
 
 import warnings
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 
 from twentyone.events.codebook import UnknownCodeError, split_rounds
@@ -10,14 +11,16 @@ from ..arrays import U32
 from ..numbering import Numbering
 from ..rules import ParsedEvent, RoundEnd
 from .codec import EncodedRounds
-from .kernels import Job, Kernels, Simulator
+from .kernels import EachRound, Job, Kernels, Simulator
 from .match import Match
-from .rounds import IllegalRoundError, RecordedRound
+from .rounds import IllegalRoundError, RecordedRound, Round
 from .scan import Scan
 from .seeded import needs_kernels, rounds_from_seed
 
 
 class PlainScan(Scan):
+    is_growing = True
+
     def __init__(self, match: Match) -> None:
         self._ids = Numbering[ParsedEvent]()
         self._parsed: dict[int, ParsedEvent] = {}
@@ -49,7 +52,7 @@ class PlainScan(Scan):
         if (ids := self._event_ids(encoded)) is None:
             return None
         if len(self._ids) > self.id_count or not self.ends.any():
-            self._index_events()
+            self._index_events(self._parsed)
         return np.array(ids, np.uint32)
 
 
@@ -66,6 +69,18 @@ def _count(match: Match, seed: int, rounds: range) -> Counter[RoundEnd]:
     return Counter(match.stepper.ending(each.moments[-1]) for each in played)
 
 
+def each_round(match: Match, played: Iterable[Round]) -> EachRound:
+    import numpy as np
+
+    endings = Numbering[RoundEnd]()
+    numbers = [endings[match.stepper.ending(each.moments[-1])] for each in played]
+    return EachRound(np.array(numbers, np.intp), endings.in_order)
+
+
+def _each_round(match: Match, seed: int, rounds: range) -> EachRound:
+    return each_round(match, rounds_from_seed(match, seed, rounds))
+
+
 class PlainKernels(Kernels):
     is_compiled = False
 
@@ -77,7 +92,8 @@ class PlainKernels(Kernels):
             warnings.warn(message, stacklevel=2)
 
     def simulator(self, *, writes: bool = True) -> Simulator:
-        return Simulator(partial(_count, self._match), partial(_write, self._match), Counter.items)
+        count, write = partial(_count, self._match), partial(_write, self._match)
+        return Simulator(count, write, Counter.items, partial(_each_round, self._match))
 
     def scan(self) -> Scan:
         return PlainScan(self._match)

@@ -33,19 +33,20 @@ class Scan(ABC):
 
     automaton: Automaton | None = None
     """If the scan has an automaton, a question can be answered without tracing the events."""
+    is_growing = False
+    """Whether the scan cannot list its ids beforehand, and so adds more as it reads."""
 
     def __init__(self, match: Any, parsed_events: Mapping[int, ParsedEvent]) -> None:
         self._match = match
-        self.parsed_events = parsed_events
-        """The events by id. A scan that cannot list them beforehand adds more as it reads."""
-        self._index_events()
+        self._index_events(parsed_events)
 
-    def _index_events(self) -> None:
+    def _index_events(self, parsed_events: Mapping[int, ParsedEvent]) -> None:
         import numpy as np
 
-        self.id_count = max(self.parsed_events, default=0) + 1
-        self.ends = np.zeros(self.id_count, np.bool_)
-        self.ends[[number for number, each in self.parsed_events.items() if each.ending]] = True
+        ends = np.zeros(max(parsed_events, default=0) + 1, np.bool_)
+        ends[[number for number, each in parsed_events.items() if each.ending]] = True
+        self.ends, self.id_count, self.parsed_events = ends, len(ends), parsed_events
+        """The events by id."""
 
     @abstractmethod
     def count(self, encoded: EncodedRounds) -> Any:

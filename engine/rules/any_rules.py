@@ -26,7 +26,11 @@ class Over(NamedTuple):
 
 
 class Rules(BaseGame, Generic[State]):
-    """A game where one to six seats move in turn, with nothing hidden. Its methods are pure."""
+    """A game where one to six seats move in turn, with nothing hidden. Its methods are pure.
+
+    A game may also define `gain(self, state, event)`: what each seat earns by that event, in the
+    state before it, or `None` for nothing. A round pays what `Over` says plus all its gains.
+    """
 
     seats = ()
     players: Any = 1

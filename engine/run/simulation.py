@@ -40,7 +40,7 @@ def count_rounds(
     """The counts of these rounds, none of which is kept."""
     log.info("run", extra={"match": match, "seed": seed, "rounds": rounds})
     kernels = kernels_for(match, len(rounds), Job.PLAY)
-    count, _, endings = simulator = kernels.simulator(writes=False)
+    count, _, endings, _ = simulator = kernels.simulator(writes=False)
     size = SPAN if kernels.is_compiled else max(PLAIN_SPAN, match.codec.block_rounds)
     size = min(size, batch_rounds(match, kernels, simulator))
     total, parts = count(seed, range(0)), partial(spans, rounds, size)

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from itertools import islice
-from math import prod
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -17,11 +17,11 @@ from ..query import PAYOFF, Field, GroupKey, Question, paired
 from ..rules import ParsedEvent
 from ..stats import Cell
 from ..workers import Progress
+from .distinct import combinations_in
 from .field_table import ID_BITS, UNKNOWN, FieldArrays, FieldTable, joined, round_ends, tally
 
 FIRST_TO_LEARN = 64  # rounds to learn from before the kernel tries again; it doubles each time
 SMALL_TABLE = 100  # columns
-MOST_BINS = 2**16  # up to here, counting every combination is faster than sorting the rounds
 Trace = Callable[[], U32]
 """Checks the rounds, and gives their event ids. It is called only if those are needed."""
 
@@ -61,18 +61,21 @@ class Tallier:
         folded = [field for field in question.fields if not field.of_rounds]
         self._passes = _passes(folded or [PAYOFF], scan.parsed_events)
         self._learning = Lock()
+        self._turn = Lock() if scan.is_growing else nullcontext()
+        """New event ids rearrange the tables, so with such a scan the threads take turns."""
         self._byte_tables: dict[FieldTable, FieldArrays | None] = {}
         self._index_endings()
 
     def _index_endings(self) -> None:
         events = self._scan.parsed_events
-        self._known_events, self._id_count = len(events), self._scan.id_count
+        self._known_events, self._id_count = len(events), max(events, default=0) + 1
         self._endings = {event_id: each.ending for event_id, each in events.items() if each.ending}
         payoffs = [ending.payoffs for ending in self._endings.values()]
         places = {payoff: place for place, payoff in enumerate(dict.fromkeys(payoffs))}
-        self._payoffs = Column(np.zeros(self._id_count, np.uint32), [*places])
+        numbers = np.zeros(self._id_count, np.uint32)
+        numbers[list(self._endings)] = [places[payoff] for payoff in payoffs]
+        self._payoffs = Column(numbers, [*places])
         """By event id."""
-        self._payoffs.numbers[list(self._endings)] = [places[payoff] for payoff in payoffs]
 
     def _fold_bytes(self, table: FieldTable, encoded: EncodedRounds) -> tuple[U32, U32] | None:
         """What `_fold` gives, if the rounds are legal and the table has nothing to learn."""
@@ -115,10 +118,10 @@ class Tallier:
 
         The values are those of each `by`, and then of any bet.
         """
-        question, events = self._question, self._scan.parsed_events
         folded = [self._fold_bytes(table, encoded) for _, table in self._passes]
         event_ids = np.empty(0, np.uint32) if all(folded) else trace()
-        if len(events) > self._known_events:  # a scan without kernels has met new ones
+        question, events = self._question, self._scan.parsed_events
+        if len(events) > self._known_events:
             self._index_endings()
             for _, table in self._passes:
                 table.add_events(events)
@@ -142,11 +145,13 @@ class Tallier:
 
     def select(self, encoded: EncodedRounds, trace: Trace) -> tuple[I64, list[Column]]:
         """The places of the rounds that meet the conditions, and their values of each `by`."""
-        kept, columns, _ = self._columns(encoded, trace)
+        with self._turn:
+            kept, columns, _ = self._columns(encoded, trace)
         return np.arange(len(encoded.rounds)) if kept is None else kept, columns
 
     def count(self, encoded: EncodedRounds, trace: Trace) -> Counts:
-        _, columns, last_events = self._columns(encoded, trace)
+        with self._turn:
+            _, columns, last_events = self._columns(encoded, trace)
         last_ids = last_events.astype(np.intp)  # or else each of their uses would convert them
         payoffs = Column(self._payoffs.numbers.take(last_ids), self._payoffs.values)
         bets = _rows([columns.pop(), payoffs]) if self._question.wager else Counter()
@@ -164,9 +169,9 @@ class Tallier:
             groups.update(counts.groups)
             keys.update(row[:-1] for row in islice(groups, known, None))
             self._question.check_group_count(len(keys))
-            if missing := len(counts.last_events) - len(last_events):
+            if (missing := len(counts.last_events) - len(last_events)) > 0:
                 last_events = np.pad(last_events, (0, missing))
-            last_events += counts.last_events
+            last_events[: len(counts.last_events)] += counts.last_events
             bets.update(counts.bets)
             examined += rounds
             if progress:
@@ -196,17 +201,5 @@ def _combinations(columns: list[Column]) -> tuple[list[list[int]], list[int]]:
     if len(columns) > 2 and columns[0].numbers is columns[1].numbers:  # they shared a pass
         rest, sums = _combinations(columns[1:])
         return [rest[0], *rest], sums
-    sizes = [len(column.values) for column in columns]
-    if prod(sizes) >= 2**63:
-        found, counts = np.unique([c.numbers for c in columns], axis=1, return_counts=True)
-        return found.tolist(), counts.tolist()
-    codes = columns[0].numbers.astype(np.int64)
-    for column, size in zip(columns[1:], sizes[1:], strict=True):
-        codes *= size
-        codes += column.numbers
-    if prod(sizes) <= MOST_BINS:
-        bins = np.bincount(codes)
-        counts = bins[found := np.flatnonzero(bins)]
-    else:
-        found, counts = np.unique(codes, return_counts=True)
-    return [row.tolist() for row in np.unravel_index(found, sizes)], counts.tolist()
+    found = combinations_in([c.numbers for c in columns], [len(c.values) or 1 for c in columns])
+    return found.found.tolist(), found.counts.tolist()

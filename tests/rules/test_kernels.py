@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
+from gain_games import SoloPig, Tolls
 from odd_rules import Baccarat, ShutTheBox, Waiting, Wheel, Wide, cautious, wavering
 
 from twentyone.engine import Pig, simulate
@@ -23,6 +24,8 @@ MATCHES = {
     "a deck": (Baccarat(1), []),
     "tuples": (ShutTheBox(one_die=True), ["random"]),
     "wide codes": (Wide(), []),
+    "gains in lanes": (SoloPig(30), [9]),
+    "gains by event": (Tolls(), [1, "random"]),
 }
 each_match = pytest.mark.parametrize(("game", "seats"), MATCHES.values(), ids=MATCHES)
 SEED, ROUNDS = 2**63 + 5, range(2**32 - 150, 2**32 + 150)

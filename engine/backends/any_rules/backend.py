@@ -30,6 +30,7 @@ from ...play import (
 from ...query import MOVES, PAYOFF, WINNER, Count, Field, fields_of
 from ...rules import HUMAN, OPTIMAL, PLAYER, RANDOM, Chart, Die, Policy, Scoring, label
 from .episodes import RulesEpisodes
+from .gains import GainStepper
 from .policies import stored_policy
 from .random_play import plays_differently
 from .referee import RulesReferee, rules_referee_of
@@ -106,8 +107,9 @@ class KernelsIfWorthIt(PlainKernels):
             is_slow = events > SLOW_EVENTS
             return WithoutGraph(match, "it has too many states for a graph" if is_slow else "")
         from .compiled import RulesKernels
+        from .compiled_gains import gain_kernels
 
-        return RulesKernels(match, graph)
+        return (gain_kernels if graph.gains else RulesKernels)(match, graph)
 
 
 @frozen
@@ -165,7 +167,7 @@ class RulesBackend(Backend):
         )
 
     def stepper(self, match: Match) -> Stepper:
-        return RulesStepper(match)
+        return (GainStepper if self._referee.has_gain else RulesStepper)(match)
 
     def codec(self, match: Match) -> Codec:
         return RulesCodec(match)

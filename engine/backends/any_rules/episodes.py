@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ...play import STOPPING, Episodes, Match, Need, Observation, Step, Stop, unfold
+from ...rules import Payoffs
 from .referee import rules_referee_of
 
 
 class RulesEpisodes(Episodes):
     def __init__(self, match: Match) -> None:
-        referee = rules_referee_of(match.game)
+        self._referee = referee = rules_referee_of(match.game)
         self._stepper, self._seat = match.stepper, match.reviewed_seat
         self.moves, self.ranges, self.first_state = [*referee.moves.sources], {}, referee.initial
         self.restart(0)
@@ -20,20 +21,30 @@ class RulesEpisodes(Episodes):
     def begin(self) -> Stop:
         self._number += 1
         self._draws = self._stepper.seed_draws(self._seed, self._number, None)
-        return self._go_on(self._stepper.first_step())
+        self._state = self.first_state
+        self._handed_out: Any = 0
+        self._unpaid: list[Payoffs] = []
+        return self._go_on(self._stepper.first_step(), pays=False)
 
     def move(self, place: int) -> Stop:
-        return self._go_on(self._stepper.next_step(self._step, self.moves[place]))
+        return self._go_on(self._stepper.next_step(self._step, self.moves[place]), pays=True)
 
-    def _go_on(self, start: Step) -> Stop:
-        *_, step = unfold(self._stepper, start, self._draws)
-        self._step = step
-        if step.need == Need.MOVE:
-            return Stop(step.state, tuple(move in step.moves for move in self.moves), None)
-        payoff = self._stepper.ending(step.moments[-1]).payoffs[self._seat]
-        return Stop(
-            step.state, tuple(place == STOPPING for place in range(len(self.moves))), float(payoff)
+    def _go_on(self, start: Step, *, pays: bool) -> Stop:
+        """The start of a round has no reward, so the gains until then wait for the first move."""
+        *_, step = steps = [*unfold(self._stepper, start, self._draws)]
+        if step.need != Need.MOVE:
+            payoff = self._stepper.ending(step.moments[-1]).payoffs[self._seat]
+            legal = tuple(place == STOPPING for place in range(len(self.moves)))
+            return Stop(step.state, legal, float(payoff - self._handed_out))
+        self._unpaid += self._referee.gains_along(
+            self._state, (m for s in steps for m in s.moments)
         )
+        self._step, self._state = step, step.state
+        gain: Any = 0
+        if pays:
+            gain, self._unpaid = sum(each[self._seat] for each in self._unpaid), []
+            self._handed_out += gain
+        return Stop(step.state, tuple(move in step.moves for move in self.moves), None, float(gain))
 
     def policy(self, agent: Callable[[Observation], int]) -> Callable[..., Any]:
         def choose(state: Any) -> Any:

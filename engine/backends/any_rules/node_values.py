@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import I64
-from ...errors import LimitError
+from ...errors import GameError, LimitError
 from .kernels.components import Components, find_ends
 from .kernels.values import HIGH, LOW, SIZE, Problem, choice_means, iterate
 from .rules_graph import GraphArrays, RulesGraph
@@ -31,6 +31,20 @@ def unsettled(graph: RulesGraph) -> LimitError:
     )
 
 
+def endless_gain(graph: RulesGraph, node: int) -> GameError:
+    return graph.referee.fault(
+        graph.state_of(node),
+        "from there optimal could gain without end, in a loop that it need never leave; end that"
+        " loop, or give the seat a threshold, random or a function",
+    )
+
+
+def amounts_of(graph: RulesGraph) -> Any:
+    """A column for each seat. The rows are the payoffs by ending, and then any gains by entry."""
+    rows = [*(ending.payoffs for ending in graph.endings), *graph.gains]
+    return np.array(rows, float).reshape(-1, graph.referee.moves.players)
+
+
 def _chances(arrays: GraphArrays) -> Any:
     """The chance of each entry of a label."""
     earlier = np.append(0, arrays.entry_bounds)[:-1]
@@ -44,10 +58,24 @@ def by_choice(graph: RulesGraph, by_node: Any) -> Any:
     return np.repeat(by_node, np.diff(graph.arrays.first_choices), axis=0)
 
 
-def after_choices(graph: RulesGraph, by_node: Any) -> Any:
-    """The mean of a figure after each choice. Of several columns, that of its seat is taken."""
-    columns = by_choice(graph, graph.arrays.seats.clip(0, by_node.shape[1] - 1))
-    return choice_means(graph.arrays, _chances(graph.arrays), by_node, columns)
+def label_means(graph: RulesGraph, by_entry: Any) -> Any:
+    """For each label, the mean of each column over its entries. Without entries there are none."""
+    if not len(by_entry):
+        return by_entry
+    weighted = _chances(graph.arrays)[:, None] * by_entry
+    return np.add.reduceat(weighted, graph.arrays.first_entries[:-1])
+
+
+def after_choices(graph: RulesGraph, values: Values, amounts: Any) -> Values:
+    """What each choice is worth to the seat that makes it, with its own gain."""
+    arrays, gains = graph.arrays, amounts[len(graph.endings) :]
+    columns, found = by_choice(graph, arrays.seats.clip(0, amounts.shape[1] - 1)), []
+    for by_node, by_entry in zip(values, (gains, abs(gains)), strict=True):
+        own_columns = columns.clip(0, by_node.shape[1] - 1)
+        found.append(choice_means(arrays, _chances(arrays), by_node, own_columns))
+        if len(gains):
+            found[-1] += label_means(graph, by_entry)[arrays.choice_labels, columns]
+    return Values(*found)
 
 
 def best_values(
@@ -55,7 +83,8 @@ def best_values(
 ) -> tuple[Values, I64]:
     """The values if nodes choose by their `aims`, as a `Problem` has them, and the weights then.
 
-    `paid` is by ending. A node from which no round can end is worth what `endless` gives it.
+    `paid` has the rows of `amounts_of`. A node from which no round can end is worth what `endless`
+    gives it.
     """
     arrays, columns = graph.arrays, paid.means.shape[1]
     is_end = arrays.node_endings >= 0
@@ -67,17 +96,20 @@ def best_values(
     is_known = is_end | ~find_ends(arrays, parts, weights)
     # Where one seat's tie decides what another is paid, the tie has to be broken on the way.
     tie = TIE if columns > 1 else 0.0
-    problem = Problem(arrays, _chances(arrays), weights.copy(), aims, tie, bounds, is_known)
+    earned = np.stack([label_means(graph, each[len(graph.endings) :]) for each in paid], axis=-1)
+    problem = Problem(arrays, _chances(arrays), weights.copy(), aims, tie, bounds, is_known, earned)
     group = sweeps = done = 0
     while group < len(parts.loops):
         group, sweeps, done, is_slow = iterate(problem, parts, group, sweeps, done)
         if is_slow:
-            from .slow_loops import SlowLoop
+            from .slow_loops import EndlessGainError, SlowLoop
 
             try:
                 SlowLoop(problem, parts.nodes[slice(*parts.starts[group : group + 2])]).solve()
             except FloatingPointError as error:
                 raise unsettled(graph) from error
+            except EndlessGainError as error:
+                raise endless_gain(graph, *error.args) from error
             group, sweeps = group + 1, 0
     values = Values(*np.full((2, len(is_end), columns), np.nan))
     values.means[parts.nodes] = bounds[parts.nodes, :, LOW]
@@ -88,7 +120,7 @@ def best_values(
 def policy_values(
     graph: RulesGraph, parts: Components, weights: I64, payoffs: Any, endless: Any = 0.0
 ) -> Values:
-    """The values of a fixed policy, for payoffs that are given by ending and column.
+    """The values of a fixed policy, for payoffs that have the rows of `amounts_of`.
 
     It values the nodes of `parts`, which must include all that these weights lead to.
     """

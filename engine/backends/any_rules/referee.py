@@ -1,6 +1,7 @@
 """The referee of a `Rules` game."""
 
-from collections.abc import Hashable, Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from copy import copy
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, repeat
@@ -12,16 +13,20 @@ from twentyone.events.vocabulary import Token
 
 from ...errors import USER_FAULTS
 from ...limits import MAX_ROUND
-from ...rules import PAYOFF_KINDS, Moment, Over, RoundEnd, Rules, ToMove, seat_words
+from ...rules import PAYOFF_KINDS, Moment, Over, Payoffs, RoundEnd, Rules, ToMove, seat_words
 from ...text import plural
 from ..graph import BaseReferee, checked_referee
 from .declared_moves import DeclaredMoves, check_weights
+from .members import has_gain
 
 MOST_REMEMBERED = 200_000  # checked answers of one kind
 
 
 class Branches:
     """What can come of one seat's move: the events whose weight is above 0, in declared order."""
+
+    gains: Sequence[Payoffs] = ()
+    """What each event earns the seats. Only the graph of a game with `gain` has these."""
 
     def __init__(self, numbers: list[int], weights: list[int], events: list[Moved]) -> None:
         self.numbers, self.weights, self.events = numbers, weights, events
@@ -36,6 +41,20 @@ def _remember(known: dict[Any, Any], key: object, value: Any) -> Any:
     if len(known) > MOST_REMEMBERED:
         known.clear()
     return known.setdefault(key, value)
+
+
+def checked_ending(given: Sequence[Any], players: int) -> RoundEnd:
+    """The ending with these payoffs, if a log can hold them."""
+    if len(given) != players:
+        raise ValueError(f"it has {plural(players, 'seat')}, but {plural(len(given), 'payoff')}")
+    if wrong := [each for each in given if not isinstance(each, int | Fraction)]:
+        raise TypeError(f"a payoff must be an int or a Fraction, not {wrong[0]!r:.40}")
+    payoffs = tuple(int(each) if each.denominator == 1 else each for each in given)
+    if len(payoffs_text(payoffs)) > LONGEST_PAYOFFS or max(map(abs, payoffs)) > MAX_ROUND:
+        raise ValueError(
+            f"payoffs go up to 10^15, and take up to {LONGEST_PAYOFFS} characters together"
+        )
+    return RoundEnd(payoffs, ())
 
 
 def _seat_names(game: Rules[Any], players: int) -> tuple[str, ...]:
@@ -67,10 +86,12 @@ class RulesReferee(BaseReferee):
             raise ValueError(
                 f"payoffs_are is shares, stakes or scores, not {self.payoffs_are!r:.60}"
             )
+        self.has_gain = has_gain(type(game))
         self._has_chance = type(game).chance is not Rules.chance
         self._turns: dict[object, ToMove] = {}
         self._endings: dict[object, RoundEnd] = {}
         self._branches: dict[object, Branches] = {}
+        self._labels: dict[object, Branches] = {}
 
     def turn(self, state: Hashable) -> ToMove | RoundEnd:
         try:
@@ -81,11 +102,7 @@ class RulesReferee(BaseReferee):
             if isinstance(turn, Over):
                 if not isinstance(turn.payoffs, list | tuple):
                     raise TypeError("Over takes a list or a tuple, with a payoff for each seat")
-                payoffs = tuple(turn.payoffs)
-                key = payoffs, tuple(map(type, payoffs))
-                return self._endings.get(key) or _remember(
-                    self._endings, key, self._ending(payoffs)
-                )
+                return self._ending(tuple(turn.payoffs))
         except USER_FAULTS as error:
             raise self.fault(state, error) from error
         raise self.fault(state, f"turn must give ToMove or Over, not {turn!r:.80}")
@@ -108,18 +125,10 @@ class RulesReferee(BaseReferee):
         return checked
 
     def _ending(self, given: tuple[Any, ...]) -> RoundEnd:
-        if len(given) != self.moves.players:
-            raise ValueError(
-                f"it has {plural(self.moves.players, 'seat')}, but {plural(len(given), 'payoff')}"
-            )
-        if wrong := [each for each in given if not isinstance(each, int | Fraction)]:
-            raise TypeError(f"a payoff must be an int or a Fraction, not {wrong[0]!r:.40}")
-        payoffs = tuple(int(each) if each.denominator == 1 else each for each in given)
-        if len(payoffs_text(payoffs)) > LONGEST_PAYOFFS or max(map(abs, payoffs)) > MAX_ROUND:
-            raise ValueError(
-                f"payoffs go up to 10^15, and take up to {LONGEST_PAYOFFS} characters together"
-            )
-        return RoundEnd(payoffs, ())
+        key = given, tuple(map(type, given))
+        return self._endings.get(key) or _remember(
+            self._endings, key, checked_ending(given, self.moves.players)
+        )
 
     def branches(self, state: Hashable, seat: int | None, move: Token) -> Branches:
         try:
@@ -181,7 +190,35 @@ class RulesReferee(BaseReferee):
             afters = [None]
         if None in afters:
             afters = [self.after(state, event) for event in branches.events]  # names the fault
-        return branches, afters
+        return self._with_gains(state, branches) if self.has_gain else branches, afters
+
+    def _with_gains(self, state: Hashable, branches: Branches) -> Branches:
+        gains = tuple(self.gain(state, event) for event in branches.events)
+        if not (label := self._labels.get((branches, gains))):
+            label = _remember(self._labels, (branches, gains), copy(branches))
+            label.gains = gains
+        return label
+
+    def gain(self, state: Hashable, event: Moved) -> Payoffs:
+        """What the event earns each seat, in a game that has `gain`."""
+        try:
+            given = self.game.gain(state, event)  # type: ignore[attr-defined]
+            if not isinstance(given, list | tuple | None):
+                raise TypeError(
+                    f"it must give a list with an amount for each seat, not {given!r:.40}"
+                )
+            return (0,) * self.moves.players if given is None else self._ending((*given,)).payoffs
+        except USER_FAULTS as error:
+            cause = f"in the gain of {event}, {type(error).__name__}: {error}"
+            raise self.fault(state, cause) from error
+
+    def gains_along(self, state: Hashable, moments: Iterable[Moment]) -> list[Payoffs]:
+        """The gain of each move among these moments, which follow that state."""
+        gains = []
+        for event, after, _ in moments if self.has_gain else ():
+            gains += [self.gain(state, event)] if isinstance(event, Moved) else []
+            state = after
+        return gains
 
     def closing(self, state: Hashable, ending: RoundEnd) -> list[Moment]:
         return [Moment(Ended(ending.payoffs), state, None)]

@@ -1,7 +1,7 @@
 """The graph of a `Rules` game as numpy arrays. It keeps no states, but can find them again."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +10,9 @@ from twentyone.events import Event, Moved
 from twentyone.events.move_codebook import payoffs_in, payoffs_text
 from twentyone.events.vocabulary import Token
 
-from ...arrays import I32, I64
+from ...arrays import I32, I64, U8
 from ...errors import GameError
-from ...rules import RoundEnd
+from ...rules import Payoffs, RoundEnd
 from ..graph import NOT_PURE, Graph
 from .referee import Branches, RulesReferee
 
@@ -34,8 +34,16 @@ class GraphArrays(NamedTuple):
     """By entry: the sum of its label's weights so far."""
 
 
+def _as_bytes(rows: Iterable[Payoffs]) -> U8:
+    return np.frombuffer(",".join(map(payoffs_text, rows)).encode(), np.uint8)
+
+
+def _rows_in(text: U8) -> list[Payoffs]:
+    return [*map(cache(payoffs_in), filter(None, text.tobytes().decode().split(",")))]
+
+
 def arrays_of(graph: Graph) -> dict[str, Any]:
-    """The graph as arrays by name, with its endings as one text."""
+    """The graph as arrays by name. Its endings are one text, and so are its gains."""
     labels: list[Branches] = graph.labels
     arrays = (
         *map(np.array, graph[:6]),
@@ -43,9 +51,9 @@ def arrays_of(graph: Graph) -> dict[str, Any]:
         np.array([number for each in labels for number in each.numbers], np.int32),
         np.array([bound for each in labels for bound in each.bounds], np.int64),
     )
-    text = ",".join(payoffs_text(ending.payoffs) for ending in graph.endings)
     return dict(zip(GraphArrays._fields, arrays, strict=True)) | {
-        "endings": np.frombuffer(text.encode(), np.uint8)
+        "endings": _as_bytes(ending.payoffs for ending in graph.endings),
+        "gains": _as_bytes(gain for each in labels for gain in each.gains),
     }
 
 
@@ -54,8 +62,9 @@ class RulesGraph:
         """`key` names it in the cache on disk, if it is kept there."""
         self.referee, self.key = referee, key
         self.arrays = GraphArrays(*(arrays[name] for name in GraphArrays._fields))
-        payoffs = map(payoffs_in, filter(None, arrays["endings"].tobytes().decode().split(",")))
-        self.endings = [RoundEnd(each, ()) for each in payoffs]
+        self.endings = [RoundEnd(each, ()) for each in _rows_in(arrays["endings"])]
+        self.gains = _rows_in(arrays["gains"])
+        """By entry, what its event earns each seat. A game without `gain` has none."""
         self._states: dict[int, Hashable] = {0: referee.initial}
 
     def choices_of(self, node: int) -> range:
@@ -71,10 +80,14 @@ class RulesGraph:
         arrays = self.arrays
         return np.flatnonzero((arrays.seats == seat) & (np.diff(arrays.first_choices) > 1))
 
+    def entries_of(self, choice: int) -> slice:
+        arrays = self.arrays
+        return slice(*arrays.first_entries[arrays.choice_labels[choice] :][:2])
+
     def edges_of(self, choice: int) -> list[tuple[Moved, int, int]]:
         """Each edge's event, weight and target."""
         arrays, events = self.arrays, self.referee.moves.events
-        entries = slice(*arrays.first_entries[arrays.choice_labels[choice] :][:2])
+        entries = self.entries_of(choice)
         numbers, bounds = (
             arrays.entry_events[entries].tolist(),
             arrays.entry_bounds[entries].tolist(),

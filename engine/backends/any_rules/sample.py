@@ -36,7 +36,8 @@ def _play(referee: RulesReferee) -> list[tuple[Hashable, str]]:
         move = turn.moves[chance.pick(range(1, len(turn.moves) + 1))]
         branches = referee.branches(state, turn.seat, move)
         event = branches.events[chance.pick(branches.bounds)]
-        facts = [turn.seat, turn.moves, branches.numbers, branches.weights]
+        facts: list[object] = [turn.seat, turn.moves, branches.numbers, branches.weights]
+        facts += [payoffs_text(referee.gain(state, event))] if referee.has_gain else []
         seen.append((state, json.dumps(facts)))
         state = referee.after(state, event)
     return seen

@@ -6,16 +6,31 @@ Each search has one fixed budget, so that no answer depends on the rounds of a r
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from itertools import repeat
+from operator import add
+from typing import TYPE_CHECKING, Any
 
+from ...arrays import I64
 from ...errors import GameError, LimitError, UsageError
 from ...numbering import Numbering
 from ...play import Match
-from ...rules import OPTIMAL, RoundEnd, Scoring, ToMove, is_built_in, kind_of_payoffs, label
+from ...rules import (
+    OPTIMAL,
+    Payoffs,
+    RoundEnd,
+    Scoring,
+    ToMove,
+    is_built_in,
+    kind_of_payoffs,
+    label,
+)
 from ..graph import explore
 from .referee import RulesReferee
 from .sample import sample_of
 from .solver import QUICK_EDGES
+
+if TYPE_CHECKING:
+    from .rules_graph import RulesGraph
 
 
 def _states_found(referee: RulesReferee) -> list[Hashable]:
@@ -47,18 +62,24 @@ def scoring_of(referee: RulesReferee) -> Scoring:
     choosers = {turn.seat for turn in turns if isinstance(turn, ToMove) and len(turn.moves) > 1}
     prize = max([0, *map(sum, endings)]) or 1
     extremes = None
-    if referee.payoffs_are == "shares":  # a game that says so vouches for its extremes
+    if (
+        referee.payoffs_are == "shares" and not referee.has_gain
+    ):  # a game that says so vouches for its extremes
         extremes = frozenset(
             tuple(prize * (s == winner) for s in seats) for winner in (*seats, None)
         )
-    kind = referee.payoffs_are or kind_of_payoffs(endings, prize)
+    kind = referee.payoffs_are or (
+        "scores" if referee.has_gain else kind_of_payoffs(endings, prize)
+    )
     idle = frozenset(seats) - choosers
     is_split = any(0 < amount < prize for payoffs in endings for amount in payoffs)
     return Scoring(referee.seat_names, kind, prize, extremes, idle_seats=idle, is_split=is_split)
 
 
-def possible_payoffs(match: Match) -> frozenset[tuple[Any, ...]] | None:
+def possible_payoffs(match: Match) -> frozenset[Payoffs] | None:
     """The payoffs of every ending under the match's policies, or `None` if its graph is large."""
+    import numpy as np
+
     from .graphs import graph_for
 
     try:
@@ -67,15 +88,27 @@ def possible_payoffs(match: Match) -> frozenset[tuple[Any, ...]] | None:
         return None
     if len(graph.arrays.targets) > QUICK_EDGES:  # a long run has left a larger graph at hand
         return None
-    if OPTIMAL not in map(label, match.policies):
-        return frozenset(ending.payoffs for ending in graph.endings)
-    # Beside an optimal seat, the graph also holds the moves that are never made.
-    from .solutions import given_weights, playing_weights
+    weights = np.ones(len(graph.arrays.choice_labels), np.int64)
+    if OPTIMAL in map(label, match.policies):  # the graph then holds moves that are never made
+        from .solutions import given_weights, playing_weights
 
-    weights = (playing_weights if OPTIMAL in match.policies else given_weights)(match, graph)
-    reached = Numbering(0)
-    for node in reached.in_order:
+        weights = (playing_weights if OPTIMAL in match.policies else given_weights)(match, graph)
+    elif not graph.gains:
+        return frozenset(ending.payoffs for ending in graph.endings)
+    return _payoffs_reached(graph, weights)
+
+
+def _payoffs_reached(graph: "RulesGraph", weights: I64) -> frozenset[Payoffs] | None:
+    """Walks each node with each sum of gains that a round can have there, up to the budget."""
+    nothing: Payoffs = (0,) * graph.referee.moves.players
+    reached, found, edges = Numbering((0, nothing)), set(), 0
+    for node, gained in reached.in_order:
+        if (ending := graph.arrays.node_endings.item(node)) >= 0:
+            found.add(tuple(map(add, gained, graph.endings[ending].payoffs)))
         for choice in filter(weights.item, graph.choices_of(node)):
-            reached.add(target for _, _, target in graph.edges_of(choice))
-    endings = {*graph.arrays.node_endings[reached.in_order].tolist()} - {-1}
-    return frozenset(graph.endings[ending].payoffs for ending in endings)
+            targets = [target for _, _, target in graph.edges_of(choice)]
+            sums = [tuple(map(add, gained, gain)) for gain in graph.gains[graph.entries_of(choice)]]
+            reached.add(zip(targets, sums or repeat(nothing), strict=False))
+            if (edges := edges + len(targets)) > QUICK_EDGES:
+                return None
+    return frozenset(found)

@@ -19,6 +19,10 @@ MOST_WORK = 5_000_000_000  # entries, over all the iterations of a larger matrix
 MOST_POLICIES = 10_000
 
 
+class EndlessGainError(Exception):
+    """A seat gains more, the longer it stays in a loop. The argument is a node of that loop."""
+
+
 def _iterated(steps: Any, earned: Any) -> Any:
     """Adds up what is earned step by step, until the chance of more steps cannot matter."""
     term = np.column_stack([earned, np.ones(len(earned))])
@@ -103,6 +107,10 @@ class SlowLoop:
         """The chance that a choice leads to each node but its own."""
         self._edges = self._moves.tocoo()
         self._exits = problem.bounds[exits]
+        self._gains = np.zeros((len(self._choices), problem.bounds.shape[1], 2))
+        """By choice and column: the mean gain, and the mean of its size."""
+        if len(problem.earned):
+            self._gains = problem.earned[graph.choice_labels[self._choices]]
 
     def _steps(self, policy: Any) -> Any:
         made = np.flatnonzero(policy)
@@ -117,6 +125,8 @@ class SlowLoop:
         steps = self._steps(policy)[:count]
         paid = np.column_stack([np.ones(len(exits)), exits[..., LOW], exits[..., SIZE]])
         earned = np.column_stack([steps[:, count:] @ paid, steps.sum(axis=1)])
+        gains = np.hstack([self._gains[..., 0], self._gains[..., 1]])
+        np.add.at(earned[:, 1:-1], self._owners, policy[:, None] * gains)
         totals = _totals(steps[:, :count], earned)
         values, sizes = np.hsplit(np.vstack([totals[:, 1:-1], paid[:, 1:]]), 2)
         return values, sizes, np.append(totals[:, -1], np.zeros(len(exits)))
@@ -136,13 +146,16 @@ class SlowLoop:
 
     def _improved(self, policy: Any, values: Any, sizes: Any, aim: int) -> Any:
         """A policy that is better for the nodes with this aim, or else the same one."""
-        is_own, noise = self._aims == aim, NOISE * (self._moves @ sizes)
-        gains = np.where(is_own, aim * self._rises(values), -np.inf)
+        gain, gain_size = self._gains[:, 0].T
+        is_own, noise = self._aims == aim, NOISE * (self._moves @ sizes + gain_size)
+        gains = np.where(is_own, aim * (self._rises(values) + gain), -np.inf)
         highest = np.full(len(self._nodes), -np.inf)
         np.maximum.at(highest, self._owners, np.where(gains > noise, gains, -np.inf))
         better = self._switched(policy, (gains > noise) & (gains == highest[self._owners]))
         if (better != policy).any():
             return better
+        if gain.any() and (gains > noise).any():  # only switches that close the loop are better
+            raise EndlessGainError(int(self._nodes[self._owners[gains.argmax()]]))
         return self._with_hidden_gains(policy, values, sizes, aim, gains >= -noise)
 
     def _with_hidden_gains(self, policy: Any, values: Any, sizes: Any, aim: int, ties: Any) -> Any:
@@ -154,6 +167,7 @@ class SlowLoop:
         """
         count = len(self._nodes)
         could_gain = (aim * values[count:]).max() - aim * values > 10 * NOISE * sizes
+        could_gain |= self._gains.any()
         is_in_doubt = could_gain & (np.bincount(self._owners, ties, len(values)) > 1)
         trial, tried, has_lost = self._switched(policy, ties), np.empty(0), False
         while is_in_doubt.any() and not np.array_equal(trial, tried):

@@ -19,8 +19,11 @@ from .node_values import (
     TIE,
     Values,
     after_choices,
+    amounts_of,
     best_values,
     by_choice,
+    endless_gain,
+    label_means,
     policy_values,
     unsettled,
 )
@@ -103,7 +106,25 @@ def _check_ends(graph: RulesGraph, parts: Components, weights: I64, spare: Any =
 def _have_one_aim(graph: RulesGraph, seats: list[int]) -> bool:
     """Whether one payoff says all: there is one seat, or one seat's gain is the other's loss."""
     sums = {sum(ending.payoffs[seat] for seat in seats) for ending in graph.endings}
-    return len(seats) == 1 or (len(seats) == 2 and len(sums) == 1)
+    is_constant = len(sums) == 1 and not any(sum(g[seat] for seat in seats) for g in {*graph.gains})
+    return len(seats) == 1 or (len(seats) == 2 and is_constant)
+
+
+def _check_gains_end(graph: RulesGraph, parts: Components, weights: I64, seats: list[int]) -> None:
+    """Refuses a gain for these seats by a move that only repeats itself, or in a loop without exit.
+
+    `SlowLoop` finds every other way to gain without end.
+    """
+    arrays, nodes = graph.arrays, by_choice(graph, np.arange(len(graph.arrays.seats)))
+    gains = label_means(graph, amounts_of(graph)[len(graph.endings) :])[arrays.choice_labels]
+    sources = np.repeat(nodes, np.diff(arrays.first_edges))
+    repeats = np.logical_and.reduceat(arrays.targets == sources, arrays.first_edges[:-1])
+    is_looping = np.isin(nodes, parts.nodes[np.repeat(parts.loops, np.diff(parts.starts))])
+    is_trapped = ~find_ends(arrays, parts, weights)[nodes]
+    for seat in seats:
+        is_free = is_trapped | (repeats & (arrays.seats[nodes] == seat))
+        for node in nodes[is_looping & is_free & (weights > 0) & (gains[:, seat] > 0)][:1]:
+            raise endless_gain(graph, int(node))
 
 
 def _endless_values(graph: RulesGraph, parts: Components, payoffs: Any, seats: list[int]) -> Any:
@@ -111,18 +132,21 @@ def _endless_values(graph: RulesGraph, parts: Components, payoffs: Any, seats: l
     chooses = np.isin(parts.nodes, graph.choosing_nodes(seats[0]))
     by_group = np.where(np.logical_or.reduceat(chooses, parts.starts[:-1]), seats[0], seats[-1])
     worst = np.zeros(len(graph.arrays.seats), np.int64)
-    worst[parts.nodes] = payoffs.argmin(axis=0)[np.repeat(by_group, np.diff(parts.starts))]
+    worst[parts.nodes] = payoffs[: len(graph.endings)].argmin(axis=0)[
+        np.repeat(by_group, np.diff(parts.starts))
+    ]
     return payoffs[worst]
 
 
-def _tied_choices(graph: RulesGraph, values: Values) -> Any:
+def _tied_choices(graph: RulesGraph, values: Values, payoffs: Any) -> Any:
     """By choice: whether no other choice at its node is clearly better for the seat.
 
     A log's table also has nodes that another seat's function never leads to. Their moves are part
     of its digest, and come from counting such nodes as worth 0.
     """
     counts = np.diff(graph.arrays.first_choices)
-    worth, widths = (after_choices(graph, np.where(np.isnan(each), 0, each)) for each in values)
+    known = Values(*(np.where(np.isnan(each), 0, each) for each in values))
+    worth, widths = after_choices(graph, known, payoffs)
     widths *= TIE / 2
     floors = np.maximum.reduceat(worth - widths, graph.arrays.first_choices[:-1][counts > 0])
     return worth + widths >= np.repeat(floors, counts[counts > 0])
@@ -167,11 +191,13 @@ def _best_play(
     Tied moves keep their order, unless what they lose adds up, as it can in a loop. Then only the
     very best are made. Either way the policy is valued afresh, and must get what was promised.
     """
+    if graph.gains:
+        _check_gains_end(graph, parts, weights, seats)
     movers, endless = graph.arrays.seats, _endless_values(graph, parts, payoffs, seats)
     best, strict = _highest_values(graph, parts, weights, payoffs, endless, seats)
     chooses = np.isin(movers, seats) & (np.diff(graph.arrays.first_choices) > 1)
     is_open = by_choice(graph, chooses)
-    is_tied = is_open & _tied_choices(graph, best)
+    is_tied = is_open & _tied_choices(graph, best, payoffs)
     rounding = LOOP_ROUNDING if parts.loops.any() else ROUNDING
     for is_best, share in ((is_tied, rounding), (is_open & (strict > 0), ACCURACY)):
         weights = _first_that_ends(graph, parts, weights, is_best)
@@ -191,13 +217,13 @@ def _allowed_error(sizes: Any, rounding: float) -> Any:
 def _solved(match: Match, graph: RulesGraph) -> Solution:
     weights, seats = given_weights(match, graph), _open_seats(match)
     parts = components_of(graph.arrays, weights)
-    payoffs = np.array([ending.payoffs for ending in graph.endings], float)
+    payoffs = amounts_of(graph)
     if seats and graph.endings:
         values, weights = _best_play(graph, parts, weights, payoffs, seats)
     else:
         _check_ends(graph, parts, weights)
         values = policy_values(graph, parts, weights, payoffs)
-    choice_values, choice_sizes = (after_choices(graph, each) for each in values)
+    choice_values, choice_sizes = after_choices(graph, values, payoffs)
     return Solution(
         values.means,
         values.sizes[0].copy(),

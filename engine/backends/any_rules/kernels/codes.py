@@ -1,5 +1,6 @@
 """The bytes of a graph's events, as arrays."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +38,10 @@ def codes_of(graph: RulesGraph) -> Codes:
     words[used] = [
         int.from_bytes(code, "little") | len(code) << int(LENGTH_SHIFT) for code in packed
     ]
-    endings = [packed_ending(Ended(ending.payoffs)) for ending in graph.endings]
+    return codes_with(words, [packed_ending(Ended(ending.payoffs)) for ending in graph.endings])
+
+
+def codes_with(words: U64, endings: Sequence[bytes]) -> Codes:
     content = np.frombuffer(bytearray(b"".join(endings)), np.uint8)
     return Codes(words, np.cumsum([0, *map(len, endings)]), content)
 

@@ -12,6 +12,7 @@ from numpy import uint32, uint64
 from ....arrays import I32, I64, U32, U64
 from ....jit import Word, inlined, kernel, signed
 from ....play import draws_per_word
+from ....tally import combinations_in
 from ..rules_graph import GraphArrays, RulesGraph
 from .codes import LENGTH_SHIFT, Codes
 
@@ -32,6 +33,8 @@ class DrawTable(NamedTuple):
     """The bytes of a cell's events, and their count in the top byte. Text 0 is empty."""
     digits: U32
     """By byte: a digit that gives the event with that code, as a reader's first guess."""
+    gains: I64
+    """By seat and text: what its events earn. A game without `gain` has no rows."""
 
 
 @inlined
@@ -44,8 +47,11 @@ def _only_choice(graph: GraphArrays, weights: I64, node: int) -> int:
 
 
 @kernel
-def _fill(graph: GraphArrays, weights: I64, words: U64, radix: int, rows: I32, texts: U64) -> int:
-    """Fills in each cell's next row, or `~ending`, and its text. Returns the row count, or 0."""
+def _fill(
+    graph: GraphArrays, weights: I64, words: U64, gains: I64, radix: int, out: tuple[I32, U64, I64]
+) -> int:
+    """Fills in each cell's next row or `~ending`, text and gains. Returns the row count, or 0."""
+    rows, texts, sums = out
     row_of, nodes = np.full(len(graph.seats), -1, np.int32), np.zeros(len(graph.seats), np.int32)
     row_of[0], row, found = 0, 0, 1
     while row < found:
@@ -57,6 +63,8 @@ def _fill(graph: GraphArrays, weights: I64, words: U64, radix: int, rows: I32, t
         cell = row * radix
         for entry in range(first, stop):
             text = words[graph.entry_events[entry]]
+            for seat in range(len(gains)):
+                sums[seat, cell] = gains[seat, entry]
             node = graph.targets[graph.first_edges[choice] + entry - first]
             while graph.node_endings[node] < 0:
                 later = _only_choice(graph, weights, node)
@@ -64,7 +72,10 @@ def _fill(graph: GraphArrays, weights: I64, words: U64, radix: int, rows: I32, t
                     return 0
                 if graph.first_edges[later + 1] - graph.first_edges[later] > 1:
                     break
-                word = words[graph.entry_events[graph.first_entries[graph.choice_labels[later]]]]
+                only = graph.first_entries[graph.choice_labels[later]]
+                word = words[graph.entry_events[only]]
+                for seat in range(len(gains)):
+                    sums[seat, cell] += gains[seat, only]
                 length, more = text >> LENGTH_SHIFT, word >> LENGTH_SHIFT
                 if length + more > uint64(7):
                     return 0
@@ -74,7 +85,10 @@ def _fill(graph: GraphArrays, weights: I64, words: U64, radix: int, rows: I32, t
                 node = graph.targets[graph.first_edges[later]]
             if graph.node_endings[node] < 0 and row_of[node] < 0:
                 row_of[node], nodes[found], found = found, node, found + 1
+            start = cell
             while cell < row * radix + graph.entry_bounds[entry]:
+                for seat in range(len(gains)):
+                    sums[seat, cell] = sums[seat, start]
                 rows[cell] = (
                     row_of[node] if graph.node_endings[node] < 0 else ~graph.node_endings[node]
                 )
@@ -83,7 +97,7 @@ def _fill(graph: GraphArrays, weights: I64, words: U64, radix: int, rows: I32, t
     return found
 
 
-def draw_table(graph: RulesGraph, weights: I64, codes: Codes) -> DrawTable | None:
+def draw_table(graph: RulesGraph, weights: I64, codes: Codes, gains: I64) -> DrawTable | None:
     arrays, endings = graph.arrays, len(graph.endings)
     opening = [choice for choice in graph.choices_of(0) if weights[choice]]
     radix = sum(weight for _, weight, _ in graph.edges_of(opening[0])) if len(opening) == 1 else 0
@@ -93,9 +107,14 @@ def draw_table(graph: RulesGraph, weights: I64, codes: Codes) -> DrawTable | Non
     ):
         return None
     rows, texts = np.empty(room * radix, np.int32), np.empty(room * radix, np.uint64)
-    if not (size := radix * _fill(arrays, weights, codes.words, radix, rows, texts)):
+    sums = np.empty((len(gains), len(rows)), np.int64)
+    if not (size := radix * _fill(arrays, weights, codes.words, gains, radix, (rows, texts, sums))):
         return None
     listed, numbers = np.unique(np.append(uint64(0), texts[:size]), return_inverse=True)
+    earned = np.zeros((0, 0), np.int64)
+    if len(gains):  # the same events with other gains count as another text
+        kinds = combinations_in([numbers, *np.pad(sums[:, :size], ((0, 0), (1, 0)))])
+        listed, earned, numbers = listed[kinds.found[0]], kinds.found[1:].copy(), kinds.places()
     if len(listed) > MOST_TEXTS:
         return None
     starts = np.where(rows[:size] < 0, size + ~rows[:size] * radix, rows[:size] * radix)
@@ -103,7 +122,7 @@ def draw_table(graph: RulesGraph, weights: I64, codes: Codes) -> DrawTable | Non
     cells = np.append(starts.astype(np.int64) << TEXT_BITS | numbers[1:], resting).astype(np.uint32)
     digits = np.zeros(256, np.uint32)
     digits[texts[:size].astype(np.uint8)] = np.arange(size) % radix
-    return DrawTable(radix, draws_per_word(radix), size, cells, listed, digits)
+    return DrawTable(radix, draws_per_word(radix), size, cells, listed, digits, earned)
 
 
 @inlined

@@ -32,11 +32,15 @@ class Lanes(NamedTuple):
     starts: U64
     ends: U64
     """Where the round's bytes start in the output's room, and where they end so far."""
+    sums: I64
+    """By seat and lane: the round's gains so far."""
 
 
 class Output(NamedTuple):
     counts: I64
     """By ending."""
+    results: I64
+    """Unless it is empty, a column for each round: its ending, and then each seat's gains."""
     room: U8
     """Unless it is empty, each lane writes its rounds to a part of its own."""
     spans: I64
@@ -75,6 +79,14 @@ def _write_texts(words: U64, texts: U8, unaligned: U64, ends: U64) -> None:
 
 
 @kernel_part
+def _add_gains(gains: I64, texts: U8, sums: I64) -> None:
+    """Adds what each lane's last draws have earned one seat."""
+    for step in range(uint64(len(texts))):
+        for lane in range(uint64(ROUNDS_AT_ONCE)):
+            sums[lane] += gains[texts[step, lane]]
+
+
+@kernel_part
 def _finish_rounds(
     table: DrawTable, codes: Codes, lanes: Lanes, out: Output, waiting: int, stop: int
 ) -> int:
@@ -85,6 +97,14 @@ def _finish_rounds(
         if row >= table.first_end and lanes.numbers[lane] != IDLE:
             ending = ending_at(table, row)
             out.counts[ending] += 1
+            if len(out.results):
+                column = uint64(lanes.numbers[lane] - (stop - out.results.shape[1]))
+                out.results[0, column] = ending
+                for seat in range(len(lanes.sums)):
+                    out.results[1 + seat, column], lanes.sums[seat, lane] = (
+                        lanes.sums[seat, lane],
+                        0,
+                    )
             if len(out.room):
                 end = write_ending(codes, ending, out.room, signed(lanes.ends[lane]))
                 place = lanes.numbers[lane] - (stop - len(out.spans))
@@ -122,13 +142,14 @@ def play_lanes(
         np.empty(size, np.uint32),
         np.empty(size, np.uint64),
         np.empty(size, np.uint64),
+        np.zeros((len(table.gains), size), np.int64),
     )
     for lane in range(size):
         lanes.numbers[lane] = first + lane if first + lane < stop else IDLE
         lanes.starts[lane] = lanes.ends[lane] = lane * part
         lanes.cells[lane] = 0 if first + lane < stop else table.first_end << TEXT_BITS
     words, digits = np.empty((2, size), np.uint64), np.empty(size, np.uint32)
-    texts = np.empty((steps, size if part else 0), np.uint8)
+    texts = np.empty((steps, size if part or len(table.gains) else 0), np.uint8)
     unaligned, done = word_at_each_byte(out.room.view(np.uint64)), 0
     while first + done < stop:
         status = _status(lanes, part, steps)
@@ -138,7 +159,10 @@ def play_lanes(
         for step in range(steps):
             take_digits(words[step // table.per_word], table.radix, digits)
             _look_up(table.cells, digits, lanes.cells, texts[step])
-        _write_texts(table.texts, texts, unaligned, lanes.ends)
+        if part:
+            _write_texts(table.texts, texts, unaligned, lanes.ends)
+        for seat in range(len(table.gains)):
+            _add_gains(table.gains[seat], texts, lanes.sums[seat])
         done += _finish_rounds(table, codes, lanes, out, first + size + done, stop)
     return GOOD
 

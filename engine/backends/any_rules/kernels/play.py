@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy import uint64
 
+from twentyone.events.codebook import ROUND_ENDS
+
 from ....arrays import I32, I64, U8, U32
 from ....jit import HALF, Word, inlined, kernel, philox, signed, split, word_at_each_byte
 from ....limits import MAX_MOVES, MAX_PLAYERS, MAX_WEIGHT
@@ -56,13 +58,14 @@ def play_rounds(
     codes: Codes,
     seed: Word,
     rounds: tuple[int, int],
-    counts: I64,
-    out: U8,
+    gains: I64,
+    output: tuple[I64, I64, U8],
 ) -> tuple[int, int, int]:
-    """Counts endings, and writes events unless `out` is empty, until it has no room for a round.
+    """Fills in the counts, results and room of an `Output`, until no further round may fit.
 
     Returns the next round, the end of the output, and the node of a round that was too long or -1.
     """
+    counts, results, out = output
     unaligned, end = word_at_each_byte(out.view(np.uint64)), 0
     policies = [(uint64(0), FRESH, 0)] * MAX_PLAYERS
     for number in range(*rounds):
@@ -71,7 +74,7 @@ def play_rounds(
         game = (uint64(0), FRESH, 0)
         for seat in range(MAX_PLAYERS):
             policies[seat] = game
-        node = moves = 0
+        node, moves, place = 0, 0, number - (rounds[1] - results.shape[1])
         while graph.node_endings[node] < 0:
             choice, total, options = graph.first_choices[node], 0, 0
             for each in range(choice, graph.first_choices[node + 1]):
@@ -89,6 +92,8 @@ def play_rounds(
             if stop - first > 1:
                 digit, game = _digit(seed, number, GAME_STREAM, game, graph.entry_bounds[stop - 1])
                 entry = _first_above(graph.entry_bounds, first, stop, digit)
+            for seat in range(len(gains)):
+                results[1 + seat, place] += gains[seat, entry]
             if len(out):
                 word = unaligned[end] = codes.words[graph.entry_events[entry]]
                 end += signed(word >> LENGTH_SHIFT)
@@ -96,14 +101,21 @@ def play_rounds(
             if moves == MAX_MOVES:
                 return number, end, node
         counts[graph.node_endings[node]] += 1
+        if len(results):
+            results[0, place] = graph.node_endings[node]
         if len(out):
             end = write_ending(codes, graph.node_endings[node], out, end)
     return rounds[1], end, -1
 
 
 @kernel
-def read_rounds(graph: GraphArrays, codes: Codes, data: U8, size: int, endings: I32) -> bool:
-    """Fills in each round's ending. False unless `size` bytes make just so many legal rounds."""
+def read_rounds(
+    graph: GraphArrays, codes: Codes, data: U8, size: int, endings: I32, gains: I64, sums: I64
+) -> bool:
+    """Fills in each round's ending. False unless `size` bytes make just so many legal rounds.
+
+    If there are `gains` by seat and entry, it adds them up in `sums`, by seat and round.
+    """
     unaligned, at = word_at_each_byte(data.view(np.uint64)), 0
     for place in range(len(endings)):
         node = moves = 0
@@ -118,6 +130,8 @@ def read_rounds(graph: GraphArrays, codes: Codes, data: U8, size: int, endings: 
                 entry = _first_above(graph.entry_events, first, stop, number - 1)
                 if entry < stop and graph.entry_events[entry] == number:
                     target = graph.targets[graph.first_edges[choice] + entry - first]
+                    for seat in range(len(gains)):
+                        sums[seat, place] += gains[seat, entry]
                     break
             moves += 1
             if target < 0 or moves == MAX_MOVES or differs(unaligned[at], codes.words[number]):
@@ -135,7 +149,7 @@ def event_ids_in(codes: Codes, data: U8, size: int, endings: I32) -> U32:
     """In legal rounds, each event's number. The numbers of endings follow those of the moves."""
     ids, count, at = np.empty(size, np.uint32), 0, 0
     for ending in endings:
-        while data[at] < 0x80 or UINT8 <= data[at] <= UINT32:
+        while ROUND_ENDS <= data[at] < 0x80 or UINT8 <= data[at] <= UINT32:
             number = ids[count] = number_at(data, at)
             at, count = at + signed(codes.words[number] >> LENGTH_SHIFT), count + 1
         ids[count] = len(codes.words) + ending

@@ -14,6 +14,7 @@ LOW, HIGH, SIZE = range(3)
 SETTLED = 1e-14  # a loop is solved once its bounds are this close, as a share of the value's size
 ROUNDING = 2e-17  # each sweep may keep the bounds this much further apart
 FEWEST_SWEEPS, MOST_SWEEPS, MOST_VISITS = 200, 5000, 20_000_000  # before a loop counts as slow
+MOST_GAINS = 2.0**32  # that a round is taken to collect in one loop, on average
 
 
 class Problem(NamedTuple):
@@ -31,6 +32,8 @@ class Problem(NamedTuple):
     """By node and column: a low and a high bound on the mean payoff, and the mean of its size."""
     is_known: Any
     """By node: whether its bounds are final, and so equal."""
+    earned: Any
+    """By label and column: the mean gain of a choice, and the mean of its size. It may be empty."""
 
 
 @inlined_part
@@ -42,8 +45,12 @@ def _sums(problem: Problem, node: int, choice: int, column: int) -> tuple[float,
     graph, bounds, own = problem.graph, problem.bounds, uint32(column)
     # Unsigned indices spare numba its test for negative ones, which is much of this loop's time.
     first, stop = uint64(graph.first_edges[uint32(choice)]), graph.first_edges[uint32(choice + 1)]
-    entry = uint64(graph.first_entries[uint32(graph.choice_labels[uint32(choice)])])
+    label = uint32(graph.choice_labels[uint32(choice)])
+    entry = uint64(graph.first_entries[label])
     leaving = low = high = size = 0.0
+    if len(problem.earned):
+        low = high = problem.earned[label, own, 0]
+        size = problem.earned[label, own, 1]
     for place in range(uint64(stop) - first):
         target, chance = uint32(graph.targets[first + place]), problem.chances[entry + place]
         if target != uint32(node):
@@ -92,11 +99,17 @@ def _average(problem: Problem, node: int, column: int) -> None:
 
 @kernel_part
 def _start_loop(problem: Problem, members: I32, column: int) -> None:
-    """Starts the bounds of a loop at the lowest and the highest value that it can be left for."""
+    """Starts the bounds of a loop at the lowest and the highest value that it can be left for.
+
+    Gains widen them, by more than the sweeps of a loop that is not slow could add up.
+    """
     graph, bounds = problem.graph, problem.bounds
-    low, high, size = np.inf, -np.inf, np.inf
+    low, high, size, reach = np.inf, -np.inf, np.inf, 0.0
     for node in members:
         for choice in range(graph.first_choices[node], graph.first_choices[node + 1]):
+            if len(problem.earned) and problem.weights[choice]:
+                gain = problem.earned[graph.choice_labels[choice], column, 1]
+                reach = max(reach, gain * MOST_GAINS)
             for edge in range(graph.first_edges[choice], graph.first_edges[choice + 1]):
                 target = graph.targets[edge]
                 if problem.weights[choice] and problem.is_known[target]:
@@ -105,7 +118,7 @@ def _start_loop(problem: Problem, members: I32, column: int) -> None:
                     size = min(size, bounds[target, column, SIZE])
     for node in members:
         if not problem.is_known[node]:
-            bounds[node, column, LOW], bounds[node, column, HIGH] = low, high
+            bounds[node, column, LOW], bounds[node, column, HIGH] = low - reach, high + reach
             bounds[node, column, SIZE] = size
 
 
