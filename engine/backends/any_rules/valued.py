@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
-from twentyone.events import Event
+from twentyone.events import Event, Outcome
 
 from ...errors import UsageError
 from ...play import Hint, Match, advice_for
 from ...rules import HUMAN, OPTIMAL, Chart, seat_words
 from ...stats import Advice, Choice, ListedOnUse, Odds, SeatPayoff, state_fields
 from .graphs import graph_for
-from .node_values import TIE
+from .kernels.components import components_of
+from .node_values import TIE, policy_values
 from .solutions import solution_of, table_loss
 
 
@@ -41,12 +42,40 @@ class ValuedGraph:
         """The mean payoff that an optimal seat gives away if it plays by this table instead."""
         return table_loss(self.match, self.graph, seat, table)
 
+    def _means(self, amounts: Any) -> list[float]:
+        """The mean of each column over a whole round. The rows are those of `amounts_of`."""
+        weights = self._solution.weights
+        parts = components_of(self.graph.arrays, weights)
+        means: list[float] = policy_values(self.graph, parts, weights, amounts).means[0].tolist()
+        return means
+
+    def _chances(self) -> list[dict[str, Any]]:
+        """Each seat's chance of each outcome. With `gain`, an ending does not tell the outcome."""
+        scoring, endings = self.match.scoring, [each.payoffs for each in self.graph.endings]
+        seats = range(len(scoring.seat_names))
+        if self.graph.gains or not scoring.has_outcomes:
+            return [{} for _ in seats]
+        wanted = [
+            {o.value: tuple(scoring.outcome(each, seat) == o for each in endings) for o in Outcome}
+            for seat in seats
+        ]
+        # A column that is a seat's payoffs, as the wins of Pig are, is solved already.
+        means = dict(zip(zip(*endings, strict=True), self.values[0].tolist(), strict=True))
+        means |= {(0,) * len(endings): 0.0, (1,) * len(endings): 1.0}
+        if missing := sorted({column for each in wanted for column in each.values()} - {*means}):
+            means |= zip(missing, self._means(np.array(missing, float).T), strict=True)
+        return [{name: means[column] for name, column in each.items()} for each in wanted]
+
+    def mean_moves(self) -> float:
+        """The mean length of a round, which is its payoff if each move gains 1."""
+        sizes = len(self.graph.endings), len(self.graph.arrays.entry_events)
+        return self._means(np.repeat([[0.0], [1.0]], sizes, axis=0))[0]
+
     def odds(self) -> Odds:
-        scoring = evolve(
-            self.match.scoring, possible=frozenset(e.payoffs for e in self.graph.endings)
-        )
-        matchup = evolve(self.match.matchup, scoring=scoring)
-        seats = map(SeatPayoff, matchup.policies, self.values[0].tolist())
+        possible = None if self.graph.gains else frozenset(e.payoffs for e in self.graph.endings)
+        matchup = evolve(self.match.matchup, scoring=evolve(self.match.scoring, possible=possible))
+        each_seat = zip(matchup.policies, self.values[0].tolist(), self._chances(), strict=True)
+        seats = (evolve(SeatPayoff(policy, mean), **chances) for policy, mean, chances in each_seat)
         return Odds(**matchup.fields(), seats=tuple(seats))
 
     def hints(self, events: Sequence[Event]) -> list[Hint]:
