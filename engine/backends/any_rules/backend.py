@@ -31,6 +31,7 @@ from ...query import MOVES, PAYOFF, WINNER, Count, Field, fields_of
 from ...rules import HUMAN, OPTIMAL, PLAYER, RANDOM, Chart, Die, Policy, Scoring, label
 from .episodes import RulesEpisodes
 from .gains import GainStepper
+from .members import check_spelling
 from .policies import stored_policy
 from .random_play import plays_differently
 from .referee import RulesReferee, rules_referee_of
@@ -131,6 +132,9 @@ class RulesBackend(Backend):
     @property
     def seat_names(self) -> tuple[str, ...]:
         return self._referee.seat_names
+
+    def check_for_new_rounds(self) -> None:
+        check_spelling(self.game)
 
     def stored_policies(self, policies: Sequence[Policy | None], solving: bool) -> SeatPolicies:
         sample_of(self._referee)

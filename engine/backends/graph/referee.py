@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from ...errors import USER_FAULTS, GameError, LimitError
-from ...rules import BaseGame, Moment, RoundEnd, ToMove, cached_by_game
+from ...inputs import is_hashable
+from ...rules import BaseGame, Moment, RoundEnd, ToMove, cached_by_game, parts_of
 
 NOT_PURE = (
     "its reducers are not pure, since the same move has two results. They must depend on their"
@@ -60,4 +61,10 @@ def checked_referee(kind: Callable[[Any], Any], game: BaseGame) -> Any:
     except (LimitError, GameError):
         raise
     except USER_FAULTS as error:
+        for name, value in parts_of(game).items():
+            if not is_hashable(value):
+                raise GameError(
+                    f"the annotation on {name} makes it a setting of {game.name}, and a setting"
+                    f" cannot be a {type(value).__name__}; write {name} = ... with no annotation"
+                ) from None
         raise GameError(f"{game!r} is not a usable game: {error}") from error
