@@ -1,15 +1,14 @@
 """What an agent observes, as Gymnasium's spaces. Importing this needs the `gym` extra."""
 
 from collections.abc import Callable, Hashable
-from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box, Discrete, MultiDiscrete, Space, Tuple
 
-from ..errors import UsageError
 from ..play import Episodes, Observation
-from ..rules import parts_of
+from .flat_states import Layout
 
 Shown = Callable[[Observation], Any]
 
@@ -35,37 +34,19 @@ class States(Space[Any]):
         return isinstance(other, States) and other._first == self._first
 
 
-def _numbers_in(part: Any, name: str = "the state") -> list[float]:
-    if isinstance(part, int | float | Fraction):
-        return [float(part)]
-    parts = [*parts_of(part).items()]
-    if type(part) is tuple:
-        parts = [(name, each) for each in part]
-    if not parts and part != ():
-        raise UsageError(
-            f"flat=True needs a state that holds only numbers, but {name} has {part!r:.60}; use a"
-            " number such as 0 in its place"
-        )
-    return [number for own, each in parts for number in _numbers_in(each, own)]
-
-
-def _flat_states(first: Hashable) -> tuple[Space[Any], Shown]:
-    size = len(_numbers_in(first))
-
-    def shown(state: Hashable) -> Any:
-        if len(numbers := _numbers_in(state)) != size:
-            raise UsageError(f"flat=True needs {size} numbers in every state, but one is {state!r}")
-        return np.array(numbers, np.float32)
-
-    return Box(-np.inf, np.inf, (size,)), shown
+def _unchanged(observation: Observation) -> Observation:
+    return observation
 
 
 def observations_of(episodes: Episodes, flat: bool) -> tuple[Space[Any], Shown]:
     """The space of observations, and the function that puts one into it."""
-    if (first := episodes.first_state) is not None:
-        return _flat_states(first) if flat else (States(first), lambda state: state)
+    if (first := episodes.first_state) is not None and flat:
+        layout = Layout(episodes.varied_states())
+        return Box(-np.inf, np.inf, (layout.width,)), layout.array
+    if first is not None:
+        return States(first), _unchanged
     ranges = episodes.ranges.values()
     if not flat:
-        return Tuple(Discrete(len(each), start=each.start) for each in ranges), lambda seen: seen
+        return Tuple(Discrete(len(each), start=each.start) for each in ranges), _unchanged
     lowest = np.array([each.start for each in ranges], np.int64)  # Stable-Baselines3 counts from 0
-    return MultiDiscrete([*map(len, ranges)]), lambda seen: np.array(seen, np.int64) - lowest
+    return MultiDiscrete([*map(len, ranges)]), partial(np.add, -lowest)

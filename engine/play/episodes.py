@@ -32,6 +32,10 @@ class Episodes(ABC):
     first_state: Hashable = None
     """The initial state, in a game whose states are too many to list and are observed whole."""
 
+    def varied_states(self) -> Sequence[Hashable]:
+        """A sample of such states, which shows their shapes."""
+        return [self.first_state]
+
     @abstractmethod
     def restart(self, seed: int) -> None:
         """Starts again before round 1, with this seed."""

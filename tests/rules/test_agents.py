@@ -8,7 +8,7 @@ import pytest
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import check_env
 from pytest import approx
-from rules_games import Baccarat, Farkle, ShutTheBox, Wheel, payoffs, table_game
+from rules_games import Farkle, ShutTheBox, Wheel, payoffs, table_game
 
 from twentyone.engine import Over, Pig, UsageError, environment, play_round
 from twentyone.replays import audit, open_log, record_episodes, review
@@ -90,13 +90,6 @@ def test_a_flat_observation_has_the_states_numbers():
     assert flat.reset(seed=1)[0].tolist() == [*state.banked, state.seat, state.pot]
     agent = flat.policy(lambda seen: HOLD if seen[-1] >= 5 else ROLL)
     assert payoffs(GAME, agent, 4) == approx(payoffs(GAME, 5, 4))
-
-
-def test_flat_refuses_states_that_are_no_fixed_row_of_numbers():
-    with pytest.raises(UsageError, match="only numbers"):
-        environment(Baccarat(), flat=True)
-    with pytest.raises(UsageError, match="numbers in every state"):
-        episode(environment(Wheel(), seats=[14, "human"], flat=True), lambda seen: 1)
 
 
 def test_an_agent_has_one_seat():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from twentyone.engine import GameError, play_round, simulate
-from twentyone.engine.games import find_game
+from twentyone.engine.games.registry import find_game
 from twentyone.replays import audit, check_game, record
 
 SOURCE = """from attrs import frozen

@@ -1,25 +1,43 @@
 """A `Rules` game as an agent meets it. An observation is the state itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from ...play import STOPPING, Episodes, Match, Need, Observation, Step, Stop, unfold
 from ...rules import Payoffs
+from .random_play import varied_states
 from .referee import rules_referee_of
 
 
 class RulesEpisodes(Episodes):
     def __init__(self, match: Match) -> None:
         self._referee = referee = rules_referee_of(match.game)
+        self._match = match
         self._stepper, self._seat = match.stepper, match.reviewed_seat
         self.moves, self.ranges, self.first_state = [*referee.moves.sources], {}, referee.initial
         self.restart(0)
 
     def restart(self, seed: int) -> None:
         self._seed, self._number = seed, 0
+        self._made: list[int] = []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy plays the present round again, since a stepper cannot be pickled."""
+        return RulesEpisodes, (self._match,), (self._seed, self._number, self._made)
+
+    def __setstate__(self, state: tuple[int, int, list[int]]) -> None:
+        self._seed, number, made = state
+        if number:
+            self._number = number - 1
+            self.begin()
+        for place in made:
+            self.move(place)
+
+    def varied_states(self) -> Sequence[Hashable]:
+        return varied_states(self._referee)
 
     def begin(self) -> Stop:
-        self._number += 1
+        self._number, self._made = self._number + 1, []
         self._draws = self._stepper.seed_draws(self._seed, self._number, None)
         self._state = self.first_state
         self._handed_out: Any = 0
@@ -27,6 +45,7 @@ class RulesEpisodes(Episodes):
         return self._go_on(self._stepper.first_step(), pays=False)
 
     def move(self, place: int) -> Stop:
+        self._made.append(place)
         return self._go_on(self._stepper.next_step(self._step, self.moves[place]), pays=True)
 
     def _go_on(self, start: Step, *, pays: bool) -> Stop:

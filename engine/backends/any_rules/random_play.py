@@ -9,11 +9,13 @@ from ...errors import USER_FAULTS
 from ...rules import RoundEnd, Rules, ToMove
 from .referee import RulesReferee, rules_referee_of
 
+SAMPLED_STEPS = 1500
+FAVOURITES = 12  # of a game's moves, so many are each tried as one that is made whenever it can be
+MovesIn = Callable[[Hashable, ToMove], Iterable[Any]]
 
-def walk_at_random(
-    referee: RulesReferee, moves_in: Callable[[Hashable, ToMove], Iterable[Any]]
-) -> Iterator[tuple[Hashable, ToMove]]:
-    """Each state in which somebody moves, round after round, and always the same ones.
+
+def _states(referee: RulesReferee, moves_in: MovesIn) -> Iterator[tuple[Hashable, Any]]:
+    """Each state with its turn or its ending, round after round, and always the same ones.
 
     Each move is picked evenly from those that `moves_in` gives.
     """
@@ -22,11 +24,27 @@ def walk_at_random(
         yield state, turn
         branches = referee.branches(state, turn.seat, chance.choice([*moves_in(state, turn)]))
         [event] = chance.choices(branches.events, cum_weights=branches.bounds)
-        if isinstance(referee.turn(state := referee.after(state, event)), RoundEnd):
+        if isinstance(ending := referee.turn(state := referee.after(state, event)), RoundEnd):
+            yield state, ending
             state = referee.initial
 
 
-SAMPLED_STEPS = 1500
+def walk_at_random(referee: RulesReferee, moves_in: MovesIn) -> Iterator[tuple[Hashable, ToMove]]:
+    """The states of random play in which somebody moves."""
+    return (each for each in _states(referee, moves_in) if isinstance(each[1], ToMove))
+
+
+def varied_states(referee: RulesReferee) -> list[Hashable]:
+    """The states of random play, and of stubborn play, which goes where that seldom does."""
+
+    def stubborn(move: Any) -> MovesIn:
+        return lambda _, turn: [move] if move in turn.moves else turn.moves
+
+    states = [referee.initial]
+    for move in (None, *islice(referee.moves.sources, FAVOURITES)):
+        steps = SAMPLED_STEPS * (FAVOURITES if move is None else 1)
+        states += (state for state, _ in islice(_states(referee, stubborn(move)), steps))
+    return states
 
 
 def plays_differently(game: Rules[Any], seat: int, best: int, tried: Set[int], side: int) -> bool:
