@@ -113,8 +113,8 @@ def draw_table(graph: RulesGraph, weights: I64, codes: Codes, gains: I64) -> Dra
     listed, numbers = np.unique(np.append(uint64(0), texts[:size]), return_inverse=True)
     earned = np.zeros((0, 0), np.int64)
     if len(gains):  # the same events with other gains count as another text
-        kinds = combinations_in([numbers, *np.pad(sums[:, :size], ((0, 0), (1, 0)))])
-        listed, earned, numbers = listed[kinds.found[0]], kinds.found[1:].copy(), kinds.places()
+        kinds = combinations_in([numbers > 0, *np.pad(sums[:, :size], ((0, 0), (1, 0))), numbers])
+        listed, earned, numbers = listed[kinds.found[-1]], kinds.found[1:-1].copy(), kinds.places()
     if len(listed) > MOST_TEXTS:
         return None
     starts = np.where(rows[:size] < 0, size + ~rows[:size] * radix, rows[:size] * radix)

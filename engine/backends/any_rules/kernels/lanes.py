@@ -7,7 +7,7 @@ look-ups can wait for memory at once.
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint32, uint64
+from numpy import uint8, uint32, uint64
 
 from ....arrays import I64, U8, U32, U64
 from ....jit import Word, kernel, kernel_part, philox, signed, take_digits, word_at_each_byte
@@ -79,11 +79,22 @@ def _write_texts(words: U64, texts: U8, unaligned: U64, ends: U64) -> None:
 
 
 @kernel_part
-def _add_gains(gains: I64, texts: U8, sums: I64) -> None:
-    """Adds what each lane's last draws have earned one seat."""
-    for step in range(uint64(len(texts))):
-        for lane in range(uint64(ROUNDS_AT_ONCE)):
-            sums[lane] += gains[texts[step, lane]]
+def _add_gains(gains: I64, texts: U8, counts: U8, sums: I64) -> None:
+    """Adds what each lane's last draws have earned one seat.
+
+    Texts are sorted by their gains, so the gain changes at few numbers. Counting the texts from
+    each such number on vectorises, as a look-up for each text would not.
+    """
+    for number in range(1, len(gains)):
+        rise = gains[number] - gains[number - 1]
+        if rise:
+            counts[:] = 0
+            for step in range(len(texts)):
+                row, lowest = texts[step], uint8(number)
+                for lane in range(ROUNDS_AT_ONCE):
+                    counts[lane] += uint8(row[lane] >= lowest)
+            for lane in range(ROUNDS_AT_ONCE):
+                sums[lane] += rise * counts[lane]
 
 
 @kernel_part
@@ -150,6 +161,7 @@ def play_lanes(
         lanes.cells[lane] = 0 if first + lane < stop else table.first_end << TEXT_BITS
     words, digits = np.empty((2, size), np.uint64), np.empty(size, np.uint32)
     texts = np.empty((steps, size if part or len(table.gains) else 0), np.uint8)
+    counts = np.empty(size, np.uint8)
     unaligned, done = word_at_each_byte(out.room.view(np.uint64)), 0
     while first + done < stop:
         status = _status(lanes, part, steps)
@@ -162,7 +174,7 @@ def play_lanes(
         if part:
             _write_texts(table.texts, texts, unaligned, lanes.ends)
         for seat in range(len(table.gains)):
-            _add_gains(table.gains[seat], texts, lanes.sums[seat])
+            _add_gains(table.gains[seat], texts, counts, lanes.sums[seat])
         done += _finish_rounds(table, codes, lanes, out, first + size + done, stop)
     return GOOD
 
