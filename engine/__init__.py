@@ -23,9 +23,11 @@ from .run.solving import advise, solve
 from .run.sweeps import sweep
 from .stats.advice import Advice, Chances, Choice, MoveChart
 from .stats.cells import Cell, Group, GroupOdds, Odds
+from .stats.distribution import Distribution
 from .stats.intervals import Interval
 from .stats.results import SeatPayoff
 from .stats.table import BestMoves, Table
+from .stats.tables import Tables
 from .stats.verdict import Lead, Verdict
 
 __all__ = [
@@ -49,6 +51,7 @@ __all__ = [
     "Dice",
     "DiceState",
     "Die",
+    "Distribution",
     "FairSeed",
     "Game",
     "GameError",
@@ -79,6 +82,7 @@ __all__ = [
     "Solitaire",
     "SolitaireState",
     "Table",
+    "Tables",
     "ToMove",
     "Turn",
     "TwentyOneError",

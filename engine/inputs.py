@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -78,3 +78,8 @@ def load_from_file(reference: str) -> Any:
     if not hasattr(module, name):
         raise UsageError(f"{file} defines no {name}; check the name after the colon")
     return getattr(module, name)
+
+
+def readable_again(given: Any) -> Any:
+    """An iterator as a list, and anything else as it is."""
+    return [*given] if isinstance(given, Iterator) else given

@@ -46,9 +46,12 @@ def listing(rules: Iterable[int | str], show: Callable[[Any], str] = str) -> str
     return ", ".join(parts)
 
 
-def in_order(value: int | str | None) -> tuple[bool, int | str]:
-    """A sort key that puts numbers before words."""
-    return not isinstance(value, int), "" if value is None else value
+def in_order(value: int | str | None) -> tuple[bool, Any]:
+    """A sort key that puts numbers before words, and `limit=9` before `limit=10`."""
+    if isinstance(value, int):
+        return False, value
+    parts = re.split(r"(?<==)(-?\d+(?:\.\d+)?)", value or "")
+    return True, [float(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
 SHOWN_ROWS = 30

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from twentyone.engine import BaseGame, Cell, Indices, Odds, TwentyOneError, solve
+from twentyone.engine import BaseGame, Cell, Indices, Odds, Table, TwentyOneError, solve
 from twentyone.engine.play import Match
 from twentyone.engine.rules import HUMAN, OPTIMAL, StoredPolicy, words_of
 from twentyone.engine.run import judged_table
@@ -99,7 +99,8 @@ class Pool(NamedTuple):
 def _best_play(game: BaseGame, policies: tuple[StoredPolicy | None, ...]) -> Odds | None:
     """The exact odds if every person played best."""
     try:
-        return solve(game, seats=[OPTIMAL if each == HUMAN else each for each in policies]).cell()
+        table: Table[Odds] = solve(game, seats=[OPTIMAL if p == HUMAN else p for p in policies])
+        return table.cell()
     except TwentyOneError:  # not every game of one's own can be solved
         return None
 

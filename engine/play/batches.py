@@ -43,13 +43,14 @@ def batch_rounds(match: Match, kernels: Kernels, simulator: Simulator) -> int:
 
 
 @contextmanager
-def naming_the_state(match: Match) -> Iterator[None]:
+def naming_the_state(*matches: Match) -> Iterator[None]:
     """Plays a round that a kernel found too long again, so that the reducers name its state."""
     try:
         yield
     except LongRoundError as error:
         try:
-            next(rounds_from_seed(match, error.seed, range(error.number, error.number + 1)))
+            for match in matches:
+                next(rounds_from_seed(match, error.seed, range(error.number, error.number + 1)))
         except GameError as fault:
             raise GameError(f"in round {error.number:,}, {fault}") from error
         raise

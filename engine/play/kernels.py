@@ -65,6 +65,8 @@ class Kernels(ABC):
     is_compiled = True
     is_too_big = False
     """Whether they are not compiled because the game has too many states for this job."""
+    size = 0
+    """How many edges of a graph they hold in memory."""
 
     def sharing(self, workers: Workers) -> Workers:
         """Those of the workers that can share its work. Python runs in one thread at a time."""

@@ -18,6 +18,7 @@ from ..query import (
     By,
     Count,
     Field,
+    Of,
     Question,
     Wager,
     Where,
@@ -78,6 +79,8 @@ class Backend(ABC):
     """Which of the two documented sets of keys its results have in JSON and CSV."""
     event_columns: ClassVar[Mapping[str, type]] = EVENT_COLUMNS
     """The name and type of each column in an export by event."""
+    pairs_by_seed: ClassVar[bool] = False
+    """Whether rules are compared by playing each round from its seed under every one of them."""
 
     # The seats and their policies.
 
@@ -274,11 +277,12 @@ class Match:
         count: Count = None,
         bets: object = None,
         spread: int | None = None,
+        of: Of = None,
     ) -> Question:
         """The checked question about its rounds. Cards are counted as its player counts them."""
-        if all(part is None for part in (by, where, count, bets, spread)):
+        if all(part is None for part in (by, where, count, bets, spread, of)):
             return Question()
-        question = question_about(self.backend.fields(count), by, where)
+        question = question_about(self.backend.fields(count), by, where, of)
         if bets is None and spread is None:
             return question
         return evolve(question, wager=self.backend.wager(count, bets, spread))

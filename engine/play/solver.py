@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..errors import UsageError
+from attrs import evolve
+
+from ..errors import GameError, LimitError, UsageError
 from ..query import Count, Question
 from ..rules import AnyMove, BaseGame, Moment
-from ..stats import Advice, BestMoves, Chances, Odds
+from ..stats import Advice, BestMoves, Chances, Odds, described
 from .draws import CarryOver
 from .review import ReviewSums
 
@@ -31,6 +33,31 @@ class Solver(ABC):
     @abstractmethod
     def odds(self, question: Question, *, quickly: bool = False) -> Odds | None:
         """The odds within the rounds that meet the conditions, or `None` if no round can."""
+
+    def described(self, odds: Odds, question: Question, *, quickly: bool = False) -> Odds:
+        """The odds, with the exact distribution of the question's `of`."""
+        assert question.of
+        try:
+            grouped = self.odds(
+                Question(tuple(dict.fromkeys(question.keys)), question.where), quickly=quickly
+            )
+        except (LimitError, GameError):
+            raise
+        except UsageError as error:
+            raise UsageError(
+                f"the solver of {self.solved_game.name} cannot give {question.of.name} exactly; use"
+                " simulate or sweep with --of"
+            ) from error
+        weights = (
+            (tuple(group.key[field.name] for field in question.keys), group.share)
+            for group in (grouped.groups if grouped else ())
+        )
+        return described(odds, question.of.name, weights)
+
+    def answer(self, question: Question, *, quickly: bool = False) -> Odds | None:
+        """What `odds` gives, with any field that the question asks to have described."""
+        odds = self.odds(evolve(question, of=None), quickly=quickly)
+        return self.described(odds, question, quickly=quickly) if odds and question.of else odds
 
     @property
     @abstractmethod

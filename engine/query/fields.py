@@ -12,7 +12,7 @@ from twentyone.events.move_codebook import top_seat
 
 from ..errors import USER_FAULTS, GameError, UsageError
 from ..inputs import is_hashable
-from ..limits import MAX_TOTAL
+from ..limits import MAX_PLAYERS, MAX_TOTAL
 from ..rules import BUST, PLAYER, SEAT_NAMES, BaseGame, Moment, RoundEnd, Scoring, as_number
 
 Reducer = Callable[[Any, Event], Any]
@@ -159,9 +159,12 @@ def _winner(_: Event, __: int | None, ending: RoundEnd | None) -> int | None:
     return None if seat is None else seat + 1
 
 
-PAYOFF = Field(
-    "payoff", None, lambda _, __, end: end and as_number(end.payoffs[PLAYER]), latest, float
-)
+def _payoff_field(name: str, seat: int) -> Field:
+    return Field(name, None, lambda _, __, end: end and as_number(end.payoffs[seat]), latest, float)
+
+
+PAYOFF = _payoff_field("payoff", PLAYER)
+PAYOFFS = [_payoff_field(f"payoff_{seat + 1}", seat) for seat in range(MAX_PLAYERS)]
 WINNER = Field("winner", None, _winner, latest, int)
 MOVES = Field(
     "moves", 0, lambda event, *_: isinstance(event, Moved), lambda n, moved: n + moved, int

@@ -13,6 +13,8 @@ from .fields import Field, Reducer, field_from_default
 
 By = str | Reducer | Iterable[str | Reducer] | None
 """Fields by name, as in "player_first,outcome", or reducers that have a default initial value."""
+Of = str | Reducer | None
+"""One such field, whose values are numbers."""
 Where = str | Iterable[str] | None
 """Conditions such as "dealer_draws>=4", which must all hold."""
 Count = str | Iterable[float] | None
@@ -47,17 +49,25 @@ class Question:
     by: tuple[Field, ...] = ()
     where: tuple[Condition, ...] = ()
     wager: Wager | None = None
+    of: Field | None = None
+    """A numeric field to describe."""
 
     def __bool__(self) -> bool:
-        return bool(self.by or self.where or self.wager)
+        return bool(self.by or self.where or self.wager or self.of)
+
+    @property
+    def keys(self) -> tuple[Field, ...]:
+        """The fields by whose values rounds are counted: those of `by`, and then any `of`."""
+        return (*self.by, self.of) if self.of else self.by
 
     @property
     def fields(self) -> tuple[Field, ...]:
         """Each field that has to be folded, once."""
-        tested = (each.field for each in self.where)
-        return tuple(
-            dict.fromkeys([*self.by, *tested, *([self.wager.field] if self.wager else ())])
+        tested, staked = (
+            (each.field for each in self.where),
+            self.wager.field if self.wager else None,
         )
+        return tuple(dict.fromkeys(filter(None, [*self.keys, *tested, staked])))
 
     def admits(self, field: Field, value: Hashable) -> bool:
         """Whether this value meets the conditions on its field."""
@@ -79,7 +89,21 @@ class Question:
 NO_QUESTION = Question()
 
 
-def question_about(known: dict[str, Field], by: By | Field, where: Where) -> Question:
+def _numeric_field(known: dict[str, Field], of: Of) -> Field:
+    if len(fields := question_about(known, of, None).by) != 1:
+        raise UsageError("--of describes one field at a time; give just one")
+    if fields[0].kind is str:
+        numeric = ", ".join(name for name, each in known.items() if each.kind is not str)
+        raise UsageError(
+            f"{fields[0].name} is no number, so it has no mean; use --by for it, or describe one"
+            f" of {numeric}"
+        )
+    return fields[0]
+
+
+def question_about(
+    known: dict[str, Field], by: By | Field, where: Where, of: Of = None
+) -> Question:
     """The question about these fields. A condition may also name a reducer that `by` gives."""
     grouping: list[Field] = []
     for item in as_list(by):
@@ -93,8 +117,9 @@ def question_about(known: dict[str, Field], by: By | Field, where: Where) -> Que
                 raise UsageError(f"two fields are both called {own.name}; rename the reducer")
             known[own.name] = own
             grouping.append(own)
+    described = None if of is None else _numeric_field(known, of)
     conditions = [parse_condition(text, known) for text in as_list(where)]
-    return Question(tuple(dict.fromkeys(grouping)), tuple(conditions))
+    return Question(tuple(dict.fromkeys(grouping)), tuple(conditions), of=described)
 
 
 IndexSets = Any

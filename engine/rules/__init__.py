@@ -45,11 +45,13 @@ from .policies import (
     Player,
     Policy,
     StoredPolicy,
+    as_named_in_log,
     check_name,
     checked_chart,
     is_chart_file,
     label,
     name_of,
+    named,
     policy_words,
     steady_moves,
 )

@@ -1,6 +1,8 @@
 """Policies, and the seats that hold them."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import PurePath
 from typing import Any, ClassVar, Final, TypeVar
 
@@ -84,10 +86,36 @@ def check_name(what: str, name: object) -> str:
     return name
 
 
-def name_of(function: object, taken: Sequence[str] = NAMED) -> str:
-    """What tables call a function. It never passes for a built-in policy."""
+def _own_name(function: object) -> str:
+    if isinstance(function, partial) and not hasattr(function, "__name__"):
+        given = [*map(str, function.args), *(f"{k}={v}" for k, v in function.keywords.items())]
+        # An address would make two runs' names, and so their digests, differ.
+        return re.sub(" at 0x[0-9a-fA-F]+", "", ":".join([_own_name(function.func), *given]))[
+            :MAX_NAME
+        ]
     name: str = getattr(function, "__name__", type(function).__name__)
+    return name
+
+
+def name_of(function: object, taken: Sequence[str] = NAMED) -> str:
+    """What tables call a function, such as "cautious:limit=3". It never passes for a built-in."""
+    name = _own_name(function)
     return f"{name}()" if name in taken else name
+
+
+def named(
+    function: Callable[..., Any], name: object, keywords: Mapping[str, Any] | None = None
+) -> Callable[..., Any]:
+    """The function with any keywords filled in, under a name of its own."""
+    policy: Any = partial(function, **keywords or {})
+    policy.__name__ = check_name("a policy's name", name)
+    return policy  # type: ignore[no-any-return]
+
+
+def as_named_in_log(given: Any, recorded: StoredPolicy | None) -> Any:
+    """The policy that is given again for a log. Earlier releases called every partial "partial"."""
+    is_unnamed = isinstance(given, partial) and label(recorded) == "partial"
+    return named(given, "partial") if is_unnamed else given
 
 
 def steady_moves(
@@ -128,7 +156,7 @@ def checked_chart(chart: Chart, letters: Sequence[str], seat: Seat, game: str) -
 
 def policy_words(policy: Label | None) -> str:
     """What a seat with this policy does, as in "the dealer holds on 17"."""
-    named = {
+    words = {
         OPTIMAL: "always makes the best move",
         CHASE: "goes on until ahead",
         HUMAN: "is a person",
@@ -139,5 +167,5 @@ def policy_words(policy: Label | None) -> str:
         return f"holds on {policy}"
     chart, _, indices = str(policy).partition("+")
     if chart == BASIC and indices:
-        return f"{named[BASIC]} with the indices {indices}"
-    return named.get(str(policy), f"follows {policy}")
+        return f"{words[BASIC]} with the indices {indices}"
+    return words.get(str(policy), f"follows {policy}")

@@ -1,5 +1,6 @@
 """Whole runs: filling the seats, simulating, sweeping, solving and advising."""
 
+from .pairs import PairedSums, SeededComparison, paired_cells, sums_of, varied_seats
 from .seating import (
     Games,
     Policies,
@@ -11,5 +12,5 @@ from .seating import (
     live_match,
     match_for,
 )
-from .sweeps import DEFAULT_ROUNDS, sweep_lineup
+from .sweeps import AUTO, DEFAULT_ROUNDS, given_parts, sweep_lineup
 from .tables import can_be_solved, judged_table, measured_table

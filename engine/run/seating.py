@@ -1,6 +1,7 @@
 """From a game and its policies to a `Match`, or to all the matches of a sweep."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from itertools import product
 from math import prod
 from typing import Any
@@ -12,6 +13,7 @@ from ..backends.blackjack import BlackjackBackend
 from ..backends.draw_or_hold import DrawOrHoldBackend
 from ..errors import LimitError, UsageError
 from ..games import Blackjack
+from ..inputs import readable_again
 from ..limits import MAX_CELLS
 from ..play import Backend, Match
 from ..query import Count, IndexSets
@@ -30,6 +32,7 @@ from ..rules import (
     configure,
     fixed_rules,
     label,
+    named,
     seat_words,
     swept_values,
 )
@@ -126,9 +129,11 @@ def check_count_has_use(indices: IndexSets, count: Count) -> None:
 
 
 Games = BaseGame | type[BaseGame] | Iterable[BaseGame]
-"""A game; its class, for every value of its swept setting; or games that differ only in that."""
-Policies = Policy | Iterable[Policy] | None
-"""One policy or several. `None` is every threshold."""
+"""A game; its class, for every value of its swept setting; or a list of games of one class."""
+Policies = Policy | Iterable[Policy] | Mapping[str, Policy] | None
+"""One policy or several. A mapping names its functions, and `None` is every threshold."""
+Lineup = list[list[Match]]
+"""For each of some games, a match for each way to fill its seats."""
 
 
 def _variants(games: Games) -> list[BaseGame]:
@@ -141,8 +146,8 @@ def _variants(games: Games) -> list[BaseGame]:
     variants = list(dict.fromkeys(games))
     if not variants or not all(isinstance(game, BaseGame) for game in variants):
         raise UsageError(f"expected one or more games, such as Dice(), not {games!r}")
-    if any(fixed_rules(game) != fixed_rules(variants[0]) for game in variants):
-        raise UsageError("the games of one table may differ only in their swept setting")
+    if len({*map(type, variants)}) > 1:
+        raise UsageError("the games of one table may differ only in their settings")
     return variants
 
 
@@ -157,6 +162,8 @@ def _rules(
         chosen = backend.usual_policies(seat, solving, has_rivals)
     elif isinstance(policies, str) or not isinstance(policies, Iterable):
         chosen = [policies]
+    elif isinstance(policies, Mapping):
+        chosen = [named(each, key) if callable(each) else each for key, each in policies.items()]
     rules = {}
     for given in {id(each): each for each in chosen}.values():
         policy = given.policy if isinstance(given, Player | Dealer) else given
@@ -178,18 +185,37 @@ def line_up(
     solving: bool = False,
     indices: IndexSets = None,
     count: Count = None,
-) -> list[list[Match]]:
+) -> Lineup:
     """For each variant of the game, a match for each way to fill its seats with these policies."""
-    lineup: list[list[Match]] = []
+    lineup: Lineup = []
     check_count_has_use(indices, count)
     variants = _variants(games)
-    given = by_seat(variants[0], player, dealer, seats)
-    for game in variants:
+    player, dealer, seats = map(readable_again, (player, dealer, seats))
+    seats = [*map(readable_again, seats)] if isinstance(seats, list | tuple) else seats
+
+    def choices(game: BaseGame) -> list[list[Any]]:
         rules: list[list[Any]] = []
-        for seat, policies in enumerate(given):
+        for seat, policies in enumerate(by_seat(game, player, dealer, seats)):
             rules.append(_rules(game, seat, policies, solving, prod(map(len, rules)) > 1))
-        if sum(map(len, lineup)) + prod(map(len, rules)) > MAX_CELLS:
-            raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer policies")
+        return rules
+
+    # The first and the last game tell at once whether a long list is far too long.
+    ends = {game: choices(game) for game in dict.fromkeys([variants[0], variants[-1]])}
+    fewest = len(variants) * min(prod(map(len, rules)) for rules in ends.values())
+    for game in variants:
+        rules = ends.get(game) or choices(game)
+        if max(fewest, sum(map(len, lineup)) + prod(map(len, rules))) > MAX_CELLS:
+            raise LimitError(
+                f"a table may have {MAX_CELLS:,} cells; give fewer policies or settings"
+            )
         matches = (match_for(game, seats=each, solving=solving) for each in product(*rules))
         lineup.append([match.with_indices(indices, count) for match in matches])
     return lineup
+
+
+def by_table(lineup: Lineup) -> list[Lineup]:
+    """The line-up in parts that each make a table. Its games differ only in their swept setting."""
+    parts: dict[str, Lineup] = defaultdict(list)
+    for matches in lineup:
+        parts[repr(fixed_rules(matches[0].game))].append(matches)
+    return [*parts.values()]

@@ -20,7 +20,7 @@ from ..play import (
     naming_the_state,
     rounds_from_seed,
 )
-from ..query import Bets, By, Count, IndexSets, Question, Where
+from ..query import Bets, By, Count, IndexSets, Of, Question, Where
 from ..rules import BaseGame, Dealer, Player, Policy, current_rules
 from ..stats import Cell, Table
 from ..workers import Progress, Workers, open_workers, round_range, spans
@@ -54,7 +54,7 @@ def count_rounds(
     return match.cell(endings(total))
 
 
-def _tally_rounds(
+def tally_rounds(
     match: Match,
     question: Question,
     seed: int,
@@ -117,6 +117,7 @@ def simulate(
     indices: IndexSets = None,
     seed: int | None = None,
     first_round: int = 1,
+    of: Of = None,
     by: By = None,
     where: Where = None,
     count: Count = None,
@@ -130,10 +131,10 @@ def simulate(
     numbers, seed = round_range(rounds, first_round), choose_seed(seed)
     match = match_for(game, player, dealer, seats).with_indices(indices, count)
     check_start(match, numbers.start)
-    question = match.question(by, where, count, bets, bet_spread)
+    question = match.question(by, where, count, bets, bet_spread, of)
     with open_workers(workers, scheduler) as pool:
         if question:
-            cell = _tally_rounds(match, question, seed, numbers, pool, progress)
+            cell = tally_rounds(match, question, seed, numbers, pool, progress)
         else:
             cell = count_rounds(match, seed, numbers, pool, progress)
     return evolve(measured_table([match], [cell], question), seed=seed)

@@ -1,18 +1,21 @@
 """Exact answers: a whole table, or the best move in every state."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
+from typing import Any
 
 from attrs import evolve
 
 from twentyone.events import Card
 
 from ..errors import UsageError
+from ..inputs import readable_again
 from ..play import Match
-from ..query import By, Count, IndexSets, Where
+from ..query import By, Count, IndexSets, Of, Question, Where
 from ..rules import HUMAN, OPTIMAL, PLAYER, BaseGame, Dealer, Policy, current_rules
-from ..stats import Advice, BestMoves, Odds, Table
+from ..stats import Advice, BestMoves, Odds, Table, one_or_several
 from ..workers import Progress
-from .seating import Games, Policies, Seats, backend_of, by_seat, line_up, match_for
+from .seating import Games, Policies, Seats, backend_of, by_seat, by_table, line_up, match_for
 from .tables import judged_table
 
 
@@ -26,6 +29,19 @@ def _best_moves(matches: Sequence[Match], table: Table[Odds]) -> BestMoves | Non
     return match.solver.best_moves()
 
 
+def _solved(matches: Sequence[Match], question: Question, progress: Progress | None) -> Table[Odds]:
+    cells = []
+    for match in reversed(matches):  # the highest thresholds first: they meet any limit soonest
+        if odds := match.solver.answer(question):
+            cells.append(odds)
+        if progress:
+            progress(1)
+    table = judged_table(matches[0], cells, question)
+    if question.where or question.of:
+        return table
+    return evolve(table, best_moves=_best_moves(matches, table))
+
+
 @current_rules()
 def solve(
     game: Games,
@@ -33,25 +49,23 @@ def solve(
     player: Policies = None,
     dealer: Policies = None,
     seats: Iterable[Policies] | None = None,
+    of: Of = None,
     by: By = None,
     where: Where = None,
     progress: Progress | None = None,
-) -> Table[Odds]:
-    """The exact table for these policies, by default every pair of thresholds.
+) -> Any:
+    """The exact `Table` for these policies, by default every pair of thresholds.
 
+    Games with different settings give `Tables`.
     With `where` the chances are on that condition, and a cell that cannot meet it is left out.
     `progress` counts cells.
     """
     lineup = line_up(game, player, dealer, seats, solving=True)
-    matches = [match for variant in lineup for match in variant]
-    question, cells = matches[0].question(by, where), []
-    for match in reversed(matches):  # the highest thresholds first: they meet any limit soonest
-        if odds := match.solver.odds(question):
-            cells.append(odds)
-        if progress:
-            progress(1)
-    table = judged_table(matches[0], cells, question)
-    return table if question.where else evolve(table, best_moves=_best_moves(matches, table))
+    by, where = map(readable_again, (by, where))
+    parts = ([*chain(*part)] for part in by_table(lineup))
+    return one_or_several(
+        [_solved(each, each[0].question(by, where, of=of), progress) for each in parts]
+    )
 
 
 Cards = str | int | Card | Iterable[str | int | Card] | None

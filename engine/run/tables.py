@@ -21,9 +21,9 @@ def _solved_later(cell: Cell, match: Match, question: Question) -> Cell:
     @cache
     def solve(asked: Question, quickly: bool) -> Odds | None:
         try:
-            return match.solver.odds(asked, quickly=quickly)
+            return match.solver.answer(asked, quickly=quickly)
         except UsageError:  # past a limit, or a reducer fails on events that no counted round had
-            return None
+            return solve(evolve(asked, of=None), quickly) if asked.of else None
 
     @cache
     def groups(quickly: bool) -> dict[GroupKey, GroupOdds]:
@@ -35,7 +35,7 @@ def _solved_later(cell: Cell, match: Match, question: Question) -> Cell:
 
     later = partial(SolvedLater, is_ready=lambda: match.solver.is_ready)
     waiting = [evolve(g, exact=later(partial(of_group, (*g.key.values(),)))) for g in cell.groups]
-    exact = later(partial(solve, Question(where=question.where)))
+    exact = later(partial(solve, Question(where=question.where, of=question.of)))
     return evolve(cell, groups=tuple(waiting), exact=exact)
 
 
@@ -62,12 +62,13 @@ def judged_table(
     cells: Sequence[Any],
     question: Question = NO_QUESTION,
     pairs: Sequence[Paired] = (),
+    look: int = 0,
 ) -> Table[Any]:
     """The cells in order, with their verdict. `match` is that of any one of them."""
     game, rules = match.game, settings_of(match.game)
     ordered = sorted(cells, key=lambda c: [*map(in_order, (c.player, c.name, *c.key[1:]))])
     with_figures = [cell for cell in ordered if cell.seats]
-    leads, verdict, paired = judge(with_figures, pairs)
+    leads, verdict, paired = judge(with_figures, pairs, look)
     leads_told = [lead for lead in leads if not verdict or lead is verdict.safest]
     if game.swept and len({cell.bound for cell in cells}) > 1:
         del rules[game.swept]
@@ -86,7 +87,8 @@ def judged_table(
         leads=tuple(leads),
         verdict=verdict,
         paired=paired,
-        untried=tuple(dict.fromkeys(filter(None, untried))),
+        remarks=() if question.of else tuple(dict.fromkeys(filter(None, untried))),
+        of=question.of.name if question.of else None,
         by=tuple(field.name for field in question.by),
         where=tuple(map(str, question.where)),
         shown_totals={total: words for total, words in shown.items() if words != str(total)},
@@ -98,6 +100,7 @@ def measured_table(
     cells: Sequence[Cell],
     question: Question = NO_QUESTION,
     pairs: Sequence[Paired] = (),
+    look: int = 0,
     *,
     rules_changed: bool = False,
 ) -> Table[Cell]:
@@ -119,4 +122,6 @@ def measured_table(
                 else _solved_later(cell, match, question)
             )
         found.append(cell)
-    return evolve(judged_table(matches[0], found, question, pairs), rules_changed=rules_changed)
+    return evolve(
+        judged_table(matches[0], found, question, pairs, look), rules_changed=rules_changed
+    )

@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import chain
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve, field, fields_dict, frozen
 
@@ -17,6 +18,7 @@ from ..errors import UsageError
 from ..query import GroupKey
 from ..rules import BUST, DEALER, HUMAN, PLAYER, Label, Payoffs, RoundEnd, Scoring, policy_words
 from ..text import in_order
+from .distribution import Distribution
 from .intervals import Interval, wilson
 from .results import Counted, Exact, SeatPayoff, exact_seats
 
@@ -113,6 +115,7 @@ class GroupOdds(Exact):
     key: Mapping[str, Hashable]
     share: Fraction
     seats: tuple[SeatPayoff, ...] = field(repr=False)
+    of: Distribution | None = field(default=None, repr=False)
 
 
 @frozen(kw_only=True)
@@ -125,6 +128,7 @@ class Group(Counted):
     """The rounds of all its cell's groups."""
     scoring: Scoring = field(repr=False, eq=False)
     policies: tuple[Label | None, ...] = field(repr=False, eq=False)
+    of: Distribution | None = field(default=None, repr=False)
     _exact: GroupOdds | SolvedLater | None = field(default=None, eq=False, repr=False)
 
     @property
@@ -156,6 +160,7 @@ class Odds(Matchup, Exact):
     """What the figures are exact for, if not for every round."""
     caveat: str = field(default="", repr=False)
     """Why a long run would not come to just these figures, if it would not."""
+    of: Distribution | None = field(default=None, repr=False)
 
     def bust_rate(self, seat: Seat) -> Fraction | None:
         """The chance of a bust in the rounds that the seat plays, if it plays any."""
@@ -176,6 +181,8 @@ class Cell(Matchup, Counted):
     groups: tuple[Group, ...] = field(default=(), repr=False)
     left_out: int = field(default=0, repr=False)
     """The rounds that did not meet the conditions."""
+    of: Distribution | None = field(default=None, repr=False)
+    """The field that was asked to be described, if any."""
     betting: Any = field(default=None, repr=False)
     """The `Betting` of the same rounds under any stakes that were asked about."""
     rules: Mapping[str, Any] | None = field(default=None, eq=False, repr=False)
@@ -221,7 +228,16 @@ class Cell(Matchup, Counted):
             draws=draws,
         )
         counts = (((*g.key.values(),), *row) for g in groups for row in g.payoffs.items())
-        return added.with_groups([*groups[0].key] if groups else [], counts)
+        added = added.with_groups([*groups[0].key] if groups else [], counts)
+        if not self.of:
+            return added
+        parts: Sequence[Any] = groups or (self, other)
+        values = (
+            ((*(part.key.values() if groups else ()), value), count)
+            for part in parts
+            for value, count in part.of.counts.items()
+        )
+        return described(added, self.of.field, values)
 
     def bust_rate(self, seat: Seat) -> float | None:
         """The share of busts in the rounds that the seat played, if it played any."""
@@ -234,9 +250,24 @@ class Cell(Matchup, Counted):
 
 
 AnyCell = Cell | Odds
+C = TypeVar("C", Cell, Odds)
 Part = Cell | Odds | Group | GroupOdds
 GroupCounts = Iterable[tuple[GroupKey, Payoffs, int]]
 """Rounds, or weights of rounds, by their group and their payoffs."""
+
+
+def described(cell: C, name: str, weights: Iterable[tuple[GroupKey, Any]]) -> C:
+    """The cell, with that field's distribution in it and in each of its groups.
+
+    Each weight is that of a group's key followed by a value of the field.
+    """
+    by_group: dict[GroupKey, list[Any]] = defaultdict(list)
+    for (*key, value), weight in weights:
+        by_group[(*key,)].append((value, weight))
+    of = partial(Distribution.of, name, is_exact=isinstance(cell, Odds))
+    parts: Sequence[Any] = cell.groups
+    groups = [evolve(part, of=of(by_group[tuple(part.key.values())])) for part in parts]
+    return evolve(cell, of=of(chain(*by_group.values())), groups=tuple(groups))
 
 
 def quick_exact(part: Part) -> Any:

@@ -76,15 +76,21 @@ def _doubts(lead: Lead) -> list[str]:
     return lines
 
 
+def pick_words(lead: Lead, swept: str | None = None) -> str:
+    """The sentence that names the best rule."""
+    who = lead.cell.scoring.who(lead.seat)
+    if lead.axis == BOUND:
+        return f"The best {str(swept).replace('_', ' ')} is {lead.policy}."
+    if isinstance(lead.policy, int):
+        return f"{sentence(who)} should hold on {lead.policy}."
+    if lead.policy == lead.cell.policies[lead.seat]:
+        kind = "safest" if lead.opponents > 1 else "best"
+        return f"For {who} the {kind} policy here is {lead.policy}."
+    return f"The best result goes to {lead.policy}."
+
+
 def _best_policy(lead: Lead, unit: Unit) -> list[str]:
     cell, seat, who = lead.cell, lead.seat, lead.cell.scoring.who(lead.seat)
-    if isinstance(lead.policy, int):
-        pick = f"{sentence(who)} should hold on {lead.policy}."
-    elif lead.policy == cell.policies[seat]:
-        kind = "safest" if lead.opponents > 1 else "best"
-        pick = f"For {who} the {kind} policy here is {lead.policy}."
-    else:
-        pick = f"The best result goes to {lead.policy}."
     opening, wins = "That", ""
     if lead.opponents > 1:
         opening = "Against its hardest opponent here, that"
@@ -92,7 +98,7 @@ def _best_policy(lead: Lead, unit: Unit) -> list[str]:
         opening = f"Against {someone_words(cell, 1 - seat)}, that"
     if _has_wins(cell) and len(cell.seats) == 2:
         wins = f", and {who} {_wins(cell, seat)}"
-    lines = [pick, f"{opening} {_result(cell, seat, unit)}{wins}."]
+    lines = [pick_words(lead), f"{opening} {_result(cell, seat, unit)}{wins}."]
     if lead.margin and seat != cell.scoring.dealer:
         margin = unit.size(lead.margin, lead.margin_interval)
         lines.append(f"That beats the next best, {lead.runner_up}, by {margin}.")

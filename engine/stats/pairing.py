@@ -17,26 +17,42 @@ class Paired(NamedTuple):
 
     keys: tuple[Key, ...]
     rounds: int
-    squares: Sequence[Sequence[int]]
+    squares: Sequence[Sequence[float]]
+    seat: int | None = None
+    """Whose payoffs those are. `None` stands for both seats of a duel at even money."""
 
 
 class Difference(NamedTuple):
+    centre: float
+    """The middle of the interval for the difference between two means."""
     error: float
-    """The standard error of the difference between two means."""
+    """The standard error of that difference."""
     is_paired: bool
     differs: bool
     """False if the two cells are known to have paid alike in every round."""
 
 
-def _merged(groups: Iterable[Paired]) -> Iterable[Paired]:
-    merged: dict[tuple[Key, ...], Paired] = {}
+def merged(groups: Iterable[Paired]) -> list[Paired]:
+    """The groups, with those of the same cells and seat added up."""
+    found: dict[object, Paired] = {}
     for group in groups:
-        if known := merged.get(group.keys):
+        if known := found.get(place := (group.keys, group.seat)):
             rows = zip(known.squares, group.squares, strict=True)
             squares = [[a + b for a, b in zip(*pair, strict=True)] for pair in rows]
-            group = Paired(group.keys, known.rounds + group.rounds, squares)
-        merged[group.keys] = group
-    return merged.values()
+            group = group._replace(rounds=known.rounds + group.rounds, squares=squares)
+        found[place] = group
+    return [*found.values()]
+
+
+def _with_made_up_rounds(first: Cell, second: Cell, seat: int, squares: float) -> Difference:
+    """Adds two rounds at the largest difference either way, for a rare payoff yet to come up."""
+    (low, high), (other_low, other_high) = first.extremes(seat), second.extremes(seat)
+    made_up, size = [high - other_low, low - other_high] * 2, first.rounds + 4
+    total = (first.seats[seat].payoff - second.seats[seat].payoff) * first.rounds + sum(made_up)
+    error = sqrt(squares + sum(each**2 for each in made_up)) / size
+    if inf in (first.seats[seat].error, second.seats[seat].error):
+        error = inf
+    return Difference(total / size, error, True, squares > 0)
 
 
 class Pairing:
@@ -44,43 +60,50 @@ class Pairing:
 
     def __init__(self, groups: Iterable[Paired]) -> None:
         self._places: dict[Key, dict[int, int]] = defaultdict(dict)
-        self._groups = list(_merged(groups))
+        self._groups = merged(groups)
         for number, group in enumerate(self._groups):
             for place, key in enumerate(group.keys):
                 self._places[key][number] = place
 
-    def _direct(self, first: Key, second: Key, rounds: int) -> float | None:
+    def _squares(self, first: Key, second: Key, rounds: int, seat: int | None) -> float | None:
         for number in self._places[first].keys() & self._places[second].keys():
             group = self._groups[number]
-            if group.rounds == rounds:
-                # The spread is taken around zero, as in McNemar's test, so a handful of
-                # rounds that all point one way can never look certain.
-                squares = group.squares[self._places[first][number]][self._places[second][number]]
-                return sqrt(squares) / rounds
+            if (group.rounds, group.seat) == (rounds, seat):
+                return group.squares[self._places[first][number]][self._places[second][number]]
         return None
 
-    def _paired(self, first: Cell, second: Cell) -> float | None:
-        if first.rounds != second.rounds:
-            return None
-        if (error := self._direct(first.key, second.key, first.rounds)) is not None:
-            return error
+    def _duel_error(self, first: Cell, second: Cell) -> float | None:
+        """The spread is taken around zero, as in McNemar's test.
+
+        So a handful of rounds that all point one way can never look certain.
+        """
+        rounds = first.rounds
+        if (squares := self._squares(first.key, second.key, rounds, None)) is not None:
+            return sqrt(squares) / rounds
         # Cells in neither one row nor one column: the triangle inequality bounds their error by
         # way of either corner between them.
         bounds = []
         for row, column in ((first, second), (second, first)):
             corner = (row.player, *column.policies[1:], row.name, row.bound)
-            legs = [self._direct(cell.key, corner, cell.rounds) for cell in (row, column)]
+            legs = [self._squares(cell.key, corner, rounds, None) for cell in (row, column)]
             if legs[0] is not None and legs[1] is not None:
-                bounds.append(legs[0] + legs[1])
+                bounds.append(sqrt(legs[0]) / rounds + sqrt(legs[1]) / rounds)
         return min(bounds, default=None)
 
     def difference(self, first: AnyCell, second: AnyCell, seat: int) -> Difference:
         """How surely that seat's mean payoffs in the two cells can be told apart."""
+        own, other = first.seats[seat], second.seats[seat]
+        gap, unpaired = own.payoff - other.payoff, hypot(own.error, other.error)
         if isinstance(first, Odds) or isinstance(second, Odds):
-            return Difference(0.0, True, False)
-        unpaired = hypot(first.seats[seat].error, second.seats[seat].error)
+            return Difference(gap, 0.0, True, False)
+        same_size = first.rounds == second.rounds
+        if (
+            same_size
+            and (n := self._squares(first.key, second.key, first.rounds, seat)) is not None
+        ):
+            return _with_made_up_rounds(first, second, seat, n)
         if len({*first.payoffs, *second.payoffs}) == 1 and unpaired < inf:
-            return Difference(unpaired, first.rounds == second.rounds, False)
-        if (error := self._paired(first, second)) is not None:
-            return Difference(error, True, error > 0)
-        return Difference(unpaired, False, True)
+            return Difference(gap, unpaired, same_size, False)
+        if same_size and (error := self._duel_error(first, second)) is not None:
+            return Difference(gap, error, True, error > 0)
+        return Difference(own.centre - other.centre, unpaired, False, True)

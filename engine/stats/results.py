@@ -52,8 +52,7 @@ def _measured(counted: "Counted", seat: int) -> SeatPayoff:
     """
     scoring, results = counted.scoring, seat_results(counted.payoffs, seat)
     policy, mean = counted.policies[seat], mean_and_deviation(results)[0]
-    amounts = [*results, *(as_number(each[seat]) for each in scoring.possible or ())]
-    lowest, highest = min(amounts), max(amounts)
+    lowest, highest = counted.extremes(seat)
     if lowest == highest and not scoring.made_up_rounds:
         interval = Interval(mean, mean) if scoring.possible else None
         return SeatPayoff(policy, mean, interval, 0.0 if interval else inf)
@@ -61,7 +60,7 @@ def _measured(counted: "Counted", seat: int) -> SeatPayoff:
     if scoring.made_up_rounds and not scoring.possible:  # nothing bounds the mean then
         lowest, highest = -inf, inf
     low, high = max(lowest, centre - Z95 * error), min(highest, centre + Z95 * error)
-    return SeatPayoff(policy, mean, Interval(low, high), error)
+    return SeatPayoff(policy, mean, Interval(float(low), float(high)), error)
 
 
 class Counted:
@@ -87,6 +86,15 @@ class Counted:
     def results(self) -> Mapping[float, int]:
         """How many rounds gained each amount."""
         return dict(seat_results(self.payoffs, 0))
+
+    @cached_property
+    def _extremes(self) -> list[tuple[float, float]]:
+        by_seat = zip(*self.payoffs, *(self.scoring.possible or ()), strict=True)
+        return [(as_number(min(amounts)), as_number(max(amounts))) for amounts in by_seat]
+
+    def extremes(self, seat: int) -> tuple[float, float]:
+        """The least and the most that a round is known to be able to pay the seat."""
+        return self._extremes[seat]
 
     def count_of(self, outcome: Outcome, seat: int = 0) -> int:
         """How many rounds had that outcome for the seat."""

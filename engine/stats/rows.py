@@ -37,11 +37,13 @@ def _seats_row(cell: Matchup, part: Part, swept: str | None) -> tuple[Row, Row]:
     heading: Row = {f"seat_{n}": policy for n, policy in enumerate(cell.policies, 1)}
     heading |= {"name": cell.name} if cell.name else {}
     if not isinstance(part, Cell | Group):
-        return heading, {f"payoff_{n}": seat.payoff for n, seat in enumerate(part.seats, 1)}
+        names = ("payoff", "win", "tie", "loss") if part.win is not None else ("payoff",)
+        seats = [*enumerate(part.seats, 1)]
+        return heading, {f"{name}_{n}": getattr(seat, name) for name in names for n, seat in seats}
     figures = {name: getattr(part, name) for name in COUNTS}
     for number, seat in enumerate(part.seats, 1):
-        names = (f"payoff_{number}{end}" for end in ("", "_low", "_high"))
-        figures |= zip(names, (seat.payoff, *(seat.payoff_interval or (None, None))), strict=True)
+        ends = (f"payoff_{number}{end}" for end in ("", "_low", "_high"))
+        figures |= zip(ends, (seat.payoff, *(seat.payoff_interval or (None, None))), strict=True)
     exact = enumerate(part.exact.seats if part.exact else (), 1)
     return heading, figures | {f"exact_payoff_{number}": seat.payoff for number, seat in exact}
 
@@ -49,10 +51,18 @@ def _seats_row(cell: Matchup, part: Part, swept: str | None) -> tuple[Row, Row]:
 _SHAPES: dict[Shape, Callable[..., tuple[Row, Row]]] = {"duel": _duel_row, "seats": _seats_row}
 
 
+def _field_figures(part: Part) -> Row:
+    if not part.of:
+        return {}
+    exact = part.exact if isinstance(part, Cell | Group) else None
+    known = {f"exact_{part.of.field}_mean": exact.of.mean} if exact and exact.of else {}
+    return part.of.figures() | known
+
+
 def cell_row(shape: Shape, cell: AnyCell, swept: str | None) -> Row:
     heading, figures = _SHAPES[shape](cell, cell, swept)
     betting = getattr(cell, "betting", None)
-    return heading | figures | (betting.figures() if betting else {})
+    return heading | figures | _field_figures(cell) | (betting.figures() if betting else {})
 
 
 def group_row(shape: Shape, cell: AnyCell, group: Group | GroupOdds, swept: str | None) -> Row:
@@ -61,6 +71,7 @@ def group_row(shape: Shape, cell: AnyCell, group: Group | GroupOdds, swept: str 
     figures["share"] = float(group.share)
     if isinstance(group, Group):
         figures["exact_share"] = group.exact and float(group.exact.share)
+    figures |= _field_figures(group)
     taken = {*heading, *figures}
     key = {f"{name}_value" if name in taken else name: value for name, value in group.key.items()}
     return heading | key | figures

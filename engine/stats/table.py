@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from attrs import field, frozen
 
 from ..errors import UsageError
 from ..rules import PLAYER, Label, Move, Scoring
 from ..text import Tabular, one_type_a_column, plural
-from .cells import BOUND, Cell, Odds
+from .cells import BOUND, C
 from .conclusions import concluding_sentences
+from .field_words import field_sentences
 from .rows import Shape, cell_row, group_row
 from .verdict import Lead, Verdict
-
-C = TypeVar("C", Cell, Odds)
 
 
 def _few_cells(cells: Sequence[object]) -> str:
@@ -52,14 +51,16 @@ class Table(Tabular, Generic[C]):
     """From logs: whether every one of them has its end record."""
     rules_changed: bool = field(default=False, repr=False)
     """From a log: whether today's code of its game plays other rounds than were recorded."""
-    untried: tuple[str, ...] = field(default=(), repr=False, eq=False)
-    """A sentence for each best rule that is at an end of its list, with more rules beyond it."""
+    remarks: tuple[str, ...] = field(default=(), repr=False, eq=False)
+    """Sentences that end the answer, such as that a better rule may lie beyond those tried."""
     title: str = field(default="", repr=False, eq=False)
     """The game in words."""
     by: tuple[str, ...] = ()
     """The fields that each cell's `groups` go by."""
     where: tuple[str, ...] = ()
     """The conditions that a round had to meet in order to count."""
+    of: str | None = None
+    """The field that each cell's `of` describes."""
     shown_totals: Mapping[int, str] = field(factory=dict, repr=False, eq=False)
     """Those of its totals and thresholds that the game shows as something else."""
 
@@ -96,6 +97,11 @@ class Table(Tabular, Generic[C]):
         return tuple(lead for lead in self.leads if lead.axis != BOUND)
 
     @property
+    def answers(self) -> tuple[Lead, ...]:
+        """The leads that the conclusion names. Where dealers are compared, that is the safest."""
+        return tuple(x for x in self.leads if not self.verdict or x is self.verdict.safest)
+
+    @property
     def lead(self) -> Lead | None:
         """The best player or the best bound, if nothing else varies."""
         own = (lead for lead in self.leads if lead.seat == PLAYER and lead.opponents == 1)
@@ -106,11 +112,13 @@ class Table(Tabular, Generic[C]):
         """What the table comes to, in plain words."""
         cells: Sequence[Any] = self.cells
         if with_figures := [cell for cell in cells if cell.seats]:
-            leads = [lead for lead in self.leads if not self.verdict or lead == self.verdict.safest]
-            lines: list[str] = concluding_sentences(
-                with_figures, leads, self.verdict, self.swept, bool(self.where)
+            asked = self.swept, bool(self.where)
+            lines: list[str] = (
+                field_sentences(with_figures, *asked)
+                if self.of
+                else concluding_sentences(with_figures, self.answers, self.verdict, *asked)
             )
-            return " ".join([*lines, *self.untried])
+            return " ".join([*lines, *self.remarks])
         if not self.where:
             return "There are no rounds to count."
         tried = f" among {sum(cell.left_out for cell in cells):,}" if cells else ""

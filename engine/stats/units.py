@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from math import inf
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..rules import PayoffKind, Scoring
 from .intervals import Interval
@@ -34,7 +34,8 @@ def share_words(
 class Unit(NamedTuple):
     """Writes mean payoffs, and differences between them, for screens and pages."""
 
-    kind: PayoffKind
+    kind: PayoffKind | Literal["numbers"]
+    """The values of a field are plain numbers."""
     prize: float = 1
     is_split: bool = False
     """Whether a prize can be shared, so that a mean share is more than the chance to win."""
@@ -45,11 +46,16 @@ class Unit(NamedTuple):
         verbs = {"shares": "takes" if self.is_split else "wins", "stakes": "earns"}
         return verbs.get(self.kind, "makes")
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether amounts are written as they are, and not in percent."""
+        return self.kind in ("scores", "numbers")
+
     def figure(self, amount: Number, digits: int = 2) -> str:
         """An amount for a column of a table, such as "61.56%", "+8.19%" or "+12.5452"."""
-        if self.kind == "scores":
+        if self.is_plain:
             places = digits + 2 if abs(float(amount)) < 100 else digits - 1
-            return f"{float(amount):+z,.{places}f}"
+            return f"{float(amount):{'+' * (self.kind == 'scores')}z,.{places}f}"
         return f"{float(amount) / self.prize:{'+' * (self.kind == 'stakes')}z.{digits}%}"
 
     def span(self, interval: Interval | None, digits: int = 2) -> str:
@@ -76,10 +82,10 @@ class Unit(NamedTuple):
         digits: int = 0,
     ) -> str:
         """An amount within a sentence, such as "8.2% of the stake a round", with any interval."""
-        if self.kind == "scores":
+        if self.is_plain:
             known = "" if exact is None else f"; exactly {self.figure(exact)}"
             about = f" (95% interval {self.span(interval)}{known})" if interval else ""
-            return f"{self.figure(amount)} a round{about}"
+            return f"{self.figure(amount)}{' a round' * (self.kind == 'scores')}{about}"
         of = {"wins": "of rounds", "takes": "of the prize"}.get(self.verb, "of the stake a round")
         ends = interval and Interval(interval.low / self.prize, interval.high / self.prize)
         return share_words(amount / self.prize, of, ends, exact and exact / self.prize, digits)
@@ -100,6 +106,7 @@ class Unit(NamedTuple):
 
 RATE = Unit("shares")
 """The unit of a plain chance."""
+NUMBERS = Unit("numbers")
 
 
 def unit_of(scoring: Scoring, means: Iterable[Number] = ()) -> Unit:

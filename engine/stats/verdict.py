@@ -96,12 +96,9 @@ class _Judge:
 
     def _doubt(self, high: AnyCell, low: AnyCell, seat: int) -> tuple[bool, int | None] | None:
         """Unless `high` is surely better: whether the two differ, and the rounds needed."""
-        error, is_paired, differs = self._pairing.difference(high, low, seat)
+        centre, error, is_paired, differs = self._pairing.difference(high, low, seat)
         self.paired &= is_paired
-        gap = _gap(high, low, seat)
-        if (
-            gap if is_paired else high.seats[seat].centre - low.seats[seat].centre
-        ) > self._z * error and gap > 0:
+        if (gap := _gap(high, low, seat)) > 0 and centre > self._z * error:
             return None
         if not (gap and error < inf and isinstance(high, Cell) and isinstance(low, Cell)):
             return differs, None
@@ -140,9 +137,10 @@ class _Judge:
             return lead
         second = max(worst, key=lambda rule: payoff(worst[rule]))
         margin = float(_gap(cell, worst[second], seat))
-        reach = Z95 * self._pairing.difference(cell, worst[second], seat).error
+        found = self._pairing.difference(cell, worst[second], seat)
+        middle, reach = found.centre if found.is_paired else margin, Z95 * found.error
         is_measured = isinstance(cell, Cell) and reach < inf
-        interval = Interval(margin - reach, margin + reach) if is_measured else None
+        interval = Interval(middle - reach, middle + reach) if is_measured else None
         return evolve(lead, runner_up=second, margin=margin, margin_interval=interval)
 
 
@@ -171,14 +169,17 @@ def _columns(cells: Iterable[AnyCell], axis: int) -> Columns:
     return {rule: [row[rule][0] for row in rows] for rule in met_all}
 
 
-def _verdict(cells: Sequence[AnyCell], dealer: int, pairs: Sequence[Paired]) -> Verdict | None:
+def _verdict(
+    cells: Sequence[AnyCell], dealer: int, pairs: Sequence[Paired], caution: int
+) -> Verdict | None:
     rows, columns = _rows(cells, dealer), _columns(cells, dealer)
     if all(len(row) < 2 for row in rows) or len({cell.bound for cell in cells}) > 1:
         return None
     # Every comparison that the data could have called for counts: each pair of dealers against
     # each player, once for the best and once for the safest, and each pair of players' replies.
     dealers = len({rule for row in rows for rule in row})
-    judge = _Judge(pairs, 2 * len(rows) * comb(dealers, 2) + dealers * comb(len(rows), 2))
+    comparisons = 2 * len(rows) * comb(dealers, 2) + dealers * comb(len(rows), 2)
+    judge = _Judge(pairs, caution * comparisons)
     best = tuple(judge.pick(row, dealer) for row in rows if len(row) > 1)
     safest = reply = None
     if len(columns) > 1:
@@ -189,13 +190,18 @@ def _verdict(cells: Sequence[AnyCell], dealer: int, pairs: Sequence[Paired]) -> 
 
 
 def judge(
-    cells: Sequence[AnyCell], pairs: Sequence[Paired]
+    cells: Sequence[AnyCell], pairs: Sequence[Paired], look: int = 0
 ) -> tuple[list[Lead], Verdict | None, bool]:
-    """The safest rule along each axis that has several, any verdict, and whether all is paired."""
+    """The safest rule along each axis that has several, any verdict, and whether all is paired.
+
+    A run that looks at its results again and again gives the number of this `look`. Look n may be
+    wrong with 1 / (n (n + 1)) of the usual 5%, and all those shares add up to one.
+    """
+    caution = look * (look + 1) or 1
     dealer = cells[0].scoring.dealer if cells else None
-    verdict = None if dealer is None else _verdict(cells, dealer, pairs)
+    verdict = None if dealer is None else _verdict(cells, dealer, pairs, caution)
     # The top is picked after seeing the data, so any pair could have been the one compared.
-    others, leads = _Judge(pairs, comb(len(cells), 2)), []
+    others, leads = _Judge(pairs, caution * comb(len(cells), 2)), []
     for axis in cells[0].axes if len(cells) > 1 else ():
         if axis == dealer:
             leads += [verdict.safest] if verdict and verdict.safest else []

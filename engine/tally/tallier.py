@@ -15,7 +15,7 @@ from ..errors import UsageError
 from ..play import EncodedRounds, Match, Scan
 from ..query import PAYOFF, Field, GroupKey, Question, paired
 from ..rules import ParsedEvent
-from ..stats import Cell
+from ..stats import Cell, as_field_value, described
 from ..workers import Progress
 from .distinct import combinations_in
 from .field_table import ID_BITS, UNKNOWN, FieldArrays, FieldTable, joined, round_ends, tally
@@ -116,7 +116,7 @@ class Tallier:
     ) -> tuple[I64 | None, list[Column], U32]:
         """The places of the rounds that meet the conditions, their values and last event ids.
 
-        The values are those of each `by`, and then of any bet.
+        The values are those of the question's `keys`, and then of any bet.
         """
         folded = [self._fold_bytes(table, encoded) for _, table in self._passes]
         event_ids = np.empty(0, np.uint32) if all(folded) else trace()
@@ -131,7 +131,7 @@ class Tallier:
             for place, field in enumerate(fields):
                 values = [v and v[place] for v in table.finals] if fields[1:] else table.finals[:]
                 found[field] = Column(finals, values)
-        columns = [found[field] for field in question.by]
+        columns = [found[field] for field in question.keys]
         columns += [found[question.wager.field]] if question.wager else []
         if not question.where:
             return None, columns, last_events
@@ -163,11 +163,15 @@ class Tallier:
         groups: Counter[tuple[Any, ...]] = Counter()
         bets: Counter[Any] = Counter()
         keys: set[GroupKey] = set()
+        names, of = [field.name for field in self._question.by], self._question.of
         last_events, examined = np.zeros(self._id_count, np.int64), 0
         for counts, rounds in parts:
             known = len(groups)
             groups.update(counts.groups)
-            keys.update(row[:-1] for row in islice(groups, known, None))
+            for row in islice(groups, known, None):
+                keys.add(row[: len(names)])
+                if of and row[-2] is not None:
+                    as_field_value(of.name, row[-2])
             self._question.check_group_count(len(keys))
             if (missing := len(counts.last_events) - len(last_events)) > 0:
                 last_events = np.pad(last_events, (0, missing))
@@ -177,10 +181,10 @@ class Tallier:
             if progress:
                 progress(rounds)
         endings = [(ending, int(last_events[i])) for i, ending in self._endings.items()]
-        payoffs = [(row[:-1], row[-1], count) for row, count in groups.items()]
-        names, wager = [field.name for field in self._question.by], self._question.wager
+        payoffs = [(row[: len(names)], row[-1], count) for row, count in groups.items()]
+        cell, wager = self._match.cell(endings).with_groups(names, payoffs), self._question.wager
         return evolve(
-            self._match.cell(endings).with_groups(names, payoffs),
+            described(cell, of.name, [(r[:-1], n) for r, n in groups.items()]) if of else cell,
             betting=wager.betting(bets) if wager and bets else None,
             left_out=examined - groups.total(),
         )

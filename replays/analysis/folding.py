@@ -1,18 +1,19 @@
 """Statistics from logs alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 from attrs import evolve
 
 from twentyone.engine import BaseGame, Cell, Table, UsageError
+from twentyone.engine.inputs import readable_again
 from twentyone.engine.limits import switch
 from twentyone.engine.play import Match
-from twentyone.engine.query import Bets, By, Count, Where
-from twentyone.engine.rules import HUMAN, current_rules, fixed_rules
-from twentyone.engine.run import backend_of, measured_table
+from twentyone.engine.query import Bets, By, Count, Of, Where
+from twentyone.engine.rules import HUMAN, OPTIMAL, Function, current_rules, fixed_rules
+from twentyone.engine.run import Seats, backend_of, measured_table
 from twentyone.engine.stats import Key, Paired
 from twentyone.engine.workers import Progress, open_workers
 
@@ -21,6 +22,9 @@ from ..log import LogSource, open_logs
 from ..reading.log_file import LogFile, Rounds
 from ..reading.scanning import Scanner
 from ..reading.seed_check import rules_have_changed
+from .what_if import what_if_cells
+
+SOLVED_ANEW = "The optimal seat was solved anew for each rule, and may move unlike in the log."
 
 
 def check_same_rules(logs: Sequence[LogFile]) -> None:
@@ -35,6 +39,12 @@ def check_same_rules(logs: Sequence[LogFile]) -> None:
                 )
 
 
+def _as_logged(match: Match) -> Match:
+    """The match with just the name of each function, however often that was given again."""
+    names = (Function(each.name) if isinstance(each, Function) else each for each in match.policies)
+    return evolve(match, policies=tuple(names))
+
+
 def _match_by_cell(plans: dict[LogFile, Any], rounds: Rounds) -> dict[Key, Match]:
     """Each cell's match, once it is sure that no cell mixes policies or counts a round twice."""
     matches: dict[Key, Match] = {}
@@ -46,7 +56,7 @@ def _match_by_cell(plans: dict[LogFile, Any], rounds: Rounds) -> dict[Key, Match
             played = (
                 evolve(match, backend=backend_of(match.game)) if HUMAN in match.policies else match
             )
-            if matches.setdefault(match.matchup.key, played) != played:
+            if _as_logged(matches.setdefault(match.matchup.key, played)) != _as_logged(played):
                 raise UsageError(
                     f"{log.path} and an earlier log have different policies of the same name,"
                     " so they cannot be mixed; count them separately"
@@ -54,7 +64,7 @@ def _match_by_cell(plans: dict[LogFile, Any], rounds: Rounds) -> dict[Key, Match
             # Computers play the same rounds from a seed, whoever is named beside them.
             if numbers and HUMAN not in policies_in(log.header) and log.header.seed is not None:
                 who = match.name if log.header.live else None
-                runs[log.header.seed, evolve(match, name=who)].append((numbers, log))
+                runs[log.header.seed, evolve(_as_logged(match), name=who)].append((numbers, log))
     for run in runs.values():
         for (early, one), (late, other) in pairwise(sorted(run, key=lambda part: part[0].start)):
             if late.start < early.stop:
@@ -80,16 +90,13 @@ def _check_no_copies(logs: Sequence[LogFile]) -> None:
         by_digest[log.digest] = log
 
 
-def _kept(given: Any) -> Any:
-    """An iterator as a list, so that it can be read again."""
-    return [*given] if isinstance(given, Iterator) else given
-
-
 @current_rules()
 def stats(
     *logs: LogSource,
     rounds: Rounds = None,
     what_if: bool = False,
+    seats: Seats = None,
+    of: Of = None,
     by: By = None,
     where: Where = None,
     count: Count = None,
@@ -102,17 +109,19 @@ def stats(
     """The table of these logs, or of the logs in these folders.
 
     A corrupt log raises `LogError`. An unfinished one counts its intact rounds, and the table's
-    `complete` is then false. `what_if` adds every earlier stop that the recorded draws decide.
+    `complete` is then false. `what_if` adds other stopping rules on the same draws, for which
+    `seats` gives any function again. `of` describes a field.
     `by` groups each cell's rounds, and with `where` only the rounds that meet it count.
     In blackjack, `count` says how cards are counted, by default as the log's player did.
     `bets` adds each cell's `betting`, and so does `bet_spread`, for the best ramp up to that stake.
     """
+    by, where, count, seats = map(readable_again, (by, where, count, seats))
     opened = [log.file for log in open_logs(logs, game)]
-    by, where, count = (_kept(each) for each in (by, where, count))
-    question = opened[0].match.question(by, where, count, bets, bet_spread)
+    opened = [log.reopened(seats) for log in opened] if seats else opened
+    question = opened[0].match.question(by, where, count, bets, bet_spread, of)
     if switch("what_if", what_if) and question:
         raise UsageError(
-            "a what-if judges rounds that were never played, so it cannot be grouped or filtered;"
+            "a what-if judges rounds that were never played, so it takes no --of, --by or --where;"
             " use simulate with the rule in question"
         )
     check_same_rules(opened)
@@ -133,12 +142,10 @@ def stats(
             )
         for log, lineup in plans.items():
             if what_if:
-                counted, paired = Scanner(log, log.match.kernels).rejudge(
-                    lineup, rounds, pool, progress
-                )
+                counted, paired = what_if_cells(log, lineup, rounds, pool, progress)
                 pairs += paired
             else:
-                own = log.match.question(by, where, count, bets, bet_spread)
+                own = log.match.question(by, where, count, bets, bet_spread, of)
                 counted = [Scanner(log, question=own).fold(rounds, pool, progress)]
             for cell in counted:
                 if cell.rounds or cell.left_out:
@@ -148,4 +155,6 @@ def stats(
     table = measured_table(
         their_matches, [*cells.values()], question, pairs, rules_changed=bool(changed)
     )
+    if what_if and opened[0].match.backend.pairs_by_seed and OPTIMAL in their_matches[0].policies:
+        table = evolve(table, remarks=(*table.remarks, SOLVED_ANEW))
     return evolve(table, complete=all(log.complete for log in opened))

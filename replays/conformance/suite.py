@@ -69,7 +69,7 @@ def _stopping_rule_checks(recorded: Log, run: Cell, seed: int) -> Iterator[tuple
     yield "a sweep's cell equals the run", swept.cell(seats=run.policies) == run
     claim = "a what-if's recorded rule equals the run"
     try:
-        yield claim, stats(recorded, what_if=True).cells[-1] == run
+        yield claim, run in stats(recorded, what_if=True).cells
     except UsageError as refusal:  # not every game has a what-if
         yield claim, refusal
 

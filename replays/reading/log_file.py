@@ -12,7 +12,7 @@ from twentyone.engine import BaseGame, Round, UsageError
 from twentyone.engine.errors import MisfitTableError
 from twentyone.engine.limits import MAX_ROUND_EVENTS
 from twentyone.engine.play import CarryOver, EncodedRounds, IllegalRoundError, Match, RecordedRound
-from twentyone.engine.rules import Function, is_built_in, label, seat_words
+from twentyone.engine.rules import Function, as_named_in_log, is_built_in, label, seat_words
 from twentyone.engine.run import Seats, by_seat, match_for
 from twentyone.engine.workers import Workers
 from twentyone.events import Event
@@ -58,7 +58,7 @@ class LogFile:
         if self._seats is None:
             return match
         pairs = zip(by_seat(match.game, None, None, self._seats), match.policies, strict=True)
-        seats = [recorded if given is None else given for given, recorded in pairs]
+        seats = [old if given is None else as_named_in_log(given, old) for given, old in pairs]
         asked = match_for(match.game, seats=seats, live=self.header.live)
         for seat, (new, old) in enumerate(zip(asked.policies, match.policies, strict=True)):
             if label(new) != label(old):

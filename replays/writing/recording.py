@@ -18,7 +18,7 @@ from twentyone.engine.play import (
     kernels_for,
     naming_the_state,
 )
-from twentyone.engine.query import Bets, By, Count, IndexSets, Where
+from twentyone.engine.query import Bets, By, Count, IndexSets, Of, Where
 from twentyone.engine.rules import current_rules
 from twentyone.engine.run import Seats, backend_of, match_for, measured_table
 from twentyone.engine.workers import ONE_THREAD, Progress, Workers, open_workers, round_range, spans
@@ -129,6 +129,7 @@ def record(
     compress: bool = False,
     force: bool = False,
     resume: bool = False,
+    of: Of = None,
     by: By = None,
     where: Where = None,
     count: Count = None,
@@ -141,11 +142,11 @@ def record(
     """Simulates as `twentyone.engine.simulate` does, and logs every event.
 
     With `resume`, the log gives the seed and any omitted policy or indices, and `rounds` is its new
-    total. `by`, `where`, `bets` and `bet_spread` shape the table alone.
+    total. `of`, `by`, `where`, `bets` and `bet_spread` shape the table alone.
     """
     check_mode(compress=compress, force=force, resume=resume)
     backend_of(game)  # refuses whatever is no game
-    out, asked = as_path(path), (by, where, count, bets, bet_spread)
+    out, asked = as_path(path), (by, where, count, bets, bet_spread, of)
     numbers = round_range(rounds, 1 if first_round is None else first_round)
     if resume:
         with claimed_log(out), open_workers(workers, scheduler) as pool:

@@ -10,7 +10,15 @@ from twentyone.engine import BaseGame, Dealer, Player, Policy, UsageError
 from twentyone.engine.limits import switch
 from twentyone.engine.play import Match
 from twentyone.engine.query import Count, IndexSets
-from twentyone.engine.rules import OPTIMAL, Chart, Function, label, seat_words, settings_of
+from twentyone.engine.rules import (
+    OPTIMAL,
+    Chart,
+    Function,
+    as_named_in_log,
+    label,
+    seat_words,
+    settings_of,
+)
 from twentyone.engine.run import Seats, by_seat, match_for
 
 from ..analysis.audits import audit_file
@@ -56,7 +64,8 @@ def open_for_resume(
     recorded = _settings(log.match, header.seed, header.first_round)
     given = by_seat(game, player.policy, dealer.policy, seats)
     policies = [
-        old if new is None else new for new, old in zip(given, policies_in(header), strict=False)
+        old if new is None else as_named_in_log(new, old)
+        for new, old in zip(given, policies_in(header), strict=False)
     ]
     asked = match_for(game, Player(None, player.name or header.name), seats=policies, live=live)
     if asked.game == log.match.game:  # so that it counts cards as the log's player does

@@ -6,12 +6,22 @@ import shutil
 from collections.abc import Callable, Iterable, Sequence
 from math import gcd
 from pathlib import Path
+from typing import Any
 
-from twentyone.engine import Cell, LimitError, Table, UsageError
+from twentyone.engine import LimitError, UsageError
 from twentyone.engine.play import Job, Match, batch_rounds, choose_seed, kernels_for
-from twentyone.engine.query import Count, IndexSets
-from twentyone.engine.rules import current_rules
-from twentyone.engine.run import DEFAULT_ROUNDS, Games, Policies, line_up, sweep_lineup
+from twentyone.engine.query import By, Count, IndexSets, Of, Where
+from twentyone.engine.rules import current_rules, fixed_rules
+from twentyone.engine.run import (
+    AUTO,
+    DEFAULT_ROUNDS,
+    Games,
+    Policies,
+    given_parts,
+    line_up,
+    sweep_lineup,
+)
+from twentyone.engine.stats import varied_settings
 from twentyone.engine.workers import Progress, open_workers, round_range
 
 from ..disk.outputs import check_output
@@ -33,8 +43,9 @@ def size_words(size: float) -> str:
     return f"{size / 1000**power:,.1f} {' kMGTP'[power].strip()}B"
 
 
-def _file_name(match: Match) -> str:
-    cell = match.matchup
+def _file_name(match: Match, varied: Sequence[str]) -> str:
+    """It tells the cell from the others: by the settings that vary, its policies and its bound."""
+    cell, settings = match.matchup, [f"{name}-{getattr(match.game, name)}" for name in varied]
     seats = zip(match.backend.seat_names, cell.policies, strict=True)
     words = [
         str(rule) if cell.scoring.is_numbered(n) else f"{name}-{rule}"
@@ -42,7 +53,12 @@ def _file_name(match: Match) -> str:
         if rule is not None
     ]
     name = "-".join(
-        [match.game.name, *words, *([] if cell.bound is None else [f"bound-{cell.bound}"])]
+        [
+            match.game.name,
+            *settings,
+            *words,
+            *([] if cell.bound is None else [f"bound-{cell.bound}"]),
+        ]
     )
     return re.sub(r"[^\w-]", "_", name) + ".t21"
 
@@ -91,6 +107,9 @@ def record_sweep(
     seats: Iterable[Policies] | None = None,
     indices: IndexSets = None,
     count: Count = None,
+    of: Of = None,
+    by: By = None,
+    where: Where = None,
     seed: int | None = None,
     compress: bool = False,
     force: bool = False,
@@ -99,16 +118,20 @@ def record_sweep(
     scheduler: str | None = None,
     progress: Progress | None = None,
     on_estimate: Callable[[int], object] | None = None,
-) -> Table[Cell]:
+) -> Any:
     """Sweeps as `twentyone.engine.sweep` does, and records each cell in the folder.
 
     `on_estimate` hears how many bytes that will take, before anything is written.
     """
     check_mode(compress=compress, force=force, resume=resume)
+    if str(rounds) == AUTO:
+        raise UsageError("a log needs its number of rounds beforehand; leave out --out, or auto")
     out, numbers = as_path(folder), round_range(rounds)
     lineup = line_up(game, player, dealer, seats, indices=indices, count=count)
-    rounds = len(numbers)
-    logs = {out / _file_name(match): match for variant in lineup for match in variant}
+    rounds, asked = len(numbers), given_parts(of=of, by=by, where=where)
+    lineup[0][0].question(**asked)
+    varied = varied_settings([fixed_rules(variant[0].game) for variant in lineup])
+    logs = {out / _file_name(match, varied): match for variant in lineup for match in variant}
     if len(logs) < sum(map(len, lineup)):
         raise UsageError("two policies would share a file name; rename one")
     if out.exists() and not out.is_dir():
@@ -124,7 +147,7 @@ def record_sweep(
         log = open_for_resume(path, match.game, match.policies, seed, 1, **match.backend.options)
         check_total(path, len(log.numbers), rounds)
         logs[path] = log.match
-    lineup = [[logs[out / _file_name(match)] for match in variant] for variant in lineup]
+    lineup = [[logs[out / _file_name(match, varied)] for match in variant] for variant in lineup]
     size = _estimate(list(logs.values()), seed, rounds, compress)
     if on_estimate:
         on_estimate(size)
@@ -141,4 +164,4 @@ def record_sweep(
                     recorder.extend(log, compress, progress)
             else:
                 recorder.start(path, compress, progress, force=force or resume)
-        return sweep_lineup(lineup, seed, numbers, pool, None)
+        return sweep_lineup(lineup, seed, numbers, pool, None, asked)

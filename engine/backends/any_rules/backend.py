@@ -4,6 +4,7 @@ from collections.abc import Sequence, Set
 from functools import lru_cache
 from random import Random
 from types import MappingProxyType
+from typing import Any
 
 from attrs import evolve, frozen
 
@@ -27,7 +28,7 @@ from ...play import (
     Stepper,
     View,
 )
-from ...query import MOVES, PAYOFF, WINNER, Count, Field, fields_of
+from ...query import MOVES, PAYOFF, PAYOFFS, WINNER, Count, Field, fields_of
 from ...rules import HUMAN, OPTIMAL, PLAYER, RANDOM, Chart, Die, Policy, Scoring, label
 from .episodes import RulesEpisodes
 from .gains import GainStepper
@@ -37,7 +38,7 @@ from .random_play import plays_differently
 from .referee import RulesReferee, rules_referee_of
 from .sample import sample_of
 from .scoring import possible_payoffs, scoring_of
-from .solver import RulesSolver
+from .solver import RulesSolver, without_tables
 from .stepper import RulesStepper
 from .view import BoardView
 
@@ -91,6 +92,22 @@ class KernelsIfWorthIt(PlainKernels):
         either = (play_lanes, play_rounds) if job == Job.PLAY else (read_lanes, read_rounds)
         return any(map(is_ready, either))
 
+    def earlier_stops(self) -> list[list[Match]]:
+        """The last seat that holds on a threshold tries all of the game's, higher ones too."""
+        match = without_tables(self._match)
+        game: Any = match.game
+        seats = [seat for seat, policy in enumerate(match.policies) if isinstance(policy, int)]
+        if not (seats and (thresholds := rules_referee_of(match.game).thresholds)):
+            lack = "no seat of this log holds on one" if not seats else "the game lists none"
+            raise UsageError(f"a what-if tries a seat on each of the thresholds, but {lack}")
+        for seat in match.unchecked_seats:
+            raise UsageError(
+                f"a what-if plays the rounds on, and so needs {label(match.policies[seat])}, which"
+                " no log holds; give each seat's policy again with --seat, from the first on"
+            )
+        tried = dict.fromkeys([*thresholds, match.policies[seats[-1]]])
+        return [[match.with_policy(seats[-1], stored_policy(game, seats[-1], t)) for t in tried]]
+
     def for_job(self, rounds: int) -> Kernels:
         match = self._match
         events = int(rounds * sample_of(rules_referee_of(match.game)).round_length)
@@ -120,6 +137,7 @@ class RulesBackend(Backend):
         {"type": str, "seat": int, "move": object, "drawn": object, "payoffs": tuple}
     )
     has_decisions = True
+    pairs_by_seed = True
 
     @property
     def _referee(self) -> RulesReferee:
@@ -162,7 +180,9 @@ class RulesBackend(Backend):
     def fields(self, count: Count = None) -> dict[str, Field]:
         if count is not None:
             raise self._no_cards_to_count()
-        return fields_of(self.game, self.scoring, (WINNER, PAYOFF, MOVES))
+        return fields_of(
+            self.game, self.scoring, (WINNER, PAYOFF, MOVES, *PAYOFFS[: self.seat_count])
+        )
 
     def die(self) -> Die:
         raise UsageError(

@@ -142,7 +142,7 @@ class RulesScan(Scan):
 
 class RulesKernels(Kernels):
     def __init__(self, match: Match, graph: RulesGraph) -> None:
-        self._match, self._graph = match, graph
+        self._match, self._graph, self.size = match, graph, len(graph.arrays.targets)
 
     def simulator(self, *, writes: bool = True) -> Simulator:
         graph, weights = self._graph, playing_weights(self._match, self._graph)

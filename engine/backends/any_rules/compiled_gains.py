@@ -149,6 +149,7 @@ class GainScan(Scan):
 class GainKernels(Kernels):
     def __init__(self, match: Match, graph: RulesGraph) -> None:
         self._match, self._graph, self._totals = match, graph, Totals(graph)
+        self.size = len(graph.arrays.targets)
 
     def simulator(self, *, writes: bool = True) -> Simulator:
         player = SummedRounds(self._graph, playing_weights(self._match, self._graph), self._totals)

@@ -21,12 +21,14 @@ from .referee import RulesReferee, rules_referee_of
 from .rules_graph import RulesGraph, arrays_of
 
 SMALLEST_SAVED = 100_000  # edges
-KEPT_IN_MEMORY = 3
+KEPT_IN_MEMORY, KEPT_SIZES = 3, 500
 PROGRESS_EVERY = 200_000  # edges
 SAMPLED_STEPS, SAMPLING_MARGIN = 30_000, 1.25
 
 log = logging.getLogger("twentyone")
 _recent: OrderedDict[object, RulesGraph] = OrderedDict()
+_sizes: OrderedDict[object, int] = OrderedDict()
+"""The edges of graphs that have left memory, so that none is explored just to be found large."""
 _lock = Lock()
 
 
@@ -125,8 +127,13 @@ def graph_for(
     place = rules_referee_of(match.game), followed_policies(match)
     most_edges = min(most_edges, MAX_GRAPH_EDGES)
     if (graph := _recent.get(place)) is None:
+        if _sizes.get(place, 0) > most_edges and not from_disk:
+            raise _too_big(match.game)
         with _lock:  # two players at the web table should not explore the same game twice
             graph = _recent[place] = _recent.get(place) or _found(match, most_edges, from_disk)
             while len(_recent) > KEPT_IN_MEMORY:
-                _recent.popitem(last=False)
+                gone, dropped = _recent.popitem(last=False)
+                _sizes[gone] = len(dropped.arrays.targets)
+            while len(_sizes) > KEPT_SIZES:
+                _sizes.popitem(last=False)
     return graph

@@ -15,7 +15,9 @@ from ...rules import (
     Policy,
     Rules,
     StoredPolicy,
+    as_named_in_log,
     check_name,
+    name_of,
     seat_words,
 )
 from .declared_moves import check_weights
@@ -26,9 +28,7 @@ ASKED_TWICE = 200  # the first choices of a function, to see that it is pure
 
 
 def _function(call: Callable[..., Any], run: object = None) -> Function:
-    name = getattr(call, "__name__", type(call).__name__)
-    name = check_name("a policy's name", f"{name}()" if name in RESERVED else name)
-    return Function(name, call, run)
+    return Function(check_name("a policy's name", name_of(call, RESERVED)), call, run)
 
 
 def stored_policy(game: Rules[Any], seat: int, policy: Policy | None) -> StoredPolicy:
@@ -38,6 +38,7 @@ def stored_policy(game: Rules[Any], seat: int, policy: Policy | None) -> StoredP
     if callable(policy):
         return _function(policy, None if policy is usual else object())
     if isinstance(policy, Function):  # a log has only the name, but the game has its own default
+        usual = as_named_in_log(usual, policy)
         is_usual = policy.call is None and callable(usual) and _function(usual).name == policy.name
         return _function(usual) if is_usual else policy
     if isinstance(policy, Chart) and policy.name == OPTIMAL:

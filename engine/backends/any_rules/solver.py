@@ -9,9 +9,9 @@ from attrs import evolve
 
 from ...errors import UnsupportedRulesError, UsageError
 from ...play import CarryOver, Hint, Match, ReviewSums, Solver, refuse_cards
-from ...query import Question
+from ...query import MOVES, PAYOFF, PAYOFFS, Question
 from ...rules import HUMAN, OPTIMAL, BaseGame, Chart, Moment, label, seat_words
-from ...stats import Advice, Odds
+from ...stats import Advice, Distribution, Odds
 
 if TYPE_CHECKING:
     from .valued import ValuedGraph
@@ -21,7 +21,7 @@ QUICK_EDGES = 20_000  # in one cell
 TABLE_EDGES = 100_000  # in all its cells
 
 
-def _without_tables(match: Match) -> Match:
+def without_tables(match: Match) -> Match:
     """The match with `optimal` in place of each recorded table."""
     names = (OPTIMAL if isinstance(each, Chart) else each for each in match.policies)
     return evolve(match, policies=tuple(names))
@@ -47,12 +47,12 @@ class RulesSolver(Solver):
         match = self._match
         if seat is not None and match.policies[seat] != HUMAN:
             # A recorded table belongs to the recorded policies, so `optimal` is solved anew.
-            match = _without_tables(match).with_policy(seat, HUMAN)
+            match = without_tables(match).with_policy(seat, HUMAN)
         return _solve(match)
 
     def table_losses(self) -> dict[int, float]:
         """Each table is judged alone, so that no seat is blamed for another's bad table."""
-        policies, fresh = self._match.policies, _without_tables(self._match)
+        policies, fresh = self._match.policies, without_tables(self._match)
         tables = {seat: each for seat, each in enumerate(policies) if isinstance(each, Chart)}
         return {seat: _solve(fresh).loss_of(seat, table) for seat, table in tables.items()}
 
@@ -85,6 +85,15 @@ class RulesSolver(Solver):
                 " groups or conditions; use simulate with --by or --where"
             )
         return self._valued().odds()
+
+    def described(self, odds: Odds, question: Question, *, quickly: bool = False) -> Odds:
+        """Only a mean is known, and only of a round's length and of its payoffs."""
+        means = {field: seat.payoff for field, seat in zip(PAYOFFS, odds.seats, strict=False)}
+        means |= {PAYOFF: odds.mean}
+        means |= {MOVES: self._valued().mean_moves()} if question.of is MOVES else {}
+        if not (field := question.of) or field not in means:
+            return super().described(odds, question)
+        return evolve(odds, of=Distribution(field.name, {}, means[field], is_exact=True))
 
     def advice(self, hand: object = None, up: object = None, seen: object = None) -> Advice:
         refuse_cards(self._match.game, hand, up, seen)
