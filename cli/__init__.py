@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .app import main
-    from .views.report import write_report
+    from .views.report import plot, write_report
 
-__all__ = ["main", "write_report"]
+__all__ = ["main", "plot", "write_report"]
 
 
 def __getattr__(name: str) -> Any:

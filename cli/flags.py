@@ -79,7 +79,8 @@ class PolicyLists:
         text(
             "--seat",
             "POLICIES",
-            "The next seat's policies, such as 18-26,random,optimal. Repeat it for more.",
+            "The next seat's policies, such as 18-26,optimal or FILE.py:NAME:limit=3-8. Repeat it"
+            " for more.",
         ),
     ] = None
 
@@ -152,8 +153,11 @@ class TableFormat:
 
 @frozen
 class Asking:
-    """How rounds are grouped, and which of them count."""
+    """How rounds are grouped, which of them count, and what is described."""
 
+    of: Annotated[
+        Typed, text("--of", "FIELD", "Describe this field, such as moves, in place of the wins.")
+    ] = None
     by: Annotated[
         list[str] | None,
         text("--by", "FIELDS", "Group by these, such as player_first,outcome, or by FILE.py:NAME."),
@@ -162,7 +166,8 @@ class Asking:
 
     def parsed(self) -> dict[str, Any]:
         by = [field for typed in self.by or () for field in parsing.fields("--by", typed)]
-        return {"by": by or None, "where": self.where}
+        of = None if self.of is None else parsing.fields("--of", self.of)
+        return {"of": of, "by": by or None, "where": self.where}
 
 
 @frozen

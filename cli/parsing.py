@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from decimal import Decimal
-from functools import partial
+from inspect import signature
+from itertools import product
+from math import prod
 from pathlib import PurePath
 from typing import Any
 
 from twentyone.engine import LimitError, Policy, UsageError
 from twentyone.engine.inputs import folded, load_from_file
 from twentyone.engine.limits import MAX_CELLS
-from twentyone.engine.rules import BASIC, CHASE, HUMAN, OPTIMAL, RANDOM, is_chart_file
+from twentyone.engine.rules import BASIC, CHASE, HUMAN, OPTIMAL, RANDOM, is_chart_file, named
 
 _NUMBER = re.compile(
     r"""(?P<digits> [+-]?
@@ -86,11 +88,56 @@ def _items(
 
 def numbers(what: str, text: str) -> list[int]:
     """A list of numbers and ranges, such as 1,11,17-21."""
-    parts = [part for item in _items(what, text) for part in _DASH.sub("-", item).split()]
-    spans = [span(what, part) for part in parts]
+    parts = [
+        part
+        for item in _items(what, text)
+        for part in _DASH.sub("-", item).replace("/", " ").split()
+    ]
+    spans = [span(what, part) for part in parts or [text]]
     if sum(part.stop - part.start for part in spans) > MAX_CELLS:
         raise LimitError(f"{what} lists more than {MAX_CELLS:,} values; give a shorter range")
     return [value for part in spans for value in part]
+
+
+def _parameter_values(name: str, text: str) -> list[Any]:
+    """Whole numbers, which may come as ranges, other numbers, truth values or words."""
+    values: list[Any] = []
+    for word in map(tidy, text.split("/")):
+        if not word:
+            raise UsageError(f"the parameter {name} lacks a value; write it as {name}=3 or 3/5/8")
+        if re.fullmatch(r"[+-]?\d*\.\d+(e-?\d+)?", word):
+            values.append(float(word))
+        elif re.match(r"[+-]?\d", word):
+            values += numbers(name, word)
+        else:
+            values.append({"true": True, "false": False}.get(word.lower(), word))
+    return [*dict.fromkeys(values)]
+
+
+def _functions(text: str) -> list[Policy]:
+    """The function of FILE.py:NAME, once for each set of values in any :KEY=VALUES after that."""
+    file, mark, rest = text.rpartition(".py:")
+    own_name, *typed = rest.split(":") if mark else [rest]
+    function = load_from_file(reference := file + mark + own_name)
+    if not callable(function):
+        raise UsageError(f"{reference} is not a function; a policy maps a state to a move")
+    pairs = [part.partition("=") for part in typed]
+    values = {key.strip(): _parameter_values(key, value) for key, _, value in pairs}
+    if len(values) < len(pairs):
+        raise UsageError(f"{text} gives a parameter twice; list its values as 3/5/8")
+    if values:
+        try:
+            signature(function).bind_partial(None, **values)
+        except (TypeError, ValueError) as error:
+            raise UsageError(f"{reference} does not take these parameters: {error}") from None
+    if prod(map(len, values.values())) > MAX_CELLS:
+        raise LimitError(f"{text} stands for more than {MAX_CELLS:,} policies; give fewer values")
+    start = PurePath(reference).name  # no folder, so that digests are portable
+    settings = (dict(zip(values, each, strict=True)) for each in product(*values.values()))
+    return [
+        named(function, ":".join([start, *(f"{k}={v}" for k, v in each.items())]), each)
+        for each in settings
+    ]
 
 
 def policy(what: str, text: str) -> Policy:
@@ -98,12 +145,9 @@ def policy(what: str, text: str) -> Policy:
     if is_chart_file(text.strip()):
         return text.strip()
     if ".py" in text:
-        function = load_from_file(text.strip())
-        if not callable(function):
-            raise UsageError(f"{text} is not a function; a policy maps a state to a move")
-        named: Any = partial(function)
-        named.__name__ = PurePath(text.strip()).name  # no folder, so that digests are portable
-        return named  # type: ignore[no-any-return]
+        if len(found := _functions(text.strip())) > 1:
+            raise UsageError(f"{what} takes one policy here, not {len(found)}; compare with sweep")
+        return found[0]
     if (word := tidy(text).lower()) in (OPTIMAL, CHASE, BASIC, RANDOM, HUMAN):
         return word
     try:
@@ -118,10 +162,19 @@ def policy(what: str, text: str) -> Policy:
 def policies(what: str, text: str) -> list[Policy]:
     """A list of policies, in which thresholds may come as ranges."""
     found: list[Policy] = []
-    for item in _items(what, text):
+    items = _items(what, text)
+    for before, item in zip(["", *items], items, strict=False):
         is_file = ".py" in item or is_chart_file(item)
         is_numeric = not is_file and any(letter.isdigit() for letter in item)
-        found += numbers(what, item) if is_numeric else [policy(what, item)]
+        if is_numeric and ".py:" in before and "=" in before.rpartition(".py:")[2]:
+            raise UsageError(
+                f"in {what}, {item} could be a threshold or one more value of the parameter; write"
+                f" {item},{before} or {before}/{item}"
+            )
+        if ".py" in item and not is_chart_file(item):
+            found += _functions(item)
+        else:
+            found += numbers(what, item) if is_numeric else [policy(what, item)]
     return found
 
 

@@ -1,16 +1,18 @@
 """A game and its settings, from flags, from a log being resumed, or from a prompt."""
 
 import re
+from itertools import product
+from math import prod
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from attrs import frozen
 
-from twentyone.engine import BaseGame, UsageError
+from twentyone.engine import BaseGame, LimitError, UsageError
 from twentyone.engine.games import find_game
 from twentyone.engine.inputs import folded
-from twentyone.engine.limits import whole
+from twentyone.engine.limits import MAX_CELLS, whole
 from twentyone.engine.rules import configure, setting_fields, swept_values
 from twentyone.replays import open_log
 from twentyone.replays.format.header_match import game_class
@@ -54,6 +56,56 @@ def _setting(kind: type[BaseGame], name: str, typed: str) -> object:
     return next((choice for choice in choices if _spelling(str(choice)) == _spelling(word)), word)
 
 
+def _reads_as_one(kind: type[BaseGame], name: str, typed: str) -> bool:
+    """Whether the text has the form of one value of the setting's type."""
+    try:
+        value, field = _setting(kind, name, typed), setting_fields(kind).get(name)
+    except UsageError:
+        return False
+    choices = getattr(field and field.type, "__args__", ())
+    return field is None or value in choices or type(value) is field.type
+
+
+def _listed(kind: type[BaseGame], name: str, typed: str) -> list[object]:
+    """The values of text that is not one value. If it has slashes, only they part the list."""
+    words, field = name.replace("_", " "), setting_fields(kind)[name]
+    parts = [
+        each for each in re.split("/" if "/" in typed else "[,;]", parsing.tidy(typed)) if each
+    ]
+    values: list[object] = []
+    for part in parts or [typed]:
+        if field.type is int and re.match(r" *0\d", part):
+            raise UsageError(
+                f"in {words} {typed!r:.60}, a comma has two uses; part the list with /"
+            )
+        is_range = field.type is int and not _reads_as_one(kind, name, part)
+        values += parsing.numbers(words, part) if is_range else [_setting(kind, name, part)]
+    return [*dict.fromkeys(values)]
+
+
+def _values(kind: type[BaseGame], typed: dict[str, str], others: dict[str, Any]) -> dict[str, Any]:
+    """A list of values for each typed setting. Text that is one valid value stays one."""
+    found = {
+        name: [_setting(kind, name, t)] if _reads_as_one(kind, name, t) else _listed(kind, name, t)
+        for name, t in typed.items()
+    }
+    for name, given in typed.items():
+        if not (re.search("[,;/]", given) and _reads_as_one(kind, name, given)):
+            continue
+        try:
+            configure(kind, others | {each: values[0] for each, values in found.items()})
+        except UsageError as refusal:
+            if name not in setting_fields(kind):
+                raise
+            if not isinstance(one := found[name][0], str):
+                raise UsageError(
+                    f"{name} {given!r:.60} can be read in two ways: write {one} for one value, or"
+                    f" {parsing.tidy(given).replace(',', '/')} for a list. As one value, {refusal}"
+                ) from None
+            found[name] = _listed(kind, name, given)
+    return found
+
+
 def _settings(kind: type[BaseGame], typed: dict[str, str], log: Path | None) -> dict[str, object]:
     """The typed settings, with any others from the log that is being resumed."""
     settings = {name: _setting(kind, name, value) for name, value in typed.items()}
@@ -94,7 +146,10 @@ class GameFlags:
         Typed, text("--lower-bound", "N", "Solitaire: the lowest total that wins.")
     ] = None
     decks: Annotated[Typed, text("--decks", "N", "Decks: solitaire (1), blackjack (6).")] = None
-    rule: Annotated[list[str] | None, text("--rule", "NAME=VALUE", "A setting of any game.")] = None
+    rule: Annotated[
+        list[str] | None,
+        text("--rule", "NAME=VALUE", "A setting of any game. In sweep and solve, a list."),
+    ] = None
 
     def _typed(self) -> dict[str, str]:
         typed = {name: v for name in SETTING_FLAGS if (v := getattr(self, name)) is not None}
@@ -116,15 +171,20 @@ class GameFlags:
         return configure(kind, settings)
 
     def every(self, resuming: Path | None = None) -> list[BaseGame]:
-        """The game at each listed value of its swept setting, by default all of them."""
+        """The game with each combination of the listed settings. A swept one has all its values."""
         kind, typed = find_game(self.game), self._typed()
-        listed = typed.pop(kind.swept, None) if kind.swept else None
-        settings = _settings(kind, typed, resuming)
-        if not kind.swept:
-            return [configure(kind, settings)]
-        what = kind.swept.replace("_", " ")
-        values = swept_values(kind) if listed is None else parsing.numbers(what, listed)
-        return [configure(kind, settings | {kind.swept: value}) for value in values]
+        others, swept = _settings(kind, {}, resuming), {}
+        if kind.swept:
+            listed, what = typed.pop(kind.swept, None), kind.swept.replace("_", " ")
+            swept[kind.swept] = (
+                [*swept_values(kind)] if listed is None else parsing.numbers(what, listed)
+            )
+            others[kind.swept] = swept[kind.swept][0]
+        lists = _values(kind, typed, others) | swept
+        if prod(map(len, lists.values())) > MAX_CELLS:
+            raise LimitError(f"a table may have {MAX_CELLS:,} cells; give fewer settings")
+        combinations = (dict(zip(lists, each, strict=True)) for each in product(*lists.values()))
+        return [configure(kind, others | each) for each in combinations]
 
 
 @frozen

@@ -30,7 +30,7 @@ from ..views.reviews import show_review
 from ..views.screens import show_tables
 from ..views.stepper import step_through
 from ..views.story import show_round
-from .comparing import WhatIf, count_logs
+from .comparing import Functions, WhatIf, count_logs
 
 SHOWN_ROUNDS = 1  # on a terminal, of a log from which no rounds are picked
 Start = Annotated[str, text("--start", "N", "The stakes that a player starts with.")]
@@ -71,6 +71,7 @@ def stats(
     counting: flags.Counting,
     form: flags.TableFormat,
     what_if: WhatIf = False,
+    seat: Functions = None,
     full: flags.Full = False,
     workers: flags.WorkerCount = None,
 ) -> None:
@@ -80,6 +81,7 @@ def stats(
     """
     opened = open_logs(logs, reading.kind)
     options: dict[str, Any] = asking.parsed() | counting.parsed()
+    options["seats"] = flags.seat_policies(seat)
     options |= {"what_if": what_if, "workers": optional_number("--workers", workers)}
     tables = [
         (alike[0].game, count_logs(alike, reading, **options))

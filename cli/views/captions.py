@@ -50,7 +50,7 @@ def main_seat(table: AnyTable) -> int:
 def grid_axes(table: AnyTable) -> tuple[int, int] | None:
     """The seats that go down and across, if the main seat and just one other vary."""
     axes, across = varied_axes(table), main_seat(table)
-    if len(axes) != 2 or BOUND in axes or across not in axes:
+    if len(axes) != 2 or BOUND in axes or across not in axes or table.of:
         return None
     return next(axis for axis in axes if axis != across), across
 
@@ -159,7 +159,7 @@ def notes(table: AnyTable) -> list[str]:
     found += filter(None, dict.fromkeys(c.why_not_exact for c in measured if not c.betting))
     if table.best_moves:
         found.append(_best_moves(table))
-    elif verdict and (reply := verdict.reply) and len(verdict.best) > 1:
+    elif verdict and not table.of and (reply := verdict.reply) and len(verdict.best) > 1:
         close = f" That is about as good as {listing(reply.rivals)}." if reply.rivals else ""
         hardest = someone_words(reply.cell, PLAYER)
         found.append(f"The hardest opponent for a dealer on {reply.dealer} is {hardest}.{close}")
@@ -171,7 +171,7 @@ def notes(table: AnyTable) -> list[str]:
         )
     if dealer in varied_axes(table) and any(isinstance(cell.dealer, str) for cell in table.cells):
         found.append(VARIANT_NOTE)
-    if verdict and not verdict.paired:
+    if verdict and not (verdict.paired or table.of):
         found.append(UNPAIRED_NOTE)
     if isinstance(top, Cell) and top.betting:
         found += [FITTED_NOTE] * bool(top.betting.spread)

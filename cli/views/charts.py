@@ -8,7 +8,7 @@ from attrs import evolve
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from twentyone.engine import Betting, Cell
+from twentyone.engine import Betting, Cell, Distribution
 from twentyone.engine.rules import outcome_of
 from twentyone.engine.stats import Z95, Bankroll, Counted, Matchup, Part, Unit, quick_exact
 from twentyone.engine.text import in_order, printable
@@ -25,7 +25,10 @@ MOST_TICKS = 26
 
 def _ticks(labels: Sequence[object]) -> tuple[range, list[str]]:
     places = range(0, len(labels), 1 + (len(labels) - 1) // MOST_TICKS)
-    return places, [printable(str(labels[place]))[:24] for place in places]
+    texts = [str(labels[place]) for place in places]
+    if len({text.rpartition(":")[0] for text in texts}) == 1 and all("=" in t for t in texts):
+        texts = [text.rpartition(":")[2] for text in texts]  # parameters of one function
+    return places, [printable(text)[-24:] for text in texts]
 
 
 def _add_percent_axis_and_legend(axes: Axes) -> None:
@@ -34,7 +37,7 @@ def _add_percent_axis_and_legend(axes: Axes) -> None:
 
 
 def _set_unit(axis: Any, unit: Unit) -> None:
-    axis.set_major_formatter("{x:,g}" if unit.kind == "scores" else PercentFormatter(unit.prize))
+    axis.set_major_formatter("{x:,g}" if unit.is_plain else PercentFormatter(unit.prize))
 
 
 def heat_map(table: AnyTable, grid: Grid, axes: Axes) -> None:
@@ -85,7 +88,7 @@ def curves(
         if not np.isnan(exact).all():
             axes.plot(exact, color=colour, label=f"{name}, exact", **line)
         if isinstance(parts[0], Counted):
-            values = np.array([measure.value(part) for part in parts])
+            values = np.array([measure.value(part) for part in parts], float)
             ends = np.array([measure.interval(part) or (np.nan,) * 2 for part in parts]).T
             places = np.arange(len(parts)) + 0.003 * len(parts) * (number - len(measures) // 2)
             dots: Any = {"fmt": "o", "color": colour, "ms": 3.5, "capsize": 3}
@@ -96,7 +99,8 @@ def curves(
         axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
     ticks, texts = _ticks(labels)
     axes.set_xticks(ticks, texts, rotation=90 if sum(map(len, texts)) > 50 else 0)
-    label = "Share of rounds" if unit.kind == "shares" else f"A round, {unit.words}"
+    label = {"wins": "Share of rounds"}.get(unit.verb, f"A round, {unit.words}")
+    label = printable(measures[0].title) if unit.kind == "numbers" else label
     axes.set(xlabel=printable(along), ylabel=label, xlim=(-0.5, len(parts) - 0.5))
     axes.grid(axis="y", alpha=0.25)
     _add_percent_axis_and_legend(axes)
@@ -113,6 +117,16 @@ def results(cell: Cell, axes: Axes) -> None:
     axes.bar_label(bars, labels, size=8, rotation=rotation, padding=2)
     axes.tick_params(axis="x", labelrotation=rotation)
     axes.set(xlabel="The result of a round", ylabel="Share of rounds")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def histogram(of: Distribution, axes: Axes) -> None:
+    """How often a field has each value."""
+    bars = of.bars(MOST_TICKS * 2)
+    axes.bar(range(len(bars)), [float(n / sum(bars.values())) for n in bars.values()], color=BLUE)
+    ticks, texts = _ticks([*bars])
+    axes.set_xticks(ticks, texts, rotation=90 if sum(map(len, texts)) > 70 else 0)
+    axes.set(xlabel=printable(of.field), ylabel="Share of rounds")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 

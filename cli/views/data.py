@@ -5,7 +5,7 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 from itertools import zip_longest
 from math import isfinite
 from pathlib import Path
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from cattrs import Converter
 
 Data = dict[str, Any]
+COMPARED = ("rounds_to_settle", "runner_up", "margin", "margin_interval")
 
 
 @cache
@@ -112,6 +113,7 @@ def _seats_data(policies: Sequence[Label | None], part: Any) -> Data:
             {"policy": policy, "payoff": seat and seat.payoff}
             | interval
             | _present(exact=known and known.payoff)
+            | (_attributes(seat, "win", "tie", "loss") if seat and seat.win is not None else {})
         )
     return {"seats": seats}
 
@@ -156,7 +158,13 @@ def _duel_cell(table: Table[Any], cell: AnyCell, part: Part) -> Data:
 
 def _seats_verdict(table: Table[Any]) -> Data:
     names = ("policy", "payoff", "rivals")
-    return {"best": [{"seat": lead.seat + 1} | _attributes(lead, *names) for lead in table.best]}
+    best = [
+        {"seat": lead.seat + 1}
+        | _attributes(lead, *names)
+        | _present(**_attributes(lead, *COMPARED) | {"level": lead.level or None})
+        for lead in table.best
+    ]
+    return {"best": best} | ({"paired": table.paired} if best else {})
 
 
 def _pick_data(pick: Lead) -> Data:
@@ -186,8 +194,20 @@ def _duel_verdict(table: Table[Any]) -> Data:
 SHAPES = {"duel": (_duel_cell, _duel_verdict), "seats": (_seats_cell, _seats_verdict)}
 
 
+def _field_data(part: Part) -> Data:
+    if not part.of:
+        return {}
+    names = ("field", "mean", "mean_interval", "deviation", "median", "quantiles")
+    exact = part.exact if isinstance(part, Cell | Group) else None
+    counts = {value: n if isinstance(n, int) else str(n) for value, n in part.of.counts.items()}
+    known = _present(exact=exact and exact.of and exact.of.mean)
+    return {"of": _attributes(part.of, *names) | {"counts": counts} | known}
+
+
 def _cell_data(table: Table[Any], cell: AnyCell) -> Data:
-    figures = partial(SHAPES[table.shape][0], table, cell)
+    def figures(part: Part) -> Data:
+        return SHAPES[table.shape][0](table, cell, part) | _field_data(part)
+
     data = figures(cell)
     if isinstance(cell, Cell):
         data |= _present(left_out=cell.left_out if table.where else None)

@@ -10,7 +10,7 @@ from ..terminal import has_colour, has_unicode, paragraph, say, width
 
 BAR_WIDTH = 40
 LEFT_ALIGNED = {
-    *("", "Of", "Is", "Best", "Next best", "As good", "May be better"),
+    *("", "Answer", "Of", "Is", "Best", "Next best", "As good", "May be better"),
     *("Log", "Name", "Draw", "Hand", "You", "The chart", "Better"),
 }
 """The columns that hold words."""

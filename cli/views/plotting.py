@@ -4,12 +4,13 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 STYLE: dict[str, Any] = {
     "axes.spines.right": False,
@@ -34,18 +35,33 @@ def load_matplotlib() -> None:
             matplotlib.rcParams["backend"] = backend
 
 
-def svg(draw: Callable[["Axes"], None], name: str, height: float) -> str:
-    """The chart as an `<svg>` element. The same figures give the same text."""
+@contextmanager
+def figure_of(draw: Callable[["Axes"], None], height: float, name: str = "") -> Iterator["Figure"]:
+    """The drawn figure. Our style holds until the block ends."""
     from matplotlib import style
     from matplotlib.figure import Figure
+
+    class ShownFigure(Figure):
+        def _repr_svg_(self) -> str:
+            """A notebook shows a figure by itself only if pyplot has made one before."""
+            return _as_svg(self)
 
     with (
         style.context(["default", STYLE | {"svg.hashsalt": name}]),
         warnings.catch_warnings(action="ignore", category=UserWarning),  # a browser has the glyphs
     ):
-        figure = Figure(figsize=(8, height), layout="constrained")
+        figure = ShownFigure(figsize=(8, height), layout="constrained")
         draw(figure.subplots())
-        text = io.StringIO()
-        no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(text, format="svg", metadata=no_metadata)
+        yield figure
+
+
+def _as_svg(figure: "Figure") -> str:
+    text, no_metadata = io.StringIO(), dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    figure.savefig(text, format="svg", metadata=no_metadata)
     return text.getvalue()[text.getvalue().index("<svg") :]
+
+
+def svg(draw: Callable[["Axes"], None], name: str, height: float) -> str:
+    """The chart as an `<svg>` element. The same figures give the same text."""
+    with figure_of(draw, height, name) as figure:
+        return _as_svg(figure)

@@ -3,25 +3,38 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from twentyone.engine import Cell, Group, GroupOdds, MoveChart, Odds, Table, UsageError
+from twentyone.engine import (
+    Cell,
+    Distribution,
+    Group,
+    GroupOdds,
+    MoveChart,
+    Odds,
+    Table,
+    Tables,
+    UsageError,
+)
 from twentyone.engine.errors import require
 from twentyone.engine.rules import PLAYER
-from twentyone.engine.stats import Bankroll, quick_exact, value_words
+from twentyone.engine.stats import BOUND, Bankroll, Unit, quick_exact, value_words
 from twentyone.engine.text import printable, sentence
 from twentyone.replays.disk.outputs import check_output, whole_file
 from twentyone.replays.disk.paths import PathLike, as_path
 
-from . import captions, sheets
+from . import captions, settings, sheets
 from .advice import merged_rows, shade_numbers
 from .captions import AnyTable
 from .counting import betting_list, counters_figures
 from .drawing import Sheet
 from .grid import Grid
-from .plotting import load_matplotlib, svg
+from .plotting import figure_of, load_matplotlib, svg
 from .screens import MOST_BARS
 from .sheets import payoff_measure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 DRAWN_GROUPS = 26
 RAREST_COUNT = 0.005  # as a share of the rounds
@@ -68,6 +81,8 @@ def _drawings(
     if sheets.has_wins(table):
         rates = ("win", "tie", "loss") if any(cell.tie for cell in cells) else ("win", "loss")
         subject, measures = "Rates", [sheets.rate_measure(table, rate) for rate in rates]
+    if table.of:
+        subject, measures = f"The mean of {table.of}", sheets.measures(table)
     curves = partial(charts.curves, measures)
     if groups := sheets.largest(top.groups, DRAWN_GROUPS):
         draw = partial(curves, groups, [*map(_group_label, groups)], ", ".join(table.by))
@@ -82,13 +97,26 @@ def _drawings(
         line = [cell for cell in cells if cell.rules_beside(axis) == top.rules_beside(axis)]
         name, fixed = captions.axis_name(table, axis), captions.setup(table, top, [axis])
         draw = partial(curves, line, [cell.rule(axis) for cell in line], name)
+        along = name.lower() if axis == BOUND else f"the rule of {table.scoring.who(axis)}"
         if len(line) > 1:
-            yield name.lower(), f"{subject} by {name.lower()}. {fixed}".rstrip(". "), draw, 4.2
+            yield name.lower(), f"{subject}, by {along}. {fixed}".rstrip(". "), draw, 4.2
     if len(cells) == 1 and len(measures) > 1 and not (groups or sheets.has_wins(table)):
         yield "seats", subject, partial(curves, cells, [""], ""), 3.2
     whose = f". {captions.setup(table, top).rstrip('.')}" if len(cells) > 1 else ""
-    if isinstance(top, Cell) and 1 < len(top.results) <= MOST_BARS and not sheets.has_wins(table):
-        yield "results", f"The spread of results{whose}", partial(charts.results, top), 3.2
+    if top.of:
+        if top.of.counts:
+            yield (
+                "field",
+                f"The spread of {table.of}{whose}",
+                partial(charts.histogram, top.of),
+                3.6,
+            )
+        return
+    if isinstance(top, Cell) and len(top.results) > 2 and not sheets.has_wins(table):
+        draw = partial(charts.results, top)
+        if len(top.results) > MOST_BARS:
+            draw = partial(charts.histogram, Distribution.of("payoff", top.results.items()))
+        yield "results", f"The spread of results{whose}", draw, 3.2
     if any(top.totals.values()):
         yield "totals", f"Final totals{whose}", partial(charts.final_totals, table, top), 3.2
     if bankroll and bankroll.paths:
@@ -101,24 +129,57 @@ def _drawings(
         yield "bankrolls", heading, partial(charts.bankrolls, bankroll), 3.6
 
 
+def _settings_drawings(tables: Tables) -> Iterator[Drawing]:
+    """The answer's figure by the settings that vary."""
+    from . import charts
+
+    pairs = zip(tables.settings, tables, strict=True)
+    if shown := {", ".join(map(str, s.values())): t for s, t in pairs if captions.counted(t)}:
+        measure, *others = map(settings.answer_measure, shown.values())
+        if any(other.unit != measure.unit for other in others):
+            measure = measure._replace(unit=Unit("scores"), title="The mean payoff")
+        cells, along = [*map(settings.answer_cell, shown.values())], ", ".join(tables.settings[0])
+        draw = partial(charts.curves, [measure], cells, [*shown], along)
+        yield "settings", f"{measure.title.partition(':')[0]}, by {along}", draw, 4.2
+
+
+def _all_drawings(found: AnyTable | Tables, *more: Any) -> Iterable[Drawing]:
+    load_matplotlib()
+    if isinstance(found, Tables):
+        return _settings_drawings(found)
+    return _drawings(found, *more) if captions.counted(found) else ()
+
+
 def charts_of(
-    table: AnyTable, bankroll: Bankroll | None = None, by_count: AnyTable | None = None
+    table: AnyTable | Tables, bankroll: Bankroll | None = None, by_count: AnyTable | None = None
 ) -> dict[str, tuple[str, str]]:
     """Each chart's heading and SVG, by a short name."""
-    load_matplotlib()
-    drawings = _drawings(table, bankroll, by_count) if captions.counted(table) else ()
+    drawings = _all_drawings(table, bankroll, by_count)
     return {name: (heading, svg(draw, name, height)) for name, heading, draw, height in drawings}
+
+
+def plot(table: AnyTable | Tables) -> "Figure":
+    """The main chart of the table's report, as a matplotlib figure that a notebook can show."""
+    require("plot", "a chart")
+    for _, heading, draw, height in _all_drawings(table, None, None):
+        with figure_of(draw, height) as figure:
+            figure.suptitle(printable(heading), wrap=True)
+            return figure
+    raise UsageError("this table has just one figure, and so no chart; see its conclusion")
 
 
 def _sheets(table: AnyTable) -> Iterator[Sheet]:
     top, measures = captions.focus(table), sheets.measures(table)
     if isinstance(top, Cell) and top.betting:
         yield counters_figures(top.betting)
-    yield sheets.rates(table, top)._replace(title=captions.setup(table, top) or "Rates")
+    figures = (sheets.field_figures if table.of else sheets.rates)(table, top)
+    yield figures._replace(title=captions.setup(table, top) or "Figures")
+    if not table.of and (chances := sheets.chances(table, top)).rows:
+        yield chances
     for measure in measures if top.groups else ():
         sheet = sheets.group_list(table, measure, top.groups)
         yield sheet._replace(title=f"{sheet.title}, by {' and '.join(table.by)}")
-    if table.verdict:
+    if table.verdict and not table.of:
         yield sheets.best_rules(table)
     if len(table.cells) > 1 and (betting := betting_list(table.cells)).rows:
         yield betting
@@ -126,8 +187,19 @@ def _sheets(table: AnyTable) -> Iterator[Sheet]:
         yield from (sheets.cell_list(table, measure) for measure in measures)
 
 
+def _notes(table: AnyTable, bankroll: Bankroll | None) -> list[str]:
+    notes = [captions.setup(table, table.cells[0])] if len(table.cells) == 1 else []
+    notes += [captions.condition(table), *captions.notes(table)]
+    notes += [bankroll.conclusion] if bankroll and bankroll.stretches > 1 else []
+    if table.complete is False:
+        notes.append("A log is unfinished, so only its intact rounds count.")
+    if table.scoring.dealer and table.scoring.payoffs_are == "stakes" and not table.of:
+        notes.append(captions.EDGE_NOTE)
+    return notes
+
+
 def write_report(
-    table: Table[Any],
+    table: Table[Any] | Tables,
     path: PathLike,
     *,
     commands: Iterable[str] = (),
@@ -142,23 +214,21 @@ def write_report(
     the player's, and `by_count` has the same rounds grouped by the count that bets go by.
     """
     check_report(out := as_path(path), force=force)
-    if not (table.cells or table.where):
+    if isinstance(table, Tables):
+        title, notes = settings.title(table), settings.notes(table)
+        figures = [settings.summary(table)]
+    elif table.cells or table.where:
+        title, notes = captions.title(table), _notes(table, bankroll)
+        figures = [*_sheets(table)] if captions.counted(table) else []
+    else:
         raise UsageError("there are no rounds to report on; record some first")
     import jinja2
 
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     pages.filters["text"] = printable
-    notes = [captions.setup(table, table.cells[0])] if len(table.cells) == 1 else []
-    notes += [captions.condition(table), *captions.notes(table)]
-    notes += [bankroll.conclusion] if bankroll and bankroll.stretches > 1 else []
-    if table.complete is False:
-        notes.append("A log is unfinished, so only its intact rounds count.")
-    if table.scoring.dealer and table.scoring.payoffs_are == "stakes":
-        notes.append(captions.EDGE_NOTE)
-    figures = [*_sheets(table)] if captions.counted(table) else []
     page = pages.from_string(Path(__file__).with_name("report.html").read_text("utf-8")).render(
-        title=captions.title(table),
-        answer=table.conclusion,
+        title=title,
+        answers=table.conclusion.splitlines() if isinstance(table, Tables) else [table.conclusion],
         notes=filter(None, notes),
         charts=charts_of(table, bankroll, by_count).values(),
         chart=chart,

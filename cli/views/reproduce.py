@@ -5,9 +5,11 @@ import shlex
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from attrs import asdict
 
+from twentyone.engine import Cell, Tables
 from twentyone.engine.rules import DEALER, PLAYER, Function, Label, label
 from twentyone.engine.text import in_order, listing
 from twentyone.events import Seat
@@ -51,8 +53,17 @@ def _listed(values: set[Label | None]) -> str | None:
     return listing(ordered).replace(", ", ",") or None
 
 
-def table_command(verb: str, game: str, table: AnyTable, typed: PolicyLists, **more: object) -> str:
-    """The `sweep` or `solve` that gives this table, with any `more` flags."""
+def table_commands(
+    verb: str, game: str, found: Any, typed: PolicyLists, **more: object
+) -> list[str]:
+    """The `sweep` or `solve` that gives each table, with any `more` flags."""
+    tables = found if isinstance(found, Tables) else [found]
+    return [_table_command(verb, game, table, typed, **more) for table in tables]
+
+
+def _table_command(
+    verb: str, game: str, table: AnyTable, typed: PolicyLists, **more: object
+) -> str:
     if not table.cells:
         return ""
     swept = {table.swept: _listed({cell.bound for cell in table.cells})} if table.swept else {}
@@ -61,7 +72,7 @@ def table_command(verb: str, game: str, table: AnyTable, typed: PolicyLists, **m
         game,
         **_setting_flags({**table.rules, **swept}),
         **asdict(typed),
-        rounds=getattr(table.cells[0], "rounds", None),
+        rounds=first.rounds + first.left_out if isinstance(first := table.cells[0], Cell) else None,
         seed=table.seed,
         **more,
     )

@@ -8,7 +8,7 @@ from attrs import evolve
 from twentyone.engine import BaseGame, Cell
 from twentyone.engine.rules import PLAYER
 from twentyone.engine.stats import AnyCell, without_waiting
-from twentyone.engine.text import plural
+from twentyone.engine.text import plural, sentence
 from twentyone.events import Seat
 
 from ..flags import TableFormat
@@ -23,7 +23,7 @@ from .grid import nearest, show_grid
 SQUARE = 8  # columns for one rate
 ROWS = 11  # of a list, by default
 LINES = 15  # for a list together with the sentences around it
-MOST_BARS = 60
+FEW_BARS, MOST_BARS = 10, 60
 NOT_COMPILED = (
     "Exact values are left out until the solver is compiled, which --full or --json does."
 )
@@ -55,11 +55,21 @@ def _one_cell(table: AnyTable, cell: AnyCell, full: bool) -> list[str]:
     """Shows the cell, and returns what `--full` would add."""
     if cell.groups and not full:
         return _groups(table, cell, full)
+    if cell.of:
+        show_sheet(sheets.field_figures(table, cell))
+        bars = cell.of.bars(MOST_BARS if full else FEW_BARS)
+        if bars:
+            show_bars(f"{sentence(cell.of.field)}, in % of rounds", bars)
+        if cell.groups:
+            return _groups(table, cell, full)
+        return ["a finer histogram"] * (len(cell.of.counts) > len(bars) and not full)
     if isinstance(cell, Cell) and cell.betting:
         show_sheet(counters_figures(cell.betting))
         if not full:
             return ["the rates with flat bets"]
     show_sheet(sheets.rates(table, cell))
+    if (chances := sheets.chances(table, cell)).rows:
+        show_sheet(chances)
     if not full:
         return ["the final totals"] if any(cell.totals.values()) else []
     if isinstance(cell, Cell) and 1 < len(cell.results) <= MOST_BARS and not sheets.has_wins(table):
@@ -108,6 +118,13 @@ def _many_cells(table: AnyTable, full: bool) -> list[str]:
     return ["the other rules"] if is_cut else []
 
 
+def without_compiling(table: AnyTable) -> AnyTable:
+    """The table without any exact values that would have to wait for the compiler."""
+    if not all(isinstance(cell, Cell) for cell in table.cells):
+        return table
+    return evolve(table, cells=tuple(without_waiting(cell, NOT_COMPILED) for cell in table.cells))
+
+
 def show_table(
     table: AnyTable, form: TableFormat, *, brief: bool = False, full: bool = False
 ) -> None:
@@ -118,8 +135,7 @@ def show_table(
     if form.csv:
         print_csv(table.rows())
         return
-    if not full and all(isinstance(cell, Cell) for cell in table.cells):
-        table = evolve(table, cells=tuple(without_waiting(c, NOT_COMPILED) for c in table.cells))
+    table = table if full else without_compiling(table)
     only = table.cells[0] if len(table.cells) == 1 else None
     paragraph(captions.title(table), bold=True)
     paragraph(captions.setup(table, only) if only else "")
@@ -128,7 +144,8 @@ def show_table(
     if captions.counted(table) and not brief:
         more = _one_cell(table, only, full) if only else _many_cells(table, full)
         notes = captions.notes(table)
-        if only and table.scoring.dealer and (full or not table.by) and sheets.has_wins(table):
+        has_edge = table.scoring.dealer and not table.of and (full or not table.by)
+        if only and has_edge and sheets.has_wins(table):
             notes.insert(0, captions.EDGE_NOTE)
         if more:
             notes.append(f"--full shows {' and '.join(more)}.")
@@ -140,7 +157,8 @@ def show_table(
     if not brief:
         say()
     paragraph(table.conclusion, bold=True)
-    if isinstance(only, Cell) and only.rounds and only.scoring.seat_names[PLAYER] == Seat.PLAYER:
+    has_player = table.scoring.seat_names[PLAYER] == Seat.PLAYER and table.scoring.has_outcomes
+    if isinstance(only, Cell) and only.rounds and has_player and not table.of:
         say(f"Wins: {only.wins:,}  Ties: {only.ties:,}  Losses: {only.losses:,}")
 
 

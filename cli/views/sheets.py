@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from twentyone.engine import Cell, Group, GroupOdds, Interval
 from twentyone.engine.rules import PLAYER
 from twentyone.engine.stats import (
+    NUMBERS,
     RATE,
     AnyCell,
     Counted,
@@ -16,7 +17,7 @@ from twentyone.engine.stats import (
     value_order,
     value_words,
 )
-from twentyone.engine.text import listing, sentence
+from twentyone.engine.text import listing, sentence, span_words
 from twentyone.events import Seat
 
 from .captions import AnyTable, axis_name, counted, main_seat, varied_axes
@@ -34,15 +35,19 @@ class Measure(NamedTuple):
     title: str
     unit: Unit
     source: int | str
-    """The seat whose mean payoff it is, or else the first seat's rate: "win", "tie" or "loss"."""
+    """The seat whose mean payoff it is, "of" for a field's mean, or a rate such as "win"."""
     digits: int = 2
 
     def value(self, part: Any) -> Any:
+        if self.source == "of":
+            return part and part.of and part.of.mean
         if isinstance(self.source, str):
             return getattr(part, self.source, None)
         return part.seats[self.source].payoff if part else None
 
     def interval(self, part: Part) -> Interval | None:
+        if self.source == "of":
+            return part.of.mean_interval if part.of else None
         if isinstance(self.source, str):
             return getattr(part, f"{self.source}_interval", None)
         return part.seats[self.source].payoff_interval
@@ -88,6 +93,8 @@ def has_wins(table: AnyTable) -> bool:
 
 def measures(table: AnyTable) -> list[Measure]:
     """The figures that its rows can be listed by. Rules are ranked by the last."""
+    if table.of:
+        return [Measure("Mean", f"The mean of {table.of}", NUMBERS, "of")]
     wins = [rate_measure(table)] if has_wins(table) else []
     is_lone = len(table.scoring.seat_names) == 1
     return wins if wins and is_lone else [*wins, payoff_measure(table, main_seat(table))]
@@ -101,10 +108,46 @@ def shown_seats(table: AnyTable) -> Sequence[int]:
     return [dealer] if dealer is not None and len(seats) == 2 else seats
 
 
+def _spread(part: Part) -> dict[str, str]:
+    """The columns that stand beside a field's mean in a list."""
+    if not (part.of and part.of.counts):
+        return {}
+    low, middle, high = (f"{part.of.quantile(percent):,.6g}" for percent in (5, 50, 95))
+    return {"Median": middle, "9 in 10": span_words(low, high)}
+
+
+def field_figures(table: AnyTable, cell: AnyCell) -> Sheet:
+    """The mean, the standard deviation and the quantiles of the field that is described."""
+    row = measures(table)[0].columns(cell)
+    if cell.of and cell.of.deviation is not None:
+        row["Deviation"] = f"{cell.of.deviation:,.2f}"
+    for share, value in cell.of.quantiles.items() if cell.of else ():
+        row["Median" if share == 0.5 else f"{share:.0%}"] = f"{value:,.6g}"
+    return sheet_of("", [row])
+
+
+def chances(table: AnyTable, cell: AnyCell) -> Sheet:
+    """Each seat's exact chance of each outcome, unless one seat's or the payoffs say it all."""
+    scoring, names = cell.scoring, {"Wins": "win", "Ties": "tie", "Loses": "loss"}
+    is_said = unit_for([cell]).verb == "wins" or (
+        scoring.dealer is not None and len(cell.seats) == 2
+    )
+    rows = [
+        {"": axis_name(table, number)}
+        | {n: RATE.figure(getattr(seat, r)) for n, r in names.items()}
+        for number, seat in enumerate(cell.seats)
+        if seat.win is not None and not is_said and len(cell.seats) > 1
+    ]
+    return sheet_of("Exact chances", rows)
+
+
 def rates(table: AnyTable, cell: AnyCell) -> Sheet:
     """Every figure of one cell."""
     scoring, rounds, lines = cell.scoring, "these rounds" if table.where else "all rounds", {}
-    if scoring.has_outcomes and scoring.payoffs_are != "shares":
+    is_shares = unit_for([cell]).verb == "wins" or (
+        isinstance(cell, Cell) and scoring.payoffs_are == "shares"
+    )
+    if scoring.has_outcomes and not is_shares and not chances(table, cell).rows:
         for measure in (rate_measure(table, rate) for rate in ("win", "tie", "loss")):
             line = f"{axis_name(table, PLAYER)} {measure.name.lower()}"
             lines[line] = measure.columns(cell, "Measured") | {"Of": rounds}
@@ -138,6 +181,8 @@ def _listed(table: AnyTable, measure: Measure, rows: list[tuple[dict[str, str], 
     others = [payoff_measure(table, seat) for seat in seats if seat != measure.source]
 
     def beside(part: Part) -> dict[str, str]:
+        if table.of:
+            return {} if table.by else _spread(part)
         return {
             f"{m.name.rpartition(' ')[0] or m.name}  ": m.unit.figure(m.value(part)) for m in others
         }
@@ -175,7 +220,8 @@ def group_list(table: AnyTable, measure: Measure, groups: Sequence[Group | Group
 def group_square(measure: Measure, groups: Sequence[Group | GroupOdds]) -> Sheet:
     """The measure by two fields: one down and one across."""
     down, across = groups[0].key
-    figures = {(*g.key.values(),): measure.unit.figure(measure.value(g), 1) for g in groups}
+    values = {(*group.key.values(),): measure.value(group) for group in groups}
+    figures = {key: "" if v is None else measure.unit.figure(v, 1) for key, v in values.items()}
     rows, columns = (sorted(set(side), key=value_order) for side in zip(*figures, strict=True))
     return Sheet(
         f"{measure.title.removesuffix(' in each row')}, by {down} (down) and {across} (across)",
