@@ -55,6 +55,7 @@ fuzz: .venv/dev
 
 bench: .venv/dev build/peers/ready
 	$(BIN)/python benchmarks/run.py $(ARGS)
+	$(BIN)/python benchmarks/questions.py
 
 figures: .venv/dev
 	$(BIN)/python docs/figures/draw.py
