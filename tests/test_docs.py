@@ -19,7 +19,7 @@ from twentyone.replays import open_log, record
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PACKAGES = (engine, twentyone.events, twentyone.replays, twentyone.cli)
-SLOW = ("clusters", "counting", "experiments", "extending")
+SLOW = ("clusters", "counting", "designing", "experiments", "extending")
 MOVES = "r\nh\nn\n" * 9
 SCHEDULER = "tcp://127.0.0.1:8786"
 
@@ -84,9 +84,11 @@ def test_the_python_sessions_print_what_they_show(page):
     assert attempted and not failed
 
 
-def test_the_game_that_the_guide_shows_is_the_example():
-    (shown,) = blocks(ROOT / "docs/extending.md", "python")
-    assert shown in (ROOT / "docs/examples/matches.py").read_text("utf-8")
+@pytest.mark.parametrize("name", ["extending", "designing"])
+def test_the_code_that_a_guide_shows_is_in_an_example(name):
+    examples = "".join(path.read_text("utf-8") for path in ROOT.glob("docs/examples/*.py"))
+    shown = blocks(ROOT / f"docs/{name}.md", "python")
+    assert shown and [code for code in shown if code not in examples] == []
 
 
 def reference_rows(package):

@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 
+from twentyone.cli import parsing
 from twentyone.cli.views import captions, plotting, sheets
 from twentyone.cli.views.report import charts_of
 from twentyone.engine import Blackjack, Dice, Pig, Solitaire, advise, solve, sweep
+from twentyone.engine.games.registry import find_game
 
 HERE = Path(__file__).parent
 PAGE = HERE.parent / "experiments.md"
@@ -106,6 +108,14 @@ def pig() -> Iterator[str]:
     yield "![The lowest pot on which best play holds, by both banks](figures/pig-holding.svg)"
 
 
+def draw_hog() -> None:
+    """The picture in `docs/designing.md`."""
+    source = HERE.parent / "examples" / "hog.py"
+    policies = parsing.policies("--seat", f"{source}:steady:dice=1-5")
+    table = sweep(find_game(f"{source}:Hog")(), "auto", seats=[policies, "random"], seed=1)
+    (HERE / "hog-dice.svg").write_text(charts_of(table)["seat 1"][1], "utf-8")
+
+
 def sections() -> Iterator[str]:
     for title, stem, game in (("One die", "one-die", Dice()), ("Two dice", "two-dice", Dice(2))):
         table = sweep(game, seed=SEED)
@@ -123,5 +133,6 @@ def sections() -> Iterator[str]:
 
 
 if __name__ == "__main__":
+    draw_hog()
     method = PAGE.read_text("utf-8").partition(MARK)[0]
     PAGE.write_text(f"{method}{MARK}\n" + "\n\n".join(sections()) + "\n", "utf-8")
