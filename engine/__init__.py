@@ -17,6 +17,7 @@ from .rules.base_game import BaseGame
 from .rules.chance import CardDeck, Die, Pool
 from .rules.draw_or_hold import Command, Deal, Game, Hold, Roll, Turn
 from .rules.moves import BUST, Action, Moment, Move, Result, ToMove
+from .rules.pieces import CardFace, DieFace, Row, Tile, Track
 from .rules.policies import Dealer, Player, Policy
 from .run.simulation import play_round, simulate
 from .run.solving import advise, solve

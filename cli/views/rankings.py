@@ -22,13 +22,14 @@ def _short(path: Path) -> str:
 
 
 def _row(rank: int, review: Review) -> dict[str, str]:
+    cost = cost_figure(review.cost_per_round, review.matchup.scoring)
     return {
         "Rank": str(rank) if review.choices else "",
         "Log": _short(review.log),
         "Name": whose(review),
         "Grade": review.grade or "",
         "Rounds": f"{review.rounds:,}",
-        "Cost": cost_figure(review.cost_per_round, review) if review.choices else "",
+        "Cost": cost if review.choices else "",
         "Luck": a_round(review.luck, review),
         "Result": a_round(review.result, review),
     }
@@ -46,7 +47,8 @@ def show_ranking(ranking: Ranking, matches: Mapping[Path, Match], *, full: bool)
     room = max(2, SHOWN_LOGS // len(groups) - 3) if len(groups) > 1 else SHOWN_LOGS
     for group in groups:
         rows = [_row(*each) for each in ranked(group)][: None if full else room]
-        show_sheet(sheet_of(conditions(group[0], matches[group[0].log]), rows))
+        title = conditions(matches[group[0].log], group[0].hints, group[0].indices)
+        show_sheet(sheet_of(title, rows))
         left_out += len(group) - len(rows)
     say()
     more = f" --full shows the other {plural(left_out, 'log')}." if left_out else ""

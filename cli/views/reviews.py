@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from twentyone.engine import BaseGame
 from twentyone.engine.play import YOU, Decision, Match, describe
-from twentyone.engine.rules import HUMAN, total_words, words_of
+from twentyone.engine.rules import HUMAN, Scoring, total_words, words_of
 from twentyone.engine.stats import Unit, row_words, unit_of
 from twentyone.engine.text import plural, sentence
 from twentyone.events import Card
@@ -31,8 +31,8 @@ def a_round(amount: Fraction | int, review: Review) -> str:
     return unit(review).figure(amount / max(1, review.rounds), 1)
 
 
-def cost_figure(cost: float | Fraction, review: Review) -> str:
-    return unit(review).figure(cost).removeprefix("+")
+def cost_figure(cost: float | Fraction, scoring: Scoring) -> str:
+    return unit_of(scoring).figure(cost).removeprefix("+")
 
 
 def whose(review: Review) -> str:
@@ -43,14 +43,14 @@ def whose(review: Review) -> str:
     return f"{review.name} ({seat})" if review.name else sentence(seat)
 
 
-def conditions(review: Review, match: Match) -> str:
+def conditions(match: Match, hints: bool, indices: object) -> str:
     """The game, the opponents and any help that the player had."""
     game, parts = match.game, computers_rules(match)
     if game.swept:
-        parts.insert(0, f"{game.swept} {review.rules[game.swept]}".replace("_", " "))
-    if review.indices:
-        parts.append(f"by the indices {review.indices}")
-    if review.hints:
+        parts.insert(0, f"{game.swept} {match.matchup.bound}".replace("_", " "))
+    if indices:
+        parts.append(f"by the indices {indices}")
+    if hints:
         parts.append("with hints")
     return ", ".join([words_of(game, game.in_words), *parts])
 
@@ -131,7 +131,8 @@ def verdict(review: Review) -> str:
         return "Every decision was right, so mistakes cost nothing."
     cost = review.cost_per_round
     size = unit(review).size(cost, digits=1 if cost >= review.scale / 1000 else 3)
-    return f"Mistakes cost {size.removeprefix('+')}."
+    size = size.removeprefix("+").replace("of rounds", "of the prize a round")
+    return f"Mistakes cost {size}."
 
 
 def show_review(review: Review, match: Match, game_file: str | None, *, full: bool) -> None:
@@ -139,7 +140,7 @@ def show_review(review: Review, match: Match, game_file: str | None, *, full: bo
     played = f"{plural(review.choices, 'decision')} in {plural(review.rounds, 'round')}"
     game, name, heading = match.game, whose(review), f"{grade}{played}."
     paragraph(f"{name}: {heading}" if name else sentence(heading), bold=True)
-    paragraph(f"{conditions(review, match)}.")
+    paragraph(f"{conditions(match, review.hints, review.indices)}.")
     if review.table_moves:
         moves = plural(review.table_moves, "move")
         paragraph(f"Not graded: {moves} that the table made when the game closed.")

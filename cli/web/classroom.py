@@ -50,7 +50,7 @@ class StartForm:
     """The names of the other people, in a game that several play on one screen."""
 
 
-def _checked_name(typed: str) -> str:
+def checked_name(typed: str) -> str:
     if not (name := parsing.name(" ".join(typed.split()))):
         raise UsageError("please type your name")
     if len(name) > MAX_PLAYER_NAME:
@@ -135,11 +135,11 @@ class Classroom:
 
     def start(self, owner: str, form: StartForm) -> TableGame:
         """Starts a game. A secret serves only one, so a repeated form gives the same game."""
-        name = _checked_name(form.name)
+        name = checked_name(form.name)
         fair = FairSeed(self.secret_for(owner, form.nonce), form.word or DEFAULT_WORD)
         if not (offer := self.offers.get(form.game)):
             raise UsageError("please choose one of the games")
-        partners = tuple(map(_checked_name, form.partners[: len(offer.match.view.people) - 1]))
+        partners = tuple(map(checked_name, form.partners[: len(offer.match.view.people) - 1]))
         if len({name, *partners}) <= len(partners):
             raise UsageError("please give each player a name of their own")
         game_id, hints = fair.commitment[:ID_DIGITS], form.hints and self.allows_hints
@@ -191,6 +191,13 @@ class Classroom:
             if isinstance(error, LogError | GameError) or game.saved.log not in self.log_names():
                 with suppress(WriteError):
                     game.give_up(why)
+
+    def close_all_games(self) -> int:
+        """Ends every open game, and returns how many could not be ended yet."""
+        for game in self.open_games():
+            with suppress(StillSolvingError):
+                self._close(game, "the teacher ended all games")
+        return len([*self.open_games()])
 
     def close_idle_games(self) -> None:
         for game in self.open_games():

@@ -9,10 +9,12 @@ from flask.typing import ResponseReturnValue
 
 from twentyone.engine import FairSeed
 from twentyone.engine.play import Names, commitment_to
-from twentyone.replays import Log, review
+from twentyone.replays import Log
+from twentyone.replays.analysis.reviews import grade_of, review_with_habits
 
 from ..views import reviews
 from .guards import classroom
+from .limits import RANKED_DECISIONS
 from .players import own_game, pages
 from .replaying import listed_mistakes, replay_page
 from .solving import NOT_YET, why_unsolved
@@ -34,14 +36,18 @@ def _may_advise(game: TableGame) -> bool:
 
 
 def _judgement(log: Log, seat: int, names: Names) -> dict[str, Any]:
-    """What the review page says of one person's moves."""
-    found, name = review(log, seat=seat), log.match.view.name(seat, names)
+    """What the review page says of one person's moves. It grades them as the class board does."""
+    (found, habits), name = review_with_habits(log, seat), log.match.view.name(seat, names)
+    grade, verdict = found.grade, reviews.verdict(found)
+    if habits and found.decisions and found.choices >= RANKED_DECISIONS:
+        grade, size = grade_of(habits.cost, found.scale), reviews.unit(found).size(habits.cost)
+        verdict = f"In the long run, playing like this costs {size}."
     return {
         "name": name,
         "review": found,
-        "grade": found.grade,
-        "conditions": reviews.conditions(found, log.match),
-        "verdict": reviews.verdict(found),
+        "grade": grade,
+        "conditions": reviews.conditions(log.match, found.hints, found.indices),
+        "verdict": verdict,
         "mistakes": listed_mistakes(log, found.decisions, name),
         "sheet": reviews.result_parts(found),
     }

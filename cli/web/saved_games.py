@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from twentyone.engine.play import SECRET_BYTES, Names, View
 from twentyone.events.wire import converter
@@ -17,6 +17,8 @@ from twentyone.replays.reading.table_folder import STATE_FOLDER
 
 from ..quiz import Quiz
 from .teachers_terminal import tell_teacher
+
+BOARD_FILE = "board"  # without .json, which marks the files of games
 
 
 @frozen
@@ -56,6 +58,15 @@ class SavedGame:
         return self.id[:4]
 
 
+@frozen
+class BoardSettings:
+    """What the teacher has done to the class board. Rows go by their keys."""
+
+    hides_names: bool = False
+    names: dict[str, str] = Factory(dict)
+    hidden: tuple[str, ...] = ()
+
+
 class GameStore:
     """Keeps the saved games, and the key from which every secret of this folder follows."""
 
@@ -68,6 +79,15 @@ class GameStore:
                 with replacement(key) as scratch:
                     scratch.write_bytes(secrets.token_bytes(SECRET_BYTES))
             self._key = key.read_bytes()
+        self.board = BoardSettings()
+        with suppress(Exception):  # a missing or damaged file leaves the board as it starts
+            saved = json.loads((self.folder / BOARD_FILE).read_bytes())
+            self.board = converter().structure(saved, BoardSettings)
+
+    def save_board(self, board: BoardSettings) -> None:
+        with replacement(self.folder / BOARD_FILE) as scratch:
+            scratch.write_text(json.dumps(converter().unstructure(board)))
+        self.board = board
 
     def sign(self, *parts: str) -> bytes:
         """32 bytes that nobody can work out from the parts without the key."""

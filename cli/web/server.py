@@ -19,6 +19,7 @@ from .limits import MAX_CONNECTIONS, MAX_OPEN_GAMES, MAX_REQUEST_BYTES
 from .site import make_site
 
 THREADS = 8
+SWITCH_SECONDS = 0.0005  # for which a thread may keep the interpreter from others
 QUIET_SECONDS = 30  # after which a connection is closed
 NOWHERE = {socket.AF_INET: "192.0.2.1", socket.AF_INET6: "2001:db8::1"}  # kept for examples
 FILES_A_GAME = 2  # its log and its lock
@@ -81,6 +82,8 @@ def serve(
 ) -> None:
     """`announce` gets the players' link and the teacher's. Returns after Ctrl-C."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
+    # Judging the class keeps one thread busy, and a move must not wait for it at every step.
+    sys.setswitchinterval(SWITCH_SECONDS)
     link, stopped, share = _link(host, listener), Event(), _share_of_limits()
     with ExitStack() as stack:
         try:

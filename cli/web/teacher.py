@@ -1,8 +1,11 @@
 """The teacher's pages, for a browser that has followed the teacher's link."""
 
 import io
-from functools import partial
+from functools import cache, partial
+from typing import Any
 
+import segno
+from attrs import evolve
 from flask import (
     Blueprint,
     Response,
@@ -17,11 +20,16 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 
+from twentyone.engine.text import plural
+
 from ..views.data import write_csv
-from ..views.reviews import cost_figure
+from .class_board import CSV_COLUMNS, Student, csv_rows, groups_of
+from .classroom import checked_name
 from .guards import classroom, is_same
-from .replaying import replay_page
-from .results import CSV_COLUMNS, Results, count_old, csv_rows
+from .limits import RANKED_DECISIONS
+from .players import SEE_OTHER
+from .replaying import listed_mistakes, replay_page
+from .results import Findings, Results
 
 USE_THE_LINK = "Use the teacher's link. The table prints a new one each time that it starts."
 
@@ -59,26 +67,92 @@ def _replay_link(name: str) -> str | None:
         return None
 
 
+@cache
+def _qr_code(link: str) -> str:
+    return segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff", title=link)
+
+
 @pages.get("", strict_slashes=False)
 def overview() -> ResponseReturnValue:
-    pools, others = _results().look()
+    found, settings, link = _results().look(), classroom().store.board, current_app.config["LINK"]
+    groups = groups_of(found, settings)
+    shown = [student for group in groups for student in group.students]
+    playing = {student.owner for student in shown if student.is_playing}
     return render_template(
         "class.html",
-        pools=pools,
-        others=others,
-        old=count_old(pools, others),
+        found=found,
+        groups=groups,
+        playing=len(playing),
+        done=len({student.owner for student in shown} - playing),
+        hides_names=settings.hides_names,
+        needed=RANKED_DECISIONS,
         replay_link=_replay_link,
-        cost_figure=cost_figure,
-        players_link=current_app.config["LINK"],
+        link=link,
+        qr_code=_qr_code(link),
     )
+
+
+def _student(key: str, found: Findings) -> Student:
+    for group in groups_of(found, classroom().store.board):
+        for student in (*group.students, *group.hidden):
+            if student.key == key:
+                return student
+    abort(404, "The class board has no such row.")
+
+
+@pages.get("/students/<key>")
+def student_page(key: str) -> ResponseReturnValue:
+    """One row of the board, with the mistakes in each of its logs."""
+    student = _student(key, _results().look())
+    hides_names = classroom().store.board.hides_names
+    who, games = "The student" if hides_names else student.name, []
+    for entry in student.entries:
+        link = _replay_link(entry.log) if entry.cell.rounds else None
+        decisions = entry.people[student.seat][0].decisions if link and entry.people else ()
+        mistakes = listed_mistakes(classroom().open_log(entry.log), decisions, who)
+        games.append((entry, link, mistakes, partial(url_for, ".replay", name=entry.log)))
+    return render_template(
+        "student.html",
+        student=student,
+        games=games,
+        hides_names=hides_names,
+        is_hidden=key in classroom().store.board.hidden,
+    )
+
+
+def _back_to_the_board(**changes: Any) -> ResponseReturnValue:
+    """Saves these changes to the board's settings. They are kept apart from the logs."""
+    classroom().store.save_board(evolve(classroom().store.board, **changes))
+    return redirect(url_for(".overview"), SEE_OTHER)
+
+
+@pages.post("/students/<key>")
+def change_row(key: str) -> ResponseReturnValue:
+    _student(key, _results().look())
+    board = classroom().store.board
+    if "name" in request.form:
+        return _back_to_the_board(names=board.names | {key: checked_name(request.form["name"])})
+    others = tuple(each for each in board.hidden if each != key)
+    return _back_to_the_board(hidden=(*others, key) if request.form.get("hide") else others)
+
+
+@pages.post("/names")
+def show_or_hide_names() -> ResponseReturnValue:
+    return _back_to_the_board(hides_names=bool(request.form.get("hide")))
+
+
+@pages.post("/end")
+def end_all_games() -> ResponseReturnValue:
+    if left := classroom().close_all_games():
+        abort(503, f"{plural(left, 'game')} could not be ended yet. Try again in a minute.")
+    return redirect(url_for(".overview"), SEE_OTHER)
 
 
 @pages.get("/class.csv", strict_slashes=False)
 def spreadsheet() -> ResponseReturnValue:
-    pools, others = _results().look(waits=True)
-    if count_old(pools, others):
+    if (found := _results().look(waits=True)).old:
         abort(503, "Some logs have not been judged yet. Try again in a moment.")
-    write_csv(csv_rows(pools, others), text := io.StringIO(), CSV_COLUMNS)
+    write_csv(csv_rows(found, classroom().store.board), text := io.StringIO(), CSV_COLUMNS)
     headers = {"Content-Disposition": "attachment; filename=class.csv"}
     # Excel reads a file as UTF-8 only if it starts with a byte-order mark.
     return Response(text.getvalue().encode("utf-8-sig"), mimetype="text/csv", headers=headers)
@@ -91,5 +165,6 @@ def replay(name: str, round: str | None = None) -> ResponseReturnValue:
         abort(404, "There is no such log in the table's folder.")
     address = partial(url_for, ".replay", name=name)
     log = classroom().open_log(name)
-    names = {log.match.reviewed_seat: log.header.name} if log.header.name else {}
+    player = None if classroom().store.board.hides_names else log.header.name
+    names = {log.match.reviewed_seat: player} if player else {}
     return replay_page(log, round, address, names, advises=True)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from twentyone.engine import Over, Rules, ToMove, setting
+from twentyone.engine.rules.pieces import CardFace, Row
 
 DECK = {0: 16} | dict.fromkeys(range(1, 10), 4)  # tens and court cards count 0
 PAYS = {"banker": Fraction(19, 20), "player": 1, "tie": 8}
@@ -51,6 +52,11 @@ def result(state):
     return "player" if player > banker else "banker"
 
 
+def face(value):
+    """A card's picture. The state knows no suit, and a king stands for all cards that count 0."""
+    return CardFace({0: "K", 1: "A"}.get(value, str(value)))
+
+
 def banker(state):
     """A policy: the bet that loses least."""
     return "banker"
@@ -90,14 +96,22 @@ class Baccarat(Rules[Coup]):
 
     def show(self, state):
         hands = {"Player": state.player, "Banker": state.banker}
+        if not state.player:
+            return [Row(name, [CardFace(), CardFace()]) for name in hands]
         return [
-            f"{name}: {' '.join(map(str, hand))} (total {total(hand)})"
+            Row(name, map(face, hand), note=f"total {total(hand)}")
             for name, hand in hands.items()
             if hand
         ]
 
     def show_move(self, move):
         return f"{move} bet" if move in PAYS else f"deal to the {move[1]}"
+
+    def show_draw(self, move, drawn):
+        return [face(drawn)]
+
+    def in_words(self):
+        return f"Baccarat, from {self.decks} deck{'s' if self.decks > 1 else ''}"
 
     def remark(self, before, after):
         if next_hand(after):

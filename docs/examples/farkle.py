@@ -12,6 +12,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from twentyone.engine import Over, Pool, Rules, ToMove, setting
+from twentyone.engine.rules.pieces import DieFace, Row, Tile, Track
 
 DICE = 6
 ROLLS = {("roll", count): Pool(6, count) for count in range(1, DICE + 1)}
@@ -101,24 +102,28 @@ class Farkle(Rules[Scores]):
         return state.banked[seat]
 
     def show(self, state):
-        lines = [f"Pot: {state.pot}"]
-        if state.rolled:
-            lines.append(f"Rolled: {' '.join(map(str, state.rolled))}")
+        rows = [Row(seat, [Track(banked, self.goal)]) for seat, banked in enumerate(state.banked)]
+        rows.append(Row("Pot", [Tile(state.pot)]))
         if state.banked[state.seat] < self.goal <= max(state.banked):
-            lines.append(f"Last turn, with {max(state.banked)} to beat")
-        return lines
+            rows.append(f"Last turn, with {max(state.banked):,} to beat")
+        return rows
 
     def show_move(self, move):
         if move in ROLLS:
             return "roll 1 die" if move[1] == 1 else f"roll {move[1]} dice"
-        return super().show_move(move)
+        return move if move == "bank" else Row("keep", map(DieFace, move[1:]))
 
     def remark(self, before, after):
         if before.rolled:
             return f"pot {after.pot}" + (", and hot dice" if after.in_hand == DICE else "")
         if after.banked != before.banked:
             return f"{before.pot} banked"
-        return None if after.rolled else "farkle"
+        if after.rolled:
+            return None
+        return f"farkle: the pot of {before.pot} is lost" if before.pot else "farkle"
+
+    def in_words(self):
+        return f"Farkle to {self.goal:,}"
 
     def how_to_play(self):
         return (

@@ -90,6 +90,9 @@ class HitOrStand(Game[Hands]):
             return None
         return BUST if self.total(state, seat) > 21 else self.total(state, seat)
 
+    def in_words(self) -> str:
+        return "Hit or stand"
+
     def how_to_play(self) -> str:
         return (
             "Get closer to 21 than the dealer, but not past it. Picture cards count 10, and an ace"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from twentyone.engine import Die, Over, Rules, ToMove
+from twentyone.engine.rules.pieces import Row, Tile
 
 
 class Pile(NamedTuple):
@@ -29,3 +30,19 @@ class Matches(Rules):
     def evolve(self, state, event):
         taken = event.drawn[0] if event.drawn else {"one": 1, "two": 2}[event.move]
         return Pile(state.left - taken, 1 - state.seat)
+
+    def show(self, state):
+        left = max(0, state.left)
+        return Row("", [Tile("|", up=match < left) for match in range(21)], note=f"{left} left")
+
+    def show_move(self, move):
+        return move if move == "gamble" else f"take {move}"
+
+    def in_words(self):
+        return "Twenty-one matches"
+
+    def how_to_play(self):
+        return (
+            "Take one match or two, or gamble and take as many as a die shows. Whoever takes the"
+            " last match loses."
+        )

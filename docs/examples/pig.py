@@ -67,5 +67,8 @@ class Pig(Game[Scores]):
     def result(self, state: Scores, seat: Seat) -> Result:
         return self.total(state, seat) or BUST
 
+    def in_words(self) -> str:
+        return f"One turn of Pig, up to {self.target}"
+
     def how_to_play(self) -> str:
         return "Roll and add up your points, but a 1 wipes them out. The higher total wins."

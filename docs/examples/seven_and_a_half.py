@@ -64,5 +64,8 @@ class SevenAndAHalf(Game[Totals]):
     def show_total(self, total: int) -> str:
         return f"{total // 2 or ''}{'½' * (total % 2)}" or "0"
 
+    def in_words(self) -> str:
+        return "Seven and a half"
+
     def how_to_play(self) -> str:
         return "Beat the dealer without passing 7½. A picture card counts ½, and a tie loses."

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from twentyone.engine import Die, Over, Pool, Rules, ToMove
+from twentyone.engine.rules.pieces import Row, Tile
 
 TILES = tuple(range(1, 10))
 
@@ -56,11 +57,11 @@ class ShutTheBox(Rules[Box]):
         return Box(tuple(tile for tile in state.open if tile not in event.move))
 
     def show(self, state):
-        tiles = " ".join(str(tile) if tile in state.open else "-" for tile in TILES)
-        return [f"Open: {tiles}", f"To shut: {state.rolled}"] if state.rolled else f"Open: {tiles}"
+        box = Row("Open", [Tile(tile, up=tile in state.open) for tile in TILES])
+        return [box, Row("To shut", [Tile(state.rolled)])] if state.rolled else box
 
     def show_move(self, move):
-        return f"roll {move}" if isinstance(move, str) else f"shut {' '.join(map(str, move))}"
+        return f"roll {move}" if isinstance(move, str) else Row("shut", map(Tile, move))
 
     def remark(self, before, after):
         if after.rolled and not ways_to_make(after.rolled, after.open):

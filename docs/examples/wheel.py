@@ -6,6 +6,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from twentyone.engine import Over, Rules, ToMove, setting
+from twentyone.engine.rules.pieces import Row, Tile, Track
 
 TOP = 20
 BUST = 0
@@ -60,8 +61,10 @@ class Wheel(Rules[Spins]):
         return (*state.totals, state.first)[seat] if seat <= len(state.totals) else 0
 
     def show(self, state):
+        rows = [Row(seat, [Track(self.score(state, seat), TOP)]) for seat in range(self.players)]
         best = max(state.totals, default=BUST)
-        return f"To beat: {best}" if best and len(state.totals) < self.players else []
+        is_open = best and len(state.totals) < self.players
+        return [*rows, Row("To beat", [Tile(best)])] if is_open else rows
 
     def remark(self, before, after):
         if after.first:
@@ -74,5 +77,5 @@ class Wheel(Rules[Spins]):
     def how_to_play(self):
         return (
             f"The wheel shows 1 to {TOP}. Spin once, then stay or add a second spin. Above {TOP}"
-            " you are bust. The highest total wins, and level leaders share the prize."
+            " you are bust. The highest total wins, and tied leaders share the prize."
         )

@@ -8,7 +8,7 @@ from attrs import frozen
 from twentyone.events import Moved
 
 from ..limits import MAX_PLAYERS, setting
-from ..rules import Die, Over, Rules, ToMove
+from ..rules import Die, Over, Row, Rules, Tile, ToMove, Track
 from ..text import plural
 
 
@@ -58,8 +58,10 @@ class Pig(Rules[PigState]):
         has_won = seat == state.seat and isinstance(self.turn(state), Over)
         return state.banked[seat] + (state.pot if has_won else 0)
 
-    def show(self, state: PigState) -> list[str]:
-        return [f"Pot: {state.pot}"]
+    def show(self, state: PigState) -> list[Row]:
+        seats = range(self.players)
+        tracks = [Row(seat, [Track(self.score(state, seat), self.goal)]) for seat in seats]
+        return [*tracks, Row("Pot", [Tile(state.pot)])]
 
     def remark(self, before: PigState, after: PigState) -> str | None:
         if after.pot:

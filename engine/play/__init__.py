@@ -23,7 +23,7 @@ from .live_chance import DEFAULT_WORD, SECRET_BYTES, RealDice, Rolls, checked_ro
 from .live_rounds import LiveRounds, Recording
 from .match import EVENT_COLUMNS, Backend, Match, SeatPolicies, advice_for
 from .plain_kernels import PlainKernels, each_round, kernels_for
-from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Luck, ReviewSums, WrongCell
+from .review import DETAILED_ROUNDS, MAX_MISTAKES, Decision, Habits, Luck, ReviewSums, WrongCell
 from .rounds import IllegalRoundError, LazyMoments, RecordedRound, Round, describe, unfold
 from .scan import ILLEGAL, PARTIAL, Automaton, Scan
 from .scene import YOU, Names, OpenChoice, Option, Pause, Scene, ShownHand, ShownMove, ShownTurn

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from attrs import evolve, frozen
 
@@ -65,6 +65,30 @@ class Luck:
     luck: Fraction
 
 
+class Habits(ABC):
+    """How often a player has made each move in each state, in a game whose states come back.
+
+    Such moves can be valued as a policy, which takes the luck of the draw out of a comparison.
+    """
+
+    @abstractmethod
+    def __add__(self, other: Self) -> Self: ...
+
+    @property
+    @abstractmethod
+    def cost(self) -> Fraction:
+        """What these moves lose a round, if mixed by their shares, with best play elsewhere."""
+
+    @property
+    @abstractmethod
+    def stopping_total(self) -> int | None:
+        """The threshold that explains the most moves, or `None` if no move was made."""
+
+    @abstractmethod
+    def worth_of_stopping(self, total: int) -> Fraction:
+        """The exact mean payoff of always holding on that total or more."""
+
+
 class ReviewSums(ABC):
     """The sums of one seat's review, in the game's payoffs.
 
@@ -73,6 +97,9 @@ class ReviewSums(ABC):
 
     needs_reducers = False
     """Whether event ids say too little, so that every round has to come through `add_round`."""
+
+    habits: Habits | None = None
+    """The moves that `add_round` has seen, in a game whose states come back often."""
 
     def __init__(self, expected: Fraction) -> None:
         self.expected = expected

@@ -13,6 +13,7 @@ from twentyone.engine.play import (
     DETAILED_ROUNDS,
     Decision,
     Draws,
+    Habits,
     Job,
     Luck,
     Step,
@@ -27,7 +28,7 @@ from twentyone.engine.stats import Matchup
 from twentyone.engine.text import Tabular
 from twentyone.engine.workers import Progress
 
-from ..log import LogSource, open_log
+from ..log import Log, LogSource, open_log
 from ..reading.log_file import LogFile, Rounds
 from ..reading.scanning import Scanner
 from ..reading.seed_check import require_same_rules
@@ -133,25 +134,16 @@ def _own_events(log: LogFile, played: Round, own_moves: int) -> int:
     return len(moments)
 
 
-@current_rules()
-def review(
-    log: LogSource,
+def review_with_habits(
+    log: Log,
+    seat: int | None,
     rounds: Rounds = None,
-    *,
-    seat: int | None = None,
     indices: IndexSets = None,
     count: Count = None,
-    game: type[BaseGame] | None = None,
     progress: Progress | None = None,
-) -> Review:
-    """The player's rounds held against best play. An unfinished log gives its intact rounds.
-
-    Where several people played, `seat` says whose, counted from 0. By default it is the first's.
-    In blackjack the player is also held to `indices`, by default those of the log. In the web
-    table's folder, the moves that the table made to close a game are not judged.
-    """
-    check_count_has_use(indices, count)
-    opened = open_log(log, game).file
+) -> tuple[Review, Habits | None]:
+    """One seat's review, and for a person also their habits, if the game's states come back."""
+    opened = log.file
     require_same_rules(opened, rounds)
     numbers = opened.select(rounds) or opened.numbers
     match = opened.match.with_indices(indices, count)
@@ -186,7 +178,7 @@ def review(
             if progress:
                 progress(len(chunk.wanted))
     expected = len(numbers) * sums.expected
-    return Review(
+    found = Review(
         log=opened.path,
         name=opened.header.name if seat == match.reviewed_seat else None,
         rounds=len(numbers),
@@ -210,3 +202,25 @@ def review(
         table_moves=table_moves,
         table_share=table_share,
     )
+    return found, sums.habits if opened.header.live else None
+
+
+@current_rules()
+def review(
+    log: LogSource,
+    rounds: Rounds = None,
+    *,
+    seat: int | None = None,
+    indices: IndexSets = None,
+    count: Count = None,
+    game: type[BaseGame] | None = None,
+    progress: Progress | None = None,
+) -> Review:
+    """The player's rounds held against best play. An unfinished log gives its intact rounds.
+
+    Where several people played, `seat` says whose, counted from 0. By default it is the first's.
+    In blackjack the player is also held to `indices`, by default those of the log. In the web
+    table's folder, the moves that the table made to close a game are not judged.
+    """
+    check_count_has_use(indices, count)
+    return review_with_habits(open_log(log, game), seat, rounds, indices, count, progress)[0]

@@ -91,7 +91,7 @@ def test_the_web_table_waits_for_the_count_and_remembers_the_score():
     with_known_secrets("class")
     with Server("class", "--game blackjack --count ko") as server:
         ada = Visitor.dealt(server, "1", quiz="on")
-        assert "Start each shoe at -20" in ada.page.words and "new shoe" in ada.page.words
+        assert "Start each shoe at -20" in ada.page.words and "New shoe" in ada.page.words
         while ada.page.moves:
             ada.move(next(m for m in ("stand", "decline", "deal") if m in ada.page.moves))
         asked, (*_, count) = ada.page, counts_after(open_log(server.log_of(ada))[1:4], KO, -20)

@@ -12,6 +12,7 @@ from twentyone.replays import open_log
 FLAGS = "headless no-sandbox disable-gpu disable-background-networking disable-component-update"
 SCREENS = [(375, 553), (320, 500), (740, 330)]
 COOKIE = "0" * 32
+OWN_MOVE = ".turns p:first-child > :nth-child(2)"
 LATEST_MOVE, HOLD = ".turns p:last-child > :last-child", ".moves button:last-child"
 
 
@@ -32,11 +33,11 @@ def box(phone, selector):
 
 def tap(phone, place):
     """Touches the middle of that box, and waits for the page that follows."""
-    phone.execute_script("window.isOld = true")
+    phone.execute_script("document.body.isOld = true")
     middle = {"x": place["x"] + place["width"] / 2, "y": place["y"] + place["height"] / 2}
     for kind, points in (("touchStart", [middle]), ("touchEnd", [])):
         phone.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    is_new = "return !window.isOld && document.readyState == 'complete'"
+    is_new = "return !document.body.isOld && document.readyState == 'complete'"
     WebDriverWait(phone, 60, 0.02, Exception).until(lambda _: phone.execute_script(is_new))
 
 
@@ -67,7 +68,7 @@ def test_a_tapped_mistake_is_in_view_and_the_step_buttons_stay_in_place(phone, t
             assert back["bottom"] <= height
 
 
-def test_pig_is_played_by_touch_with_the_latest_move_and_the_buttons_in_view(phone):
+def test_pig_is_played_by_touch_with_her_move_first_and_the_latest_beside_the_buttons(phone):
     with Server(
         with_known_secrets("class"), "--game pig --rule goal=50 --rule players=4"
     ) as server:
@@ -77,18 +78,19 @@ def test_pig_is_played_by_touch_with_the_latest_move_and_the_buttons_in_view(pho
         phone.execute_cdp_cmd("Network.setCookie", cookie)
         phone.get(server.link + ada.game[1:])
         taps = 0
-        while "deal" not in ada.get(ada.game).moves:
+        while not phone.find_elements("css selector", "[value=deal]"):
             width, height = SCREENS[taps % len(SCREENS)]
             size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": True}
             phone.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
             phone.execute_async_script("setTimeout(arguments[0], 600)")  # or it is a double tap
             assert phone.execute_script("return document.documentElement.scrollWidth") <= width
-            button, turns = box(phone, HOLD), box(phone, ".turns")
-            for part in (".seats", ".turns", ".board", "#news"):
+            phone.execute_script("scrollTo(0, 0)")
+            assert box(phone, OWN_MOVE)["bottom"] <= height
+            phone.execute_script(f"document.querySelector('{HOLD}').scrollIntoView(false)")
+            button = box(phone, HOLD)
+            for part in (LATEST_MOVE, ".board", "#news"):
                 assert box(phone, part)["top"] >= 0 and box(phone, part)["bottom"] <= button["top"]
-            assert turns["top"] <= box(phone, LATEST_MOVE)["top"] < turns["bottom"]
-            assert button["bottom"] <= height
+            taps += bool(phone.find_elements("css selector", "[name=move]"))
             tap(phone, button)
-            taps += 1
         own = [e.move for e in open_log(server.log_of(ada))[1].events if e.seat == 0]
         assert own.count("hold") == taps >= len(SCREENS)

@@ -6,6 +6,7 @@ import io
 import re
 from itertools import pairwise
 from pathlib import Path
+from statistics import fmean, stdev
 from threading import Event
 
 import pytest
@@ -167,8 +168,9 @@ def test_a_restart_or_a_second_tap_changes_nothing_and_the_game_is_judged(table,
     link = html.unescape(re.search(r'<li><a href="(.*?)">Round 1', again.end().text)[1])
     assert 'You chose "hold"' in again.get(link).words and 'id="mistake"' in again.page.text
     row, best = again.row(), solve(Pig(30), seats=["optimal", rival]).cell().seats[0].payoff
-    assert row["audit"] == "ok" and row["grade"] == review(again.log).grade
-    assert float(row["expected"]) == pytest.approx(best)
+    found = review(again.log)
+    assert row["audit"] == "ok" and row["cost a round"] == f"{float(found.cost):.2%}"
+    assert float(found.expected) == pytest.approx(best)
     assert f"{best:.2%}" in again.get(again.teacher).words
     assert again.get(f"{again.teacher}/logs/{row['log']}").status == 200
 
@@ -215,15 +217,17 @@ def test_no_page_waits_for_a_slow_solution(table, monkeypatch):
     ada.finish_round()
     for path in (f"{ada.game}/review", f"{ada.game}/rounds/1", ada.teacher):
         assert "still working out" in ada.get(path).words
-    assert ada.get(f"{ada.teacher}/class.csv").status == 503
+    assert "still working out" in ada.row()["note"] and ada.row()["rounds"] == "1"
     ada.get(ada.game)
-    assert "%" not in ada.move("deal").words
+    assert "%" not in ada.move("deal", ada.go_on()).words and "data-refresh" in ada.page.text
     ada.room.close_idle_games()
     assert "Try again in a minute" in ada.end().words and len(ada.log) == 1
     may_go_on.set()
     for job in solving._jobs.values():
         job.join()
-    assert "% best" in ada.get(ada.game).words and ada.row()["grade"]
+    ada.get(ada.game)
+    assert "% best" in ada.go_on().words and "data-refresh" not in ada.page.text
+    assert ada.row()["cost a round"]
 
 
 def test_a_game_that_is_too_big_plays_and_is_listed_without_a_grade(table, monkeypatch):
@@ -236,7 +240,8 @@ def test_a_game_that_is_too_big_plays_and_is_listed_without_a_grade(table, monke
     assert "too big" in ada.get(ada.teacher).words and "Best play," not in ada.page.words
     row, payoff = ada.row(), ada.log[1].events[-1].payoffs[1]
     assert [row[key] for key in ("rounds", "result", "audit")] == ["1", str(payoff), "ok"]
-    assert not any(row[key] for key in ("grade", "rank", "cost", "luck", "expected"))
+    assert not any(row[key] for key in ("grade", "rank", "cost a round", "decisions"))
+    assert 'name="hints"' not in ada.get("/").text
 
 
 @pytest.mark.parametrize("game", [Pig(20), Odd()])
@@ -268,3 +273,14 @@ def test_each_move_has_a_button_of_its_own_and_a_games_words_stay_text(table):
     for page in [*pages, ada.get(f"{ada.game}/rounds/1")]:
         assert "&lt;script&gt;\\x1b" in page.text
         assert "<script>" not in page.text and "\x1b" not in page.text
+
+
+def test_where_states_seldom_come_back_the_cost_has_its_interval(table):
+    (ada := table(Pig(20))).sit_down()
+    for _ in range(12):
+        ada.finish_round()
+        ada.move("deal")
+    costs = [float(review(ada.log, range(n, n + 1)).cost) for n in range(1, len(ada.log) + 1)]
+    mean, margin = fmean(costs), 1.96 * stdev(costs) / len(costs) ** 0.5
+    assert ada.row()["95% interval"] == f"{mean - margin:.2%} to {mean + margin:.2%}"
+    assert "equal play" not in ada.get(ada.teacher).words

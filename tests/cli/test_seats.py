@@ -78,7 +78,10 @@ def test_play_shows_the_board_and_needs_no_graph(cli, monkeypatch):
     monkeypatch.setattr(graphs, "explore", None)
     ran = cli("play pig --seed 1 --no-record", typed="x\nhold\nq\n")
     assert ran.code == 0
-    assert "You: 0 Seat 2: 0 Pot: 5 1. roll 2. hold You: hold (5 banked) Seat 2:" in ran.words
+    assert re.search(
+        r"You \S+ 0 of 100 Seat 2 \S+ 0 of 100 Pot: \[5\] 1. roll 2. hold You: hold \(5 banked\)",
+        ran.words,
+    )
     assert "'x' is not a move here" in ran.err
 
 

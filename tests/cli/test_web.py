@@ -325,11 +325,11 @@ def test_open_games_rounds_and_judging_have_their_limits(monkeypatch):
     assert bens.saved.closed and len(bens.open_log()) == 2
     room.pause()
     monkeypatch.setattr(results, "MAX_JUDGED_ROUNDS", 1)
-    pools, others = (judged := results.Results(room)).look()
-    assert len(pools[0].entries) == 4 and "A long game" in others[0].words
+    found = (judged := results.Results(room)).look()
+    assert len(found.entries) == 4 and "A long game" in found.others[0].words
     monkeypatch.setattr(results, "JUDGING_SECONDS", -1)
-    assert all("Not judged yet" in other.words for other in results.Results(room).look()[1])
-    assert judged.look() == (pools, others)
+    assert all("Not judged yet" in other.words for other in results.Results(room).look().others)
+    assert judged.look() == found
 
 
 def test_what_keeps_it_from_starting_is_named(cli, server, monkeypatch):

@@ -105,8 +105,12 @@ class BoardView(View):
         return words_of(self._game, self._game.remark, before, moments[place].state)
 
     def situation(self, state: Any, seat: int) -> str:
-        """The board and the scores within a sentence, such as "with pot 11, at 9 to 0"."""
-        rows = (str(row) for row in self._rows(state) if isinstance(row.label, str))
+        """The board and the scores within a sentence, such as "with pot 11, at 9 to 0".
+
+        A row whose pieces all lie face down says nothing, and is left out.
+        """
+        board_rows = (row for row in self._rows(state) if isinstance(row.label, str))
+        rows = (str(row) for row in board_rows if not row.pieces or str(row) != row.label)
         board = ", ".join(words[:1].lower() + words[1:] for words in rows if words)
         scores = self.scores(state)
         own_first = [scores[seat], *scores[:seat], *scores[seat + 1 :]]

@@ -41,7 +41,7 @@ REPLIES: dict[AnyMove, tuple[str, ...]] = {
     Action.DECLINE: ("n", "no", "decline"),
 }
 BETS = {Doubled: "doubled", Surrendered: "surrendered"}
-NEW_SHOE = "A new shoe: the count starts again."
+NEW_SHOE = "New shoe: the count starts again."
 
 
 def _stakes_words(tenths: int) -> str:

@@ -1,12 +1,13 @@
 """The `ReviewSums` of a `Game`, in exact fractions."""
 
+from collections import Counter, defaultdict
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from twentyone.events import Dealt, Rolled, Settled
 
 from ....arrays import U32
-from ....play import MAX_MISTAKES, Decision, Luck, ReviewSums, Round
+from ....play import MAX_MISTAKES, Decision, Habits, Luck, ReviewSums, Round
 from ....rules import PLAYER, Move, worth_of
 from ..policies import move_shown_by
 from .best_play import BestPlay
@@ -16,18 +17,69 @@ if TYPE_CHECKING:
     from ....play import Scan
 
 
+def _cost(best: BestPlay, position: Position, move: Move) -> Fraction:
+    return Fraction(best.value(position) - best.value(position, move), best.positions.scale)
+
+
+class GameHabits(Habits):
+    """The habits of a player who has one turn, without a deck, so that a position is a node."""
+
+    def __init__(self, best: BestPlay, made: Counter[tuple[Position, Move]]) -> None:
+        self._best, self.made = best, made
+        nodes = enumerate(best.positions.graph.nodes)
+        self._nodes = {position: node for position, node in nodes if node.seat == PLAYER}
+
+    def __add__(self, other: "GameHabits") -> "GameHabits":
+        return GameHabits(self._best, self.made + other.made)
+
+    @property
+    def cost(self) -> Fraction:
+        best, losses = self._best, defaultdict[Position, Fraction](Fraction)
+        for position in sorted(self._nodes, key=best.positions.height):  # from the end backwards
+            shown = Counter({move: self.made[position, move] for move in Move})
+            for move, times in (+shown or {best.move(position): 1}).items():
+                loss = _cost(best, position, move)
+                if move == Move.DRAW:
+                    ways, branches = best.positions.draws(position)
+                    loss += sum(losses[after] * Fraction(n, ways) for after, n, _ in branches)
+                losses[position] += loss * times / (shown.total() or 1)
+        return losses[START]
+
+    def _stopping_on(self, total: int) -> Counter[tuple[Position, Move]]:
+        return Counter(
+            (position, Move.HOLD if node.total >= total else Move.DRAW)
+            for position, node in self._nodes.items()
+            if node.is_choice
+        )
+
+    @property
+    def stopping_total(self) -> int | None:
+        """The candidates are the totals that were held, and then one above all that were seen."""
+        if not self.made:
+            return None
+        held = {self._nodes[position].total for position, move in self.made if move == Move.HOLD}
+        beyond = 1 + max(self._nodes[position].total for position, _ in self.made)
+        return max(
+            [*sorted(held), beyond], key=lambda t: sum(self.made[m] for m in self._stopping_on(t))
+        )
+
+    def worth_of_stopping(self, total: int) -> Fraction:
+        best = Fraction(self._best.value(START), self._best.positions.scale)
+        return best - GameHabits(self._best, self._stopping_on(total)).cost
+
+
 class GameReviewSums(ReviewSums):
     def __init__(self, best: BestPlay, *, deck_matters: bool) -> None:
         self._best, self._scale = best, best.positions.scale
         self.needs_reducers = deck_matters
         super().__init__(Fraction(best.value(START), self._scale))
-
-    def _cost(self, position: Position, move: Move) -> Fraction:
-        return Fraction(self._best.value(position) - self._best.value(position, move), self._scale)
+        self._made = Counter[tuple[Position, Move]]()
+        if best.positions.turns_are_separate:
+            self.habits = GameHabits(best, self._made)
 
     def _mistake(self, number: int, event: int, position: Position, move: Move) -> Decision:
         total, best = self._best.positions.node(position).total, self._best.move(position)
-        return Decision(number, total, move, best, self._cost(position, move), event=event)
+        return Decision(number, total, move, best, _cost(self._best, position, move), event=event)
 
     def add_round(self, played: Round, *, detailed: bool) -> None:
         best = self._best
@@ -36,7 +88,9 @@ class GameReviewSums(ReviewSums):
             node, move = best.positions.node(before), move_shown_by(event)
             if node.seat == PLAYER and node.is_choice:
                 self.choices += 1
-                if cost := self._cost(before, move):
+                if self.habits:
+                    self._made[before, move] += 1
+                if cost := _cost(self._best, before, move):
                     self.cost += cost
                     self.keep(self._mistake(played.number, index + 1, before, move))
             if detailed and isinstance(event, Rolled | Dealt) and total is not None:
@@ -56,7 +110,7 @@ class GameReviewSums(ReviewSums):
                 self.result += count * ending.payoffs[PLAYER]
             elif node is not None:
                 choices[event_id] = node, move_shown_by(event)
-                costs[event_id] = cost = self._cost(*choices[event_id])
+                costs[event_id] = cost = _cost(self._best, *choices[event_id])
                 self.choices, self.cost = self.choices + count, self.cost + count * cost
         if costs.max() > (bar := float(self.least_cost_kept)):
             ends = scan.ends[event_ids]
