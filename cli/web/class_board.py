@@ -23,7 +23,7 @@ from ..views import sheets
 from ..views.drawing import Sheet
 from ..views.reviews import conditions, cost_figure
 from .limits import RANKED_DECISIONS
-from .results import Conditions, Entry, Findings
+from .results import Conditions, Entry, Findings, Moves
 from .saved_games import BoardSettings, SavedGame
 
 CSV_COLUMNS = (
@@ -49,7 +49,7 @@ class Figures(NamedTuple):
     mistakes: tuple[Decision, ...] = ()
 
 
-def _margin(reviews: list[Review], mean: float, rounds: float) -> float:
+def _margin(reviews: tuple[Review, ...], mean: float, rounds: float) -> float:
     """Half of the 95% interval of the cost a round, from how much the rounds' costs differ."""
     costs: dict[object, float] = defaultdict(float)
     for review in reviews:
@@ -66,11 +66,10 @@ def _figures(entries: tuple[Entry, ...], seat: int) -> Figures:
     figures = Figures(sum(cell.rounds for cell in cells), round(as_number(result), 2))
     if not all(entry.people for entry in entries):
         return figures
-    reviews, all_habits = map(list, zip(*(entry.people[seat] for entry in entries), strict=True))
+    reviews, habits = reduce(Moves.then, (entry.people[seat] for entry in entries))
     if not (decisions := sum(review.choices for review in reviews)):
         return figures._replace(decisions=0)
-    if all(all_habits):
-        habits: Habits = reduce(add, all_habits)
+    if habits:
         cost, figures = habits.cost, figures._replace(stops_on=habits.stopping_total, habits=habits)
     else:
         rounds = max(Fraction(1), sum(review.rounds - review.table_share for review in reviews))
@@ -214,23 +213,24 @@ class Group:
 
     @property
     def common_mistakes(self) -> list[tuple[int, str]]:
-        """The mistakes that the most students have made, each with their number."""
-        students, examples = Counter[Any](), dict[Any, Decision]()
+        """The mistakes that the most students have made, each after the number who made it."""
+        kinds: dict[object, list[tuple[str, Decision]]] = defaultdict(list)
         for student in self.students:
-            own = {(m.total, m.situation, m.move): m for m in student.figures.mistakes}
-            students.update(own.keys())
-            examples.update(own)
-        words = self.match.view.mistake_words
-        return [
-            (count, words(evolve(examples[kind], cards=()), "They"))
-            for kind, count in students.most_common(COMMON_MISTAKES)
+            for each in student.figures.mistakes:
+                kinds[each.total, each.situation, each.move].append((student.key, each))
+        found = [
+            (len({key for key, _ in made}), max((m for _, m in made), key=lambda m: m.cost))
+            for made in kinds.values()
         ]
+        found.sort(key=lambda pair: (-pair[0], -pair[1].cost))
+        words = self.match.view.mistake_words
+        return [(n, words(evolve(m, cards=()), "They")) for n, m in found[:COMMON_MISTAKES]]
 
     @property
     def rates(self) -> Sheet | None:
         """All the rounds together, beside best play."""
         entries = dict.fromkeys(entry for student in self.students for entry in student.entries)
-        if not (cells := [evolve(each.cell, name=None) for each in entries if each.cell.rounds]):
+        if not (cells := [each.cell for each in entries if each.cell.rounds]):
             return None
         exact = None if self.unsolved else _best_play(self.match.game, self.match.policies)
         cell = evolve(reduce(add, cells), exact=exact)

@@ -6,7 +6,7 @@ from itertools import islice
 from threading import Lock
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from twentyone.engine import BaseGame, Cell, Indices, TwentyOneError
 from twentyone.engine.play import Habits, Match
@@ -27,6 +27,17 @@ Conditions = tuple[BaseGame, tuple[StoredPolicy | None, ...], bool, Indices | No
 """The game, each seat's policy, any hints and indices, and whether the dice were real."""
 
 
+class Moves(NamedTuple):
+    """One person's moves. An open game is reviewed in parts, as its rounds come in."""
+
+    reviews: tuple[Review, ...] = ()
+    habits: Habits | None = None
+
+    def then(self, later: "Moves") -> "Moves":
+        habits = self.habits + later.habits if self.habits and later.habits else later.habits
+        return Moves(self.reviews + later.reviews, habits)
+
+
 @frozen(eq=False)
 class Entry:
     """A person's log that has passed its audit."""
@@ -37,8 +48,8 @@ class Entry:
     conditions: Conditions
     audit: Audit
     cell: Cell
-    people: dict[int, tuple[Review, Habits | None]]
-    """Each person's review and habits, by seat. It is empty if best play is not known."""
+    people: dict[int, Moves]
+    """Each person's moves, by seat. It is empty if best play is not known."""
     unsolved: str
     """The reason why best play is not known, if it is not."""
 
@@ -79,8 +90,11 @@ class Results:
     def __init__(self, classroom: Classroom) -> None:
         self._classroom, self._lock = classroom, Lock()
         self._known: dict[str, tuple[object, Entry | Other]] = {}
+        self._matches: dict[Conditions, Match] = {}
+        """One match for all the logs that were played alike, so that it is solved only once."""
 
-    def _judge(self, name: str) -> Entry | Other:
+    def _judge(self, name: str, earlier: Entry | None) -> Entry | Other:
+        """Judges a log, or only the rounds that it has gained since an `earlier` entry."""
         log = self._classroom.open_log(name)
         player = log.header.name
         if not log.header.live or len(log) > MAX_JUDGED_ROUNDS:
@@ -90,20 +104,29 @@ class Results:
                 words = f"{kind} that was cut short, or is still being written. So far {about}."
                 return Other(name, words, player, Status.UNFINISHED)
             return Other(name, f"{kind} of {about}. `twentyone audit` checks it.", player)
-        if (found := audit(log, workers=1)).status not in (Status.OK, Status.UNFINISHED):
+        if earlier and (earlier.unsolved or earlier.cell.rounds >= len(log)):
+            earlier = None
+        new = log.numbers[earlier.cell.rounds :] if earlier else None
+        if (found := audit(log, new, workers=1)).status not in (Status.OK, Status.UNFINISHED):
             return Other(name, found.problem or "", player, found.status)
-        match, header = log.match, log.header
-        conditions = log.game, match.policies, header.hints, header.indices, header.seed is None
-        rounds = islice(log, found.rounds)
+        header = log.header
+        conditions = log.game, log.match.policies, header.hints, header.indices, header.seed is None
+        match = self._matches.setdefault(conditions, evolve(log.match, name=None))
+        rounds = islice(log.rounds(new), found.rounds)
         cell = match.cell([(match.stepper.ending(each.moments[-1]), 1) for each in rounds])
-        unsolved = why_unsolved(match)
-        people = {seat: review_with_habits(log, seat) for seat in match.view.people if not unsolved}
+        unsolved, people = why_unsolved(match), {}
+        for seat in () if unsolved else match.view.people:
+            review, habits = review_with_habits(log, seat, new, match=match)
+            moves = Moves((review,), habits)
+            people[seat] = earlier.people[seat].then(moves) if earlier else moves
+        cell = earlier.cell + cell if earlier else cell
         return Entry(name, player, match, conditions, found, cell, people, unsolved)
 
-    def _refresh(self, versions: dict[str, object], deadline: float) -> None:
+    def _refresh(self, versions: dict[str, object], still_open: set[str], deadline: float) -> None:
         """Judges the logs that have changed, until the deadline. The longest wait comes first.
 
         A log that changes while it is read is judged again, and its entry in `versions` updated.
+        Of a game that is `still_open` only the new rounds are judged, and all again once it ends.
         """
         waiting = deque(name for name in versions if name not in self._known)
         for name, (version, found) in self._known.items():
@@ -112,8 +135,10 @@ class Results:
         while waiting and time.monotonic() <= deadline:
             path = self._classroom.folder / (name := waiting.popleft())
             version = version_of(path)
+            _, known = self._known.get(name, (None, None))
+            earlier = known if name in still_open and isinstance(known, Entry) else None
             try:
-                found = self._judge(name)
+                found = self._judge(name, earlier)
             except (TwentyOneError, OSError) as error:
                 status = getattr(error, "status", None)
                 found = Other(name, str(error), status=status, could_not_be_read=True)
@@ -136,7 +161,7 @@ class Results:
             folder = self._classroom.folder
             versions = {name: version_of(folder / name) for name in names[:MAX_LISTED_LOGS]}
             if may_judge:
-                self._refresh(versions, deadline)
+                self._refresh(versions, {n for n in saved if not saved[n].closed}, deadline)
             known = self._known
         finally:
             if may_judge:

@@ -108,7 +108,8 @@ def student_page(key: str) -> ResponseReturnValue:
     who, games = "The student" if hides_names else student.name, []
     for entry in student.entries:
         link = _replay_link(entry.log) if entry.cell.rounds else None
-        decisions = entry.people[student.seat][0].decisions if link and entry.people else ()
+        reviews = entry.people[student.seat].reviews if link and entry.people else ()
+        decisions = sorted((m for each in reviews for m in each.decisions), key=lambda m: -m.cost)
         mistakes = listed_mistakes(classroom().open_log(entry.log), decisions, who)
         games.append((entry, link, mistakes, partial(url_for, ".replay", name=entry.log)))
     return render_template(

@@ -16,6 +16,7 @@ from twentyone.engine.play import (
     Habits,
     Job,
     Luck,
+    Match,
     Step,
     WrongCell,
     kernels_for,
@@ -138,15 +139,18 @@ def review_with_habits(
     log: Log,
     seat: int | None,
     rounds: Rounds = None,
-    indices: IndexSets = None,
-    count: Count = None,
+    *,
+    match: Match | None = None,
     progress: Progress | None = None,
 ) -> tuple[Review, Habits | None]:
-    """One seat's review, and for a person also their habits, if the game's states come back."""
+    """One seat's review, and for a person also their habits, if the game's states come back.
+
+    `match` is what the moves are held against. By default it is the log's own.
+    """
     opened = log.file
     require_same_rules(opened, rounds)
     numbers = opened.select(rounds) or opened.numbers
-    match = opened.match.with_indices(indices, count)
+    match = match or opened.match
     seat = match.reviewed_seat if seat is None else seat
     if seat not in match.view.people:
         seats = " or ".join(map(str, match.view.people))
@@ -223,4 +227,5 @@ def review(
     table's folder, the moves that the table made to close a game are not judged.
     """
     check_count_has_use(indices, count)
-    return review_with_habits(open_log(log, game), seat, rounds, indices, count, progress)[0]
+    match = (opened := open_log(log, game)).match.with_indices(indices, count)
+    return review_with_habits(opened, seat, rounds, match=match, progress=progress)[0]

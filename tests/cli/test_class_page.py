@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import pairwise
 from pathlib import Path
+from random import Random
 from threading import Event
 
 import pytest
@@ -18,7 +19,7 @@ from twentyone.cli.web import results
 from twentyone.cli.web.classroom import Classroom, StartForm
 from twentyone.cli.web.offers import offers_for
 from twentyone.cli.web.site import make_site
-from twentyone.engine import Dice, UsageError
+from twentyone.engine import Blackjack, Dice, UsageError
 from twentyone.events import Held, Rolled
 from twentyone.replays import play, record
 
@@ -26,10 +27,10 @@ from twentyone.replays import play, record
 class Lesson:
     """A table without a socket, and its teacher."""
 
-    def __init__(self):
+    def __init__(self, game=None):
         if not Path("class").exists():
             with_known_secrets("class")
-        offers = offers_for(Dice(), None)
+        offers = offers_for(game or Dice(), None)
         self.classroom = Classroom(Path("class"), offers, allows_hints=False, idle_seconds=-1)
         self.site = make_site(self.classroom, "localhost", "http://localhost/")
 
@@ -74,10 +75,10 @@ def test_a_csv_fetched_during_a_refresh_waits_and_a_page_says_that_it_is_old(les
     played("ada.t21", 3, resume=True)
     judging, may_go_on, review = Event(), Event(), results.review_with_habits
 
-    def held_review(log, seat):
+    def held_review(*given, **options):
         judging.set()
         assert may_go_on.wait(30)
-        return review(log, seat)
+        return review(*given, **options)
 
     monkeypatch.setattr(results, "review_with_habits", held_review)
     with ThreadPoolExecutor() as threads:
@@ -338,3 +339,18 @@ def test_the_board_has_the_qr_code_of_the_players_link(lesson):
         r' d="(M[^"]*)"/></svg>', segno.make_qr("http://localhost/").svg_inline(border=2)
     )
     assert modules[1] in lesson.get().text and "Join at localhost " in lesson.words()
+
+
+@pytest.mark.parametrize("game", [Dice(), pytest.param(Blackjack(1), marks=pytest.mark.slow)])
+def test_a_board_that_has_followed_each_round_says_what_a_new_one_does(game):
+    lesson = Lesson(game)
+    playing = lesson.classroom.start("ada", StartForm("1", "Ada", game.name, "w", False))
+    whim = Random(1)
+    while (view := playing.player_view()).round <= 12:
+        playing.act(view.turn, whim.choice([*view.legal] or ["deal"]))
+        if not view.legal:
+            lesson.get()
+    [entry] = lesson.site.config["RESULTS"].look().entries
+    assert len(entry.people[0].reviews) > 10
+    assert lesson.rows() == Lesson(game).rows() and lesson.words() == Lesson(game).words()
+    lesson.classroom.pause()

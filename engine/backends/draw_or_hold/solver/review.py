@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from twentyone.events import Dealt, Rolled, Settled
@@ -64,8 +65,12 @@ class GameHabits(Habits):
         )
 
     def worth_of_stopping(self, total: int) -> Fraction:
-        best = Fraction(self._best.value(START), self._best.positions.scale)
-        return best - GameHabits(self._best, self._stopping_on(total)).cost
+        return _worth_of(self._best, tuple(self._stopping_on(total)))
+
+
+@lru_cache(maxsize=256)
+def _worth_of(best: BestPlay, moves: tuple[tuple[Position, Move], ...]) -> Fraction:
+    return Fraction(best.value(START), best.positions.scale) - GameHabits(best, Counter(moves)).cost
 
 
 class GameReviewSums(ReviewSums):
