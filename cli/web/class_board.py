@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from twentyone.engine import BaseGame, Odds, TwentyOneError, solve
+from twentyone.engine import BaseGame, Odds, Table, TwentyOneError, solve
 from twentyone.engine.play import Decision, Habits, Match
 from twentyone.engine.rules import HUMAN, OPTIMAL, StoredPolicy, as_number, total_words
 from twentyone.engine.run import judged_table
@@ -180,7 +180,10 @@ class StoppingTotal(NamedTuple):
 def _best_play(game: BaseGame, policies: tuple[StoredPolicy | None, ...]) -> Odds | None:
     """The exact odds if every person played best."""
     try:
-        return solve(game, seats=[OPTIMAL if each == HUMAN else each for each in policies]).cell()
+        table: Table[Odds] = solve(
+            game, seats=[OPTIMAL if each == HUMAN else each for each in policies]
+        )
+        return table.cell()
     except TwentyOneError:  # not every game of one's own can be solved
         return None
 
