@@ -56,7 +56,7 @@ class MisfitTableError(GameError):
 
 
 class ClusterError(TwentyOneError):
-    """A Dask cluster could not be reached, or gave up on the work."""
+    """A Dask cluster could not be reached, or workers gave up on the work."""
 
 
 USER_FAULTS = (Exception, SystemExit)

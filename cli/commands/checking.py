@@ -72,6 +72,7 @@ def audit(
     word: Annotated[Typed, text("--word", "TEXT", "The word that the player gave.")] = None,
     seat: flags.SeatPolicy = None,
     workers: flags.WorkerCount = None,
+    scheduler: flags.Scheduler = None,
 ) -> int:
     """Check structure, hashes, legality, policies and seed.
 
@@ -83,7 +84,7 @@ def audit(
         if given and paths[1:]:
             raise UsageError(f"a {name} belongs to one log; give --{name} with that log alone")
     options: dict[str, Any] = {**claims, "game": reading.kind, "seats": flags.seat_policies(seat)}
-    options["workers"] = optional_number("--workers", workers)
+    options |= {"workers": optional_number("--workers", workers), "scheduler": scheduler}
     with progress_bar("Auditing", sum(map(reading.count, paths))) as options["progress"]:
         audits = {str(path): replays.audit(path, reading.rounds, **options) for path in paths}
     if form.csv:

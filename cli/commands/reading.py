@@ -59,7 +59,8 @@ def _by_game(logs: list[Log], rounds: range | None) -> list[list[Log]]:
     groups: dict[object, list[Log]] = defaultdict(list)
     with open_workers() as pool:
         for log in logs:
-            is_alone = len(logs) > 1 and rules_have_changed(log.file, rounds, pool)
+            is_alone = len(logs) == 1 or log.file.has_only_payoffs
+            is_alone = is_alone or rules_have_changed(log.file, rounds, pool)
             groups[log.path if is_alone else tuple(fixed_rules(log.game).items())].append(log)
     return [*groups.values()]
 
@@ -83,10 +84,7 @@ def stats(
     options: dict[str, Any] = asking.parsed() | counting.parsed()
     options["seats"] = flags.seat_policies(seat)
     options |= {"what_if": what_if, "workers": optional_number("--workers", workers)}
-    tables = [
-        (alike[0].game, count_logs(alike, reading, **options))
-        for alike in _by_game(opened, reading.rounds)
-    ]
+    tables = [count_logs(alike, reading, **options) for alike in _by_game(opened, reading.rounds)]
     show_tables(tables, form, full=full)
     require_complete(*opened)
 

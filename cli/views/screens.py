@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from twentyone.engine import BaseGame, Cell
+from twentyone.engine import Cell
 from twentyone.engine.rules import PLAYER
 from twentyone.engine.stats import AnyCell, without_waiting
 from twentyone.engine.text import plural, sentence
@@ -162,16 +162,14 @@ def show_table(
         say(f"Wins: {only.wins:,}  Ties: {only.ties:,}  Losses: {only.losses:,}")
 
 
-def show_tables(
-    tables: Sequence[tuple[BaseGame, AnyTable]], form: TableFormat, *, full: bool
-) -> None:
+def show_tables(tables: Sequence[AnyTable], form: TableFormat, *, full: bool) -> None:
     """A table for each game. They still make one JSON object, or one CSV with a game column."""
     if len(tables) > 1 and form.json:
-        print_json({"tables": [table_data(table) for _, table in tables]})
+        print_json({"tables": [table_data(table) for table in tables]})
     elif len(tables) > 1 and form.csv:
-        print_csv([{"game": game.in_words()} | row for game, each in tables for row in each.rows()])
+        print_csv([{"game": each.title} | row for each in tables for row in each.rows()])
     else:
-        for number, (_, table) in enumerate(tables):
+        for number, table in enumerate(tables):
             if number:
                 say()
             show_table(table, form, full=full)

@@ -69,8 +69,8 @@ class Kernels(ABC):
     """How many edges of a graph they hold in memory."""
 
     def sharing(self, workers: Workers) -> Workers:
-        """Those of the workers that can share its work. Python runs in one thread at a time."""
-        return workers if self.is_compiled else Workers(None, 1)
+        """The workers that can share the jobs of its simulator."""
+        return workers
 
     def are_ready(self, job: Job) -> bool:
         """Whether this job can start without compiling."""

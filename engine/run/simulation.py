@@ -82,7 +82,7 @@ def tally_rounds(
     size = min(TALLY_SPAN, batch_rounds(match, kernels, simulator))
     parts, workers = spans(rounds, size), kernels.sharing(workers)
     with naming_the_state(match):
-        if workers.is_remote:  # a cluster gets no user's code, so the events come back to be folded
+        if workers.is_remote:  # Only this process has the tallier, so the events come back to it.
             written = workers.map(write, spans(rounds, size))
             return tallier.cell(map(tally, parts, written), progress)
         return tallier.cell(workers.map(tally, parts), progress)

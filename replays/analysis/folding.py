@@ -17,11 +17,12 @@ from twentyone.engine.run import Seats, backend_of, measured_table
 from twentyone.engine.stats import Key, Paired
 from twentyone.engine.workers import Progress, open_workers
 
-from ..format.header import policies_in
+from ..format.header import ends_on_payoffs, policies_in
 from ..log import LogSource, open_logs
 from ..reading.log_file import LogFile, Rounds
 from ..reading.scanning import Scanner
-from ..reading.seed_check import rules_have_changed
+from ..reading.seed_check import rules_have_changed, rules_may_mislead
+from .payoffs import table_without_game
 from .what_if import what_if_cells
 
 SOLVED_ANEW = "The optimal seat was solved anew for each rule, and may move unlike in the log."
@@ -118,6 +119,11 @@ def stats(
     by, where, count, seats = map(readable_again, (by, where, count, seats))
     opened = [log.file for log in open_logs(logs, game)]
     opened = [log.reopened(seats) for log in opened] if seats else opened
+    is_plain = all(part is None for part in (of, by, where, count, bets, bet_spread)) and not what_if
+    by_payoffs = is_plain and len(opened) == 1 and ends_on_payoffs(opened[0].header)
+    if by_payoffs and opened[0].has_only_payoffs:
+        with open_workers(workers) as pool:
+            return table_without_game(opened[0], rounds, pool, progress)
     question = opened[0].match.question(by, where, count, bets, bet_spread, of)
     if switch("what_if", what_if) and question:
         raise UsageError(
@@ -134,7 +140,8 @@ def stats(
     cells: dict[Key, Cell] = {}
     pairs: list[Paired] = []
     with open_workers(workers) as pool:
-        changed = [log for log in opened if rules_have_changed(log, rounds, pool)]
+        differs = rules_may_mislead if by_payoffs else rules_have_changed
+        changed = [log for log in opened if differs(log, rounds, pool)]
         if changed and len(opened) > 1:
             raise UsageError(
                 f"{changed[0].changed_code_words}, so it cannot be mixed with other logs; count it"

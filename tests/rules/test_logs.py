@@ -108,7 +108,7 @@ def test_a_forged_round_is_named(change, status, both_paths):
     assert recover("forged.t21", "saved.t21").rounds == 4 and audit("saved.t21")
     if status == "illegal":
         with pytest.raises(LogError, match="round 5"):
-            stats("forged.t21")
+            stats("forged.t21", by="moves")
 
 
 @pytest.mark.parametrize("claimed", [["random", 9], [8, 9], [9, "random"]])

@@ -41,6 +41,7 @@ from .scoring import possible_payoffs, scoring_of
 from .solver import RulesSolver, without_tables
 from .stepper import RulesStepper
 from .view import BoardView
+from .without_graph import WithoutGraph
 
 EVENTS_A_DICE_ROUND = 20  # the reducers play so many events in the time of a round of dice
 EDGES_AN_EVENT = 2  # and explore so many edges in the time of one event
@@ -74,10 +75,6 @@ class RulesCodec(Codec):
         from .solutions import best_move_tables
 
         return best_move_tables(self._match, graph_for(self._match))
-
-
-class WithoutGraph(PlainKernels):
-    is_too_big = True
 
 
 class KernelsIfWorthIt(PlainKernels):
