@@ -18,9 +18,10 @@ GENERATOR = "philox4x32-10"
 MULTIPLIERS = (0xD2511F53, 0xCD9E8D57)
 KEY_STEPS = (0x9E3779B9, 0xBB67AE85)
 HALF = 2**32
+LOW_HALF = HALF - 1
 WORD = 2**64
 
-Quad = tuple[int, int, int, int]
+Quad = tuple[Any, Any, Any, Any]
 
 
 CarryOver = Hashable
@@ -35,13 +36,15 @@ class Draws(Protocol):
 
 
 def philox(counter: Quad, key: tuple[int, int]) -> Quad:
-    """One block of Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011)."""
+    """One block of Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011).
+
+    The counter may also be arrays of `uint64`, which gives many blocks at once.
+    """
     a, b, c, d = counter
     low_key, high_key = key
     for _ in range(10):
-        high_a, low_a = divmod(a * MULTIPLIERS[0], HALF)
-        high_c, low_c = divmod(c * MULTIPLIERS[1], HALF)
-        a, b, c, d = high_c ^ b ^ low_key, low_c, high_a ^ d ^ high_key, low_a
+        a, c = a * MULTIPLIERS[0], c * MULTIPLIERS[1]
+        a, b, c, d = c >> 32 ^ b ^ low_key, c & LOW_HALF, a >> 32 ^ d ^ high_key, a & LOW_HALF
         low_key, high_key = (low_key + KEY_STEPS[0]) % HALF, (high_key + KEY_STEPS[1]) % HALF
     return a, b, c, d
 
@@ -60,7 +63,7 @@ def choose_seed(seed: int | None) -> int:
 def word_of(seed: int, number: int, block: int, stream: int, shoe: int = 0) -> int:
     """One of the two 64-bit words of a Philox block."""
     halves = philox((number % HALF, number // HALF, block, shoe), (seed % HALF, seed // HALF))
-    return halves[2 * stream] * HALF + halves[2 * stream + 1]
+    return int(halves[2 * stream] * HALF + halves[2 * stream + 1])
 
 
 def _stream(source: Source, seed: int, number: int, stream: int) -> Iterator[int]:

@@ -2,14 +2,17 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import ClassVar
 
+from twentyone.events import Event
 from twentyone.events.codebook import UnknownCodeError, split_rounds
 
 from ..arrays import U32
 from ..numbering import Numbering
 from ..rules import ParsedEvent, RoundEnd
+from ..workers import Workers
 from .codec import EncodedRounds
 from .kernels import EachRound, Job, Kernels, Simulator
 from .match import Match
@@ -56,17 +59,29 @@ class PlainScan(Scan):
         return np.array(ids, np.uint32)
 
 
-def _write(match: Match, seed: int, rounds: range) -> tuple[Counter[RoundEnd], bytearray]:
-    endings, content = Counter[RoundEnd](), bytearray()
+PlayRounds = Callable[[Match, int, range], Iterable[tuple[Sequence[Event], RoundEnd]]]
+"""Gives the events and the ending of each of these rounds from a seed."""
+
+
+def _step_by_step(
+    match: Match, seed: int, rounds: range
+) -> Iterator[tuple[Sequence[Event], RoundEnd]]:
     for played in rounds_from_seed(match, seed, rounds):
-        endings[match.stepper.ending(played.moments[-1])] += 1
-        content += match.codec.codebook.encode(played.events)
+        yield played.events, match.stepper.ending(played.moments[-1])
+
+
+def _write(
+    play: PlayRounds, match: Match, seed: int, rounds: range
+) -> tuple[Counter[RoundEnd], bytearray]:
+    endings, content = Counter[RoundEnd](), bytearray()
+    for events, ending in play(match, seed, rounds):
+        endings[ending] += 1
+        content += match.codec.codebook.encode(events)
     return endings, content
 
 
-def _count(match: Match, seed: int, rounds: range) -> Counter[RoundEnd]:
-    played = rounds_from_seed(match, seed, rounds)
-    return Counter(match.stepper.ending(each.moments[-1]) for each in played)
+def _count(play: PlayRounds, match: Match, seed: int, rounds: range) -> Counter[RoundEnd]:
+    return Counter(ending for _, ending in play(match, seed, rounds))
 
 
 def each_round(match: Match, played: Iterable[Round]) -> EachRound:
@@ -77,12 +92,17 @@ def each_round(match: Match, played: Iterable[Round]) -> EachRound:
     return EachRound(np.array(numbers, np.intp), endings.in_order)
 
 
-def _each_round(match: Match, seed: int, rounds: range) -> EachRound:
-    return each_round(match, rounds_from_seed(match, seed, rounds))
+def _each_round(play: PlayRounds, match: Match, seed: int, rounds: range) -> EachRound:
+    import numpy as np
+
+    endings = Numbering[RoundEnd]()
+    numbers = [endings[ending] for _, ending in play(match, seed, rounds)]
+    return EachRound(np.array(numbers, np.intp), endings.in_order)
 
 
 class PlainKernels(Kernels):
     is_compiled = False
+    play_rounds: ClassVar[PlayRounds] = _step_by_step
 
     def __init__(self, match: Match, reason: str = "") -> None:
         """Any `reason` says why the match has no kernels, and is given as a warning."""
@@ -91,9 +111,13 @@ class PlainKernels(Kernels):
             message = f"{match.game.name} runs through its reducers, which is slow, since {reason}"
             warnings.warn(message, stacklevel=2)
 
+    def sharing(self, workers: Workers) -> Workers:
+        return workers.for_python()
+
     def simulator(self, *, writes: bool = True) -> Simulator:
-        count, write = partial(_count, self._match), partial(_write, self._match)
-        return Simulator(count, write, Counter.items, partial(_each_round, self._match))
+        given = type(self).play_rounds, self._match
+        count, write = partial(_count, *given), partial(_write, *given)
+        return Simulator(count, write, Counter.items, partial(_each_round, *given))
 
     def scan(self) -> Scan:
         return PlainScan(self._match)

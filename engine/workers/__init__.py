@@ -1,3 +1,4 @@
 """The threads, or the Dask cluster, that share a run."""
 
-from .workers import ONE_THREAD, Progress, Workers, open_workers, round_range, spans
+from .pools import open_workers
+from .workers import ONE_THREAD, Progress, Workers, round_range, spans

@@ -1,12 +1,15 @@
-"""A Dask cluster as a standard executor. Its workers must have this very source code."""
+"""The workers of a Dask cluster. They must have this very source code."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, Future
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from typing import Any
 
 from ..errors import ClusterError, TwentyOneError, require
 from ..source_digest import code_digest
+from .packing import pack
+from .workers import Item, Partial, Value, Workers
 
 OTHER_CODE = (
     "does not have this machine's version of twentyone;"
@@ -22,6 +25,8 @@ def run_if_same_code(digest: str, job: Callable[..., Any], /, *arguments: Any, *
 
 CONNECT_SECONDS = 3
 WORKER_SECONDS = 10
+LARGE_JOB = 2**16
+"""A packed job of so many bytes goes to each worker once, and not with every task."""
 
 
 class _CheckingExecutor(Executor):
@@ -34,6 +39,43 @@ class _CheckingExecutor(Executor):
         return self._executor.submit(run_if_same_code, code_digest(), job, *arguments, **named)
 
 
+class Cluster(Workers):
+    is_remote = True
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self._check_has_workers()
+        _refuse_other_code(client)
+        self._executor = _CheckingExecutor(client.get_executor(pure=False))
+        super().__init__(self._executor, sum(client.nthreads().values()))
+
+    def _check_has_workers(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError as error:
+            address = self._address
+            raise ClusterError(
+                f"the scheduler at {address} has no workers; start one with: dask worker {address}"
+            ) from error
+
+    def _result(self, task: Future[Partial[Value]]) -> Partial[Value]:
+        while not wait([task], timeout=1).done and not task.cancelled():
+            self._check_has_workers()
+        return task.result()
+
+    def map(
+        self, job: Callable[[Item], Value], items: Iterable[Item], batch: int = 1
+    ) -> Iterator[Value]:
+        sent: Any = pack(job)
+        if len(sent) >= LARGE_JOB:
+            # Scattered data dies with its last holder. The scheduler keeps a task, and can run it
+            # again for a worker that comes later.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                sent = self._client.submit(bytes, sent, pure=False)
+        return self._in_order(self._executor, sent, items, batch)
+
+
 def _refuse_other_code(client: Any) -> None:
     """A worker without twentyone, or with one too old to answer, gives an error as its digest."""
     digests = client.run(code_digest, on_error="return")
@@ -42,8 +84,8 @@ def _refuse_other_code(client: Any) -> None:
 
 
 @contextmanager
-def connect(address: str) -> Iterator[tuple[Executor, int, Callable[[], None]]]:
-    """The cluster's executor, its number of threads, and a check that it still has workers."""
+def connect(address: str) -> Iterator[Cluster]:
+    """The cluster at that address. Whatever goes wrong with it is a `ClusterError`."""
     require("cluster", "a scheduler")
     import distributed
 
@@ -57,20 +99,9 @@ def connect(address: str) -> Iterator[tuple[Executor, int, Callable[[], None]]]:
             " check the address, or start one with: dask scheduler"
         ) from error
 
-    def check() -> None:
-        try:
-            client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        except TimeoutError as error:
-            raise ClusterError(
-                f"the scheduler at {address} has no workers; start one with: dask worker {address}"
-            ) from error
-
     with client:
         try:
-            check()
-            _refuse_other_code(client)
-            executor = _CheckingExecutor(client.get_executor(pure=False))
-            yield executor, sum(client.nthreads().values()), check
+            yield Cluster(client, address)
         except TwentyOneError:
             raise
         except (

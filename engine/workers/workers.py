@@ -1,18 +1,16 @@
-"""Runs independent tasks on threads or on a Dask cluster, and keeps their order."""
+"""Runs independent tasks on threads, on processes or on a Dask cluster, and keeps their order."""
 
-import os
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future
 from itertools import islice
-from typing import TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from attrs import frozen
+from attrs import define
 
-from ..errors import TwentyOneError, UsageError
-from ..limits import MAX_ROUND, MAX_WORKERS, whole
+from ..errors import TwentyOneError
+from ..limits import MAX_ROUND, whole
+from .packing import unpack
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -33,8 +31,8 @@ def _gather(values: Iterable[Value]) -> Partial[Value]:
     return gathered, None
 
 
-def _run_batch(job: Callable[[Item], Value], items: list[Item]) -> Partial[Value]:
-    return _gather(map(job, items))
+def _run_batch(job: Callable[[Item], Value] | bytes, items: list[Item]) -> Partial[Value]:
+    return _gather(map(unpack(job) if isinstance(job, bytes) else job, items))
 
 
 def _release(values: list[Value], error: TwentyOneError | None) -> Iterator[Value]:
@@ -43,77 +41,51 @@ def _release(values: list[Value], error: TwentyOneError | None) -> Iterator[Valu
         raise error
 
 
-@frozen
+@define
 class Workers:
-    """An executor, or none for working in the calling thread."""
+    """Threads of this process. Without an executor, the calling thread does the work."""
 
     executor: Executor | None
     count: int
-    check: Callable[[], None] | None = None
-    """This is called while a task is overdue, and raises if no worker is left to do it."""
+    processes: "Workers | None" = None
+    is_remote: ClassVar[bool] = False
+    """Whether jobs run in other processes, which share no memory and no files with this one."""
 
-    @property
-    def is_remote(self) -> bool:
-        return self.check is not None
+    def for_python(self) -> "Workers":
+        """The workers for a job in plain Python, which threads cannot share."""
+        return self.processes or self
 
-    def _results(self, task: Future[Partial[Value]]) -> Iterator[Value]:
-        while self.check and not wait([task], timeout=1).done and not task.cancelled():
-            self.check()
-        return _release(*task.result())
+    def _result(self, task: Future[Partial[Value]]) -> Partial[Value]:
+        return task.result()
 
-    def map(
-        self, job: Callable[[Item], Value], items: Iterable[Item], batch: int = 1
-    ) -> Iterator[Value]:
-        """The result of `job` for each item, in order. An error is raised in its turn.
-
-        Only a few tasks of `batch` items are under way at once, so memory stays flat.
-        """
-        if self.executor is None:
-            yield from map(job, items)
-            return
-        pending: deque[Future[Partial[Value]]] = deque()
+    def _in_order(
+        self, executor: Executor, job: Any, items: Iterable[Any], batch: int
+    ) -> Iterator[Any]:
+        """Only a few tasks of `batch` items are under way at once, so memory stays flat."""
+        pending: deque[Future[Partial[Any]]] = deque()
         source, failure = iter(items), None
         while not failure:
             some, failure = _gather(islice(source, batch))
             if not some:
                 break
-            pending.append(self.executor.submit(_run_batch, job, some))
+            pending.append(executor.submit(_run_batch, job, some))
             if len(pending) > 2 * self.count:
-                yield from self._results(pending.popleft())
+                yield from _release(*self._result(pending.popleft()))
         while pending:
-            yield from self._results(pending.popleft())
+            yield from _release(*self._result(pending.popleft()))
         if failure:
             raise failure
 
+    def map(
+        self, job: Callable[[Item], Value], items: Iterable[Item], batch: int = 1
+    ) -> Iterator[Value]:
+        """The result of `job` for each item, in order. An error is raised in its turn."""
+        if self.executor is None:
+            return (job(item) for item in items)
+        return self._in_order(self.executor, job, items, batch)
+
 
 ONE_THREAD = Workers(None, 1)
-
-
-def _usable_cores() -> int:
-    """The cores that this process may run on, where the system tells."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-@contextmanager
-def open_workers(count: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
-    """`count` threads, by default one a core, or the workers of a Dask scheduler."""
-    if scheduler is not None:
-        if count is not None:
-            raise UsageError("give workers or a scheduler, not both: a cluster has its own workers")
-        from .cluster import connect
-
-        with connect(scheduler) as parts:
-            yield Workers(*parts)
-        return
-    count = min(_usable_cores(), MAX_WORKERS) if count is None else count
-    if (count := whole("the number of workers", count, 1, MAX_WORKERS)) == 1:
-        yield ONE_THREAD
-        return
-    pool = ThreadPoolExecutor(count)
-    try:
-        yield Workers(pool, count)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def round_range(rounds: int, first_round: int = 1) -> range:

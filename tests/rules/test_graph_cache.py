@@ -217,7 +217,9 @@ def test_the_estimate_never_rules_out_a_graph_that_fits():
     game = Pig(goal=40)
     edges = len(graphs.graph_for(match_for(game, seats=["random"] * 2)).arrays.targets)
     estimate = partial(graphs._surely_has_more, rules_referee_of(game), lambda _, t: t.moves)
-    assert not estimate(edges) and estimate(edges // 10)
+    for steps in graphs.SAMPLED_STEPS.values():
+        assert not estimate(edges, steps) and estimate(edges // 20, steps)
+    assert estimate(edges // 10, steps)
 
 
 def test_giving_up_for_a_short_run_does_not_stop_a_later_solve():

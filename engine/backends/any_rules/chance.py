@@ -5,7 +5,7 @@ Logs depend on it, so it never changes. `docs/format.md` specifies it, and `kern
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
@@ -14,20 +14,22 @@ from ...play import HALF, WORD, philox
 GAME_STREAM, FIRST_SEATS_STREAM = 0, 1
 
 
-def _words(seed: int, number: int, stream: int) -> Iterator[int]:
-    for block in count():
-        a, b, c, d = philox(
-            (number % HALF, number // HALF, block, stream), (seed % HALF, seed // HALF)
-        )
-        yield a * HALF + b
-        yield c * HALF + d
+def word_pair(seed: int, number: Any, block: Any, stream: int) -> tuple[Any, Any]:
+    """The two 64-bit words of a block of a round's stream. It also takes arrays."""
+    a, b, c, d = philox((number % HALF, number // HALF, block, stream), (seed % HALF, seed // HALF))
+    return a * HALF + b, c * HALF + d
+
+
+def stream_words(seed: int, number: int, stream: int, first_block: int = 0) -> Iterator[int]:
+    for block in count(first_block):
+        yield from word_pair(seed, number, block, stream)
 
 
 class Stream:
     """A word gives digits for as long as the product of their radixes is at most 2^32."""
 
-    def __init__(self, seed: int, number: int, stream: int) -> None:
-        self._words, self._word, self._used = _words(seed, number, stream), 0, HALF
+    def __init__(self, words: Iterator[int]) -> None:
+        self._words, self._word, self._used = words, 0, HALF
 
     def pick(self, bounds: Sequence[int]) -> int:
         """The place of one of some weights above 0, given their running sums."""
@@ -44,9 +46,9 @@ class Stream:
 class RoundChance:
     """The game draws from one stream, and each seat's policy from one of its own."""
 
-    def __init__(self, seed: int, number: int, seats: int) -> None:
-        self._game = Stream(seed, number, GAME_STREAM)
-        self.policies = [Stream(seed, number, FIRST_SEATS_STREAM + seat) for seat in range(seats)]
+    def __init__(self, words_of_stream: Callable[[int], Iterator[int]], seats: int) -> None:
+        self.game = Stream(words_of_stream(GAME_STREAM))
+        self.policies = [Stream(words_of_stream(FIRST_SEATS_STREAM + n)) for n in range(seats)]
 
     def draw(self, seat: int, source: Any = None) -> int:
-        return self._game.pick(source.bounds)
+        return self.game.pick(source.bounds)

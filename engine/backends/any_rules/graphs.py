@@ -11,7 +11,17 @@ from typing import Any
 from ...errors import LimitError
 from ...limits import MAX_GRAPH_EDGES, MAX_GRAPH_STATES
 from ...play import Match
-from ...rules import HUMAN, OPTIMAL, BaseGame, Function, StoredPolicy, ToMove, is_built_in, label
+from ...rules import (
+    HUMAN,
+    OPTIMAL,
+    BaseGame,
+    Function,
+    StoredPolicy,
+    ToMove,
+    cached_by_game,
+    is_built_in,
+    label,
+)
 from ..graph import Keep, explore
 from . import disk_cache
 from .disk_cache import Arrays
@@ -23,7 +33,10 @@ from .rules_graph import RulesGraph, arrays_of
 SMALLEST_SAVED = 100_000  # edges
 KEPT_IN_MEMORY, KEPT_SIZES = 3, 500
 PROGRESS_EVERY = 200_000  # edges
-SAMPLED_STEPS, SAMPLING_MARGIN = 30_000, 1.25
+SAMPLED_STEPS = {20_000: 3000, 200_000: 30_000}
+"""Once so many edges are explored, so many steps of play are sampled to see if more is in vain."""
+SAMPLING_MARGIN = 1.25
+FEWEST_REPEATS = 20  # With fewer states that come up twice, a small sample says too little.
 
 log = logging.getLogger("twentyone")
 _recent: OrderedDict[object, RulesGraph] = OrderedDict()
@@ -68,13 +81,15 @@ def _too_big(game: BaseGame) -> LimitError:
     )
 
 
-def _surely_has_more(referee: RulesReferee, keep: Keep, most_edges: int) -> bool:
+def _surely_has_more(referee: RulesReferee, keep: Keep, most_edges: int, steps: int) -> bool:
     """Whether states come back so seldom in play that the graph must pass its limits.
 
     This is Chao's (1984) estimate of a number of species, which errs on the low side.
     """
-    visits = Counter(islice(walk_at_random(referee, keep), SAMPLED_STEPS))
+    visits = Counter(islice(walk_at_random(referee, keep), steps))
     times = Counter(visits.values())
+    if times[2] < FEWEST_REPEATS and steps < max(SAMPLED_STEPS.values()):
+        return False
     states = (len(visits) + times[1] * (times[1] - 1) / (2 * times[2] + 2)) / SAMPLING_MARGIN
     edges_a_state = fmean(
         sum(len(referee.branches(state, turn.seat, move).events) for move in keep(state, turn))
@@ -83,20 +98,32 @@ def _surely_has_more(referee: RulesReferee, keep: Keep, most_edges: int) -> bool
     return states > MAX_GRAPH_STATES or states * edges_a_state > most_edges
 
 
-def _explored(referee: RulesReferee, keep: Keep, most_edges: int, estimate: bool) -> Arrays:
+@cached_by_game
+def _edges_seen(referee: RulesReferee) -> Counter[object]:
+    """By the policies that were followed, how far a search got. No shorter one need be tried."""
+    return Counter()
+
+
+def _explored(match: Match, most_edges: int, estimate: bool) -> Arrays:
     """With `estimate`, a game that turns out to be large is sampled before it is explored on."""
-    told = 0
+    referee, followed = rules_referee_of(match.game), followed_policies(match)
+    keep, seen = _keeper(match.game, followed), _edges_seen(referee)
+    told, samples = 0, sorted(SAMPLED_STEPS.items()) if estimate else []
 
     def watch(states: list[Hashable], edges: int) -> None:
         nonlocal told
-        if edges > most_edges or len(states) > MAX_GRAPH_STATES:
-            raise _too_big(referee.game)
+        is_too_big = edges > most_edges or len(states) > MAX_GRAPH_STATES
+        if samples and edges > samples[0][0] and not is_too_big:
+            is_too_big = _surely_has_more(referee, keep, most_edges, samples.pop(0)[1])
+        if is_too_big:
+            seen[followed] = max(seen[followed], edges)
+            raise _too_big(match.game)
         if edges > told + PROGRESS_EVERY:
-            if estimate and not told and _surely_has_more(referee, keep, most_edges):
-                raise _too_big(referee.game)
             told = edges
-            log.info("exploring", extra={"game": referee.game.name, "states": len(states)})
+            log.info("exploring", extra={"game": match.game.name, "states": len(states)})
 
+    if seen[followed] > most_edges:
+        raise _too_big(match.game)
     try:
         return arrays_of(explore(referee, watch, keep=keep)[0])
     finally:
@@ -114,7 +141,7 @@ def _found(match: Match, most_edges: int, from_disk: bool) -> RulesGraph:
     # Only a solve and an optimal seat are worth exploring to the limit, whatever the estimate.
     is_solving = most_edges == MAX_GRAPH_EDGES and HUMAN not in match.policies
     estimate = not (is_solving or OPTIMAL in map(label, match.policies))
-    arrays = _explored(referee, _keeper(game, followed), most_edges, estimate)
+    arrays = _explored(match, most_edges, estimate)
     key = key if len(arrays["targets"]) >= SMALLEST_SAVED else None
     disk_cache.save(key, arrays)
     return RulesGraph(referee, arrays, key)

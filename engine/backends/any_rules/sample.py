@@ -10,7 +10,7 @@ from twentyone.events.move_codebook import payoffs_text
 
 from ...rules import RoundEnd
 from ..graph import NOT_PURE
-from .chance import GAME_STREAM, Stream
+from .chance import GAME_STREAM, Stream, stream_words
 from .referee import RulesReferee
 
 MOST_ROUNDS, MOST_STEPS = 20, 1500
@@ -26,7 +26,7 @@ class Sample(NamedTuple):
 
 def _play(referee: RulesReferee) -> list[tuple[Hashable, str]]:
     """Each state that comes up, with what the rules say of it."""
-    chance, state, rounds = Stream(0, 0, GAME_STREAM), referee.initial, 0
+    chance, state, rounds = Stream(stream_words(0, 0, GAME_STREAM)), referee.initial, 0
     seen: list[tuple[Hashable, str]] = []
     while rounds < MOST_ROUNDS and len(seen) < MOST_STEPS:
         if isinstance(turn := referee.turn(state), RoundEnd):

@@ -1,7 +1,7 @@
 """The policies and the draws of a `Rules` game, for the stepper."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, compress, count
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,7 @@ from ...arrays import I32
 from ...play import CarryOver, Match, Step, Supply
 from ...rules import OPTIMAL, RANDOM, AnyMove, Function, Moment, RoundEnd, ToMove, label
 from ..graph import GraphStepper
-from .chance import RoundChance
+from .chance import RoundChance, stream_words
 from .policies import ASKED_TWICE, function_weights, is_known, threshold_move
 from .referee import Branches, RulesReferee, rules_referee_of
 from .sample import sample_of
@@ -41,19 +41,23 @@ class RulesStepper(GraphStepper):
         return move
 
     def seeded_choice(self, step: Step, draws: Any) -> Any:
-        policy, legal = self._policies[step.seat], step.moves
+        if label(self._policies[step.seat]) == OPTIMAL:
+            return step.moves[self._best_places[self._node_of(step)]]
+        return self.move_in(step.state, step.seat, step.moves, draws)
+
+    def move_in(self, state: Any, seat: int, legal: Sequence[Any], draws: RoundChance) -> Any:
+        """The move of a threshold, of `random` or of a function. Other policies give `None`."""
+        policy = self._policies[seat]
         if isinstance(policy, int):
-            return threshold_move(self._referee.game, policy, step.state, legal)
+            return threshold_move(self._referee.game, policy, state, legal)
         if policy == RANDOM:
-            return legal[draws.policies[step.seat].pick(range(1, len(legal) + 1))]
-        if label(policy) == OPTIMAL:
-            return legal[self._best_places[self._node_of(step)]]
+            return legal[draws.policies[seat].pick(range(1, len(legal) + 1))]
         if not is_known(policy):
             return None
         twice = next(self._askings) < ASKED_TWICE
-        weights = function_weights(policy, step.state, legal, twice=twice)
+        weights = function_weights(policy, state, legal, twice=twice)
         moves = [move for move, weight in zip(legal, weights, strict=True) if weight]
-        return moves[draws.policies[step.seat].pick([*accumulate(filter(None, weights))])]
+        return moves[draws.policies[seat].pick([*accumulate(filter(None, weights))])]
 
     def policy_moves(self, step: Step) -> Sequence[AnyMove]:
         policy, legal = self._policies[step.seat], step.moves
@@ -99,7 +103,7 @@ class RulesStepper(GraphStepper):
         return RoundEnd(last.event.payoffs, ())
 
     def seed_draws(self, seed: int, number: int, carried: CarryOver) -> RoundChance:
-        return RoundChance(seed, number, len(self._policies))
+        return RoundChance(partial(stream_words, seed, number), len(self._policies))
 
     def supply(self, carried: CarryOver) -> Supply:
         return Supply(None)
