@@ -3,6 +3,7 @@
 import logging
 import re
 import unicodedata
+from collections import deque
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +13,7 @@ from twentyone.engine import BaseGame, UsageError
 from twentyone.engine.rules import current_rules, seat_words
 from twentyone.engine.run import Seats
 from twentyone.engine.text import Tabular
-from twentyone.engine.workers import Progress, open_workers
+from twentyone.engine.workers import ONE_THREAD, Progress, open_workers
 from twentyone.events.codebook import split_rounds
 
 from ..errors import LogError, Status
@@ -20,7 +21,7 @@ from ..format.reader import Chunk
 from ..format.records import MAX_CHUNK_BYTES, chunk_rounds
 from ..log import LogSource, open_log
 from ..reading.log_file import LogFile, Rounds
-from ..reading.seed_check import seed_checker
+from ..reading.seed_check import checked_chunks
 
 logger = logging.getLogger("twentyone")
 
@@ -132,22 +133,22 @@ def audit_file(
     progress: Progress | None = None,
     commitment: str | None = None,
     word: str | None = None,
+    scheduler: str | None = None,
 ) -> Audit:
     passed, start, before = 0, log.header.first_round, None
     try:
         _check_fair_seed(log, commitment, word)
         wanted = log.select(rounds)
         start = wanted.start if wanted else start
-        with open_workers(workers) as pool:
-            for chunk in log.map(seed_checker(log, wanted), wanted, pool):
+        with open_workers(workers, scheduler) as pool:
+            for chunk in checked_chunks(log, wanted, pool):
                 if not log.header.live:
                     _check_place(log, chunk, before)
                 passed, before = passed + len(chunk.wanted), chunk
                 if progress:
                     progress(len(chunk.wanted))
             if digest and wanted:  # a digest vouches for nothing until the whole chain is hashed
-                for _ in pool.map(Chunk.read, log.chunks()):
-                    pass
+                deque((ONE_THREAD if pool.is_remote else pool).map(Chunk.read, log.chunks()), 0)
         log.require_complete()
         if digest:
             _check_digest(log, digest)
@@ -173,6 +174,7 @@ def audit(
     game: type[BaseGame] | None = None,
     seats: Seats = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Audit:
     """Checks a whole log, or some rounds. A fault is the result, and is not raised.
@@ -187,7 +189,7 @@ def audit(
         opened = open_log(log, game).file.reopened(seats)
     except LogError as fault:
         return _failed(fault)
-    found = audit_file(opened, rounds, digest, workers, progress, commitment, word)
+    found = audit_file(opened, rounds, digest, workers, progress, commitment, word, scheduler)
     if found.rounds:
         found = evolve(found, unchecked_seats=tuple(s + 1 for s in opened.match.unchecked_seats))
     if found:

@@ -103,6 +103,11 @@ def policies_in(header: Header) -> tuple[StoredPolicy | None, ...]:
     return (header.player, header.dealer) if header.seats is None else header.seats
 
 
+def ends_on_payoffs(header: Header) -> bool:
+    """Whether each round of the log ends on its payoffs, so that they can be counted unplayed."""
+    return header.seats is not None
+
+
 def header_of(data: object) -> Header:
     return _converter().structure(data, Header)
 

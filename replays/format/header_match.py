@@ -39,6 +39,10 @@ from .header import (
 from .records import MAX_CHUNK_BYTES, Opening, unpack_map
 
 
+class MissingGameError(UsageError):
+    """A log's game is neither installed nor given."""
+
+
 @lru_cache(maxsize=16)
 def _event_table(codebook: Codebook | MoveCodebook) -> list[dict[str, Any]]:
     if isinstance(codebook, MoveCodebook):  # its events follow from the table of moves
@@ -124,7 +128,7 @@ def game_class(path: object, header: Header, given: type[BaseGame] | None) -> ty
     """The class of the log's game. It is installed or given, so a log cannot make a file run."""
     kind = given or _installed(header)
     if kind is None:
-        raise UsageError(
+        raise MissingGameError(
             f"{path} is a log of {header.game!r:.60}, which is not installed; give its file as"
             " --game FILE.py:NAME, or its class as game= in Python"
         )

@@ -1,6 +1,7 @@
 """A log as the rest of this package reads it. `Log` is its public face."""
 
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -12,14 +13,16 @@ from twentyone.engine import BaseGame, Round, UsageError
 from twentyone.engine.errors import MisfitTableError
 from twentyone.engine.limits import MAX_ROUND_EVENTS
 from twentyone.engine.play import CarryOver, EncodedRounds, IllegalRoundError, Match, RecordedRound
-from twentyone.engine.rules import Function, as_named_in_log, is_built_in, label, seat_words
+from twentyone.engine.rules import Function, Payoffs, as_named_in_log, is_built_in, label, seat_words
 from twentyone.engine.run import Seats, by_seat, match_for
-from twentyone.engine.workers import Workers
+from twentyone.engine.workers import Progress, Workers
 from twentyone.events import Event
 from twentyone.events.codebook import UnknownCodeError, skip_rounds, split_rounds
 
 from ..errors import LogError, Status, corrupt, or_changed_code, unfinished
-from ..format.header_match import has_other_fingerprint, match_of
+from ..format.header import ends_on_payoffs
+from ..format.header_match import MissingGameError, has_other_fingerprint, match_of
+from ..format.payoffs import count_payoffs
 from ..format.reader import BATCH, Chunk, Reader
 
 Value = TypeVar("Value")
@@ -68,6 +71,14 @@ class LogFile:
             if isinstance(old, Function) and isinstance(new, Function):
                 match = match.with_policy(seat, new)
         return match
+
+    @cached_property
+    def has_only_payoffs(self) -> bool:
+        """Whether its game is missing, so that nothing can be read but each round's payoffs."""
+        try:
+            return ends_on_payoffs(self.header) and not self.match
+        except MissingGameError:
+            return True
 
     @property
     def seed(self) -> int:
@@ -139,7 +150,7 @@ class LogFile:
 
         This goes by the first rounds. `seed_check.py` sets it once it finds a later difference.
         """
-        if self.header.seed is None or is_built_in(self.match.game):
+        if self.header.seed is None or self.has_only_payoffs or is_built_in(self.match.game):
             return False
         if has_other_fingerprint(self.header, self.match):
             return True
@@ -191,6 +202,17 @@ class LogFile:
         """The result of `job` for each chunk, in order. Live chunks are too small to share."""
         chunks = self.chunks(rounds)
         return map(job, chunks) if self.header.live else workers.map(job, chunks, BATCH)
+
+    def count_payoffs(
+        self, rounds: Rounds, workers: Workers, progress: Progress | None
+    ) -> Counter[Payoffs]:
+        """How many rounds end on each list of payoffs. Their moves are left to the audit."""
+        total = Counter[Payoffs]()
+        for counts in self.map(count_payoffs, rounds, workers):
+            total.update(counts)
+            if progress:
+                progress(counts.total())
+        return Counter(dict(sorted(total.items())))
 
     def one_by_one(self, encoded: EncodedRounds, skip: int = 0) -> Iterator[EncodedRounds]:
         """Each whole round on its own, leaving out the first `skip`."""

@@ -20,12 +20,14 @@ from twentyone.engine.play import (
     plain_share,
 )
 from twentyone.engine.query import NO_QUESTION, Question
+from twentyone.engine.rules import RoundEnd
 from twentyone.engine.stats import Paired
-from twentyone.engine.workers import Progress, Workers
+from twentyone.engine.workers import ONE_THREAD, Progress, Workers
 from twentyone.events import Event
 from twentyone.events.codebook import ROUND_ENDS, skip_rounds
 
 from ..errors import LogError
+from ..format.header import ends_on_payoffs
 from ..format.reader import Chunk
 from .log_file import LogFile, Rounds
 
@@ -135,7 +137,8 @@ class Scanner:
         def with_size(chunk: Chunk) -> tuple[Value, int]:
             return job(chunk), len(chunk.wanted)
 
-        for value, done in self.log.map(with_size, rounds, self.kernels.sharing(workers)):
+        threads = workers if self.kernels.is_compiled else ONE_THREAD
+        for value, done in self.log.map(with_size, rounds, threads):
             yield value
             if progress:
                 progress(done)
@@ -153,6 +156,9 @@ class Scanner:
 
     def fold(self, rounds: Rounds, workers: Workers, progress: Progress | None) -> Cell:
         """The cell of the rounds that meet the conditions, with any groups and bets."""
+        if not self._question and ends_on_payoffs(self.log.header):
+            counts = self.log.count_payoffs(rounds, workers, progress)
+            return self.log.match.cell(((RoundEnd(each, ()), n) for each, n in counts.items()), {})
         if not self._question:
             return self.scan.cell(self.count(rounds, workers, progress))
 

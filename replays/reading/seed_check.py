@@ -2,14 +2,16 @@
 
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import takewhile
+from itertools import chain, starmap, takewhile, tee
+from typing import Any
 
-from twentyone.engine.play import EncodedRounds, Job, Match, Simulator, describe, kernels_for
+from twentyone.engine import GameError, UsageError
+from twentyone.engine.play import EncodedRounds, Job, Match, batch_rounds, describe, kernels_for
 from twentyone.engine.rules import is_built_in
 from twentyone.engine.run import can_be_solved
-from twentyone.engine.workers import ONE_THREAD, Workers
+from twentyone.engine.workers import ONE_THREAD, Workers, spans
 from twentyone.events.codebook import skip_rounds, split_rounds
 
 from ..errors import LogError, Status, or_changed_code
@@ -71,13 +73,16 @@ def _check_sample(log: LogFile, chunk: Chunk, content: bytes, sample: range) -> 
             _check_round(log, one)
 
 
-def _check_compiled(log: LogFile, simulator: Simulator, sample: range, chunk: Chunk) -> Chunk:
-    """Simulates the chunk again and compares bytes. The reducers explain any mismatch."""
-    content, rounds = chunk.read(), chunk.wanted
-    start = log.match.codec.block_start(rounds.start)
-    expected = memoryview(simulator.write(log.seed, range(start, rounds.stop))[1])
-    if start < rounds.start:
-        expected = expected[skip_rounds(bytes(expected), rounds.start - start) :]
+def _from_block_start(log: LogFile, chunk: Chunk) -> range:
+    """The rounds that have to be simulated to get those of the chunk."""
+    return range(log.match.codec.block_start(chunk.wanted.start), chunk.wanted.stop)
+
+
+def _compare(log: LogFile, sample: range, chunk: Chunk, simulated: Any) -> Chunk:
+    """Compares the chunk's bytes with simulated ones. The reducers explain any mismatch."""
+    content, expected = chunk.read(), memoryview(simulated)
+    if earlier := len(_from_block_start(log, chunk)) - len(chunk.wanted):
+        expected = expected[skip_rounds(bytes(expected), earlier) :]
     if len(content) == len(expected) and content.startswith(expected):  # == is slow on a view
         _check_sample(log, chunk, content, sample)
         return chunk
@@ -85,15 +90,54 @@ def _check_compiled(log: LogFile, simulator: Simulator, sample: range, chunk: Ch
     return _check_plainly(log, chunk, sum(1 for _ in takewhile(lambda p: p[0] == p[1], pairs)))
 
 
-def seed_checker(log: LogFile, numbers: range | None) -> Callable[[Chunk], Chunk]:
-    """A function that gives a chunk back, or raises at the first round that differs."""
-    numbers = numbers or log.estimated_numbers
-    if not (log.header.live or log.match.unchecked_seats):
-        kernels = kernels_for(log.match, len(numbers), Job.PLAY)
-        if kernels.is_compiled:
-            with log.checking_tables():
-                return partial(_check_compiled, log, kernels.simulator(), _sample(log, numbers))
-    return partial(_check_plainly, log)
+def _simulated_elsewhere(
+    log: LogFile, rounds: Rounds, write: Callable[[range], Any], size: int, workers: Workers
+) -> Iterator[tuple[Chunk, bytes]]:
+    """Each chunk, with the bytes that workers simulate for it in tasks of `size` rounds."""
+
+    def tasks(chunk: Chunk) -> Iterator[range]:
+        return spans(_from_block_start(log, chunk), size)
+
+    chunks, chunks_ahead = tee(log.chunks(rounds))
+    written = workers.map(write, chain.from_iterable(map(tasks, chunks_ahead)))
+    for chunk in chunks:
+        try:
+            yield chunk, b"".join([next(written)[1] for _ in tasks(chunk)])
+        except GameError:
+            _check_plainly(log, chunk)  # An earlier round may differ, and that fault comes first.
+            raise
+    deque(written, 0)  # If the workers' reader was the one to meet damage, this raises it.
+
+
+def checked_chunks(log: LogFile, rounds: Rounds, workers: Workers) -> Iterator[Chunk]:
+    """Each chunk, once its rounds are seen to come from the seed. The first fault is raised."""
+    match, numbers = log.match, rounds or log.estimated_numbers
+    plainly = partial(_check_plainly, log)
+    if log.header.live or match.unchecked_seats:
+        if workers.is_remote:
+            raise UsageError(
+                f"a cluster cannot play {log.path} again, since its moves are those of a person,"
+                " or of a function that --seat has not given; audit it without --scheduler"
+            )
+        return map(plainly, log.chunks(rounds))
+    kernels = kernels_for(match, len(numbers), Job.PLAY)
+    is_short = len(numbers) <= MOST_SLOW_ROUNDS or match.codec.block_rounds > 1
+    if is_short and not (kernels.is_compiled or workers.is_remote):
+        return map(plainly, log.chunks(rounds))
+    with log.checking_tables():
+        simulator = kernels.simulator()
+    write, compare = (
+        partial(simulator.write, log.seed),
+        partial(_compare, log, _sample(log, numbers)),
+    )
+    if kernels.is_compiled and not workers.is_remote:
+        return log.map(
+            lambda chunk: compare(chunk, write(_from_block_start(log, chunk))[1]), rounds, workers
+        )
+    size = batch_rounds(match, kernels, simulator)
+    return starmap(
+        compare, _simulated_elsewhere(log, rounds, write, size, kernels.sharing(workers))
+    )
 
 
 def _lacks_kernels_and_value(match: Match, rounds: int) -> bool:
@@ -109,7 +153,7 @@ def _later_rounds_differ(log: LogFile, rounds: Rounds, workers: Workers) -> bool
     ):
         wanted = log.numbers[:MOST_SLOW_ROUNDS] if wanted is None else wanted[:MOST_SLOW_ROUNDS]
     try:
-        deque(log.map(seed_checker(log, wanted or None), wanted or None, workers), 0)
+        deque(checked_chunks(log, wanted or None, workers), 0)
     except LogError as fault:
         if fault.status != Status.SEED_MISMATCH:
             raise
@@ -129,6 +173,16 @@ def rules_have_changed(log: LogFile, rounds: Rounds, workers: Workers) -> bool:
         log.code_has_changed = _later_rounds_differ(log, rounds, workers)
         log.replayed.append(rounds)
     return log.code_has_changed
+
+
+def rules_may_mislead(log: LogFile, rounds: Rounds, workers: Workers) -> bool:
+    """Whether the rules have changed, for a log that is counted alone and by its payoffs.
+
+    Only an exact value could then be wrong, so without one the first rounds settle it.
+    """
+    if is_built_in(log.match.game) or not can_be_solved([log.match]):
+        return log.code_has_changed
+    return rules_have_changed(log, rounds, workers)
 
 
 def require_same_rules(log: LogFile, rounds: Rounds) -> None:
