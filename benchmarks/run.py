@@ -8,6 +8,8 @@ import argparse
 import re
 import shutil
 import sys
+from collections.abc import Iterable
+from functools import partial
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,7 +27,8 @@ PACKAGES = ("events", "engine", "replays", "cli")
 SMALL = 1000  # a run this short is all start-up
 HIT_OR_STAND_WINS = 0.41  # hitting below 17; the peers' decks differ by less than 0.01
 HEADLINE = re.compile(
-    r"[^:]*: `(simulate|simulate --out|stats|audit)`|.*(warm call|environment|within)|First run.*"
+    r"[^:]*: `(simulate|simulate --out|stats|audit)`|.*(warm call|environment|within)"
+    r"|(First run|Farkle).*"
 )
 
 
@@ -77,10 +80,10 @@ CASES = ONE_DIE, TWO_DICE, SOLITAIRE, BLACKJACK, _, PIG, _ = (
         "blackjack --indices illustrious-18",
         (COUNTING_BASELINE, None, 234),
         0.4340,
-        (1.2, 0.8, "", 0.8),
+        (1.2, 0.9, 1.1, 0.8),
         0.0003,
     ),
-    Case("Pig", "pig", (PIG_BASELINE, None), 0.5346983262, (1.5, 0.7, 1.0, 0.7), length=10),
+    Case("Pig", "pig", (PIG_BASELINE, None), 0.5346983262, (1.5, 0.9, 2.0, 0.7), length=10),
     Case(
         "One die, in turns",
         f"{HERE}/turns.py:Turns --player 18 --dealer 17",
@@ -143,8 +146,8 @@ def log_bytes(folder: Path, rounds: int) -> float:
     return (folder / f"{rounds}.t21").stat().st_size / rounds
 
 
-def speed(results: Results, folder: Path, short_rounds: int) -> None:
-    for case in CASES:
+def speed(results: Results, folder: Path, short_rounds: int, cases: Iterable[Case] = CASES) -> None:
+    for case in cases:
         rounds = short_rounds // case.length
         names, in_c = [*JOBS][: len(case.targets)], c_loop(case, rounds)
         runs = jobs([JOBS[name] for name in names], case, rounds, folder)
@@ -200,6 +203,27 @@ def pig(results: Results, folder: Path, rounds: int) -> None:
         runs = jobs([*JOBS.values()][1:], PIG, count, folder)
         what = f"{count:,} rounds of Pig recorded, folded and audited: memory"
         results.add(what, runs[-1].megabytes, "MB", "flat")
+
+
+def farkle(results: Results, folder: Path, _: int) -> None:
+    """A game that is too big for a graph."""
+
+    def measure(name: str, cores: int = 1) -> dict[str, Any]:
+        return last_json(run(sys.executable, HERE / "farkle.py", name, folder, cores=cores))
+
+    bare, one = measure("bare_loop"), measure("one_core")
+    check_rate("the bare loop", bare["wins"], bare["rounds"], one["wins"] / one["rounds"], 0.01)
+    results.add("Farkle: the bare loop", bare["rounds"] / bare["seconds"], "rounds/s")
+    results.add("Farkle: `simulate`", bare["seconds"] / one["seconds"], "times a bare loop", 0.6)
+    for what, name in (("a second worker", "two_cores"), ("two Dask workers", "two_dask_workers")):
+        if (two := measure(name, cores=2))["wins"] != one["wins"]:
+            sys.exit(f"{what} played other rounds")
+        results.add(f"Farkle: {what}", one["seconds"] / two["seconds"], "times one", 1.7)
+    found = measure("counting")
+    for how in ("without the game", "with the game"):
+        results.add(
+            f"Farkle: `stats` {how}", found["pig"] / found[how], "times Pig's, by byte", 0.5
+        )
 
 
 def workers(results: Results, folder: Path, rounds: int) -> None:
@@ -367,6 +391,7 @@ SECTIONS = {
     for f in (
         speed,
         pig,
+        farkle,
         workers,
         sweeps,
         start_up,
@@ -383,6 +408,7 @@ SECTIONS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    parser.add_argument("--games", nargs="+", choices=[c.name for c in CASES], help="for speed")
     parser.add_argument("--rounds", type=int, default=50_000_000)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", default="/dev/shm", help="a RAM disk")
@@ -396,6 +422,8 @@ def main() -> None:
     for loop in C_LOOPS:
         run("cc", "-O3", "-march=native", HERE / f"{loop.name}.c", "-o", loop)
     results = Results()
+    if options.games:
+        SECTIONS["speed"] = partial(speed, cases=[c for c in CASES if c.name in options.games])
     for name, repeat in product(options.only, range(options.repeats)):
         print(f"{name}: {repeat + 1} of {options.repeats}", file=sys.stderr)
         with TemporaryDirectory(dir=options.folder) as folder:
