@@ -164,7 +164,7 @@ def test_the_audit_holds_the_player_to_the_indices_in_the_log(rounds):
     found = audit("forged.t21")
     assert (found.status, found.first_bad_round) == ("illegal", first)
     with pytest.raises(Exception, match=f"round {first} of forged.t21 is illegal"):
-        stats("forged.t21")
+        open_log("forged.t21")[first]
 
 
 @pytest.mark.parametrize(

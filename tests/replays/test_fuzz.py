@@ -89,6 +89,7 @@ ORIGINALS = {
     "cards": lambda path: record(path, Solitaire(14), 20, seed=1),
     "live": live,
     "shoe": lambda path: record(path, Blackjack(1, 0.9), 20, player=20, dealer=21, seed=1),
+    "counted shoe": lambda path: record(path, Blackjack(1, 0.9), 20, indices="i18", seed=1),
     "live shoe": live_shoe,
     "rules": lambda path: record(path, Pig(8), 20, seats=["optimal", 4], seed=1),
     "rules by chance": lambda path: record(path, Pig(5, 3), 20, seats=["random"], seed=1),
@@ -189,6 +190,7 @@ def test_no_mutant_escapes_our_errors_or_passes_with_other_rounds(kind, small_ch
 def test_no_kernel_leaves_its_arrays_with_bounds_checks_on():
     tests = ["replays/test_fuzz.py", "replays/test_forgery.py", "engine/test_kernels.py"]
     tests += ["engine/test_random_games.py", "rules/test_kernels.py"]
+    tests += ["blackjack/test_counter_logs.py"]
     tests += [f"blackjack/test_shoe.py::test_the_{name}" for name in SHOE_KERNEL_TESTS]
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(ROOT / "build/checked")}
     ran = subprocess.run(

@@ -5,12 +5,11 @@ events that the flat table has for it. A look-up waits for the one before it in 
 batch of rounds is followed side by side.
 """
 
-from functools import partial
-
 import numpy as np
 from numpy import uint8, uint32, uint64
 
 from twentyone.events.codebook import ROUND_ENDS
+from twentyone.events.money import TENTHS
 
 from ....arrays import I64, U8, U32, U64
 from ....jit import Word, inlined, kernel, kernel_part, signed, word_at_each_byte
@@ -145,14 +144,32 @@ def _follow(
     return signed(left)
 
 
-@kernel_part
-def _check_card_by_card(
-    arrays: MatchArrays, shoes: Shoes, scratch: Scratch, data: U8, off_table: U32, counts: I64
+@kernel
+def _left_by_table(flat: FlatTable, value_of: U8, data: U8, starts: U32, counts: I64) -> U32:
+    """Counts the ending of each round that fits the table. Returns the starts of the others."""
+    places, left, count = np.empty(BATCH, np.uint64), np.empty(len(starts), np.uint32), 0
+    effect_counts, words = np.zeros(len(flat.words), np.uint32), data.view(np.uint64)
+    for first in range(0, len(starts), BATCH):
+        batch = starts[first : first + BATCH]
+        _open_rounds(flat.entries, value_of, data, batch, places)
+        more = _follow(flat, value_of, words, places[: len(batch)], effect_counts, left[count:])
+        for each in range(count, count + more):
+            start = round_start(data, signed(left[each]))
+            left[each] = start + (data[start] == SHUFFLED)
+        count += more
+    for effect in range(flat.first_end, len(flat.words)):
+        counts[flat.endings[effect]] += effect_counts[effect]
+    return left[:count]
+
+
+@kernel
+def check_rounds(
+    arrays: MatchArrays, shoes: Shoes, scratch: Scratch, data: U8, starts: U32, counts: I64
 ) -> bool:
-    """Plays the cards of the round around each of these offsets again, and counts its ending."""
+    """Whether these rounds are legal, by playing their cards again. It counts their endings."""
     zero = signed(0)  # for a literal 0, numba would compile `play_round` once more
-    for at in off_table:
-        start, count = round_start(data, signed(at)), 0
+    for at in starts:
+        start, count = signed(at), 0
         for index in range(start, min(len(data), start + MAX_ROUND_EVENTS)):
             shoes.cards[count, 0] = CARD_OF[data[index]]
             count += IS_CARD[data[index]]
@@ -173,25 +190,6 @@ def _check_card_by_card(
 
 
 @kernel
-def check_rounds(
-    arrays: MatchArrays, shoes: Shoes, scratch: Scratch, data: U8, starts: U32, counts: I64
-) -> bool:
-    """Whether the rounds of a player who does not count are legal. It counts their endings."""
-    flat, value_of, words = arrays.flat, arrays.hands.value_of[CARD_OF], data.view(np.uint64)
-    places, off_table = np.empty(BATCH, np.uint64), np.empty(BATCH, np.uint32)
-    effect_counts = np.zeros(len(flat.words), np.uint32)
-    for first in range(0, len(starts), BATCH):
-        batch = starts[first : first + BATCH]
-        _open_rounds(flat.entries, value_of, data, batch, places)
-        left = _follow(flat, value_of, words, places[: len(batch)], effect_counts, off_table)
-        if not _check_card_by_card(arrays, shoes, scratch, data, off_table[:left], counts):
-            return False
-    for effect in range(flat.first_end, len(flat.words)):
-        counts[flat.endings[effect]] += effect_counts[effect]
-    return True
-
-
-@kernel
 def check_counter(
     arrays: MatchArrays,
     counter: CountArrays,
@@ -200,31 +198,64 @@ def check_counter(
     data: U8,
     starts: U32,
     counts: I64,
-) -> bool:
-    """The same check for a counter, whose moves depend on earlier rounds.
+) -> U32:
+    """Plays a counter's rounds again, and counts their endings. Returns the starts of misfits.
 
-    Each shoe is therefore played again card by card.
+    Unless the counter has only one level, its moves depend on the earlier cards of the shoe. The
+    starts must rise, so that no card is read twice.
     """
-    cards, played = shoes.cards, scratch.spare
-    position = zero = signed(0)
-    for start in starts:
-        if data[start - 1] == SHUFFLED:
-            index, position = signed(start), zero
-            while data[index] != SHUFFLED or data[index - 1] >= ROUND_ENDS:
-                cards[position, 0] = CARD_OF[data[index]]
-                index, position = index + 1, position + IS_CARD[data[index]]
-            counter.counted[0] = position = zero
-        position, size, ending = play_round(
-            arrays, counter, shoes, scratch.finals, zero, position, played, zero
+    cards, played, is_misfit = shoes.cards, scratch.spare, np.zeros(len(starts), np.bool_)
+    index = position = zero = signed(0)  # `position` cards lie between the shuffle and `index`.
+    needs_shoe = len(counter.level_of) > 1
+    for each, at in enumerate(starts):
+        start = shuffle = signed(at)
+        while needs_shoe and shuffle > index and data[shuffle - 1] != SHUFFLED:
+            shuffle -= 1
+        if shuffle > index or not needs_shoe:
+            index, position = shuffle, zero
+            counter.counted[0] = zero
+        before = position
+        while index <= start or data[index - 1] >= ROUND_ENDS:
+            before = position if index == start else before
+            cards[position, 0] = CARD_OF[data[index]]
+            index, position = index + 1, position + IS_CARD[data[index]]
+        _, size, ending = play_round(
+            arrays, counter, shoes, scratch.finals, zero, before, played, zero
         )
         for place in range(size):
             if data[start + place] != played[place]:
-                return False
-        counts[ending] += 1
-    return True
+                is_misfit[each] = True
+                break
+        counts[ending] += not is_misfit[each]
+    return starts[is_misfit]
 
 
-def count_recorded(arrays: MatchArrays, counter: CountArrays | None, content: bytes) -> I64 | None:
+def _usual_place(arrays: MatchArrays, counter: CountArrays) -> int:
+    """Where `level_of` has the mean count, halfway to the cut card."""
+    seen = int(counter.tags.sum()) * arrays.cut // (2 * CARD_COUNT)
+    usual = 0 if counter.is_balanced else (counter.start + seen) // TENTHS
+    return min(max(usual - counter.lowest, 0), len(counter.level_of) - 1)
+
+
+def tables_to_try(arrays: MatchArrays, counter: CountArrays | None) -> list[FlatTable]:
+    """Flat tables without forks. A counter has those of a usual, a high and a low count.
+
+    A round that fits any of them is legal. Whether the count called for its moves is not checked.
+    """
+    if counter is None:
+        return [arrays.flat]
+    entries, tables = arrays.flat.entries, []
+    is_fork = entries & EFFECT_MASK == OFF_TABLE
+    for level in counter.level_of[[_usual_place(arrays, counter), -1, 0]]:
+        settled = entries.copy()
+        settled[is_fork] = counter.forks[entries[is_fork] >> EFFECT_BITS, level]
+        tables.append(arrays.flat._replace(entries=settled))
+    return tables
+
+
+def count_recorded(
+    arrays: MatchArrays, counter: CountArrays | None, tables: list[FlatTable], content: bytes
+) -> I64 | None:
     """How often each ending comes up, if the bytes are legal rounds that start with a new shoe."""
     counts = no_counts(arrays)
     if not content:
@@ -235,11 +266,20 @@ def count_recorded(arrays: MatchArrays, counter: CountArrays | None, content: by
     starts = check_shoes(arrays.size, arrays.cut, padded, len(content))
     if not len(starts):
         return None
+    for flat in tables:
+        starts = _left_by_table(flat, arrays.hands.value_of[CARD_OF], padded, starts, counts)
     scratch, own = scratch_for(arrays), for_one_thread(counter)
     # The recorded cards are put in a shoe that needs no shuffling. Only a counter's can run out.
     scratch.known[:] = len(scratch.cards)
     size = arrays.size if own else len(scratch.cards)
     shoes = Shoes(scratch.cards, scratch.known, size, arrays.per_word, uint64(0), uint64(0), 0)
-    check = partial(check_counter, arrays, own) if own else partial(check_rounds, arrays)
-    is_legal = check(shoes, scratch, padded, starts, counts)
-    return counts if is_legal else None
+    if not own:
+        return counts if check_rounds(arrays, shoes, scratch, padded, starts, counts) else None
+    # Most splits fit the usual count too, which saves counting their shoe's cards.
+    usual, starts = (
+        own._replace(level_of=own.level_of[[_usual_place(arrays, own)]]),
+        np.sort(starts),
+    )
+    for player in (usual, own):
+        starts = check_counter(arrays, player, shoes, scratch, padded, starts, counts)
+    return None if len(starts) else counts

@@ -19,7 +19,7 @@ from ..arrays import IS_CARD, HandArrays, LogArrays
 from ..codes import CODE_COUNT, DEALER_BUSTED, DEALER_CARDS, DEALER_HELD, PLAYER_CARDS
 from ..hands import BUSTS, EMPTY, HIT, SPLIT, STAND, SURRENDER
 from ..shoe import played_before
-from .check import CARD_OF, count_recorded, is_seats_card
+from .check import CARD_OF, count_recorded, is_seats_card, tables_to_try
 from .match_arrays import compiled
 
 
@@ -81,6 +81,7 @@ class ShoeScan(Scan):
 
     def __init__(self, match: Match) -> None:
         self._arrays, self._counter, self._endings = compiled(match)
+        self._tables = tables_to_try(self._arrays, self._counter)
         self._totals = int(self._arrays.hands.total.max()) + 1
         events = [*match.codec.codebook.events.items()]
         tenths = [event.tenths if isinstance(event, Paid) else 0 for _, event in events]
@@ -97,8 +98,8 @@ class ShoeScan(Scan):
 
     def _count_endings(self, encoded: EncodedRounds) -> I64 | None:
         played = played_before(encoded)
-        earlier = count_recorded(self._arrays, self._counter, played)
-        both = count_recorded(self._arrays, self._counter, played + encoded.content)
+        earlier = count_recorded(self._arrays, self._counter, self._tables, played)
+        both = count_recorded(self._arrays, self._counter, self._tables, played + encoded.content)
         if earlier is None or both is None or both.sum() - earlier.sum() != len(encoded.rounds):
             return None
         return both - earlier
