@@ -17,6 +17,7 @@ from ..rules_graph import GraphArrays, RulesGraph
 from .codes import LENGTH_SHIFT, Codes
 
 MOST_CELLS, MOST_RADIX, MOST_TEXTS = 2**24, 1296, 256
+MOST_PAIRED = 64  # The pairs of so many texts still fit the processor's nearest cache.
 TEXT_BITS = 8
 
 
@@ -35,6 +36,8 @@ class DrawTable(NamedTuple):
     """By byte: a digit that gives the event with that code, as a reader's first guess."""
     gains: I64
     """By seat and text: what its events earn. A game without `gain` has no rows."""
+    pairs: U64
+    """By two texts in a row: both as one. It is empty unless the texts are few and short."""
 
 
 @inlined
@@ -97,6 +100,15 @@ def _fill(
     return found
 
 
+def _pairs(texts: U64) -> U64:
+    lengths = texts >> LENGTH_SHIFT
+    if len(texts) > MOST_PAIRED or 2 * lengths.max() > 7:
+        return texts[:0]
+    contents, marks = texts - (lengths << LENGTH_SHIFT), lengths << LENGTH_SHIFT
+    joined: U64 = texts[:, None] + (contents << uint64(8) * lengths[:, None]) + marks
+    return joined.ravel()
+
+
 def draw_table(graph: RulesGraph, weights: I64, codes: Codes, gains: I64) -> DrawTable | None:
     arrays, endings = graph.arrays, len(graph.endings)
     opening = [choice for choice in graph.choices_of(0) if weights[choice]]
@@ -122,7 +134,9 @@ def draw_table(graph: RulesGraph, weights: I64, codes: Codes, gains: I64) -> Dra
     cells = np.append(starts.astype(np.int64) << TEXT_BITS | numbers[1:], resting).astype(np.uint32)
     digits = np.zeros(256, np.uint32)
     digits[texts[:size].astype(np.uint8)] = np.arange(size) % radix
-    return DrawTable(radix, draws_per_word(radix), size, cells, listed, digits, earned)
+    return DrawTable(
+        radix, draws_per_word(radix), size, cells, listed, digits, earned, _pairs(listed)
+    )
 
 
 @inlined

@@ -7,9 +7,9 @@ look-ups can wait for memory at once.
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint8, uint32, uint64
+from numpy import uint16, uint32, uint64
 
-from ....arrays import I64, U8, U32, U64
+from ....arrays import I64, U8, U16, U32, U64
 from ....jit import Word, kernel, kernel_part, philox, signed, take_digits, word_at_each_byte
 from ....limits import MAX_MOVES
 from ..chance import GAME_STREAM
@@ -57,18 +57,27 @@ def _next_words(seed: Word, numbers: I64, blocks: U64, first: U64, second: U64) 
 
 
 @kernel_part
-def _look_up(table: U32, digits: U32, cells: U32, texts: U8) -> None:
+def _look_up(table: U32, digits: U32, cells: U32, texts: U16) -> None:
     """Moves every lane on by one draw. The sums are loops of their own, so that they vectorise."""
     for lane in range(ROUNDS_AT_ONCE):
         digits[lane] += cells[lane] >> uint32(TEXT_BITS)
     for lane in range(ROUNDS_AT_ONCE):
         cells[lane] = table[digits[lane]]
     for lane in range(len(texts)):
-        texts[lane] = cells[lane]
+        texts[lane] = cells[lane] & uint32(2**TEXT_BITS - 1)
 
 
 @kernel_part
-def _write_texts(words: U64, texts: U8, unaligned: U64, ends: U64) -> None:
+def _pair_up(texts: U16, count: int, paired: U16) -> None:
+    """Numbers each two texts in a row as one pair, which halves the stores that write them."""
+    for step in range(len(paired)):
+        first, second, both = texts[2 * step], texts[2 * step + 1], paired[step]
+        for lane in range(ROUNDS_AT_ONCE):
+            both[lane] = first[lane] * count + second[lane]
+
+
+@kernel_part
+def _write_texts(words: U64, texts: U16, unaligned: U64, ends: U64) -> None:
     """Writes what each lane's last draws have brought. Text 0 adds nothing."""
     for lane in range(uint64(texts.shape[1])):
         at = ends[lane]
@@ -79,7 +88,7 @@ def _write_texts(words: U64, texts: U8, unaligned: U64, ends: U64) -> None:
 
 
 @kernel_part
-def _add_gains(gains: I64, texts: U8, counts: U8, sums: I64) -> None:
+def _add_gains(gains: I64, texts: U16, counts: U16, sums: I64) -> None:
     """Adds what each lane's last draws have earned one seat.
 
     Texts are sorted by their gains, so the gain changes at few numbers. Counting the texts from
@@ -90,9 +99,9 @@ def _add_gains(gains: I64, texts: U8, counts: U8, sums: I64) -> None:
         if rise:
             counts[:] = 0
             for step in range(len(texts)):
-                row, lowest = texts[step], uint8(number)
+                row, lowest = texts[step], uint16(number)
                 for lane in range(ROUNDS_AT_ONCE):
-                    counts[lane] += uint8(row[lane] >= lowest)
+                    counts[lane] += uint16(row[lane] >= lowest)
             for lane in range(ROUNDS_AT_ONCE):
                 sums[lane] += rise * counts[lane]
 
@@ -160,8 +169,9 @@ def play_lanes(
         lanes.starts[lane] = lanes.ends[lane] = lane * part
         lanes.cells[lane] = 0 if first + lane < stop else table.first_end << TEXT_BITS
     words, digits = np.empty((2, size), np.uint64), np.empty(size, np.uint32)
-    texts = np.empty((steps, size if part or len(table.gains) else 0), np.uint8)
-    counts = np.empty(size, np.uint8)
+    texts = np.empty((steps, size if part or len(table.gains) else 0), np.uint16)
+    paired = np.empty((table.per_word, size), np.uint16)
+    counts = np.empty(size, np.uint16)
     unaligned, done = word_at_each_byte(out.room.view(np.uint64)), 0
     while first + done < stop:
         status = _status(lanes, part, steps)
@@ -171,7 +181,10 @@ def play_lanes(
         for step in range(steps):
             take_digits(words[step // table.per_word], table.radix, digits)
             _look_up(table.cells, digits, lanes.cells, texts[step])
-        if part:
+        if part and len(table.pairs):
+            _pair_up(texts, len(table.texts), paired)
+            _write_texts(table.pairs, paired, unaligned, lanes.ends)
+        elif part:
             _write_texts(table.texts, texts, unaligned, lanes.ends)
         for seat in range(len(table.gains)):
             _add_gains(table.gains[seat], texts, counts, lanes.sums[seat])
