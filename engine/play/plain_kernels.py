@@ -12,7 +12,7 @@ from twentyone.events.codebook import UnknownCodeError, split_rounds
 from ..arrays import U32
 from ..numbering import Numbering
 from ..rules import ParsedEvent, RoundEnd
-from ..workers import Workers
+from ..workers import ONE_THREAD, Workers
 from .codec import EncodedRounds
 from .kernels import EachRound, Job, Kernels, Simulator
 from .match import Match
@@ -123,8 +123,15 @@ class PlainKernels(Kernels):
         return PlainScan(self._match)
 
 
+class ForSmallJob(PlainKernels):
+    """A job that is not worth compiling is not worth starting processes either."""
+
+    def sharing(self, workers: Workers) -> Workers:
+        return workers if workers.is_remote else ONE_THREAD
+
+
 def kernels_for(match: Match, rounds: int, job: Job) -> Kernels:
     """Whichever kernels get this job done soonest."""
     if needs_kernels(match, rounds, job):
         return match.kernels.for_job(rounds)
-    return PlainKernels(match)
+    return ForSmallJob(match)

@@ -6,9 +6,11 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain
 from math import inf
+from threading import Thread
 from time import perf_counter
 from typing import Any
 
@@ -21,9 +23,33 @@ SECONDS_ALONE = 0.3
 """A run works alone for so long before it starts processes, so a small one starts none."""
 
 
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches every process of a terminal, but only the first one should act on it."""
+def _serve(parent: int) -> None:
+    """Sets up a worker. It leaves Ctrl-C to its parent, and ends if that is killed."""
+    import psutil
+
+    def follow_parent() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=follow_parent, daemon=True).start()
+
+
+@contextmanager
+def _deferring_interrupts() -> Iterator[None]:
+    """A process that is started in here cannot be interrupted before it is set up."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # If loky had to start it, that would lift the block.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _load(packed: bytes) -> None:
@@ -49,8 +75,11 @@ class Processes(Workers):
 
         packed = pack(job)
         count = min(self.count, 60) if os.name == "nt" else self.count  # Windows allows no more.
-        self._pool = self._pool or ProcessPoolExecutor(count, initializer=_ignore_interrupts)
-        return packed, self._pool.submit(_load, packed)
+        self._pool = self._pool or ProcessPoolExecutor(
+            count, initializer=partial(_serve, os.getpid())
+        )
+        with _deferring_interrupts():
+            return packed, self._pool.submit(_load, packed)
 
     def _is_ready(self, loading: Future[None]) -> bool:
         return loading.done()

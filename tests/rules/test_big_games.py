@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from concurrent.futures import wait
 from pathlib import Path
 
@@ -11,13 +12,24 @@ from forge import Forgery
 from gain_games import Fee, Tolls
 from odd_games import ROOT
 from odd_rules import wavering
+from program import start
 
-from twentyone.engine import ClusterError, GameError, Pig, UsageError, simulate, sweep
+from twentyone.engine import (
+    Blackjack,
+    ClusterError,
+    Dice,
+    GameError,
+    Pig,
+    UsageError,
+    simulate,
+    sweep,
+)
 from twentyone.engine.backends.any_rules import graphs, without_graph
 from twentyone.engine.games.registry import find_game
 from twentyone.engine.play.plain_kernels import PlainKernels
 from twentyone.engine.run.seating import match_for
 from twentyone.engine.workers import pools
+from twentyone.engine.workers.workers import Workers
 from twentyone.replays import audit, open_log, play, record
 
 FARKLE = f"{ROOT}/docs/examples/farkle.py:Farkle"
@@ -117,6 +129,8 @@ def test_a_small_run_starts_no_process(monkeypatch):
     monkeypatch.setattr(pools, "perf_counter", lambda: 0)
     monkeypatch.setattr(pools.Processes, "_send", lambda *_: pytest.fail("a pool was started"))
     assert simulate(walk(), 600, seed=1, workers=2).cell().rounds == 600
+    monkeypatch.setattr(pools, "SECONDS_ALONE", 0)
+    assert simulate(Dice(), 90, seed=1, workers=2).cell().rounds == 90
 
 
 def check_same_results_elsewhere(**workers):
@@ -208,8 +222,37 @@ def test_a_large_graph_goes_to_a_cluster_once(cluster, monkeypatch):
 
 
 @pytest.mark.slow
+def test_even_a_small_run_uses_the_cluster(cluster, monkeypatch):
+    runs = [
+        (Dice(), {"player": "optimal"}),
+        (Blackjack(), {"indices": "i18"}),
+        (Pig(5), {"seats": ["optimal"]}),
+    ]
+    here = [record("here.t21", game, 20, seed=1, force=True, **more) for game, more in runs]
+    monkeypatch.setattr(Workers, "map", lambda *_: pytest.fail("it ran here"))
+    for (game, more), expected in zip(runs, here, strict=True):
+        there = {"scheduler": cluster.scheduler_address}
+        assert record("there.t21", game, 20, seed=1, force=True, **more, **there) == expected
+        assert audit("there.t21", range(3, 9), **there)
+
+
+@pytest.mark.slow
 def test_a_cluster_refuses_to_audit_a_persons_moves(cluster):
     with play("live.t21", Pig(5), seed=1) as live:
         live.play_round(lambda _: live.legal_moves()[0])
     with pytest.raises(UsageError, match="audit it without --scheduler"):
         audit("live.t21", scheduler=cluster.scheduler_address)
+
+
+@pytest.mark.slow
+def test_no_worker_outlives_a_killed_run():
+    with start(f"simulate {FARKLE} --rounds 30k --workers 2") as run:
+        workers = []
+        while len(workers) < 2:
+            assert run.poll() is None
+            time.sleep(0.1)
+            children = psutil.Process(run.pid).children()
+            workers = [each for each in children if "LokyProcess" in " ".join(each.cmdline())]
+        run.kill()
+        run.wait()
+        run.communicate(timeout=100)  # The pipes stay open for as long as any worker lives.

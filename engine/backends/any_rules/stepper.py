@@ -9,7 +9,7 @@ from twentyone.events import Ended, Event, Moved
 
 from ...arrays import I32
 from ...play import CarryOver, Match, Step, Supply
-from ...rules import OPTIMAL, RANDOM, AnyMove, Function, Moment, RoundEnd, ToMove, label
+from ...rules import OPTIMAL, RANDOM, AnyMove, Function, Moment, RoundEnd, Scoring, ToMove, label
 from ..graph import GraphStepper
 from .chance import RoundChance, stream_words
 from .policies import ASKED_TWICE, function_weights, is_known, threshold_move
@@ -26,8 +26,13 @@ class RulesStepper(GraphStepper):
     def __init__(self, match: Match) -> None:
         super().__init__(rules_referee_of(match.game))
         self._match, self._policies, self.draw_of = match, match.policies, {}
-        self._askings, self.scoring = count(), match.scoring
+        self._askings = count()
         self._located: tuple[Step | None, int] = None, 0
+
+    @cached_property
+    def scoring(self) -> Scoring:  # type: ignore[override]
+        """Finding it may take a search, which a worker that only plays rounds can do without."""
+        return self._match.scoring
 
     def legal_moves(self, state: Any) -> tuple[AnyMove, ...]:
         turn = self._referee.turn(state)
