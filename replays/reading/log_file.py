@@ -76,9 +76,10 @@ class LogFile:
     def has_only_payoffs(self) -> bool:
         """Whether its game is missing, so that nothing can be read but each round's payoffs."""
         try:
-            return ends_on_payoffs(self.header) and not self.match
+            _ = self.match
         except MissingGameError:
-            return True
+            return ends_on_payoffs(self.header)
+        return False
 
     @property
     def seed(self) -> int:
