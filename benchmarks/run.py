@@ -5,7 +5,6 @@ the machine's speed hits both sides alike.
 """
 
 import argparse
-import re
 import shutil
 import sys
 from collections.abc import Iterable
@@ -26,10 +25,6 @@ PEERS = BUILD / "peers/bin/python"
 PACKAGES = ("events", "engine", "replays", "cli")
 SMALL = 1000  # a run this short is all start-up
 HIT_OR_STAND_WINS = 0.41  # hitting below 17; the peers' decks differ by less than 0.01
-HEADLINE = re.compile(
-    r"[^:]*: `(simulate|simulate --out|stats|audit)`|.*(warm call|environment|within)"
-    r"|(First run|Farkle).*"
-)
 
 
 class Case(NamedTuple):
@@ -428,11 +423,11 @@ def main() -> None:
         print(f"{name}: {repeat + 1} of {options.repeats}", file=sys.stderr)
         with TemporaryDirectory(dir=options.folder) as folder:
             SECTIONS[name](results, Path(folder), options.rounds)
-    print(
-        results.table(HEADLINE.fullmatch),
-        results.table(lambda what: not HEADLINE.fullmatch(what)),
-        sep="\n\n",
-    )
+    games = options.games or [case.name for case in CASES]
+    in_grid = {f"{game}: {job}" for game in games for job in JOBS}
+    if "speed" in options.only:
+        print(results.grid(games, [*JOBS]), end="\n\n")
+    print(results.table(lambda what: what not in in_grid))
 
 
 if __name__ == "__main__":

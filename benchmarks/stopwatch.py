@@ -79,6 +79,16 @@ class Results:
     def add(self, what: str, value: float, unit: str, target: object = "") -> None:
         self.samples[what, unit, target].append(value)
 
+    def grid(self, games: list[str], jobs: list[str]) -> str:
+        """The medians of the rows that are called "GAME: JOB", each with its target."""
+        cells = {
+            what: f"{median(values):.2f} ({target})"
+            for (what, _, target), values in self.samples.items()
+        }
+        lines = [["Times C (target)", *jobs], ["---", *["--:"] * len(jobs)]]
+        lines += [[game, *(cells.get(f"{game}: {job}", "") for job in jobs)] for game in games]
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
     def table(self, keeps: Callable[[str], bool]) -> str:
         lines = [
             "| Measure | Median | Lowest to highest | Unit | Target |",
