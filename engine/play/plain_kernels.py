@@ -16,7 +16,7 @@ from ..workers import ONE_THREAD, Workers
 from .codec import EncodedRounds
 from .kernels import EachRound, Job, Kernels, Simulator
 from .match import Match
-from .rounds import IllegalRoundError, RecordedRound, Round
+from .rounds import IllegalRoundError, RecordedRound
 from .scan import Scan
 from .seeded import needs_kernels, rounds_from_seed
 
@@ -84,20 +84,15 @@ def _count(play: PlayRounds, match: Match, seed: int, rounds: range) -> Counter[
     return Counter(ending for _, ending in play(match, seed, rounds))
 
 
-def each_round(match: Match, played: Iterable[Round]) -> EachRound:
+def each_round(endings: Iterable[RoundEnd]) -> EachRound:
     import numpy as np
 
-    endings = Numbering[RoundEnd]()
-    numbers = [endings[match.stepper.ending(each.moments[-1])] for each in played]
-    return EachRound(np.array(numbers, np.intp), endings.in_order)
+    numbers = Numbering[RoundEnd]()
+    return EachRound(np.fromiter(map(numbers.__getitem__, endings), np.intp), numbers.in_order)
 
 
 def _each_round(play: PlayRounds, match: Match, seed: int, rounds: range) -> EachRound:
-    import numpy as np
-
-    endings = Numbering[RoundEnd]()
-    numbers = [endings[ending] for _, ending in play(match, seed, rounds)]
-    return EachRound(np.array(numbers, np.intp), endings.in_order)
+    return each_round(ending for _, ending in play(match, seed, rounds))
 
 
 class PlainKernels(Kernels):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..play import EachRound, Job, Match, batch_rounds, kernels_for, naming_the_state
 from ..rules import RoundEnd
 from ..stats import Cell, Paired
-from ..workers import ONE_THREAD, Progress, Workers, spans
+from ..workers import Progress, Workers, spans
 
 KEPT_EDGES = 12_000_000  # the graphs that stay in memory have at most so many, in all
 HELD_RESULTS = 2**26  # rounds times cells, of the cells whose graphs do not stay
@@ -94,7 +94,8 @@ class SeededComparison:
 
     def __init__(self, matches: Sequence[Match], rounds: int) -> None:
         """So many rounds are expected, which decides whether a graph is worth exploring."""
-        self._matches, self._rounds, self._is_compiled = matches, rounds, True
+        self._matches, self._rounds = matches, rounds
+        self._sharing: Callable[[Workers], Workers] = lambda workers: workers
         self._span = min(max(TASK_RESULTS // len(matches), FEWEST_ROUNDS), MOST_ROUNDS)
         self._kept: list[Player] = []
         edges = 0
@@ -107,7 +108,8 @@ class SeededComparison:
         """What plays the match, the size of its graph, and the most rounds for one task."""
         kernels = kernels_for(match, self._rounds, Job.PLAY)
         simulator = kernels.simulator(writes=False)
-        self._is_compiled &= kernels.is_compiled
+        if not kernels.is_compiled:  # threads cannot share its Python
+            self._sharing = kernels.sharing
         assert simulator.each_round
         return simulator.each_round, kernels.size, batch_rounds(match, kernels, simulator)
 
@@ -121,10 +123,10 @@ class SeededComparison:
             held, parts = [], partial(spans, block, self._span)
             for match in others:
                 play = partial(_compact, self._player(match)[0], seed)
-                held.append([*(workers if self._is_compiled else ONE_THREAD).map(play, parts())])
+                held.append([*self._sharing(workers).map(play, parts())])
                 progress(len(block))
             work = ((span, [each[n] for each in held]) for n, span in enumerate(parts()))
-            found = (workers if self._is_compiled else ONE_THREAD).map(job, work)
+            found = self._sharing(workers).map(job, work)
             for span, sums in zip(parts(), found, strict=True):
                 progress(len(span) * len(self._kept))
                 yield sums

@@ -119,7 +119,9 @@ def stats(
     by, where, count, seats = map(readable_again, (by, where, count, seats))
     opened = [log.file for log in open_logs(logs, game)]
     opened = [log.reopened(seats) for log in opened] if seats else opened
-    is_plain = all(part is None for part in (of, by, where, count, bets, bet_spread)) and not what_if
+    is_plain = (
+        all(part is None for part in (of, by, where, count, bets, bet_spread)) and not what_if
+    )
     by_payoffs = is_plain and len(opened) == 1 and ends_on_payoffs(opened[0].header)
     if by_payoffs and opened[0].has_only_payoffs:
         with open_workers(workers) as pool:

@@ -13,7 +13,14 @@ from twentyone.engine import BaseGame, Round, UsageError
 from twentyone.engine.errors import MisfitTableError
 from twentyone.engine.limits import MAX_ROUND_EVENTS
 from twentyone.engine.play import CarryOver, EncodedRounds, IllegalRoundError, Match, RecordedRound
-from twentyone.engine.rules import Function, Payoffs, as_named_in_log, is_built_in, label, seat_words
+from twentyone.engine.rules import (
+    Function,
+    Payoffs,
+    as_named_in_log,
+    is_built_in,
+    label,
+    seat_words,
+)
 from twentyone.engine.run import Seats, by_seat, match_for
 from twentyone.engine.workers import Progress, Workers
 from twentyone.events import Event
