@@ -28,7 +28,7 @@ def switch(flag: str, help: str) -> Any:
 LogPath = Annotated[Path, typer.Argument(metavar="LOG", help="A .t21 file.")]
 LogPaths = Annotated[list[Path], typer.Argument(metavar="LOG", help="Logs, or folders of them.")]
 Seed = Annotated[Typed, text("--seed", "N", "0 to 2^64-1. By default a fresh one.")]
-WorkerCount = Annotated[Typed, text("--workers", "N", "Threads. By default one a core.")]
+WorkerCount = Annotated[Typed, text("--workers", "N", "How many at once. By default one a core.")]
 Scheduler = Annotated[Typed, text("--scheduler", "ADDRESS", "Run on this Dask cluster.")]
 Json = Annotated[bool, switch("--json", "Print JSON.")]
 Force = Annotated[bool, switch("--force", "Replace an existing output file.")]
