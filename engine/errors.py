@@ -68,7 +68,7 @@ EXTRAS = {
     "parquet": ("pyarrow",),
     "cluster": ("distributed",),
     "gym": ("gymnasium",),
-    "web": ("flask", "waitress"),
+    "web": ("flask", "segno", "waitress"),
 }
 
 
