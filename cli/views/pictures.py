@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from twentyone.engine import CardFace, DieFace, Row, Tile, Track
 from twentyone.engine.play import Scene, ShownHand
-from twentyone.engine.rules import CardFace, DieFace, Piece, Row, Tile, Track
+from twentyone.engine.rules import Piece
 from twentyone.engine.text import printable
 
 from ..terminal import has_unicode, paint, width, wrapped

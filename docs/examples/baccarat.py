@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from twentyone.engine import Over, Rules, ToMove, setting
-from twentyone.engine.rules.pieces import CardFace, Row
+from twentyone.engine import CardFace, Over, Row, Rules, ToMove, setting
 
 DECK = {0: 16} | dict.fromkeys(range(1, 10), 4)  # tens and court cards count 0
 PAYS = {"banker": Fraction(19, 20), "player": 1, "tie": 8}

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from twentyone.engine import Over, Pool, Rules, ToMove, setting
-from twentyone.engine.rules.pieces import DieFace, Row, Tile, Track
+from twentyone.engine import DieFace, Over, Pool, Row, Rules, Tile, ToMove, Track, setting
 
 DICE = 6
 ROLLS = {("roll", count): Pool(6, count) for count in range(1, DICE + 1)}

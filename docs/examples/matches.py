@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from twentyone.engine import Die, Over, Rules, ToMove
-from twentyone.engine.rules.pieces import Row, Tile
+from twentyone.engine import Die, Over, Row, Rules, Tile, ToMove
 
 
 class Pile(NamedTuple):

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from twentyone.engine import Die, Over, Pool, Rules, ToMove
-from twentyone.engine.rules.pieces import Row, Tile
+from twentyone.engine import Die, Over, Pool, Row, Rules, Tile, ToMove
 
 TILES = tuple(range(1, 10))
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from twentyone.engine import Over, Rules, ToMove, setting
-from twentyone.engine.rules.pieces import Row, Tile, Track
+from twentyone.engine import Over, Row, Rules, Tile, ToMove, Track, setting
 
 TOP = 20
 BUST = 0

@@ -13,10 +13,9 @@ from odd_games import ROOT
 
 from twentyone.cli import terminal
 from twentyone.cli.views.moves import move_in
-from twentyone.engine import UsageError
+from twentyone.engine import Row, UsageError
 from twentyone.engine.backends.any_rules import graphs
 from twentyone.engine.play.scene import Option
-from twentyone.engine.rules.pieces import Row
 
 PIG = "pig --rule goal=20"
 WHEEL = f"{ROOT}/docs/examples/wheel.py:Wheel"

@@ -7,8 +7,7 @@ from attrs import frozen
 from odd_games import ROOT
 
 from twentyone.cli.views.pictures import scene_lines
-from twentyone.engine import GameError, Over, Rules, ToMove
-from twentyone.engine.rules.pieces import CardFace, DieFace, Row, Tile, Track
+from twentyone.engine import CardFace, DieFace, GameError, Over, Row, Rules, Tile, ToMove, Track
 from twentyone.engine.run.seating import live_match
 from twentyone.events import Card
 

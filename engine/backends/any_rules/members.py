@@ -12,7 +12,7 @@ from ...rules import BaseGame, Rules, parts_of
 
 OPTIONAL = (
     *("players", "chance", "threshold", "thresholds", "default_policy", "gain", "round_fields"),
-    *("seat_names", "payoffs_are", "show", "score", "show_move", "remark", "version"),
+    *("seat_names", "payoffs_are", "show", "score", "show_move", "show_draw", "remark", "version"),
     *("in_words", "how_to_play"),
 )
 ONLOOKERS = ("gain", "threshold", "show", "score", "remark")
