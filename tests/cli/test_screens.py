@@ -159,7 +159,7 @@ def test_a_condition_may_be_typed_in_many_ways(cli, logs, clean, typed):
         ("--by ,", "is empty"),
         ("--by own.py:bare", "give its first parameter a default"),
         ("--by own.py:NUMBER", "not a function"),
-        ("--by outcome --what-if", "cannot be grouped"),
+        ("--by outcome --what-if", "takes no --of, --by"),
     ],
 )
 def test_a_question_that_makes_no_sense_is_refused(cli, flags, cause):

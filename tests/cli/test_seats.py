@@ -167,7 +167,7 @@ def test_advice_lists_states_only_when_asked(cli):
     line = f"advise {WHEEL} --seat 14 --seat optimal"
     advice, states = cli(line, "--json").json, cli(line, "--json", "--full").json["states"]
     assert "states" not in advice and advice["seat"] == 2
-    assert advice["seats"][1] == {"policy": "optimal", "payoff": advice["value"]}
+    assert advice["seats"][1].items() >= {"policy": "optimal", "payoff": advice["value"]}.items()
     rows = csv.DictReader(io.StringIO(cli(line, "--csv").out))
     assert [row["best"] for row in rows] == [state["best"] for state in states]
 

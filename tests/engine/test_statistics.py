@@ -130,7 +130,7 @@ def test_results_go_into_dataframes_and_notebooks():
     ("call", "cause"),
     [
         (lambda: solve(Dice(), dealer=[]), "empty"),
-        (lambda: solve([Dice(), Dice(2)]), "differ only"),
+        (lambda: solve([Dice(), Solitaire(17)]), "differ only"),
         (lambda: simulate(Dice, 10), "such as Dice"),
         (lambda: simulate(Dice(), 10, player="human"), "cannot be simulated"),
         (lambda: solve(Dice(), dealer=17).cell(), "21 cells fit"),

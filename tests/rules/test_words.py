@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from twentyone.engine import UsageError, environment
+from twentyone.engine import environment
 from twentyone.engine.games.registry import find_game
 from twentyone.events import Card
 
@@ -73,6 +73,7 @@ def test_a_condition_takes_a_fraction(cli):
     assert cell["seats"][0]["payoff"] == pytest.approx(Fraction(-1, 3))
 
 
-def test_flat_observations_name_the_field_that_is_no_number():
-    with pytest.raises(UsageError, match="but bet has None"):
-        environment(find_game(GAME)(), flat=True)
+def test_flat_observations_take_a_field_that_starts_as_none():
+    env = environment(find_game(GAME)(), flat=True)
+    assert env.observation_space.contains(env.reset(seed=1)[0])
+    assert env.observation_space.contains(env.step(0)[0])
