@@ -6,7 +6,17 @@ import pytest
 from attrs import frozen
 from gain_games import Fee, FreeSoloPig, Ring, SoloPig, Tolls
 
-from twentyone.engine import GameError, Over, advise, environment, play_round, simulate, solve
+from twentyone.engine import (
+    GameError,
+    Over,
+    Rules,
+    ToMove,
+    advise,
+    environment,
+    play_round,
+    simulate,
+    solve,
+)
 from twentyone.engine.run.seating import match_for
 from twentyone.replays import audit, check_game, export, open_log, record, review, stats
 
@@ -161,3 +171,40 @@ def test_gains_too_fine_for_the_kernels_go_through_the_reducers(kernels):
 
     with pytest.warns(UserWarning, match="64 bits"):
         assert simulate(Fine(6), 50, player=1, seed=1).cell().mean == pytest.approx(2.5, abs=0.8)
+
+
+def walk_on(graph, seats):
+    """A place of the graph has its seat and its moves. An outcome is (place, gain, weight)."""
+
+    @frozen
+    class Walk(Rules):
+        name, players = "walk", seats
+        moves = {  # noqa: RUF012
+            f"{place}{n}": {k: weight for k, (*_, weight) in enumerate(outcomes)}
+            for place, (_, *own) in graph.items()
+            for n, outcomes in enumerate(own)
+        }
+
+        def initial(self):
+            return "a"
+
+        def turn(self, place):
+            if place not in graph:
+                return Over([place, -place][:seats])
+            seat, *own = graph[place]
+            return ToMove(seat, [f"{place}{n}" for n in range(len(own))])
+
+        def evolve(self, place, event):
+            return graph[place][1 + int(event.move[1])][event.drawn][0]
+
+        def gain(self, place, event):
+            amount = graph[place][1 + int(event.move[1])][event.drawn][1]
+            return [amount, -amount][:seats]
+
+    return Walk()
+
+
+@pytest.mark.parametrize("toll", [0, -1])
+def test_optimal_pays_to_stay_out_of_a_loop_without_exit(toll):
+    graph = {"a": (0, [("b", 0, 1)], [(3, -5, 1)]), "b": (0, [("b", toll, 1)])}
+    assert value(walk_on(graph, 1), "optimal") == -2

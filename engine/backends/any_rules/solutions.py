@@ -15,6 +15,7 @@ from ...play import Match
 from ...rules import HUMAN, OPTIMAL, Chart, Function, label, seat_words
 from . import disk_cache
 from .kernels.components import Components, components_of, find_ends
+from .kernels.values import MOST_GAINS
 from .node_values import (
     TIE,
     Values,
@@ -128,14 +129,18 @@ def _check_gains_end(graph: RulesGraph, parts: Components, weights: I64, seats: 
 
 
 def _endless_values(graph: RulesGraph, parts: Components, payoffs: Any, seats: list[int]) -> Any:
-    """By node: a round that never ends pays like the worst ending for whoever chooses in it."""
+    """By node: a round that never ends pays like the worst ending for whoever chooses in it.
+
+    Gains can make any round that ends worse than that, so then it pays far less.
+    """
     chooses = np.isin(parts.nodes, graph.choosing_nodes(seats[0]))
     by_group = np.where(np.logical_or.reduceat(chooses, parts.starts[:-1]), seats[0], seats[-1])
-    worst = np.zeros(len(graph.arrays.seats), np.int64)
-    worst[parts.nodes] = payoffs[: len(graph.endings)].argmin(axis=0)[
-        np.repeat(by_group, np.diff(parts.starts))
-    ]
-    return payoffs[worst]
+    losers = np.zeros(len(graph.arrays.seats), np.int64)
+    losers[parts.nodes] = np.repeat(by_group, np.diff(parts.starts))
+    endings, gains = np.split(payoffs, [len(graph.endings)])
+    penalty = MOST_GAINS * (abs(payoffs).max() or 1) if len(gains) else 0
+    penalties = penalty * (1 - 2 * np.eye(payoffs.shape[1]))
+    return (endings[endings.argmin(axis=0)] + penalties)[losers]
 
 
 def _tied_choices(graph: RulesGraph, values: Values, payoffs: Any) -> Any:
