@@ -208,3 +208,20 @@ def walk_on(graph, seats):
 def test_optimal_pays_to_stay_out_of_a_loop_without_exit(toll):
     graph = {"a": (0, [("b", 0, 1)], [(3, -5, 1)]), "b": (0, [("b", toll, 1)])}
     assert value(walk_on(graph, 1), "optimal") == -2
+
+
+def test_a_gain_without_end_that_the_other_seat_can_prevent_is_no_refusal():
+    # Seat 1 loses without end if it stays at b, but it can go back, and so seat 2 stops.
+    graph = {
+        "a": (1, [("b", 1, 1)], [(-3, 0, 1)]),
+        "b": (0, [("a", 0, 1), ("b", 0, 3000)], [("b", 1, 1), ("b", -1, 2)]),
+    }
+    assert value(walk_on(graph, 2), "optimal", "optimal") == pytest.approx(-3)
+    # Seat 1 would go round by b for ever, and so seat 2 leaves by d, at any price.
+    graph = {
+        "a": (0, [("b", 1, 1)], [(0, 0, 1)]),
+        "b": (1, [("a", 1, 1)], [("d", 0, 1)]),
+        "d": (1, [("d", 1, 2999), ("c", 1, 1)]),
+        "c": (1, [("a", 0, 1), (0, 0, 1)]),
+    }
+    assert value(walk_on(graph, 2), "optimal", "optimal") == pytest.approx(6002)

@@ -22,6 +22,11 @@ MOST_POLICIES = 10_000
 class EndlessGainError(Exception):
     """A seat gains more, the longer it stays in a loop. The argument is a node of that loop."""
 
+    def __init__(self, node: int, wanted: Any) -> None:
+        """`wanted` marks the choices by which it would stay."""
+        super().__init__(node)
+        self.wanted = wanted
+
 
 def _iterated(steps: Any, earned: Any) -> Any:
     """Adds up what is earned step by step, until the chance of more steps cannot matter."""
@@ -107,6 +112,8 @@ class SlowLoop:
         """The chance that a choice leads to each node but its own."""
         self._edges = self._moves.tocoo()
         self._exits = problem.bounds[exits]
+        self._put_off: set[tuple[int, bytes]] = set()
+        """The policies against which a seat could gain without end. None gets a second reply."""
         self._gains = np.zeros((len(self._choices), problem.bounds.shape[1], 2))
         """By choice and column: the mean gain, and the mean of its size."""
         if len(problem.earned):
@@ -151,11 +158,11 @@ class SlowLoop:
         gains = np.where(is_own, aim * (self._rises(values) + gain), -np.inf)
         highest = np.full(len(self._nodes), -np.inf)
         np.maximum.at(highest, self._owners, np.where(gains > noise, gains, -np.inf))
-        better = self._switched(policy, (gains > noise) & (gains == highest[self._owners]))
-        if (better != policy).any():
+        wanted = (gains > noise) & (gains == highest[self._owners])
+        if ((better := self._switched(policy, wanted)) != policy).any():
             return better
         if gain.any() and (gains > noise).any():  # only switches that close the loop are better
-            raise EndlessGainError(int(self._nodes[self._owners[gains.argmax()]]))
+            raise EndlessGainError(int(self._nodes[self._owners[gains.argmax()]]), wanted)
         return self._with_hidden_gains(policy, values, sizes, aim, gains >= -noise)
 
     def _with_hidden_gains(self, policy: Any, values: Any, sizes: Any, aim: int, ties: Any) -> Any:
@@ -183,6 +190,28 @@ class SlowLoop:
             raise FloatingPointError("floats cannot tell the choices apart")
         return policy
 
+    def _next_policy(self, policy: Any, values: Any, sizes: Any) -> Any:
+        """A policy that is better for one of the seats, or else the same one.
+
+        A gain without end may be due to the other seat's policy. So that seat first improves its
+        own, or else makes all its choices again, in case one of them leaves the loop.
+        """
+        endless = None
+        for aim in np.unique(self._aims[self._aims != 0]):
+            try:
+                if ((better := self._improved(policy, values, sizes, aim)) != policy).any():
+                    return better
+            except EndlessGainError as error:
+                endless, reopened = error, np.where(self._aims == -aim, 1, policy)
+                if (attempt := (aim, policy.tobytes())) in self._put_off:
+                    raise
+                self._put_off.add(attempt)
+        if endless is None:
+            return policy
+        if ((better := self._switched(reopened, endless.wanted)) == reopened).all():
+            raise endless
+        return better
+
     def solve(self) -> None:
         """Fills in the loop's bounds and best choices, or raises `FloatingPointError`.
 
@@ -193,11 +222,9 @@ class SlowLoop:
         policy = np.where(self._aims, 1, problem.weights[self._choices])
         for _ in range(MOST_POLICIES):
             values, sizes, _ = self._evaluate(policy)
-            for aim in np.unique(self._aims[self._aims != 0]):
-                better = self._improved(policy, values[:, 0], sizes[:, 0], aim)
-                if (better != policy).any():
-                    policy = better
-                    break
+            better = self._next_policy(policy, values[:, 0], sizes[:, 0])
+            if (better != policy).any():
+                policy = better
             else:
                 for bound, found in ((LOW, values), (HIGH, values), (SIZE, sizes)):
                     problem.bounds[self._nodes, :, bound] = found[:count]
