@@ -1,6 +1,7 @@
 """`gain`: points along the way."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 import pytest
 from attrs import frozen
@@ -225,3 +226,34 @@ def test_a_gain_without_end_that_the_other_seat_can_prevent_is_no_refusal():
         "c": (1, [("a", 0, 1), (0, 0, 1)]),
     }
     assert value(walk_on(graph, 2), "optimal", "optimal") == pytest.approx(6002)
+
+
+@frozen
+class StaticFee(Fee):
+    @staticmethod
+    def gain(state, event):
+        return [-1] if event.move == "roll" and state.face else None
+
+
+class Deal(NamedTuple):
+    face: int = 0
+    gain: int = 0
+
+
+@frozen
+class GainInState(Fee):
+    def initial(self):
+        return Deal()
+
+    def turn(self, state):
+        if state.gain:
+            return Over([state.gain])
+        return ToMove(0, ["roll", "take"] if state.face else ["roll"])
+
+    def evolve(self, state, event):
+        return Deal(gain=state.face) if event.move == "take" else Deal(event.drawn[0])
+
+
+@pytest.mark.parametrize("kind", [StaticFee, GainInState])
+def test_a_gain_counts_as_a_static_method_and_beside_a_field_of_its_name(kind):
+    assert value(kind(6), "optimal") == pytest.approx(4)

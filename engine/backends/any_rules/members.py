@@ -1,9 +1,11 @@
 """Looks at the members of a `Rules` class, to tell the contract's from the author's own."""
 
+import dis
 import inspect
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import pairwise
 from types import CodeType
 from typing import Any
 
@@ -15,7 +17,7 @@ OPTIONAL = (
     *("seat_names", "payoffs_are", "show", "score", "show_move", "show_draw", "remark", "version"),
     *("in_words", "how_to_play"),
 )
-ONLOOKERS = ("gain", "threshold", "show", "score", "remark")
+ONLOOKERS = ("gain", "threshold", "show", "show_move", "score", "remark")
 """The methods that may call `gain` without changing what a round pays."""
 LIKENESS = 0.84  # of two names, at which one counts as a slip for the other
 
@@ -32,10 +34,26 @@ def _names_in(code: object) -> Iterator[str]:
             yield from _names_in(constant)
 
 
+def _code_of(member: Any) -> CodeType | None:
+    function = inspect.unwrap(getattr(member, "fget", getattr(member, "func", member)))
+    return getattr(function, "__code__", None)
+
+
 def _names_used_by(member: Any) -> set[str]:
     """The attributes and globals that a method or a property mentions."""
-    function = inspect.unwrap(getattr(member, "fget", getattr(member, "func", member)))
-    return {*_names_in(getattr(function, "__code__", None))}
+    return {*_names_in(_code_of(member))}
+
+
+def _calls_gain(code: object, own: str) -> bool:
+    """Whether the code takes `gain` from `own` or a class, and not from a state."""
+    if not isinstance(code, CodeType):
+        return False
+    for before, step in pairwise(dis.get_instructions(code)):
+        if step.argval == "gain" and step.opname.endswith(("_ATTR", "_METHOD")):
+            holder = before.argval[-1] if isinstance(before.argval, tuple) else before.argval
+            if holder == own or not any(word in before.opname for word in ("FAST", "DEREF")):
+                return True
+    return any(_calls_gain(each, own) for each in code.co_consts)
 
 
 def has_gain(kind: type) -> bool:
@@ -44,11 +62,14 @@ def has_gain(kind: type) -> bool:
     A method of that name that the reducers call is their own helper, whose points are in the state.
     """
     members = _own_members(kind)
-    if not inspect.isfunction(gain := members.get("gain")):
+    member = members.get("gain")
+    if not inspect.isfunction(gain := getattr(member, "__func__", member)):
         return False
     required = [p for p in inspect.signature(gain).parameters.values() if p.default is p.empty]
-    callers = (member for name, member in members.items() if name not in ONLOOKERS)
-    return len(required) == 3 and not any("gain" in _names_used_by(each) for each in callers)
+    callers = (_code_of(each) for name, each in members.items() if name not in ONLOOKERS)
+    return len(required) == (2 if isinstance(member, staticmethod) else 3) and not any(
+        _calls_gain(code, code.co_varnames[0]) for code in callers if code and code.co_varnames
+    )
 
 
 def check_spelling(game: BaseGame) -> None:
