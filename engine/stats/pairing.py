@@ -66,11 +66,15 @@ class Pairing:
                 self._places[key][number] = place
 
     def _squares(self, first: Key, second: Key, rounds: int, seat: int | None) -> float | None:
+        found, covered = 0.0, 0
         for number in self._places[first].keys() & self._places[second].keys():
-            group = self._groups[number]
-            if (group.rounds, group.seat) == (rounds, seat):
-                return group.squares[self._places[first][number]][self._places[second][number]]
-        return None
+            if (group := self._groups[number]).seat == seat:
+                squares = group.squares[self._places[first][number]][self._places[second][number]]
+                if group.rounds == rounds:
+                    return squares
+                found, covered = found + squares, covered + group.rounds
+        # A seat's groups are of different logs, and so add up. A duel's rows and columns overlap.
+        return found if seat is not None and 0 < covered == rounds else None
 
     def _duel_error(self, first: Cell, second: Cell) -> float | None:
         """The spread is taken around zero, as in McNemar's test.

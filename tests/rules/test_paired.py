@@ -194,3 +194,10 @@ def test_looking_often_is_paid_for(kernels):
 def test_auto_is_refused_with_a_folder():
     with pytest.raises(UsageError, match="number of rounds beforehand"):
         record_sweep("logs", Pig(12), "auto")
+
+
+def test_a_what_if_stays_paired_over_logs_of_different_thresholds(kernels):
+    for seed, own in ((1, 8), (2, 9)):
+        record(f"{own}.t21", Pig(20), 1000, seats=[8, own], seed=seed)
+    [best] = stats("8.t21", "9.t21", what_if=True).best
+    assert (best.policy, best.level) == (20, (21, 22, 23, 24, 25, 26))
