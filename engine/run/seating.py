@@ -13,7 +13,7 @@ from ..backends.blackjack import BlackjackBackend
 from ..backends.draw_or_hold import DrawOrHoldBackend
 from ..errors import LimitError, UsageError
 from ..games import Blackjack
-from ..inputs import readable_again
+from ..inputs import is_hashable, readable_again
 from ..limits import MAX_CELLS
 from ..play import Backend, Match
 from ..query import Count, IndexSets
@@ -143,7 +143,7 @@ def _variants(games: Games) -> list[BaseGame]:
         if not games.swept:
             return [configure(games, {})]
         return [configure(games, {games.swept: value}) for value in swept_values(games)]
-    variants = list(dict.fromkeys(games))
+    variants = list(games)
     if not variants or not all(isinstance(game, BaseGame) for game in variants):
         raise UsageError(f"expected one or more games, such as Dice(), not {games!r}")
     if len({*map(type, variants)}) > 1:
@@ -189,7 +189,9 @@ def line_up(
     """For each variant of the game, a match for each way to fill its seats with these policies."""
     lineup: Lineup = []
     check_count_has_use(indices, count)
-    variants = _variants(games)
+    if not is_hashable((variants := _variants(games))[0]):
+        match_for(variants[0])  # this names the setting that is at fault
+    variants = [*dict.fromkeys(variants)]
     player, dealer, seats = map(readable_again, (player, dealer, seats))
     seats = [*map(readable_again, seats)] if isinstance(seats, list | tuple) else seats
 

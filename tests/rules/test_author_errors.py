@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from twentyone.engine import GameError, play_round, simulate
+from twentyone.engine import GameError, play_round, simulate, solve, sweep
 from twentyone.engine.games.registry import find_game
 from twentyone.replays import audit, check_game, record
 
@@ -76,6 +76,12 @@ def test_a_name_that_has_another_use_is_left_alone(more):
 def test_the_log_of_a_game_with_a_near_miss_still_audits():
     record("coin.t21", coin(), 20, seed=1)
     assert audit("coin.t21", game=type(coin("    player = 1\n")))
+
+
+@pytest.mark.parametrize("run", [solve, sweep, lambda game: solve([game])])
+def test_an_annotation_is_named_in_a_table_too(run):
+    with pytest.raises(GameError, match="the annotation on moves makes it a setting"):
+        run(coin("", "moves =", "moves: dict ="))
 
 
 def test_an_annotation_on_moves_is_named():
