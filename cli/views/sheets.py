@@ -12,6 +12,7 @@ from twentyone.engine.stats import (
     Counted,
     Part,
     Unit,
+    figure_words,
     quick_exact,
     unit_for,
     value_order,
@@ -22,6 +23,8 @@ from twentyone.events import Seat
 
 from .captions import AnyTable, axis_name, counted, main_seat, varied_axes
 from .drawing import Sheet, first_few, sheet_of
+
+WIDEST_ROW = 80  # characters; the figures of a field that need more stand one below the other
 
 
 def largest(groups: Sequence[Any], count: int) -> list[Any]:
@@ -112,7 +115,7 @@ def _spread(part: Part) -> dict[str, str]:
     """The columns that stand beside a field's mean in a list."""
     if not (part.of and part.of.counts):
         return {}
-    low, middle, high = (f"{part.of.quantile(percent):,.6g}" for percent in (5, 50, 95))
+    low, middle, high = (figure_words(part.of.quantile(percent)) for percent in (5, 50, 95))
     return {"Median": middle, "9 in 10": span_words(low, high)}
 
 
@@ -122,7 +125,9 @@ def field_figures(table: AnyTable, cell: AnyCell) -> Sheet:
     if cell.of and cell.of.deviation is not None:
         row["Deviation"] = f"{cell.of.deviation:,.2f}"
     for share, value in cell.of.quantiles.items() if cell.of else ():
-        row["Median" if share == 0.5 else f"{share:.0%}"] = f"{value:,.6g}"
+        row["Median" if share == 0.5 else f"{share:.0%}"] = figure_words(value)
+    if sum(max(len(name), len(text)) + 2 for name, text in row.items()) > WIDEST_ROW:
+        return sheet_of("", [{"": name, "Value": text} for name, text in row.items()])
     return sheet_of("", [row])
 
 

@@ -21,7 +21,7 @@ from .cells import (
     without_waiting,
 )
 from .conclusions import pick_words, some_rules, someone_words, unit_for, value_words
-from .distribution import Distribution, as_field_value
+from .distribution import Distribution, as_field_value, figure_words
 from .fairness import Fairness, SeveralDice
 from .intervals import WIN_AND_LOSS, Z95, Interval, mean_and_deviation, mean_interval
 from .pairing import Paired, merged

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, count
-from math import floor, isfinite, log10
+from math import floor, inf, isfinite, log10
 from numbers import Real
 from typing import Any
 
@@ -18,18 +18,31 @@ from ..text import span_words
 from .intervals import Interval, mean_and_deviation, mean_interval
 
 QUANTILES = (5, 25, 50, 75, 95)  # in percent
+LARGEST = 1e100  # of a value, so that sums of squares fit a float
 TAIL = 0.5  # so many percent at each end of a histogram may be lumped together
 
 
 def as_field_value(name: str, value: Any) -> float:
     """The value as a plain number, of which true is 1."""
+    number: Any = value
+    if isinstance(value, Real) and LARGEST < abs(number) < inf:
+        raise UsageError(f"{name} can be beyond {LARGEST:g}, which is too large to describe")
     if not (isinstance(value, Real) and isfinite(value)):
         raise UsageError(
             f"{name} is no number, since it can be {value!r:.60}, and so it has no mean; group by"
             " it with --by instead"
         )
-    number: Any = value
     return int(number) if number == int(number) else float(number)
+
+
+def _bar(value: float, width: float) -> int:
+    """Which bar of this width holds the value. Floats alone would put 1 below five times 0.2."""
+    return int(Fraction(f"{value:.15g}" if value % 1 else value) // Fraction(str(width)))
+
+
+def figure_words(value: float, digits: int = 6) -> str:
+    """A field's value to so many digits, or in full if it is a whole number."""
+    return f"{value:,}" if isinstance(value, int) else f"{value:,.{digits}g}"
 
 
 @frozen
@@ -83,21 +96,28 @@ class Distribution:
     def bars(self, most: int) -> dict[str, Any]:
         """A histogram of at most so many bars of one round width, and any tails beside them."""
         if len(self.counts) <= most:
-            return {f"{value:,.6g}": weight for value, weight in self.counts.items()}
+            digits = next(
+                each
+                for each in (6, 12, 17)
+                if len({figure_words(value, each) for value in self.counts}) == len(self.counts)
+            )
+            return {figure_words(value, digits): weight for value, weight in self.counts.items()}
         low, high = self.quantile(TAIL), self.quantile(100 - TAIL)
         is_whole = all(isinstance(value, int) for value in self.counts)
         first_power = 0 if is_whole or low == high else floor(log10((high - low) / most))
         widths = (step * 10**power for power in count(first_power) for step in (1, 2, 5))
-        width = next(each for each in widths if high // each - low // each < most - 2)
-        first, last = low // width, high // width
-        weights: Any = Counter(dict.fromkeys(range(int(first), int(last) + 1), 0))
+        width = next(each for each in widths if _bar(high, each) - _bar(low, each) < most - 2)
+        first, last = _bar(low, width), _bar(high, width)
+        weights: Any = Counter(dict.fromkeys(range(first, last + 1), 0))
         for value, weight in self.counts.items():
-            weights[int(min(max(value // width, first - 1), last + 1))] += weight
+            weights[min(max(_bar(value, width), first - 1), last + 1)] += weight
 
         def words(place: int) -> str:
             start, end = (f"{x:,.12g}" for x in (place * width, (place + 1) * width - is_whole))
             if not first <= place <= last:
                 return f"{start} or more" if place > last else f"under {first * width:,.12g}"
+            if not is_whole:
+                return f"{start} to <{end}"
             return start if start == end else span_words(start, end)
 
         return {words(place): weights[place] for place in sorted(weights)}

@@ -6,6 +6,7 @@ from typing import Any
 from ..text import sentence
 from .cells import BOUND, AnyCell, quick_exact
 from .conclusions import group_words, someone_words
+from .distribution import figure_words
 from .units import NUMBERS
 
 
@@ -32,7 +33,7 @@ def field_sentences(cells: Sequence[AnyCell], swept: str | None, has_conditions:
         among = "among those rounds, " * has_conditions
         lines = [sentence(f"{among}the mean of {of.field} is {_mean(known[0])}.")]
         if of.counts:
-            low, middle, high = (f"{of.quantile(percent):,.6g}" for percent in (5, 50, 95))
+            low, middle, high = (figure_words(of.quantile(percent)) for percent in (5, 50, 95))
             lines += [f"The median is {middle}, and nine rounds in ten have {low} to {high}."]
         if sum(of.counts.values()) < getattr(known[0], "rounds", 1) and of.counts:
             lines += [f"Rounds without a value for {of.field} are left out."]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import statistics
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ import pytest
 
 from twentyone.cli.settings import GameFlags
 from twentyone.cli.views.report import plot
-from twentyone.engine import Dice, Distribution, Pig, Solitaire, simulate, solve, sweep
+from twentyone.engine import Dice, Distribution, Pig, Solitaire, UsageError, simulate, solve, sweep
 from twentyone.engine.rules.policies import named
 from twentyone.events import Rolled
 from twentyone.replays import audit, open_log, record, stats
@@ -230,3 +231,21 @@ def test_an_export_has_every_seats_payoff(cli):
     rows = [*csv.DictReader(Path("run.csv").read_text("utf-8").splitlines())]
     paid = [tuple(float(row[f"payoff_{seat}"]) for seat in (1, 2, 3)) for row in rows]
     assert paid == [each.events[-1].payoffs for each in open_log("run.t21")]
+
+
+def test_a_histogram_tells_close_values_apart_and_puts_edges_in_their_own_bar():
+    def bars(values):
+        return Distribution.of("x", ((value, 1) for value in values)).bars(10)
+
+    assert bars([10**6, 10**6 + 1]) == {"1,000,000": 1, "1,000,001": 1}
+    assert bars([1.0000001, 1.0000002]) == {"1.0000001": 1, "1.0000002": 1}
+    tenths = bars([n / 10 for n in range(14)])
+    assert [*tenths.values()] == [2] * 7 and "1 to <1.2" in tenths
+    with pytest.raises(UsageError, match="too large to describe"):
+        bars([10**400])
+
+
+def test_large_values_are_shown_whole(cli):
+    Path("t.py").write_text("def large(value=10**6, event=None): return value + 1")
+    screen = cli("simulate dice --rounds 50 --seed 1 --of t.py:large").out
+    assert re.search(r"Median +1,000,0\d\d\n", screen) and "e+06" not in screen
