@@ -9,6 +9,8 @@ from .conclusions import group_words, someone_words
 from .distribution import figure_words
 from .units import NUMBERS
 
+FEWEST_ROUNDS = 30  # of a group whose mean may be called the lowest or the highest
+
 
 def _mean(part: Any) -> str:
     exact = quick_exact(part)
@@ -37,7 +39,11 @@ def field_sentences(cells: Sequence[AnyCell], swept: str | None, has_conditions:
             lines += [f"The median is {middle}, and nine rounds in ten have {low} to {high}."]
         if sum(of.counts.values()) < getattr(known[0], "rounds", 1) and of.counts:
             lines += [f"Rounds without a value for {of.field} are left out."]
-        parts = [(f"where {group_words(g)}", g) for g in known[0].groups if g.of.mean is not None]
+        groups = [group for group in known[0].groups if group.of.mean is not None]
+        judged = [g for g in groups if g.of.is_exact or sum(g.of.counts.values()) >= FEWEST_ROUNDS]
+        if 1 < len(judged) < len(groups):
+            lines += [f"Groups of under {FEWEST_ROUNDS} rounds are too small to judge."]
+        parts = [(f"where {group_words(group)}", group) for group in judged]
     if parts[1:] or not lines:
         parts.sort(key=lambda pair: pair[1].of.mean)
         least, most = (f"{words}: {_mean(part)}" for words, part in (parts[0], parts[-1]))

@@ -249,3 +249,9 @@ def test_large_values_are_shown_whole(cli):
     Path("t.py").write_text("def large(value=10**6, event=None): return value + 1")
     screen = cli("simulate dice --rounds 50 --seed 1 --of t.py:large").out
     assert re.search(r"Median +1,000,0\d\d\n", screen) and "e+06" not in screen
+
+
+def test_a_tiny_group_is_not_called_the_highest():
+    table = simulate(Pig(20), 2000, seats=[8, 8], seed=1, of="moves", by="moves")
+    highest = max(group.key["moves"] for group in table.cell().groups if group.rounds >= 30)
+    assert f"It is highest where moves is {highest}:" in table.conclusion
