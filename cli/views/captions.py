@@ -176,5 +176,5 @@ def notes(table: AnyTable) -> list[str]:
     if isinstance(top, Cell) and top.betting:
         found += [FITTED_NOTE] * bool(top.betting.spread)
     elif measured and not (table.by or grid_axes(table)) and (exact := quick_exact(top)):
-        found += filter(None, [exact.caveat])
+        found += filter(None, [exact.caveat] * (not table.of))
     return found

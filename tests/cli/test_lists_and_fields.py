@@ -255,3 +255,7 @@ def test_a_tiny_group_is_not_called_the_highest():
     table = simulate(Pig(20), 2000, seats=[8, 8], seed=1, of="moves", by="moves")
     highest = max(group.key["moves"] for group in table.cell().groups if group.rounds >= 30)
     assert f"It is highest where moves is {highest}:" in table.conclusion
+
+
+def test_a_described_field_has_no_note_on_an_edge_that_is_not_shown(cli):
+    assert "exact edge" not in cli("simulate blackjack --rounds 50 --of result --full").out
