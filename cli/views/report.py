@@ -161,6 +161,8 @@ def charts_of(
 def plot(table: AnyTable | Tables) -> "Figure":
     """The main chart of the table's report, as a matplotlib figure that a notebook can show."""
     require("plot", "a chart")
+    if not isinstance(table, Table | Tables):
+        raise UsageError(f"plot takes a whole table, as sweep gives one, not {table!r:.60}")
     for _, heading, draw, height in _all_drawings(table, None, None):
         with figure_of(draw, height) as figure:
             figure.suptitle(printable(heading), wrap=True)

@@ -259,3 +259,8 @@ def test_a_tiny_group_is_not_called_the_highest():
 
 def test_a_described_field_has_no_note_on_an_edge_that_is_not_shown(cli):
     assert "exact edge" not in cli("simulate blackjack --rounds 50 --of result --full").out
+
+
+def test_plot_says_that_it_takes_a_table():
+    with pytest.raises(UsageError, match="plot takes a whole table"):
+        plot(solve(Pig(9), seats=[3, 3]).cell())
