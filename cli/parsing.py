@@ -105,7 +105,7 @@ def _parameter_values(name: str, text: str) -> list[Any]:
     for word in map(tidy, text.split("/")):
         if not word:
             raise UsageError(f"the parameter {name} lacks a value; write it as {name}=3 or 3/5/8")
-        if re.fullmatch(r"[+-]?\d*\.\d+(e-?\d+)?", word):
+        if re.fullmatch(r"[+-]?(\d*\.\d+(e-?\d+)?|\d+e-\d+)", word):
             values.append(float(word))
         elif re.match(r"[+-]?\d", word):
             values += numbers(name, word)

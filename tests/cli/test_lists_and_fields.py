@@ -264,3 +264,9 @@ def test_a_described_field_has_no_note_on_an_edge_that_is_not_shown(cli):
 def test_plot_says_that_it_takes_a_table():
     with pytest.raises(UsageError, match="plot takes a whole table"):
         plot(solve(Pig(9), seats=[3, 3]).cell())
+
+
+def test_a_parameter_may_have_a_negative_exponent(cli):
+    Path("t.py").write_text(TACTICS)
+    [cell] = cli("solve pig --rule goal=9 --json --seat t.py:cautious:limit=1e-3").json["cells"]
+    assert cell["seats"][0]["policy"] == "t.py:cautious:limit=0.001"
