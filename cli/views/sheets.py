@@ -122,6 +122,8 @@ def _spread(part: Part) -> dict[str, str]:
 def field_figures(table: AnyTable, cell: AnyCell) -> Sheet:
     """The mean, the standard deviation and the quantiles of the field that is described."""
     row = measures(table)[0].columns(cell)
+    if not row["Mean"]:
+        row = {"Exact mean": row["Exact"]}
     if cell.of and cell.of.deviation is not None:
         row["Deviation"] = f"{cell.of.deviation:,.2f}"
     for share, value in cell.of.quantiles.items() if cell.of else ():

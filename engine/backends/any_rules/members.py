@@ -17,7 +17,7 @@ OPTIONAL = (
     *("seat_names", "payoffs_are", "show", "score", "show_move", "show_draw", "remark", "version"),
     *("in_words", "how_to_play"),
 )
-ONLOOKERS = ("gain", "threshold", "show", "show_move", "score", "remark")
+ONLOOKERS = ("gain", "threshold", "show", "show_move", "show_draw", "score", "remark")
 """The methods that may call `gain` without changing what a round pays."""
 LIKENESS = 0.84  # of two names, at which one counts as a slip for the other
 
