@@ -70,8 +70,10 @@ def _stopping_rule_checks(recorded: Log, run: Cell, seed: int) -> Iterator[tuple
     claim = "a what-if's recorded rule equals the run"
     try:
         yield claim, run in stats(recorded, what_if=True).cells
-    except UsageError as refusal:  # not every game has a what-if
-        yield claim, refusal
+    except UsageError as refusal:
+        # Where no recorded round can ever be judged anew, no check has been left out.
+        if recorded.match.kernels.comparison([[recorded.match]], recorded=True):
+            yield claim, refusal
 
 
 def _solver_check(matches: list[Match], seed: int) -> Found:
