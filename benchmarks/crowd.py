@@ -43,7 +43,7 @@ def watch_the_board():
     seconds = []
     while not is_over.wait(BOARD_PAUSE):
         start = time.perf_counter()
-        assert teacher.get("/class").status == 200
+        assert teacher.get("/class").status == 200, teacher.page.words
         seconds.append(time.perf_counter() - start)
     return max(first + BOARD_PAUSE + second for first, second in pairwise(seconds))
 
