@@ -37,7 +37,8 @@ class Server:
 
     def __exit__(self, *_):
         self.process.terminate()
-        assert "Traceback" not in self.process.communicate(timeout=30)[1]
+        errors = self.process.communicate(timeout=30)[1]
+        assert "Traceback" not in errors, errors
 
     def log_of(self, visitor):
         return next(self.folder.glob(f"*{visitor.game[-16:-8]}.t21"))

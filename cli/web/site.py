@@ -6,6 +6,7 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from flask import Flask, render_template
+from flask.logging import default_handler
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
@@ -50,6 +51,8 @@ def _failure(classroom: Classroom, error: TwentyOneError) -> ResponseReturnValue
 def make_site(classroom: Classroom, host: str, link: str) -> Flask:
     """`host` is a name that the table goes by, and `link` is the players'."""
     site = Flask(__name__)
+    # Flask takes the program's own handlers for its outlet, and they would drop a traceback.
+    site.logger.addHandler(default_handler)
     site.config.update(
         CLASSROOM=classroom,
         RESULTS=Results(classroom),

@@ -27,7 +27,7 @@ document.addEventListener("click", (event) => {
 async function load(address, options) {
   const response = await fetch(address, options);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  return { page, address: new URL(response.url) };
+  return { page, address: new URL(response.url), status: response.status };
 }
 
 function show({ page, address }) {
@@ -71,7 +71,8 @@ async function refresh() {
   const sentBefore = sent;
   const loaded = isLive() && (await load(location.href).catch(() => null));
   const main = isLive();
-  const fresh = loaded && loaded.page.querySelector("main");
+  // An error may pass, so the page stays and looks again. A sign-in that has run out will not.
+  const fresh = loaded && [200, 403].includes(loaded.status) && loaded.page.querySelector("main");
   if (fresh && main && sent === sentBefore && fresh.outerHTML !== main.outerHTML) show(loaded);
   setTimeout(refresh, REFRESH_MS);
 }
