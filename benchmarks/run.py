@@ -341,6 +341,7 @@ def crowd(results: Results, *_: object) -> None:
     results.add(
         "60 players: 95% of moves are answered within", 1000 * found["spread"], "ms", "at most 100"
     )
+    results.add("60 players: the board is behind by", found["board_behind"], "s", "at most 3")
     results.add("60 players: the same, all moving in one instant", 1000 * found["at_once"], "ms")
 
 
