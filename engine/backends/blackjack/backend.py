@@ -32,7 +32,7 @@ from ...play import (
     listed_endings,
 )
 from ...query import Count, Field, Wager
-from ...rules import BASIC, HUMAN, OPTIMAL, PLAYER, Action, Policy, Scoring, label
+from ...rules import BASIC, HUMAN, OPTIMAL, PLAYER, Action, Policy, Scoring, label, named
 from ...stats import WIN_AND_LOSS
 from . import shoe
 from .assumptions import check_card_counts, check_for_kernels
@@ -127,7 +127,7 @@ class BlackjackBackend(Backend):
         return [None] if solving or has_rivals else self.game.thresholds
 
     def random_policy(self, chance: Random) -> Policy:
-        return cache(lambda *_: chance.sample([*Action], len(Action)))
+        return named(cache(lambda *_: chance.sample([*Action], len(Action))), "at_random")
 
     def check_for_new_rounds(self) -> None:
         check_card_counts(hands_of(self.game))

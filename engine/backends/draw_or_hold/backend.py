@@ -28,7 +28,7 @@ from ...play import (
     View,
     listed_endings,
 )
-from ...rules import HUMAN, SEAT_NAMES, AnyMove, Moment, Move, Policy, RoundEnd
+from ...rules import HUMAN, SEAT_NAMES, AnyMove, Moment, Move, Policy, RoundEnd, named
 from ..graph import GraphStepper
 from .policies import HOLD, SeatMoves, move_shown_by, simple_move, stored_policy
 from .referee import Referee, referee_of
@@ -139,7 +139,7 @@ class DrawOrHoldBackend(Backend):
         return [*self.game.thresholds] if has_choices else [None]
 
     def random_policy(self, chance: Random) -> Policy:
-        return cache(lambda _: chance.choice([Move.DRAW, Move.DRAW, Move.HOLD]))
+        return named(cache(lambda _: chance.choice([Move.DRAW, Move.DRAW, Move.HOLD])), "at_random")
 
     def stepper(self, match: Match) -> Stepper:
         return GameStepper(match)
