@@ -117,8 +117,8 @@ def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_writt
     draws = kernels / "draws.py"
     draws.write_text(draws.read_text().replace("return high >> HALF,", "return high >> 31,"))
     assert answer_and_hits() == ["6", "0"]
-    [index] = kernels.rglob("probe*.nbi")
-    index.write_bytes(b"")
+    for index in kernels.rglob("probe*.nbi"):
+        index.write_bytes(b"")
     no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9))\n"
     assert [answer_and_hits(no_room), answer_and_hits()] == [["6", "0"], ["6", "0"]]
 
@@ -126,7 +126,7 @@ def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_writt
 def test_one_allowed_core_gets_one_worker():
     ran = python(
         "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"
-        "from twentyone.engine.workers.workers import open_workers\n"
+        "from twentyone.engine.workers import open_workers\n"
         "with open_workers() as workers: print(workers.count)"
     )
     assert ran.stdout == "1\n"

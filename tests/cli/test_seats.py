@@ -133,7 +133,10 @@ def test_a_games_words_stay_text_and_q_may_start_a_move(cli):
             f"sweep {WHEEL} --seat 12-14 --seat 12-14 --seat 12-14 --rounds 30 --seed 1",
             "Seat 3 should",
         ),
-        (f"solve {WHEEL} --seat optimal --seat optimal --seat optimal", "wins 36.22% of rounds"),
+        (
+            f"solve {WHEEL} --seat optimal --seat optimal --seat optimal",
+            "takes 36.22% of the prize",
+        ),
         ("stats run.t21 --by moves,winner --where moves>3", "Seat 2, which moves at random, wins"),
         ("stats run.t21 ada.t21 --by moves", "cannot be ranked"),
         ("stats run.t21 --where moves>999", "No round among 300"),

@@ -111,7 +111,7 @@ def test_the_walks_counts_and_paired_differences_equal_round_by_round_play(
     for cell, match in zip(cells, lineup, strict=True):
         assert cell == simulate(game, 130, player=match.player, dealer=match.dealer, seed=5).cell()
     assert len(groups) == len(players) + len(dealers)
-    for keys, _, squares in groups:
+    for keys, _, squares, _ in groups:
         plain = [[int((np.subtract(points[a], points[b]) ** 2).sum()) for b in keys] for a in keys]
         assert squares == plain
 
