@@ -175,7 +175,7 @@ def _never_repeats(column: Cells) -> bool:
 
 def _without_heading(columns: list[Cells], sides: int) -> Layout:
     places = [p for p, column in enumerate(columns) if re.search(r"\d", "".join(column))]
-    words = [p for p, column in enumerate(columns) if p not in places and any(column)]
+    words = sorted({p for p, column in enumerate(columns) if any(column)} - {*places})
     first = columns[places[0] if places else 0]
     if len(places) == 2 and _never_repeats(first):
         read = _from_pair(places, columns, sides)
