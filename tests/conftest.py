@@ -58,6 +58,12 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def no_bytecode(monkeypatch):
+    """Under a limit on file size, Python leaves cut-off bytecode that breaks later processes."""
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+
+@pytest.fixture
 def cli(capsys, monkeypatch):
     """Runs a command in this process. The first argument is split on spaces; the others are not."""
 

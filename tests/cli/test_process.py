@@ -97,7 +97,9 @@ def test_the_shell_can_complete_a_command():
 
 
 @pytest.mark.slow
-def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_written(tmp_path):
+def test_the_kernel_cache_is_renewed_when_it_is_stale_damaged_or_cannot_be_written(
+    tmp_path, no_bytecode
+):
     for package in ("events", "engine"):
         skipped = shutil.ignore_patterns("*.nb?")
         shutil.copytree(ROOT / package, tmp_path / "twentyone" / package, ignore=skipped)

@@ -256,7 +256,7 @@ def test_a_stop_completes_a_log_without_its_games_code_unless_rounds_are_lost(lo
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
 @pytest.mark.parametrize("room", [0, 600], ids=["for nothing", "for a move but not a round"])
-def test_on_a_full_disk_no_outcome_is_shown_and_nothing_is_lost(room):
+def test_on_a_full_disk_no_outcome_is_shown_and_nothing_is_lost(room, no_bytecode):
     with Server("class") as server:
         ada = Visitor(server)
         ada.start()

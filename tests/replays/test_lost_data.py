@@ -198,7 +198,7 @@ def test_a_signal_to_stop_leaves_only_whole_files(cli, monkeypatch, blow):
     assert set(files()) == {"source.t21"} and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 
 
-def test_a_real_limit_on_file_size_spares_the_old_log():
+def test_a_real_limit_on_file_size_spares_the_old_log(no_bytecode):
     import resource
 
     before = files()
