@@ -29,7 +29,6 @@ from .rules_graph import RulesGraph
 from .solutions import playing_weights
 
 MOST_REMEMBERED = 100_000  # endings
-PART = 2**16  # the results of so many rounds stay in the processor's cache
 
 
 class Totals:
@@ -79,8 +78,8 @@ class SummedRounds:
 
     def count(self, seed: int, rounds: range) -> Counter[RoundEnd]:
         counts = Counter[RoundEnd]()
-        for part in (rounds[start : start + PART] for start in range(0, len(rounds), PART)):
-            _add(counts, *self._totals.endings(self._player.played(seed, part).results))
+        if rounds:
+            _add(counts, *self._totals.endings(self._player.played(seed, rounds).results))
         return counts
 
     def write(self, seed: int, rounds: range) -> tuple[Counter[RoundEnd], U8]:

@@ -5,7 +5,7 @@ Each search has one fixed budget, so that no answer depends on the rounds of a r
 
 from collections.abc import Hashable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import repeat
 from operator import add
 from typing import TYPE_CHECKING, Any
@@ -102,13 +102,24 @@ def _payoffs_reached(graph: "RulesGraph", weights: I64) -> frozenset[Payoffs] | 
     """Walks each node with each sum of gains that a round can have there, up to the budget."""
     nothing: Payoffs = (0,) * graph.referee.moves.players
     reached, found, edges = Numbering((0, nothing)), set(), 0
+
+    @cache
+    def edges_from(node: int) -> list[tuple[int, Payoffs]]:
+        """Each edge's target and gain."""
+        return [
+            (target, gain)
+            for choice in filter(weights.item, graph.choices_of(node))
+            for (_, _, target), gain in zip(
+                graph.edges_of(choice),
+                graph.gains[graph.entries_of(choice)] or repeat(nothing),
+                strict=False,
+            )
+        ]
+
     for node, gained in reached.in_order:
         if (ending := graph.arrays.node_endings.item(node)) >= 0:
             found.add(tuple(map(add, gained, graph.endings[ending].payoffs)))
-        for choice in filter(weights.item, graph.choices_of(node)):
-            targets = [target for _, _, target in graph.edges_of(choice)]
-            sums = [tuple(map(add, gained, gain)) for gain in graph.gains[graph.entries_of(choice)]]
-            reached.add(zip(targets, sums or repeat(nothing), strict=False))
-            if (edges := edges + len(targets)) > QUICK_EDGES:
-                return None
+        reached.add((target, tuple(map(add, gained, gain))) for target, gain in edges_from(node))
+        if (edges := edges + len(edges_from(node))) > QUICK_EDGES:
+            return None
     return frozenset(found)
