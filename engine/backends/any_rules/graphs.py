@@ -31,7 +31,7 @@ from .referee import RulesReferee, rules_referee_of
 from .rules_graph import RulesGraph, arrays_of
 
 SMALLEST_SAVED = 100_000  # edges
-KEPT_IN_MEMORY, KEPT_SIZES = 3, 500
+KEPT_IN_MEMORY = 3
 PROGRESS_EVERY = 200_000  # edges
 SAMPLED_STEPS = {20_000: 3000, 200_000: 30_000}
 """Once so many edges are explored, so many steps of play are sampled to see if more is in vain."""
@@ -40,8 +40,6 @@ FEWEST_REPEATS = 20  # With fewer states that come up twice, a small sample says
 
 log = logging.getLogger("twentyone")
 _recent: OrderedDict[object, RulesGraph] = OrderedDict()
-_sizes: OrderedDict[object, int] = OrderedDict()
-"""The edges of graphs that have left memory, so that none is explored just to be found large."""
 _lock = Lock()
 
 
@@ -151,16 +149,13 @@ def graph_for(
     match: Match, most_edges: int = MAX_GRAPH_EDGES, *, from_disk: bool = True
 ) -> RulesGraph:
     """The match's graph. Raises `LimitError` if it is not at hand and has more edges than that."""
-    place = rules_referee_of(match.game), followed_policies(match)
+    referee, followed = place = rules_referee_of(match.game), followed_policies(match)
     most_edges = min(most_edges, MAX_GRAPH_EDGES)
     if (graph := _recent.get(place)) is None:
-        if _sizes.get(place, 0) > most_edges and not from_disk:
-            raise _too_big(match.game)
         with _lock:  # two players at the web table should not explore the same game twice
             graph = _recent[place] = _recent.get(place) or _found(match, most_edges, from_disk)
             while len(_recent) > KEPT_IN_MEMORY:
-                gone, dropped = _recent.popitem(last=False)
-                _sizes[gone] = len(dropped.arrays.targets)
-            while len(_sizes) > KEPT_SIZES:
-                _sizes.popitem(last=False)
+                _recent.popitem(last=False)
+            if not any(isinstance(each, Function) for each in followed):  # it would keep them alive
+                _edges_seen(referee)[followed] = len(graph.arrays.targets)
     return graph
