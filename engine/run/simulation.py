@@ -34,7 +34,7 @@ TALLY_SPAN = 2**16  # or this many, if their events have to be kept for a moment
 log = logging.getLogger("twentyone")
 
 
-def count_rounds(
+def _count_rounds(
     match: Match, seed: int, rounds: range, workers: Workers, progress: Progress | None
 ) -> Cell:
     """The counts of these rounds, none of which is kept."""
@@ -54,7 +54,7 @@ def count_rounds(
     return match.cell(endings(total))
 
 
-def tally_rounds(
+def _tally_rounds(
     match: Match,
     question: Question,
     seed: int,
@@ -86,6 +86,20 @@ def tally_rounds(
             written = workers.map(write, spans(rounds, size))
             return tallier.cell(map(tally, parts, written), progress)
         return tallier.cell(workers.map(tally, parts), progress)
+
+
+def cell_of_rounds(
+    match: Match,
+    question: Question,
+    seed: int,
+    rounds: range,
+    workers: Workers,
+    progress: Progress | None,
+) -> Cell:
+    """Plays these rounds, and answers the question about them, if it asks anything."""
+    if question:
+        return _tally_rounds(match, question, seed, rounds, workers, progress)
+    return _count_rounds(match, seed, rounds, workers, progress)
 
 
 def play_round(
@@ -133,8 +147,5 @@ def simulate(
     check_start(match, numbers.start)
     question = match.question(by, where, count, bets, bet_spread, of)
     with open_workers(workers, scheduler) as pool:
-        if question:
-            cell = tally_rounds(match, question, seed, numbers, pool, progress)
-        else:
-            cell = count_rounds(match, seed, numbers, pool, progress)
+        cell = cell_of_rounds(match, question, seed, numbers, pool, progress)
     return evolve(measured_table([match], [cell], question), seed=seed)

@@ -20,7 +20,7 @@ from ..stats import Cell, Paired, Table, merged, one_or_several
 from ..workers import Progress, Workers, open_workers, round_range, spans
 from .pairs import SeededComparison
 from .seating import Games, Lineup, Policies, by_table, line_up
-from .simulation import count_rounds, tally_rounds
+from .simulation import cell_of_rounds
 from .tables import judged_table, measured_table
 
 DEFAULT_ROUNDS = 1_000_000
@@ -88,9 +88,7 @@ class Sweep:
 def _one_by_one(
     matches: Sequence[Match], question: Question, *run: Any
 ) -> tuple[list[Cell], list[Paired]]:
-    if question:
-        return [tally_rounds(match, question, *run) for match in matches], []
-    return [count_rounds(match, *run) for match in matches], []
+    return [cell_of_rounds(match, question, *run) for match in matches], []
 
 
 def _together(
