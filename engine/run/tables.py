@@ -69,14 +69,12 @@ def judged_table(
     ordered = sorted(cells, key=lambda c: [*map(in_order, (c.player, c.name, *c.key[1:]))])
     with_figures = [cell for cell in ordered if cell.seats]
     leads, verdict, paired = judge(with_figures, pairs, look)
-    leads_told = [lead for lead in leads if not verdict or lead is verdict.safest]
     if game.swept and len({cell.bound for cell in cells}) > 1:
         del rules[game.swept]
     totals = {total for cell in cells for row in cell.totals.values() for total in row}
     totals.update(game.thresholds if totals else ())
     shown = {total: total_words(game, total) for total in totals if isinstance(total, int)}
-    untried = (_untried(lead, with_figures, match.backend) for lead in leads_told)
-    return Table(
+    table = Table(
         game=game.name,
         title=words_of(game, game.in_words),
         rules=rules,
@@ -87,12 +85,15 @@ def judged_table(
         leads=tuple(leads),
         verdict=verdict,
         paired=paired,
-        remarks=() if question.of else tuple(dict.fromkeys(filter(None, untried))),
         of=question.of.name if question.of else None,
         by=tuple(field.name for field in question.by),
         where=tuple(map(str, question.where)),
         shown_totals={total: words for total, words in shown.items() if words != str(total)},
     )
+    if question.of:
+        return table
+    untried = (_untried(lead, with_figures, match.backend) for lead in table.answers)
+    return evolve(table, remarks=tuple(dict.fromkeys(filter(None, untried))))
 
 
 def measured_table(
