@@ -111,13 +111,15 @@ def _have_one_aim(graph: RulesGraph, seats: list[int]) -> bool:
     return len(seats) == 1 or (len(seats) == 2 and is_constant)
 
 
-def _check_gains_end(graph: RulesGraph, parts: Components, weights: I64, seats: list[int]) -> None:
+def _check_gains_end(
+    graph: RulesGraph, parts: Components, weights: I64, payoffs: Any, seats: list[int]
+) -> None:
     """Refuses a gain for these seats by a move that only repeats itself, or in a loop without exit.
 
     `SlowLoop` finds every other way to gain without end.
     """
     arrays, nodes = graph.arrays, by_choice(graph, np.arange(len(graph.arrays.seats)))
-    gains = label_means(graph, amounts_of(graph)[len(graph.endings) :])[arrays.choice_labels]
+    gains = label_means(graph, payoffs[len(graph.endings) :])[arrays.choice_labels]
     sources = np.repeat(nodes, np.diff(arrays.first_edges))
     repeats = np.logical_and.reduceat(arrays.targets == sources, arrays.first_edges[:-1])
     is_looping = np.isin(nodes, parts.nodes[np.repeat(parts.loops, np.diff(parts.starts))])
@@ -197,7 +199,7 @@ def _best_play(
     very best are made. Either way the policy is valued afresh, and must get what was promised.
     """
     if graph.gains:
-        _check_gains_end(graph, parts, weights, seats)
+        _check_gains_end(graph, parts, weights, payoffs, seats)
     movers, endless = graph.arrays.seats, _endless_values(graph, parts, payoffs, seats)
     best, strict = _highest_values(graph, parts, weights, payoffs, endless, seats)
     chooses = np.isin(movers, seats) & (np.diff(graph.arrays.first_choices) > 1)
