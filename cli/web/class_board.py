@@ -14,7 +14,7 @@ from twentyone.engine import BaseGame, Odds, Table, TwentyOneError, solve
 from twentyone.engine.play import Decision, Habits, Match
 from twentyone.engine.rules import HUMAN, OPTIMAL, StoredPolicy, as_number, total_words
 from twentyone.engine.run import judged_table
-from twentyone.engine.stats import unit_of
+from twentyone.engine.stats import Z95, unit_of
 from twentyone.engine.text import plural
 from twentyone.replays import Review
 from twentyone.replays.analysis.reviews import grade_of
@@ -31,7 +31,6 @@ CSV_COLUMNS = (
     *("decisions", "rounds", "result", "audit", "note", "log"),
 )
 COMMON_MISTAKES = 3
-Z_95 = 1.96
 
 
 class Figures(NamedTuple):
@@ -56,7 +55,7 @@ def _margin(reviews: tuple[Review, ...], mean: float, rounds: float) -> float:
         for mistake in review.decisions:
             costs[review.log, mistake.round] += float(mistake.cost)
     squares = sum(cost**2 for cost in costs.values()) - rounds * mean**2
-    return Z_95 * sqrt(max(0, squares) / (rounds - 1) / rounds)
+    return Z95 * sqrt(max(0, squares) / (rounds - 1) / rounds)
 
 
 @lru_cache(maxsize=512)
